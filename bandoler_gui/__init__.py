@@ -1,0 +1,1 @@
+"""Build a Bayesian network together with an incremental learner."""

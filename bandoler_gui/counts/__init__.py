@@ -1,0 +1,1 @@
+"""Sufficient statistics and the compiled kernels that count them."""

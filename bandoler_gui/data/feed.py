@@ -1,0 +1,39 @@
+"""The contract between a source of rows and the study that learns from it."""
+
+from typing import Protocol
+
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.schema import Schema
+
+
+class Feed(Protocol):
+    """Encoded rows, handed out once each in the order in which they are to be learned."""
+
+    @property
+    def title(self) -> str:
+        """What to call the source, such as its file's name."""
+
+    @property
+    def schema(self) -> Schema:
+        """The columns of the block last taken. It is a new object only when it has changed."""
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on what was guessed or changed in reading. They only append."""
+
+    @property
+    def total_rows(self) -> int | None:
+        """How many rows there will have been at the end, if that is known."""
+
+    @property
+    def exhausted(self) -> bool:
+        """True from the `take` that hands out the last row, or finds a live source ended."""
+
+    def take(self, rows: int) -> Block:
+        """The next `rows` rows; fewer at the end, or if a live source has no more just now.
+
+        Raises `BandolerError` at a broken row, once the rows before it have been handed out.
+        """
+
+    def close(self) -> None:
+        """Release any open file."""

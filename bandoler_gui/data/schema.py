@@ -1,0 +1,42 @@
+"""What each column of a table became."""
+
+from dataclasses import dataclass
+
+from bandoler_gui.network.variable import Variable
+
+GAP_STATE = "(missing)"
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column that is learned from."""
+
+    variable: Variable
+    # For a binned column, state i holds the numbers x with cuts[i - 1] <= x < cuts[i].
+    cuts: tuple[float, ...] | None = None
+    # The number of the state that stands for gaps, if there are any.
+    gap: int | None = None
+
+
+@dataclass(frozen=True)
+class SetAside:
+    """A column that is not learned from."""
+
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns in the file's order. As a stream goes on, columns and states only append."""
+
+    columns: tuple[Column, ...]
+    set_aside: tuple[SetAside, ...] = ()
+
+    @property
+    def variables(self) -> tuple[Variable, ...]:
+        return tuple(column.variable for column in self.columns)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.variable.name for column in self.columns)

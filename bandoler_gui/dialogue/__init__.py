@@ -1,0 +1,1 @@
+"""What the data have to say about the expert's statements."""

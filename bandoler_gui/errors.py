@@ -1,0 +1,15 @@
+"""The errors that are the user's to mend, as opposed to bugs."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class BandolerError(Exception):
+    """Bad input. The message is plain text, names the cause, and is shown without a traceback."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """A sentence that suggests the nearest known name, with a space before it, or nothing."""
+    folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = get_close_matches(name.casefold(), folded, n=1)
+    return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""

@@ -1,0 +1,1 @@
+"""Network and knowledge files, one module a format."""

@@ -1,0 +1,1 @@
+"""The expert's statements, their language, and their compilation into biases."""

@@ -1,0 +1,1 @@
+"""Structure learners: one contract, one module a learner."""

@@ -1,0 +1,1 @@
+"""Variables, graphs and probability tables."""

@@ -1,0 +1,51 @@
+"""A directed acyclic graph over variables numbered from 0."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from graphlib import TopologicalSorter
+from typing import Self
+
+Arc = tuple[int, int]
+Parents = tuple[int, ...]
+Family = tuple[int, Parents]
+
+
+@dataclass(frozen=True)
+class Dag:
+    """`parents[child]` lists the child's parents, in the order of its table's axes."""
+
+    parents: tuple[Parents, ...]
+
+    @classmethod
+    def empty(cls, size: int) -> Self:
+        return cls(((),) * size)
+
+    @classmethod
+    def from_arcs(cls, size: int, arcs: Iterable[Arc]) -> Self:
+        parents: list[list[int]] = [[] for _ in range(size)]
+        for parent, child in arcs:
+            parents[child].append(parent)
+        return cls(tuple(tuple(sorted(found)) for found in parents))
+
+    def __len__(self) -> int:
+        return len(self.parents)
+
+    @cached_property
+    def arcs(self) -> tuple[Arc, ...]:
+        return tuple((parent, child) for child, found in self.families for parent in found)
+
+    @cached_property
+    def families(self) -> tuple[Family, ...]:
+        return tuple(enumerate(self.parents))
+
+    def adjacent(self, first: int, second: int) -> bool:
+        return first in self.parents[second] or second in self.parents[first]
+
+    def topological_order(self) -> tuple[int, ...]:
+        """Parents before children. Raises `graphlib.CycleError` if there is no such order."""
+        return tuple(TopologicalSorter(dict(self.families)).static_order())
+
+    def widened(self, size: int) -> "Dag":
+        """The same arcs, with lone variables added up to `size`."""
+        return self if size == len(self) else Dag(self.parents + ((),) * (size - len(self)))

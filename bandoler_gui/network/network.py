@@ -1,0 +1,33 @@
+"""A Bayesian network: variables, arcs and a probability table for each variable."""
+
+from dataclasses import dataclass
+
+from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.variable import Variable
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """`tables[i]` has an axis for each of `dag.parents[i]`, in order, then one for variable i."""
+
+    variables: tuple[Variable, ...]
+    dag: Dag
+    tables: tuple[Floats, ...]
+    name: str = "network"
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(variable.name for variable in self.variables)
+
+    @property
+    def arcs(self) -> tuple[tuple[str, str], ...]:
+        names = self.names
+        return tuple((names[parent], names[child]) for parent, child in self.dag.arcs)
+
+    def index(self, name: str) -> int:
+        names = self.names
+        if name not in names:
+            raise BandolerError(f'There is no variable "{name}".{did_you_mean(name, names)}')
+        return names.index(name)

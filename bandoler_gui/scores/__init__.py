@@ -1,0 +1,1 @@
+"""Network scores, one module a score."""

@@ -1,0 +1,1 @@
+"""A study, its commands and snapshots, and the process that runs it."""
