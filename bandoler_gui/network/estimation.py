@@ -1,0 +1,41 @@
+"""Probabilities from counts, as Dirichlet posterior means."""
+
+from dataclasses import dataclass
+from math import isfinite
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Floats
+
+PRIORS = {
+    "bdeu": "Imagined rows spread evenly over each whole table",
+    "laplace": "One imagined row in every cell (eq. 28 of the 1999 paper)",
+    "jeffreys": "Half an imagined row in every cell",
+}
+
+
+@dataclass(frozen=True)
+class Prior:
+    """The imagined rows that keep an unseen case from getting probability zero."""
+
+    kind: str = "bdeu"
+    # How many rows `bdeu` spreads over a table.
+    rows: float = 10.0
+
+    def __post_init__(self) -> None:
+        if self.kind not in PRIORS:
+            raise BandolerError(f'There is no prior "{self.kind}". Choose: {", ".join(PRIORS)}.')
+        if not (isfinite(self.rows) and self.rows >= 1e-6):
+            raise BandolerError(f"The prior needs at least 0.000001 rows, not {self.rows}.")
+
+    def per_cell(self, cells: Floats) -> Floats:
+        """The imagined rows in each cell, for tables with these numbers of cells."""
+        if self.kind == "bdeu":
+            return self.rows / cells
+        return cells * 0 + (1.0 if self.kind == "laplace" else 0.5)
+
+
+def posterior_mean(counts: Floats, per_cell: float) -> Floats:
+    """The table for counts whose last axis is the child's."""
+    smoothed = counts + per_cell
+    table: Floats = smoothed / smoothed.sum(axis=-1, keepdims=True)
+    return table

@@ -1,0 +1,48 @@
+"""What an expert can do to a study."""
+
+from dataclasses import dataclass
+
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.network.estimation import Prior
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Remove some statements and add others, as one undo step."""
+
+    add: Knowledge = ()
+    remove: Knowledge = ()
+
+
+@dataclass(frozen=True)
+class Withdraw:
+    """Answer a contradiction by trusting the data: remove its statements."""
+
+    statements: Knowledge
+
+
+@dataclass(frozen=True)
+class Keep:
+    """Answer a contradiction by trusting the expert: its statements become facts."""
+
+    statements: Knowledge
+
+
+@dataclass(frozen=True)
+class SetPrior:
+    """Choose the prior of the probabilities, as one undo step."""
+
+    prior: Prior
+
+
+@dataclass(frozen=True)
+class Undo:
+    """Take back the last command. The rows learned since then stay learned."""
+
+
+@dataclass(frozen=True)
+class Redo:
+    """Repeat the last command that was taken back."""
+
+
+Command = Edit | Withdraw | Keep | SetPrior | Undo | Redo

@@ -1,0 +1,99 @@
+"""What passes between the window and the engine's process."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from pathlib import Path
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.study.commands import Command
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Snapshot
+
+
+@dataclass(frozen=True)
+class Open:
+    """Open tables, a network file, or with no paths the built-in example. It starts paused.
+
+    The study that was open stays as it was unless this succeeds.
+    """
+
+    paths: tuple[Path, ...] = ()
+    settings: Settings = field(default_factory=Settings)
+    # Statements to start with. For the example, None means its own.
+    knowledge: Knowledge | None = None
+    # Keep reading the last file as it grows.
+    follow: bool = False
+
+
+@dataclass(frozen=True)
+class AddRows:
+    """Go on learning from more tables, once the present rows are all learned."""
+
+    paths: tuple[Path, ...]
+
+
+@dataclass(frozen=True)
+class SetPace:
+    """How fast `PLAY` goes, as a multiple of the pace that suits the table."""
+
+    speed: float
+
+
+class Transport(Enum):
+    PLAY = auto()
+    PAUSE = auto()
+    STEP = auto()
+    TO_END = auto()
+    # Drop the study, or one that is being opened, even in the middle of a search.
+    CLOSE = auto()
+
+
+Request = Open | AddRows | SetPace | Transport | Command
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A new study has replaced the last one."""
+
+    request: Open
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Updated:
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Applied:
+    """A command took effect. The snapshot that shows it has been sent."""
+
+    command: Command
+
+
+@dataclass(frozen=True)
+class Activity:
+    """Sent on each change. The engine pauses itself at the end and at a new contradiction."""
+
+    running: bool
+    # What the engine is occupied with apart from playing, such as "Reading the table".
+    busy: str = ""
+
+
+@dataclass(frozen=True)
+class Refused:
+    """Bad input; nothing changed. With no request, it was a broken row met while learning."""
+
+    request: Request | None
+    error: BandolerError
+
+
+@dataclass(frozen=True)
+class Crashed:
+    """A bug, or the death of the process. The study is gone; the next `Open` starts afresh."""
+
+    report: str
+
+
+Event = Opened | Updated | Applied | Activity | Refused | Crashed

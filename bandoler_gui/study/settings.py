@@ -1,0 +1,60 @@
+"""The choices that a study starts with."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.estimation import Prior
+
+LEARNER_NAMES = {
+    "lattice": "Searches orders of the variables; the most accurate",
+    "hc": "Hill climbing that adds, deletes and reverses arcs",
+}
+SCORE_NAMES = {
+    "bic": "Bayesian information criterion",
+    "bdeu": "Bayesian Dirichlet, equivalent uniform",
+    "bds": "Bayesian Dirichlet, sparse",
+    "k2": "Cooper and Herskovits's K2",
+    "aic": "Akaike's information criterion",
+    "mdl": "Lam and Bacchus's minimum description length",
+    "qnml": "Quotient normalised maximum likelihood",
+}
+MIN_MEMORY_MB = 8
+MIN_HALF_LIFE = 100
+DEFAULT_MEMORY_MB = 2048
+DEFAULT_HALF_LIFE = 2000
+
+
+@dataclass(frozen=True)
+class Settings:
+    learner: str = "lattice"
+    score: str = "bic"
+    # Rows a step. None chooses a size that suits the table.
+    chunk: int | Literal["all"] | None = None
+    seed: int = 0
+    in_order: bool = False
+    # Megabytes for rows and caches. Setting it also makes the study read its source in one pass.
+    memory: int | None = None
+    # Forgetting: the rows after which a row counts half. None keeps every row at full weight.
+    half_life: int | None = None
+    prior: Prior = field(default_factory=Prior)
+
+    def __post_init__(self) -> None:
+        for what, name, known in (
+            ("learner", self.learner, LEARNER_NAMES),
+            ("score", self.score, SCORE_NAMES),
+        ):
+            if name not in known:
+                raise BandolerError(f'There is no {what} "{name}". Choose: {", ".join(known)}.')
+        if self.chunk not in (None, "all") and not (isinstance(self.chunk, int) and self.chunk > 0):
+            raise BandolerError(f'A chunk is a number of rows above 0, or "all", not {self.chunk}.')
+        if self.seed < 0:
+            raise BandolerError(f"The seed cannot be negative, as {self.seed} is.")
+        if self.memory is not None and self.memory < MIN_MEMORY_MB:
+            raise BandolerError(f"The memory budget must be at least {MIN_MEMORY_MB} MB.")
+        if self.half_life is not None and self.half_life < MIN_HALF_LIFE:
+            raise BandolerError(f"The half-life must be at least {MIN_HALF_LIFE} rows.")
+
+    @property
+    def budget_bytes(self) -> int:
+        return (self.memory or DEFAULT_MEMORY_MB) * 2**20
