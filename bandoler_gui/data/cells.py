@@ -1,0 +1,92 @@
+"""Rows of text, held by column as distinct texts and an index into them for each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from bandoler_gui.data.arrow import as_numpy, from_numpy, from_texts
+from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.network.arrays import Flags, Ints
+
+# Stands in the rows of a file that lacks the column. No decoded text holds this character.
+ABSENT = "\0"
+GAP_TEXTS = frozenset({"", "?", "NA", GAP_STATE, ABSENT})
+_GAP_ARRAY = from_texts(sorted(GAP_TEXTS))
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnCells:
+    """Row i holds `texts[indices[i]]`. Work is done once a text, not once a cell."""
+
+    texts: pa.Array
+    indices: NDArray[np.unsignedinteger[Any]]
+
+    @classmethod
+    def of(cls, cells: pa.Array) -> Self:
+        encoded = pc.dictionary_encode(cells)
+        narrowest = np.min_scalar_type(len(encoded.dictionary))
+        return cls(encoded.dictionary, as_numpy(encoded.indices, np.int32).astype(narrowest))
+
+    @classmethod
+    def absent(cls, rows: int) -> Self:
+        return cls(from_texts([ABSENT]), np.zeros(rows, np.uint8))
+
+    @classmethod
+    def joined(cls, parts: Sequence["ColumnCells"]) -> Self:
+        """The parts end to end, with no text twice."""
+        merged = cls.of(pa.concat_arrays([part.texts for part in parts]))
+        renumberings = np.split(merged.indices, np.cumsum([len(part.texts) for part in parts])[:-1])
+        indices = [new.take(part.indices) for new, part in zip(renumberings, parts, strict=True)]
+        return cls(merged.texts, np.concatenate(indices))
+
+    def counts(self) -> Ints:
+        """How many rows hold each text."""
+        return np.bincount(self.indices, minlength=len(self.texts))
+
+    def gap_texts(self) -> Flags:
+        return _flags(pc.is_in(self.texts, value_set=_GAP_ARRAY))
+
+    def rows_holding(self, text: str) -> Flags:
+        return _flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
+
+    def texts_at(self, positions: Ints) -> list[str]:
+        texts: list[str] = self.texts.take(from_numpy(positions)).to_pylist()
+        return texts
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """Consecutive rows, and the notes that reading them gave rise to."""
+
+    columns: dict[str, ColumnCells]
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cells"]) -> Self:
+        """The parts end to end, their columns matched by name."""
+        names = dict.fromkeys(name for part in parts for name in part.columns)
+        columns = {name: ColumnCells.joined([p.column(name) for p in parts]) for name in names}
+        return cls(columns, tuple(note for part in parts for note in part.notes))
+
+    def __len__(self) -> int:
+        return next((len(column.indices) for column in self.columns.values()), 0)
+
+    @property
+    def nbytes(self) -> int:
+        return sum(column.texts.nbytes + column.indices.nbytes for column in self.columns.values())
+
+    def column(self, name: str) -> ColumnCells:
+        return self.columns.get(name) or ColumnCells.absent(len(self))
+
+    def rows(self, which: slice | Flags) -> "Cells":
+        """Some of the rows, without the notes."""
+        return Cells({n: ColumnCells(c.texts, c.indices[which]) for n, c in self.columns.items()})
+
+
+def _flags(mask: pa.Array) -> Flags:
+    return as_numpy(pc.cast(mask, pa.uint8()), np.bool_)

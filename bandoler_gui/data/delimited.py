@@ -1,0 +1,175 @@
+"""Reads delimited sources as batches of cells, for whole tables and streams alike."""
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from itertools import chain
+
+import numpy as np
+import pyarrow.compute as pc
+
+from bandoler_gui.data.arrow import from_texts
+from bandoler_gui.data.cells import Cells, ColumnCells
+from bandoler_gui.data.decoding import decoded
+from bandoler_gui.data.numbers import respelled
+from bandoler_gui.data.parsing import parse_regular
+from bandoler_gui.data.records import UnclosedQuoteError, records
+from bandoler_gui.data.sniffing import Layout, sniff
+from bandoler_gui.data.source import Source
+from bandoler_gui.data.wording import counted, listed, quoted
+from bandoler_gui.errors import BandolerError
+
+# How long a slow source is given to show what it holds before guesses are made.
+LOOK_AHEAD_SECONDS = 1.0
+_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_LINES = 20
+_LONGEST_ROW = 1 << 22
+
+
+def batches(sources: Sequence[Source], known: Sequence[str] = ()) -> Generator[Cells]:
+    """The rows of each source in turn. An empty batch says that there are no more just now.
+
+    `known` names the columns of the table that the sources continue, if they do.
+    """
+    for source in sources:
+        reader = _Reader(source, known)
+        yield from reader.batches()
+        known = list(dict.fromkeys([*known, *reader.names]))
+
+
+class _Reader:
+    def __init__(self, source: Source, known: Sequence[str]) -> None:
+        self.names: tuple[str, ...] = ()
+        self._source = source
+        self._known = known
+        # Text that is not yet parsed, and the number of its first line.
+        self._text = ""
+        self._line = 1
+        self._notes: list[str] = []
+        self._notes_given = 0
+
+    def batches(self) -> Iterator[Cells]:
+        rows = 0
+        with closing(decoded(self._source, self._notes)) as decoding:
+            # The last line may lack its line end.
+            pieces = chain(decoding, ["\n"])
+            try:
+                layout = yield from self._find_layout(pieces)
+                for piece in chain([""], pieces):
+                    self._text += piece
+                    for cells in self._parse_whole_lines(layout):
+                        rows += len(cells)
+                        yield cells
+                if self._text:
+                    list(records(self._text, layout.separator, self._line))
+            except UnclosedQuoteError as error:
+                raise self._broken(error.line, "a quote opens here and is not closed") from None
+        if not rows:
+            raise BandolerError(f"{self._source.name} has a header but no rows.")
+
+    def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, Layout]:
+        deadline = None
+        for piece in pieces:
+            self._text += piece
+            lines = self._text.count("\n")
+            if len(self._text) > _SAMPLE_CHARACTERS and lines >= _SAMPLE_LINES:
+                break
+            self._check_row_length(len(self._text) // (lines + 1))
+            if self._source.is_live and len(self._text[: self._text.rfind("\n") + 1].split()) > 1:
+                deadline = deadline or time.monotonic() + LOOK_AHEAD_SECONDS
+                if lines > 1 and time.monotonic() > deadline:
+                    break
+            yield Cells({})
+        layout = sniff(self._sample(), self._source.name, self._known)
+        self.names = layout.names
+        self._notes += [*layout.notes, *self._compare_with_known()]
+        self._consume(layout.start)
+        return layout
+
+    def _sample(self) -> str:
+        """The first lines. Which they are does not depend on how the text arrived."""
+        end = self._text.rfind("\n", 0, _SAMPLE_CHARACTERS) + 1
+        for _ in range(_SAMPLE_LINES - self._text.count("\n", 0, end)):
+            end = self._text.find("\n", end) + 1 or end
+        return self._text[:end]
+
+    def _compare_with_known(self) -> list[str]:
+        name = self._source.name
+        lacking = [quoted(column) for column in self._known if column not in self.names]
+        if lacking and len(lacking) == len(self._known):
+            raise BandolerError(
+                f"{name} has none of the columns of the rows before it: {listed(lacking)}."
+            )
+        return [f"{name} lacks {listed(lacking)}; those cells are gaps."] if lacking else []
+
+    def _parse_whole_lines(self, layout: Layout) -> Iterator[Cells]:
+        text = self._text[: self._text.rfind("\n") + 1]
+        self._check_row_length(len(self._text) - len(text))
+        if not text:
+            yield Cells({})
+        elif (columns := parse_regular(text, layout)) is not None:
+            self._consume(len(text))
+            yield self._tidied(columns, layout)
+        else:
+            yield from self._parse_carefully(text, layout)
+
+    def _parse_carefully(self, text: str, layout: Layout) -> Iterator[Cells]:
+        width = len(layout.names)
+        cells: list[str] = []
+        end = 0
+        failure: Exception | None = None
+        try:
+            for row in records(text, layout.separator, self._line):
+                if row.filled and (len(row.cells) < width or any(row.cells[width:])):
+                    found = counted(len(row.cells), "cell")
+                    above = "first row" if layout.header is None else "header"
+                    failure = self._broken(row.line, f"{found}, but the {above} has {width:,}")
+                    break
+                cells += row.cells[:width] if row.filled else []
+                end = row.end
+        except UnclosedQuoteError as error:
+            if not error.hopeful or len(text) - end > _LONGEST_ROW:
+                failure = error
+        self._consume(end)
+        columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
+        yield self._tidied(columns, layout)
+        if failure:
+            raise failure
+
+    def _tidied(self, columns: Sequence[ColumnCells], layout: Layout) -> Cells:
+        """The columns by name, unpadded, without blank rows or repeats of the header."""
+        trimmed = [
+            ColumnCells(respelled(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices)
+            for c in columns
+        ]
+        cells = Cells(dict(zip(layout.names, trimmed, strict=True)))
+        cells = _without_rows(cells, [""] * len(columns))
+        if layout.header is not None:
+            # Files that were joined end to end repeat their header.
+            cells = _without_rows(cells, layout.header)
+        if not len(cells):
+            return Cells({})
+        notes = tuple(self._notes[self._notes_given :])
+        self._notes_given = len(self._notes)
+        return Cells(cells.columns, notes)
+
+    def _consume(self, characters: int) -> None:
+        self._line += self._text.count("\n", 0, characters)
+        self._text = self._text[characters:]
+
+    def _check_row_length(self, characters: int) -> None:
+        if characters > _LONGEST_ROW:
+            line = self._line + self._text.count("\n")
+            raise self._broken(line, f"the line is longer than {_LONGEST_ROW:,} characters")
+
+    def _broken(self, line: int, cause: str) -> BandolerError:
+        return BandolerError(f"{self._source.name}, line {line}: {cause}.")
+
+
+def _without_rows(cells: Cells, unwanted: Sequence[str]) -> Cells:
+    matches = np.ones(len(cells), np.bool_)
+    for column, text in zip(cells.columns.values(), unwanted, strict=True):
+        matches &= column.rows_holding(text)
+        if not matches.any():
+            return cells
+    return cells.rows(~matches)

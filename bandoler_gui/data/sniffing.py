@@ -1,0 +1,158 @@
+"""Guesses how a delimited text is laid out, from its first lines."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from bandoler_gui.data.header import header_evidence, numbered_names, unique_names
+from bandoler_gui.data.numbers import NumberStyle, guess_style, looks_numeric
+from bandoler_gui.data.records import SPACES, Record, UnclosedQuoteError, records
+from bandoler_gui.data.wording import counted, quoted
+from bandoler_gui.errors import BandolerError
+
+# Commas come last because they also turn up inside the cells of the other kinds.
+_SEPARATORS = ("\t", ";", "|", ",")
+_ROWS_FOR_SEPARATOR = 60
+_ROWS_FOR_HEADER = 1000
+
+
+@dataclass(frozen=True)
+class Layout:
+    separator: str
+    names: tuple[str, ...]
+    # The header as it is written, or None if the first row holds data.
+    header: tuple[str, ...] | None
+    # How many cells a typical row has, counting the empty ones after trailing separators.
+    width: int
+    numbers: NumberStyle
+    # The offset in the text at which the rows begin.
+    start: int
+    notes: tuple[str, ...]
+
+
+def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
+    """The layout of the file `name`. If it continues a table, `known` names that one's columns."""
+    separator = _guess_separator(sample)
+    rows = _first_rows(sample, separator, _ROWS_FOR_HEADER)
+    if not rows:
+        # This raises if an unclosed quote is what hides the rows.
+        list(records(sample, separator))
+        raise BandolerError(f"{name} is empty.")
+    if any(row.cells[0].lower().startswith("@attribute") for row in rows):
+        raise BandolerError(f"{name} is an ARFF file. Save the table as CSV to open it.")
+    notes = []
+    titles = _count_titles(rows, separator)
+    if titles:
+        title = quoted(" ".join(rows[0].cells))
+        notes.append(f"Skipped {counted(titles, 'line')} above the table in {name}: {title}.")
+    first, *body = rows[titles:]
+    width = _usual_width(body or [first])
+    cells = _without_trailing_blanks(first, body)
+    if separator == SPACES and _lacks_row_name(cells, body):
+        cells = ["", *cells]
+
+    if _is_header(cells, body, known):
+        header, start = tuple(cells), first.end
+        names, renamings = unique_names(cells, name)
+        notes += renamings
+    else:
+        header, start = None, rows[titles - 1].end if titles else 0
+        names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
+        notes.append(f"{name} has no header; its columns are called {names[0]} to {names[-1]}.")
+
+    numbers, example = guess_style((cell for row in rows for cell in row.cells), separator)
+    if numbers is not NumberStyle.PLAIN:
+        role = "separates thousands" if numbers is NumberStyle.GROUPED else "is the decimal mark"
+        notes.append(f"In {name}, the comma in numbers such as {example} {role}.")
+    return Layout(separator, names, header, max(width, len(names)), numbers, start, tuple(notes))
+
+
+def _first_rows(sample: str, separator: str, limit: int) -> list[Record]:
+    rows: list[Record] = []
+    # A broken row is reported when it is read, after the rows before it.
+    with suppress(UnclosedQuoteError):
+        rows.extend(islice((row for row in records(sample, separator) if row.filled), limit))
+    return rows
+
+
+def _guess_separator(sample: str) -> str:
+    agreement = {
+        separator: _agreement(_first_rows(sample, separator, _ROWS_FOR_SEPARATOR))
+        for separator in _SEPARATORS
+    }
+    best = max(_SEPARATORS, key=agreement.__getitem__)
+    rows = _first_rows(sample, SPACES, _ROWS_FOR_SEPARATOR)
+    if agreement[best] >= _agreement(rows) * 0.9 and agreement[best]:
+        return best
+    # Spaces also part the words of a lone column, so they need better evidence.
+    cells = [cell for row in rows for cell in row.cells]
+    mostly_numbers = sum(map(looks_numeric, cells)) > len(cells) / 2
+    if _agreement(rows) > (0 if mostly_numbers else 0.8 * len(rows)):
+        return SPACES if mostly_numbers or not agreement[best] else best
+    return best if agreement[best] else ","
+
+
+def _agreement(rows: Sequence[Record]) -> int:
+    """How many rows split into the same number of cells, or 0 if most do not split at all."""
+    widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+    return max(widths.values()) if widths and 2 * widths.total() >= len(rows) else 0
+
+
+def _usual_width(rows: Sequence[Record]) -> int:
+    widths = Counter(len(row.cells) for row in rows)
+    return max(widths, key=lambda width: (widths[width], width))
+
+
+def _count_titles(rows: Sequence[Record], separator: str) -> int:
+    """How many of the first rows are titles or comments."""
+    width = _usual_width(rows)
+    filled = sorted(row.filled for row in rows)[len(rows) // 2]
+    for count, row in enumerate(rows[:-1]):
+        following = rows[count + 1]
+        if len(row.cells) == width:
+            # A spreadsheet pads a title with empty cells to the table's width.
+            is_title = row.filled == 1 < filled and (
+                filled > 2 or (row.cells[0] != "" and _heads(rows[count + 1 :]))
+            )
+            is_title |= 2 * row.filled <= filled and _heads(rows[count + 1 :])
+        else:
+            is_title = (
+                row.cells[0].startswith("#")
+                or (row.filled == 1 < width)
+                or ((2 * row.filled < width or following.line > row.line + 1 or separator == SPACES)
+                and any(_heads(rows[later:]) for later in range(count + 1, count + 4))
+                and row.filled != filled)
+            )
+        if not is_title:
+            return count
+    return len(rows) - 1
+
+
+def _heads(rows: Sequence[Record]) -> bool:
+    """Whether the first of the rows is clearly a header for the others."""
+    return len(rows) > 1 and header_evidence(rows[0].cells, [row.cells for row in rows[1:]]) > 0
+
+
+def _without_trailing_blanks(first: Record, body: Sequence[Record]) -> list[str]:
+    cells = list(first.cells)
+    while not cells[-1] and not any(any(row.cells[len(cells) - 1 :]) for row in body):
+        cells.pop()
+    return cells
+
+
+def _lacks_row_name(header: Sequence[str], body: Sequence[Record]) -> bool:
+    """R writes a name before each row, and nothing above those names."""
+    one_longer = all(len(row.cells) == len(header) + 1 for row in body)
+    return one_longer and 1 < len({row.cells[0] for row in body}) == len(body)
+
+
+def _is_header(cells: Sequence[str], body: Sequence[Record], known: Sequence[str]) -> bool:
+    if known and 2 * len(set(cells) & set(known)) > min(len(cells), len(known)):
+        return True
+    evidence = header_evidence(cells, [row.cells for row in body])
+    # With nothing to go by, a first file has a header, and a later one that names no column not.
+    if evidence == 0 and len(known) == len(cells):
+        return not set(cells).isdisjoint(known)
+    return evidence >= 0

@@ -1,0 +1,68 @@
+"""Writes encoded rows as delimited text, with the names of their states."""
+
+import gzip
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import BinaryIO, cast
+
+import numpy as np
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Codes
+from bandoler_gui.network.variable import Variable
+
+_CELLS_AT_ONCE = 1 << 16
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
+# A signed number or a lone sign is nothing that a spreadsheet would run.
+_HARMLESS = re.compile(r"[+-](([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?)?")
+
+
+def write_rows(
+    target: Path | BinaryIO, variables: Sequence[Variable], blocks: Iterable[Codes]
+) -> None:
+    """Writes a header and the rows in UTF-8.
+
+    A stream gets commas. A path gets tabs if it ends in .tsv or .tab, and may end in .gz.
+    """
+    if not isinstance(target, Path):
+        _write(target, variables, blocks, ",")
+        return
+    name = target.name.lower()
+    separator = "\t" if name.removesuffix(".gz").endswith((".tsv", ".tab")) else ","
+    try:
+        with gzip.open(target, "wb", 1) if name.endswith(".gz") else target.open("wb") as file:
+            _write(cast(BinaryIO, file), variables, blocks, separator)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise BandolerError(f"{target} cannot be written: {error.strerror or error}.") from None
+
+
+def _write(
+    file: BinaryIO, variables: Sequence[Variable], blocks: Iterable[Codes], separator: str
+) -> None:
+    file.write(f"{separator.join(_cell(variable.name) for variable in variables)}\n".encode())
+    endings = [separator] * (len(variables) - 1) + ["\n"]
+    # Fixed-width cells, padded with zero bytes, let numpy lay out whole rows at once.
+    cells = [
+        np.array([f"{_cell(state)}{ending}".encode() for state in variable.states])
+        for variable, ending in zip(variables, endings, strict=True)
+    ]
+    row = np.dtype([(str(place), column.dtype) for place, column in enumerate(cells)])
+    step = max(256, _CELLS_AT_ONCE // len(variables))
+    for codes in blocks:
+        for start in range(0, codes.shape[1], step):
+            part = codes[:, start : start + step]
+            rows = np.empty(part.shape[1], row)
+            for place, column in enumerate(cells):
+                rows[str(place)] = column.take(part[place])
+            file.write(rows.tobytes().translate(None, b"\0"))
+
+
+def _cell(text: str) -> str:
+    if text.lstrip(" ").startswith(_FORMULA_SIGNS) and not _HARMLESS.fullmatch(text):
+        text = f"'{text}"
+    if not text or re.search(r'[",;|\t\r\n]', text):
+        return '"' + text.replace('"', '""') + '"'
+    return text

@@ -1,0 +1,58 @@
+"""Turns free-form names into readable identifiers that other tools accept."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+
+_SIGNS = {
+    "<=": "le",
+    ">=": "ge",
+    "≤": "le",
+    "≥": "ge",
+    "<": "lt",
+    ">": "gt",
+    "=": "eq",
+    "+": "plus",
+    "%": "pct",
+    "&": "and",
+}
+_SIGN = re.compile("|".join(map(re.escape, _SIGNS)))
+_MINUS = re.compile(r"(?<!\w)[-−](?=\.?[0-9])|[-−]$|(?<=[0-9]e)-(?=[0-9])")
+# Letters that Unicode does not take apart into a plain letter and an accent.
+_LETTERS = str.maketrans(
+    {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
+    | dict(zip("øØłŁđĐı", "oOlLdDi", strict=True))
+)
+
+
+def identifier(text: str) -> str:
+    """ASCII letters, digits and underscores, with no digit first: `<5` becomes `lt_5`."""
+    if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", text):
+        return text
+    text = _MINUS.sub(" minus ", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", text))
+    letters = unicodedata.normalize("NFKD", text.translate(_LETTERS))
+    spelled = "".join(_spelled(letter) for letter in letters if not unicodedata.combining(letter))
+    words = "_".join(re.findall(r"[A-Za-z0-9]+", spelled)) or "unnamed"
+    return f"_{words}" if words[0].isdigit() else words
+
+
+def unique_identifiers(
+    texts: Sequence[str], legal: Callable[[str], str], key: Callable[[str], str] = str
+) -> tuple[str, ...]:
+    """`legal(text)` for each text, numbered where two would have the same `key`."""
+    wanted = [legal(text) for text in texts]
+    names = list(wanted)
+    reserved = set(map(key, wanted))
+    taken = set()
+    # A text that is legal as it stands has the first claim on its name.
+    for place in sorted(range(len(texts)), key=lambda place: wanted[place] != texts[place]):
+        copy = 1
+        while key(names[place]) in taken or (copy > 1 and key(names[place]) in reserved):
+            copy += 1
+            names[place] = legal(f"{wanted[place]}_{copy}")
+        taken.add(key(names[place]))
+    return tuple(names)
+
+
+def _spelled(letter: str) -> str:
+    return letter if letter.isascii() or not letter.isalnum() else f" u{ord(letter):04x} "
