@@ -51,6 +51,9 @@ class ColumnCells:
     def gap_texts(self) -> Flags:
         return _flags(pc.is_in(self.texts, value_set=_GAP_ARRAY))
 
+    def filled_rows(self) -> Flags:
+        return ~self.gap_texts().take(self.indices)
+
     def rows_holding(self, text: str) -> Flags:
         return _flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
 

@@ -14,6 +14,7 @@ from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.variable import MAX_STATES, Variable
 
 _UNKNOWN = -1
+_MANY_STATES = 50
 # Other spellings of a state, such as 1.0 for 1, are remembered up to this many texts.
 _MOST_SPELLINGS = 4 * MAX_STATES
 
@@ -82,7 +83,9 @@ class ColumnCoder:
         # One place is always kept free for the gap state.
         has_room = len(column.variable.states) + (column.gap is None) < MAX_STATES
         if column.cuts is None and has_room:
-            return self._append(state), None
+            code = self._append(state)
+            note = f"{name} has grown to {_MANY_STATES} states, more than its first rows suggested."
+            return code, note if code + 1 == _MANY_STATES else None
         if self._has_refused:
             return self._gap(), None
         self._has_refused = True

@@ -20,7 +20,7 @@ from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError
 
 # How long a slow source is given to show what it holds before guesses are made.
-LOOK_AHEAD_SECONDS = 1.0
+LOOK_AHEAD_SECONDS = 0.5
 _SAMPLE_CHARACTERS = 1 << 18
 _SAMPLE_LINES = 20
 _LONGEST_ROW = 1 << 22
@@ -47,24 +47,23 @@ class _Reader:
         self._line = 1
         self._notes: list[str] = []
         self._notes_given = 0
+        self._has_rows = False
 
     def batches(self) -> Iterator[Cells]:
-        rows = 0
         with closing(decoded(self._source, self._notes)) as decoding:
             # The last line may lack its line end.
             pieces = chain(decoding, ["\n"])
             try:
                 layout = yield from self._find_layout(pieces)
-                for piece in chain([""], pieces):
+                yield from self._parse_whole_lines(layout)
+                for piece in pieces:
                     self._text += piece
-                    for cells in self._parse_whole_lines(layout):
-                        rows += len(cells)
-                        yield cells
+                    yield from self._parse_whole_lines(layout) if piece else self._idle()
                 if self._text:
                     list(records(self._text, layout.separator, self._line))
             except UnclosedQuoteError as error:
                 raise self._broken(error.line, "a quote opens here and is not closed") from None
-        if not rows:
+        if not self._has_rows:
             raise BandolerError(f"{self._source.name} has a header but no rows.")
 
     def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, Layout]:
@@ -75,16 +74,23 @@ class _Reader:
             if len(self._text) > _SAMPLE_CHARACTERS and lines >= _SAMPLE_LINES:
                 break
             self._check_row_length(len(self._text) // (lines + 1))
-            if self._source.is_live and len(self._text[: self._text.rfind("\n") + 1].split()) > 1:
+            if piece or not self._source.is_live:
+                continue
+            # A header and one row are the least that can be guessed from.
+            if "\n" in self._sample().strip():
                 deadline = deadline or time.monotonic() + LOOK_AHEAD_SECONDS
-                if lines > 1 and time.monotonic() > deadline:
+                if time.monotonic() > deadline:
                     break
-            yield Cells({})
+            yield from self._idle()
         layout = sniff(self._sample(), self._source.name, self._known)
         self.names = layout.names
         self._notes += [*layout.notes, *self._compare_with_known()]
         self._consume(layout.start)
         return layout
+
+    def _idle(self) -> Iterator[Cells]:
+        if self._source.is_live:
+            yield Cells({})
 
     def _sample(self) -> str:
         """The first lines. Which they are does not depend on how the text arrived."""
@@ -106,10 +112,10 @@ class _Reader:
         text = self._text[: self._text.rfind("\n") + 1]
         self._check_row_length(len(self._text) - len(text))
         if not text:
-            yield Cells({})
-        elif (columns := parse_regular(text, layout)) is not None:
+            return
+        if (columns := parse_regular(text, layout)) is not None:
             self._consume(len(text))
-            yield self._tidied(columns, layout)
+            yield from self._tidied(columns, layout)
         else:
             yield from self._parse_carefully(text, layout)
 
@@ -132,11 +138,11 @@ class _Reader:
                 failure = error
         self._consume(end)
         columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
-        yield self._tidied(columns, layout)
+        yield from self._tidied(columns, layout)
         if failure:
             raise failure
 
-    def _tidied(self, columns: Sequence[ColumnCells], layout: Layout) -> Cells:
+    def _tidied(self, columns: Sequence[ColumnCells], layout: Layout) -> Iterator[Cells]:
         """The columns by name, unpadded, without blank rows or repeats of the header."""
         trimmed = [
             ColumnCells(respelled(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices)
@@ -147,11 +153,11 @@ class _Reader:
         if layout.header is not None:
             # Files that were joined end to end repeat their header.
             cells = _without_rows(cells, layout.header)
-        if not len(cells):
-            return Cells({})
-        notes = tuple(self._notes[self._notes_given :])
-        self._notes_given = len(self._notes)
-        return Cells(cells.columns, notes)
+        if len(cells):
+            notes = tuple(self._notes[self._notes_given :])
+            self._notes_given = len(self._notes)
+            self._has_rows = True
+            yield Cells(cells.columns, notes)
 
     def _consume(self, characters: int) -> None:
         self._line += self._text.count("\n", 0, characters)

@@ -11,7 +11,7 @@ from bandoler_gui.data.cells import ABSENT, Cells, ColumnCells
 from bandoler_gui.data.column_coder import Change, ColumnCoder
 from bandoler_gui.data.planning import lookalikes, plan_column
 from bandoler_gui.data.schema import GAP_STATE, Column, Schema, SetAside
-from bandoler_gui.data.wording import listed, quoted
+from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Codes
 
@@ -95,7 +95,7 @@ def _describe(
 ) -> list[str]:
     notes = []
     names = [quoted(column.variable.name) for column in columns]
-    rows = f"{'the next' if late else 'the first'} {len(sample):,} rows"
+    rows = f"{'the next' if late else 'the first'} {counted(len(sample), 'row')}"
     if late and names:
         notes.append(f"Added {listed(names)}, which the earlier rows lack.")
     if binned := [name for name, column in zip(names, columns, strict=True) if column.cuts]:

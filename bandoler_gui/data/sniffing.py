@@ -121,9 +121,11 @@ def _count_titles(rows: Sequence[Record], separator: str) -> int:
             is_title = (
                 row.cells[0].startswith("#")
                 or (row.filled == 1 < width)
-                or ((2 * row.filled < width or following.line > row.line + 1 or separator == SPACES)
-                and any(_heads(rows[later:]) for later in range(count + 1, count + 4))
-                and row.filled != filled)
+                or (
+                    (2 * row.filled < width or following.line > row.line + 1 or separator == SPACES)
+                    and any(_heads(rows[later:]) for later in range(count + 1, count + 4))
+                    and row.filled != filled
+                )
             )
         if not is_title:
             return count

@@ -47,6 +47,10 @@ class Source:
         except OSError as error:
             raise _unreadable(str(path), error) from None
 
+    @property
+    def bytes_used(self) -> int:
+        return self.bytes_read - self.bytes_waiting
+
     def pieces(self) -> Generator[bytes]:
         """The bytes in order. An empty piece says that a live source has no more just now."""
         try:
@@ -79,6 +83,8 @@ class Source:
             while not ended:
                 piece, ended = pump.collect(self.piece_bytes)
                 yield piece
+                if piece and not ended and len(piece) < self.piece_bytes:
+                    yield b""
         finally:
             pump.stop()
 

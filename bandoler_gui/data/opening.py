@@ -1,0 +1,71 @@
+"""Opens sources of rows as a feed: scanned whole if they fit, and as a stream if not."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from pathlib import Path
+
+from bandoler_gui.data.cells import Cells
+from bandoler_gui.data.delimited import batches
+from bandoler_gui.data.encoding import Encoder
+from bandoler_gui.data.feed import Feed
+from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole, title_of
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.source import PIECE_BYTES, STANDARD_INPUT, Source
+from bandoler_gui.data.stream import StreamFeed
+from bandoler_gui.data.table import TableFeed
+from bandoler_gui.errors import BandolerError
+
+
+class _TooLargeError(Exception):
+    """The table would outgrow its budget."""
+
+
+def open_feed(
+    sources: Sequence[Path],
+    *,
+    shuffle_seed: int | None,
+    row_budget_bytes: int,
+    stream: bool = False,
+    follow: bool = False,
+    continuing: Schema | None = None,
+) -> Feed:
+    """The rows of the sources in turn, where `Path("-")` is standard input.
+
+    Pipes, tables beyond the budget, `stream` and `follow` give one pass in order, and
+    `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
+    `continuing`, rows are encoded under that schema, to which states and columns may append.
+    """
+    if list(sources).count(STANDARD_INPUT) > 1:
+        raise BandolerError("Standard input can be read only once.")
+    last = len(sources) - 1
+    streamed = [Source(path, follow=follow and place == last) for place, path in enumerate(sources)]
+    title = title_of(streamed)
+    encoder = Encoder(title, continuing)
+    notes = []
+    if not (stream or any(source.is_live for source in streamed)):
+        try:
+            table = encode_whole(title, _within(row_budget_bytes, sources, encoder.names), encoder)
+            return TableFeed(table, shuffle_seed=shuffle_seed)
+        except _TooLargeError:
+            notes.append(
+                f"{title} would outgrow the memory allowed for rows, so it is read as a stream: "
+                "once, in order, with bins from its first rows."
+            )
+    return StreamFeed(title, batches(streamed, encoder.names), encoder, notes)
+
+
+def _within(budget: int, paths: Sequence[Path], known: Sequence[str]) -> Iterator[Cells]:
+    """The files' batches, for as long as the whole looks like fitting the budget."""
+    # Parsing a piece takes several times its size, which a small budget cannot spare.
+    piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
+    sources = [Source(path, piece_bytes=piece_bytes) for path in paths]
+    total = sum(source.size for source in sources)
+    held = 0
+    with closing(batches(sources, known)) as parts:
+        for cells in parts:
+            held += cells.nbytes
+            used = sum(source.bytes_used for source in sources)
+            # Scaling up what has been read so far saves reading much of a table that is too large.
+            if held * max(total, used) > budget * used:
+                raise _TooLargeError
+            yield cells

@@ -1,0 +1,166 @@
+"""A feed that reads its sources once, in order, in constant memory."""
+
+import time
+from collections import deque
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.cells import Cells
+from bandoler_gui.data.delimited import LOOK_AHEAD_SECONDS
+from bandoler_gui.data.encoding import Encoder, Run
+from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.source import PATIENCE_SECONDS
+from bandoler_gui.data.wording import listed, quoted
+from bandoler_gui.errors import BandolerError
+
+# States and bins come from this many rows, or from fewer if the rows are wide.
+PREFIX_ROWS = 10_000
+_FEWEST_PREFIX_ROWS = 1_000
+_PREFIX_CELLS = 400_000
+_PREFIX_BYTES = 6 << 20
+
+
+class StreamFeed:
+    """Opening one waits for the first rows, since they give the schema."""
+
+    def __init__(
+        self, title: str, batches: Generator[Cells], encoder: Encoder, notes: Sequence[str] = ()
+    ) -> None:
+        self.title = title
+        self.notes = tuple(notes)
+        self.total_rows: int | None = None
+        self._batches = batches
+        self._runs = _Planner(batches, encoder).runs()
+        self._ready: deque[Run] = deque()
+        self._ready_rows = 0
+        self._taken = 0
+        self._ended = False
+        self._failure: BandolerError | None = None
+        while not (self._ready or self._ended):
+            self._read_ahead(0)
+        if self._failure and not self._ready:
+            raise self._failure
+        first = self._ready[0]
+        self.schema = first.schema
+        self.notes += first.notes
+        self._ready[0] = replace(first, notes=())
+
+    @property
+    def exhausted(self) -> bool:
+        return self._ended and not self._ready and self._failure is None
+
+    def take(self, rows: int) -> Block:
+        self._read_ahead(rows)
+        if self._failure and not self._ready:
+            raise self._failure
+        blocks = []
+        while rows > 0 and self._ready:
+            run = self._ready.popleft()
+            self.schema = run.schema
+            self.notes += run.notes
+            if rows < len(run.block):
+                self._ready.appendleft(Run(run.schema, run.block.rows(rows, len(run.block)), ()))
+            blocks.append(run.block.rows(0, rows))
+            rows -= len(blocks[-1])
+        block = joined_blocks(blocks, self.schema)
+        self._ready_rows -= len(block)
+        self._taken += len(block)
+        if self.exhausted:
+            self.total_rows = self._taken
+        return block
+
+    def close(self) -> None:
+        self._ended = True
+        self._batches.close()
+
+    def _read_ahead(self, rows: int) -> None:
+        """Reads one row more than `rows`, so that the last `take` knows that it is the last."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        try:
+            while self._ready_rows <= rows and not self._ended:
+                if run := next(self._runs):
+                    self._ready.append(run)
+                    self._ready_rows += len(run.block)
+                elif time.monotonic() >= deadline:
+                    return
+        except StopIteration:
+            self.close()
+        except BandolerError as error:
+            self._failure = error
+            self.close()
+
+
+class _Planner:
+    """Encodes batches, looking ahead to decide on each column when its first value turns up."""
+
+    def __init__(self, batches: Iterator[Cells], encoder: Encoder) -> None:
+        self._batches = batches
+        self._encoder = encoder
+        self._ahead: deque[Cells] = deque()
+        self._failure: BandolerError | None = None
+
+    def runs(self) -> Iterator[Run | None]:
+        """None says that a live source has no more just now."""
+        while (cells := self._ahead.popleft() if self._ahead else self._read()) is not None:
+            if not len(cells):
+                yield None
+            elif (start := self._first_undecided_row(cells)) > 0:
+                if start < len(cells):
+                    self._ahead.appendleft(cells.rows(slice(start, None)))
+                    cells = replace(cells.rows(slice(start)), notes=cells.notes)
+                yield from self._encoder.encode(cells)
+            else:
+                yield from self._decide(cells)
+        if self._failure:
+            raise self._failure
+
+    def _read(self) -> Cells | None:
+        """The next batch, or None at the end. A failure waits behind the rows before it."""
+        try:
+            return next(self._batches, None)
+        except BandolerError as error:
+            self._failure = error
+            return None
+
+    def _undecided(self, cells: Cells) -> list[str]:
+        decided = set(self._encoder.names)
+        return [name for name in cells.columns if name not in decided]
+
+    def _first_undecided_row(self, cells: Cells) -> int:
+        if not self._encoder.schema.columns:
+            return 0
+        filled = (cells.columns[name].filled_rows() for name in self._undecided(cells))
+        return min((int(rows.argmax()) for rows in filled if rows.any()), default=len(cells))
+
+    def _decide(self, cells: Cells) -> Iterator[None]:
+        wanted = min(PREFIX_ROWS, max(_FEWEST_PREFIX_ROWS, _PREFIX_CELLS // len(cells.columns)))
+        self._ahead.appendleft(cells)
+        ended = yield from self._look_ahead(wanted)
+        sample = Cells.joined(self._ahead)
+        more_to_come = not ended or len(sample) > wanted
+        sample = sample.rows(slice(wanted))
+        names = self._undecided(cells)
+        empty = [name for name in names if not sample.columns[name].filled_rows().any()]
+        if more_to_come and 0 < len(empty) < len(names):
+            names = [name for name in names if name not in empty]
+            note = f"Left out until they have a value: {listed([*map(quoted, empty)])}."
+            self._ahead[0] = replace(cells, notes=(*cells.notes, note))
+        self._encoder.admit(sample, names, more_to_come=more_to_come)
+
+    def _look_ahead(self, wanted: int) -> Generator[None, None, bool]:
+        """Buffers more than `wanted` rows if they come soon. Returns whether the source ended."""
+        deadline = time.monotonic() + LOOK_AHEAD_SECONDS
+        rows, size = sum(map(len, self._ahead)), sum(cells.nbytes for cells in self._ahead)
+        while rows <= wanted and size < _PREFIX_BYTES:
+            cells = self._read()
+            if cells is None:
+                return self._failure is None
+            if len(cells):
+                self._ahead.append(cells)
+                rows, size = rows + len(cells), size + cells.nbytes
+            elif time.monotonic() > deadline:
+                break
+            else:
+                yield None
+        return False
