@@ -1,1 +1,32 @@
-"""Build a Bayesian network together with an incremental learner."""
+"""Build a Bayesian network together with an incremental learner.
+
+>>> from bandoler_gui import Settings, Study, write_network
+>>> study = Study("patients.csv", Settings(seed=1), "order Age < Smoking < Cancer")
+>>> write_network(study.run().network, "patients.bif")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from bandoler_gui.errors import BandolerError
+    from bandoler_gui.formats.network_files import read_network, write_network
+    from bandoler_gui.study.settings import Settings
+    from bandoler_gui.study.study import Study
+
+__all__ = ["BandolerError", "Settings", "Study", "read_network", "write_network"]
+
+_HOMES = {
+    "BandolerError": "errors",
+    "Settings": "study.settings",
+    "Study": "study.study",
+    "read_network": "formats.network_files",
+    "write_network": "formats.network_files",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Loaded on first use, so that the window opens without waiting for the compiler.
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from bandoler_gui.biases.data_filter import Sources
-from bandoler_gui.network.arrays import Flags
+from bandoler_gui.network.arrays import Flags, Ints
 from bandoler_gui.network.dag import Arc, Dag, Parents
 from bandoler_gui.network.reachability import has_cycle, transitive_closure
 
@@ -44,9 +44,7 @@ class ModelSpace:
     @cached_property
     def precedes(self) -> Flags:
         """`precedes[a, b]`: a comes before b in every sequence, by orders and required arcs."""
-        direct = np.zeros((self.size, self.size), np.bool_)
-        for arc in self.required:
-            direct[arc] = True
+        direct = self.is_required.T.copy()
         for tiers in self.orders:
             for earlier, later in pairwise(tiers):
                 direct[np.ix_(earlier, later)] = True
@@ -63,17 +61,28 @@ class ModelSpace:
         allowed[:, list(self.isolated)] = False
         return allowed
 
-    def parent_limit(self, child: int) -> int:
-        """The most parents that the child may have. What the expert requires always fits."""
-        return max(self.max_parents, len(self.required_parents[child] + self.partners[child]))
+    @cached_property
+    def is_required(self) -> Flags:
+        """`is_required[child, parent]`: that arc is required."""
+        required = np.zeros((self.size, self.size), np.bool_)
+        for parent, child in self.required:
+            required[child, parent] = True
+        return required
+
+    @cached_property
+    def parent_limits(self) -> Ints:
+        """The most parents that each variable may have. What the expert requires always fits."""
+        needed = [len(a + b) for a, b in zip(self.required_parents, self.partners, strict=True)]
+        return np.maximum(self.max_parents, np.array(needed, np.int64))
 
     def contains(self, dag: Dag) -> bool:
         """Whether an acyclic graph obeys every rule."""
+        restricted = self.forbidden or self.isolated or self.orders
         return (
-            all(self.allowed[child, parent] for parent, child in dag.arcs)
+            (not restricted or all(self.allowed[child, parent] for parent, child in dag.arcs))
             and all(parent in dag.parents[child] for parent, child in self.required)
             and all(dag.adjacent(*pair) for pair in self.linked)
-            and all(len(parents) <= self.parent_limit(child) for child, parents in dag.families)
+            and bool((self.parent_limits >= list(map(len, dag.parents))).all())
             and not (self.orders and has_cycle(self.precedes, dag))
         )
 

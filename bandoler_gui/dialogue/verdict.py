@@ -11,6 +11,7 @@ class Status(Enum):
 
     UNCHECKED = "too few rows to check"
     SUPPORTED = "supported by the data"
+    UNDIRECTED = "the data show the link, but cannot tell its direction"
     UNOPPOSED = "the data do not object"
     TENSION = "kept as a fact, though the data pull against it"
     CONTRADICTED = "contradicted by the data"

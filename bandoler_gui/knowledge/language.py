@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from typing import cast
 
 from lark import Lark, Token, Tree, UnexpectedInput
 
@@ -102,7 +103,7 @@ def _parse_line(line: str) -> Statement | None:
     if tree.data == "blank":
         return None
     standing, body = tree.children
-    statement = _build(body)
+    statement = _build(cast(Tree[Token], body))
     return replace(statement, fact=str(standing).lower() == "fact") if standing else statement
 
 

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass
 from math import isfinite
+from typing import TypeVar
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Floats
+
+_Cells = TypeVar("_Cells", float, Floats)
 
 PRIORS = {
     "bdeu": "Imagined rows spread evenly over each whole table",
@@ -27,7 +30,7 @@ class Prior:
         if not (isfinite(self.rows) and self.rows >= 1e-6):
             raise BandolerError(f"The prior needs at least 0.000001 rows, not {self.rows}.")
 
-    def per_cell(self, cells: Floats) -> Floats:
+    def per_cell(self, cells: _Cells) -> _Cells:
         """The imagined rows in each cell, for tables with these numbers of cells."""
         if self.kind == "bdeu":
             return self.rows / cells

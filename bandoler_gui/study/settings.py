@@ -56,5 +56,11 @@ class Settings:
             raise BandolerError(f"The half-life must be at least {MIN_HALF_LIFE} rows.")
 
     @property
-    def budget_bytes(self) -> int:
-        return (self.memory or DEFAULT_MEMORY_MB) * 2**20
+    def row_bytes(self) -> int:
+        """The budget's share for rows."""
+        return (self.memory or DEFAULT_MEMORY_MB) * 2**20 // 2
+
+    @property
+    def cache_bytes(self) -> int:
+        """The share for each of the two caches of scores: the learner's and the dialogue's."""
+        return self.row_bytes // 4

@@ -1,0 +1,150 @@
+"""The commands and their options."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from bandoler_gui.cli.hooks import WindowHooks
+from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.network.estimation import PRIORS, Prior
+from bandoler_gui.study.settings import DEFAULT_HALF_LIFE, LEARNER_NAMES, SCORE_NAMES, Settings
+
+BAD_INPUT = 2
+_COMMANDS = ("learn", "sample")
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+def run(arguments: Sequence[str], hooks: WindowHooks) -> int:
+    """Run a command, or open the window, and return the exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if not arguments or not (arguments[0] in _COMMANDS or arguments[0].startswith("-")):
+            return hooks.open_window(_file_to_open(arguments))
+        app(list(arguments), prog_name="bandoler", obj=hooks)
+    except SystemExit as exit_:
+        return int(exit_.code or 0)
+    except BandolerError as error:
+        print(f"bandoler: {error}", file=sys.stderr)
+        return BAD_INPUT
+    except BrokenPipeError:
+        # The reader has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+def _file_to_open(arguments: Sequence[str]) -> Path | None:
+    if not arguments:
+        return None
+    path = Path(arguments[0])
+    if not os.path.exists(path):  # noqa: PTH110 - `Path.exists` raises at a name that is too long.
+        raise BandolerError(f"{path} is no file or command.{did_you_mean(arguments[0], _COMMANDS)}")
+    if len(arguments) > 1:
+        raise BandolerError("The window opens one file. For options, see `bandoler learn --help`.")
+    return path
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"bandoler {version('bandoler-gui')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _bandoler(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Build a Bayesian network together with an incremental learner.
+
+    With no command, `bandoler [FILE]` opens the window, on a table or a network if one is given.
+    """
+
+
+@app.command()
+def learn(
+    context: typer.Context,
+    tables: Annotated[
+        list[Path], typer.Argument(metavar="TABLE...", help="Delimited text; - is standard input.")
+    ],
+    knowledge: Annotated[
+        list[Path] | None, typer.Option("--knowledge", "-k", help="A file of statements.")
+    ] = None,
+    learner: Annotated[str, typer.Option(help=", ".join(LEARNER_NAMES))] = Settings.learner,
+    score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
+    chunk: Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")] = None,
+    seed: Annotated[int, typer.Option(help="Seeds the shuffle and the search.")] = 0,
+    in_order: Annotated[
+        bool, typer.Option("--in-order", help="Learn the rows as they come, without a shuffle.")
+    ] = False,
+    memory: Annotated[
+        int | None, typer.Option(metavar="MB", help="Make one pass, with rows and caches in MB.")
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Let old rows fade.")] = False,
+    half_life: Annotated[
+        int | None,
+        typer.Option(
+            metavar="ROWS",
+            help=f"Forget: a row counts half after ROWS more. --forget uses {DEFAULT_HALF_LIFE}.",
+        ),
+    ] = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Keep reading the last file as it grows, until Ctrl+C.")
+    ] = False,
+    prior: Annotated[
+        str, typer.Option(help=f"The prior of the probabilities: {', '.join(PRIORS)}")
+    ] = Prior.kind,
+    prior_rows: Annotated[
+        float, typer.Option(metavar="ROWS", help="The weight of the bdeu prior.")
+    ] = Prior.rows,
+    output: Annotated[
+        list[Path] | None, typer.Option("--output", "-o", help="Write a .bif or .png file.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Learn a network from tables."""
+    if forget and half_life is None:
+        half_life = DEFAULT_HALF_LIFE
+    settings = Settings(
+        learner, score, _chunk(chunk), seed, in_order, memory, half_life, Prior(prior, prior_rows)
+    )
+    # Imported late, so that the window and --help do not wait for the engine.
+    from bandoler_gui.cli.learn import Job, learn_and_report
+
+    job = Job(tables, knowledge or [], settings, follow, output or [], as_json)
+    learn_and_report(job, context.obj)
+
+
+@app.command()
+def sample(
+    network: Annotated[Path, typer.Argument(help="A network file.")],
+    rows: Annotated[int, typer.Option(min=1, help="How many rows to draw.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .csv or .tsv file; - is standard output.")
+    ],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+) -> None:
+    """Draw a synthetic table from a network."""
+    from bandoler_gui.cli.sample import write_sample
+
+    write_sample(network, rows, seed, output)
+
+
+def _chunk(text: str | None) -> int | Literal["all"] | None:
+    if text is None:
+        return None
+    if text == "all":
+        return "all"
+    try:
+        return int(text)
+    except ValueError:
+        raise BandolerError(f'--chunk takes a number of rows or "all", not "{text}".') from None

@@ -1,0 +1,119 @@
+"""`bandoler learn`: runs a study to its end, and writes what it found."""
+
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from bandoler_gui.cli.hooks import WindowHooks
+from bandoler_gui.cli.results import print_json, print_text
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.knowledge_file import read_knowledge
+from bandoler_gui.formats.network_files import FORMATS, is_network_file, write_network
+from bandoler_gui.knowledge.consistency import ClashError
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study import Study
+from bandoler_gui.study.warm_up import warm_up
+
+
+@dataclass(frozen=True)
+class Job:
+    tables: list[Path]
+    knowledge: list[Path]
+    settings: Settings
+    follow: bool
+    outputs: list[Path]
+    as_json: bool
+
+
+def learn_and_report(job: Job, hooks: WindowHooks) -> None:
+    for path in job.outputs:
+        _check_output(path)
+    with Study(job.tables, job.settings, follow=job.follow) as study:
+        _state_knowledge(study, job.knowledge)
+        broken_row = _learn(study)
+    snapshot = study.snapshot()
+    notes = [*snapshot.notes]
+    for path in job.outputs:
+        notes += _write(snapshot, path, hooks)
+    (print_json if job.as_json else print_text)(study, snapshot, notes)
+    if broken_row is not None:
+        raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
+
+
+def _check_output(path: Path) -> None:
+    """Refuse now what would otherwise be refused only after all the learning."""
+    if not (is_network_file(path) or _is_picture(path)):
+        known = ", ".join(FORMATS)
+        raise BandolerError(f"{path}: the extension names no format. Use {known} or .png.")
+    if not path.parent.is_dir():
+        raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
+
+
+def _state_knowledge(study: Study, paths: list[Path]) -> None:
+    statements = [found for path in paths for found in read_knowledge(path, study.schema)]
+    if statements:
+        try:
+            study.state(statements)
+        except ClashError as error:
+            raise BandolerError(f"{', '.join(map(str, paths))}: {error}") from None
+
+
+def _learn(study: Study) -> BandolerError | None:
+    """Learn to the end, or to Ctrl+C. Return the error of a broken row that ended it early."""
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    with Progress(
+        *columns, console=console, transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task("Preparing the engine", total=study.total_rows)
+        warm_up(study.settings.learner, study.settings.score)
+        with _interruption(enabled=study.total_rows is None) as interrupted:
+            try:
+                while not (study.finished or interrupted.is_set()):
+                    study.step()
+                    bar.update(task, completed=study.rows, description=f"{study.rows:,} rows")
+            except BandolerError as error:
+                if not study.rows:
+                    raise
+                return error
+        study.finish()
+    return None
+
+
+@contextmanager
+def _interruption(*, enabled: bool) -> Iterator[threading.Event]:
+    """The first Ctrl+C ends a stream and keeps what it has learned; a second one quits."""
+    interrupted = threading.Event()
+    if not enabled:
+        yield interrupted
+        return
+    previous = signal.getsignal(signal.SIGINT)
+
+    def note(*_: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, previous)
+
+    signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _write(snapshot: Snapshot, path: Path, hooks: WindowHooks) -> tuple[str, ...]:
+    if not _is_picture(path):
+        return write_network(snapshot.network, path)
+    hooks.write_picture(snapshot, path)
+    return ()
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() == ".png"

@@ -1,0 +1,54 @@
+"""Prints a study's results, for a person or for a program."""
+
+import json
+import sys
+from collections.abc import Sequence
+
+from bandoler_gui.knowledge.language import format_statement, quote
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study import Study
+
+
+def print_text(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
+    """The arcs go to standard output, and all else to standard error."""
+    for arc in snapshot.arcs:
+        remark = "  # the direction is undecided" if arc.undecided else ""
+        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
+    sys.stdout.flush()
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
+    for prompt in study.raised:
+        print(f"Contradiction at row {prompt.row:,}: {prompt.message}", file=sys.stderr)
+    print(
+        f"Rows: {snapshot.rows:,}. Variables: {len(snapshot.network.variables):,}. "
+        f"Arcs: {len(snapshot.arcs):,}. Score ({snapshot.settings.score}): {snapshot.score:,.2f}. "
+        f"Learned in {study.seconds['learn']:.2f} s.",
+        file=sys.stderr,
+    )
+
+
+def print_json(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
+    result = {
+        "rows": snapshot.rows,
+        "variables": {variable.name: variable.states for variable in snapshot.network.variables},
+        "arcs": snapshot.network.arcs,
+        "undecided": [(arc.parent, arc.child) for arc in snapshot.arcs if arc.undecided],
+        "score": snapshot.score,
+        "seconds": study.seconds,
+        "statements": [
+            {"statement": format_statement(report.statement), "status": report.status.name.lower()}
+            for report in snapshot.statements
+        ],
+        "prompts": [
+            {
+                "kind": prompt.kind,
+                "row": prompt.row,
+                "statements": [format_statement(statement) for statement in prompt.statements],
+                "variables": prompt.variables,
+                "message": prompt.message,
+            }
+            for prompt in study.raised
+        ],
+        "notes": notes,
+    }
+    print(json.dumps(result, allow_nan=False), flush=True)

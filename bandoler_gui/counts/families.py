@@ -1,0 +1,86 @@
+"""Many families at once, as arrays that a kernel can read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from bandoler_gui.network.arrays import Bits, Flags, Floats, Ints
+from bandoler_gui.network.dag import Family
+
+NO_PARENT = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Families:
+    """`parents[i]` lists the parents of `children[i]` in rising order, padded with NO_PARENT."""
+
+    children: Ints
+    parents: Ints
+
+    @classmethod
+    def of(cls, families: Sequence[Family]) -> Self:
+        width = max((len(parents) for _, parents in families), default=0)
+        padding = (NO_PARENT,) * width
+        rows = [(parents + padding)[:width] for _, parents in families]
+        return cls(
+            np.array([child for child, _ in families], np.int64),
+            np.array(rows, np.int64).reshape(len(families), width),
+        )
+
+    def __len__(self) -> int:
+        return len(self.children)
+
+    def __getitem__(self, index: Ints | Flags | slice) -> "Families":
+        return Families(self.children[index], self.parents[index])
+
+    def __add__(self, other: "Families") -> "Families":
+        width = max(self.parents.shape[1], other.parents.shape[1])
+        parents = np.full((len(self) + len(other), width), NO_PARENT)
+        parents[: len(self), : self.parents.shape[1]] = self.parents
+        parents[len(self) :, : other.parents.shape[1]] = other.parents
+        return Families(np.concatenate([self.children, other.children]), parents)
+
+    def as_tuples(self) -> list[Family]:
+        listed = zip(
+            self.children.tolist(), self.parents.tolist(), self.arity.tolist(), strict=True
+        )
+        return [(child, tuple(parents[:arity])) for child, parents, arity in listed]
+
+    @cached_property
+    def arity(self) -> Ints:
+        arity: Ints = (self.parents != NO_PARENT).sum(axis=1)
+        return arity
+
+    @cached_property
+    def keys(self) -> Bits:
+        """A 64-bit fingerprint of each family; a million have a 1 in 10^7 chance of a collision."""
+        keys: Bits = _scrambled(self.parents + 1).sum(axis=1) + _scrambled(~self.children)
+        return keys
+
+    def configurations(self, sizes: Ints) -> Floats:
+        """How many joint states each family's parents have; floats, which cannot overflow."""
+        product: Floats = np.append(sizes, 1.0)[self.parents].prod(axis=1)
+        return product
+
+    def toggled(self, variables: Ints) -> "Families":
+        """Each family with its variable added as a parent, or dropped if it is one."""
+        last = np.iinfo(np.int64).max
+        parents = np.column_stack([self.parents, variables])
+        twice = (self.parents == variables[:, None]).any(axis=1)
+        parents[(parents == NO_PARENT) | ((parents == variables[:, None]) & twice[:, None])] = last
+        parents.sort(axis=1)
+        parents[parents == last] = NO_PARENT
+        width = int((parents != NO_PARENT).any(axis=0).sum())
+        return Families(self.children, np.ascontiguousarray(parents[:, :width]))
+
+
+def _scrambled(numbers: Ints) -> Bits:
+    """A bijective mix that keeps 0 at 0, so that padding adds nothing to a key."""
+    mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed ^= mixed >> np.uint64(29)
+    mixed *= np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(32)
+    return mixed

@@ -1,0 +1,329 @@
+"""The compiled counting loops: popcounts of bit sets, and row-wise histograms."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+
+from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.network.arrays import Bits, Codes, Floats, Ints
+
+# Rows are counted a tile at a time, so that the cells' bit sets stay in the processor's cache.
+TILE_WORDS = 512
+TILE_ROWS = TILE_WORDS * 64
+# Bit sets are read in whole strides, which spares the vectorised loops their slow tails.
+STRIDE = 16
+_ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
+
+
+class Packed(NamedTuple):
+    """The rows as the kernels read them."""
+
+    sizes: Ints
+    codes: Codes
+    # `bits[first_state[v] + s]` has a bit for each row in which variable v is in state s.
+    first_state: Ints
+    bits: Bits
+    # `counted[v]` has a bit for each row that counts for v's own family.
+    counted: Bits
+    # Run i, from row `edges[i]` to `edges[i + 1]`, has the weight `weights[i]`.
+    edges: Ints
+    weights: Floats
+    # Bit sets beat a histogram up to this many cells.
+    bit_limit: int
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def _popcount(_typing_context: object, _word: object) -> tuple[object, object]:
+    def generate(_context: object, builder: Any, _signature: object, arguments: Any) -> object:  # noqa: ANN401
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
+
+
+@kernel
+def pack_rows(rows: Packed, start: int, stop: int) -> None:
+    """Set the state bits of rows whose codes are in place."""
+    codes, bits = rows.codes, rows.bits
+    for variable in range(len(rows.sizes)):
+        first = rows.first_state[variable]
+        for word in range(start >> 6, (stop + 63) >> 6):
+            base = np.uint64(word << 6)
+            for state in range(rows.sizes[variable]):
+                found = np.uint64(0)
+                for bit in range(64):
+                    same = codes[variable, base + np.uint64(bit)] == np.uint8(state)
+                    found |= np.uint64(same) << np.uint64(bit)
+                bits[first + state, word] = found
+
+
+@inlined
+def _shared(cells: Bits, cell: int, bits: Bits, state: int, first: int, words: int) -> int:
+    """How many of a cell's rows are in a state."""
+    total = 0
+    at = np.uint64(first)
+    for word in range(words):
+        total += _popcount(cells[cell, word] & bits[state, at + np.uint64(word)])
+    return total
+
+
+@kernel
+def _split_into_cells(
+    rows: Packed, members: Ints, start: int, stop: int, sets: Bits, labels: Ints
+) -> tuple[int, int]:
+    """Build a bit set for each non-empty joint state of `members`, the child last.
+
+    Returns the range of `sets` that holds them, or (0, -1) if they are too many. `labels[i]` gets
+    the cell's place in the table, and its number of rows.
+    """
+    bits, counted = rows.bits, rows.counted
+    first, used = start >> 6, ((stop + 63) >> 6) - (start >> 6)
+    words = (used + STRIDE - 1) // STRIDE * STRIDE
+    at = np.uint64(first)
+    for word in range(words):
+        sets[0, word] = counted[members[-1], at + np.uint64(word)] if word < used else 0
+    sets[0, 0] &= _ALL << np.uint64(start & 63)
+    sets[0, used - 1] &= _ALL >> np.uint64(-stop & 63)
+    labels[0, 0] = 0
+    # The two halves of `sets` take turns as source and target.
+    half = len(sets) // 2
+    low, high = 0, 1
+    for member in members:
+        states = rows.sizes[member]
+        target = half - low
+        filled = target
+        for cell in range(low, high):
+            for state in range(states):
+                if filled == target + half:
+                    return 0, -1
+                row = rows.first_state[member] + state
+                size = 0
+                for word in range(words):
+                    both = sets[cell, word] & bits[row, at + np.uint64(word)]
+                    sets[filled, word] = both
+                    size += _popcount(both)
+                if size:
+                    labels[filled, 0] = labels[cell, 0] * states + state
+                    labels[filled, 1] = size
+                    filled += 1
+        low, high = target, filled
+    return low, high
+
+
+@kernel
+def _number_cells(
+    rows: Packed, members: Ints, start: int, stop: int, cell_of_row: np.ndarray
+) -> None:
+    """Give each row its place in the table; a row that does not count gets the place past it."""
+    codes, counted = rows.codes, rows.counted
+    at = np.uint64(start)
+    cell_of_row[: stop - start] = 0
+    cells = 1
+    for member in members:
+        states = np.uint32(rows.sizes[member])
+        cells *= rows.sizes[member]
+        for row in range(stop - start):
+            cell_of_row[row] = cell_of_row[row] * states + codes[member, at + np.uint64(row)]
+    for word in range(start >> 6, (stop + 63) >> 6):
+        mask = counted[members[-1], word]
+        if mask != _ALL:
+            for row in range(max(start, word << 6), min(stop, (word + 1) << 6)):
+                if not (mask >> np.uint64(row & 63)) & np.uint64(1):
+                    cell_of_row[row - start] = cells
+
+
+@kernel
+def _tiles(rows: Packed, start: int, stop: int) -> list[tuple[int, int, float]]:
+    """The rows from `start` to `stop` as pieces of one weight, each within a tile's length."""
+    pieces = []
+    for run in range(len(rows.weights)):
+        low, high = max(start, rows.edges[run]), min(stop, rows.edges[run + 1])
+        while low < high:
+            end = min(high, (low >> 6 << 6) + TILE_ROWS)
+            pieces.append((low, end, rows.weights[run]))
+            low = end
+    return pieces
+
+
+@kernel
+def _scratch(rows: Packed) -> tuple[Bits, Ints, np.ndarray]:
+    words = min(TILE_WORDS, (rows.edges[-1] // 64 // STRIDE + 1) * STRIDE)
+    sets = np.empty((2 * rows.bit_limit, words), np.uint64)
+    return sets, np.empty((len(sets), 2), np.int64), np.empty(words * 64, np.uint32)
+
+
+@inlined
+def _members(child: int, parents: Ints, members: Ints) -> Ints:
+    count = 0
+    for parent in parents:
+        if parent >= 0:
+            members[count] = parent
+            count += 1
+    members[count] = child
+    return members[: count + 1]
+
+
+@kernel
+def count_families(
+    rows: Packed,
+    children: Ints,
+    parents: Ints,
+    spans: Ints,
+    sign: float,
+    tables: tuple[Floats, Ints],
+) -> None:
+    """Add `sign` times the rows from `spans[i, 0]` to `spans[i, 1]` to family i's table."""
+    counts, starts = tables
+    sets, labels, cell_of_row = _scratch(rows)
+    buffer = np.empty(parents.shape[1] + 1, np.int64)
+    span, pieces = (0, 0), _tiles(rows, 0, 0)
+    for family in range(len(children)):
+        if (spans[family, 0], spans[family, 1]) != span:
+            span = (spans[family, 0], spans[family, 1])
+            pieces = _tiles(rows, span[0], span[1])
+        members = _members(children[family], parents[family], buffer)
+        origin, cells = starts[family], starts[family + 1] - starts[family]
+        for start, stop, weight in pieces:
+            # A bit set has a fixed cost too, of about a dozen rows' worth.
+            if 3 * cells < rows.bit_limit and 12 * cells < stop - start:
+                low, high = _split_into_cells(rows, members, start, stop, sets, labels)
+                for cell in range(low, high):
+                    counts[origin + labels[cell, 0]] += sign * weight * labels[cell, 1]
+            else:
+                _number_cells(rows, members, start, stop, cell_of_row)
+                for row in range(stop - start):
+                    if cell_of_row[row] < cells:
+                        counts[np.uint64(origin + cell_of_row[row])] += sign * weight
+
+
+@kernel
+def _lay_out(
+    sizes: Ints, children: Ints, parents: Ints, most_configurations: Floats
+) -> tuple[Ints, Ints, Ints]:
+    """For each table of an expansion: its base, its toggled variable and its configurations."""
+    found = np.empty((3, len(children) * len(sizes)), np.int64)
+    count = 0
+    for base in range(len(children)):
+        configurations = 1
+        for parent in parents[base]:
+            if parent >= 0:
+                configurations *= sizes[parent]
+        for variable in range(len(sizes)):
+            is_parent = False
+            for slot in range(parents.shape[1]):
+                is_parent |= parents[base, slot] == variable
+            if is_parent:
+                toggled = configurations // sizes[variable]
+            else:
+                toggled = configurations * sizes[variable]
+                useless = variable == children[base] or sizes[variable] == 1
+                if useless or toggled > most_configurations[base]:
+                    continue
+            found[0, count], found[1, count], found[2, count] = base, variable, toggled
+            count += 1
+    return found[0, :count], found[1, :count], found[2, :count]
+
+
+@kernel
+def _sum_out(table: Floats, states: int, inner: int, target: Floats) -> None:
+    """Sum over the axis that has `states` entries, `inner` apart."""
+    for outer in range(len(table) // (states * inner)):
+        for state in range(states):
+            for place in range(inner):
+                target[outer * inner + place] += table[(outer * states + state) * inner + place]
+
+
+@kernel
+def _extend(
+    rows: Packed,
+    members: Ints,
+    piece: tuple[int, int, float],
+    candidates: Ints,
+    origins: Ints,
+    counts: Floats,
+    base_table: Floats,
+    scratch: tuple[Bits, Ints, np.ndarray],
+) -> None:
+    """Add one tile to a family's table and to its extensions'. A candidate is the first axis."""
+    start, stop, weight = piece
+    sets, labels, cell_of_row = scratch
+    bits, codes = rows.bits, rows.codes
+    cells = len(base_table)
+    first = start >> 6
+    words = (((stop + 63) >> 6) - first + STRIDE - 1) // STRIDE * STRIDE
+    limit = min(rows.bit_limit, (stop - start) // 6)
+    low, high = _split_into_cells(rows, members, start, stop, sets, labels)
+    numbered = high < 0
+    if numbered:
+        _number_cells(rows, members, start, stop, cell_of_row)
+        for row in range(stop - start):
+            if cell_of_row[row] < cells:
+                base_table[cell_of_row[row]] += weight
+    for cell in range(low, high):
+        base_table[labels[cell, 0]] += weight * labels[cell, 1]
+    for index in range(len(candidates)):
+        candidate, origin = candidates[index], origins[index]
+        last = rows.sizes[candidate] - 1
+        if high >= 0 and (high - low) * last <= limit:
+            first_state = rows.first_state[candidate]
+            for cell in range(low, high):
+                place, left = origin + labels[cell, 0], labels[cell, 1]
+                for state in range(last):
+                    size = _shared(sets, cell, bits, first_state + state, first, words)
+                    counts[place + state * cells] += weight * size
+                    left -= size
+                    if left == 0:
+                        break
+                counts[place + last * cells] += weight * left
+            continue
+        if not numbered:
+            _number_cells(rows, members, start, stop, cell_of_row)
+            numbered = True
+        at = np.uint64(start)
+        for row in range(stop - start):
+            cell = cell_of_row[row]
+            if cell < cells:
+                state = codes[candidate, at + np.uint64(row)]
+                counts[np.uint64(origin + state * cells + cell)] += weight
+
+
+@kernel
+def count_expansions(
+    rows: Packed, children: Ints, parents: Ints, most_configurations: Floats
+) -> tuple[Floats, Ints, Ints, Ints, Ints]:
+    """Count every family that differs from a base by one parent, added or dropped.
+
+    Returns the counts, and for each table its start, configurations, base and toggled variable.
+    """
+    sizes = rows.sizes
+    bases, toggled, configurations = _lay_out(sizes, children, parents, most_configurations)
+    starts = np.zeros(len(bases) + 1, np.int64)
+    for table in range(len(bases)):
+        starts[table + 1] = starts[table] + configurations[table] * sizes[children[bases[table]]]
+    counts = np.zeros(starts[-1])
+    scratch = _scratch(rows)
+    pieces = _tiles(rows, 0, rows.edges[-1])
+    buffer = np.empty(parents.shape[1] + 1, np.int64)
+    origin_of = np.empty(len(sizes), np.int64)
+    candidates, origins = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
+    table = 0
+    for base in range(len(children)):
+        members = _members(children[base], parents[base], buffer)
+        cells, found = 1, 0
+        for member in members:
+            cells *= sizes[member]
+        while table < len(bases) and bases[table] == base:
+            origin_of[toggled[table]] = starts[table]
+            if starts[table + 1] - starts[table] > cells:
+                candidates[found], origins[found] = toggled[table], starts[table]
+                found += 1
+            table += 1
+        base_table = np.zeros(cells)
+        for piece in pieces:
+            _extend(rows, members, piece, candidates[:found], origins, counts, base_table, scratch)
+        inner = cells
+        for parent in members[:-1]:
+            inner //= sizes[parent]
+            _sum_out(base_table, sizes[parent], inner, counts[origin_of[parent] :])
+    return counts, starts, configurations, bases, toggled

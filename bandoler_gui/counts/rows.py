@@ -1,0 +1,106 @@
+"""The retained rows, packed for the kernels."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from llvmlite.binding import get_host_cpu_features
+
+from bandoler_gui.counts.kernels import STRIDE, Packed, pack_rows
+from bandoler_gui.data.block import Block
+from bandoler_gui.network.arrays import Bits, Flags
+
+_ALL = np.uint64(2**64 - 1)
+
+
+@cache
+def _bit_limit() -> int:
+    """Vector popcounts move the break-even between the two ways of counting, never the counts."""
+    return 512 if get_host_cpu_features().get("avx512vpopcntdq") else 160
+
+
+def bytes_per_row(sizes: Sequence[int]) -> float:
+    return len(sizes) + (sum(sizes) + len(sizes)) / 8
+
+
+class Rows:
+    """Blocks laid end to end, so that small chunks count as fast as one large one."""
+
+    def __init__(self, sizes: Sequence[int]) -> None:
+        self.packed = _allocate(sizes, 0)._replace(edges=np.zeros(1, np.int64))
+
+    def __len__(self) -> int:
+        return int(self.packed.edges[-1])
+
+    def append(self, block: Block, room: int) -> None:
+        """Add rows. `room` is the most that will ever be retained, so none is allocated past it."""
+        start, stop = len(self), len(self) + len(block)
+        if stop > self._capacity:
+            self._move(self.packed.sizes.tolist(), max(stop, min(room, 3 * start)))
+        rows = self.packed
+        rows.codes[:, start:stop] = block.codes
+        if block.uncounted is not None:
+            self._uncount(block.uncounted, start)
+        if len(rows.weights) and rows.weights[-1] == block.weight:
+            rows.edges[-1] = stop
+        else:
+            self.packed = rows._replace(
+                edges=np.append(rows.edges, stop), weights=np.append(rows.weights, block.weight)
+            )
+        pack_rows(self.packed, start, stop)
+
+    def resize(self, sizes: Sequence[int], fill: Sequence[int]) -> None:
+        """Take new states and variables. Older rows get state `fill[i]` of the i-th new variable,
+        and do not count for its family."""
+        known = len(self.packed.sizes)
+        self._move(sizes, len(self))
+        self.packed.codes[known:, : len(self)] = np.array(fill, np.uint8)[:, None]
+        late = np.arange(len(sizes)) >= known
+        self._uncount(np.broadcast_to(late[:, None], (len(sizes), len(self))), 0)
+        pack_rows(self.packed, 0, len(self))
+
+    def drop_oldest(self, words: int) -> None:
+        """Drop 64 rows a word."""
+        rows = self.packed
+        # A line at a time, since numpy copies what overlaps.
+        for array, shift in ((rows.codes, 64 * words), (rows.bits, words), (rows.counted, words)):
+            for line in array:
+                line[:-shift] = line[shift:]
+        rows.counted[:, -words:] = _ALL
+        edges = np.maximum(rows.edges - 64 * words, 0)
+        gone = int(np.count_nonzero(edges[1:] == 0))
+        self.packed = rows._replace(edges=edges[gone:], weights=rows.weights[gone:])
+
+    @property
+    def _capacity(self) -> int:
+        return int(self.packed.codes.shape[1])
+
+    def _move(self, sizes: Sequence[int], capacity: int) -> None:
+        old, new = self.packed, _allocate(sizes, capacity)
+        words = (len(self) + 63) // 64
+        new.codes[: len(old.codes), : len(self)] = old.codes[:, : len(self)]
+        new.counted[: len(old.counted), :words] = old.counted[:, :words]
+        new.bits[: len(old.bits), :words] = old.bits[:, :words]
+        self.packed = new._replace(edges=old.edges, weights=old.weights)
+
+    def _uncount(self, uncounted: Flags, start: int) -> None:
+        lead, rows = start % 64, uncounted.shape[1]
+        for variable in np.flatnonzero(uncounted.any(axis=1)):
+            flags = np.pad(uncounted[variable], (lead, -(lead + rows) % 64))
+            words: Bits = np.packbits(flags, bitorder="little").view(np.uint64)
+            self.packed.counted[variable, start // 64 : start // 64 + len(words)] &= ~words
+
+
+def _allocate(sizes: Sequence[int], capacity: int) -> Packed:
+    # An odd number of cache lines a bit set keeps them from sharing cache slots.
+    words = 8 * (-(-capacity // 512) | 1)
+    return Packed(
+        sizes=np.array(sizes, np.int64),
+        codes=np.zeros((len(sizes), 64 * words), np.uint8),
+        first_state=np.cumsum([0, *sizes], dtype=np.int64),
+        bits=np.zeros((sum(sizes), words + STRIDE), np.uint64),
+        counted=np.full((len(sizes), words + STRIDE), _ALL),
+        edges=np.zeros(0, np.int64),
+        weights=np.zeros(0),
+        bit_limit=_bit_limit(),
+    )

@@ -1,0 +1,107 @@
+"""Tables that remember how many rows they have seen, and catch up on the new ones only."""
+
+from math import exp
+
+import numpy as np
+
+from bandoler_gui.counts.compiled import kernel
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.tables import Tables, empty_tables
+from bandoler_gui.counts.workers import Pulse, in_slices
+from bandoler_gui.network.arrays import Floats, Ints
+
+
+class RunningTables:
+    """The tables of a changing set of families.
+
+    They hold exactly the retained window; or, if `lasting`, also the rows that have left it since
+    the family joined.
+    """
+
+    def __init__(self, store: Counts, *, lasting: bool = False) -> None:
+        self._store = store
+        self._lasting = lasting
+        self._version, self._log_fade, self._sizes = store.version, store.log_fade, store.sizes
+        self._families = Families.of([])
+        self._tables = empty_tables(self._families, store.sizes)
+        # For each table, the number of the first row that it has not seen.
+        self._seen: Ints = np.zeros(0, np.int64)
+        store.followers.add(self)
+
+    def of(self, families: Families, pulse: Pulse = lambda: None) -> Tables:
+        """These families' tables, up to date. Those of other families are let go.
+
+        The counts are updated in place by later calls.
+        """
+        self._follow_store()
+        if families is not self._families:
+            self._retarget(families)
+        self._catch_up(pulse)
+        return self._tables
+
+    def rows_leaving(self, stop: int) -> None:
+        self._follow_store()
+        if self._lasting:
+            self._catch_up(lambda: None)
+            return
+        spans = np.column_stack([np.zeros_like(self._seen), np.minimum(self._seen, stop)])
+        counts = self._tables.counts
+        self._store.add_rows(self._families, spans, -1.0, counts, self._tables.starts)
+        # Faded weights do not cancel exactly, and an empty cell must stay empty.
+        counts[counts < 1e-7] = 0.0
+        self._seen = np.maximum(self._seen, stop)
+
+    def _follow_store(self) -> None:
+        store = self._store
+        if self._log_fade != store.log_fade:
+            self._tables.counts[:] *= exp(store.log_fade - self._log_fade)
+            self._log_fade = store.log_fade
+        if self._version != store.version:
+            self._widen()
+            self._version, self._sizes = store.version, store.sizes
+
+    def _widen(self) -> None:
+        """Move the counts into tables that have room for new states."""
+        old, sizes = self._tables, self._store.sizes
+        new = empty_tables(self._families, sizes)
+        for index, (child, parents) in enumerate(self._families.as_tuples()):
+            members = [*parents, child]
+            source = old.counts[old.starts[index] : old.starts[index + 1]]
+            target = new.counts[new.starts[index] : new.starts[index + 1]].reshape(sizes[members])
+            target[tuple(map(slice, self._sizes[members]))] = source.reshape(self._sizes[members])
+        self._tables = new
+
+    def _retarget(self, families: Families) -> None:
+        tables = empty_tables(families, self._store.sizes)
+        seen = np.full(len(families), self._store.first)
+        if len(self._families):
+            known = self._families.keys
+            by_key = known.argsort()
+            old = by_key[np.searchsorted(known, families.keys, sorter=by_key) % len(known)]
+            new = np.flatnonzero(known[old] == families.keys)
+            seen[new] = self._seen[old[new]]
+            source = self._tables
+            _copy_tables(source.counts, source.starts, old[new], tables.counts, tables.starts[new])
+        self._families, self._tables, self._seen = families, tables, seen
+
+    def _catch_up(self, pulse: Pulse) -> None:
+        store, tables, seen = self._store, self._tables, self._seen
+        spans = np.column_stack([seen, np.full_like(seen, store.stop)])
+
+        def count(part: slice) -> None:
+            starts = tables.starts[part.start : part.stop + 1]
+            store.add_rows(self._families[part], spans[part], 1.0, tables.counts, starts)
+            seen[part] = store.stop
+
+        cells = (tables.configurations * tables.states).astype(np.float64)
+        for _ in in_slices(count, store.cost(cells, store.stop - seen), pulse):
+            pass
+
+
+@kernel
+def _copy_tables(source: Floats, starts: Ints, picked: Ints, target: Floats, places: Ints) -> None:
+    for index in range(len(picked)):
+        start = starts[picked[index]]
+        for cell in range(starts[picked[index] + 1] - start):
+            target[places[index] + cell] = source[start + cell]

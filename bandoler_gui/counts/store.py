@@ -1,0 +1,142 @@
+"""The counts store: the one door through which everything above sees the rows."""
+
+from collections.abc import Sequence
+from math import log
+from typing import Protocol
+from weakref import WeakSet
+
+import numpy as np
+
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.kernels import count_expansions, count_families
+from bandoler_gui.counts.rows import Rows, bytes_per_row
+from bandoler_gui.counts.tables import Tables, empty_tables
+from bandoler_gui.data.block import Block
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.dag import Family
+
+_SMALLEST_WINDOW = 512
+# A row that has faded to this share of its weight is dropped.
+_FAINTEST = 1 / 256
+
+
+class Follower(Protocol):
+    """Something that holds counts, and so must hear of rows before they leave."""
+
+    def rows_leaving(self, stop: int) -> None: ...
+
+
+class Counts:
+    """Counts families on the retained window. Rows are numbered from the first ever added."""
+
+    def __init__(self, sizes: Sequence[int], budget_bytes: float = 2**40) -> None:
+        self._rows = Rows(sizes)
+        self._budget_bytes = budget_bytes
+        self.followers: WeakSet[Follower] = WeakSet()
+        # The number of the oldest retained row.
+        self.first = 0
+        # The retained rows' total weight.
+        self.weight = 0.0
+        # Goes up when tables that were counted earlier can no longer just catch up.
+        self.version = 0
+        # Goes up whenever any count may have changed.
+        self.stamp = 0
+        # The logarithm of all the fading so far.
+        self.log_fade = 0.0
+        # Rises by ln 2 whenever as much weight has come as was there before.
+        self.turnover = 0.0
+
+    @property
+    def sizes(self) -> Ints:
+        return self._rows.packed.sizes
+
+    @property
+    def stop(self) -> int:
+        """The number of rows ever added."""
+        return self.first + len(self._rows)
+
+    @property
+    def retained(self) -> int:
+        return len(self._rows)
+
+    @property
+    def room(self) -> int:
+        """The most rows that the budget holds."""
+        return max(_SMALLEST_WINDOW, int(self._budget_bytes / bytes_per_row(self.sizes.tolist())))
+
+    def append(self, block: Block) -> None:
+        """Add rows, first letting the oldest go if the budget asks for it."""
+        room = self.room
+        for start in range(0, len(block), room // 2):
+            part = block.rows(start, start + room // 2)
+            excess = self.retained + len(part) - room
+            if excess > 0:
+                # An eighth at a time, since each drop moves the rest.
+                self._drop(-(-max(excess, room // 8) // 64))
+            self._rows.append(part, room)
+            added = len(part) * part.weight
+            self.turnover += log(1 + added / max(self.weight, 1.0))
+            self.weight += added
+            self.stamp += 1
+
+    def fade(self, factor: float) -> None:
+        """Multiply the weight of every row so far."""
+        rows = self._rows.packed
+        rows.weights[:] *= factor
+        self.log_fade += log(factor)
+        self.weight *= factor
+        self.stamp += 1
+        faint = int(np.cumprod(rows.weights < _FAINTEST).sum())
+        if rows.edges[faint] >= 64:
+            self._drop(int(rows.edges[faint]) // 64)
+
+    def resize(self, sizes: Sequence[int], fill: Sequence[int]) -> None:
+        """Take new states and variables; older rows get state `fill[i]` of the i-th new one."""
+        self._rows.resize(sizes, fill)
+        self.version += 1
+        self.stamp += 1
+
+    def tables(self, families: Families) -> Tables:
+        tables = empty_tables(families, self.sizes)
+        spans = np.tile(np.array([self.first, self.stop], np.int64), (len(families), 1))
+        self.add_rows(families, spans, 1.0, tables.counts, tables.starts)
+        return tables
+
+    def table(self, family: Family) -> Floats:
+        """One family's counts, with an axis for each parent and then one for the child."""
+        child, parents = family
+        return self.tables(Families.of([family])).counts.reshape(self.sizes[[*parents, child]])
+
+    def add_rows(
+        self, families: Families, spans: Ints, sign: float, counts: Floats, starts: Ints
+    ) -> None:
+        """Add the retained rows from `spans[i, 0]` to `spans[i, 1]` to the table at `starts[i]`."""
+        rows, spans = self._rows.packed, spans - self.first
+        count_families(rows, families.children, families.parents, spans, sign, (counts, starts))
+
+    def expansions(self, bases: Families, most_configurations: Floats) -> tuple[Tables, Ints, Ints]:
+        """The tables of the families one parent away from each base, their bases, and that parent.
+
+        A parent is not added where that would pass the base's most configurations.
+        """
+        counts, starts, configurations, base, toggled = count_expansions(
+            self._rows.packed, bases.children, bases.parents, most_configurations
+        )
+        dropped = (bases.parents[base] == toggled[:, None]).any(axis=1)
+        arity = bases.arity[base] + 1 - 2 * dropped
+        states = self.sizes[bases.children[base]]
+        return Tables(counts, starts, configurations, states, arity), base, toggled
+
+    def cost(self, cells: Floats, rows: Ints | int) -> Floats:
+        """Rough nanoseconds to count and score tables of these sizes."""
+        share = np.minimum(cells / self._rows.packed.bit_limit, 1.0)
+        cost: Floats = share * rows + 10 * cells + 100
+        return cost
+
+    def _drop(self, words: int) -> None:
+        for follower in list(self.followers):
+            follower.rows_leaving(self.first + 64 * words)
+        self._rows.drop_oldest(words)
+        self.first += 64 * words
+        rows = self._rows.packed
+        self.weight = float(np.diff(rows.edges) @ rows.weights)

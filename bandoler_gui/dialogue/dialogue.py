@@ -1,0 +1,60 @@
+"""The standing of every statement, and the prompts that await the expert."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import log
+
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.workers import Pulse
+from bandoler_gui.dialogue.objection import prompt_for
+from bandoler_gui.dialogue.review import Reviewer
+from bandoler_gui.dialogue.verdict import Prompt, Status
+from bandoler_gui.knowledge.statements import Ignore, Knowledge, Statement
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.scores.bic import Bic
+from bandoler_gui.scores.scorer import Scorer
+
+# Statements are checked each time the rows have grown by this much.
+_CHECKPOINT = log(1.5)
+
+
+class Dialogue:
+    """Judges by BIC whatever the study's score, because its thresholds are set for BIC."""
+
+    def __init__(self, counts: Counts, cache_bytes: float, pulse: Pulse) -> None:
+        self._counts = counts
+        self._reviewer = Reviewer(Scorer(counts, Bic(), cache_bytes, pulse))
+        self._checked = 0.0
+        self._statuses: dict[Statement, Status] = {}
+        self.open: tuple[Prompt, ...] = ()
+        # Every prompt as it was first raised, oldest first.
+        self.raised: dict[Knowledge, Prompt] = {}
+
+    @property
+    def due(self) -> bool:
+        return self._counts.turnover - self._checked >= _CHECKPOINT
+
+    def status(self, statement: Statement) -> Status:
+        unchecked = Status.UNTESTABLE if isinstance(statement, Ignore) else Status.UNCHECKED
+        return self._statuses.get(statement, unchecked)
+
+    def drop_answered(self, knowledge: Knowledge) -> None:
+        """Close the prompts whose statements no longer stand, without waiting for a check."""
+        self.open = tuple(p for p in self.open if set(p.statements) <= set(knowledge))
+
+    def check(
+        self, knowledge: Knowledge, variables: Sequence[Variable], shown: Dag, seed: Sequence[int]
+    ) -> list[Prompt]:
+        """Judge every statement on the rows so far. Return the prompts that were not open."""
+        names = [variable.name for variable in variables]
+        findings = self._reviewer.review(knowledge, names, shown, seed)
+        self._checked, self._statuses = self._counts.turnover, findings.statuses
+        was_open = {prompt.statements for prompt in self.open}
+        prompts = []
+        for objection in findings.objections:
+            prompt = prompt_for(objection, variables, self._counts, shown)
+            first = self.raised.setdefault(prompt.statements, prompt)
+            prompts.append(replace(prompt, row=first.row))
+        self.open = tuple(prompts)
+        return [prompt for prompt in prompts if prompt.statements not in was_open]

@@ -1,0 +1,15 @@
+"""Keeps the shown network still while the search wanders among equals."""
+
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.equivalence import turned_towards
+from bandoler_gui.scores.scorer import TOLERANCE, Scorer
+
+
+def steadied(found: Dag, shown: Dag, space: ModelSpace, scorer: Scorer) -> Dag:
+    """A network that scores at least as well as `found`, and is as like `shown` as it can be."""
+    if scorer.gain(shown, found) <= 10 * TOLERANCE and space.contains(shown):
+        return shown
+    turned = turned_towards(found, shown, space.contains)
+    # Equivalent networks score differently under K2 and BDs, and where some cells do not count.
+    return turned if scorer.gain(turned, found) <= 10 * TOLERANCE else found

@@ -1,0 +1,115 @@
+"""Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.limits import MAX_CELLS
+from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.workers import Pulse, in_slices
+from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.dag import Dag, Family
+from bandoler_gui.scores.score import Context, Score
+
+# Scores closer than this, in nats, differ only by rounding.
+TOLERANCE = 1e-5
+
+
+class Scorer:
+    """Remembered expansions are raw scores, so learners under different biases share them."""
+
+    def __init__(
+        self, counts: Counts, score: Score, cache_bytes: float = 2**28, pulse: Pulse = lambda: None
+    ) -> None:
+        self.counts = counts
+        self.cache_bytes = cache_bytes
+        self.pulse = pulse
+        self._penalty_weight, self._ignored = 1.0, 0
+        self._score = score
+        self._expansions: dict[Family, Floats] = {}
+        self._expansions_stamp = self.stamp
+
+    @property
+    def stamp(self) -> object:
+        """Scores can be compared only while this stays the same."""
+        return (self.counts.stamp, self._penalty_weight, self._ignored)
+
+    def obey(self, biases: Biases) -> None:
+        self._penalty_weight = biases.score.penalty_weight
+        self._ignored = len(biases.data.ignored)
+
+    def score(self, families: Families) -> Floats:
+        """Count the families afresh and score them."""
+        counts, context = self.counts, self._context()
+        cells = families.configurations(counts.sizes) * counts.sizes[families.children]
+
+        def job(part: slice) -> Floats:
+            return self._score.of(counts.tables(families[part]), context)
+
+        return np.concatenate([*in_slices(job, counts.cost(cells, counts.retained), self.pulse)])
+
+    def total(self, dag: Dag) -> float:
+        return float(self.score(Families.of(dag.families)).sum())
+
+    def gain(self, before: Dag, after: Dag) -> float:
+        """How much higher `after` scores, counting only the families that differ."""
+        changed = [
+            pair for pair in zip(before.families, after.families, strict=True) if len(set(pair)) > 1
+        ]
+        scores = self.score(Families.of([family for pair in changed for family in pair]))
+        return float(scores[1::2].sum() - scores[::2].sum())
+
+    def rescore(self, running: RunningTables, families: Families) -> Floats:
+        """Score families whose tables are kept, counting only the rows that they have not seen."""
+        return self._score.of(running.of(families, self.pulse), self._context())
+
+    def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
+        """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
+
+        `scores` are the bases' own. An addition that is too large, or that cannot beat its base,
+        may be left at minus infinity.
+        """
+        if self._expansions_stamp != self.stamp:
+            self._expansions, self._expansions_stamp = {}, self.stamp
+        result = np.empty((len(bases), len(self.counts.sizes)))
+        unknown = []
+        for index, base in enumerate(bases):
+            if base in self._expansions:
+                result[index] = self._expansions[base]
+            else:
+                unknown.append(index)
+        if unknown:
+            found = self._expand(Families.of([bases[index] for index in unknown]), scores[unknown])
+            result[unknown] = found
+            if (len(self._expansions) + len(found)) * (found[0].nbytes + 300) < self.cache_bytes:
+                self._expansions.update(zip((bases[i] for i in unknown), found, strict=True))
+        return result
+
+    def _expand(self, bases: Families, scores: Floats) -> Floats:
+        counts, context = self.counts, self._context()
+        sizes = counts.sizes
+        states = sizes[bases.children]
+        most = np.minimum(
+            self._score.most_configurations(scores, states, context), MAX_CELLS / states
+        )
+        result = np.full((len(bases), len(sizes)), -np.inf)
+
+        def job(part: slice) -> None:
+            tables, base, toggled = counts.expansions(bases[part], most[part])
+            result[part][base, toggled] = self._score.of(tables, context)
+
+        costs = np.zeros(1)
+        if len(bases) > 1:
+            cells = bases.configurations(sizes) * states * sizes.mean()
+            costs = counts.cost(cells, counts.retained) * len(sizes)
+        for _ in in_slices(job, costs, self.pulse):
+            pass
+        return result
+
+    def _context(self) -> Context:
+        counts = self.counts
+        variables = len(counts.sizes) - self._ignored
+        return Context(max(counts.weight, 1.0), variables, self._penalty_weight)

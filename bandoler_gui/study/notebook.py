@@ -1,0 +1,99 @@
+"""What the expert has said and chosen, with undo and redo."""
+
+from dataclasses import dataclass, replace
+
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.consistency import check_knowledge
+from bandoler_gui.knowledge.language import format_statement
+from bandoler_gui.knowledge.statements import Knowledge, meaning
+from bandoler_gui.network.estimation import Prior
+from bandoler_gui.study.commands import Command, Edit, Keep, Redo, SetPrior, Undo, Withdraw
+
+
+@dataclass(frozen=True)
+class Page:
+    knowledge: Knowledge
+    prior: Prior
+    # The command that led here, in words.
+    change: str = ""
+
+
+class Notebook:
+    def __init__(self, knowledge: Knowledge, prior: Prior, schema: Schema) -> None:
+        knowledge = _merged((), knowledge)
+        check_knowledge(knowledge, schema)
+        self._pages = [Page(knowledge, prior)]
+        self._place = 0
+
+    @property
+    def page(self) -> Page:
+        return self._pages[self._place]
+
+    @property
+    def undo(self) -> str | None:
+        return self.page.change if self._place else None
+
+    @property
+    def redo(self) -> str | None:
+        return self._pages[self._place + 1].change if self._place + 1 < len(self._pages) else None
+
+    def apply(self, command: Command, schema: Schema) -> str:
+        """Carry out the command and describe it, or raise and change nothing."""
+        match command:
+            case Undo():
+                if (change := self.undo) is None:
+                    raise BandolerError("There is nothing to undo.")
+                self._place -= 1
+                return f"undo {change}"
+            case Redo():
+                if (change := self.redo) is None:
+                    raise BandolerError("There is nothing to redo.")
+                self._place += 1
+                return change
+        page = self._after(command)
+        check_knowledge(page.knowledge, schema)
+        self._place += 1
+        self._pages[self._place :] = [page]
+        return page.change
+
+    def _after(self, command: Edit | Withdraw | Keep | SetPrior) -> Page:
+        knowledge, prior = self.page.knowledge, self.page.prior
+        add: Knowledge
+        match command:
+            case SetPrior(chosen):
+                return Page(knowledge, chosen, f"use the {chosen.kind} prior")
+            case Withdraw(statements):
+                add, remove, change = (), statements, f"withdraw {_summary(statements)}"
+            case Keep(statements):
+                add = tuple(replace(statement, fact=True) for statement in statements)
+                remove, change = statements, f"keep {_summary(statements)}"
+            case Edit(add, remove):
+                change = _summary(add) if add else f"remove {_summary(remove)}"
+        for statement in remove:
+            if statement not in knowledge:
+                raise BandolerError(f"{_summary((statement,))} is not among the statements.")
+        # A statement that only changes its standing keeps its place in the list.
+        restated = {meaning(statement) for statement in add}
+        kept = tuple(s for s in knowledge if s not in remove or meaning(s) in restated)
+        edited = _merged(kept, add)
+        if edited == knowledge:
+            raise BandolerError(
+                f"You have said that already: {_summary(add)}." if add else "There is no statement."
+            )
+        return Page(edited, prior, change)
+
+
+def _merged(knowledge: Knowledge, added: Knowledge) -> Knowledge:
+    """Each thing said once, with the standing that it was last given."""
+    merged = {meaning(statement): statement for statement in knowledge}
+    for statement in added:
+        first = merged.get(meaning(statement), statement)
+        merged[meaning(statement)] = replace(first, fact=statement.fact)
+    return tuple(merged.values())
+
+
+def _summary(statements: Knowledge) -> str:
+    if len(statements) == 1:
+        return f"“{format_statement(statements[0])}”"
+    return f"{len(statements)} statements"

@@ -1,0 +1,245 @@
+"""A study: one table, its knowledge, a learner and their history."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from time import perf_counter
+from typing import Self
+
+import numpy as np
+
+from bandoler_gui.counts.workers import Pulse
+from bandoler_gui.data.feed import Feed
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.table import Table
+from bandoler_gui.dialogue.dialogue import Dialogue
+from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.language import format_statement, parse_knowledge
+from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.study.commands import Command, Edit
+from bandoler_gui.study.learning import Learning
+from bandoler_gui.study.notebook import Notebook
+from bandoler_gui.study.reporting import report
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Mark, Snapshot, StatementReport
+from bandoler_gui.study.sources import Rows, chunk_rows, feed_of
+from bandoler_gui.study.timeline import Timeline
+
+# A live source that has fallen quiet gets a full search once its rows have grown by this much.
+_SETTLING = 0.1
+_LEARNER, _DIALOGUE = range(2)
+
+
+class Study:
+    """Commands go in and immutable snapshots come out.
+
+    The same rows, settings and commands, given at the same chunks, make the same snapshots.
+    `pulse` is called often during long work, and may block to pause it. If it raises, the work is
+    cancelled and the study cannot go on.
+    """
+
+    def __init__(
+        self,
+        rows: Rows,
+        settings: Settings | None = None,
+        knowledge: str | Iterable[Statement] = (),
+        *,
+        follow: bool = False,
+        pulse: Pulse = lambda: None,
+    ) -> None:
+        self.settings = settings or Settings()
+        started = perf_counter()
+        self._feed: Feed = feed_of(rows, self.settings, follow=follow)
+        # The time spent in reading, and from encoded rows to structure.
+        self.seconds = {"read": perf_counter() - started, "learn": 0.0}
+        try:
+            self._notebook = Notebook(
+                _statements(knowledge), self.settings.prior, self._feed.schema
+            )
+        except BandolerError:
+            self._feed.close()
+            raise
+        self._learning = Learning(self._feed.schema, self.settings, self.knowledge, pulse)
+        self._dialogue = Dialogue(self._learning.counts, self.settings.cache_bytes, pulse)
+        self._timeline = Timeline()
+        self._title = self._feed.title
+        self._earlier_notes: tuple[str, ...] = ()
+        self._earlier_rows = self._chunk = self._round = 0
+        self._searched = 0.0
+        self.finished = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def rows(self) -> int:
+        """How many rows have been learned."""
+        return self._learning.counts.stop
+
+    @property
+    def total_rows(self) -> int | None:
+        if self.finished:
+            return self.rows
+        total = self._feed.total_rows
+        return None if total is None else self._earlier_rows + total
+
+    @property
+    def schema(self) -> Schema:
+        return self._learning.schema
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._notebook.page.knowledge
+
+    @property
+    def raised(self) -> tuple[Prompt, ...]:
+        """Every prompt raised so far, answered or not, oldest first."""
+        return tuple(self._dialogue.raised.values())
+
+    def step(self) -> list[Prompt]:
+        """Learn the next chunk, and return the prompts that it raised.
+
+        A broken row ends the study on the rows before it, and then raises `BandolerError`.
+        """
+        if self.finished:
+            return []
+        try:
+            taken = self._absorb_chunk()
+        except BandolerError:
+            self.finish()
+            raise
+        if self._feed.exhausted:
+            return self.finish()
+        if taken:
+            self._revise(thoroughly=False)
+            return self._check() if self._dialogue.due else []
+        if self._learning.counts.turnover - self._searched < _SETTLING:
+            return []
+        self._revise(thoroughly=True)
+        return self._check()
+
+    def run(self) -> Snapshot:
+        """Learn to the end. A contradiction does not stop it: the statement holds."""
+        while not self.finished:
+            self.step()
+        return self.snapshot()
+
+    def finish(self) -> list[Prompt]:
+        """Take no more rows from the source, and make the closing search."""
+        if self.finished:
+            return []
+        self.close()
+        self._revise(thoroughly=True)
+        self.finished = True
+        return self._check()
+
+    def add_rows(self, rows: Rows) -> None:
+        """Give a finished study more to learn. Files may bring new states and columns."""
+        if not self.finished:
+            raise BandolerError("Learn the present rows to the end before adding more.")
+        if isinstance(rows, Table) and rows.schema.variables != self.schema.variables:
+            raise BandolerError(f"{rows.title} does not have this study's columns and states.")
+        feed = feed_of(rows, self.settings, continuing=self.schema)
+        self._earlier_notes += self._feed.notes
+        self._feed, self._earlier_rows, self.finished = feed, self.rows, False
+
+    def state(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
+        """Add statements, given as values or in the knowledge language."""
+        return self.apply(Edit(add=_statements(knowledge)))
+
+    def apply(self, command: Command, redrawn: Callable[[], None] = lambda: None) -> list[Prompt]:
+        """Carry out a command, and return the prompts that it raised. A refusal changes nothing.
+
+        `redrawn` is called once the network obeys, before the slower check of the statements.
+        """
+        before = self.knowledge
+        change = self._notebook.apply(command, self.schema)
+        self._timeline.marks.append(Mark(self.rows, "statement", change))
+        if self.knowledge == before:
+            return []
+        self._dialogue.drop_answered(self.knowledge)
+        self._learning.obey(self.knowledge)
+        self._revise(thoroughly=True)
+        redrawn()
+        return self._check()
+
+    def snapshot(self) -> Snapshot:
+        prior = self._notebook.page.prior
+        network, arcs = report(self._learning, prior)
+        return Snapshot(
+            title=self._title,
+            settings=replace(self.settings, prior=prior),
+            schema=self.schema,
+            network=network,
+            arcs=arcs,
+            rows=self.rows,
+            total_rows=self.total_rows,
+            finished=self.finished,
+            score=self._learning.score,
+            statements=tuple(StatementReport(s, self._dialogue.status(s)) for s in self.knowledge),
+            prompts=self._dialogue.open,
+            history=tuple(self._timeline.moments),
+            marks=tuple(self._timeline.marks),
+            notes=(*self._earlier_notes, *self._feed.notes, *self._window_note()),
+            undo=self._notebook.undo,
+            redo=self._notebook.redo,
+        )
+
+    def close(self) -> None:
+        """Release the source's file."""
+        self._feed.close()
+
+    def _absorb_chunk(self) -> int:
+        start = self.rows
+        while True:
+            started = perf_counter()
+            block = self._feed.take(chunk_rows(self.settings, self._feed.total_rows, self.rows))
+            taken = perf_counter()
+            self.seconds["read"] += taken - started
+            if len(block):
+                prior = self._notebook.page.prior
+                self._timeline.add_loss(self._learning.absorb(block, self._feed.schema, prior))
+                self.seconds["learn"] += perf_counter() - taken
+            if self.settings.chunk != "all" or self._feed.exhausted or not len(block):
+                break
+        if self.rows > start:
+            self._chunk, self._round = self._chunk + 1, 0
+        return self.rows - start
+
+    def _revise(self, *, thoroughly: bool) -> None:
+        started, learning = perf_counter(), self._learning
+        self._round += 1
+        seed = [self.settings.seed, self._chunk, self._round, _LEARNER]
+        learning.revise(np.random.default_rng(seed), thoroughly=thoroughly)
+        if thoroughly:
+            self._searched = learning.counts.turnover
+        if self.rows and (thoroughly or self._timeline.is_due(self.rows)):
+            score_per_row = learning.score / learning.counts.weight
+            self._timeline.record(self.rows, score_per_row, len(learning.dag.arcs))
+        self.seconds["learn"] += perf_counter() - started
+
+    def _check(self) -> list[Prompt]:
+        if not self.rows:
+            return []
+        learning, seed = self._learning, [self.settings.seed, self._chunk, self._round, _DIALOGUE]
+        fresh = self._dialogue.check(self.knowledge, learning.variables, learning.dag, seed)
+        for prompt in fresh:
+            text = "; ".join(map(format_statement, prompt.statements))
+            self._timeline.marks.append(Mark(self.rows, "prompt", f"the data contradict “{text}”"))
+        return fresh
+
+    def _window_note(self) -> tuple[str, ...]:
+        counts = self._learning.counts
+        if not counts.first or self.settings.half_life:
+            return ()
+        return (
+            f"To stay within the memory budget, arcs are judged on the last {counts.retained:,} "
+            "rows. The probabilities go on counting the earlier ones too.",
+        )
+
+
+def _statements(knowledge: str | Iterable[Statement]) -> Knowledge:
+    return parse_knowledge(knowledge) if isinstance(knowledge, str) else tuple(knowledge)

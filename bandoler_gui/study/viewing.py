@@ -1,0 +1,22 @@
+"""A network file as a snapshot, to look at and export."""
+
+from pathlib import Path
+
+from bandoler_gui.data.schema import Column, Schema
+from bandoler_gui.formats.network_files import read_network
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import ArcReport, Snapshot
+
+
+def view_network(path: Path, settings: Settings) -> Snapshot:
+    network = read_network(path)
+    return Snapshot(
+        title=path.name,
+        settings=settings,
+        schema=Schema(tuple(map(Column, network.variables))),
+        network=network,
+        arcs=tuple(ArcReport(parent, child) for parent, child in network.arcs),
+        total_rows=0,
+        finished=True,
+        has_table=False,
+    )

@@ -1,0 +1,15 @@
+"""Compiles the kernels, or loads them from disk, before anyone waits for them."""
+
+import numpy as np
+
+from bandoler_gui.data.table import Table
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.study import Study
+
+
+def warm_up(learner: str, score: str) -> None:
+    """Run a tiny study, which calls every kernel that this learner and score need."""
+    variables = [Variable(name, ("no", "yes")) for name in "ab"]
+    table = Table.from_codes(variables, np.tile(np.array([0, 1], np.uint8), (2, 12)))
+    Study(table, Settings(learner=learner, score=score, chunk=8)).run()
