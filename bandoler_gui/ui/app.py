@@ -1,0 +1,31 @@
+"""Starts the window."""
+
+import signal
+from pathlib import Path
+
+from bandoler_gui.ui.display import check_display
+
+
+def run_window(path: Path | None) -> int:
+    """Show the window, on a file if one is given, until it is closed."""
+    check_display()
+
+    # Imported only now, because Qt cannot be loaded where its libraries are missing.
+    from PySide6.QtWidgets import QApplication
+
+    from bandoler_gui.ui.theme import apply_theme
+    from bandoler_gui.ui.window import MainWindow
+
+    application = QApplication(["bandoler"])
+    application.setApplicationName("BANDOLER")
+    apply_theme(application)
+    window = MainWindow()
+    # Ctrl+C in the terminal asks about unsaved statements, as any other way to quit does.
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    try:
+        window.show()
+        if path is not None:
+            window.opener.open_files((path,))
+        return application.exec()
+    finally:
+        window.study.shut_down()

@@ -1,0 +1,106 @@
+"""What a press, a drag and a release on the canvas mean; one object a gesture."""
+
+from typing import Protocol
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsView
+
+from bandoler_gui.knowledge.statements import Require
+from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.ui.canvas.node_item import NodeItem
+from bandoler_gui.ui.canvas.routing import STRAIGHT, Box, curve
+from bandoler_gui.ui.canvas.scene import NetworkScene
+from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
+from bandoler_gui.ui.canvas.strokes import Kind, Stroke
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.theme import THEME
+
+
+class Drag(Protocol):
+    """Points are in the view's coordinates."""
+
+    def move(self, point: QPoint) -> str:
+        """Follow the pointer, and say what a release would do."""
+
+    def finish(self) -> None: ...
+
+    def paint(self, painter: QPainter) -> None: ...
+
+
+class Pan:
+    """Dragging the background moves the view."""
+
+    def __init__(self, view: QGraphicsView, start: QPoint) -> None:
+        self._view = view
+        self._last = start
+
+    def move(self, point: QPoint) -> str:
+        step, self._last = point - self._last, point
+        across, down = self._view.horizontalScrollBar(), self._view.verticalScrollBar()
+        across.setValue(across.value() - step.x())
+        down.setValue(down.value() - step.y())
+        return ""
+
+    def finish(self) -> None:
+        pass
+
+    def paint(self, painter: QPainter) -> None:
+        pass
+
+
+class NodeDrag:
+    """Dropping a variable on another requires an arc; dropping it anywhere else moves it."""
+
+    def __init__(
+        self,
+        view: QGraphicsView,
+        scene: NetworkScene,
+        study: RemoteStudy,
+        node: NodeItem,
+        start: QPoint,
+    ) -> None:
+        self._view = view
+        self._scene = scene
+        self._study = study
+        self._node = node
+        self._grip = view.mapToScene(start) - node.pos()
+        self._place = node.pos()
+        self._target: NodeItem | None = None
+
+    def move(self, point: QPoint) -> str:
+        self._place = self._view.mapToScene(point) - self._grip
+        under = node_at(self._view, point)
+        self._target = under if self._study.editable and under is not self._node else None
+        if self._target:
+            return f"Release to state: {describe(Require(self._node.name, self._target.name))}."
+        arc = "on another variable to require an arc, or " if self._study.editable else ""
+        return f"Release {arc}on empty space to move it there. Esc cancels."
+
+    def finish(self) -> None:
+        name = self._node.name
+        if self._target:
+            self._study.send(Edit(add=(Require(name, self._target.name),)))
+        elif name in self._scene.nodes:
+            self._scene.placement.pin(name, (self._place.x(), self._place.y()))
+            self._scene.take_places()
+
+    def paint(self, painter: QPainter) -> None:
+        node, target = self._node, self._target
+        end = target.box if target else Box(self._place.x(), self._place.y(), node.width)
+        points = curve(node.box, end, STRAIGHT)
+        painter.setOpacity(1.0 if target else 0.5)
+        if self._study.editable and np.ptp(points, axis=0).any():
+            kind = Kind.REQUIRED if target else Kind.LEARNED
+            StrokeShape(Stroke("", "", kind), points).paint(painter)
+        style = Qt.PenStyle.SolidLine if target else Qt.PenStyle.DashLine
+        painter.setOpacity(1.0)
+        painter.setPen(QPen(QColor(THEME.accent), 2, style))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect((target or node).outline.translated(QPointF(end.x, end.y)), 8, 8)
+
+
+def node_at(view: QGraphicsView, point: QPoint) -> NodeItem | None:
+    return next((item for item in view.items(point) if isinstance(item, NodeItem)), None)

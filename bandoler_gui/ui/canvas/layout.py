@@ -1,0 +1,131 @@
+"""Lays a network out in rows, causes above effects, to fill a given shape."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from itertools import accumulate, pairwise
+from math import ceil
+from statistics import fmean
+
+from fast_sugiyama import from_edges
+
+Point = tuple[float, float]
+Pair = tuple[str, str]
+Row = list[str]
+
+NODE_HEIGHT = 28.0
+_GAP = 22.0
+_MIN_PITCH = 54.0
+_MAX_PITCH = 96.0
+# A row of lone variables needs no room for arcs.
+_LONE_PITCH = 42.0
+# How far apart two neighbours are spread when there is room to spare.
+_ROOMY_GAP = 90.0
+
+
+def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> dict[str, Point]:
+    """The centre of each variable, in a drawing about `aspect` times as wide as it is high."""
+    if not widths:
+        return {}
+    layers, across = _layers(list(widths), arcs)
+    lone = [name for name in widths if name not in across]
+
+    def shape(width: float) -> tuple[list[Row], list[Row]]:
+        rows = [row for layer in layers for row in _staggered(layer, widths, width)]
+        return rows, _flowed(lone, widths, width)
+
+    def room_needed(width: float) -> float:
+        rows, lone_rows = shape(width)
+        return max(width, aspect * (len(rows) * _MIN_PITCH + len(lone_rows) * _LONE_PITCH))
+
+    # Even a small drawing is not magnified much, so it may as well spread out.
+    narrowest = max(*widths.values(), 380 * aspect)
+    room, width = min((room_needed(w), -w) for w in (narrowest * 1.06**i for i in range(60)))
+    width = -width
+    rows, lone_rows = shape(width)
+    spare_height = room / aspect - len(lone_rows) * _LONE_PITCH
+    pitch = min(_MAX_PITCH, max(_MIN_PITCH, spare_height / max(len(rows), 1)))
+    longest = max((_length(row, widths, _ROOMY_GAP) for row in rows), default=0.0)
+    spread = min(room, max(longest, 1.2 * pitch * len(rows)))
+
+    positions: dict[str, Point] = {}
+    for level, row in enumerate(rows):
+        wanted = [(across[name] - 0.5) * (spread - widths[name]) for name in row]
+        for name, x in zip(row, _spaced(row, wanted, widths, spread), strict=True):
+            positions[name] = (x, level * pitch)
+    for level, row in enumerate(lone_rows):
+        for name, x in zip(row, _spaced(row, [0.0] * len(row), widths, width), strict=True):
+            positions[name] = (x, len(rows) * pitch + level * _LONE_PITCH)
+    return positions
+
+
+def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, float]]:
+    """The linked variables by layer, and where each stands between left (0) and right (1)."""
+    # With names for ids, the library's result would depend on the hash seed.
+    ids = {name: number for number, name in enumerate(names)}
+    edges = sorted((ids[parent], ids[child]) for parent, child in arcs)
+    linked = sorted({number for edge in edges for number in edge})
+    # The library numbers its bends from the count of linked variables on.
+    dense = {number: place for place, number in enumerate(linked)}
+    components = (
+        from_edges([(dense[a], dense[b]) for a, b in edges], vertex_spacing=10) if edges else ()
+    )
+    by_level: dict[int, Row] = defaultdict(list)
+    across: dict[str, float] = {}
+    left = 0.0
+    for places, *_ in sorted(components, key=lambda component: -len(component[0])):
+        real = {names[linked[int(id_)]]: xy for id_, xy in places if int(id_) < len(linked)}
+        top = max(y for _, y in real.values())
+        start = min(x for x, _ in real.values())
+        for name, (x, y) in real.items():
+            by_level[round((top - y) / 10)].append(name)
+            across[name] = left + x - start
+        left = max(across.values()) + 10
+    layers = [sorted(by_level[level], key=across.__getitem__) for level in sorted(by_level)]
+    # Half by rank, so that a few outliers do not squeeze all the others together.
+    ranks = {x: rank for rank, x in enumerate(sorted(set(across.values())))}
+    if len(ranks) == 1:
+        return layers, dict.fromkeys(across, 0.5)
+    return layers, {
+        name: (x / (left - 10) + ranks[x] / (len(ranks) - 1)) / 2 for name, x in across.items()
+    }
+
+
+def _length(row: Row, widths: Mapping[str, float], gap: float = _GAP) -> float:
+    return sum(widths[name] + gap for name in row) - gap
+
+
+def _staggered(layer: Row, widths: Mapping[str, float], width: float) -> list[Row]:
+    """A layer dealt into as many rows as it needs, so that neighbours stay near each other."""
+    count = ceil(_length(layer, widths) / width)
+    return [layer[start::count] for start in range(min(count, len(layer)))]
+
+
+def _flowed(names: Row, widths: Mapping[str, float], width: float) -> list[Row]:
+    rows: list[Row] = []
+    used = width
+    for name in names:
+        if used + widths[name] > width:
+            rows.append([])
+            used = 0.0
+        rows[-1].append(name)
+        used += widths[name] + _GAP
+    return rows
+
+
+def _spaced(
+    row: Row, wanted: list[float], widths: Mapping[str, float], width: float
+) -> list[float]:
+    """The centres nearest to those wanted that keep order and gaps: pool adjacent violators."""
+    length = _length(row, widths)
+    gap = _GAP + min(_GAP, max(0.0, width - length) / len(row))
+    steps = ((widths[left] + widths[right]) / 2 + gap for left, right in pairwise(row))
+    packed = list(accumulate(steps, initial=widths[row[0]] / 2))
+    pools: list[list[float]] = []
+    for x, least in zip(wanted, packed, strict=True):
+        pools.append([x - least])
+        while len(pools) > 1 and fmean(pools[-2]) > fmean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    length = _length(row, widths, gap)
+    half = max(width, length) / 2
+    shifts = [min(max(fmean(pool), -half), half - length) for pool in pools for _ in pool]
+    return [shift + least for shift, least in zip(shifts, packed, strict=True)]

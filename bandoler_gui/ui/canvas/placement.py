@@ -1,0 +1,72 @@
+"""Decides where each variable stands, and when a new layout is worth the disturbance."""
+
+from collections.abc import Mapping, Sequence
+from itertools import count
+from math import cos, sin, tau
+
+from bandoler_gui.ui.canvas.layout import NODE_HEIGHT, Pair, Point, layered
+
+_CLEARANCE = 12.0
+
+
+class Placement:
+    def __init__(self) -> None:
+        self.positions: dict[str, Point] = {}
+        # The variables that the user has placed. No layout moves them.
+        self.pinned: set[str] = set()
+        self._widths: dict[str, float] = {}
+        self._laid_out: set[Pair] = set()
+
+    def admit(self, widths: Mapping[str, float]) -> None:
+        """Show exactly these variables. One that comes back returns to its place, if it is free."""
+        newcomers = [name for name in widths if name not in self._widths]
+        self._widths = {name: width for name, width in widths.items() if name in self._widths}
+        below = max((self.positions[name][1] for name in self._widths), default=0.0)
+        for name in newcomers:
+            wanted = self.positions.get(name, (0.0, below + 2 * NODE_HEIGHT))
+            self.positions[name] = self._free_spot(wanted, widths[name], self._widths)
+            self._widths[name] = widths[name]
+
+    def drift(self, arcs: Sequence[Pair]) -> float:
+        """The share of arcs that the layout was not made for."""
+        return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
+
+    def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
+        self._widths = dict(widths)
+        self._laid_out = set(arcs)
+        fresh = layered(widths, arcs, aspect)
+        # A mirror image is as good a layout, so take whichever moves the variables less.
+        if sum(x * self.positions.get(name, (0, 0))[0] for name, (x, _) in fresh.items()) < 0:
+            fresh = {name: (-x, y) for name, (x, y) in fresh.items()}
+        fixed = {name: width for name, width in widths.items() if name in self.pinned}
+        free = {name: point for name, point in fresh.items() if name not in fixed}
+        displaced = [name for name in free if self._collides(free[name], widths[name], fixed)]
+        self.positions.update(free)
+        for name in displaced:
+            self._settle(name, free[name])
+
+    def pin(self, name: str, point: Point) -> None:
+        self.pinned.add(name)
+        self._settle(name, point)
+
+    def _settle(self, name: str, point: Point) -> None:
+        others = {other: width for other, width in self._widths.items() if other != name}
+        self.positions[name] = self._free_spot(point, self._widths[name], others)
+
+    def _free_spot(self, wanted: Point, width: float, others: Mapping[str, float]) -> Point:
+        spiral = (
+            (
+                wanted[0] + ring * 14 * cos(turn * tau / 12),
+                wanted[1] + ring * 14 * sin(turn * tau / 12),
+            )
+            for ring in count()
+            for turn in range(12)
+        )
+        return next(point for point in spiral if not self._collides(point, width, others))
+
+    def _collides(self, point: Point, width: float, others: Mapping[str, float]) -> bool:
+        return any(
+            abs(point[1] - self.positions[name][1]) < NODE_HEIGHT + _CLEARANCE
+            and abs(point[0] - self.positions[name][0]) < (width + other) / 2 + _CLEARANCE
+            for name, other in others.items()
+        )

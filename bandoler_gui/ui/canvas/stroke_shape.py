@@ -1,0 +1,92 @@
+"""How a stroke looks: the same on the canvas, in the legend and in a picture."""
+
+from math import sqrt
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from bandoler_gui.network.arrays import Floats
+from bandoler_gui.ui.canvas.strokes import Kind, Stroke
+from bandoler_gui.ui.theme import THEME
+
+# The strength, in nats a row, at which an arc reaches its full width.
+_FULL_STRENGTH = 0.6
+_BADGE_RADIUS = 6.5
+# Each badge is a few lines round its centre.
+_Sign = tuple[tuple[float, float, float, float], ...]
+_ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
+_SIGNS: dict[Kind, _Sign] = {
+    Kind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
+    Kind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
+    Kind.WOULD_ADD: ((-3, 0, 3, 0), (0, -3, 0, 3)),
+    Kind.WOULD_REMOVE: ((-3, 0, 3, 0),),
+}
+
+
+class StrokeShape:
+    """A stroke along given points, ready to paint."""
+
+    def __init__(self, stroke: Stroke, points: Floats) -> None:
+        self._stroke = stroke
+        self._width = 1.2 + 3.2 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))
+        if stroke.kind is not Kind.LEARNED:
+            self._width = max(self._width, 1.8)
+        travelled = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+        length = float(travelled[-1])
+
+        def at(distance: float) -> QPointF:
+            x, y = (float(np.interp(distance, travelled, points[:, axis])) for axis in (0, 1))
+            return QPointF(x, y)
+
+        head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
+        neck, tip = at(length - head), at(length)
+        shaft = [QPointF(x, y) for x, y in points[travelled < length - head].tolist()]
+        self.path = QPainterPath()
+        self.path.addPolygon(QPolygonF([*shaft, neck]))
+        wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
+        self._head = QPolygonF([tip, neck + wing, neck - wing])
+        self.middle = at((length - head) / 2)
+
+    def paint(self, painter: QPainter) -> None:
+        stroke = self._stroke
+        colour = _colour(stroke)
+        if stroke.disputed:
+            glow = QColor(THEME.warning_glow)
+            glow.setAlphaF(0.55)
+            painter.strokePath(self.path, _pen(glow, self._width + 8))
+        pen = _pen(colour, self._width)
+        if not stroke.in_network:
+            pen.setDashPattern([0.1, 2.4])
+        elif stroke.undecided:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern([7 / self._width, 3.5 / self._width])
+        painter.strokePath(self.path, pen)
+        if stroke.directed:
+            painter.setPen(_pen(colour, 1.2))
+            painter.setBrush(QColor(THEME.canvas) if stroke.undecided else colour)
+            painter.drawPolygon(self._head)
+        if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
+            painter.setPen(_pen(QColor(THEME.canvas), 1))
+            painter.setBrush(colour)
+            painter.drawEllipse(self.middle, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)
+            painter.setPen(_pen(QColor(THEME.surface), 1.6))
+            for line in sign:
+                painter.drawLine(QLineF(*line).translated(self.middle))
+
+
+def _colour(stroke: Stroke) -> QColor:
+    colours = {
+        Kind.LEARNED: THEME.arc,
+        Kind.REQUIRED: THEME.accent,
+        Kind.FORBIDDEN: THEME.ban,
+        Kind.WOULD_ADD: THEME.good,
+        Kind.WOULD_REMOVE: THEME.faint,
+    }
+    return QColor(THEME.warning if stroke.disputed else colours[stroke.kind])
+
+
+def _pen(colour: QColor, width: float) -> QPen:
+    return QPen(
+        colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    )

@@ -1,0 +1,225 @@
+"""The view on the network: it follows the study, zooms, and hands the mouse to gestures."""
+
+from time import monotonic
+
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QMenu
+
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.canvas.arc_item import ArcItem
+from bandoler_gui.ui.canvas.gestures import Drag, NodeDrag, Pan, node_at
+from bandoler_gui.ui.canvas.menus import add_arc_entries, add_pair_entries, add_variable_entries
+from bandoler_gui.ui.canvas.scene import NetworkScene
+from bandoler_gui.ui.canvas.stillness import Stillness
+from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.theme import THEME
+
+_MIN_ZOOM, _MAX_ZOOM = 0.05, 4.0
+_MAX_FIT_ZOOM = 1.3
+_READABLE_ZOOM = 0.55
+_MARGIN = 12
+_EXTENT = 50_000
+
+
+class NetworkView(QGraphicsView):
+    # What releasing the mouse would do, or nothing once it is released.
+    hinted = Signal(str)
+
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__()
+        self._study = study
+        self._focus = focus
+        self.network = NetworkScene(self)
+        self._shown: Snapshot | None = None
+        self._stillness = Stillness()
+        # The view keeps the whole network in sight until the user zooms or pans.
+        self._fitting = True
+        self._pressed: QPoint | None = None
+        self._drag: Drag | None = None
+        self.setScene(self.network)
+        self.setSceneRect(-_EXTENT, -_EXTENT, 2 * _EXTENT, 2 * _EXTENT)
+        self.setAccessibleName("Network")
+        self.setAcceptDrops(False)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setBackgroundBrush(QColor(THEME.canvas))
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setMinimumSize(320, 200)
+        self.network.reshaped.connect(self._keep_fitted)
+        study.replaced.connect(self._start)
+        study.changed.connect(self._follow)
+        focus.changed.connect(self._show_strokes)
+        focus.sought.connect(self._reveal)
+
+    def zoom(self, factor: float, about: QPoint | None = None) -> None:
+        self._fitting = False
+        about = self.viewport().rect().center() if about is None else about
+        anchor = self.mapToScene(about)
+        self._set_zoom(self.transform().m11() * factor)
+        Pan(self, self.mapFromScene(anchor)).move(about)
+
+    def fit(self) -> None:
+        self._fitting = True
+        self._keep_fitted()
+
+    def tidy(self) -> None:
+        self.network.lay_out(self._aspect())
+        self.fit()
+
+    def tidy_all(self) -> None:
+        self.network.placement.pinned.clear()
+        self._show_strokes()
+        self.tidy()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._keep_fitted()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), event.position().toPoint())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed = event.position().toPoint()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        point, start = event.position().toPoint(), self._pressed
+        if start is None:
+            super().mouseMoveEvent(event)
+            return
+        if not self._drag and (point - start).manhattanLength() >= QApplication.startDragDistance():
+            if node := node_at(self, start):
+                self._drag = NodeDrag(self, self.network, self._study, node, start)
+            else:
+                self._drag, self._fitting = Pan(self, start), False
+        if self._drag:
+            self.hinted.emit(self._drag.move(point))
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton or self._pressed is None:
+            return
+        if self._drag:
+            self._drag.move(event.position().toPoint())
+            self._drag.finish()
+        else:
+            self._click(self._pressed, adding=event.modifiers() != Qt.KeyboardModifier.NoModifier)
+        self._end_gesture()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self._drag:
+            self._end_gesture()
+        else:
+            self._focus.select()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if not self._study.editable:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        chosen = [name for name in self._focus.names if name in self.network.nodes]
+        if node := node_at(self, event.pos()):
+            chosen = list(dict.fromkeys([*chosen, node.name]))
+            chosen = chosen if len(chosen) == 2 else [node.name]
+        if not node and (arc := self._arc_at(event.pos())):
+            add_arc_entries(menu, self._study, arc.stroke)
+        elif len(chosen) == 2:
+            add_pair_entries(menu, self._study, *chosen)
+        if node or (menu.isEmpty() and len(chosen) == 1):
+            menu.addSeparator()
+            add_variable_entries(menu, self._study, node.name if node else chosen[0])
+        if menu.isEmpty():
+            menu.addAction("Right-click an arc or a variable to say what you know").setEnabled(
+                False
+            )
+        menu.popup(event.globalPos())
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        if self._drag:
+            self._drag.paint(painter)
+
+    def _click(self, point: QPoint, *, adding: bool) -> None:
+        if node := node_at(self, point):
+            (self._focus.toggle if adding else self._focus.select)(node.name)
+        elif arc := self._arc_at(point):
+            self._focus.select(arc.stroke.source, arc.stroke.target)
+        else:
+            self._focus.select()
+
+    def _arc_at(self, point: QPoint) -> ArcItem | None:
+        arcs = (item for item in self.items(point) if isinstance(item, ArcItem))
+        return next((arc for arc in arcs if arc.wanted_opacity), None)
+
+    def _end_gesture(self) -> None:
+        self._pressed = self._drag = None
+        self.hinted.emit("")
+        self._show_strokes()
+        self.viewport().update()
+
+    def _start(self) -> None:
+        self._shown = self._pressed = self._drag = None
+        self._stillness = Stillness()
+        self._fitting = True
+        self.network.reset()
+
+    def _follow(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None:
+            return
+        if snapshot is not self._shown:
+            self._shown = snapshot
+            self.network.show_variables(snapshot, self._aspect())
+            self._show_strokes()
+        drift = self.network.placement.drift(snapshot.network.arcs)
+        running = self._study.activity.running
+        if self._pressed is None and self._stillness.may_move(
+            snapshot, drift, running, monotonic()
+        ):
+            self.network.lay_out(self._aspect())
+
+    def _show_strokes(self) -> None:
+        if self._shown is not None and self._shown is self._study.snapshot:
+            self.network.show_strokes(self._shown, self._focus.names, self._focus.prompt)
+
+    def _reveal(self) -> None:
+        area = QRectF()
+        for name in self.network.nodes.keys() & self._focus.names:
+            area |= self.network.nodes[name].sceneBoundingRect()
+        in_sight = self.mapToScene(self.viewport().rect()).boundingRect().contains(area)
+        if not area.isNull() and not (in_sight and self.transform().m11() >= _READABLE_ZOOM):
+            self._fitting = False
+            self._frame(area, max(self.transform().m11(), 0.9))
+
+    def _keep_fitted(self) -> None:
+        if self._fitting and self._pressed is None and self.network.nodes:
+            self._frame(self.network.bounds(), _MAX_FIT_ZOOM)
+
+    def _frame(self, area: QRectF, max_zoom: float) -> None:
+        room = self.viewport().rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        self._set_zoom(min(room.width() / area.width(), room.height() / area.height(), max_zoom))
+        self.centerOn(area.center())
+
+    def _set_zoom(self, zoom: float) -> None:
+        zoom = min(max(zoom, _MIN_ZOOM), _MAX_ZOOM)
+        self.setTransform(QTransform.fromScale(zoom, zoom))
+
+    def _aspect(self) -> float:
+        return min(max(self.width() / self.height(), 0.8), 2.4)

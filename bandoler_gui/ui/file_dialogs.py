@@ -1,0 +1,44 @@
+"""Asks for files without stopping the window's event loop."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+_TABLES = "*.csv *.tsv *.tab *.txt *.data *.dat *.gz"
+TABLES = f"Tables ({_TABLES});;All files (*)"
+TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} *.bif);;All files (*)"
+KNOWLEDGE = "Knowledge (*.knowledge *.txt);;All files (*)"
+
+
+def ask_to_read(
+    parent: QWidget,
+    title: str,
+    kinds: str,
+    then: Callable[[tuple[Path, ...]], None],
+    *,
+    several: bool = True,
+) -> None:
+    dialog = _dialog(parent, title, kinds)
+    mode = QFileDialog.FileMode
+    dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
+    dialog.accepted.connect(lambda: then(tuple(map(Path, dialog.selectedFiles()))))
+    dialog.open()
+
+
+def ask_to_write(
+    parent: QWidget, title: str, kind: str, suggestion: Path, then: Callable[[Path], None]
+) -> None:
+    dialog = _dialog(parent, title, f"{kind} (*{suggestion.suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suggestion.suffix)
+    dialog.selectFile(str(suggestion))
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.open()
+
+
+def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
+    dialog = QFileDialog(parent, title, filter=kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog

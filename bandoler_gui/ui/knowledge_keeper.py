@@ -1,0 +1,104 @@
+"""Loads and saves the expert's statements, and sees that none is lost unasked."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.knowledge_file import read_knowledge, write_knowledge
+from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.messages import Open
+from bandoler_gui.ui.exporter import suggested_path
+from bandoler_gui.ui.file_dialogs import KNOWLEDGE, ask_to_read, ask_to_write
+from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.text import counted
+
+_Button = QMessageBox.StandardButton
+
+
+class KnowledgeKeeper:
+    def __init__(self, window: QWidget, study: RemoteStudy, notice: Notice) -> None:
+        self._window = window
+        self._study = study
+        self._notice = notice
+        # The statements that can be had again from a file, or from the example.
+        self._safe: set[Statement] = set()
+        study.opened.connect(self._start)
+
+    @property
+    def unsaved(self) -> Knowledge:
+        return tuple(each for each in self._study.knowledge if each not in self._safe)
+
+    def choose_and_load(self) -> None:
+        ask_to_read(
+            self._window,
+            "Load knowledge",
+            KNOWLEDGE,
+            lambda paths: self.load(*paths),
+            several=False,
+        )
+
+    def load(self, path: Path) -> None:
+        """Add the file's statements to those in force, as one undo step."""
+        snapshot = self._study.snapshot
+        try:
+            if snapshot is None or not self._study.editable:
+                raise BandolerError("Open a table first, then load knowledge about it.")
+            statements = read_knowledge(path, snapshot.schema)
+            if not statements:
+                raise BandolerError(f"{path} holds no statements.")
+        except BandolerError as error:
+            self._notice.warn(error)
+            return
+
+        def loaded() -> None:
+            self._safe.update(statements)
+            self._notice.tell(f"Loaded {counted(len(statements), 'statement')} from {path}")
+
+        self._study.ask(Edit(add=statements), Reply(loaded))
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        def write(path: Path) -> None:
+            knowledge = self._study.knowledge
+            try:
+                write_knowledge(knowledge, path)
+            except BandolerError as error:
+                self._notice.warn(error)
+                return
+            self._safe = set(knowledge)
+            self._notice.tell(f"Saved {counted(len(knowledge), 'statement')} to {path}")
+            then()
+
+        suggestion = suggested_path(self._study, ".knowledge")
+        ask_to_write(self._window, "Save knowledge", "Knowledge", suggestion, write)
+
+    def before_losing(self, then: Callable[[], object]) -> None:
+        """Go on at once if every statement is safe, and otherwise when the expert has decided."""
+        if not self.unsaved:
+            then()
+            return
+        box = QMessageBox(self._window)
+        box.setWindowTitle("Save your knowledge?")
+        box.setText(f"You have {counted(len(self.unsaved), 'unsaved statement')}.")
+        box.setInformativeText("Save your knowledge to a file, and you can load it again later.")
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.setDefaultButton(_Button.Save)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def decided(answer: int) -> None:
+            if answer == _Button.Save:
+                self.save(then)
+            elif answer == _Button.Discard:
+                then()
+
+        box.finished.connect(decided)
+        box.open()
+
+    def _start(self, request: Open) -> None:
+        # Statements carried over from the last study are as safe as they were there.
+        if request.knowledge is None:
+            self._safe = set(self._study.knowledge)

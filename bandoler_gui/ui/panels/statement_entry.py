@@ -1,0 +1,130 @@
+"""The line for typing a statement, with completion and its error beside it."""
+
+import re
+
+from PySide6.QtCore import QEvent, QStringListModel, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QWidget
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.language import KEYWORDS, parse_knowledge, quote
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import button, column, row
+
+_FORMS = {
+    "require A -> B": "a direct cause",
+    "forbid A -- B": "no direct link",
+    "order A, B < C": "what comes first",
+    "ignore A": "leave it out",
+}
+# Skips whole quoted names, and captures the name that is still being typed.
+_LAST_WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?("[^"]*|[\w.][\w.-]*)$')
+
+
+class StatementEntry(QWidget):
+    def __init__(self, study: RemoteStudy) -> None:
+        super().__init__()
+        self._study = study
+        self.line = _CompletingLine(study)
+        self.error = label(look="error")
+        self.error.hide()
+        self.line.returnPressed.connect(self._submit)
+        self.line.textEdited.connect(self.error.hide)
+        entry = row(self.line, button("Add", self._submit), spacing=6)
+        self.setLayout(column(self.error, entry, _crib(), spacing=6))
+        study.replaced.connect(self.error.hide)
+        study.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.setEnabled(self._study.editable)
+
+    def _submit(self) -> None:
+        text = self.line.text()
+        try:
+            statements = parse_knowledge(text)
+        except BandolerError as error:
+            self._refuse(error)
+            return
+
+        def accept() -> None:
+            self.error.hide()
+            # The expert may already be typing the next one.
+            self.line.setText(self.line.text().removeprefix(text))
+
+        if statements:
+            self._study.ask(Edit(add=statements), Reply(accept, self._refuse))
+
+    def _refuse(self, error: BandolerError) -> None:
+        self.error.setText(str(error))
+        self.error.show()
+
+
+def _crib() -> QWidget:
+    forms, meanings = zip(*_FORMS.items(), strict=True)
+    crib = QWidget()
+    sides = (label("\n".join(side), "muted", wrap=False) for side in (forms, meanings))
+    crib.setLayout(row(*sides, None, spacing=12))
+    return crib
+
+
+class _CompletingLine(QLineEdit):
+    def __init__(self, study: RemoteStudy) -> None:
+        super().__init__(placeholderText="Type a statement")
+        self.setProperty("look", "entry")
+        self.setAccessibleName("Statement")
+        self._study = study
+        self._word_start = 0
+        self._offers = QStringListModel(self)
+        self.popup = QListView()
+        self._completer = QCompleter(self._offers, self)
+        self._completer.setPopup(self.popup)
+        self._completer.setWidget(self)
+        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._completer.activated.connect(self._complete)
+        self.textEdited.connect(self._offer)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            history = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+            if event.type() == QEvent.Type.ShortcutOverride:
+                # With nothing typed, undo is meant for the study.
+                if not self.text() and any(map(event.matches, history)):
+                    return False
+            elif event.type() == QEvent.Type.KeyPress and self._takes_offer(event):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def _takes_offer(self, event: QKeyEvent) -> bool:
+        """Tab and Enter take the marked offer."""
+        keys = (Qt.Key.Key_Tab, Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (self.popup.isVisible() and event.key() in keys):
+            return False
+        self._complete(self._offers.stringList()[max(self.popup.currentIndex().row(), 0)])
+        return True
+
+    def _offer(self) -> None:
+        before = self.text()[: self.cursorPosition()]
+        found = _LAST_WORD.match(before)
+        offers = []
+        if found and (snapshot := self._study.snapshot):
+            self._word_start = found.start(1)
+            at_verb = before[: self._word_start].strip().lower() in ("", "fact", "tentative")
+            words = KEYWORDS if at_verb else tuple(map(quote, snapshot.schema.names))
+            typed = found[1].strip('"').casefold()
+            # A word that is complete needs no offer, so Enter can submit it.
+            if found[1] not in words:
+                offers = [word for word in words if word.strip('"').casefold().startswith(typed)]
+        self._offers.setStringList(offers)
+        if offers:
+            self._completer.complete()
+            self.popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
+        else:
+            self.popup.hide()
+
+    def _complete(self, word: str) -> None:
+        self.popup.hide()
+        self.setSelection(self._word_start, self.cursorPosition() - self._word_start)
+        self.insert(f"{word} ")

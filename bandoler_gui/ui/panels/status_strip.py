@@ -1,0 +1,90 @@
+"""The line above the canvas that says what is going on, and how to go on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import Signal
+
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.actions import Actions
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.widgets import Panel, button, row, set_look
+
+
+@dataclass(frozen=True)
+class _Situation:
+    headline: str
+    advice: str = ""
+    offer: str = ""
+    on_offer: Callable[[], object] = lambda: None
+    alert: bool = False
+
+
+class StatusStrip(Panel):
+    reopen_wanted = Signal()
+
+    def __init__(self, study: RemoteStudy, actions: Actions) -> None:
+        super().__init__("strip")
+        self._study = study
+        self._actions = actions
+        self._hint = ""
+        self._situation = _Situation("")
+        self.headline = label(look="heading", wrap=False)
+        self.advice = label()
+        self.offer = button("", lambda: self._situation.on_offer())
+        layout = row(self.headline, self.advice, self.offer, spacing=10)
+        layout.setContentsMargins(12, 0, 8, 0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        # A fixed height keeps the canvas still.
+        self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
+        study.changed.connect(self._follow)
+
+    def show_hint(self, hint: str) -> None:
+        self._hint = hint
+        self._follow()
+
+    def _follow(self) -> None:
+        if self._study.snapshot is None:
+            return
+        self._situation = now = self._assess(self._study.snapshot)
+        self.headline.setText(now.headline)
+        self.advice.setText(self._hint or now.advice)
+        self.offer.setText(now.offer)
+        self.offer.setVisible(bool(now.offer))
+        set_look(self.offer, "" if now.alert or self._study.is_opening else "primary")
+        set_look(self, "alert strip" if now.alert else "strip")
+
+    def _assess(self, snapshot: Snapshot) -> _Situation:
+        study, learn = self._study, self._actions["learn"].trigger
+        size = f"{counted(len(snapshot.network.variables), 'variable')}, "
+        size += counted(len(snapshot.arcs), "arc")
+        busy = f"{study.activity.busy}…" if study.activity.busy else ""
+        invite = (
+            "Drag from one variable to another to require an arc, or to empty space to move it."
+        )
+        if study.is_opening:
+            return _Situation("Opening", busy, "Cancel and close", self._actions["close"].trigger)
+        if study.lost:
+            advice = "You can still export the network and save your statements."
+            offer = "Reopen with my statements"
+            return _Situation("The learner stopped", advice, offer, self.reopen_wanted.emit, True)
+        if not snapshot.has_table:
+            return _Situation("Read only", f"{size}. A network file has no rows to learn from.")
+        if study.activity.running:
+            return _Situation("Learning", busy or f"{size}. You can add knowledge at any time.")
+        if snapshot.prompts:
+            advice = (
+                busy or "The data contradict what you stated. Answer in the inbox, on the right."
+            )
+            if snapshot.finished:
+                return _Situation("Finished", advice, alert=True)
+            return _Situation("Learning paused", advice, "Decide later and go on", learn, True)
+        if snapshot.finished:
+            export = self._actions["export_network"].trigger
+            return _Situation("Finished", busy or f"{size}. {invite}", "Export…", export)
+        if snapshot.rows:
+            return _Situation("Paused", busy or invite, "Go on learning", learn)
+        advice = "Check the variables and state what you know, now or later."
+        return _Situation("Ready", busy or advice, "Start learning", learn)

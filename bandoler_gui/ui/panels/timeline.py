@@ -1,0 +1,134 @@
+"""Charts of how learning has gone, with marks for statements and prompts."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt
+
+from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.text import label, rich
+from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.widgets import Panel, column, row
+
+_MAX_MARKS = 60
+_MAX_LINES_IN_TIP = 10
+
+
+@dataclass(frozen=True)
+class _Series:
+    title: str
+    tip: str
+    value: Callable[[Moment], float]
+    form: str
+
+
+_SERIES = (
+    _Series(
+        "Error on unseen rows",
+        "How badly the network predicted rows before it had learned them, in nats a row. "
+        "Lower is better.",
+        lambda moment: moment.log_loss,
+        ".2f",
+    ),
+    _Series(
+        "Score",
+        "How well the network fits the rows so far, less a penalty for its size, in nats a row. "
+        "Higher is better.",
+        lambda moment: moment.score_per_row,
+        ".2f",
+    ),
+    _Series("Arcs", "The number of arcs in the network.", lambda moment: moment.arcs, ",.0f"),
+)
+
+
+class Timeline(Panel):
+    def __init__(self, study: RemoteStudy) -> None:
+        super().__init__()
+        self._study = study
+        self._shown: Snapshot | None = None
+        self.charts = [Chart(series) for series in _SERIES]
+        self._key = label(look="muted")
+        self._key.setFont(font(11))
+        layout = column(row(*self.charts, spacing=14), self._key, spacing=0)
+        layout.setContentsMargins(12, 8, 12, 4)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.setMinimumHeight(124)
+        study.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None or snapshot is self._shown:
+            return
+        self._shown = snapshot
+        for chart in self.charts:
+            chart.show_history(snapshot)
+        self._key.setText(
+            "Across: rows learned.    ▼ You changed your knowledge    ◆ The data disagreed"
+            if snapshot.history
+            else "These charts fill in as the rows are learned."
+        )
+
+
+class Chart(Panel):
+    def __init__(self, series: _Series) -> None:
+        super().__init__()
+        self._series = series
+        self._marks: Sequence[Mark] = ()
+        self.mark_lines: list[pg.InfiniteLine] = []
+        title = label(series.title, "muted", wrap=False)
+        title.setToolTip(rich(series.tip))
+        self._latest = label(look="heading", wrap=False)
+        self._plot = plot = pg.PlotWidget(background=THEME.surface, enableMenu=False)
+        plot.setAccessibleName(series.title)
+        plot.setAcceptDrops(False)
+        plot.setMouseEnabled(x=False, y=False)
+        plot.hideButtons()
+        for side in ("left", "bottom"):
+            axis = plot.getAxis(side)
+            axis.setPen(THEME.line)
+            axis.setTextPen(THEME.muted)
+            axis.setStyle(tickFont=font(10), tickLength=3, hideOverlappingLabels=False)
+        self.curve = plot.plot(pen=pg.mkPen(THEME.arc, width=1.6), antialias=True, connect="finite")
+        self.setLayout(column(row(title, self._latest, None), plot, spacing=2))
+
+    def show_history(self, snapshot: Snapshot) -> None:
+        rows = np.array([moment.rows for moment in snapshot.history], dtype=float)
+        values = np.array([self._series.value(moment) for moment in snapshot.history], dtype=float)
+        known = values[np.isfinite(values)]
+        # A single point makes no line.
+        self.curve.setData(rows, values, symbol="o" if len(known) == 1 else None, symbolSize=5)
+        self._latest.setText(format(known[-1], self._series.form) if known.size else "")
+        end = max(snapshot.total_rows or 0, snapshot.rows, 1)
+        self._plot.setXRange(0, end * 1.08, padding=0.02)
+        self._plot.getAxis("bottom").setTicks([[(x, f"{x:,}") for x in {0, end // 2, end}]])
+        low, high = (known.min(), known.max()) if known.size else (0.0, 1.0)
+        room = (high - low) or 1.0
+        self._plot.setYRange(low - 0.15 * room, high + 0.3 * room, padding=0)
+        ticks = [(y, format(y, self._series.form)) for y in {low, high} if known.size]
+        self._plot.getAxis("left").setTicks([ticks])
+        if snapshot.marks != self._marks:
+            self._show_marks(snapshot.marks)
+
+    def _show_marks(self, marks: Sequence[Mark]) -> None:
+        self._marks = marks
+        for line in self.mark_lines:
+            self._plot.removeItem(line)
+        texts: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for mark in marks:
+            texts[mark.rows, mark.kind].append(mark.text)
+        self.mark_lines = []
+        for (rows, kind), lines in list(texts.items())[-_MAX_MARKS:]:
+            is_prompt = kind == "prompt"
+            colour = THEME.warning if is_prompt else THEME.accent
+            line = pg.InfiniteLine(rows, pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
+            line.addMarker(
+                "<|>" if is_prompt else "v", 0.12 if is_prompt else 0.9, 5 if is_prompt else 9
+            )
+            line.setToolTip(rich("\n".join([f"At row {rows:,}", *lines[-_MAX_LINES_IN_TIP:]])))
+            self._plot.addItem(line, ignoreBounds=True)
+            self.mark_lines.append(line)

@@ -1,0 +1,90 @@
+"""The list of columns: what each became, and which are in the network."""
+
+from PySide6.QtWidgets import QListWidgetItem
+
+from bandoler_gui.data.schema import Column
+from bandoler_gui.knowledge.statements import Ignore
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.edits import include
+from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.panels.entry_list import Entry, EntryList
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.widgets import Panel, button, column, scrolling
+
+
+class VariablesPanel(Panel):
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__()
+        self._study = study
+        self._focus = focus
+        self._summary = label(look="muted")
+        self.list = EntryList("Variables")
+        self.notes = label(look="muted")
+        notes_page = Panel()
+        notes_page.setLayout(column(self.notes, None))
+        self._notes_area = scrolling(notes_page)
+        self._notes_area.setFixedHeight(130)
+        self._notes_area.hide()
+        self.notes_button = button("", self._toggle_notes, "link")
+        footer = column(self.notes_button, self._notes_area, margin=12, spacing=4)
+        self.setLayout(column(column(self._summary, margin=12), self.list, footer, spacing=0))
+        self.list.itemChanged.connect(self._tick)
+        self.list.itemSelectionChanged.connect(self._seek)
+        study.changed.connect(self._follow)
+        focus.changed.connect(self._show_selection)
+
+    def _follow(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None:
+            return
+        self.list.show_entries(_entries(snapshot))
+        summary = f"{counted(len(snapshot.network.variables), 'variable')} in the network."
+        self._summary.setText(summary + (" Untick one to ignore it." if snapshot.has_table else ""))
+        self.notes.setText("\n\n".join(snapshot.notes))
+        self.notes_button.setText(f"How the file was read ({counted(len(snapshot.notes), 'note')})")
+        self.notes_button.setVisible(bool(snapshot.notes))
+        if not snapshot.notes:
+            self._notes_area.hide()
+
+    def _toggle_notes(self) -> None:
+        self._notes_area.setVisible(self._notes_area.isHidden())
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        place = self.list.row(item)
+        entry = self.list.entries[place]
+        self.list.restore_tick(place)
+        if self._study.editable:
+            ignore = Edit(add=(Ignore((entry.title,)),))
+            self._study.send(
+                ignore if entry.ticked else include(self._study.knowledge, entry.title)
+            )
+
+    def _seek(self) -> None:
+        self._focus.seek(*(self.list.entries[place].title for place in self.list.selected_rows))
+
+    def _show_selection(self) -> None:
+        self.list.blockSignals(True)
+        for place, entry in enumerate(self.list.entries):
+            self.list.item(place).setSelected(entry.title in self._focus.names[-1:])
+        self.list.blockSignals(False)
+
+
+def _entries(snapshot: Snapshot) -> list[Entry]:
+    used = set(snapshot.network.names)
+    entries = [
+        Entry(name, name, _states(each), ticked=name in used)
+        for name, each in zip(snapshot.schema.names, snapshot.schema.columns, strict=True)
+    ]
+    return entries + [
+        Entry(aside.name, aside.name, f"Set aside: {aside.reason}", sign="⊘")
+        for aside in snapshot.schema.set_aside
+    ]
+
+
+def _states(of: Column) -> str:
+    states = of.variable.states
+    if of.cuts is None:
+        return f"{counted(len(states), 'state')}: {', '.join(states)}"
+    return f"{counted(len(of.cuts) + 1, 'bin')}: {', '.join(states)}"

@@ -1,0 +1,19 @@
+"""Writes the picture of a network, with or without a display."""
+
+import sys
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from bandoler_gui.formats.atomic import write_atomically
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.canvas.render import render_png
+
+
+def write_picture(snapshot: Snapshot, path: Path) -> None:
+    """Write the whole network and its legend as PNG."""
+    if QApplication.instance() is None:
+        # The offscreen platform finds no fonts on Windows, where there is always a display.
+        platform = "windows" if sys.platform == "win32" else "offscreen"
+        QApplication(["bandoler", "-platform", platform])
+    write_atomically(path, render_png(snapshot))

@@ -1,0 +1,128 @@
+"""The form for a study's settings."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSpinBox,
+    QWidget,
+)
+
+from bandoler_gui.network.estimation import PRIORS, Prior
+from bandoler_gui.study.settings import (
+    DEFAULT_HALF_LIFE,
+    DEFAULT_MEMORY_MB,
+    LEARNER_NAMES,
+    MIN_HALF_LIFE,
+    MIN_MEMORY_MB,
+    SCORE_NAMES,
+    Settings,
+)
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import button, column, row
+
+_LARGEST = 2**31 - 1
+_CHUNKS = {"auto": "A size that suits the table", "all": "All rows at once", "rows": "Exactly"}
+
+
+class SettingsDialog(QDialog):
+    def __init__(self, parent: QWidget, settings: Settings, *, has_study: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Settings")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.prior = _choice(_named(PRIORS), settings.prior.kind)
+        self.prior_rows = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=1e6)
+        self.prior_rows.setValue(settings.prior.rows)
+        self.learner = _choice(_named(LEARNER_NAMES), settings.learner)
+        self.score = _choice(_named(SCORE_NAMES), settings.score)
+        self.seed = _number(0, settings.seed)
+        chunk = settings.chunk
+        self.chunk = _choice(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
+        self.chunk_rows = _number(1, chunk if isinstance(chunk, int) else 500, " rows")
+        self.in_order = _tick("Learn the rows in the file's order, not shuffled", settings.in_order)
+        self.limit = _tick("Keep rows and caches within", settings.memory is not None)
+        self.memory = _number(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
+        self.forget = _tick("Let a row count half after", settings.half_life is not None)
+        self.half_life = _number(MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows")
+        self._lay_out(has_study)
+        for choice in (self.prior, self.chunk):
+            choice.currentIndexChanged.connect(self._enable)
+        for tick in (self.limit, self.forget):
+            tick.toggled.connect(self._enable)
+        self._enable()
+
+    def settings(self) -> Settings:
+        chunk = self.chunk.currentData()
+        return Settings(
+            learner=self.learner.currentData(),
+            score=self.score.currentData(),
+            chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.value(),
+            seed=self.seed.value(),
+            in_order=self.in_order.isChecked(),
+            memory=self.memory.value() if self.limit.isChecked() else None,
+            half_life=self.half_life.value() if self.forget.isChecked() else None,
+            prior=Prior(self.prior.currentData(), self.prior_rows.value()),
+        )
+
+    def _lay_out(self, has_study: bool) -> None:
+        form = QFormLayout(horizontalSpacing=16, verticalSpacing=8)
+        form.addRow(label("Probabilities", "title"))
+        purpose = "Imagined rows keep a case that was never seen from getting probability zero."
+        form.addRow(label(purpose + (" A change applies at once." if has_study else ""), "muted"))
+        form.addRow("Prior", self.prior)
+        form.addRow("Imagined rows", row(self.prior_rows, None))
+        form.addRow(label(" "))
+        form.addRow(label("Learning", "title"))
+        again = "A change here starts again from the first row. Your statements are kept."
+        form.addRow(label(again if has_study else "These apply to the tables you open.", "muted"))
+        form.addRow("Learner", self.learner)
+        form.addRow("Score", self.score)
+        form.addRow("Rows a step", row(self.chunk, self.chunk_rows, None))
+        form.addRow("Random seed", row(self.seed, None))
+        form.addRow("Order", self.in_order)
+        form.addRow("Memory", row(self.limit, self.memory, None))
+        form.addRow("Forgetting", row(self.forget, self.half_life, None))
+        self.apply = button("Apply", self.accept, "primary")
+        buttons = QDialogButtonBox()
+        buttons.addButton(self.apply, QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
+        layout = column(margin=20, spacing=18)
+        layout.addLayout(form)
+        layout.addWidget(buttons)
+        self.setLayout(layout)
+
+    def _enable(self) -> None:
+        self.prior_rows.setEnabled(self.prior.currentData() == "bdeu")
+        self.chunk_rows.setEnabled(self.chunk.currentData() == "rows")
+        self.memory.setEnabled(self.limit.isChecked())
+        self.half_life.setEnabled(self.forget.isChecked())
+
+
+def _named(descriptions: Mapping[str, str]) -> dict[str, str]:
+    return {name: f"{name}: {text}" for name, text in descriptions.items()}
+
+
+def _choice(options: Mapping[str, str], chosen: str) -> QComboBox:
+    box = QComboBox()
+    for name, text in options.items():
+        box.addItem(text, name)
+    box.setCurrentIndex(box.findData(chosen))
+    return box
+
+
+def _number(minimum: int, value: int, unit: str = "") -> QSpinBox:
+    box = QSpinBox(minimum=minimum, maximum=_LARGEST, suffix=unit)
+    box.setValue(value)
+    return box
+
+
+def _tick(text: str, checked: bool) -> QCheckBox:
+    box = QCheckBox(text)
+    box.setChecked(checked)
+    return box

@@ -1,0 +1,34 @@
+"""Keeps the user's text as typed, where Qt would read it as HTML or as a mnemonic."""
+
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
+    """A label that shows plain text, in one of the theme's looks."""
+    result = QLabel()
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setText(text)
+    result.setWordWrap(wrap)
+    result.setProperty("look", look)
+    if wrap:
+        # One long name must not widen a whole panel.
+        result.setMinimumWidth(1)
+    return result
+
+
+def rich(text: str) -> str:
+    """For tooltips and plot labels, which are always read as HTML."""
+    return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"
+
+
+def caption(text: str) -> str:
+    """For menus and buttons, where & marks a mnemonic and a tab starts the shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def counted(number: int, noun: str) -> str:
+    """As in "1 arc" and "1,200 rows"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,136 @@
+"""The colours and type of widgets, plots and canvas."""
+
+from dataclasses import dataclass
+
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Theme:
+    """The hues follow Okabe and Ito's palette, which colour-blind readers can tell apart."""
+
+    window: str = "#f2f4f7"
+    surface: str = "#ffffff"
+    canvas: str = "#fbfcfd"
+    line: str = "#d5dae1"
+    ink: str = "#1b2530"
+    muted: str = "#5b6775"
+    faint: str = "#a3adb9"
+    arc: str = "#5f6e80"
+    accent: str = "#0072b2"
+    accent_dark: str = "#005a8d"
+    accent_wash: str = "#e1eff8"
+    warning: str = "#c25400"
+    warning_glow: str = "#f5c26b"
+    warning_wash: str = "#fff3e2"
+    good: str = "#00805e"
+    ban: str = "#a8487f"
+    series: tuple[str, ...] = (
+        "#a9d5f0", "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#8a94a0",
+    )  # fmt: skip
+
+
+THEME = Theme()
+
+
+def font(pixels: int, *, bold: bool = False) -> QFont:
+    """The application's typeface at a size that does not depend on the paint device."""
+    result = QFont()
+    result.setPixelSize(pixels)
+    result.setBold(bold)
+    # Hinted text changes its width with the zoom.
+    result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+    return result
+
+
+def apply_theme(application: QApplication) -> None:
+    application.setStyle("Fusion")
+    application.setPalette(_palette(THEME))
+    application.setStyleSheet(_style_sheet(THEME))
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(theme.surface), QColor(theme.window))
+    for colour, roles in (
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)),
+        (theme.surface, (role.Base, role.Button)),
+        (theme.accent_wash, (role.Highlight,)),
+        (theme.accent, (role.Accent, role.Link)),
+        (theme.muted, (role.PlaceholderText,)),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.faint))
+    return palette
+
+
+def _style_sheet(t: Theme) -> str:
+    return f"""
+    QToolTip {{ background: {t.surface}; color: {t.ink}; border: 1px solid {t.line};
+        padding: 4px; }}
+    QMenuBar {{ background: {t.surface}; }}
+    QMenuBar::item:selected {{ background: {t.accent_wash}; }}
+    QToolBar {{ background: {t.surface}; border: 0; border-bottom: 1px solid {t.line};
+        padding: 3px 8px 5px 8px; spacing: 3px; }}
+    QToolBar::separator {{ background: {t.line}; width: 1px; margin: 6px; }}
+    QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px 6px; }}
+    QToolButton:hover, QToolButton:focus {{ background: {t.accent_wash}; }}
+    QToolButton::menu-indicator {{ image: none; }}
+    QPushButton {{ background: {t.surface}; border: 1px solid {t.faint}; border-radius: 5px;
+        padding: 5px 12px; }}
+    QPushButton:hover, QPushButton:focus {{ background: {t.accent_wash};
+        border-color: {t.accent}; }}
+    QPushButton:disabled {{ border-color: {t.line}; }}
+    QPushButton[look="primary"] {{ background: {t.accent}; color: {t.surface};
+        border-color: {t.accent}; font-weight: bold; }}
+    QPushButton[look="primary"]:hover, QPushButton[look="primary"]:focus {{
+        background: {t.accent_dark}; }}
+    QPushButton[look="link"] {{ background: transparent; border: 0; color: {t.accent};
+        padding: 2px 0; text-align: left; }}
+    QPushButton[look="link"]:hover, QPushButton[look="link"]:focus {{ text-decoration: underline; }}
+    QLineEdit[look="entry"] {{ border: 1px solid {t.faint}; border-radius: 5px; padding: 5px; }}
+    QLineEdit[look="entry"]:focus {{ border-color: {t.accent}; }}
+    QProgressBar {{ background: {t.line}; border: 0; border-radius: 3px; }}
+    QProgressBar::chunk {{ background: {t.accent}; border-radius: 3px; }}
+    QSlider::groove:horizontal {{ background: {t.line}; height: 4px; border-radius: 2px; }}
+    QSlider::handle:horizontal {{ background: {t.accent}; width: 12px; margin: -4px 0;
+        border-radius: 6px; }}
+    QSlider::handle:horizontal:disabled {{ background: {t.faint}; }}
+    QSplitter::handle {{ background: {t.line}; }}
+    QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
+    QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 11px 9px 10px 9px;
+        border-bottom: 2px solid transparent; }}
+    QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
+    QListWidget, QTableView, QScrollArea {{ border: 0; }}
+    QHeaderView::section {{ background: {t.window}; border: 0; padding: 3px 6px; }}
+    QScrollBar {{ background: transparent; }}
+    QScrollBar:vertical {{ width: 10px; }}
+    QScrollBar:horizontal {{ height: 10px; }}
+    QScrollBar::handle {{ background: {t.faint}; border-radius: 3px; margin: 2px; }}
+    QScrollBar::handle:vertical {{ min-height: 28px; }}
+    QScrollBar::handle:horizontal {{ min-width: 28px; }}
+    QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+    QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
+    [look="panel"] {{ background: {t.surface}; }}
+    [look="brand"] {{ font-size: 34px; font-weight: bold; }}
+    [look="lead"] {{ font-size: 15px; color: {t.muted}; }}
+    [look="title"] {{ font-size: 16px; font-weight: bold; }}
+    [look="heading"] {{ font-weight: bold; }}
+    [look="alarm"] {{ font-weight: bold; color: {t.warning}; }}
+    [look="muted"] {{ color: {t.muted}; }}
+    [look="error"] {{ color: {t.ink}; background: {t.warning_wash};
+        border-left: 3px solid {t.warning}; padding: 6px; }}
+    [look="card"] {{ background: {t.surface}; border: 1px solid {t.line}; border-radius: 8px; }}
+    [look="alert card"] {{ background: {t.surface}; border: 1px solid {t.warning};
+        border-radius: 8px; }}
+    [look="strip"] {{ background: {t.surface}; border-bottom: 1px solid {t.line}; }}
+    [look="alert strip"] {{ background: {t.warning_wash};
+        border-bottom: 1px solid {t.warning_glow}; }}
+    [look="notice"] {{ background: {t.accent_wash}; border: 1px solid {t.accent};
+        border-radius: 8px; }}
+    [look="alert notice"] {{ background: {t.warning_wash}; border: 1px solid {t.warning};
+        border-radius: 8px; }}
+    """
