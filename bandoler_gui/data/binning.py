@@ -38,7 +38,7 @@ def _roundest(low: float, high: float, ideal: float) -> float:
     coarsest = -math.floor(math.log10(max(abs(low), abs(high))))
     for digits in range(coarsest, coarsest + 16):
         step = 10.0 ** min(-digits, 300)
-        for candidate in (ideal, ideal - step, ideal + step):
+        for candidate in (ideal, ideal - step / 2, ideal + step / 2):
             if abs(candidate) < 1e300 and low < round(candidate, digits) <= high:
                 return round(candidate, digits)
     return ideal

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandoler_gui.data.arrow import from_texts
 from bandoler_gui.data.cells import GAP_TEXTS, ColumnCells
-from bandoler_gui.data.numbers import number_label, parse_numbers
+from bandoler_gui.data.numbers import number_label, parse_measurements, parse_numbers
 from bandoler_gui.data.schema import GAP_STATE, Column
 from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import BandolerError
@@ -51,7 +51,7 @@ class ColumnCoder:
         if self.column.cuts is None:
             known = self._code_of
             return np.array([known.get(text, _UNKNOWN) for text in cells.texts.to_pylist()])
-        numbers = parse_numbers(cells.texts)
+        numbers = parse_measurements(cells.texts)
         codes = np.searchsorted(self.column.cuts, numbers, side="right")
         return np.where(np.isnan(numbers), _UNKNOWN, codes)
 

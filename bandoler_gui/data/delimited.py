@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from bandoler_gui.data.arrow import from_texts
 from bandoler_gui.data.cells import Cells, ColumnCells
 from bandoler_gui.data.decoding import decoded
-from bandoler_gui.data.numbers import respelled
+from bandoler_gui.data.numbers import looks_numeric, respelled
 from bandoler_gui.data.parsing import parse_regular
 from bandoler_gui.data.records import UnclosedQuoteError, records
 from bandoler_gui.data.sniffing import Layout, sniff
@@ -24,6 +24,7 @@ LOOK_AHEAD_SECONDS = 0.5
 _SAMPLE_CHARACTERS = 1 << 18
 _SAMPLE_LINES = 20
 _LONGEST_ROW = 1 << 22
+_TOTAL_LABELS = ("total", "totals", "grand total", "sum")
 
 
 def batches(sources: Sequence[Source], known: Sequence[str] = ()) -> Generator[Cells]:
@@ -55,12 +56,7 @@ class _Reader:
             pieces = chain(decoding, ["\n"])
             try:
                 layout = yield from self._find_layout(pieces)
-                yield from self._parse_whole_lines(layout)
-                for piece in pieces:
-                    self._text += piece
-                    yield from self._parse_whole_lines(layout) if piece else self._idle()
-                if self._text:
-                    list(records(self._text, layout.separator, self._line))
+                yield from self._parse_all(pieces, layout)
             except UnclosedQuoteError as error:
                 raise self._broken(error.line, "a quote opens here and is not closed") from None
         if not self._has_rows:
@@ -108,6 +104,20 @@ class _Reader:
             )
         return [f"{name} lacks {listed(lacking)}; those cells are gaps."] if lacking else []
 
+    def _parse_all(self, pieces: Iterator[str], layout: Layout) -> Iterator[Cells]:
+        while True:
+            # A file's last piece waits for its last line, so that the final batch is known.
+            if not self._source.is_spent:
+                yield from self._parse_whole_lines(layout)
+            while (piece := next(pieces, None)) == "":
+                yield from self._idle()
+            if piece is None:
+                break
+            self._text += piece
+        yield from self._parse_whole_lines(layout)
+        # Only an open quote leaves text behind, and this raises for it.
+        list(records(self._text, layout.separator, self._line))
+
     def _parse_whole_lines(self, layout: Layout) -> Iterator[Cells]:
         text = self._text[: self._text.rfind("\n") + 1]
         self._check_row_length(len(self._text) - len(text))
@@ -153,6 +163,9 @@ class _Reader:
         if layout.header is not None:
             # Files that were joined end to end repeat their header.
             cells = _without_rows(cells, layout.header)
+        if self._source.is_spent and _ends_with_total(cells):
+            cells = cells.rows(slice(-1))
+            self._notes.append(f"Skipped the last row of {self._source.name}, which holds totals.")
         if len(cells):
             notes = tuple(self._notes[self._notes_given :])
             self._notes_given = len(self._notes)
@@ -170,6 +183,17 @@ class _Reader:
 
     def _broken(self, line: int, cause: str) -> BandolerError:
         return BandolerError(f"{self._source.name}, line {line}: {cause}.")
+
+
+def _ends_with_total(cells: Cells) -> bool:
+    if len(cells) < 2:
+        return False
+    first, *others = cells.columns.values()
+    label, *rest = (column.texts[column.indices[-1]].as_py() for column in (first, *others))
+    is_label = (
+        label.casefold().rstrip(":") in _TOTAL_LABELS and first.rows_holding(label).sum() == 1
+    )
+    return bool(is_label and any(rest) and all(looks_numeric(cell) for cell in rest if cell))
 
 
 def _without_rows(cells: Cells, unwanted: Sequence[str]) -> Cells:

@@ -12,16 +12,23 @@ _WORD_ABOVE_NUMBERS = 4
 
 def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
     """Positive if `first` looks like names for the `body`, negative if like one more row of it."""
-    columns = [
-        [row[place] for row in body if place < len(row) and row[place] not in GAP_TEXTS]
-        for place in range(len(first))
-    ]
-    pairs = list(zip(first, columns, strict=True))
+    # Files that were joined end to end repeat their header now and then.
+    others = [row for row in body if list(row[: len(first)]) != list(first)]
+    if len(others) > 0.9 * len(body):
+        body = others
+    pairs = list(zip(first, _columns(first, body), strict=True))
     # pandas writes 0, 1, 2 ... above columns that have no names.
     counts_up = len(first) > 2 and list(first) == [str(place) for place in range(len(first))]
     if counts_up and 2 * sum(cell not in column for cell, column in pairs) >= len(first):
         return 1
     return sum(_vote(cell, column) for cell, column in pairs)
+
+
+def _columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> list[list[str]]:
+    return [
+        [row[place] for row in body if place < len(row) and row[place] not in GAP_TEXTS]
+        for place in range(len(first))
+    ]
 
 
 def _vote(cell: str, column: Sequence[str]) -> int:
@@ -34,6 +41,12 @@ def _vote(cell: str, column: Sequence[str]) -> int:
         return -1 if looks_numeric(cell) else _WORD_ABOVE_NUMBERS
     # Being new says something only in a column whose values repeat.
     return int(2 * len(distinct) <= len(column))
+
+
+def gives_units(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+    """Whether the row under a header has words above numbers, and nothing that is like data."""
+    votes = [_vote(cell, column) for cell, column in zip(row, _columns(row, body), strict=True)]
+    return votes.count(_WORD_ABOVE_NUMBERS) >= 2 and min(votes) >= 0
 
 
 def numbered_names(count: int) -> tuple[str, ...]:

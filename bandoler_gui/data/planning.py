@@ -8,7 +8,7 @@ import numpy as np
 
 from bandoler_gui.data.binning import bin_labels, equal_count_cuts
 from bandoler_gui.data.cells import ColumnCells
-from bandoler_gui.data.numbers import number_label, parse_numbers
+from bandoler_gui.data.numbers import number_label, parse_measurements, parse_numbers
 from bandoler_gui.data.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.variable import MAX_STATES, Variable
@@ -30,30 +30,29 @@ def plan_column(
     """What to make of `cells`, which hold no text twice. The order of the rows plays no part."""
     counts = cells.counts()
     is_gap = cells.gap_texts()
-    numbers = parse_numbers(cells.texts)
-    is_number = ~np.isnan(numbers) & (counts > 0)
-    is_word = np.isnan(numbers) & ~is_gap & (counts > 0)
-    values, inverse = np.unique(numbers[is_number], return_inverse=True)
-    value_counts = np.bincount(inverse, counts[is_number]).astype(np.int64)
-    words, word_rows = int(is_word.sum()), int(counts[is_word].sum())
-    distinct, rows = len(values) + words, int(value_counts.sum()) + word_rows
     needs_gap |= bool(counts[is_gap].any())
-
+    counts[is_gap] = 0
+    rows = int(counts.sum())
     if not rows:
         return SetAside(name, "it is empty")
-    mostly_numbers = words <= _STRAY_WORDS or word_rows <= _STRAY_SHARE * rows
+
+    values, value_counts, words = _tally(parse_measurements(cells.texts), counts)
+    mostly_numbers = len(words) <= _STRAY_WORDS or counts[words].sum() <= _STRAY_SHARE * rows
     if mostly_numbers and _is_measurement(values, value_counts, more_to_come):
         if reason := _why_identifier(name, values, value_counts):
             return SetAside(name, reason)
         cuts = equal_count_cuts(values, value_counts)
-        return _column(name, bin_labels(cuts), cuts, needs_gap or words > 0)
+        return _column(name, bin_labels(cuts), cuts, needs_gap or len(words) > 0)
+
+    values, _, words = _tally(parse_numbers(cells.texts), counts)
+    distinct = len(values) + len(words)
     if distinct == rows > FEW_VALUES:
         return SetAside(name, _ALL_DIFFERENT)
     if distinct > max(_MANY_TEXTS, rows / 2):
         return SetAside(name, f"{distinct:,} different values in {rows:,} rows look like free text")
     if distinct + (needs_gap or more_to_come) > MAX_STATES:
         return SetAside(name, f"its {distinct:,} different values are too many to be states")
-    texts = sorted(cells.texts_at(np.flatnonzero(is_word)), key=_natural_order)
+    texts = sorted(cells.texts_at(words), key=_natural_order)
     return _column(name, [*map(number_label, values), *texts], None, needs_gap)
 
 
@@ -63,6 +62,14 @@ def lookalikes(states: Sequence[str]) -> list[list[str]]:
     for state in states:
         groups["".join(state.casefold().split()).rstrip(".")].append(state)
     return [group for group in groups.values() if len(group) > 1]
+
+
+def _tally(numbers: Floats, counts: Ints) -> tuple[Floats, Ints, Ints]:
+    """The distinct numbers that occur, how often each does, and where the other texts are."""
+    is_number = ~np.isnan(numbers) & (counts > 0)
+    values, inverse = np.unique(numbers[is_number], return_inverse=True)
+    value_counts = np.bincount(inverse, counts[is_number]).astype(np.int64)
+    return values, value_counts, np.flatnonzero(~is_number & (counts > 0))
 
 
 def _is_measurement(values: Floats, counts: Ints, more_to_come: bool) -> bool:

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
-from bandoler_gui.data.header import header_evidence, numbered_names, unique_names
+from bandoler_gui.data.header import gives_units, header_evidence, numbered_names, unique_names
 from bandoler_gui.data.numbers import NumberStyle, guess_style, looks_numeric
 from bandoler_gui.data.records import SPACES, Record, UnclosedQuoteError, records
 from bandoler_gui.data.wording import counted, quoted
@@ -16,6 +16,7 @@ from bandoler_gui.errors import BandolerError
 _SEPARATORS = ("\t", ";", "|", ",")
 _ROWS_FOR_SEPARATOR = 60
 _ROWS_FOR_HEADER = 1000
+_MOST_TITLES = 5
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
         header, start = tuple(cells), first.end
         names, renamings = unique_names(cells, name)
         notes += renamings
+        if body and gives_units(body[0].cells, [row.cells for row in body[1:]]):
+            start = body[0].end
+            notes.append(f"Skipped line {body[0].line} of {name}, which seems to give units.")
     else:
         header, start = None, rows[titles - 1].end if titles else 0
         names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
@@ -64,8 +68,7 @@ def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
 
     numbers, example = guess_style((cell for row in rows for cell in row.cells), separator)
     if numbers is not NumberStyle.PLAIN:
-        role = "separates thousands" if numbers is NumberStyle.GROUPED else "is the decimal mark"
-        notes.append(f"In {name}, the comma in numbers such as {example} {role}.")
+        notes.append(f"In {name}, the comma in numbers such as {example} {numbers.value}.")
     return Layout(separator, names, header, max(width, len(names)), numbers, start, tuple(notes))
 
 
@@ -109,32 +112,31 @@ def _count_titles(rows: Sequence[Record], separator: str) -> int:
     """How many of the first rows are titles or comments."""
     width = _usual_width(rows)
     filled = sorted(row.filled for row in rows)[len(rows) // 2]
-    for count, row in enumerate(rows[:-1]):
-        following = rows[count + 1]
-        if len(row.cells) == width:
-            # A spreadsheet pads a title with empty cells to the table's width.
-            is_title = row.filled == 1 < filled and (
-                filled > 2 or (row.cells[0] != "" and _heads(rows[count + 1 :]))
-            )
-            is_title |= 2 * row.filled <= filled and _heads(rows[count + 1 :])
-        else:
-            is_title = (
-                row.cells[0].startswith("#")
-                or (row.filled == 1 < width)
-                or (
-                    (2 * row.filled < width or following.line > row.line + 1 or separator == SPACES)
-                    and any(_heads(rows[later:]) for later in range(count + 1, count + 4))
-                    and row.filled != filled
-                )
-            )
-        if not is_title:
+    for count, (row, following) in enumerate(pairwise(rows)):
+        fits = len(row.cells) == width
+        if not fits and (row.filled == 1 or row.cells[0].startswith("#")):
+            continue
+        # A spreadsheet pads a title with empty cells.
+        if row.filled == 1 and filled > 3 and _is_unlike(row, rows[count + 1 :]):
+            continue
+        # A title that holds separators of its own is known by the header below it.
+        stands_apart = separator == SPACES or following.line > row.line + 1
+        is_odd = 2 * row.filled <= filled or (not fits and row.filled != filled and stands_apart)
+        later = range(count + 1, count + 1 + _MOST_TITLES)
+        if not (is_odd and any(_heads(rows[start:], width) for start in later)):
             return count
     return len(rows) - 1
 
 
-def _heads(rows: Sequence[Record]) -> bool:
+def _is_unlike(row: Record, body: Sequence[Record]) -> bool:
+    return header_evidence(row.cells, [later.cells for later in body]) > 0
+
+
+def _heads(rows: Sequence[Record], width: int) -> bool:
     """Whether the first of the rows is clearly a header for the others."""
-    return len(rows) > 1 and header_evidence(rows[0].cells, [row.cells for row in rows[1:]]) > 0
+    if len(rows) < 2 or rows[0].filled < 2 or abs(len(rows[0].cells) - width) > 1:
+        return False
+    return _is_unlike(rows[0], rows[1:])
 
 
 def _without_trailing_blanks(first: Record, body: Sequence[Record]) -> list[str]:

@@ -51,6 +51,11 @@ class Source:
     def bytes_used(self) -> int:
         return self.bytes_read - self.bytes_waiting
 
+    @property
+    def is_spent(self) -> bool:
+        """Whether this is a finite file whose last piece has been read."""
+        return not self.is_live and self.bytes_used == self.size
+
     def pieces(self) -> Generator[bytes]:
         """The bytes in order. An empty piece says that a live source has no more just now."""
         try:

@@ -1,0 +1,45 @@
+"""A table's feed hands out every row once."""
+
+import subprocess
+import sys
+
+import numpy as np
+
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.table import Table, TableFeed
+from bandoler_gui.network.variable import Variable
+
+CODES = np.arange(100, dtype=np.uint8)[np.newaxis]
+TABLE = Table.from_codes([Variable("row", tuple(map(str, range(100))))], CODES)
+
+
+def played(seed, chunk):
+    feed = TableFeed(TABLE, shuffle_seed=seed)
+    rows = []
+    while not feed.exhausted:
+        block = feed.take(chunk)
+        assert len(block)
+        rows += block.codes[0].tolist()
+    return rows
+
+
+def test_without_a_seed_rows_come_in_order():
+    assert played(None, 30) == played(None, 50) == list(range(100))
+
+
+def test_the_shuffle_depends_on_the_seed_and_not_on_the_chunks():
+    assert played(0, 7) == played(0, 100) != played(1, 100)
+    assert sorted(played(0, 7)) == list(range(100)) != played(0, 7)
+
+
+def test_masks_are_shuffled_with_their_rows():
+    table = Table("t", TABLE.schema, Block(CODES, CODES < 10, CODES > 80))
+    block = TableFeed(table, shuffle_seed=3).take(100)
+    assert (block.gaps == (block.codes < 10)).all()
+    assert (block.uncounted == (block.codes > 80)).all()
+
+
+def test_tables_and_network_files_do_not_load_pyarrow():
+    modules = "bandoler_gui.data.table, bandoler_gui.data.feed, bandoler_gui.formats.network_files"
+    check = f"import sys, {modules}; sys.exit('pyarrow' in sys.modules)"
+    assert subprocess.call([sys.executable, "-c", check]) == 0
