@@ -61,7 +61,7 @@ class SetupError(Exception):
     """Set-up cannot go on. The message says what to do about it."""
 
 
-def main(arguments: list[str]) -> int:
+def main(arguments: list[str]) -> None:
     if sys.version_info < OLDEST_PYTHON:
         needed, found = dotted(OLDEST_PYTHON), dotted(sys.version_info[:2])
         raise SetupError(f"BANDOLER needs Python {needed} or later; this is {found}.")
@@ -73,7 +73,7 @@ def main(arguments: list[str]) -> int:
         hand_over([program("python"), "-m", "pytest", *rest])
     if task == "lint":
         ensure_project(["lint"])
-        return lint()
+        sys.exit(lint())
     if task == "bench":
         ensure_project(["bench"])
         os.chdir(ROOT)
@@ -249,7 +249,7 @@ def say(message: str) -> None:
 
 if __name__ == "__main__":
     try:
-        sys.exit(main(sys.argv[1:]))
+        main(sys.argv[1:])
     except (SetupError, OSError) as error:
         sys.exit(str(error))
     except KeyboardInterrupt:

@@ -165,7 +165,8 @@ def _table(block: ProbabilityBlock, declared: dict[str, VariableBlock]) -> Float
                 int(lines[row]) or block.line, f"{subject} {cause.format(sums[row])}."
             )
     # Rows that are right to a float's precision keep their exact values.
-    return table / np.where(np.abs(sums - 1) > 1e-12, sums, 1)[..., np.newaxis]
+    table /= np.where(np.abs(sums - 1) > 1e-12, sums, 1)[..., np.newaxis]
+    return table
 
 
 def _row_index(

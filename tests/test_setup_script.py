@@ -1,0 +1,133 @@
+"""run.py does the set-up that is missing and no more. Its commands are recorded, not run."""
+
+import os
+import re
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import run
+
+PROJECT = run.ROOT
+
+
+@pytest.fixture
+def commands(tmp_path, monkeypatch):
+    recorded = []
+
+    def pretend(command):
+        recorded.append(" ".join(command))
+        made = "python" if "venv" in command else "bandoler"
+        Path(run.program(made)).parent.mkdir(parents=True, exist_ok=True)
+        Path(run.program(made)).touch()
+        return True
+
+    for name in ("pyproject.toml", "constraints.txt"):
+        shutil.copy(PROJECT / name, tmp_path)
+    monkeypatch.setattr(run, "ROOT", tmp_path)
+    monkeypatch.setattr(run, "VENV", tmp_path / ".venv")
+    monkeypatch.setattr(run, "STAMP", tmp_path / ".venv" / "stamp.json")
+    monkeypatch.setattr(run, "run_aloud", pretend)
+    monkeypatch.setattr(run, "venv_works", lambda: run.exists("python"))
+    monkeypatch.setattr(run.importlib.util, "find_spec", lambda name: name)
+    return recorded
+
+
+@pytest.fixture
+def ubuntu(monkeypatch):
+    """Ubuntu 24.04, for a user who needs a password for sudo. Returns its installed packages."""
+    installed = {*run.QT_PACKAGES, *run.DESKTOP_PACKAGES, "libglib2.0-0t64"} - {"libglib2.0-0"}
+
+    def answer(command):
+        return {
+            "dpkg-query": "".join(f"installed {name}\n" for name in installed),
+            "apt-cache": "libegl1\nlibglib2.0-0t64\n",
+        }.get(command[0])
+
+    monkeypatch.setattr(run, "uses_apt", lambda: True)
+    monkeypatch.setattr(run, "output_of", answer)
+    monkeypatch.setattr(os, "geteuid", lambda: 1000, raising=False)
+    return installed
+
+
+def test_set_up_is_done_once_and_extras_add_up(commands):
+    for extras in (["test"], ["test"], [], ["lint"], ["test"]):
+        run.ensure_project(extras)
+    making, first, second = commands
+    assert "-m venv" in making
+    assert first.endswith("--constraint constraints.txt --editable .[test]")
+    assert second.endswith(".[lint,test]")
+
+
+def test_new_pins_are_installed_in_the_same_environment(commands):
+    run.ensure_project([])
+    (run.ROOT / "constraints.txt").write_text("numpy==2.0.0\n")
+    run.ensure_project([])
+    assert ["-m venv" in command for command in commands] == [True, False, False]
+
+
+@pytest.mark.parametrize("damage", ["moved", "no python"])
+def test_a_moved_or_half_made_environment_is_made_again(commands, damage):
+    run.ensure_project([])
+    if damage == "moved":
+        run.write_stamp({**run.read_stamp(), "root": "elsewhere"})
+    else:
+        Path(run.program("python")).unlink()
+    run.ensure_project([])
+    assert ["-m venv" in command for command in commands] == [True, False, True, False]
+
+
+def test_a_failed_installation_is_tried_again(commands, monkeypatch):
+    run.ensure_project([])
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "run_aloud", lambda command: False)
+        with pytest.raises(run.SetupError, match="pip could not"):
+            run.ensure_project(["test"])
+    run.ensure_project([])
+    assert len(commands) == 3
+
+
+def test_libraries_under_their_t64_names_count_as_installed(commands, ubuntu):
+    run.ensure_qt_libraries()
+    assert commands == []
+
+
+def test_without_the_right_to_install_the_exact_command_is_given(commands, ubuntu):
+    ubuntu -= {"libegl1", "libglib2.0-0t64"}
+    with pytest.raises(run.SetupError, match=r"sudo apt-get install -y libegl1 libglib2\.0-0t64\n"):
+        run.ensure_qt_libraries()
+    assert commands == []
+
+
+def test_root_installs_only_what_is_missing(commands, ubuntu, monkeypatch):
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    run.ensure_qt_libraries(run.TEST_PACKAGES)
+    assert commands[-1].endswith("--no-install-recommends xauth xvfb")
+
+
+def test_a_python_without_venv_names_its_package(commands, ubuntu, monkeypatch):
+    monkeypatch.setattr(run.importlib.util, "find_spec", lambda name: None)
+    with pytest.raises(run.SetupError, match=r"apt-get install -y python3\.\d+-venv"):
+        run.ensure_project([])
+
+
+def test_learning_needs_no_system_libraries(commands, ubuntu, monkeypatch):
+    ubuntu.clear()
+    monkeypatch.setattr(run, "hand_over", commands.append)
+    run.main(["learn", "t.csv"])
+    assert commands[-1] == [run.program("bandoler"), "learn", "t.csv"]
+
+
+def test_every_dependency_is_pinned_by_name_and_version_alone():
+    lines = (PROJECT / "constraints.txt").read_text().splitlines()
+    pins = [line for line in lines if not line.startswith("#")]
+    assert all(re.fullmatch(r"[\w.-]+==[\w.]+", pin) for pin in pins)
+
+    def names(requirements):
+        return {re.match(r"[\w.-]+", text)[0].lower().replace("_", "-") for text in requirements}
+
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    for wanted in (project["dependencies"], *project["optional-dependencies"].values()):
+        assert names(wanted) <= names(pins)
