@@ -17,7 +17,7 @@ class Theme:
     ink: str = "#1b2530"
     muted: str = "#5b6775"
     faint: str = "#a3adb9"
-    arc: str = "#5f6e80"
+    arc: str = "#748294"
     accent: str = "#0072b2"
     accent_dark: str = "#005a8d"
     accent_wash: str = "#e1eff8"
@@ -71,14 +71,14 @@ def _style_sheet(t: Theme) -> str:
     return f"""
     QToolTip {{ background: {t.surface}; color: {t.ink}; border: 1px solid {t.line};
         padding: 4px; }}
+    QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
     QMenuBar {{ background: {t.surface}; }}
     QMenuBar::item:selected {{ background: {t.accent_wash}; }}
     QToolBar {{ background: {t.surface}; border: 0; border-bottom: 1px solid {t.line};
         padding: 3px 8px 5px 8px; spacing: 3px; }}
     QToolBar::separator {{ background: {t.line}; width: 1px; margin: 6px; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px 6px; }}
-    QToolButton:hover, QToolButton:focus {{ background: {t.accent_wash}; }}
-    QToolButton::menu-indicator {{ image: none; }}
+    QToolButton:hover {{ background: {t.accent_wash}; }}
     QPushButton {{ background: {t.surface}; border: 1px solid {t.faint}; border-radius: 5px;
         padding: 5px 12px; }}
     QPushButton:hover, QPushButton:focus {{ background: {t.accent_wash};
@@ -103,6 +103,7 @@ def _style_sheet(t: Theme) -> str:
     QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
     QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 11px 9px 10px 9px;
         border-bottom: 2px solid transparent; }}
+    QTabBar::tab:disabled {{ color: {t.faint}; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
     QListWidget, QTableView, QScrollArea {{ border: 0; }}
     QHeaderView::section {{ background: {t.window}; border: 0; padding: 3px 6px; }}

@@ -100,6 +100,7 @@ def progress_text(snapshot: Snapshot) -> str:
 def _export_button(actions: Actions) -> QToolButton:
     result = QToolButton()
     result.setText("Export")
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     result.setIcon(icon("export"))
     result.setIconSize(QSize(18, 18))
     result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)

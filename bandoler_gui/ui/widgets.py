@@ -53,7 +53,8 @@ def button(text: str, on_click: Callable[[], object], look: str = "") -> QPushBu
 def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     result = QToolButton()
     result.setDefaultAction(action)
-    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    # The menus are the keyboard's way to every action.
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if with_text:
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     return result

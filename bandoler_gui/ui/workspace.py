@@ -44,7 +44,7 @@ class Workspace(Panel):
         self._right = _split(down, (self.inbox, 200, 1), (self.inspector, 400, 1))
         self._right.setMinimumWidth(290)
         self._waiting = False
-        whole = _split(across, (self.tabs, 260, 1), (middle, 780, 4), (self._right, 320, 1))
+        whole = _split(across, (self.tabs, 265, 1), (middle, 780, 2), (self._right, 315, 1))
         self.setLayout(column(whole))
         study.changed.connect(self._follow)
 
@@ -74,8 +74,10 @@ class Workspace(Panel):
         snapshot = self._study.snapshot
         if snapshot is None:
             return
-        self.timeline.setVisible(snapshot.has_table)
-        self.inbox.setVisible(snapshot.has_table)
+        for panel in (self.timeline, self.inbox):
+            panel.setVisible(snapshot.has_table)
+        for page in (self.knowledge, self.tiers):
+            self.tabs.setTabEnabled(self.tabs.indexOf(page), snapshot.has_table)
         # A statement made on the canvas should be seen to arrive.
         if len(snapshot.statements) > self._stated and self.canvas.hasFocus():
             self.tabs.setCurrentWidget(self.knowledge)

@@ -1,6 +1,7 @@
 """A stroke on the canvas, which follows the two variables that it joins."""
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
@@ -33,15 +34,21 @@ class ArcItem(QGraphicsItem):
     def follow_ends(self) -> None:
         self.prepareGeometryChange()
         source, target = self._ends
-        self.drawn = StrokeShape(self.stroke, curve(source.box, target.box, self.route))
+        self.points = curve(source.box, target.box, self.route)
+        self.drawn = StrokeShape(self.stroke, self.points)
         self._bounds = self.drawn.path.boundingRect().adjusted(-_REACH, -_REACH, _REACH, _REACH)
+
+    def distance_to(self, point: QPointF) -> float:
+        starts, steps = self.points[:-1] - (point.x(), point.y()), np.diff(self.points, axis=0)
+        shares = -(starts * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-9)
+        return float(np.hypot(*(starts + shares.clip(0, 1)[:, None] * steps).T).min())
 
     def boundingRect(self) -> QRectF:
         return self._bounds
 
     def shape(self) -> QPainterPath:
         stroker = QPainterPathStroker()
-        stroker.setWidth(_REACH)
+        stroker.setWidth(_REACH + 4)
         return stroker.createStroke(self.drawn.path)
 
     def paint(

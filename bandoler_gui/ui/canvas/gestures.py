@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QGraphicsView
 from bandoler_gui.knowledge.statements import Require
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
+from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.node_item import NodeItem
-from bandoler_gui.ui.canvas.routing import STRAIGHT, Box, curve
+from bandoler_gui.ui.canvas.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke

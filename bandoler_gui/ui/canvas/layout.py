@@ -38,14 +38,16 @@ def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) ->
         return max(width, aspect * (len(rows) * _MIN_PITCH + len(lone_rows) * _LONE_PITCH))
 
     # Even a small drawing is not magnified much, so it may as well spread out.
-    narrowest = max(*widths.values(), 380 * aspect)
+    narrowest = max(*widths.values(), 420 * aspect)
     room, width = min((room_needed(w), -w) for w in (narrowest * 1.06**i for i in range(60)))
     width = -width
     rows, lone_rows = shape(width)
     spare_height = room / aspect - len(lone_rows) * _LONE_PITCH
     pitch = min(_MAX_PITCH, max(_MIN_PITCH, spare_height / max(len(rows), 1)))
     longest = max((_length(row, widths, _ROOMY_GAP) for row in rows), default=0.0)
-    spread = min(room, max(longest, 1.2 * pitch * len(rows)))
+    # Many arcs need all the room there is; few look better drawn together.
+    crowding = len(arcs) / max(len(across), 1)
+    spread = min(room, max(longest, 1.5 * crowding * pitch * len(rows)))
 
     positions: dict[str, Point] = {}
     for level, row in enumerate(rows):

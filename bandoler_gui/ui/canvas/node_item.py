@@ -5,12 +5,12 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.layout import NODE_HEIGHT
-from bandoler_gui.ui.canvas.routing import Box
 from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME, font
 
-_MAX_LABEL = 230
+_MAX_LABEL = 260
 _RADIUS = 8
 _STATES_IN_TIP = 12
 
@@ -19,11 +19,11 @@ class NodeItem(QGraphicsItem):
     def __init__(self, variable: Variable) -> None:
         super().__init__()
         self.name = variable.name
-        self._font = font(14)
+        self._font = font(16)
         metrics = QFontMetricsF(self._font)
         one_line = " ".join(self.name.splitlines())
         self.label = metrics.elidedText(one_line, Qt.TextElideMode.ElideMiddle, _MAX_LABEL)
-        self.width = max(metrics.horizontalAdvance(self.label) + 20, 44)
+        self.width = max(metrics.horizontalAdvance(self.label) + 18, 44)
         self.outline = QRectF(-self.width / 2, -NODE_HEIGHT / 2, self.width, NODE_HEIGHT)
         self.chosen = self.lit = self.pinned = False
         self.setZValue(1)
@@ -49,7 +49,7 @@ class NodeItem(QGraphicsItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        border, fill = THEME.arc, THEME.surface
+        border, fill = THEME.muted, THEME.surface
         if self.lit:
             border, fill = THEME.warning, THEME.warning_wash
             painter.setPen(QPen(QColor(THEME.warning_glow), 7))

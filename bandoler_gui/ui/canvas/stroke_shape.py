@@ -11,7 +11,7 @@ from bandoler_gui.ui.canvas.strokes import Kind, Stroke
 from bandoler_gui.ui.theme import THEME
 
 # The strength, in nats a row, at which an arc reaches its full width.
-_FULL_STRENGTH = 0.6
+_FULL_STRENGTH = 0.7
 _BADGE_RADIUS = 6.5
 # Each badge is a few lines round its centre.
 _Sign = tuple[tuple[float, float, float, float], ...]
@@ -29,7 +29,7 @@ class StrokeShape:
 
     def __init__(self, stroke: Stroke, points: Floats) -> None:
         self._stroke = stroke
-        self._width = 1.2 + 3.2 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))
+        self._width = 1.1 + 3.0 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))
         if stroke.kind is not Kind.LEARNED:
             self._width = max(self._width, 1.8)
         travelled = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])

@@ -26,8 +26,8 @@ from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.theme import THEME
 
 _MIN_ZOOM, _MAX_ZOOM = 0.05, 4.0
-_MAX_FIT_ZOOM = 1.3
-_READABLE_ZOOM = 0.55
+_MAX_FIT_ZOOM = 1.15
+_READABLE_ZOOM = 0.5
 _MARGIN = 12
 _EXTENT = 50_000
 
@@ -45,6 +45,10 @@ class NetworkView(QGraphicsView):
         self._stillness = Stillness()
         # The view keeps the whole network in sight until the user zooms or pans.
         self._fitting = True
+        # After a gesture it holds still, unless something would fall out of sight.
+        self._editing = False
+        # A study is first laid out before the view has its size, so that layout is provisional.
+        self._untouched = False
         self._pressed: QPoint | None = None
         self._drag: Drag | None = None
         self.setScene(self.network)
@@ -72,11 +76,11 @@ class NetworkView(QGraphicsView):
         Pan(self, self.mapFromScene(anchor)).move(about)
 
     def fit(self) -> None:
-        self._fitting = True
+        self._fitting, self._editing = True, False
         self._keep_fitted()
 
     def tidy(self) -> None:
-        self.network.lay_out(self._aspect())
+        self._lay_out()
         self.fit()
 
     def tidy_all(self) -> None:
@@ -86,12 +90,16 @@ class NetworkView(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._editing = False
+        if self._untouched and self._fitting:
+            self._lay_out()
         self._keep_fitted()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom(1.0015 ** event.angleDelta().y(), event.position().toPoint())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._untouched, self._editing = False, True
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position().toPoint()
 
@@ -165,8 +173,8 @@ class NetworkView(QGraphicsView):
             self._focus.select()
 
     def _arc_at(self, point: QPoint) -> ArcItem | None:
-        arcs = (item for item in self.items(point) if isinstance(item, ArcItem))
-        return next((arc for arc in arcs if arc.wanted_opacity), None)
+        arcs = [it for it in self.items(point) if isinstance(it, ArcItem) and it.wanted_opacity]
+        return min(arcs, key=lambda arc: arc.distance_to(self.mapToScene(point)), default=None)
 
     def _end_gesture(self) -> None:
         self._pressed = self._drag = None
@@ -177,7 +185,7 @@ class NetworkView(QGraphicsView):
     def _start(self) -> None:
         self._shown = self._pressed = self._drag = None
         self._stillness = Stillness()
-        self._fitting = True
+        self._fitting, self._editing = True, False
         self.network.reset()
 
     def _follow(self) -> None:
@@ -185,6 +193,7 @@ class NetworkView(QGraphicsView):
         if snapshot is None:
             return
         if snapshot is not self._shown:
+            self._untouched = self._shown is None
             self._shown = snapshot
             self.network.show_variables(snapshot, self._aspect())
             self._show_strokes()
@@ -193,7 +202,7 @@ class NetworkView(QGraphicsView):
         if self._pressed is None and self._stillness.may_move(
             snapshot, drift, running, monotonic()
         ):
-            self.network.lay_out(self._aspect())
+            self._lay_out()
 
     def _show_strokes(self) -> None:
         if self._shown is not None and self._shown is self._study.snapshot:
@@ -203,14 +212,23 @@ class NetworkView(QGraphicsView):
         area = QRectF()
         for name in self.network.nodes.keys() & self._focus.names:
             area |= self.network.nodes[name].sceneBoundingRect()
-        in_sight = self.mapToScene(self.viewport().rect()).boundingRect().contains(area)
-        if not area.isNull() and not (in_sight and self.transform().m11() >= _READABLE_ZOOM):
+        readable = self.transform().m11() >= _READABLE_ZOOM
+        if not area.isNull() and not (readable and self._in_sight(area)):
             self._fitting = False
-            self._frame(area, max(self.transform().m11(), 0.9))
+            self._frame(area, max(self.transform().m11(), 0.8))
 
     def _keep_fitted(self) -> None:
         if self._fitting and self._pressed is None and self.network.nodes:
-            self._frame(self.network.bounds(), _MAX_FIT_ZOOM)
+            bounds = self.network.bounds()
+            if not (self._editing and self._in_sight(bounds)):
+                self._frame(bounds, _MAX_FIT_ZOOM)
+
+    def _in_sight(self, area: QRectF) -> bool:
+        return self.mapToScene(self.viewport().rect()).boundingRect().contains(area)
+
+    def _lay_out(self) -> None:
+        self._editing = False
+        self.network.lay_out(self._aspect())
 
     def _frame(self, area: QRectF, max_zoom: float) -> None:
         room = self.viewport().rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)

@@ -29,17 +29,17 @@ class Entry:
     title: str
     detail: str
     tip: str = ""
-    # An entry has either a sign in a colour, or a tick box.
+    # An entry may have a sign in a colour, or a tick box.
     sign: str = ""
     colour: str = THEME.muted
     ticked: bool | None = None
 
 
 class EntryList(QListWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, when_empty: str = "") -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self.when_empty = ""
+        self._when_empty = when_empty
         self.setAccessibleName(name)
         self.setItemDelegate(_EntryDelegate(self))
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -82,13 +82,17 @@ class EntryList(QListWidget):
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(THEME.muted))
                 area = self.viewport().rect().adjusted(12, 12, -12, -12)
-                painter.drawText(area, _WRAP, self.when_empty)
+                painter.drawText(area, _WRAP, self._when_empty)
 
 
 def _check_state(entry: Entry) -> Qt.CheckState | None:
     if entry.ticked is None:
         return None
     return Qt.CheckState.Checked if entry.ticked else Qt.CheckState.Unchecked
+
+
+def _indent(entry: Entry) -> int:
+    return _INDENT if entry.sign or entry.ticked is not None else _PADDING
 
 
 class _EntryDelegate(QStyledItemDelegate):
@@ -114,26 +118,28 @@ class _EntryDelegate(QStyledItemDelegate):
         left, top = option.rect.left() + _PADDING, option.rect.top() + _PADDING
         painter.save()
         for text, colour in (
-            (entry.title, THEME.ink if entry.ticked or entry.sign else THEME.muted),
+            (entry.title, THEME.muted if entry.ticked is False else THEME.ink),
             (entry.detail, entry.colour),
         ):
             fitted, height = self._fitted(entry, text)
             painter.setPen(QColor(colour))
-            painter.drawText(QRect(left + _INDENT, top, self._width(), height), _WRAP, fitted)
+            painter.drawText(
+                QRect(left + _indent(entry), top, self._width(entry), height), _WRAP, fitted
+            )
             top += height + 2
         painter.setFont(font(14, bold=True))
         sign_area = QRect(left, option.rect.top() + _PADDING - 2, _INDENT - 4, 18)
         painter.drawText(sign_area, Qt.AlignmentFlag.AlignCenter, entry.sign)
         painter.restore()
 
-    def _width(self) -> int:
-        return self._view.viewport().width() - _INDENT - 3 * _PADDING
+    def _width(self, entry: Entry) -> int:
+        return self._view.viewport().width() - _indent(entry) - 3 * _PADDING
 
     def _fitted(self, entry: Entry, text: str) -> tuple[str, int]:
         """The text as it is drawn, and its height."""
         metrics = self._view.fontMetrics()
         if entry.sign:
-            return text, metrics.boundingRect(0, 0, self._width(), 0, _WRAP, text).height()
+            return text, metrics.boundingRect(0, 0, self._width(entry), 0, _WRAP, text).height()
         return metrics.elidedText(
-            text, Qt.TextElideMode.ElideRight, self._width()
+            text, Qt.TextElideMode.ElideRight, self._width(entry)
         ), metrics.height()

@@ -13,7 +13,7 @@ from bandoler_gui.ui.theme import THEME, font
 _LINE = 18
 _BAR = 21
 _MAX_BARS = 6
-_COUNT_WIDTH = 46
+_COUNT_WIDTH = 44
 _Align = Qt.AlignmentFlag
 
 
@@ -82,7 +82,7 @@ class FrequencyChart(QWidget):
         for share, colour in zip(counts / total, THEME.series, strict=False):
             area = QRectF(left, top, max(share * room - 1, 0), _LINE)
             painter.fillRect(area, QColor(colour))
-            if area.width() > self._metrics.horizontalAdvance(text := f"{share:.0%}") + 1:
+            if area.width() > self._metrics.horizontalAdvance(text := f"{share:.0%}") - 1:
                 ink = THEME.ink if QColor(colour).lightnessF() > 0.43 else THEME.surface
                 self._write(painter, area, text, ink, _Align.AlignHCenter)
             left += share * room

@@ -22,6 +22,7 @@ from bandoler_gui.ui.widgets import Panel, button, column, row
 _SIGNS = {
     Status.UNCHECKED: ("?", THEME.muted),
     Status.SUPPORTED: ("✓", THEME.good),
+    Status.UNDIRECTED: ("↔", THEME.muted),
     Status.UNOPPOSED: ("○", THEME.muted),
     Status.TENSION: ("≈", THEME.warning),
     Status.CONTRADICTED: ("!", THEME.warning),
@@ -40,7 +41,7 @@ class KnowledgePanel(Panel):
         self._study = study
         self._focus = focus
         self._knowledge: Knowledge = ()
-        self.list = EntryList("Statements")
+        self.list = EntryList("Statements", when_empty=_INVITATION)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.fact = QCheckBox("This is a fact")
         self.fact.setToolTip(rich("The data's objections to a fact never pause learning."))
@@ -67,9 +68,6 @@ class KnowledgePanel(Panel):
         if snapshot is None:
             return
         self._knowledge = self._study.knowledge
-        self.list.when_empty = (
-            _INVITATION if snapshot.has_table else "Open a table to add your knowledge to it."
-        )
         self.list.show_entries([_entry(report) for report in snapshot.statements])
         self._show_controls()
 

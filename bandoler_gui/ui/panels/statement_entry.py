@@ -11,7 +11,7 @@ from bandoler_gui.knowledge.language import KEYWORDS, parse_knowledge, quote
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.widgets import column, row
 
 _FORMS = {
     "require A -> B": "a direct cause",
@@ -19,6 +19,7 @@ _FORMS = {
     "order A, B < C": "what comes first",
     "ignore A": "leave it out",
 }
+_WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 # Skips whole quoted names, and captures the name that is still being typed.
 _LAST_WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?("[^"]*|[\w.][\w.-]*)$')
 
@@ -32,8 +33,7 @@ class StatementEntry(QWidget):
         self.error.hide()
         self.line.returnPressed.connect(self._submit)
         self.line.textEdited.connect(self.error.hide)
-        entry = row(self.line, button("Add", self._submit), spacing=6)
-        self.setLayout(column(self.error, entry, _crib(), spacing=6))
+        self.setLayout(column(self.error, self.line, _crib(), spacing=6))
         study.replaced.connect(self.error.hide)
         study.changed.connect(self._follow)
 
@@ -71,7 +71,7 @@ def _crib() -> QWidget:
 
 class _CompletingLine(QLineEdit):
     def __init__(self, study: RemoteStudy) -> None:
-        super().__init__(placeholderText="Type a statement")
+        super().__init__(placeholderText="Type a statement, then Enter")
         self.setProperty("look", "entry")
         self.setAccessibleName("Statement")
         self._study = study
@@ -87,15 +87,19 @@ class _CompletingLine(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
-            history = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
-            if event.type() == QEvent.Type.ShortcutOverride:
-                # With nothing typed, undo is meant for the study.
-                if not self.text() and any(map(event.matches, history)):
-                    return False
-            elif event.type() == QEvent.Type.KeyPress and self._takes_offer(event):
+            if event.type() == QEvent.Type.ShortcutOverride and self._is_for_window(event):
+                return False
+            if event.type() == QEvent.Type.KeyPress and self._takes_offer(event):
                 event.accept()
                 return True
         return super().event(event)
+
+    def _is_for_window(self, event: QKeyEvent) -> bool:
+        """X11 gives Ctrl+E and Ctrl+K to a line; and with nothing typed, undo means the study's."""
+        history = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
+        if event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in _WINDOW_KEYS:
+            return True
+        return not self.text() and any(map(event.matches, history))
 
     def _takes_offer(self, event: QKeyEvent) -> bool:
         """Tab and Enter take the marked offer."""

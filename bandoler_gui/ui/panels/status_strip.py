@@ -83,7 +83,12 @@ class StatusStrip(Panel):
             return _Situation("Learning paused", advice, "Decide later and go on", learn, True)
         if snapshot.finished:
             export = self._actions["export_network"].trigger
-            return _Situation("Finished", busy or f"{size}. {invite}", "Export…", export)
+            return _Situation(
+                "Finished",
+                busy or f"{size}. Click a variable, or right-click an arc.",
+                "Export…",
+                export,
+            )
         if snapshot.rows:
             return _Situation("Paused", busy or invite, "Go on learning", learn)
         advice = "Check the variables and state what you know, now or later."

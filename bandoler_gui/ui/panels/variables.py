@@ -74,7 +74,7 @@ class VariablesPanel(Panel):
 def _entries(snapshot: Snapshot) -> list[Entry]:
     used = set(snapshot.network.names)
     entries = [
-        Entry(name, name, _states(each), ticked=name in used)
+        Entry(name, name, _states(each), ticked=name in used if snapshot.has_table else None)
         for name, each in zip(snapshot.schema.names, snapshot.schema.columns, strict=True)
     ]
     return entries + [

@@ -1,0 +1,59 @@
+"""Real windows on real engines, offscreen, and a check that no test leaves one behind."""
+
+import multiprocessing
+import os
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from bandoler_gui.ui.theme import apply_theme
+from bandoler_gui.ui.window import MainWindow
+from tests.ui.user import User
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    apply_theme(qapp)
+    return qapp
+
+
+@pytest.fixture(autouse=True)
+def nothing_left_alive(application):
+    threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
+    yield
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert set(multiprocessing.active_children()) <= processes
+    assert set(threading.enumerate()) <= threads
+    assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
+
+
+@pytest.fixture
+def user(qtbot, nothing_left_alive):
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    user = User(qtbot, window)
+    user.activate()
+    yield user
+    try:
+        user.quit()
+    finally:
+        window.deleteLater()
+
+
+@pytest.fixture
+def table(tmp_path):
+    """Rain and sprinkler wet the grass, which makes it slippery; the day is noise."""
+    lines = ["Rain,Sprinkler,Wet,Slippery,Day"]
+    for row in range(600):
+        rain, sprinkler = row % 3 == 0, row % 4 == 0
+        wet = (rain or sprinkler) != (row % 11 == 0)
+        cells = (rain, sprinkler, wet, wet != (row % 7 == 0), row % 5 < 2)
+        lines.append(",".join("yes" if cell else "no" for cell in cells))
+    path = tmp_path / "garden.csv"
+    path.write_text("\n".join(lines) + "\n")
+    return path

@@ -1,0 +1,122 @@
+"""Each way of making, changing and taking back a statement."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QApplication, QLabel
+
+from tests.ui.geometry import assert_no_labels_overlap
+
+
+def test_menus_the_list_and_undo(user, table):
+    user.open(table)
+    user.learn_to_end()
+    places = dict(user.scene.placement.positions)
+
+    user.right_click(user.arc("Wet", "Slippery"))
+    user.choose("Confirm")
+    user.wait_for_statements("require Wet -> Slippery")
+    user.right_click(user.arc("Wet", "Slippery"))
+    user.choose("Reverse")
+    user.wait_for_statements("require Slippery -> Wet")
+    user.press("Ctrl+Z")
+    user.wait_for_statements("require Wet -> Slippery")
+    user.press("Ctrl+Shift+Z")
+    user.wait_for_statements("require Slippery -> Wet")
+    user.right_click(user.arc("Wet", "Slippery"))
+    user.choose("Withdraw")
+    user.wait_for_statements()
+
+    user.click(user.canvas.viewport(), user.node("Day"))
+    user.right_click(user.node("Rain"))
+    user.choose("Forbid a link")
+    user.wait_for_statements("forbid Day -- Rain")
+    knowledge = user.workspace.knowledge
+    user.show_tab(knowledge)
+    user.click_entry(knowledge.list, "Day and Rain are not directly linked")
+    user.click(knowledge.fact, QPoint(8, knowledge.fact.height() // 2))
+    user.wait_for_statements("fact forbid Day -- Rain")
+    knowledge.list.setFocus()
+    user.press("Del")
+    user.wait_for_statements()
+
+    user.right_click(user.node("Day"))
+    user.choose("Ignore")
+    user.wait_for_statements("ignore Day")
+    assert "Day" not in user.scene.nodes
+    user.show_tab(user.workspace.variables)
+    user.click_entry(user.workspace.variables.list, "Day", on_tick_box=True)
+    user.wait_for_statements()
+    assert user.scene.placement.positions == places, "An edit moved a variable."
+
+    # A variable dropped on empty space stays there, even through Tidy.
+    user.drag(user.canvas.viewport(), user.node("Day"), QPoint(40, 40))
+    user.wait_for_rest()
+    placed = user.scene.nodes["Day"].pos()
+    assert placed.toTuple() != places["Day"]
+    user.press("Ctrl+T")
+    user.wait_for_rest()
+    assert user.scene.nodes["Day"].pos() == placed
+    assert_no_labels_overlap(user.scene)
+
+
+def test_tiers_and_refused_statements(user, table):
+    user.open(table)
+    user.show_tab(user.workspace.tiers)
+    board = user.workspace.tiers.board
+
+    def move(name, title):
+        (lane,) = (each for each in board.lanes if title in each.title)
+        user.drag(board, board.chips[name].center(), lane.area.center())
+
+    move("Rain", "first tier")
+    move("Wet", "later tier")
+    user.wait_for_statements("order Rain < Wet")
+    move("Sprinkler", "Tier 1")
+    user.wait_for_statements("order Rain, Sprinkler < Wet")
+    move("Rain", "In no tier")
+    user.wait_for_statements("order Sprinkler < Wet")
+
+    user.drag_arc("Wet", "Sprinkler")
+    user.wait(lambda: "clash" in user.notice)
+
+    entry = user.workspace.knowledge.entry
+    for typed, expected in (
+        ("require Wet -> Sprinkler", ["order Sprinkler < Wet", "require Wet -> Sprinkler"]),
+        ("require Wett -> Rain", ['Did you mean "Wet"?']),
+        ("require Wet Rain", ["The form is"]),
+    ):
+        user.state(typed)
+        user.wait(entry.error.isVisible)
+        assert all(part in entry.error.text() for part in expected)
+        assert entry.line.text() == typed
+    assert user.statements == {"order Sprinkler < Wet"}
+
+
+def test_names_that_look_like_markup_stay_text(user, table):
+    table.write_text(table.read_text().replace("Wet", "a<b>c").replace("Slippery", "R&D"))
+    user.open(table)
+    user.learn_to_end()
+    user.state('forbid "a\t-- "R&\t')
+    user.wait_for_statements('forbid "a<b>c" -- "R&D"')
+    user.wait(lambda: user.workspace.inbox.cards)
+    user.click(user.canvas.viewport(), user.node("a<b>c"))
+
+    def shown(tip):
+        document = QTextDocument()
+        document.setHtml(tip)
+        return document.toPlainText()
+
+    assert user.workspace.inspector.heading.text() == "a<b>c"
+    assert user.scene.nodes["a<b>c"].label == "a<b>c"
+    tips = [
+        user.scene.nodes["a<b>c"].toolTip(),
+        user.window.commands["undo"].toolTip(),
+        user.workspace.knowledge.list.item(0).toolTip(),
+        *(line.toolTip() for line in user.workspace.timeline.charts[0].mark_lines),
+    ]
+    assert all("a<b>c" in shown(tip) for tip in tips)
+    labels = [each for each in user.window.findChildren(QLabel) if "a<b>c" in each.text()]
+    assert len(labels) > 2
+    assert all(each.textFormat() is Qt.TextFormat.PlainText for each in labels)
+    user.right_click(user.node("R&D"))
+    assert "Ignore R&&D" in [each.text() for each in QApplication.activePopupWidget().actions()]

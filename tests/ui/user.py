@@ -1,0 +1,158 @@
+"""Drives a window as a person does, with mouse and key events."""
+
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+
+from bandoler_gui.knowledge.language import format_statement
+from bandoler_gui.study.messages import Activity
+
+# The first compilation of the kernels can take a minute, or more on a busy machine.
+PATIENCE_MS = 240_000
+LEFT = Qt.MouseButton.LeftButton
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self._qtbot = qtbot
+        self.window = window
+        self.study = window.study
+        self.workspace = window.workspace
+        self.canvas = window.workspace.canvas
+        self.scene = self.canvas.network
+        self.crashes = []
+        self.study.crashed.connect(self.crashes.append)
+
+    @property
+    def snapshot(self):
+        return self.study.snapshot
+
+    @property
+    def statements(self):
+        return {format_statement(statement) for statement in self.study.knowledge}
+
+    @property
+    def notice(self):
+        return self.window.notice.message.text() if self.window.notice.isVisible() else ""
+
+    def wait(self, condition):
+        self._qtbot.waitUntil(lambda: bool(self.crashes or condition()), timeout=PATIENCE_MS)
+        assert not self.crashes, self.crashes[0]
+
+    def wait_for_rest(self):
+        self.wait(lambda: self.study.activity == Activity(running=False) and self.scene.is_still)
+
+    def wait_for_statements(self, *lines):
+        self.wait(lambda: self.statements == set(lines))
+        self.wait_for_rest()
+
+    def activate(self):
+        """Do what a window manager does when a dialog or a menu closes."""
+        self.window.activateWindow()
+        self.wait(lambda: QApplication.activeWindow() is self.window)
+
+    def click(self, widget, point=None, modifier=PLAIN):
+        assert widget.isVisible()
+        assert widget.isEnabled()
+        QTest.mouseClick(widget, LEFT, modifier, widget.rect().center() if point is None else point)
+
+    def press(self, keys):
+        self.activate()
+        QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(keys))
+
+    def type(self, text):
+        """A tab and a line break stand for their keys."""
+        special = {"\t": Qt.Key.Key_Tab, "\n": Qt.Key.Key_Return}
+        for letter in text:
+            target = QApplication.activePopupWidget() or self.window.focusWidget()
+            QTest.keyClick(target, special.get(letter, letter))
+
+    def state(self, text):
+        self.press("Ctrl+K")
+        self.press("Ctrl+A")
+        self.type(f"{text}\n")
+
+    def drag(self, widget, start, end):
+        QTest.mousePress(widget, LEFT, PLAIN, start)
+        for point in ((start + end) / 2, end):
+            QTest.mouseMove(widget, point)
+        QTest.mouseRelease(widget, LEFT, PLAIN, end)
+
+    def node(self, name):
+        return self.canvas.mapFromScene(self.scene.nodes[name].pos())
+
+    def arc(self, first, second):
+        (arc,) = (it for key, it in self.scene.arcs.items() if set(key[:2]) == {first, second})
+        return self.canvas.mapFromScene(arc.drawn.middle)
+
+    def drag_arc(self, cause, effect):
+        self.drag(self.canvas.viewport(), self.node(cause), self.node(effect))
+
+    def right_click(self, point):
+        viewport = self.canvas.viewport()
+        event = QContextMenuEvent(
+            QContextMenuEvent.Reason.Mouse, point, viewport.mapToGlobal(point)
+        )
+        QApplication.sendEvent(viewport, event)
+
+    def choose(self, start):
+        """Click the one entry of the open menu whose text starts so."""
+        menu = QApplication.activePopupWidget()
+        (action,) = (each for each in menu.actions() if each.text().startswith(start))
+        self.click(menu, menu.actionGeometry(action).center())
+
+    def show_tab(self, page):
+        tabs = self.workspace.tabs
+        self.click(tabs.tabBar(), tabs.tabBar().tabRect(tabs.indexOf(page)).center())
+
+    def click_entry(self, entries, title, *, on_tick_box=False):
+        place = [entry.title for entry in entries.entries].index(title)
+        middle = entries.visualItemRect(entries.item(place)).center()
+        self.click(entries.viewport(), QPoint(15, middle.y()) if on_tick_box else middle)
+
+    def dialog(self, kind):
+        self.wait(lambda: isinstance(QApplication.activeModalWidget(), kind))
+        return QApplication.activeModalWidget()
+
+    def name_file(self, path):
+        line = self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit")
+        line.setText(str(path))
+        QTest.keyClick(line, Qt.Key.Key_Return)
+
+    def answer(self, button):
+        self.click(self.dialog(QMessageBox).button(button))
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        details = (QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(self.window.windowHandle(), kind(*details))
+
+    def open(self, path):
+        self.press("Ctrl+O")
+        self.name_file(path)
+        self.wait(lambda: self.snapshot and self.snapshot.title == path.name)
+        self.wait_for_rest()
+
+    def learn_to_end(self):
+        self.press("F7")
+        self.wait(lambda: self.snapshot.finished)
+        self.wait_for_rest()
+
+    def export(self, entry, path):
+        self.click(self.window.toolbar.export)
+        self.choose(entry)
+        self.name_file(path)
+        self.wait(path.exists)
+
+    def quit(self):
+        self.crashes.clear()
+        for left_open in (QApplication.activePopupWidget(), QApplication.activeModalWidget()):
+            if left_open:
+                left_open.close()
+        if not self.window.close():
+            self.answer(QMessageBox.StandardButton.Discard)
+            self.wait(self.window.isHidden)
