@@ -14,7 +14,7 @@ TILE_WORDS = 512
 TILE_ROWS = TILE_WORDS * 64
 # Bit sets are read in whole strides, which spares the vectorised loops their slow tails.
 STRIDE = 16
-_ALL = np.uint64(0xFFFFFFFFFFFFFFFF)
+_NONE, _ALL = np.uint64(0), np.uint64(0xFFFFFFFFFFFFFFFF)
 
 
 class Packed(NamedTuple):
@@ -82,7 +82,7 @@ def _split_into_cells(
     words = (used + STRIDE - 1) // STRIDE * STRIDE
     at = np.uint64(first)
     for word in range(words):
-        sets[0, word] = counted[members[-1], at + np.uint64(word)] if word < used else 0
+        sets[0, word] = counted[members[-1], at + np.uint64(word)] if word < used else _NONE
     sets[0, 0] &= _ALL << np.uint64(start & 63)
     sets[0, used - 1] &= _ALL >> np.uint64(-stop & 63)
     labels[0, 0] = 0

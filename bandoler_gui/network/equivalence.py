@@ -6,11 +6,6 @@ from itertools import combinations
 from bandoler_gui.network.dag import Arc, Dag
 
 
-def equivalent(first: Dag, second: Dag) -> bool:
-    """Whether two networks state the same independences."""
-    return _skeleton(first) == _skeleton(second) and _colliders(first) == _colliders(second)
-
-
 def decided_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
     """The arcs that point the same way in every equivalent network that has the `known` arcs."""
     decided = set(known) | {(parent, child) for *pair, child in _colliders(dag) for parent in pair}
@@ -19,13 +14,6 @@ def decided_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
         decided.update(forced)
         undecided = [arc for arc in undecided if arc not in decided]
     return decided
-
-
-def structural_hamming_distance(first: Dag, second: Dag) -> int:
-    """The pairs whose links differ between two equivalence classes."""
-    links = _skeleton(first) ^ _skeleton(second)
-    directions = {frozenset(arc) for arc in decided_arcs(first) ^ decided_arcs(second)}
-    return len(links | directions)
 
 
 def turned_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
@@ -44,10 +32,6 @@ def turned_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
                     break
         else:
             return dag
-
-
-def _skeleton(dag: Dag) -> set[frozenset[int]]:
-    return {frozenset(arc) for arc in dag.arcs}
 
 
 def _colliders(dag: Dag) -> set[tuple[int, int, int]]:

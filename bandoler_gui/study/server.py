@@ -67,6 +67,7 @@ class Server:
         self._incoming = requests
         # Requests that came during a search, and wait for its end.
         self._deferred: deque[Request] = deque()
+        self._in_hand: Request | None = None
         self._study: Study | None = None
         self._activity = Activity(running=False)
         self._speed = 1.0
@@ -81,7 +82,7 @@ class Server:
         warm_up(Settings.learner, Settings.score)
         self._announce()
         while True:
-            request = self._next_request()
+            request = self._in_hand = self._next_request()
             try:
                 self._handle(request)
             except BandolerError as error:
@@ -197,7 +198,9 @@ class Server:
 
     def _may_overtake(self, request: SetPace | Transport) -> bool:
         """Play and pause act at once, unless they are meant for rows that are yet to be opened."""
-        reordered = any(isinstance(r, Open | AddRows | Transport) for r in self._deferred)
+        reordered = isinstance(self._in_hand, Open | AddRows) or any(
+            isinstance(earlier, Open | AddRows | Transport) for earlier in self._deferred
+        )
         return isinstance(request, SetPace) or (request in _INTERRUPTS and not reordered)
 
     def _pause_for(self, prompts: list[Prompt]) -> None:

@@ -1,0 +1,1 @@
+"""BANDOLER and its peers, side by side on the same rows."""

@@ -1,0 +1,55 @@
+"""`python run.py bench [PART...]`: runs the benchmarks and prints their tables."""
+
+import argparse
+import sys
+
+from bandoler_gui.counts.workers import thread_count
+from bandoler_gui.study.settings import LEARNER_NAMES
+from bandoler_gui.study.warm_up import warm_up
+from benchmarks import cases, chunks, interruptions, memory, peers, scores
+
+PARTS = ("peers", "chunks", "orders", "memory", "pause", "scores")
+_ROW_ORDER_DATA = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: peers)"
+    )
+    parser.add_argument("--data", nargs="+", help="only these networks or tables")
+    parser.add_argument("--peers", nargs="+", default=[], help="only peers whose names hold these")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    parser.add_argument("--limit", type=float, default=120, help="seconds for one run of a peer")
+    options = parser.parse_args()
+    if unknown := set(options.parts) - set(PARTS):
+        parser.error(f"there is no part {unknown.pop()}; choose from {', '.join(PARTS)}")
+    if not cases.DATA.is_dir():
+        print(f"Skipped: the public data sets are not at {cases.DATA}.", file=sys.stderr)
+        return
+    for learner in LEARNER_NAMES:
+        for score in scores.CANDIDATES:
+            warm_up(learner, score)
+    print(f"Threads: {thread_count()}. Seeds: {options.seeds}.")
+    for part in options.parts or ["peers"]:
+        _run(part, options.data, options.seeds, options)
+
+
+def _run(part: str, data: list[str] | None, seeds: list[int], options: argparse.Namespace) -> None:
+    match part:
+        case "peers":
+            peers.compare_with_peers(data or peers.DATA_SETS, seeds, options.limit, options.peers)
+        case "chunks":
+            chunks.measure_chunks(seeds)
+        case "orders":
+            chunks.measure_row_orders(data or _ROW_ORDER_DATA, seeds[0])
+        case "memory":
+            memory.measure_memory(seeds[0])
+        case "pause":
+            interruptions.measure_interruptions(seeds[0])
+        case "scores":
+            scores.compare_scores(data or scores.DATA_SETS, seeds)
+
+
+if __name__ == "__main__":
+    main()

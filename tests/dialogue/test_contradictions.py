@@ -1,0 +1,114 @@
+from math import log
+
+import numpy as np
+import pytest
+
+from bandoler_gui import Settings, Study
+from bandoler_gui.data.table import Table
+from bandoler_gui.dialogue.verdict import Status
+from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.study.commands import Keep, Undo, Withdraw
+from bandoler_gui.study.example import example_knowledge, example_table
+from tests.oracles import plain_table
+
+TABLE = example_table()
+
+
+def statuses(snapshot):
+    return [report.status for report in snapshot.statements]
+
+
+def first_prompt(study):
+    while not study.finished:
+        if prompts := study.step():
+            return prompts[0]
+    return None
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("forbid Cough -- Bronchitis", Status.CONTRADICTED),
+        ("require Cough -> Bronchitis", Status.CONTRADICTED),
+        ("forbid Bronchitis -> Cough", Status.CONTRADICTED),
+        ("tentative order Breathless < Bronchitis, Heart_disease", Status.CONTRADICTED),
+        ("order Breathless < Bronchitis, Heart_disease", Status.TENSION),
+        ("fact forbid Cough -- Bronchitis", Status.TENSION),
+        ("require Smoking -> Bronchitis", Status.SUPPORTED),
+        ("require Age -- Exercise", Status.SUPPORTED),
+        ("require Exercise -> Age", Status.UNDIRECTED),
+        ("forbid Age -> Exercise", Status.UNOPPOSED),
+        ("forbid Cough -- ECG", Status.UNOPPOSED),
+        ("ignore ECG", Status.UNTESTABLE),
+    ],
+)
+@pytest.mark.parametrize("learner", ["lattice", "hc"])
+def test_each_statement_gets_its_status(text, status, learner):
+    snapshot = Study(TABLE, Settings(learner), text).run()
+    assert statuses(snapshot) == [status]
+    assert len(snapshot.prompts) == (status is Status.CONTRADICTED)
+
+
+@pytest.mark.parametrize(
+    ("rows", "status"), [(300, Status.UNCHECKED), (40_000, Status.CONTRADICTED)]
+)
+def test_an_invented_arc_is_accused_only_on_enough_rows(rows, status):
+    codes = np.random.default_rng(0).integers(0, 2, (2, rows))
+    table = Table.from_codes(TABLE.schema.variables[1:3], codes)
+    assert statuses(Study(table, knowledge="require Smoking -> Exercise").run()) == [status]
+
+
+def test_the_true_network_is_never_accused():
+    truth = Study(TABLE, knowledge="order Age < Smoking, Exercise").run().network
+    study = Study(TABLE, knowledge="\n".join(f"require {a} -> {b}" for a, b in truth.arcs))
+    study.run()
+    assert len(study.knowledge) == 14
+    assert study.raised == ()
+
+
+def test_statements_that_say_the_same_share_one_prompt():
+    text = "forbid Bronchitis -- Cough\nforbid Bronchitis -> Cough\nrequire Age -> Smoking"
+    (prompt,) = Study(TABLE, knowledge=text).run().prompts
+    assert prompt.statements == parse_knowledge(text)[:2]
+
+
+def test_a_prompt_shows_its_evidence():
+    study = Study(TABLE, knowledge="forbid Heart_disease -- ECG")
+    (prompt,) = study.run().prompts
+    names = TABLE.schema.names
+    seen = plain_table(
+        TABLE.block.codes, [3] + [2] * 11, names.index("ECG"), [names.index("Heart_disease")]
+    )
+    assert prompt.frequencies.counts == tuple(map(tuple, seen))
+    assert "Heart_disease and ECG are not directly linked" in prompt.message
+    assert "6,000 rows" in prompt.message
+    assert f"{2 * log(6000):.1f} nats" in prompt.details
+    assert ("Heart_disease", "ECG") in prompt.would_add
+    assert prompt.row == study.raised[0].row < 1000
+
+
+def test_the_example_meets_its_one_wrong_belief_early_and_only_once():
+    study = Study(TABLE, knowledge=example_knowledge())
+    prompt = first_prompt(study)
+    assert prompt.statements == parse_knowledge("forbid Smoking -- Heart_disease")
+    assert study.rows < 3500
+    assert first_prompt(study) is None
+
+
+def test_withdrawing_lets_the_link_in_and_undo_brings_the_prompt_back():
+    study = Study(TABLE, knowledge=example_knowledge())
+    prompt = first_prompt(study)
+    assert study.apply(Withdraw(prompt.statements)) == []
+    assert ("Smoking", "Heart_disease") in study.snapshot().network.arcs
+    assert study.snapshot().prompts == ()
+    assert [again.statements for again in study.apply(Undo())] == [prompt.statements]
+    assert ("Smoking", "Heart_disease") not in study.snapshot().network.arcs
+
+
+def test_a_kept_statement_holds_and_never_pauses_again():
+    study = Study(TABLE, knowledge=example_knowledge())
+    study.apply(Keep(first_prompt(study).statements))
+    assert first_prompt(study) is None
+    snapshot = study.snapshot()
+    assert statuses(snapshot)[2] is Status.TENSION
+    assert ("Smoking", "Heart_disease") not in snapshot.network.arcs
