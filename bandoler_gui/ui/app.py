@@ -25,7 +25,7 @@ def run_window(path: Path | None) -> int:
     try:
         window.show()
         if path is not None:
-            window.opener.open_files((path,))
+            window.opener.open_files(path)
         return application.exec()
     finally:
         window.study.shut_down()

@@ -12,18 +12,11 @@ TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} *.bif);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt);;All files (*)"
 
 
-def ask_to_read(
-    parent: QWidget,
-    title: str,
-    kinds: str,
-    then: Callable[[tuple[Path, ...]], None],
-    *,
-    several: bool = True,
-) -> None:
+def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], None]) -> None:
     dialog = _dialog(parent, title, kinds)
-    mode = QFileDialog.FileMode
-    dialog.setFileMode(mode.ExistingFiles if several else mode.ExistingFile)
-    dialog.accepted.connect(lambda: then(tuple(map(Path, dialog.selectedFiles()))))
+    # Asked for several, Qt's dialog can add a namesake from another folder to a typed path.
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()
 
 

@@ -34,13 +34,7 @@ class KnowledgeKeeper:
         return tuple(each for each in self._study.knowledge if each not in self._safe)
 
     def choose_and_load(self) -> None:
-        ask_to_read(
-            self._window,
-            "Load knowledge",
-            KNOWLEDGE,
-            lambda paths: self.load(*paths),
-            several=False,
-        )
+        ask_to_read(self._window, "Load knowledge", KNOWLEDGE, self.load)
 
     def load(self, path: Path) -> None:
         """Add the file's statements to those in force, as one undo step."""

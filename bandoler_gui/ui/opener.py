@@ -27,17 +27,17 @@ class Opener:
         ask_to_read(self._window, "Open a table or a network", TABLES_AND_NETWORKS, self.open_files)
 
     def choose_and_follow(self) -> None:
-        def follow(paths: tuple[Path, ...]) -> None:
-            self._open(Open(paths, self._settings, follow=True))
+        def follow(path: Path) -> None:
+            self._open(Open((path,), self._settings, follow=True))
 
-        ask_to_read(self._window, "Follow a growing file", TABLES, follow, several=False)
+        ask_to_read(self._window, "Follow a growing file", TABLES, follow)
 
     def choose_and_add_rows(self) -> None:
         ask_to_read(
-            self._window, "Add more rows", TABLES, lambda paths: self._study.send(AddRows(paths))
+            self._window, "Add more rows", TABLES, lambda path: self._study.send(AddRows((path,)))
         )
 
-    def open_files(self, paths: tuple[Path, ...]) -> None:
+    def open_files(self, *paths: Path) -> None:
         if len(paths) == 1 and paths[0].suffix.lower() == ".knowledge":
             self._keeper.load(paths[0])
         else:

@@ -45,6 +45,8 @@ class RemoteStudy(QObject):
     changed = Signal()
     # With the Open that succeeded.
     opened = Signal(object)
+    # A command took effect.
+    applied = Signal()
     # With a BandolerError.
     refused = Signal(object)
     # With the report.
@@ -127,8 +129,10 @@ class RemoteStudy(QObject):
                 self.snapshot = snapshot
             case Activity():
                 self.activity = event
-            case Applied(command) if reply := self._claim(command):
-                reply.applied()
+            case Applied(command):
+                self.applied.emit()
+                if reply := self._claim(command):
+                    reply.applied()
             case Refused(request, error):
                 self._refuse(request, error)
             case Crashed(report):

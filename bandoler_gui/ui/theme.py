@@ -106,7 +106,8 @@ def _style_sheet(t: Theme) -> str:
     QTabBar::tab:disabled {{ color: {t.faint}; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
     QListWidget, QTableView, QScrollArea {{ border: 0; }}
-    QHeaderView::section {{ background: {t.window}; border: 0; padding: 3px 6px; }}
+    QHeaderView::section {{ background: {t.window}; border: 0; padding: 3px; }}
+    QAbstractScrollArea::corner {{ background: transparent; }}
     QScrollBar {{ background: transparent; }}
     QScrollBar:vertical {{ width: 10px; }}
     QScrollBar:horizontal {{ height: 10px; }}

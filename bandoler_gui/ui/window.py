@@ -45,6 +45,7 @@ class MainWindow(QMainWindow):
         self.workspace.strip.reopen_wanted.connect(lambda: self.opener.reopen())
         study.replaced.connect(self._turn_page)
         study.opened.connect(self.notice.hide)
+        study.applied.connect(self.notice.hide)
         study.refused.connect(self.notice.warn)
         study.crashed.connect(self._report_crash)
 
@@ -62,7 +63,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _local_files(event.mimeData()):
             event.acceptProposedAction()
-            self.opener.open_files(paths)
+            self.opener.open_files(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.keeper.unsaved and not self._may_close:

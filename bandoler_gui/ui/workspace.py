@@ -41,9 +41,9 @@ class Workspace(Panel):
         self.tabs.addTab(self.tiers, "Tiers")
         down, across = Qt.Orientation.Vertical, Qt.Orientation.Horizontal
         middle = _split(down, (self._canvas_pane(actions), 540, 6), (self.timeline, 130, 1))
-        self._right = _split(down, (self.inbox, 200, 1), (self.inspector, 400, 1))
+        self._right = _split(down, (self.inbox, 180, 0), (self.inspector, 400, 1))
         self._right.setMinimumWidth(290)
-        self._waiting = False
+        self._waiting = 0
         whole = _split(across, (self.tabs, 265, 1), (middle, 780, 2), (self._right, 315, 1))
         self.setLayout(column(whole))
         study.changed.connect(self._follow)
@@ -83,9 +83,11 @@ class Workspace(Panel):
             self.tabs.setCurrentWidget(self.knowledge)
         self._stated = len(snapshot.statements)
         # The inbox takes the room that a prompt needs, and gives it back afterwards.
-        if bool(snapshot.prompts) != self._waiting:
-            self._waiting = bool(snapshot.prompts)
-            self._right.setSizes([3000, 1000] if self._waiting else [1000, 2000])
+        if len(snapshot.prompts) != self._waiting:
+            self._waiting = len(snapshot.prompts)
+            whole = self._right.height()
+            share = min(self.inbox.wanted_height(), whole * 4 // 5)
+            self._right.setSizes([share, whole - share])
 
 
 def _split(direction: Qt.Orientation, *parts: tuple[QWidget, int, int]) -> QSplitter:

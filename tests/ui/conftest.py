@@ -5,7 +5,7 @@ import os
 import threading
 
 import pytest
-from PySide6.QtCore import QEvent
+from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.ui.theme import apply_theme
@@ -16,7 +16,10 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 
 @pytest.fixture(scope="session")
-def application(qapp):
+def application(qapp, tmp_path_factory):
+    # Qt's file dialog would remember the tests' folders in the user's own settings.
+    settings = str(tmp_path_factory.mktemp("settings"))
+    QSettings.setPath(QSettings.Format.NativeFormat, QSettings.Scope.UserScope, settings)
     apply_theme(qapp)
     return qapp
 

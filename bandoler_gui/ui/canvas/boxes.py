@@ -64,4 +64,5 @@ class ClearanceMap:
         return np.where((nearest == ends[0]) | (nearest == ends[1]), np.inf, self._gaps[place])
 
     def _cells(self, points: Floats) -> np.typing.NDArray[np.intp]:
-        return ((points - self._origin) / self._cell).astype(np.intp).clip(0, self._last)
+        cells: np.typing.NDArray[np.intp] = ((points - self._origin) / self._cell).astype(np.intp)
+        return np.clip(cells, 0, self._last, out=cells)

@@ -3,10 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
-from math import ceil
+from math import ceil, sqrt
 from statistics import fmean
 
 from fast_sugiyama import from_edges
+
+from bandoler_gui.ui.canvas.untangling import untangled
 
 Point = tuple[float, float]
 Pair = tuple[str, str]
@@ -24,8 +26,8 @@ _ROOMY_GAP = 90.0
 
 def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> dict[str, Point]:
     """The centre of each variable, in a drawing about `aspect` times as wide as it is high."""
-    if not widths:
-        return {}
+    if not arcs:
+        return _grid(widths, aspect)
     layers, across = _layers(list(widths), arcs)
     lone = [name for name in widths if name not in across]
 
@@ -43,10 +45,10 @@ def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) ->
     width = -width
     rows, lone_rows = shape(width)
     spare_height = room / aspect - len(lone_rows) * _LONE_PITCH
-    pitch = min(_MAX_PITCH, max(_MIN_PITCH, spare_height / max(len(rows), 1)))
-    longest = max((_length(row, widths, _ROOMY_GAP) for row in rows), default=0.0)
+    pitch = min(_MAX_PITCH, max(_MIN_PITCH, spare_height / len(rows)))
+    longest = max(_length(row, widths, _ROOMY_GAP) for row in rows)
     # Many arcs need all the room there is; few look better drawn together.
-    crowding = len(arcs) / max(len(across), 1)
+    crowding = len(arcs) / len(across)
     spread = min(room, max(longest, 1.5 * crowding * pitch * len(rows)))
 
     positions: dict[str, Point] = {}
@@ -54,10 +56,22 @@ def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) ->
         wanted = [(across[name] - 0.5) * (spread - widths[name]) for name in row]
         for name, x in zip(row, _spaced(row, wanted, widths, spread), strict=True):
             positions[name] = (x, level * pitch)
+    sizes = {name: (widths[name], NODE_HEIGHT) for name in positions}
+    positions = untangled(positions, sizes, arcs, spread)
     for level, row in enumerate(lone_rows):
         for name, x in zip(row, _spaced(row, [0.0] * len(row), widths, width), strict=True):
             positions[name] = (x, len(rows) * pitch + level * _LONE_PITCH)
     return positions
+
+
+def _grid(widths: Mapping[str, float], aspect: float) -> dict[str, Point]:
+    """Variables without arcs, spaced so that the first arcs can be drawn between them."""
+    column = max(widths.values(), default=0.0) + 2 * _GAP
+    columns = max(round(sqrt(len(widths) * aspect * _MAX_PITCH / column)), 1)
+    return {
+        name: ((place % columns - (columns - 1) / 2) * column, place // columns * _MAX_PITCH)
+        for place, name in enumerate(widths)
+    }
 
 
 def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, float]]:
@@ -68,9 +82,7 @@ def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, floa
     linked = sorted({number for edge in edges for number in edge})
     # The library numbers its bends from the count of linked variables on.
     dense = {number: place for place, number in enumerate(linked)}
-    components = (
-        from_edges([(dense[a], dense[b]) for a, b in edges], vertex_spacing=10) if edges else ()
-    )
+    components = from_edges([(dense[a], dense[b]) for a, b in edges], vertex_spacing=10)
     by_level: dict[int, Row] = defaultdict(list)
     across: dict[str, float] = {}
     left = 0.0

@@ -35,11 +35,11 @@ class LegendDrawing:
         self._placed: list[tuple[QPointF, str, Stroke]] = []
         x = y = 0.0
         for text, stroke in entries.items():
-            needed = _SAMPLE + 6 + QFontMetricsF(self._font).horizontalAdvance(text)
+            needed = _SAMPLE + 8 + QFontMetricsF(self._font).horizontalAdvance(text)
             if x and x + needed > width:
                 x, y = 0.0, y + _LINE
             self._placed.append((QPointF(x, y), text, stroke))
-            x += needed + 14
+            x += needed + 12
         self.height = int(y) + _LINE
 
     def paint(self, painter: QPainter) -> None:
@@ -48,7 +48,7 @@ class LegendDrawing:
             x, y = corner.x(), corner.y() + _LINE / 2
             StrokeShape(stroke, np.array([(x, y), (x + _SAMPLE, y)])).paint(painter)
             painter.setPen(QColor(THEME.muted))
-            area = QRectF(x + _SAMPLE + 6, corner.y(), 300, _LINE)
+            area = QRectF(x + _SAMPLE + 8, corner.y(), 300, _LINE)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 

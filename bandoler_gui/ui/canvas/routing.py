@@ -7,10 +7,12 @@ import numpy as np
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.ui.canvas.boxes import Box, ClearanceMap
 from bandoler_gui.ui.canvas.layout import NODE_HEIGHT, Point
+from bandoler_gui.ui.canvas.strokes import Key
 
 # A route is the sideways distance from the straight line, at even steps along it.
 STRAIGHT: Floats = np.zeros(2)
 
+_Cells = tuple[np.typing.NDArray[np.intp], ...]
 _STEP = 8.0
 _MAX_STEPS = 120
 _CLEARANCE = 7.0
@@ -19,6 +21,8 @@ _LANES = 40
 _TRAFFIC_CELLS = 512
 # Bows to try before a winding route, as shares of the arc's length.
 _BOWS = np.array([0, 0.05, -0.05, 0.1, -0.1, 0.15, -0.15, 0.2, -0.2, 0.26, -0.26])
+# Longer arcs bow no deeper, or they would enlarge the whole drawing.
+_LONGEST_BOW = 320.0
 _ASIDE = 18.0
 
 
@@ -36,16 +40,19 @@ class Router:
         self._numbers = {name: number for number, name in enumerate(widths)}
         self._map = ClearanceMap(list(self._boxes.values()), reach=2 * _CLEARANCE)
         self._traffic = np.zeros((_TRAFFIC_CELLS, _TRAFFIC_CELLS))
+        self._taken: dict[Key, _Cells] = {}
 
-    def route(self, source: str, target: str, *, aside: bool) -> Floats:
+    def route(self, key: Key, *, aside: bool) -> Floats:
         """`aside` leaves the straight line to another stroke between the same two variables."""
+        self.forget(key)
+        source, target, _ = key
         first, last = self._boxes[source], self._boxes[target]
         start, end = first.anchor(last), last.anchor(first)
         length = float(np.hypot(*(end - start)))
         steps = int(np.clip(length / _STEP, 16, _MAX_STEPS))
         ends = (self._numbers[source], self._numbers[target])
         along = np.linspace(0, 1, steps)[:, None]
-        depths = _BOWS * length
+        depths = _BOWS * min(length, _LONGEST_BOW)
         if aside:
             depths = depths[1:] + np.sign(depths[1:]) * _ASIDE
         # A bow also starts and ends to one side, clear of the straight arcs' heads.
@@ -54,11 +61,18 @@ class Router:
         clear = np.flatnonzero(self._map.distance(points, ends).min(axis=0) >= _CLEARANCE)
         if clear.size:
             shared = self._traffic[_cells(points[:, clear])].mean(axis=0)
-            route: Floats = bows[:, clear[np.argmax(shared <= shared.min() + 0.25)]].astype(float)
+            # The gentlest bow among those that share least of their way.
+            route = bows[:, clear[np.argmax(shared <= shared.min() + 0.25)]]
         else:
             route = self._winding(start, end, steps, ends)
-        self._traffic[_cells(_along(start, end, route[:, None]))] = 1
+        self._taken[key] = _cells(_along(start, end, route[:, None]))
+        self._traffic[self._taken[key]] += 1
         return route if route.any() else STRAIGHT
+
+    def forget(self, key: Key) -> None:
+        """Let later arcs use the way that this one took."""
+        if key in self._taken:
+            self._traffic[self._taken.pop(key)] -= 1
 
     def _winding(self, start: Floats, end: Floats, steps: int, ends: tuple[int, int]) -> Floats:
         """The cheapest way through a grid of lanes beside the straight line, by Viterbi."""
@@ -78,7 +92,7 @@ class Router:
         for choices in reversed(came_from):
             path.append(choices[path[-1]])
         # Round the corners for as long as the curve stays clear.
-        route: Floats = lanes[path[::-1]]
+        route: Floats = lanes[path[::-1]].astype(np.float64)
         for round_ in range(12):
             smoother = route.copy()
             for _ in range(2 + round_):
@@ -98,7 +112,7 @@ def _along(start: Floats, end: Floats, offsets: Floats) -> Floats:
     return points
 
 
-def _cells(points: Floats) -> tuple[np.typing.NDArray[np.intp], ...]:
+def _cells(points: Floats) -> _Cells:
     cells = (points // _STEP).astype(np.intp) % _TRAFFIC_CELLS
     return cells[..., 0], cells[..., 1]
 

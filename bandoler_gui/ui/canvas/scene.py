@@ -21,7 +21,7 @@ _GLIDE_SECONDS = 0.6
 _ROUTING_SECONDS_A_FRAME = 0.02
 # Larger networks jump to a new layout, because moving them would stutter.
 _MAX_GLIDING_ARCS = 150
-_DIMMED = 0.25
+_DIMMED = 0.22
 
 
 class NetworkScene(QGraphicsScene):
@@ -95,9 +95,11 @@ class NetworkScene(QGraphicsScene):
             lit = prompt is not None and name in prompt.variables
             node.mark(chosen=name in chosen, lit=lit, pinned=name in self.placement.pinned)
         picked = self.nodes.keys() & chosen
-        for arc in self.arcs.values():
-            arc.wanted_opacity = 0.0
-        for stroke in strokes_of(snapshot, prompt):
+        strokes = strokes_of(snapshot, prompt)
+        for key in self.arcs.keys() - {stroke.key for stroke in strokes}:
+            self.arcs[key].wanted_opacity = 0.0
+            self._router.forget(key)
+        for stroke in strokes:
             relevant = not picked or picked.intersection(stroke.key[:2]) or stroke.disputed
             self._arc_for(stroke).wanted_opacity = 1.0 if relevant else _DIMMED
         self.restyled.emit()
@@ -124,7 +126,7 @@ class NetworkScene(QGraphicsScene):
 
     def _arc_for(self, stroke: Stroke) -> ArcItem:
         arc = self.arcs.get(stroke.key)
-        if arc is None or arc.stroke.aside != stroke.aside:
+        if arc is None or not arc.wanted_opacity or arc.stroke.aside != stroke.aside:
             self._unrouted[stroke.key] = None
         if arc is None:
             arc = ArcItem(stroke, self.nodes[stroke.source], self.nodes[stroke.target])
@@ -168,8 +170,9 @@ class NetworkScene(QGraphicsScene):
         for key in list(self._unrouted):
             del self._unrouted[key]
             arc = self.arcs[key]
-            arc.route = self._router.route(key[0], key[1], aside=arc.stroke.aside)
-            arc.follow_ends()
+            if arc.wanted_opacity:
+                arc.route = self._router.route(key, aside=arc.stroke.aside)
+                arc.follow_ends()
             if monotonic() > deadline:
                 return
 

@@ -7,6 +7,8 @@ from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, column, scrolling
 
+_ROOM_FOR_STATISTICS = 64
+
 
 class Inbox(Panel):
     """One card is open at a time, and its place is lit on the canvas."""
@@ -31,6 +33,10 @@ class Inbox(Panel):
         self.setLayout(column(column(self.heading, margin=12), self._area, spacing=0))
         study.changed.connect(self._follow)
 
+    def wanted_height(self) -> int:
+        """Enough for all that it holds, and for the statistics to be opened."""
+        return self._area.y() + self._stack.heightForWidth(self.width()) + _ROOM_FOR_STATISTICS
+
     def _follow(self) -> None:
         snapshot = self._study.snapshot
         prompts = {(p.kind, p.statements): p for p in (snapshot.prompts if snapshot else ())}
@@ -44,6 +50,7 @@ class Inbox(Panel):
                 card.opened.connect(self._choose)
                 # The newest is the reason for the pause, so it goes on top.
                 self._stack.insertWidget(0, card)
+                card.show()
                 self._area.verticalScrollBar().setValue(0)
             self.cards[key].show_prompt(prompt)
         if self._open not in self.cards.values():

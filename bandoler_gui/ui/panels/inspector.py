@@ -1,5 +1,8 @@
 """The probability table of the selected variable."""
 
+from math import ceil
+
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from bandoler_gui.knowledge.wording import listed
@@ -9,6 +12,9 @@ from bandoler_gui.ui.panels.probability_model import ProbabilityModel
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, column
+
+# Both sides, and a scroll bar.
+_MARGINS = 36
 
 
 class Inspector(Panel):
@@ -31,7 +37,7 @@ class Inspector(Panel):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Interactive)
         header.setMaximumSectionSize(160)
         header.setResizeContentsPrecision(60)
-        self.model.modelReset.connect(self.table.resizeColumnsToContents)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         layout = column(self.heading, self.caption, self.table, margin=12, spacing=6)
         layout.setStretch(2, 1)
         layout.addStretch()
@@ -53,8 +59,17 @@ class Inspector(Panel):
         elif name not in network.names:
             self.caption.setText("This column is not in the network.")
         else:
-            self.model.show_table(network, network.index(name))
+            if self.model.show_table(network, network.index(name)):
+                self._size_columns()
             self.caption.setText(self._explanation())
+
+    def _size_columns(self) -> None:
+        """The parents' headings give way to the chances; the caption names the parents in order."""
+        self.table.resizeColumnsToContents()
+        excess = self.table.horizontalHeader().length() - (self.width() - _MARGINS)
+        for place in range(len(self.model.parents) if excess > 0 else 0):
+            wanted = self.table.columnWidth(place) - ceil(excess / len(self.model.parents))
+            self.table.setColumnWidth(place, max(wanted, self.table.sizeHintForColumn(place), 44))
 
     def _explanation(self) -> str:
         model = self.model

@@ -28,7 +28,8 @@ class ProbabilityModel(QAbstractTableModel):
         """The combinations of the parents' states, shown or not."""
         return int(np.prod(self._table.shape[:-1]))
 
-    def show_table(self, network: Network, child: int) -> None:
+    def show_table(self, network: Network, child: int) -> bool:
+        """Returns whether the columns changed."""
         variable = network.variables[child]
         parents = tuple(network.variables[parent] for parent in network.dag.parents[child])
         if (variable, parents) == (self._variable, self.parents):
@@ -36,10 +37,11 @@ class ProbabilityModel(QAbstractTableModel):
             self._table = network.tables[child]
             last = self.index(self.rowCount() - 1, self.columnCount() - 1)
             self.dataChanged.emit(self.index(0, 0), last)
-        else:
-            self.beginResetModel()
-            self._variable, self.parents, self._table = variable, parents, network.tables[child]
-            self.endResetModel()
+            return False
+        self.beginResetModel()
+        self._variable, self.parents, self._table = variable, parents, network.tables[child]
+        self.endResetModel()
+        return True
 
     def rowCount(self, parent: _Index = _ROOT) -> int:
         return 0 if parent.isValid() else min(self.cases, MAX_CASES)
