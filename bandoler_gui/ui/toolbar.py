@@ -71,7 +71,7 @@ class Toolbar(QToolBar):
         layout.addWidget(self.progress)
         layout.addStretch(1)
         gauges.setLayout(layout)
-        gauges.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        gauges.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return gauges
 
     def _send_pace(self) -> None:

@@ -21,6 +21,7 @@ from bandoler_gui.ui.theme import THEME
 from bandoler_gui.ui.toolbar import Toolbar
 from bandoler_gui.ui.workspace import Workspace
 
+_SMALLEST = QSize(1020, 580)
 _ROOMY = QSize(1680, 980)
 
 
@@ -53,6 +54,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(self._pages)
         self.setWindowIcon(icon("network", THEME.accent))
         self.setAcceptDrops(True)
+        self.setMinimumSize(_SMALLEST)
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         self._turn_page()
 

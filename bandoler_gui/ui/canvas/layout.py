@@ -40,7 +40,7 @@ def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) ->
         return max(width, aspect * (len(rows) * _MIN_PITCH + len(lone_rows) * _LONE_PITCH))
 
     # Even a small drawing is not magnified much, so it may as well spread out.
-    narrowest = max(*widths.values(), 420 * aspect)
+    narrowest = max(*widths.values(), 520 * aspect)
     room, width = min((room_needed(w), -w) for w in (narrowest * 1.06**i for i in range(60)))
     width = -width
     rows, lone_rows = shape(width)

@@ -186,7 +186,9 @@ class NetworkView(QGraphicsView):
         self._shown = self._pressed = self._drag = None
         self._stillness = Stillness()
         self._fitting, self._editing = True, False
-        self.network.reset()
+        # Reopening with the same statements keeps the variables where the user placed them.
+        if self._study.snapshot is None or self._study.source.knowledge is None:
+            self.network.reset()
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot

@@ -75,12 +75,10 @@ class StatusStrip(Panel):
         if study.activity.running:
             return _Situation("Learning", busy or f"{size}. You can add knowledge at any time.")
         if snapshot.prompts:
-            advice = (
-                busy or "The data contradict what you stated. Answer in the inbox, on the right."
-            )
+            advice = busy or "The data contradict a statement. Answer in the inbox."
             if snapshot.finished:
                 return _Situation("Finished", advice, alert=True)
-            return _Situation("Learning paused", advice, "Decide later and go on", learn, True)
+            return _Situation("Learning paused", advice, "Go on, decide later", learn, True)
         if snapshot.finished:
             export = self._actions["export_network"].trigger
             return _Situation(

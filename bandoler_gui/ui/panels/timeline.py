@@ -104,7 +104,7 @@ class Chart(Panel):
         self.curve.setData(rows, values, symbol="o" if len(known) == 1 else None, symbolSize=5)
         self._latest.setText(format(known[-1], self._series.form) if known.size else "")
         end = max(snapshot.total_rows or 0, snapshot.rows, 1)
-        self._plot.setXRange(0, end * 1.08, padding=0.02)
+        self._plot.setXRange(0, end * 1.12, padding=0.02)
         self._plot.getAxis("bottom").setTicks([[(x, f"{x:,}") for x in {0, end // 2, end}]])
         low, high = (known.min(), known.max()) if known.size else (0.0, 1.0)
         room = (high - low) or 1.0
