@@ -21,7 +21,7 @@ from bandoler_gui.ui.theme import THEME
 from bandoler_gui.ui.toolbar import Toolbar
 from bandoler_gui.ui.workspace import Workspace
 
-_SMALLEST = QSize(1020, 580)
+_SMALLEST = QSize(1120, 580)
 _ROOMY = QSize(1680, 980)
 
 

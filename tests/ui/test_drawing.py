@@ -31,7 +31,7 @@ def clinic():
     return view_network(resource_path("examples", "clinic.bif"), Settings())
 
 
-@pytest.mark.parametrize("name", ["asia", "child", "insurance", "alarm", "hepar2"])
+@pytest.mark.parametrize("name", ["asia", "child", "insurance", "alarm", "hailfinder"])
 def test_causes_stand_above_effects_and_arcs_avoid_variables(name):
     snapshot = view_network(shared_path("networks", f"{name}.bif"), Settings())
     scene = drawn(snapshot)

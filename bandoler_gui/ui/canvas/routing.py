@@ -24,6 +24,9 @@ _BOWS = np.array([0, 0.05, -0.05, 0.1, -0.1, 0.15, -0.15, 0.2, -0.2, 0.26, -0.26
 # Longer arcs bow no deeper, or they would enlarge the whole drawing.
 _LONGEST_BOW = 320.0
 _ASIDE = 18.0
+_SMOOTHINGS = 24
+# A change of direction between two steps that the eye sees as a corner.
+_KINK = 3.0
 
 
 def curve(source: Box, target: Box, route: Floats) -> Floats:
@@ -79,9 +82,11 @@ class Router:
         lanes = np.arange(-_LANES, _LANES + 1) * _LANE
         points = _along(start, end, np.tile(lanes, (steps, 1)))
         distance = self._map.distance(points, ends)
-        toll = 3 * np.clip(2 * _CLEARANCE - distance, 0, None) ** 2 + 2000 * (distance < 3)
+        toll = 3 * np.clip(2 * _CLEARANCE - distance, 0, None) ** 2 + 50_000 * (distance < 3)
         toll += 25 * self._traffic[_cells(points)]
-        swerve = (lanes[:, None] - lanes) ** 2 * 0.4
+        jumps = np.abs(lanes[:, None] - lanes)
+        # A longer jump could pass through a variable unseen.
+        swerve = np.where(jumps <= NODE_HEIGHT, 0.4 * jumps**2, np.inf)
         cost = np.where(lanes == 0, 0.0, np.inf)
         came_from = []
         for step in range(1, steps):
@@ -91,16 +96,23 @@ class Router:
         path = [_LANES]
         for choices in reversed(came_from):
             path.append(choices[path[-1]])
-        # Round the corners for as long as the curve stays clear.
-        route: Floats = lanes[path[::-1]].astype(np.float64)
-        for round_ in range(12):
-            smoother = route.copy()
-            for _ in range(2 + round_):
-                smoother[1:-1] = (smoother[:-2] + 2 * smoother[1:-1] + smoother[2:]) / 4
-            if round_ and self._map.distance(_along(start, end, smoother[:, None]), ends).min() < 5:
+        return self._rounded(start, end, lanes[path[::-1]].astype(np.float64), ends)
+
+    def _rounded(self, start: Floats, end: Floats, route: Floats, ends: tuple[int, int]) -> Floats:
+        """Smooths the route everywhere for as long as it stays clear, or else where it can."""
+        for _ in range(_SMOOTHINGS):
+            smoother = _smoothed(_smoothed(route))
+            clear = self._map.distance(_along(start, end, smoother[:, None]), ends)[:, 0] >= 5
+            if not clear.all() and np.abs(np.diff(route, 2)).max() < _KINK:
                 break
-            route = smoother
+            route = np.where(clear, smoother, route)
         return route
+
+
+def _smoothed(route: Floats) -> Floats:
+    smoother = route.copy()
+    smoother[1:-1] = (route[:-2] + 2 * route[1:-1] + route[2:]) / 4
+    return smoother
 
 
 def _along(start: Floats, end: Floats, offsets: Floats) -> Floats:
