@@ -10,7 +10,7 @@ import numpy as np
 from bandoler_gui.biases.data_filter import Sources
 from bandoler_gui.network.arrays import Flags, Ints
 from bandoler_gui.network.dag import Arc, Dag, Parents
-from bandoler_gui.network.reachability import has_cycle, transitive_closure
+from bandoler_gui.network.reachability import common_order, transitive_closure
 
 Tiers = tuple[tuple[int, ...], ...]
 
@@ -83,7 +83,7 @@ class ModelSpace:
             and all(parent in dag.parents[child] for parent, child in self.required)
             and all(dag.adjacent(*pair) for pair in self.linked)
             and bool((self.parent_limits >= list(map(len, dag.parents))).all())
-            and not (self.orders and has_cycle(self.precedes, dag))
+            and not (self.orders and common_order(self.precedes, dag) is None)
         )
 
     def fit_order(self, wanted: tuple[int, ...]) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ class Operators:
     delete: bool = True
     reverse: bool = True
     # The most variables that one kick carries across the order.
-    kick_size: int = 6
+    kick_size: int = 8
 
 
 @dataclass(frozen=True)

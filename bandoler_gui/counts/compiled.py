@@ -1,4 +1,4 @@
-"""The one decorator that compiles a kernel.
+"""The decorators that compile kernels.
 
 Kernels that call each other share a module, because a cached caller misses edits in another file.
 """
@@ -13,13 +13,22 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 def kernel(function: _Function) -> _Function:
     """Compile on first use, without the GIL, and keep the result on disk where that is possible."""
+    return _compile(function, nogil=True, _nrt=True)
+
+
+def helper(function: _Function) -> _Function:
+    """For a function that only kernels call, and that neither makes nor returns an array.
+
+    It keeps no reference counts, whose atomic updates would cost more than its work.
+    """
+    return _compile(
+        function, _nrt=False, no_cpython_wrapper=True, no_cfunc_wrapper=True, forceinline=True
+    )
+
+
+def _compile(function: _Function, **options: bool) -> _Function:
     try:
-        compiled = numba.njit(function, nogil=True, cache=True, error_model="numpy")
+        compiled = numba.njit(function, cache=True, error_model="numpy", **options)
     except RuntimeError:  # No folder for the cache can be written.
-        compiled = numba.njit(function, nogil=True, error_model="numpy")
+        compiled = numba.njit(function, error_model="numpy", **options)
     return cast(_Function, compiled)
-
-
-def inlined(function: _Function) -> _Function:
-    """For a kernel's small helper, whose call would cost more than its work."""
-    return cast(_Function, numba.njit(function, forceinline=True, error_model="numpy"))

@@ -1,20 +1,20 @@
 """The compiled counting loops: popcounts of bit sets, and row-wise histograms."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import types
-from numba.extending import intrinsic
 
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
+from bandoler_gui.counts.popcounts import STRIDE, count_shared, intersect
 from bandoler_gui.network.arrays import Bits, Codes, Floats, Ints
 
 # Rows are counted a tile at a time, so that the cells' bit sets stay in the processor's cache.
 TILE_WORDS = 512
 TILE_ROWS = TILE_WORDS * 64
-# Bit sets are read in whole strides, which spares the vectorised loops their slow tails.
-STRIDE = 16
 _NONE, _ALL = np.uint64(0), np.uint64(0xFFFFFFFFFFFFFFFF)
+
+# The cells' bit sets, their labels, and each row's cell.
+_Scratch = tuple[Bits, Ints, np.ndarray]
 
 
 class Packed(NamedTuple):
@@ -34,14 +34,6 @@ class Packed(NamedTuple):
     bit_limit: int
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _popcount(_typing_context: object, _word: object) -> tuple[object, object]:
-    def generate(_context: object, builder: Any, _signature: object, arguments: Any) -> object:  # noqa: ANN401
-        return builder.ctpop(arguments[0])
-
-    return types.int64(types.uint64), generate
-
-
 @kernel
 def pack_rows(rows: Packed, start: int, stop: int) -> None:
     """Set the state bits of rows whose codes are in place."""
@@ -58,17 +50,19 @@ def pack_rows(rows: Packed, start: int, stop: int) -> None:
                 bits[first + state, word] = found
 
 
-@inlined
-def _shared(cells: Bits, cell: int, bits: Bits, state: int, first: int, words: int) -> int:
-    """How many of a cell's rows are in a state."""
-    total = 0
-    at = np.uint64(first)
-    for word in range(words):
-        total += _popcount(cells[cell, word] & bits[state, at + np.uint64(word)])
-    return total
+@helper
+def _address(sets: Bits, row: int, word: int) -> int:
+    return int(np.int64(sets.ctypes.data) + 8 * (row * sets.shape[1] + word))
 
 
-@kernel
+@helper
+def _words(start: int, stop: int) -> tuple[int, int]:
+    """The first word and the number of words of the whole strides that hold these rows."""
+    first = start // (64 * STRIDE) * STRIDE
+    return first, -(-stop // (64 * STRIDE)) * STRIDE - first
+
+
+@helper
 def _split_into_cells(
     rows: Packed, members: Ints, start: int, stop: int, sets: Bits, labels: Ints
 ) -> tuple[int, int]:
@@ -78,13 +72,12 @@ def _split_into_cells(
     the cell's place in the table, and its number of rows.
     """
     bits, counted = rows.bits, rows.counted
-    first, used = start >> 6, ((stop + 63) >> 6) - (start >> 6)
-    words = (used + STRIDE - 1) // STRIDE * STRIDE
-    at = np.uint64(first)
+    first, words = _words(start, stop)
+    head, tail = (start >> 6) - first, ((stop - 1) >> 6) - first
     for word in range(words):
-        sets[0, word] = counted[members[-1], at + np.uint64(word)] if word < used else _NONE
-    sets[0, 0] &= _ALL << np.uint64(start & 63)
-    sets[0, used - 1] &= _ALL >> np.uint64(-stop & 63)
+        sets[0, word] = counted[members[-1], first + word] if head <= word <= tail else _NONE
+    sets[0, head] &= _ALL << np.uint64(start & 63)
+    sets[0, tail] &= _ALL >> np.uint64(-stop & 63)
     labels[0, 0] = 0
     # The two halves of `sets` take turns as source and target.
     half = len(sets) // 2
@@ -97,12 +90,10 @@ def _split_into_cells(
             for state in range(states):
                 if filled == target + half:
                     return 0, -1
-                row = rows.first_state[member] + state
-                size = 0
-                for word in range(words):
-                    both = sets[cell, word] & bits[row, at + np.uint64(word)]
-                    sets[filled, word] = both
-                    size += _popcount(both)
+                in_state = _address(bits, rows.first_state[member] + state, first)
+                size = intersect(
+                    _address(sets, cell, 0), in_state, words, _address(sets, filled, 0)
+                )
                 if size:
                     labels[filled, 0] = labels[cell, 0] * states + state
                     labels[filled, 1] = size
@@ -111,14 +102,15 @@ def _split_into_cells(
     return low, high
 
 
-@kernel
+@helper
 def _number_cells(
     rows: Packed, members: Ints, start: int, stop: int, cell_of_row: np.ndarray
 ) -> None:
     """Give each row its place in the table; a row that does not count gets the place past it."""
     codes, counted = rows.codes, rows.counted
     at = np.uint64(start)
-    cell_of_row[: stop - start] = 0
+    for row in range(stop - start):
+        cell_of_row[row] = 0
     cells = 1
     for member in members:
         states = np.uint32(rows.sizes[member])
@@ -140,28 +132,49 @@ def _tiles(rows: Packed, start: int, stop: int) -> list[tuple[int, int, float]]:
     for run in range(len(rows.weights)):
         low, high = max(start, rows.edges[run]), min(stop, rows.edges[run + 1])
         while low < high:
-            end = min(high, (low >> 6 << 6) + TILE_ROWS)
+            end = min(high, _words(low, high)[0] * 64 + TILE_ROWS)
             pieces.append((low, end, rows.weights[run]))
             low = end
     return pieces
 
 
 @kernel
-def _scratch(rows: Packed) -> tuple[Bits, Ints, np.ndarray]:
-    words = min(TILE_WORDS, (rows.edges[-1] // 64 // STRIDE + 1) * STRIDE)
-    sets = np.empty((2 * rows.bit_limit, words), np.uint64)
+def _scratch(rows: Packed) -> _Scratch:
+    words = min(TILE_WORDS, _words(0, rows.edges[-1])[1])
+    spare = np.empty(2 * rows.bit_limit * words + STRIDE, np.uint64)
+    # A vector that straddles two cache lines takes twice as long to load.
+    skip = -np.int64(spare.ctypes.data) % 64 // 8
+    sets = spare[skip : skip + len(spare) - STRIDE].reshape(2 * rows.bit_limit, words)
     return sets, np.empty((len(sets), 2), np.int64), np.empty(words * 64, np.uint32)
 
 
-@inlined
-def _members(child: int, parents: Ints, members: Ints) -> Ints:
+@helper
+def _list_members(child: int, parents: Ints, members: Ints) -> int:
     count = 0
     for parent in parents:
         if parent >= 0:
             members[count] = parent
             count += 1
     members[count] = child
-    return members[: count + 1]
+    return count + 1
+
+
+@helper
+def _count_piece(
+    rows: Packed, members: Ints, piece: tuple[int, int, float], table: Floats, scratch: _Scratch
+) -> None:
+    start, stop, weight = piece
+    sets, labels, cell_of_row = scratch
+    # A bit set has a fixed cost too, of about a dozen rows' worth.
+    if 3 * len(table) < rows.bit_limit and 12 * len(table) < stop - start:
+        low, high = _split_into_cells(rows, members, start, stop, sets, labels)
+        for cell in range(low, high):
+            table[labels[cell, 0]] += weight * labels[cell, 1]
+    else:
+        _number_cells(rows, members, start, stop, cell_of_row)
+        for row in range(stop - start):
+            if cell_of_row[row] < len(table):
+                table[cell_of_row[row]] += weight
 
 
 @kernel
@@ -175,39 +188,29 @@ def count_families(
 ) -> None:
     """Add `sign` times the rows from `spans[i, 0]` to `spans[i, 1]` to family i's table."""
     counts, starts = tables
-    sets, labels, cell_of_row = _scratch(rows)
+    scratch = _scratch(rows)
     buffer = np.empty(parents.shape[1] + 1, np.int64)
     span, pieces = (0, 0), _tiles(rows, 0, 0)
     for family in range(len(children)):
         if (spans[family, 0], spans[family, 1]) != span:
             span = (spans[family, 0], spans[family, 1])
             pieces = _tiles(rows, span[0], span[1])
-        members = _members(children[family], parents[family], buffer)
-        origin, cells = starts[family], starts[family + 1] - starts[family]
+        members = buffer[: _list_members(children[family], parents[family], buffer)]
+        table = counts[starts[family] : starts[family + 1]]
         for start, stop, weight in pieces:
-            # A bit set has a fixed cost too, of about a dozen rows' worth.
-            if 3 * cells < rows.bit_limit and 12 * cells < stop - start:
-                low, high = _split_into_cells(rows, members, start, stop, sets, labels)
-                for cell in range(low, high):
-                    counts[origin + labels[cell, 0]] += sign * weight * labels[cell, 1]
-            else:
-                _number_cells(rows, members, start, stop, cell_of_row)
-                for row in range(stop - start):
-                    if cell_of_row[row] < cells:
-                        counts[np.uint64(origin + cell_of_row[row])] += sign * weight
+            _count_piece(rows, members, (start, stop, sign * weight), table, scratch)
 
 
 @kernel
-def _lay_out(
-    sizes: Ints, children: Ints, parents: Ints, most_configurations: Floats
-) -> tuple[Ints, Ints, Ints]:
-    """For each table of an expansion: its base, its toggled variable and its configurations."""
-    found = np.empty((3, len(children) * len(sizes)), np.int64)
+def _lay_out(sizes: Ints, children: Ints, parents: Ints, most_configurations: Floats) -> Ints:
+    """For each table of an expansion: its base, toggled variable, configurations, states, arity."""
+    found = np.empty((5, len(children) * len(sizes)), np.int64)
     count = 0
     for base in range(len(children)):
-        configurations = 1
+        configurations, arity = 1, 0
         for parent in parents[base]:
             if parent >= 0:
+                arity += 1
                 configurations *= sizes[parent]
         for variable in range(len(sizes)):
             is_parent = False
@@ -221,11 +224,12 @@ def _lay_out(
                 if useless or toggled > most_configurations[base]:
                     continue
             found[0, count], found[1, count], found[2, count] = base, variable, toggled
+            found[3, count], found[4, count] = sizes[children[base]], arity + 1 - 2 * is_parent
             count += 1
-    return found[0, :count], found[1, :count], found[2, :count]
+    return found[:, :count].copy()
 
 
-@kernel
+@helper
 def _sum_out(table: Floats, states: int, inner: int, target: Floats) -> None:
     """Sum over the axis that has `states` entries, `inner` apart."""
     for outer in range(len(table) // (states * inner)):
@@ -234,7 +238,7 @@ def _sum_out(table: Floats, states: int, inner: int, target: Floats) -> None:
                 target[outer * inner + place] += table[(outer * states + state) * inner + place]
 
 
-@kernel
+@helper
 def _extend(
     rows: Packed,
     members: Ints,
@@ -243,15 +247,14 @@ def _extend(
     origins: Ints,
     counts: Floats,
     base_table: Floats,
-    scratch: tuple[Bits, Ints, np.ndarray],
+    scratch: _Scratch,
 ) -> None:
     """Add one tile to a family's table and to its extensions'. A candidate is the first axis."""
     start, stop, weight = piece
     sets, labels, cell_of_row = scratch
     bits, codes = rows.bits, rows.codes
     cells = len(base_table)
-    first = start >> 6
-    words = (((stop + 63) >> 6) - first + STRIDE - 1) // STRIDE * STRIDE
+    first, words = _words(start, stop)
     limit = min(rows.bit_limit, (stop - start) // 6)
     low, high = _split_into_cells(rows, members, start, stop, sets, labels)
     numbered = high < 0
@@ -270,7 +273,8 @@ def _extend(
             for cell in range(low, high):
                 place, left = origin + labels[cell, 0], labels[cell, 1]
                 for state in range(last):
-                    size = _shared(sets, cell, bits, first_state + state, first, words)
+                    in_state = _address(bits, first_state + state, first)
+                    size = count_shared(_address(sets, cell, 0), in_state, words)
                     counts[place + state * cells] += weight * size
                     left -= size
                     if left == 0:
@@ -291,16 +295,17 @@ def _extend(
 @kernel
 def count_expansions(
     rows: Packed, children: Ints, parents: Ints, most_configurations: Floats
-) -> tuple[Floats, Ints, Ints, Ints, Ints]:
+) -> tuple[Floats, Ints, Ints]:
     """Count every family that differs from a base by one parent, added or dropped.
 
-    Returns the counts, and for each table its start, configurations, base and toggled variable.
+    Returns the counts, where each table starts, and the tables' layout.
     """
     sizes = rows.sizes
-    bases, toggled, configurations = _lay_out(sizes, children, parents, most_configurations)
+    layout = _lay_out(sizes, children, parents, most_configurations)
+    bases, toggled = layout[0], layout[1]
     starts = np.zeros(len(bases) + 1, np.int64)
     for table in range(len(bases)):
-        starts[table + 1] = starts[table] + configurations[table] * sizes[children[bases[table]]]
+        starts[table + 1] = starts[table] + layout[2, table] * layout[3, table]
     counts = np.zeros(starts[-1])
     scratch = _scratch(rows)
     pieces = _tiles(rows, 0, rows.edges[-1])
@@ -309,7 +314,7 @@ def count_expansions(
     candidates, origins = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
     table = 0
     for base in range(len(children)):
-        members = _members(children[base], parents[base], buffer)
+        members = buffer[: _list_members(children[base], parents[base], buffer)]
         cells, found = 1, 0
         for member in members:
             cells *= sizes[member]
@@ -326,4 +331,4 @@ def count_expansions(
         for parent in members[:-1]:
             inner //= sizes[parent]
             _sum_out(base_table, sizes[parent], inner, counts[origin_of[parent] :])
-    return counts, starts, configurations, bases, toggled
+    return counts, starts, layout

@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
 
-from bandoler_gui.counts.kernels import STRIDE, Packed, pack_rows
+from bandoler_gui.counts.kernels import Packed, pack_rows
+from bandoler_gui.counts.popcounts import STRIDE
 from bandoler_gui.data.block import Block
 from bandoler_gui.network.arrays import Bits, Flags
 
@@ -16,11 +17,7 @@ _ALL = np.uint64(2**64 - 1)
 @cache
 def _bit_limit() -> int:
     """Vector popcounts move the break-even between the two ways of counting, never the counts."""
-    return 512 if get_host_cpu_features().get("avx512vpopcntdq") else 160
-
-
-def bytes_per_row(sizes: Sequence[int]) -> float:
-    return len(sizes) + (sum(sizes) + len(sizes)) / 8
+    return 768 if get_host_cpu_features().get("avx512vpopcntdq") else 256
 
 
 class Rows:
@@ -31,6 +28,10 @@ class Rows:
 
     def __len__(self) -> int:
         return int(self.packed.edges[-1])
+
+    @property
+    def bytes_a_row(self) -> float:
+        return len(self.packed.codes) + (len(self.packed.bits) + len(self.packed.counted)) / 8
 
     def append(self, block: Block, room: int) -> None:
         """Add rows. `room` is the most that will ever be retained, so none is allocated past it."""
@@ -93,14 +94,21 @@ class Rows:
 
 def _allocate(sizes: Sequence[int], capacity: int) -> Packed:
     # An odd number of cache lines a bit set keeps them from sharing cache slots.
-    words = 8 * (-(-capacity // 512) | 1)
+    words = STRIDE * (-(-capacity // (64 * STRIDE)) | 1)
     return Packed(
         sizes=np.array(sizes, np.int64),
         codes=np.zeros((len(sizes), 64 * words), np.uint8),
         first_state=np.cumsum([0, *sizes], dtype=np.int64),
-        bits=np.zeros((sum(sizes), words + STRIDE), np.uint64),
-        counted=np.full((len(sizes), words + STRIDE), _ALL),
+        bits=_aligned_zeros(sum(sizes), words),
+        counted=np.full((len(sizes), words), _ALL),
         edges=np.zeros(0, np.int64),
         weights=np.zeros(0),
         bit_limit=_bit_limit(),
     )
+
+
+def _aligned_zeros(sets: int, words: int) -> Bits:
+    """Bit sets that each start on a cache line."""
+    spare = np.zeros(sets * words + STRIDE, np.uint64)
+    skip = -spare.ctypes.data % 64 // 8
+    return spare[skip : skip + sets * words].reshape(sets, words)

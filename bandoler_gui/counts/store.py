@@ -7,9 +7,10 @@ from weakref import WeakSet
 
 import numpy as np
 
+from bandoler_gui.counts.absence import NEVER_ABSENT
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.kernels import count_expansions, count_families
-from bandoler_gui.counts.rows import Rows, bytes_per_row
+from bandoler_gui.counts.rows import Rows
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.data.block import Block
 from bandoler_gui.network.arrays import Floats, Ints
@@ -33,6 +34,8 @@ class Counts:
         self._rows = Rows(sizes)
         self._budget_bytes = budget_bytes
         self.followers: WeakSet[Follower] = WeakSet()
+        # For a variable that some rows lack, the state that it has in them.
+        self.absent: Ints = np.full(len(sizes), NEVER_ABSENT)
         # The number of the oldest retained row.
         self.first = 0
         # The retained rows' total weight.
@@ -62,10 +65,18 @@ class Counts:
     @property
     def room(self) -> int:
         """The most rows that the budget holds."""
-        return max(_SMALLEST_WINDOW, int(self._budget_bytes / bytes_per_row(self.sizes.tolist())))
+        return max(_SMALLEST_WINDOW, int(self._budget_bytes / self._rows.bytes_a_row))
+
+    @property
+    def has_absences(self) -> bool:
+        return bool(self.absent.max() != NEVER_ABSENT)
 
     def append(self, block: Block) -> None:
         """Add rows, first letting the oldest go if the budget asks for it."""
+        if block.gaps is not None and block.uncounted is not None:
+            lacking = block.gaps & block.uncounted
+            for variable in np.flatnonzero(lacking.any(axis=1)):
+                self.absent[variable] = block.codes[variable, lacking[variable].argmax()]
         room = self.room
         for start in range(0, len(block), room // 2):
             part = block.rows(start, start + room // 2)
@@ -93,6 +104,7 @@ class Counts:
     def resize(self, sizes: Sequence[int], fill: Sequence[int]) -> None:
         """Take new states and variables; older rows get state `fill[i]` of the i-th new one."""
         self._rows.resize(sizes, fill)
+        self.absent = np.append(self.absent, np.array(fill, np.int64))
         self.version += 1
         self.stamp += 1
 
@@ -119,12 +131,10 @@ class Counts:
 
         A parent is not added where that would pass the base's most configurations.
         """
-        counts, starts, configurations, base, toggled = count_expansions(
+        counts, starts, layout = count_expansions(
             self._rows.packed, bases.children, bases.parents, most_configurations
         )
-        dropped = (bases.parents[base] == toggled[:, None]).any(axis=1)
-        arity = bases.arity[base] + 1 - 2 * dropped
-        states = self.sizes[bases.children[base]]
+        base, toggled, configurations, states, arity = layout
         return Tables(counts, starts, configurations, states, arity), base, toggled
 
     def cost(self, cells: Floats, rows: Ints | int) -> Floats:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from itertools import pairwise
@@ -53,6 +53,16 @@ def in_slices(job: Callable[[slice], _Result], costs: Floats, pulse: Pulse) -> I
             yield running.popleft().result()
     finally:
         wait(running)
+
+
+def side_by_side(jobs: Sequence[Callable[[], None]]) -> None:
+    """Run a few short jobs at once, the first on the calling thread."""
+    threads = thread_count()
+    handed = [_pool(threads, os.getpid()).submit(job) for job in jobs[1:threads]]
+    for job in (*jobs[:1], *jobs[threads:]):
+        job()
+    for future in handed:
+        future.result()
 
 
 def _slices(costs: Floats, threads: int) -> list[slice]:

@@ -55,7 +55,7 @@ class Reviewer:
             self._free.search(biases, np.random.default_rng([*seed, 0]))
             self._free_for = (self._scorer.stamp, filters)
         # Where the data leave a direction open, the expert's is as good as any.
-        free = steadied(self._free.dag, shown, biases.space, self._scorer)
+        free = steadied(self._free.best.dag, shown, biases.space, self._scorer)
         random = np.random.default_rng([*seed, 1])
         return _Review(self._scorer, knowledge, names, self._free, free, shown, random).findings()
 
@@ -117,7 +117,7 @@ class _Review:
             independence = weigh_independence(self.scorer.counts, self.free, first, second)
             if not independence.established:
                 return None
-        elif self.free_learner.score - self._obedient.score <= threshold:
+        elif self.free_learner.best.score - self._obedient.best.score <= threshold:
             return None
         cost, obedient, preferred = self._cost(tuple(group))
         if independence is None and cost <= threshold:
@@ -130,10 +130,10 @@ class _Review:
         without = self._searched(self._obedient, rest)
         # Searching again from there keeps luck in the search from passing for a cost.
         again = self._searched(without, self._biases)
-        best = max(self._obedient, again, key=lambda learner: learner.score)
+        best = max(self._obedient.best, again.best, key=lambda solution: solution.score)
         obedient = steadied(best.dag, self.shown, self._biases.space, self.scorer)
-        preferred = steadied(without.dag, obedient, rest.space, self.scorer)
-        return without.score - best.score, obedient, preferred
+        preferred = steadied(without.best.dag, obedient, rest.space, self.scorer)
+        return self.scorer.gain(obedient, preferred), obedient, preferred
 
     @cached_property
     def _biases(self) -> Biases:

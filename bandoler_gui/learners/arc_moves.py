@@ -6,10 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.counts.compiled import kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.network.arrays import Flags, Floats, Ints
+from bandoler_gui.scores.scorer import TOLERANCE
 
-NO_MOVE, TOGGLE, REVERSE = 0, 1, 2
+TOGGLE, REVERSE = 1, 2
+_NO_MOVE = 0
 
 
 class Rules(NamedTuple):
@@ -47,12 +49,14 @@ def rules_of(biases: Biases) -> Rules:
     )
 
 
-@kernel
+@helper
 def _leads_to(
     rules: Rules, parents: Ints, source: int, target: int, seen: Ints, stack: Ints
 ) -> bool:
     """Whether arcs and orders lead from `source` to `target`, other than by a direct arc."""
-    visit = source * len(seen) + target + 1
+    # The last slot numbers the visits, which saves clearing the others.
+    seen[-1] += 1
+    visit = seen[-1]
     stack[0], height = target, 1
     while height:
         height -= 1
@@ -71,44 +75,84 @@ def _leads_to(
     return False
 
 
-@kernel
-def best_move(rules: Rules, parents: Ints, gains: Floats, tolerance: float) -> tuple[int, int, int]:
-    """The legal move that gains most, as (kind, parent, child); among equals, the first.
+@helper
+def _has(parents: Ints, child: int, parent: int) -> bool:
+    found = False
+    for slot in range(parents.shape[1]):
+        found |= parents[child, slot] == parent
+    return found
 
-    `parents[child]` is padded with -1. `gains[child, v]` is the gain of toggling v as its parent.
-    """
-    size = len(parents)
-    seen = np.zeros(len(rules.first_forerunner), np.int64)
-    stack = np.empty(len(seen), np.int64)
-    arity = np.zeros(size, np.int64)
-    is_arc = np.zeros((size, size), np.bool_)
-    for child in range(size):
-        for parent in parents[child]:
-            if parent >= 0:
-                arity[child] += 1
-                is_arc[child, parent] = True
-    best, move = tolerance, (NO_MOVE, -1, -1)
-    for child in range(size):
-        for parent in parents[child, : arity[child]]:
+
+@helper
+def _toggle(parents: Ints, child: int, parent: int) -> None:
+    """Add or drop a parent, keeping the row sorted and its padding last."""
+    width = parents.shape[1]
+    if _has(parents, child, parent):
+        for slot in range(width):
+            if parents[child, slot] >= parent:
+                parents[child, slot] = parents[child, slot + 1] if slot + 1 < width else -1
+        return
+    for slot in range(width):
+        if parent >= 0 and not 0 <= parents[child, slot] < parent:
+            parents[child, slot], parent = parent, parents[child, slot]
+
+
+@helper
+def _best_move(
+    rules: Rules, parents: Ints, gains: Floats, ceilings: Floats, scratch: Ints
+) -> tuple[int, int, int]:
+    """The legal move that gains most; among equals, the first. A ceiling of NaN bars its row."""
+    seen, stack = scratch[0], scratch[1]
+    best, move = TOLERANCE, (_NO_MOVE, -1, -1)
+    for child in range(len(parents)):
+        for slot in range(parents.shape[1]):
+            parent = parents[child, slot]
+            if parent < 0 or np.isnan(ceilings[child]):
+                break
             gain = gains[child, parent]
             if gain > best and rules.may_delete[child, parent]:
-                best, move = gain + tolerance, (TOGGLE, parent, child)
+                best, move = gain + TOLERANCE, (TOGGLE, parent, child)
             gain += gains[parent, child]
             if (
                 gain > best
+                and not np.isnan(ceilings[parent])
                 and rules.may_reverse[child, parent]
-                and arity[parent] < rules.parent_limits[parent]
+                and parents[parent, rules.parent_limits[parent] - 1] < 0
                 and not _leads_to(rules, parents, parent, child, seen, stack)
             ):
-                best, move = gain + tolerance, (REVERSE, parent, child)
-    for child in range(size):
-        if arity[child] < rules.parent_limits[child]:
-            for parent in range(size):
+                best, move = gain + TOLERANCE, (REVERSE, parent, child)
+    for child in range(len(parents)):
+        if ceilings[child] > best and parents[child, rules.parent_limits[child] - 1] < 0:
+            for parent in range(len(parents)):
                 if (
                     gains[child, parent] > best
                     and rules.may_add[child, parent]
-                    and not (is_arc[child, parent] or is_arc[parent, child])
+                    and not (_has(parents, child, parent) or _has(parents, parent, child))
                     and not _leads_to(rules, parents, child, parent, seen, stack)
                 ):
-                    best, move = gains[child, parent] + tolerance, (TOGGLE, parent, child)
+                    best, move = gains[child, parent] + TOLERANCE, (TOGGLE, parent, child)
     return move
+
+
+@kernel
+def plan_moves(rules: Rules, parents: Ints, gains: Floats, ceilings: Floats, most: int) -> Ints:
+    """The best move, then the likely next ones: each the best that leaves alone the families that
+    the earlier ones changed. A move is a row (kind, parent, child).
+
+    `parents[child]` is padded with -1. `gains[child, v]` is the gain of toggling v as its parent,
+    and `ceilings[child]` is the largest in its row.
+    """
+    parents, ceilings = parents.copy(), ceilings.copy()
+    scratch = np.zeros((2, len(rules.first_forerunner)), np.int64)
+    moves = np.empty((most, 3), np.int64)
+    for count in range(most):
+        kind, parent, child = _best_move(rules, parents, gains, ceilings, scratch)
+        if kind == _NO_MOVE:
+            return moves[:count]
+        moves[count, 0], moves[count, 1], moves[count, 2] = kind, parent, child
+        _toggle(parents, child, parent)
+        ceilings[child] = np.nan
+        if kind == REVERSE:
+            _toggle(parents, parent, child)
+            ceilings[parent] = np.nan
+    return moves

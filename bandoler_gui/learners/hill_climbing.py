@@ -7,15 +7,17 @@ from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.learners.arc_moves import NO_MOVE, REVERSE, best_move, rules_of
+from bandoler_gui.learners.arc_moves import REVERSE, plan_moves, rules_of
 from bandoler_gui.learners.feasible import cells, feasible_dag
 from bandoler_gui.learners.schedule import Schedule
-from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.dag import Dag, Parents
-from bandoler_gui.scores.scorer import TOLERANCE, Scorer
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.dag import Dag, Family, Parents
+from bandoler_gui.scores.scorer import Scorer
 
 # Between renewals, each variable follows this many of its most promising new parents.
 _FOLLOWED = 4
+# The moves whose consequences are counted together, in the hope that they will all be made.
+_FORESEEN = 16
 
 
 class HillClimbing:
@@ -52,35 +54,47 @@ class HillClimbing:
         padded = np.full((space.size, rules.parent_limits.max()), NO_PARENT)
         for child, found in self._dag.families:
             padded[child, : len(found)] = found
-        while True:
-            self._renew(stale, parents, space)
-            kind, parent, child = best_move(rules, padded, self._gains, TOLERANCE)
-            if kind == NO_MOVE:
-                break
-            toggles = {child: parent, parent: child} if kind == REVERSE else {child: parent}
-            for variable, other in toggles.items():
-                found = parents[variable] = tuple(sorted(set(parents[variable]) ^ {other}))
-                padded[variable] = NO_PARENT
-                padded[variable, : len(found)] = found
-                self._scores[variable] += self._gains[variable, other]
-            stale = list(toggles)
+        gains, scores = self._gains, self._scores
+        gains[stale] = self._gains_of([(v, parents[v]) for v in stale], scores[stale], space)
+        ceilings = gains.max(axis=1)
+        foreseen: dict[Family, Floats] = {}
+        while len(best := plan_moves(rules, padded, gains, ceilings, 1)):
+            changed = self._after(best, parents)
+            if not changed.keys() <= foreseen.keys():
+                likely = self._after(plan_moves(rules, padded, gains, ceilings, _FORESEEN), parents)
+                unseen = [family for family in likely if family not in foreseen]
+                rows = self._gains_of(unseen, np.array([likely[f] for f in unseen]), space)
+                foreseen.update(zip(unseen, rows, strict=True))
+            for (child, found), score in changed.items():
+                parents[child], scores[child] = found, score
+                padded[child] = found + (NO_PARENT,) * (padded.shape[1] - len(found))
+                gains[child] = foreseen.pop((child, found))
+                ceilings[child] = gains[child].max()
         self._schedule.mark_revised()
-        self._dag = Dag(tuple(parents))
+        if tuple(parents) != self._dag.parents:
+            self._dag = Dag(tuple(parents))
         return self._dag
 
-    def _renew(self, children: list[int], parents: list[Parents], space: ModelSpace) -> None:
-        """Count every move of these variables."""
-        scores = self._scores[children]
-        expanded = self._scorer.expand([(child, parents[child]) for child in children], scores)
-        self._gains[children] = expanded - scores[:, None]
+    def _after(self, moves: Ints, parents: list[Parents]) -> dict[Family, float]:
+        """The families that the moves make, with their scores."""
+        made = {}
+        for kind, parent, child in moves.tolist():
+            for owner, other in ((child, parent), (parent, child))[: 1 + (kind == REVERSE)]:
+                family = (owner, tuple(sorted(set(parents[owner]) ^ {other})))
+                made[family] = self._scores[owner] + self._gains[owner, other]
+        return made
+
+    def _gains_of(self, families: list[Family], scores: Floats, space: ModelSpace) -> Floats:
+        """For each family, the gain of toggling each variable."""
+        around = self._scorer.expand(families, scores)
         # Turning a required link round may pay even where the expansion saw no gain in adding it.
-        for child in children:
+        for index, (child, parents) in enumerate(families):
             for partner in space.partners[child]:
-                family = (child, tuple(sorted({*parents[child], partner})))
-                unscored = np.isinf(self._gains[child, partner])
-                if unscored and cells(family, self._scorer.counts.sizes) <= MAX_CELLS:
-                    score = self._scorer.score(Families.of([family]))[0]
-                    self._gains[child, partner] = score - self._scores[child]
+                linked = (child, tuple(sorted({*parents, partner})))
+                unscored = np.isinf(around[index, partner])
+                if unscored and cells(linked, self._scorer.counts.sizes) <= MAX_CELLS:
+                    around[index, partner] = self._scorer.score(Families.of([linked]))[0]
+        return around - scores[:, None]
 
     def _rescore_promising_moves(self, space: ModelSpace) -> None:
         """Catch up on deletions, reversals and the best additions, and put the other moves away."""

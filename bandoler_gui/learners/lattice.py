@@ -1,7 +1,9 @@
 """`lattice`: searches orders of the variables over a growing lattice of scored parent sets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import partial
+from itertools import combinations
 from math import ceil, log
 
 import numpy as np
@@ -9,26 +11,31 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.workers import side_by_side
 from bandoler_gui.learners.feasible import feasible_order
+from bandoler_gui.learners.grafting import Solution, grafted
 from bandoler_gui.learners.order_search import climb, kick, start_walk
 from bandoler_gui.learners.parent_sets import ParentSets
 from bandoler_gui.learners.schedule import Schedule
 from bandoler_gui.learners.view import UNIT, derive_view
-from bandoler_gui.network.arrays import Flags, Ints
+from bandoler_gui.network.arrays import Ints
 from bandoler_gui.network.dag import Dag, Family, Parents
 from bandoler_gui.scores.scorer import Scorer
 
-# Kicks a variable in each round of a search.
-_KICKS = 2.0
+# Kicks a variable in each round of a search, and the share of them while the lattice is young.
+_KICKS = 2
 _FEWEST_KICKS = 60
+_EARLY = 0.1
+# How many more kicks a variable gets for each triangle that it is in.
+_FOCUS = 2
 # A kick that comes within this many times ln N nats of the best shows where to grow.
 _NEAR = 30
 # A search ends after this many rounds that gain less than `_GAIN` nats.
-_PATIENCE = 2
+_PATIENCE = 3
 _GAIN = 1e-2
-# Between searches, each variable keeps this many rivals to its chosen set.
-_RIVALS = 10
-_KICKS_A_PULSE = 32
+# Between searches, a variable keeps this many sets that fit the order, and as many that nearly do.
+_RIVALS = 8
+_KICKS_A_PULSE = 64
 
 
 class Lattice:
@@ -42,12 +49,9 @@ class Lattice:
         self._scorer = scorer
         self._schedule = Schedule(scorer.counts)
         self._sets = ParentSets(scorer)
-        self._order: Ints = np.zeros(0, np.int64)
-        self.dag = Dag.empty(0)
-        self.score = 0.0
-        # Indices into the sets: those in the last view, and those worth growing from.
+        self.best = Solution(np.zeros(0, np.int64), Dag.empty(0), np.zeros(0))
+        # The indices of the sets in the last view.
         self._viewed: Ints = np.zeros(0, np.int64)
-        self._promising: Ints = np.zeros(0, np.int64)
 
     def fork(self) -> "Lattice":
         """A learner that goes on from here without disturbing this one."""
@@ -58,83 +62,116 @@ class Lattice:
     def search(self, biases: Biases, random: np.random.Generator) -> Dag:
         space = biases.space
         self._catch_up()
-        self._adopt(space)
-        kicks = max(_KICKS * space.size, _FEWEST_KICKS) * biases.strategy.effort
-        everyone = np.ones(space.size, np.bool_)
-        best, idle = -np.inf, 0
+        self._sets.restrict(space)
+        # One walk goes on from the last order. The other starts afresh, and so errs elsewhere.
+        orders = [self._admit(space, o) for o in (self.best.order, random.permutation(space.size))]
+        networks = [self.best.dag.widened(space.size)] * 2
+        promising: list[Family] = []
+        score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
-            self._grow(space, everyone)
-            centres = np.resize(random.permutation(space.size), ceil(kicks))
-            self._reorder(biases, centres, random)
-            idle = 0 if self.score > best + _GAIN else idle + 1
-            best = max(best, self.score)
+            self._grow(space, networks, range(space.size), promising)
+            # While growth alone brings large gains, many kicks would be wasted.
+            kicks = max(_KICKS * space.size, _FEWEST_KICKS) * (1 if settling else _EARLY)
+            count = ceil(kicks * biases.strategy.effort)
+            centres = [_centres(dag, count, random) for dag in networks]
+            (main, scout), promising = self._reorder(biases, orders, centres, random)
+            self.best = grafted(main, scout, space)
+            if scout.score > main.score + _GAIN:
+                scout = main
+            orders, networks = [self.best.order, scout.order], [self.best.dag, scout.dag]
+            gain, score = self.best.score - score, self.best.score
+            idle = idle + 1 if settling and gain < _GAIN else 0
+            settling = settling or gain < self._margin
         self._schedule.mark_revised()
-        return self.dag
+        return self.best.dag
 
     def follow(self, biases: Biases, random: np.random.Generator) -> Dag:
-        if not self._schedule.revision_due:
-            return self.dag
-        due = self._schedule.renewals_due()
-        self._schedule.mark_revised()
-        self._catch_up()
-        self._include_required(biases.space)
-        self._grow(biases.space, due)
-        self._reorder(biases, random.permutation(np.flatnonzero(due)), random)
-        return self.dag
+        if self._schedule.revision_due:
+            due = np.flatnonzero(self._schedule.renewals_due())
+            self._schedule.mark_revised()
+            self._catch_up()
+            if len(due):
+                self._grow(biases.space, [self.best.dag], due.tolist(), [])
+            (self.best,), _ = self._reorder(biases, [self.best.order], [due], random)
+        return self.best.dag
+
+    @property
+    def _margin(self) -> float:
+        return _NEAR * log(max(self._scorer.counts.weight, 2.0))
 
     def _catch_up(self) -> None:
         """Rescore each variable's chosen set, and the rivals that one move could make it choose."""
         if not self._sets.stale:
             return
         viewed = self._sets.families[self._viewed]
-        place = np.append(self._order.argsort(), -1)
+        place = np.append(self.best.order.argsort(), -1)
         late_parents = (place[viewed.parents] > place[viewed.children, None]).sum(axis=1)
-        alive = viewed.arity == 0
+        # A variable's last set is its smallest, on which it falls back.
+        alive = np.diff(viewed.children, append=-1) != 0
+        alive |= np.isin(viewed.keys, Families.of(self.best.dag.families).keys)
         for kind in (late_parents == 0, late_parents == 1):
             children = viewed.children[kind]
-            rank = np.arange(len(children)) - np.searchsorted(children, children)
-            alive[kind] |= rank < _RIVALS
+            alive[kind] |= np.arange(len(children)) - np.searchsorted(children, children) < _RIVALS
         self._sets.catch_up(self._viewed[alive])
-        self._promising = self._promising[:0]
 
-    def _adopt(self, space: ModelSpace) -> None:
-        order = feasible_order(space, tuple(self._order.tolist()), self._scorer.counts.sizes)
-        self._order = np.array(order, np.int64)
-        self.dag = self.dag.widened(space.size)
-        self._promising = self._promising[:0]
-        self._sets.restrict(space)
+    def _admit(self, space: ModelSpace, wanted: Ints) -> Ints:
+        """A feasible order near the wanted one; the lattice gets a set that fits each variable."""
+        order = feasible_order(space, tuple(wanted.tolist()), self._scorer.counts.sizes)
         self._sets.include(Families.of(space.sparsest(order).families))
+        return np.array(order, np.int64)
 
-    def _include_required(self, space: ModelSpace) -> None:
-        if space.required or space.linked:
-            self._sets.include(Families.of(space.sparsest(tuple(self._order.tolist())).families))
+    def _grow(
+        self,
+        space: ModelSpace,
+        networks: list[Dag],
+        children: Iterable[int],
+        promising: list[Family],
+    ) -> None:
+        """Expand the sets round these variables' chosen ones, and the promising ones."""
+        chosen = dict.fromkeys(
+            (child, dag.parents[child]) for child in children for dag in networks
+        )
+        around = [family for centre in chosen for family in _surroundings(*centre, space)]
+        self._sets.expand(promising + around, space)
 
-    def _grow(self, space: ModelSpace, due: Flags) -> None:
-        """Expand the sets round the chosen network, and the promising ones."""
-        wanted = self._sets.families[self._promising].as_tuples()
-        for child in np.flatnonzero(due).tolist():
-            wanted += _surroundings(child, self.dag.parents[child], space)
-        self._sets.expand(wanted, space)
-
-    def _reorder(self, biases: Biases, centres: Ints, random: np.random.Generator) -> None:
-        """Climb, then kick round each centre, on the sets as they stand."""
+    def _reorder(
+        self, biases: Biases, orders: list[Ints], centres: list[Ints], random: np.random.Generator
+    ) -> tuple[list[Solution], list[Family]]:
+        """From each order, climb and then kick round its centres. Also list the promising sets."""
         space, sets = biases.space, self._sets
         view, self._viewed = derive_view(sets.families, sets.scores, space)
-        ordered = space.required or space.orders
-        precedes = space.precedes if ordered else np.zeros((0, 0), np.bool_)
-        walk = start_walk(view, self._order, precedes, int(random.integers(2**63)))
-        climb(view, walk)
+        precedes = space.precedes if space.required or space.orders else np.zeros((0, 0), np.bool_)
+        walks = [start_walk(view, order, precedes, int(random.integers(2**63))) for order in orders]
         near = np.zeros(len(self._viewed), np.bool_)
         near[view.first_entry[:-1]] = True
-        margin = int(_NEAR * log(max(self._scorer.counts.weight, 1.0)) / UNIT)
-        for start in range(0, len(centres), _KICKS_A_PULSE):
+        margin = int(self._margin / UNIT)
+
+        def advance(index: int, start: int) -> None:
+            if start == 0:
+                climb(view, walks[index])
+            some = centres[index][start : start + _KICKS_A_PULSE]
+            kick(view, walks[index], some, biases.operators.kick_size, margin, near)
+
+        for start in range(0, max(len(centres[0]), 1), _KICKS_A_PULSE):
             self._scorer.pulse()
-            some = centres[start : start + _KICKS_A_PULSE]
-            kick(view, walk, some, biases.operators.kick_size, margin, near)
-        chosen = self._viewed[walk.chosen]
-        self._order, self._promising = walk.order, self._viewed[near]
-        self.dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
-        self.score = float(sets.scores[chosen].sum())
+            side_by_side([partial(advance, index, start) for index in range(len(walks))])
+        solutions = []
+        for walk in walks:
+            chosen = self._viewed[walk.chosen]
+            dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
+            solutions.append(Solution(walk.order, dag, sets.scores[chosen]))
+        return solutions, sets.families[self._viewed[near]].as_tuples()
+
+
+def _centres(dag: Dag, count: int, random: np.random.Generator) -> Ints:
+    """Where to kick: everywhere, but most at triangles, which a wrong order leaves behind."""
+    weights = np.ones(len(dag))
+    for child, parents in dag.families:
+        for pair in combinations(parents, 2):
+            if dag.adjacent(*pair):
+                weights[[child, *pair]] += _FOCUS
+    evenly = (np.arange(count) + random.random()) / count * weights.sum()
+    return random.permutation(np.searchsorted(weights.cumsum()[:-1], evenly))
 
 
 def _surroundings(child: int, parents: Parents, space: ModelSpace) -> Iterator[Family]:

@@ -4,19 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.learners.view import TIE, View
 from bandoler_gui.network.arrays import Bits, Flags, Ints
 
 # No entry fits. Only required links can cause that, and never under the order at the start.
 _NONE = -1
+# Crossing a variable leaves its entry as it is.
+_SAME = -2
 _IMPOSSIBLE = -(1 << 52)
+# After a kick, this many moves in a row may gain nothing and still wake their neighbours.
+_WANDER = 6
 
 
 class Walk(NamedTuple):
     """The state of a search, which the kernels change in place."""
 
     order: Ints
+    # Where each variable stands in the order, and then -1 for the padding of `View.heads`.
     place: Ints
     # Each variable's entry in the view.
     chosen: Ints
@@ -37,7 +42,7 @@ def start_walk(view: View, order: Ints, precedes: Flags, seed: int) -> Walk:
     size = len(order)
     walk = Walk(
         order.copy(),
-        order.argsort(),
+        np.append(order.argsort(), -1),
         np.empty(size, np.int64),
         precedes,
         np.array([seed], np.uint64),
@@ -49,48 +54,115 @@ def start_walk(view: View, order: Ints, precedes: Flags, seed: int) -> Walk:
     return walk
 
 
-@inlined
+@helper
 def _draw(random: Bits, below: int) -> int:
     random[0] = random[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(np.int64(((random[0] >> np.uint64(32)) * np.uint64(below)) >> np.uint64(32)))
 
 
-@inlined
-def _value(values: Ints, entry: int) -> int:
-    return _IMPOSSIBLE if entry == _NONE else int(values[entry])
+@helper
+def _value(view: View, entry: int) -> int:
+    return _IMPOSSIBLE if entry == _NONE else int(view.values[np.uint64(entry)])
 
 
-@inlined
-def _fits(bounds: Ints, terms: Ints, place: Ints, entry: int, here: int) -> bool:
-    middle = bounds[entry, 1]
-    for term in range(bounds[entry, 0], bounds[entry, 2]):
-        if (place[terms[term]] < here) != (term < middle):
+@helper
+def _latest_head(view: View, place: Ints, entry: int) -> int:
+    """A quick bound, free of branches, on the place of an entry's last parent."""
+    heads, at = view.heads, np.uint64(entry)
+    return int(
+        max(place[heads[at, 0]], place[heads[at, 1]], place[heads[at, 2]], place[heads[at, 3]])
+    )
+
+
+@helper
+def _fits(view: View, place: Ints, entry: int, here: int) -> bool:
+    if _latest_head(view, place, entry) > here:
+        return False
+    middle = view.bounds[entry, 1]
+    for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
+        if (place[view.terms[term]] < here) != (term < middle):
             return False
     return True
 
 
-@inlined
-def _first_fit(bounds: Ints, terms: Ints, place: Ints, start: int, stop: int, here: int) -> int:
-    for entry in range(start, stop):
-        if _fits(bounds, terms, place, entry, here):
+@helper
+def _first_fit(view: View, place: Ints, owner: int, start: int) -> int:
+    here = place[owner]
+    for entry in range(start, view.first_entry[owner + 1]):
+        if _fits(view, place, entry, here):
             return entry
     return _NONE
+
+
+@helper
+def _has_term(view: View, entry: int, variable: int) -> bool:
+    found = False
+    for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
+        found |= view.terms[term] == variable
+    return found
 
 
 @kernel
 def _choose_all(view: View, walk: Walk) -> None:
     for variable in range(len(walk.order)):
-        start, stop = view.first_entry[variable], view.first_entry[variable + 1]
-        here = walk.place[variable]
-        walk.chosen[variable] = _first_fit(view.bounds, view.terms, walk.place, start, stop, here)
+        walk.chosen[variable] = _first_fit(view, walk.place, variable, view.first_entry[variable])
 
 
-@kernel
+@helper
+def _survey_others(view: View, walk: Walk, mover: int, low: int, high: int) -> None:
+    """Crossing a variable changes only those of its entries that mention the mover."""
+    place, home = walk.place, walk.place[mover]
+    for group in range(view.first_group[mover], view.first_group[mover + 1]):
+        start, stop = view.first_mention[group], view.first_mention[group + 1]
+        owner = view.owners[view.mentions[start]]
+        here, now = place[owner], walk.chosen[owner]
+        if not low <= here <= high:
+            continue
+        place[mover] = -1 if here < home else len(walk.order)
+        if now == _NONE or _has_term(view, now, mover):
+            # All of a linked partner's entries mention the mover, and a better one may now fit.
+            first = view.first_entry[owner] if here < home or view.linked[owner] else now + 1
+            walk.crossed[here] = _first_fit(view, place, owner, first)
+        elif here < home:
+            for mention in range(start, stop):
+                entry = view.mentions[np.uint64(mention)]
+                if entry > now:
+                    break
+                if _fits(view, place, entry, here):
+                    walk.crossed[here] = entry
+                    break
+    place[mover] = home
+
+
+@helper
+def _survey_own(view: View, walk: Walk, mover: int, low: int, high: int) -> None:
+    """Give each place the first of the mover's entries that fits there."""
+    place, home, bounds = walk.place, walk.place[mover], view.bounds
+    open_until = high
+    for entry in range(view.first_entry[mover], view.first_entry[mover + 1]):
+        if _latest_head(view, place, entry) > open_until:
+            continue
+        earliest, latest = low, open_until
+        for term in range(bounds[entry, 0], bounds[entry, 2]):
+            other = place[view.terms[term]]
+            if term < bounds[entry, 1]:
+                earliest = max(earliest, other + (other < home))
+            else:
+                latest = min(latest, other - (other > home))
+        for spot in range(earliest, latest + 1):
+            taken = walk.own[np.uint64(spot)]
+            walk.own[np.uint64(spot)] = entry if taken == _NONE else taken
+        if earliest <= latest == open_until:
+            open_until = earliest - 1
+            if open_until < low:
+                return
+
+
+@helper
 def _survey(view: View, walk: Walk, mover: int) -> tuple[int, int]:
     """Fill the scratch for every place that the mover may take; return the first and the last."""
-    order, place, chosen, crossed, own = walk.order, walk.place, walk.chosen, walk.crossed, walk.own
-    bounds, terms, values, gain = view.bounds, view.terms, view.values, walk.gain
-    size, home = len(order), place[mover]
+    order, chosen, crossed, own = walk.order, walk.chosen, walk.crossed, walk.own
+    size, home = len(order), walk.place[mover]
     low, high = 0, size - 1
     if len(walk.precedes):
         low = high = home
@@ -98,53 +170,22 @@ def _survey(view: View, walk: Walk, mover: int) -> tuple[int, int]:
             low -= 1
         while high < size - 1 and not walk.precedes[mover, order[high + 1]]:
             high += 1
-    for spot in range(low, high + 1):
-        crossed[spot], own[spot] = chosen[order[spot]], _NONE
-
-    # Crossing a variable changes only those of its entries that mention the mover.
-    settled = -1
-    for mention in range(view.first_mention[mover], view.first_mention[mover + 1]):
-        entry = view.mentions[mention]
-        owner = view.owners[entry]
-        here, now = place[owner], chosen[owner]
-        if owner == settled or (entry > now and now != _NONE) or not low <= here <= high:
-            continue
-        place[mover] = -1 if here < home else size
-        if entry == now:
-            stop = view.first_entry[owner + 1]
-            crossed[here], settled = _first_fit(bounds, terms, place, entry + 1, stop, here), owner
-        elif _fits(bounds, terms, place, entry, here):
-            crossed[here], settled = entry, owner
-    place[mover] = home
-
-    open_until = high
-    for entry in range(view.first_entry[mover], view.first_entry[mover + 1]):
-        earliest, latest = low, open_until
-        for term in range(bounds[entry, 0], bounds[entry, 2]):
-            other = place[terms[term]]
-            if term < bounds[entry, 1]:
-                earliest = max(earliest, other + (other < home))
-            else:
-                latest = min(latest, other - (other > home))
-        for spot in range(earliest, latest + 1):
-            if own[spot] == _NONE:
-                own[spot] = entry
-        if latest == open_until and earliest <= latest:
-            open_until = earliest - 1
-            if open_until < low:
-                break
-
-    gain[home] = 0
+    for spot in range(size):
+        crossed[spot], own[spot] = _SAME, _NONE
+    _survey_others(view, walk, mover, low, high)
+    _survey_own(view, walk, mover, low, high)
+    walk.gain[home] = 0
     for step in (-1, 1):
-        others = -_value(values, chosen[mover])
-        for spot in range(home + step, (low if step < 0 else high) + step, step):
-            if crossed[spot] != chosen[order[spot]]:
-                others += _value(values, crossed[spot]) - _value(values, chosen[order[spot]])
-            gain[spot] = others + _value(values, own[spot])
+        others = -_value(view, chosen[mover])
+        for distance in range(home - low if step < 0 else high - home):
+            spot = np.uint64(home + step * (distance + 1))
+            if crossed[spot] != _SAME:
+                others += _value(view, crossed[spot]) - _value(view, chosen[order[spot]])
+            walk.gain[spot] = others + _value(view, own[spot])
     return low, high
 
 
-@inlined
+@helper
 def _activate(active: Ints, is_active: Flags, variable: int) -> None:
     if not is_active[variable]:
         is_active[variable] = True
@@ -152,107 +193,190 @@ def _activate(active: Ints, is_active: Flags, variable: int) -> None:
         active[-1] += 1
 
 
-@kernel
-def _rechoose(view: View, walk: Walk, variable: int, entry: int) -> None:
-    """Change a variable's entry, and wake whoever that may give a better place."""
-    active, is_active = walk.active, walk.is_active
-    _activate(active, is_active, variable)
-    for either in (walk.chosen[variable], entry):
-        if either != _NONE:
-            for term in range(view.bounds[either, 0], view.bounds[either, 2]):
-                _activate(active, is_active, view.terms[term])
+@helper
+def _rechoose(view: View, walk: Walk, variable: int, entry: int, wake: bool) -> None:
+    """Change a variable's entry, and perhaps wake whoever that may give a better place."""
+    if wake:
+        _activate(walk.active, walk.is_active, variable)
+        for either in (walk.chosen[variable], entry):
+            if either != _NONE:
+                for term in range(view.bounds[either, 0], view.bounds[either, 2]):
+                    _activate(walk.active, walk.is_active, view.terms[term])
     walk.chosen[variable] = entry
 
 
-@kernel
-def _move(view: View, walk: Walk, mover: int, target: int) -> None:
+@helper
+def _move(view: View, walk: Walk, mover: int, target: int, wake: bool) -> None:
     """Carry out a move that `_survey` has just looked at."""
     order, place = walk.order, walk.place
     step = 1 if target > place[mover] else -1
     for spot in range(place[mover] + step, target + step, step):
         other = order[spot]
-        if walk.crossed[spot] != walk.chosen[other]:
-            _rechoose(view, walk, other, walk.crossed[spot])
+        if walk.crossed[spot] != _SAME:
+            _rechoose(view, walk, other, walk.crossed[spot], wake)
         order[spot - step], place[other] = other, spot - step
     order[target], place[mover] = mover, target
     if walk.own[target] != walk.chosen[mover]:
-        _rechoose(view, walk, mover, walk.own[target])
+        _rechoose(view, walk, mover, walk.own[target], wake)
 
 
-@kernel
-def _climb_active(view: View, walk: Walk) -> int:
-    """Move each active variable to its best place, until two sweeps gain nothing."""
-    active, gain, random = walk.active, walk.gain, walk.random
+@helper
+def _best_place(walk: Walk, low: int, high: int) -> int:
+    """A tied place is taken at random: that is what crosses the plateaus."""
+    gain = walk.gain
+    best = ties = 0
+    for offset in range(high + 1 - low):
+        best = max(best, gain[np.uint64(low) + np.uint64(offset)])
+    for offset in range(high + 1 - low):
+        ties += gain[np.uint64(low) + np.uint64(offset)] >= best - TIE
+    skip, target = _draw(walk.random, ties), low - 1
+    while skip >= 0:
+        target += 1
+        skip -= gain[np.uint64(target)] >= best - TIE
+    return target
+
+
+@helper
+def _climb_active(view: View, walk: Walk, wander: int) -> int:
+    """Move the active variables, in random turns, to their best places; return the gain.
+
+    A move wakes its neighbours if it gains, or comes within `wander` moves of one that did.
+    """
+    active = walk.active
     total = idle = 0
-    while idle < 2:
-        idle += 1
-        index = 0
-        while index < active[-1]:
-            other = index + _draw(random, active[-1] - index)
-            active[index], active[other] = active[other], active[index]
-            mover = active[index]
-            index += 1
-            low, high = _survey(view, walk, mover)
-            best = 0
-            for spot in range(low, high + 1):
-                best = max(best, gain[spot])
-            ties = 0
-            for spot in range(low, high + 1):
-                ties += gain[spot] >= best - TIE
-            # A tied place is taken at random: that is what crosses the plateaus.
-            skip, target = _draw(random, ties), low - 1
-            while skip >= 0:
-                target += 1
-                skip -= gain[target] >= best - TIE
-            total += gain[target]
-            if best > 2 * TIE:
-                idle = 0
-            _move(view, walk, mover, target)
-    for index in range(active[-1]):
-        walk.is_active[active[index]] = False
-    active[-1] = 0
+    while active[-1]:
+        index = _draw(walk.random, active[-1])
+        mover = active[index]
+        low, high = _survey(view, walk, mover)
+        target = _best_place(walk, low, high)
+        total += walk.gain[target]
+        idle = 0 if walk.gain[target] > 2 * TIE else idle + 1
+        _move(view, walk, mover, target, idle <= wander)
+        active[-1] -= 1
+        active[index], walk.is_active[mover] = active[active[-1]], False
     return total
 
 
 @kernel
 def climb(view: View, walk: Walk) -> None:
-    for variable in range(len(walk.order)):
-        _activate(walk.active, walk.is_active, variable)
-    _climb_active(view, walk)
+    """Sweep over all the variables until two sweeps gain nothing."""
+    idle = 0
+    while idle < 2:
+        for variable in range(len(walk.order)):
+            _activate(walk.active, walk.is_active, variable)
+        idle = 0 if _climb_active(view, walk, 0) > 64 * TIE else idle + 1
 
 
-@kernel
-def _grow_patch(view: View, walk: Walk, centre: int, wanted: int, patch: Ints) -> int:
-    """Fill `patch` with variables that are connected in the chosen network; return how many."""
-    patch[0], count = centre, 1
-    for _ in range(3 * (wanted - 1)):
-        member = patch[_draw(walk.random, count)]
-        found, seen = -1, 0
-        entry = walk.chosen[member]
-        for term in range(view.bounds[entry, 0], view.bounds[entry, 1]):
+@helper
+def _neighbour(view: View, walk: Walk, member: int, upwards: bool) -> int:
+    """A random parent, or child, in the chosen network; or the member itself if it has none."""
+    found, seen = member, 0
+    if upwards:
+        start, stop = view.bounds[walk.chosen[member], 0], view.bounds[walk.chosen[member], 1]
+        return int(view.terms[start + _draw(walk.random, stop - start)]) if stop > start else found
+    for group in range(view.first_group[member], view.first_group[member + 1]):
+        owner = view.owners[view.mentions[view.first_mention[group]]]
+        if walk.place[owner] > walk.place[member] and _has_term(view, walk.chosen[owner], member):
             seen += 1
             if _draw(walk.random, seen) == 0:
-                found = view.terms[term]
-        for mention in range(view.first_mention[member], view.first_mention[member + 1]):
-            entry = view.mentions[mention]
-            if walk.chosen[view.owners[entry]] == entry:
-                seen += 1
-                if _draw(walk.random, seen) == 0:
-                    found = view.owners[entry]
-        for index in range(count):
-            if patch[index] == found:
-                found = -1
-        if found >= 0:
-            patch[count] = found
-            count += 1
-            if count == wanted:
-                break
+                found = owner
+    return found
+
+
+@helper
+def _grow_patch(view: View, walk: Walk, centre: int, upwards: bool, patch: Ints) -> int:
+    """Fill `patch` with the centre and a few relatives, mostly on one side; return how many.
+
+    They are held, by flagging them as active. Carrying them to an end one by one, as they are
+    listed, reverses their order.
+    """
+    wanted = 1 + min(_draw(walk.random, len(patch)), _draw(walk.random, len(patch)))
+    patch[0], count = centre, 1
+    for _ in range(3 * wanted):
+        found = _neighbour(
+            view, walk, patch[_draw(walk.random, count)], upwards != (_draw(walk.random, 4) == 0)
+        )
+        if count < wanted and not walk.is_active[found] and found != centre:
+            walk.is_active[found] = True
+            slot, count = count, count + 1
+            while slot and (walk.place[patch[slot - 1]] > walk.place[found]) == upwards:
+                patch[slot] = patch[slot - 1]
+                slot -= 1
+            patch[slot] = found
+    walk.is_active[centre] = True
     return count
+
+
+@helper
+def _carry_patch(view: View, walk: Walk, centre: int, patch: Ints) -> int:
+    """Carry a connected patch to one end of the order; return the gain."""
+    to_front = _draw(walk.random, 2) == 0
+    if _neighbour(view, walk, centre, to_front) == centre:
+        to_front = not to_front
+    count = _grow_patch(view, walk, centre, to_front, patch)
+    change = 0
+    for index in range(count):
+        low, high = _survey(view, walk, patch[index])
+        target = low if to_front else high
+        change += walk.gain[target]
+        _move(view, walk, patch[index], target, True)
+    # The patch is held while its neighbours adapt, or it would just walk back.
+    change += _climb_active(view, walk, _WANDER)
+    for index in range(count):
+        walk.is_active[patch[index]] = False
+        _activate(walk.active, walk.is_active, patch[index])
+    return change
+
+
+@helper
+def _grant_parents(view: View, walk: Walk, centre: int) -> int:
+    """Give a variable one of its better sets, and return the gain.
+
+    It goes to the back with its descendants, less those that are to be its parents. That turns a
+    common effect that was taken for a common cause, and keeps the arcs beyond it.
+    """
+    order, place, chosen = walk.order, walk.place, walk.chosen
+    better = chosen[centre] - view.first_entry[centre]
+    if better == 0:
+        return 0
+    wish = view.first_entry[centre] + _draw(walk.random, _draw(walk.random, better) + 1)
+    is_carried, carried = walk.own, walk.crossed
+    for variable in range(len(order)):
+        is_carried[variable] = variable == centre
+    home, count = place[centre], 0
+    for spot in range(home, len(order)):
+        variable = order[spot]
+        if not _has_term(view, wish, variable):
+            for term in range(view.bounds[chosen[variable], 0], view.bounds[chosen[variable], 1]):
+                is_carried[variable] |= is_carried[view.terms[term]]
+        if is_carried[variable]:
+            carried[count] = variable
+            count += 1
+            for other in range(len(walk.precedes)):
+                is_carried[other] |= walk.precedes[variable, other]
+        else:
+            order[spot - count], place[variable] = variable, spot - count
+    for index in range(count):
+        spot = len(order) - count + index
+        order[spot], place[carried[index]] = carried[index], spot
+    change = 0
+    walk.is_active[centre] = True
+    for spot in range(home, len(order)):
+        variable = order[spot]
+        if is_carried[variable] or view.linked[variable] or _has_term(view, wish, variable):
+            entry = _first_fit(view, place, variable, view.first_entry[variable])
+            if entry != chosen[variable]:
+                change += _value(view, entry) - _value(view, chosen[variable])
+                _rechoose(view, walk, variable, entry, True)
+    change += _climb_active(view, walk, _WANDER)
+    walk.is_active[centre] = False
+    _activate(walk.active, walk.is_active, centre)
+    return change
 
 
 @kernel
 def kick(view: View, walk: Walk, centres: Ints, size: int, margin: int, near: Flags) -> None:
-    """For each centre, carry a patch round it to one end, climb, and keep the result if no worse.
+    """For each centre, upset the order round it, climb, and keep the result if it is no worse.
 
     Flags in `near` the entries of the results that came within `margin`.
     """
@@ -260,15 +384,11 @@ def kick(view: View, walk: Walk, centres: Ints, size: int, margin: int, near: Fl
     patch = np.empty(size, np.int64)
     kept_order, kept_chosen = order.copy(), chosen.copy()
     for centre in centres:
-        count = _grow_patch(view, walk, centre, 1 + _draw(walk.random, size), patch)
-        to_front = _draw(walk.random, 2) == 0
-        change = 0
-        for mover in patch[:count]:
-            low, high = _survey(view, walk, mover)
-            target = low if to_front else high
-            change += walk.gain[target]
-            _move(view, walk, mover, target)
-        change += _climb_active(view, walk)
+        if _draw(walk.random, 3):
+            change = _grant_parents(view, walk, centre)
+        else:
+            change = _carry_patch(view, walk, centre, patch)
+        change += _climb_active(view, walk, _WANDER)
         for spot in range(len(order)):
             if change >= -margin:
                 near[chosen[spot]] = True

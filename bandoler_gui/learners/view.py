@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.counts.families import Families
 from bandoler_gui.network.arrays import Flags, Floats, Ints
 
@@ -28,7 +28,13 @@ class View(NamedTuple):
     values: Ints
     bounds: Ints
     terms: Ints
-    # The entries that have v as a term are `mentions[first_mention[v]:first_mention[v + 1]]`.
+    # Each entry's first four parents, padded with the number of variables.
+    heads: np.ndarray
+    # The variables that have required links.
+    linked: Flags
+    # The entries that have v as a term form one group for each owner, numbered from
+    # `first_group[v]`. Group g is `mentions[first_mention[g]:first_mention[g + 1]]`.
+    first_group: Ints
     first_mention: Ints
     mentions: Ints
 
@@ -55,20 +61,27 @@ def derive_view(families: Families, scores: Floats, space: ModelSpace) -> tuple[
     kept, bounds, terms = _undominated(families.children, families.parents, ranked, partners)
     owners = families.children[kept]
     variables = np.arange(space.size + 1)
-    by_term = terms.argsort(kind="stable")
+    by_term = terms.astype(np.min_scalar_type(space.size)).argsort(kind="stable")
+    mentions = np.repeat(np.arange(len(kept)), bounds[:, 2] - bounds[:, 0])[by_term]
+    groups = np.flatnonzero(np.diff(terms[by_term] * space.size + owners[mentions], prepend=-1))
+    heads = np.full((len(kept), 4), space.size, np.uint32)
+    heads[:, : families.parents.shape[1]] = families.parents[kept, :4] % (space.size + 1)
     view = View(
         np.searchsorted(owners, variables),
         owners,
         values[kept],
         bounds,
         terms,
-        np.searchsorted(terms[by_term], variables),
-        np.repeat(np.arange(len(kept)), bounds[:, 2] - bounds[:, 0])[by_term],
+        heads,
+        (partners >= 0).sum(axis=1) > 0,
+        np.searchsorted(terms[by_term[groups]], variables),
+        np.append(groups, len(mentions)),
+        mentions,
     )
     return view, kept
 
 
-@inlined
+@helper
 def _is_subset(bounds: Ints, terms: Ints, entry: int, side: Ints) -> bool:
     for term in range(bounds[entry, 0], bounds[entry, 2]):
         if side[terms[term]] != (1 if term < bounds[entry, 1] else 2):

@@ -16,14 +16,13 @@ def transitive_closure(direct: Flags) -> Flags:
     return reach
 
 
-def has_cycle(precedes: Flags, dag: Dag) -> bool:
-    """Whether the arcs and the `precedes[earlier, later]` pairs together form a cycle."""
+def common_order(precedes: Flags, dag: Dag) -> tuple[int, ...] | None:
+    """An order that fits the arcs and the `precedes[earlier, later]` pairs, if there is one."""
     before = {
         child: [*parents, *np.flatnonzero(precedes[:, child]).tolist()]
         for child, parents in dag.families
     }
     try:
-        TopologicalSorter(before).prepare()
+        return tuple(TopologicalSorter(before).static_order())
     except CycleError:
-        return True
-    return False
+        return None

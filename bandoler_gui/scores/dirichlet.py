@@ -4,7 +4,7 @@ from math import lgamma
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.network.arrays import Floats, Ints
 
@@ -17,7 +17,7 @@ def marginal_likelihood(tables: Tables, per_cell: Floats) -> Floats:
     return _marginal_likelihood(tables.counts, tables.starts, tables.states, per_cell)
 
 
-@inlined
+@helper
 def _log_rising(prior: float, count: float, known: Floats) -> float:
     """ln Γ(prior + count) − ln Γ(prior). `known[0]` is ln Γ(prior), and NaN marks the unknown."""
     whole = int(count)

@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.scores.score import Context, Score
@@ -33,7 +33,7 @@ def log_likelihood(tables: Tables) -> Floats:
     return _log_likelihood(tables.counts, tables.starts, tables.states, _N_LOG_N)
 
 
-@inlined
+@helper
 def _n_log_n(count: float, known: Floats) -> float:
     whole = int(count)
     if whole == count and whole < len(known):

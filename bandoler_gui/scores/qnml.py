@@ -4,7 +4,7 @@ from math import log, sqrt
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import inlined, kernel
+from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.scores.likelihood import log_likelihood
@@ -22,7 +22,7 @@ class Qnml(Score):
         return _affordable(-to_beat / max(context.penalty_weight, 1e-12), states, context.rows)
 
 
-@inlined
+@helper
 def _regret(values: float, rows: float) -> float:
     """Szpankowski and Weinberger's approximation, which holds for any ratio of values to rows."""
     if values == 1:
@@ -32,7 +32,7 @@ def _regret(values: float, rows: float) -> float:
     return rows * (log(ratio) + (ratio + 2) * log(root) - 1 / root) - log(root + 2 / ratio) / 2
 
 
-@inlined
+@helper
 def _penalty(configurations: float, states: int, rows: float) -> float:
     return _regret(configurations * states, rows) - _regret(configurations, rows)
 

@@ -1,16 +1,19 @@
 """Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
+from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.tables import Tables
 from bandoler_gui.counts.workers import Pulse, in_slices
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.dag import Dag, Family
 from bandoler_gui.scores.score import Context, Score
 
@@ -47,7 +50,9 @@ class Scorer:
         cells = families.configurations(counts.sizes) * counts.sizes[families.children]
 
         def job(part: slice) -> Floats:
-            return self._score.of(counts.tables(families[part]), context)
+            return self._of(
+                counts.tables(families[part]), context, lambda: _members(families[part])
+            )
 
         return np.concatenate([*in_slices(job, counts.cost(cells, counts.retained), self.pulse)])
 
@@ -64,7 +69,9 @@ class Scorer:
 
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
-        return self._score.of(running.of(families, self.pulse), self._context())
+        return self._of(
+            running.of(families, self.pulse), self._context(), lambda: _members(families)
+        )
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
@@ -92,14 +99,16 @@ class Scorer:
         counts, context = self.counts, self._context()
         sizes = counts.sizes
         states = sizes[bases.children]
-        most = np.minimum(
-            self._score.most_configurations(scores, states, context), MAX_CELLS / states
-        )
+        most = MAX_CELLS / states
+        # The bound would charge for the states that stand for absence.
+        if not counts.has_absences:
+            most = np.minimum(most, self._score.most_configurations(scores, states, context))
         result = np.full((len(bases), len(sizes)), -np.inf)
 
         def job(part: slice) -> None:
             tables, base, toggled = counts.expansions(bases[part], most[part])
-            result[part][base, toggled] = self._score.of(tables, context)
+            members = partial(_toggled_members, bases[part], base, toggled)
+            result[part][base, toggled] = self._of(tables, context, members)
 
         costs = np.zeros(1)
         if len(bases) > 1:
@@ -109,7 +118,30 @@ class Scorer:
             pass
         return result
 
+    def _of(self, tables: Tables, context: Context, members: Callable[[], Ints]) -> Floats:
+        counts = self.counts
+        if not counts.has_absences:
+            return self._score.of(tables, context)
+        # A parent is credited with what it adds, where it is present, to knowing that it is.
+        full, presence, without = (
+            self._score.of(reduced(tables, members(), counts.sizes, counts.absent, keep), context)
+            for keep in (FULL, PRESENCE, WITHOUT)
+        )
+        return full - presence + without
+
     def _context(self) -> Context:
         counts = self.counts
         variables = len(counts.sizes) - self._ignored
         return Context(max(counts.weight, 1.0), variables, self._penalty_weight)
+
+
+def _members(families: Families) -> Ints:
+    return np.column_stack([families.parents, families.children])
+
+
+def _toggled_members(bases: Families, base: Ints, toggled: Ints) -> Ints:
+    """The axes of an expansion's tables: an added parent comes first."""
+    members = np.column_stack([toggled, _members(bases)[base]])
+    same = members == toggled[:, None]
+    members[same & (same.sum(axis=1) > 1)[:, None]] = NO_PARENT
+    return members

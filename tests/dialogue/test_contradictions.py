@@ -29,8 +29,8 @@ def first_prompt(study):
     ("text", "status"),
     [
         ("forbid Cough -- Bronchitis", Status.CONTRADICTED),
-        ("require Cough -> Bronchitis", Status.CONTRADICTED),
-        ("forbid Bronchitis -> Cough", Status.CONTRADICTED),
+        ("require Breathless -> Heart_disease", Status.CONTRADICTED),
+        ("forbid Heart_disease -> Breathless", Status.CONTRADICTED),
         ("tentative order Breathless < Bronchitis, Heart_disease", Status.CONTRADICTED),
         ("order Breathless < Bronchitis, Heart_disease", Status.TENSION),
         ("fact forbid Cough -- Bronchitis", Status.TENSION),

@@ -115,3 +115,24 @@ def test_the_regret_formula_is_close_to_the_exact_sum():
         previous, exact = exact, exact + rows / (values - 2) * previous
         if values in (10, 100):
             assert regret(values, rows) == pytest.approx(log(exact), abs=0.05)
+
+
+@pytest.mark.parametrize("name", ["bic", "mdl"])
+def test_a_late_column_is_judged_on_its_own_rows_in_either_direction(name):
+    codes = sample(NETWORK, 900)
+    counts = Counts(SIZES[:2])
+    counts.append(Block(codes[:2, :600] // 2))
+    counts.resize([2, 3, 6], fill=[5])
+    counts.append(Block(codes[:3, 600:]))
+    scorer, late = Scorer(counts, SCORES[name]), codes[:3, 600:]
+    # The penalty is set by all 900 rows.
+    expected = plain_score(name, late, SIZES[:3], 2, (1,)) - plain_score(
+        name, late, SIZES[:3], 2, ()
+    )
+    expected -= log(900 / 300) / 2 * 2 * 4
+    for arc in ((1, 2), (2, 1)):
+        assert scorer.gain(Dag.empty(3), Dag.from_arcs(3, [arc])) == pytest.approx(expected)
+    bases = [(1, (0,)), (1, (0, 2)), (2, (0,))]
+    around = scorer.expand(bases, scorer.score(Families.of(bases)))[[0, 1, 1, 2], [2, 2, 0, 1]]
+    toggled = Families.of([(1, (0, 2)), (1, (0,)), (1, (2,)), (2, (0, 1))])
+    np.testing.assert_allclose(around, scorer.score(toggled))

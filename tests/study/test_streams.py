@@ -79,6 +79,7 @@ def test_later_rows_may_bring_a_state_and_a_column(tmp_path, learner, added_late
     snapshot = study.run()
     network = snapshot.network
     assert snapshot.rows == 4500
+    # The new state makes `left` differ between the files, which must not be put down to `extra`.
     assert set(network.arcs) == {("left", "right"), ("right", "extra")}
     assert network.variables[0].states == ("x", "y", "z")
     assert network.tables[0][2] == pytest.approx((late == "z").sum() / 4500, abs=0.002)
@@ -90,7 +91,7 @@ def test_a_broken_row_keeps_what_was_learned(tmp_path):
     write_rows(path, network.variables, [sample(network, 60_000)])
     path.write_text(path.read_text() + "s0,s0,s0\ns1,s1\n")
     study = Study(path, Settings(memory=16))
-    with pytest.raises(BandolerError, match="line 60,?002"):
+    with pytest.raises(BandolerError, match=r"line 60,?002"):
         study.run()
     assert (study.finished, study.rows, len(study.snapshot().arcs)) == (True, 60_000, 1)
 

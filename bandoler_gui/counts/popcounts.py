@@ -1,0 +1,60 @@
+"""Popcounts over bit sets, written in LLVM's vector types so that each processor does its best.
+
+The compiled cache of `kernels.py` does not notice edits here: delete it after making one.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+# Bit sets are read this many words at a time, and must be padded to it.
+STRIDE = 8
+
+_WORD = ir.IntType(64)
+_VECTOR = ir.VectorType(_WORD, STRIDE)
+
+
+def _emit(builder: Any, first: Any, second: Any, words: Any, target: Any | None) -> Any:
+    """A loop over two addresses that counts the bits they share, and stores them at `target`."""
+
+    def vector_at(address: Any, index: Any) -> Any:
+        return builder.gep(builder.inttoptr(address, _VECTOR.as_pointer()), [index])
+
+    def declared(name: str, result: Any) -> Any:
+        signature = ir.FunctionType(result, [_VECTOR])
+        return cgutils.get_or_insert_function(builder.module, signature, f"{name}.v{STRIDE}i64")
+
+    total = cgutils.alloca_once_value(builder, ir.Constant(_VECTOR, None))
+    with cgutils.for_range(builder, builder.udiv(words, _WORD(STRIDE))) as loop:
+        both = builder.and_(
+            builder.load(vector_at(first, loop.index), align=8),
+            builder.load(vector_at(second, loop.index), align=8),
+        )
+        if target is not None:
+            builder.store(both, vector_at(target, loop.index), align=8)
+        ones = builder.call(declared("llvm.ctpop", _VECTOR), [both])
+        builder.store(builder.add(builder.load(total), ones), total)
+    return builder.call(declared("llvm.vector.reduce.add", _WORD), [builder.load(total)])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def count_shared(_typing: Any, _first: Any, _second: Any, _words: Any) -> Any:
+    """How many bits the sets at two addresses share."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return _emit(builder, arguments[0], arguments[1], arguments[2], None)
+
+    return types.int64(types.int64, types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def intersect(_typing: Any, _first: Any, _second: Any, _words: Any, _target: Any) -> Any:
+    """Store the bits that two sets share at a third address, and count them."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return _emit(builder, *arguments)
+
+    return types.int64(types.int64, types.int64, types.int64, types.int64), generate
