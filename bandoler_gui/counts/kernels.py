@@ -180,21 +180,26 @@ def _count_piece(
 @kernel
 def count_families(
     rows: Packed,
-    children: Ints,
-    parents: Ints,
-    spans: Ints,
+    families: tuple[Ints, Ints],
+    span: tuple[Ints, int, int],
     sign: float,
     tables: tuple[Floats, Ints],
 ) -> None:
-    """Add `sign` times the rows from `spans[i, 0]` to `spans[i, 1]` to family i's table."""
+    """Add `sign` times some rows to each family's table.
+
+    The span is (ends, offset, common): family i gets the rows between `ends[i] - offset` and
+    `common`, whichever comes first.
+    """
+    children, parents = families
+    ends, offset, common = span
     counts, starts = tables
     scratch = _scratch(rows)
     buffer = np.empty(parents.shape[1] + 1, np.int64)
-    span, pieces = (0, 0), _tiles(rows, 0, 0)
+    end, pieces = common, _tiles(rows, 0, 0)
     for family in range(len(children)):
-        if (spans[family, 0], spans[family, 1]) != span:
-            span = (spans[family, 0], spans[family, 1])
-            pieces = _tiles(rows, span[0], span[1])
+        if ends[family] - offset != end:
+            end = ends[family] - offset
+            pieces = _tiles(rows, min(end, common), max(end, common))
         members = buffer[: _list_members(children[family], parents[family], buffer)]
         table = counts[starts[family] : starts[family + 1]]
         for start, stop, weight in pieces:

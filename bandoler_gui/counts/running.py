@@ -11,6 +11,9 @@ from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.counts.workers import Pulse, in_slices
 from bandoler_gui.network.arrays import Floats, Ints
 
+# Fewer rows than this, summed over the tables, are counted sooner than they could be shared out.
+_QUICK_ROWS = 1_000_000
+
 
 class RunningTables:
     """The tables of a changing set of families.
@@ -45,9 +48,8 @@ class RunningTables:
         if self._lasting:
             self._catch_up(lambda: None)
             return
-        spans = np.column_stack([np.zeros_like(self._seen), np.minimum(self._seen, stop)])
-        counts = self._tables.counts
-        self._store.add_rows(self._families, spans, -1.0, counts, self._tables.starts)
+        counts, stops = self._tables.counts, np.minimum(self._seen, stop)
+        self._store.subtract_until(self._families, stops, counts, self._tables.starts)
         # Faded weights do not cancel exactly, and an empty cell must stay empty.
         counts[counts < 1e-7] = 0.0
         self._seen = np.maximum(self._seen, stop)
@@ -87,11 +89,16 @@ class RunningTables:
 
     def _catch_up(self, pulse: Pulse) -> None:
         store, tables, seen = self._store, self._tables, self._seen
-        spans = np.column_stack([seen, np.full_like(seen, store.stop)])
+        behind = len(seen) * store.stop - int(seen.sum())
+        if behind < _QUICK_ROWS:
+            if behind:
+                store.add_since(self._families, seen, tables.counts, tables.starts)
+                seen[:] = store.stop
+            return
 
         def count(part: slice) -> None:
             starts = tables.starts[part.start : part.stop + 1]
-            store.add_rows(self._families[part], spans[part], 1.0, tables.counts, starts)
+            store.add_since(self._families[part], seen[part], tables.counts, starts)
             seen[part] = store.stop
 
         cells = (tables.configurations * tables.states).astype(np.float64)

@@ -110,8 +110,7 @@ class Counts:
 
     def tables(self, families: Families) -> Tables:
         tables = empty_tables(families, self.sizes)
-        spans = np.tile(np.array([self.first, self.stop], np.int64), (len(families), 1))
-        self.add_rows(families, spans, 1.0, tables.counts, tables.starts)
+        self.add_since(families, np.full(len(families), self.first), tables.counts, tables.starts)
         return tables
 
     def table(self, family: Family) -> Floats:
@@ -119,12 +118,15 @@ class Counts:
         child, parents = family
         return self.tables(Families.of([family])).counts.reshape(self.sizes[[*parents, child]])
 
-    def add_rows(
-        self, families: Families, spans: Ints, sign: float, counts: Floats, starts: Ints
-    ) -> None:
-        """Add the retained rows from `spans[i, 0]` to `spans[i, 1]` to the table at `starts[i]`."""
-        rows, spans = self._rows.packed, spans - self.first
-        count_families(rows, families.children, families.parents, spans, sign, (counts, starts))
+    def add_since(self, families: Families, seen: Ints, counts: Floats, starts: Ints) -> None:
+        """Add the rows from `seen[i]` on to family i's table, which is at `starts[i]`."""
+        members, span = (families.children, families.parents), (seen, self.first, self.retained)
+        count_families(self._rows.packed, members, span, 1.0, (counts, starts))
+
+    def subtract_until(self, families: Families, stops: Ints, counts: Floats, starts: Ints) -> None:
+        """Take the retained rows before `stops[i]` out of family i's table."""
+        members, span = (families.children, families.parents), (stops, self.first, 0)
+        count_families(self._rows.packed, members, span, -1.0, (counts, starts))
 
     def expansions(self, bases: Families, most_configurations: Floats) -> tuple[Tables, Ints, Ints]:
         """The tables of the families one parent away from each base, their bases, and that parent.

@@ -10,6 +10,7 @@ from bandoler_gui.dialogue.objection import prompt_for
 from bandoler_gui.dialogue.review import Reviewer
 from bandoler_gui.dialogue.verdict import Prompt, Status
 from bandoler_gui.knowledge.statements import Ignore, Knowledge, Statement
+from bandoler_gui.learners.learner import Seed
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.scores.bic import Bic
@@ -44,7 +45,7 @@ class Dialogue:
         self.open = tuple(p for p in self.open if set(p.statements) <= set(knowledge))
 
     def check(
-        self, knowledge: Knowledge, variables: Sequence[Variable], shown: Dag, seed: Sequence[int]
+        self, knowledge: Knowledge, variables: Sequence[Variable], shown: Dag, seed: Seed
     ) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
         names = [variable.name for variable in variables]

@@ -7,7 +7,6 @@ from functools import cached_property
 from math import log
 
 import networkx as nx
-import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.dialogue.breaches import Breach, Fault, find_breach
@@ -23,6 +22,7 @@ from bandoler_gui.knowledge.statements import (
     Statement,
 )
 from bandoler_gui.learners.lattice import Lattice
+from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.steady import steadied
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.equivalence import decided_arcs
@@ -44,7 +44,7 @@ class Reviewer:
         self._free_for: object = None
 
     def review(
-        self, knowledge: Knowledge, names: Sequence[str], shown: Dag, seed: Sequence[int]
+        self, knowledge: Knowledge, names: Sequence[str], shown: Dag, seed: Seed
     ) -> Findings:
         filters = tuple(statement for statement in knowledge if isinstance(statement, Ignore))
         if len(filters) == len(knowledge):
@@ -52,12 +52,11 @@ class Reviewer:
         biases = compile_knowledge(filters, names)
         self._scorer.obey(biases)
         if self._free_for != (self._scorer.stamp, filters):
-            self._free.search(biases, np.random.default_rng([*seed, 0]))
+            self._free.search(biases, seed)
             self._free_for = (self._scorer.stamp, filters)
         # Where the data leave a direction open, the expert's is as good as any.
         free = steadied(self._free.best.dag, shown, biases.space, self._scorer)
-        random = np.random.default_rng([*seed, 1])
-        return _Review(self._scorer, knowledge, names, self._free, free, shown, random).findings()
+        return _Review(self._scorer, knowledge, names, self._free, free, shown, seed).findings()
 
 
 @dataclass
@@ -70,7 +69,7 @@ class _Review:
     free_learner: Lattice
     free: Dag
     shown: Dag
-    random: np.random.Generator
+    seed: Seed
 
     def findings(self) -> Findings:
         graph = self._graph(self.free)
@@ -149,7 +148,7 @@ class _Review:
 
     def _searched(self, start: Lattice, biases: Biases) -> Lattice:
         learner = start.fork()
-        learner.search(biases, self.random)
+        learner.search(biases, self.seed)
         return learner
 
     def _graph(self, dag: Dag) -> "nx.DiGraph[str]":

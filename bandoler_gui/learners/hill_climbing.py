@@ -7,8 +7,9 @@ from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.learners.arc_moves import REVERSE, plan_moves, rules_of
+from bandoler_gui.learners.arc_moves import REVERSE, Rules, plan_moves, rules_of
 from bandoler_gui.learners.feasible import cells, feasible_dag
+from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.schedule import Schedule
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.dag import Dag, Family, Parents
@@ -26,6 +27,9 @@ class HillClimbing:
     It always resumes from its last network.
     """
 
+    # Those of the last search.
+    _rules: Rules
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._schedule = Schedule(scorer.counts)
@@ -35,21 +39,21 @@ class HillClimbing:
         self._scores: Floats = np.zeros(0)
         self._gains: Floats = np.zeros((0, 0))
 
-    def search(self, biases: Biases, random: np.random.Generator) -> Dag:
-        size = biases.space.size
+    def search(self, biases: Biases, seed: Seed) -> Dag:
+        size, self._rules = biases.space.size, rules_of(biases)
         self._dag = feasible_dag(biases.space, self._dag, self._scorer.counts.sizes)
         self._scores = self._scorer.score(Families.of(self._dag.families))
         self._gains = np.empty((size, size))
         return self._climb(biases, list(range(size)))
 
-    def follow(self, biases: Biases, random: np.random.Generator) -> Dag:
+    def follow(self, biases: Biases, seed: Seed) -> Dag:
         if not self._schedule.revision_due:
             return self._dag
         self._rescore_promising_moves(biases.space)
         return self._climb(biases, np.flatnonzero(self._schedule.renewals_due()).tolist())
 
     def _climb(self, biases: Biases, stale: list[int]) -> Dag:
-        space, rules = biases.space, rules_of(biases)
+        space, rules = biases.space, self._rules
         parents = list(self._dag.parents)
         padded = np.full((space.size, rules.parent_limits.max()), NO_PARENT)
         for child, found in self._dag.families:

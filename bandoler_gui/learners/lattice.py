@@ -14,6 +14,7 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.workers import side_by_side
 from bandoler_gui.learners.feasible import feasible_order
 from bandoler_gui.learners.grafting import Solution, grafted
+from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.order_search import climb, kick, start_walk
 from bandoler_gui.learners.parent_sets import ParentSets
 from bandoler_gui.learners.schedule import Schedule
@@ -59,17 +60,17 @@ class Lattice:
         fork._schedule, fork._sets = copy(self._schedule), self._sets.fork()
         return fork
 
-    def search(self, biases: Biases, random: np.random.Generator) -> Dag:
-        space = biases.space
+    def search(self, biases: Biases, seed: Seed) -> Dag:
+        space, random = biases.space, np.random.default_rng(seed)
         self._catch_up()
         self._sets.restrict(space)
         # One walk goes on from the last order. The other starts afresh, and so errs elsewhere.
         orders = [self._admit(space, o) for o in (self.best.order, random.permutation(space.size))]
         networks = [self.best.dag.widened(space.size)] * 2
-        promising: list[Family] = []
+        promising = Families.of([])
         score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
-            self._grow(space, networks, range(space.size), promising)
+            self._grow(space, networks, range(space.size), promising.as_tuples())
             # While growth alone brings large gains, many kicks would be wasted.
             kicks = max(_KICKS * space.size, _FEWEST_KICKS) * (1 if settling else _EARLY)
             count = ceil(kicks * biases.strategy.effort)
@@ -85,13 +86,14 @@ class Lattice:
         self._schedule.mark_revised()
         return self.best.dag
 
-    def follow(self, biases: Biases, random: np.random.Generator) -> Dag:
+    def follow(self, biases: Biases, seed: Seed) -> Dag:
         if self._schedule.revision_due:
             due = np.flatnonzero(self._schedule.renewals_due())
             self._schedule.mark_revised()
             self._catch_up()
             if len(due):
                 self._grow(biases.space, [self.best.dag], due.tolist(), [])
+            random = np.random.default_rng(seed)
             (self.best,), _ = self._reorder(biases, [self.best.order], [due], random)
         return self.best.dag
 
@@ -136,7 +138,7 @@ class Lattice:
 
     def _reorder(
         self, biases: Biases, orders: list[Ints], centres: list[Ints], random: np.random.Generator
-    ) -> tuple[list[Solution], list[Family]]:
+    ) -> tuple[list[Solution], Families]:
         """From each order, climb and then kick round its centres. Also list the promising sets."""
         space, sets = biases.space, self._sets
         view, self._viewed = derive_view(sets.families, sets.scores, space)
@@ -160,7 +162,7 @@ class Lattice:
             chosen = self._viewed[walk.chosen]
             dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
             solutions.append(Solution(walk.order, dag, sets.scores[chosen]))
-        return solutions, sets.families[self._viewed[near]].as_tuples()
+        return solutions, sets.families[self._viewed[near]]
 
 
 def _centres(dag: Dag, count: int, random: np.random.Generator) -> Ints:

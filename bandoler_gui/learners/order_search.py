@@ -178,10 +178,10 @@ def _survey(view: View, walk: Walk, mover: int) -> tuple[int, int]:
     for step in (-1, 1):
         others = -_value(view, chosen[mover])
         for distance in range(home - low if step < 0 else high - home):
-            spot = np.uint64(home + step * (distance + 1))
-            if crossed[spot] != _SAME:
-                others += _value(view, crossed[spot]) - _value(view, chosen[order[spot]])
-            walk.gain[spot] = others + _value(view, own[spot])
+            at = np.uint64(home + step * (distance + 1))
+            if crossed[at] != _SAME:
+                others += _value(view, crossed[at]) - _value(view, chosen[order[at]])
+            walk.gain[at] = others + _value(view, own[at])
     return low, high
 
 

@@ -8,7 +8,7 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.network.arrays import Flags
 
 # Known rivals are compared again each time the rows have grown by this much.
-_REVISION = log(1.05)
+_REVISION = log(1.1)
 # Each variable's candidates are counted afresh each time the rows have grown by this much.
 _RENEWAL = log(2)
 

@@ -2,8 +2,6 @@
 
 from hashlib import blake2b
 
-import numpy as np
-
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
@@ -13,6 +11,7 @@ from bandoler_gui.data.schema import Schema
 from bandoler_gui.knowledge.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.steady import steadied
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.dag import Dag
@@ -52,7 +51,9 @@ class Learning:
     @property
     def score(self) -> float:
         """The shown network's score on the retained rows."""
-        return float(self._scorer.rescore(self._scored, self.families).sum())
+        # Until a row leaves, the probabilities' tables are the window's too.
+        running = self._scored if self.counts.first else self._probabilities.running
+        return float(self._scorer.rescore(running, self.families).sum())
 
     def obey(self, knowledge: Knowledge) -> None:
         """Take new statements. Once there are rows, the network follows at the next `revise`."""
@@ -82,12 +83,12 @@ class Learning:
             block = block.rows(left, len(block))
         return loss
 
-    def revise(self, random: np.random.Generator, *, thoroughly: bool) -> None:
+    def revise(self, seed: Seed, *, thoroughly: bool) -> None:
         if not self.counts.stop:
             return
         if thoroughly or self._found is None:
-            found = self._learner.search(self.biases, random)
-        elif (found := self._learner.follow(self.biases, random)) is self._found:
+            found = self._learner.search(self.biases, seed)
+        elif (found := self._learner.follow(self.biases, seed)) is self._found:
             return
         self._found = found
         if (dag := steadied(found, self.dag, self.biases.space, self._scorer)) is not self.dag:

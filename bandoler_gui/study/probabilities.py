@@ -14,19 +14,19 @@ from bandoler_gui.network.estimation import Prior
 class Probabilities:
     def __init__(self, counts: Counts) -> None:
         self._counts = counts
-        self._running = RunningTables(counts, lasting=True)
+        self.running = RunningTables(counts, lasting=True)
 
     def predict_and_add(self, block: Block, families: Families, prior: Prior) -> float:
         """Add the rows to the store, and return the nats lost in predicting them beforehand."""
-        before = self._running.of(families).counts.copy()
+        before = self.running.of(families).counts.copy()
         self._counts.append(block)
-        tables = self._running.of(families)
+        tables = self.running.of(families)
         per_cell = prior.per_cell(1.0 * tables.configurations * tables.states)
         return _loss(before, tables.counts, tables.starts, tables.states, per_cell) / block.weight
 
     def counts(self, families: Families) -> list[Floats]:
         """Each family's counts, with an axis for each parent and then one for the child."""
-        tables, sizes = self._running.of(families), self._counts.sizes
+        tables, sizes = self.running.of(families), self._counts.sizes
         return [
             tables.counts[start:stop].reshape(sizes[[*parents, child]])
             for (child, parents), start, stop in zip(

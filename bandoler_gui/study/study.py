@@ -5,8 +5,6 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Self
 
-import numpy as np
-
 from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.feed import Feed
 from bandoler_gui.data.schema import Schema
@@ -212,8 +210,8 @@ class Study:
     def _revise(self, *, thoroughly: bool) -> None:
         started, learning = perf_counter(), self._learning
         self._round += 1
-        seed = [self.settings.seed, self._chunk, self._round, _LEARNER]
-        learning.revise(np.random.default_rng(seed), thoroughly=thoroughly)
+        seed = (self.settings.seed, self._chunk, self._round, _LEARNER)
+        learning.revise(seed, thoroughly=thoroughly)
         if thoroughly:
             self._searched = learning.counts.turnover
         if self.rows and (thoroughly or self._timeline.is_due(self.rows)):
@@ -224,7 +222,7 @@ class Study:
     def _check(self) -> list[Prompt]:
         if not self.rows:
             return []
-        learning, seed = self._learning, [self.settings.seed, self._chunk, self._round, _DIALOGUE]
+        learning, seed = self._learning, (self.settings.seed, self._chunk, self._round, _DIALOGUE)
         fresh = self._dialogue.check(self.knowledge, learning.variables, learning.dag, seed)
         for prompt in fresh:
             text = "; ".join(map(format_statement, prompt.statements))
