@@ -207,9 +207,11 @@ def count_families(
 
 
 @kernel
-def _lay_out(sizes: Ints, children: Ints, parents: Ints, most_configurations: Floats) -> Ints:
+def _lay_out(
+    sizes: Ints, children: Ints, parents: Ints, most_configurations: Floats, variables: Ints
+) -> Ints:
     """For each table of an expansion: its base, toggled variable, configurations, states, arity."""
-    found = np.empty((5, len(children) * len(sizes)), np.int64)
+    found = np.empty((5, len(children) * len(variables)), np.int64)
     count = 0
     for base in range(len(children)):
         configurations, arity = 1, 0
@@ -217,7 +219,7 @@ def _lay_out(sizes: Ints, children: Ints, parents: Ints, most_configurations: Fl
             if parent >= 0:
                 arity += 1
                 configurations *= sizes[parent]
-        for variable in range(len(sizes)):
+        for variable in variables:
             is_parent = False
             for slot in range(parents.shape[1]):
                 is_parent |= parents[base, slot] == variable
@@ -299,14 +301,14 @@ def _extend(
 
 @kernel
 def count_expansions(
-    rows: Packed, children: Ints, parents: Ints, most_configurations: Floats
+    rows: Packed, children: Ints, parents: Ints, most_configurations: Floats, variables: Ints
 ) -> tuple[Floats, Ints, Ints]:
-    """Count every family that differs from a base by one parent, added or dropped.
+    """Count every family that differs from a base by one of `variables`, added or dropped.
 
     Returns the counts, where each table starts, and the tables' layout.
     """
     sizes = rows.sizes
-    layout = _lay_out(sizes, children, parents, most_configurations)
+    layout = _lay_out(sizes, children, parents, most_configurations, variables)
     bases, toggled = layout[0], layout[1]
     starts = np.zeros(len(bases) + 1, np.int64)
     for table in range(len(bases)):
@@ -315,7 +317,7 @@ def count_expansions(
     scratch = _scratch(rows)
     pieces = _tiles(rows, 0, rows.edges[-1])
     buffer = np.empty(parents.shape[1] + 1, np.int64)
-    origin_of = np.empty(len(sizes), np.int64)
+    origin_of = np.full(len(sizes), -1)
     candidates, origins = np.empty(len(sizes), np.int64), np.empty(len(sizes), np.int64)
     table = 0
     for base in range(len(children)):
@@ -335,5 +337,6 @@ def count_expansions(
         inner = cells
         for parent in members[:-1]:
             inner //= sizes[parent]
-            _sum_out(base_table, sizes[parent], inner, counts[origin_of[parent] :])
+            if origin_of[parent] >= 0:
+                _sum_out(base_table, sizes[parent], inner, counts[origin_of[parent] :])
     return counts, starts, layout

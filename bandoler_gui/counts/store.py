@@ -128,13 +128,15 @@ class Counts:
         members, span = (families.children, families.parents), (stops, self.first, 0)
         count_families(self._rows.packed, members, span, -1.0, (counts, starts))
 
-    def expansions(self, bases: Families, most_configurations: Floats) -> tuple[Tables, Ints, Ints]:
-        """The tables of the families one parent away from each base, their bases, and that parent.
+    def expansions(
+        self, bases: Families, most_configurations: Floats, variables: Ints
+    ) -> tuple[Tables, Ints, Ints]:
+        """Each base with each of `variables` toggled: the tables, their bases and their variables.
 
         A parent is not added where that would pass the base's most configurations.
         """
         counts, starts, layout = count_expansions(
-            self._rows.packed, bases.children, bases.parents, most_configurations
+            self._rows.packed, bases.children, bases.parents, most_configurations, variables
         )
         base, toggled, configurations, states, arity = layout
         return Tables(counts, starts, configurations, states, arity), base, toggled

@@ -1,6 +1,6 @@
 """Opens sources of rows as a feed: scanned whole if they fit, and as a stream if not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
@@ -28,12 +28,14 @@ def open_feed(
     stream: bool = False,
     follow: bool = False,
     continuing: Schema | None = None,
+    pulse: Callable[[], None] = lambda: None,
 ) -> Feed:
     """The rows of the sources in turn, where `Path("-")` is standard input.
 
     Pipes, tables beyond the budget, `stream` and `follow` give one pass in order, and
     `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
     `continuing`, rows are encoded under that schema, to which states and columns may append.
+    `pulse` is called as a table is scanned, and may raise to cancel that.
     """
     if list(sources).count(STANDARD_INPUT) > 1:
         raise BandolerError("Standard input can be read only once.")
@@ -44,7 +46,8 @@ def open_feed(
     notes = []
     if not (stream or any(source.is_live for source in streamed)):
         try:
-            table = encode_whole(title, _within(row_budget_bytes, sources, encoder.names), encoder)
+            parts = _within(row_budget_bytes, sources, encoder.names, pulse)
+            table = encode_whole(title, parts, encoder)
             return TableFeed(table, shuffle_seed=shuffle_seed)
         except _TooLargeError:
             notes.append(
@@ -54,7 +57,9 @@ def open_feed(
     return StreamFeed(title, batches(streamed, encoder.names), encoder, notes)
 
 
-def _within(budget: int, paths: Sequence[Path], known: Sequence[str]) -> Iterator[Cells]:
+def _within(
+    budget: int, paths: Sequence[Path], known: Sequence[str], pulse: Callable[[], None]
+) -> Iterator[Cells]:
     """The files' batches, for as long as the whole looks like fitting the budget."""
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
@@ -63,6 +68,7 @@ def _within(budget: int, paths: Sequence[Path], known: Sequence[str]) -> Iterato
     held = 0
     with closing(batches(sources, known)) as parts:
         for cells in parts:
+            pulse()
             held += cells.nbytes
             used = sum(source.bytes_used for source in sources)
             # Scaling up what has been read so far saves reading much of a table that is too large.

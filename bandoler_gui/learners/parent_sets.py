@@ -71,7 +71,7 @@ class ParentSets:
         fresh = [family for family in dict.fromkeys(wanted) if family not in self._expanded]
         self._expanded.update(fresh)
         bases = Families.of(fresh)
-        bases = bases[permitted(bases, space) & (self._cells(bases) <= MAX_CELLS)]
+        bases = bases[permitted(bases, space) & (self._cells(bases) <= self._largest(space))]
         batch = max(1, _BATCH_CELLS // space.size)
         for start in range(0, len(bases), batch):
             self._expand(bases[start : start + batch], space)
@@ -99,6 +99,10 @@ class ParentSets:
         first = np.unique(np.append(self.families.keys, families.keys), return_index=True)[1]
         first.sort()
         self.families, self.scores = merged[first], np.append(self.scores, scores)[first]
+
+    def _largest(self, space: ModelSpace) -> float:
+        # A required link must be tried in both directions, however few the rows.
+        return MAX_CELLS if space.linked else self._scorer.most_cells
 
     def _cells(self, families: Families) -> Floats:
         sizes = self._scorer.counts.sizes

@@ -8,7 +8,7 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
 from bandoler_gui.counts.families import NO_PARENT, Families
-from bandoler_gui.counts.limits import MAX_CELLS
+from bandoler_gui.counts.limits import most_cells
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
@@ -19,6 +19,8 @@ from bandoler_gui.scores.score import Context, Score
 
 # Scores closer than this, in nats, differ only by rounding.
 TOLERANCE = 1e-5
+# Expansions are counted in blocks of about this many cells, which bounds their memory.
+_BLOCK_CELLS = 1 << 19
 
 
 class Scorer:
@@ -39,6 +41,11 @@ class Scorer:
     def stamp(self) -> object:
         """Scores can be compared only while this stays the same."""
         return (self.counts.stamp, self._penalty_weight, self._ignored)
+
+    @property
+    def most_cells(self) -> float:
+        """The largest table that a search should propose now."""
+        return most_cells(self.counts.weight)
 
     def obey(self, biases: Biases) -> None:
         self._penalty_weight = biases.score.penalty_weight
@@ -99,21 +106,23 @@ class Scorer:
         counts, context = self.counts, self._context()
         sizes = counts.sizes
         states = sizes[bases.children]
-        most = MAX_CELLS / states
+        most = self.most_cells / states
         # The bound would charge for the states that stand for absence.
         if not counts.has_absences:
             most = np.minimum(most, self._score.most_configurations(scores, states, context))
         result = np.full((len(bases), len(sizes)), -np.inf)
 
-        def job(part: slice) -> None:
-            tables, base, toggled = counts.expansions(bases[part], most[part])
-            members = partial(_toggled_members, bases[part], base, toggled)
-            result[part][base, toggled] = self._of(tables, context, members)
+        cells = np.minimum(bases.configurations(sizes) * sizes.sum(), most * len(sizes)) * states
 
-        costs = np.zeros(1)
-        if len(bases) > 1:
-            cells = bases.configurations(sizes) * states * sizes.mean()
-            costs = counts.cost(cells, counts.retained) * len(sizes)
+        def job(part: slice) -> None:
+            pieces = 1 + int(cells[part].sum()) // _BLOCK_CELLS
+            for piece in range(min(pieces, len(sizes))):
+                variables = np.arange(piece, len(sizes), pieces)
+                tables, base, toggled = counts.expansions(bases[part], most[part], variables)
+                members = partial(_toggled_members, bases[part], base, toggled)
+                result[part][base, toggled] = self._of(tables, context, members)
+
+        costs = counts.cost(cells / len(sizes), counts.retained) * len(sizes)
         for _ in in_slices(job, costs, self.pulse):
             pass
         return result

@@ -47,6 +47,8 @@ class Transport(Enum):
     TO_END = auto()
     # Drop the study, or one that is being opened, even in the middle of a search.
     CLOSE = auto()
+    # Refuse the `Open` requests that are under way, and keep the study that is open.
+    CANCEL_OPENING = auto()
 
 
 Request = Open | AddRows | SetPace | Transport | Command

@@ -115,6 +115,8 @@ class Server:
                 self._step(pausable=False)
             case Transport.CLOSE:
                 self._replace(None)
+            case Transport.CANCEL_OPENING:
+                pass  # The opening has ended already.
             case Transport() | SetPace():
                 self._steer(request)
             case Open():
@@ -145,6 +147,7 @@ class Server:
             rows = request.paths or example_table()
             study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._pulse)
             snapshot = study.snapshot()
+        self._pulse()
         self._replace(study)
         self._pipe.send(Opened(request, snapshot))
 
@@ -189,12 +192,22 @@ class Server:
             if request is Transport.CLOSE and not any(isinstance(r, Open) for r in self._deferred):
                 self._deferred.clear()
                 raise _ClosedError
-            if request is Transport.STEP and suspended:
+            if request is Transport.CANCEL_OPENING:
+                self._cancel_opening()
+            elif request is Transport.STEP and suspended:
                 self._pausable = False
             elif isinstance(request, SetPace | Transport) and self._may_overtake(request):
                 self._steer(request)
             else:
                 self._deferred.append(request)
+
+    def _cancel_opening(self) -> None:
+        cancelled = BandolerError("The opening was cancelled.")
+        for waiting in [request for request in self._deferred if isinstance(request, Open)]:
+            self._deferred.remove(waiting)
+            self._pipe.send(Refused(waiting, cancelled))
+        if isinstance(self._in_hand, Open):
+            raise cancelled
 
     def _may_overtake(self, request: SetPace | Transport) -> bool:
         """Play and pause act at once, unless they are meant for rows that are yet to be opened."""

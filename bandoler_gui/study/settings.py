@@ -11,13 +11,13 @@ LEARNER_NAMES = {
     "hc": "Hill climbing that adds, deletes and reverses arcs",
 }
 SCORE_NAMES = {
+    "qnml": "Quotient normalised maximum likelihood",
     "bic": "Bayesian information criterion",
     "bdeu": "Bayesian Dirichlet, equivalent uniform",
     "bds": "Bayesian Dirichlet, sparse",
     "k2": "Cooper and Herskovits's K2",
     "aic": "Akaike's information criterion",
     "mdl": "Lam and Bacchus's minimum description length",
-    "qnml": "Quotient normalised maximum likelihood",
 }
 MIN_MEMORY_MB = 8
 MIN_HALF_LIFE = 100
@@ -28,7 +28,7 @@ DEFAULT_HALF_LIFE = 2000
 @dataclass(frozen=True)
 class Settings:
     learner: str = "lattice"
-    score: str = "bic"
+    score: str = "qnml"
     # Rows a step. None chooses a size that suits the table.
     chunk: int | Literal["all"] | None = None
     seed: int = 0

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from pathlib import Path
 
+from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.feed import Feed
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.table import Table, TableFeed
@@ -15,7 +16,12 @@ _LARGEST_STREAM_CHUNK = 20_000
 
 
 def feed_of(
-    rows: Rows, settings: Settings, *, follow: bool = False, continuing: Schema | None = None
+    rows: Rows,
+    settings: Settings,
+    pulse: Pulse,
+    *,
+    follow: bool = False,
+    continuing: Schema | None = None,
 ) -> Feed:
     in_order = settings.in_order or settings.half_life is not None
     shuffle_seed = None if in_order else settings.seed
@@ -33,6 +39,7 @@ def feed_of(
         stream=settings.memory is not None,
         follow=follow,
         continuing=continuing,
+        pulse=pulse,
     )
 
 

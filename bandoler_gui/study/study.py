@@ -47,7 +47,7 @@ class Study:
     ) -> None:
         self.settings = settings or Settings()
         started = perf_counter()
-        self._feed: Feed = feed_of(rows, self.settings, follow=follow)
+        self._feed: Feed = feed_of(rows, self.settings, pulse, follow=follow)
         # The time spent in reading, and from encoded rows to structure.
         self.seconds = {"read": perf_counter() - started, "learn": 0.0}
         try:
@@ -60,6 +60,7 @@ class Study:
         self._learning = Learning(self._feed.schema, self.settings, self.knowledge, pulse)
         self._dialogue = Dialogue(self._learning.counts, self.settings.cache_bytes, pulse)
         self._timeline = Timeline()
+        self._pulse = pulse
         self._title = self._feed.title
         self._earlier_notes: tuple[str, ...] = ()
         self._earlier_rows = self._chunk = self._round = 0
@@ -140,7 +141,7 @@ class Study:
             raise BandolerError("Learn the present rows to the end before adding more.")
         if isinstance(rows, Table) and rows.schema.variables != self.schema.variables:
             raise BandolerError(f"{rows.title} does not have this study's columns and states.")
-        feed = feed_of(rows, self.settings, continuing=self.schema)
+        feed = feed_of(rows, self.settings, self._pulse, continuing=self.schema)
         self._earlier_notes += self._feed.notes
         self._feed, self._earlier_rows, self.finished = feed, self.rows, False
 

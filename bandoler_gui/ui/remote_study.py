@@ -95,6 +95,9 @@ class RemoteStudy(QObject):
         self._awaited.append((command, reply))
         self.send(command)
 
+    def cancel_opening(self) -> None:
+        self.send(Transport.CANCEL_OPENING)
+
     def close(self) -> None:
         """Drop the study, and any that is being opened."""
         self.send(Transport.CLOSE)

@@ -56,7 +56,9 @@ def test_tables_equal_a_plain_count(lengths):
 @pytest.mark.parametrize("lengths", [[5], [100, 7, 900, 3000], [33_000, 77]])
 def test_an_expansion_counts_every_neighbour_within_the_limit(lengths):
     counts, codes, weights = uneven_store(lengths)
-    tables, bases, toggled = counts.expansions(Families.of(FAMILIES), np.full(len(FAMILIES), 200.0))
+    tables, bases, toggled = counts.expansions(
+        Families.of(FAMILIES), np.full(len(FAMILIES), 200.0), np.arange(6)
+    )
     expected = {}
     for base, (child, parents) in enumerate(FAMILIES):
         for other in set(range(len(SIZES))) - {child}:

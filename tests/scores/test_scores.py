@@ -75,7 +75,7 @@ def test_scores_equal_pgmpy_where_parent_configurations_are_unseen(name, peer, o
 
 @pytest.mark.parametrize("name", SCORES)
 @pytest.mark.parametrize("rows", [30, 2000])
-def test_an_expansion_skips_only_what_cannot_win(name, rows):
+def test_an_expansion_skips_only_what_cannot_win_or_has_more_cells_than_rows(name, rows):
     codes = sample(NETWORK, rows)
     scorer = scorer_of(name, codes)
     own = scorer.score(Families.of(FAMILIES))
@@ -85,7 +85,8 @@ def test_an_expansion_skips_only_what_cannot_win(name, rows):
             expected = plain_score(name, codes, SIZES, child, sorted(set(parents) ^ {other}))
             if np.isinf(around[index, other]):
                 assert other not in parents
-                assert expected <= own[index]
+                cells = np.prod([SIZES[member] for member in (child, other, *parents)])
+                assert expected <= own[index] or cells > max(rows, 64)
             else:
                 assert around[index, other] == pytest.approx(expected)
 

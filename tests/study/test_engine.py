@@ -103,17 +103,18 @@ def test_the_process_does_not_outlive_its_window():
 
 
 class Interrupter:
-    """Runs a server on a thread, and slips it a request in the middle of its first search."""
+    """Runs a server on a thread, and slips it requests in the middle of its first search."""
 
-    def __init__(self, request):
+    def __init__(self, *slipped_in):
         self.requests, self.events, self.pulses = SimpleQueue(), SimpleQueue(), 0
         outer = self
 
         class Interrupted(Server):
             def _pulse(self):
                 outer.pulses += self._pausable
-                if outer.pulses == 5:
-                    outer.requests.put(request)
+                if self._pausable and outer.pulses == 5:
+                    for request in slipped_in:
+                        outer.requests.put(request)
                 super()._pulse()
 
             def _open(self, request):
@@ -152,5 +153,20 @@ def test_a_search_can_be_paused_or_cancelled_in_its_middle(request_):
             server.requests.put(Transport.PLAY)
             resumed = newest(events_until(server, is_finished))
             assert resumed.arcs == Study(example_table(), settings).run().arcs
+    finally:
+        server.stop()
+
+
+def test_a_cancelled_opening_keeps_the_open_study():
+    second = Open(settings=Settings(chunk=7))
+    server = Interrupter(second, Transport.CANCEL_OPENING)
+    try:
+        server.requests.put(Open())
+        events_until(server, lambda e: isinstance(e, Opened))
+        # The second opening waits behind a chunk, in the middle of which the cancel comes.
+        server.requests.put(Transport.PLAY)
+        (*_, refusal) = events_until(server, lambda e: isinstance(e, Refused))
+        assert refusal.request == second
+        assert newest(events_until(server, lambda e: isinstance(e, Updated))).rows == 150
     finally:
         server.stop()

@@ -65,7 +65,7 @@ class StatusStrip(Panel):
             "Drag from one variable to another to require an arc, or to empty space to move it."
         )
         if study.is_opening:
-            return _Situation("Opening", busy, "Cancel and close", self._actions["close"].trigger)
+            return _Situation("Opening", busy, "Cancel", study.cancel_opening)
         if study.lost:
             advice = "You can still export the network and save your statements."
             offer = "Reopen with my statements"
