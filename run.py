@@ -53,7 +53,7 @@ DESKTOP_PACKAGES = (
     "libxcb-xkb1",
     "libxkbcommon-x11-0",
 )
-TEST_PACKAGES = ("xauth", "xvfb")
+TEST_PACKAGES = ("xauth", "xdotool", "xvfb")
 WITHOUT_WINDOW = ("learn", "sample", "convert", "query", "--help", "-h", "--version")
 
 

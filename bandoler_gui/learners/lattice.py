@@ -31,12 +31,16 @@ _EARLY = 0.1
 _FOCUS = 2
 # A kick that comes within this many times ln N nats of the best shows where to grow.
 _NEAR = 30
+# Once a search settles, at least this many of the kicks' sets a variable are grown, near or not.
+_WIDER = 3
 # A search ends after this many rounds that gain less than `_GAIN` nats.
 _PATIENCE = 3
 _GAIN = 1e-2
 # Between searches, a variable keeps this many sets that fit the order, and as many that nearly do.
 _RIVALS = 8
 _KICKS_A_PULSE = 64
+# The shortfall of a set that no kick chose.
+_NEVER = 1 << 50
 
 
 class Lattice:
@@ -67,15 +71,15 @@ class Lattice:
         # One walk goes on from the last order. The other starts afresh, and so errs elsewhere.
         orders = [self._admit(space, o) for o in (self.best.order, random.permutation(space.size))]
         networks = [self.best.dag.widened(space.size)] * 2
-        promising = Families.of([])
+        promising: list[Family] = []
         score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
-            self._grow(space, networks, range(space.size), promising.as_tuples())
+            self._grow(space, networks, range(space.size), promising)
             # While growth alone brings large gains, many kicks would be wasted.
             kicks = max(_KICKS * space.size, _FEWEST_KICKS) * (1 if settling else _EARLY)
             count = ceil(kicks * biases.strategy.effort)
             centres = [_centres(dag, count, random) for dag in networks]
-            (main, scout), promising = self._reorder(biases, orders, centres, random)
+            (main, scout), shortfalls = self._reorder(biases, orders, centres, random)
             self.best = grafted(main, scout, space)
             if scout.score > main.score + _GAIN:
                 scout = main
@@ -83,6 +87,7 @@ class Lattice:
             gain, score = self.best.score - score, self.best.score
             idle = idle + 1 if settling and gain < _GAIN else 0
             settling = settling or gain < self._margin
+            promising = self._promising(shortfalls, settling * _WIDER * space.size)
         self._schedule.mark_revised()
         return self.best.dag
 
@@ -100,6 +105,16 @@ class Lattice:
     @property
     def _margin(self) -> float:
         return _NEAR * log(max(self._scorer.counts.weight, 2.0))
+
+    def _promising(self, shortfalls: Ints, fewest: int) -> list[Family]:
+        """The unexpanded sets of kicks that came near the best, or at least of the nearest few."""
+        nearest = np.flatnonzero(shortfalls < _NEVER)
+        nearest = nearest[shortfalls[nearest].argsort(kind="stable")]
+        listed = self._sets.families[self._viewed[nearest]].as_tuples()
+        is_near = (shortfalls[nearest] * UNIT <= self._margin).tolist()
+        ranked = zip(listed, is_near, strict=True)
+        fresh = [(family, near) for family, near in ranked if not self._sets.has_expanded(family)]
+        return [family for rank, (family, near) in enumerate(fresh) if near or rank < fewest]
 
     def _catch_up(self) -> None:
         """Rescore each variable's chosen set, and the rivals that one move could make it choose."""
@@ -138,21 +153,21 @@ class Lattice:
 
     def _reorder(
         self, biases: Biases, orders: list[Ints], centres: list[Ints], random: np.random.Generator
-    ) -> tuple[list[Solution], Families]:
-        """From each order, climb and then kick round its centres. Also list the promising sets."""
+    ) -> tuple[list[Solution], Ints]:
+        """From each order, climb and then kick round its centres. Also return the shortfalls."""
         space, sets = biases.space, self._sets
         view, self._viewed = derive_view(sets.families, sets.scores, space)
         precedes = space.precedes if space.required or space.orders else np.zeros((0, 0), np.bool_)
         walks = [start_walk(view, order, precedes, int(random.integers(2**63))) for order in orders]
-        near = np.zeros(len(self._viewed), np.bool_)
-        near[view.first_entry[:-1]] = True
-        margin = int(self._margin / UNIT)
+        shortfalls = np.full((len(walks), len(self._viewed)), _NEVER)
+        # A variable's best set is always worth growing from.
+        shortfalls[:, view.first_entry[:-1]] = 0
 
         def advance(index: int, start: int) -> None:
             if start == 0:
                 climb(view, walks[index])
             some = centres[index][start : start + _KICKS_A_PULSE]
-            kick(view, walks[index], some, biases.operators.kick_size, margin, near)
+            kick(view, walks[index], some, biases.operators.kick_size, shortfalls[index])
 
         for start in range(0, max(len(centres[0]), 1), _KICKS_A_PULSE):
             self._scorer.pulse()
@@ -162,7 +177,7 @@ class Lattice:
             chosen = self._viewed[walk.chosen]
             dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
             solutions.append(Solution(walk.order, dag, sets.scores[chosen]))
-        return solutions, sets.families[self._viewed[near]]
+        return solutions, shortfalls.min(axis=0)
 
 
 def _centres(dag: Dag, count: int, random: np.random.Generator) -> Ints:

@@ -375,10 +375,10 @@ def _grant_parents(view: View, walk: Walk, centre: int) -> int:
 
 
 @kernel
-def kick(view: View, walk: Walk, centres: Ints, size: int, margin: int, near: Flags) -> None:
+def kick(view: View, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
     """For each centre, upset the order round it, climb, and keep the result if it is no worse.
 
-    Flags in `near` the entries of the results that came within `margin`.
+    `shortfall[e]` keeps the least by which a result that had entry e fell short.
     """
     order, place, chosen = walk.order, walk.place, walk.chosen
     patch = np.empty(size, np.int64)
@@ -390,8 +390,8 @@ def kick(view: View, walk: Walk, centres: Ints, size: int, margin: int, near: Fl
             change = _carry_patch(view, walk, centre, patch)
         change += _climb_active(view, walk, _WANDER)
         for spot in range(len(order)):
-            if change >= -margin:
-                near[chosen[spot]] = True
+            if chosen[spot] != _NONE:
+                shortfall[chosen[spot]] = min(shortfall[chosen[spot]], -change)
             if change >= -TIE:
                 kept_order[spot], kept_chosen[spot] = order[spot], chosen[spot]
             else:

@@ -35,6 +35,9 @@ class ParentSets:
     def stale(self) -> bool:
         return self._stamp != self._scorer.stamp
 
+    def has_expanded(self, family: Family) -> bool:
+        return family in self._expanded
+
     def fork(self) -> "ParentSets":
         fork = copy(self)
         fork._running = RunningTables(self._scorer.counts)
@@ -66,8 +69,8 @@ class ParentSets:
         self._add(families, scores)
         return scores
 
-    def expand(self, wanted: Iterable[Family], space: ModelSpace) -> bool:
-        """Add these sets and the best of their neighbours. Return whether any was new work."""
+    def expand(self, wanted: Iterable[Family], space: ModelSpace) -> None:
+        """Add these sets and the best of their neighbours."""
         fresh = [family for family in dict.fromkeys(wanted) if family not in self._expanded]
         self._expanded.update(fresh)
         bases = Families.of(fresh)
@@ -75,7 +78,6 @@ class ParentSets:
         batch = max(1, _BATCH_CELLS // space.size)
         for start in range(0, len(bases), batch):
             self._expand(bases[start : start + batch], space)
-        return len(bases) > 0
 
     def _expand(self, bases: Families, space: ModelSpace) -> None:
         scores = self._scorer.score(bases)

@@ -53,7 +53,10 @@ def _is_forced(dag: Dag, decided: set[Arc], tail: int, head: int) -> bool:
     return (
         any(not dag.adjacent(other, head) for other in decided_parents(tail))
         or any((tail, other) in decided for other in beside)
-        or any(not dag.adjacent(*pair) for pair in combinations(beside, 2))
+        or any(
+            not dag.adjacent(*pair) and not set(pair) <= set(dag.parents[tail])
+            for pair in combinations(beside, 2)
+        )
         or any(
             dag.adjacent(far, tail) and not dag.adjacent(far, head)
             for other in beside
