@@ -1,14 +1,17 @@
 """A run of encoded rows."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from bandoler_gui.network.arrays import Codes, Flags
+import numpy as np
+
+from bandoler_gui.network.arrays import Codes, Flags, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Immutable rows of one weight. Every array is indexed `[variable, row]`."""
+    """Immutable rows of one weight. Every table here is indexed `[variable, row]`."""
 
     codes: Codes
     # Cells that were not observed, or None if all were.
@@ -16,20 +19,41 @@ class Block:
     # Cells that do not count for the variable's own family, as when it was set by intervention.
     uncounted: Flags | None = None
     weight: float = 1.0
+    # For each binned variable, the numbers that were read, with NaN for a gap.
+    measurements: Mapping[int, Floats] = field(default_factory=dict)
+    # Each row's place in its table, from 0; or None if the rows come as they stand there.
+    places: Ints | None = None
 
     def __len__(self) -> int:
         return int(self.codes.shape[1])
 
+    @property
+    def nbytes(self) -> int:
+        arrays = (self.codes, self.gaps, self.uncounted, self.places, *self.measurements.values())
+        return sum(array.nbytes for array in arrays if array is not None)
+
     def rows(self, start: int, stop: int) -> "Block":
-        return self._indexed((slice(None), slice(start, stop)))
+        return self._by_row(lambda array: array[..., start:stop])
+
+    def picked(self, rows: Ints) -> "Block":
+        return self._by_row(lambda array: np.take(array, rows, axis=-1))
 
     def columns(self, variables: Sequence[int]) -> "Block":
-        return self._indexed((list(variables), slice(None)))
-
-    def _indexed(self, index: tuple[slice | list[int], slice]) -> "Block":
+        """What is counted of these variables, numbered as they are listed."""
+        index = list(variables)
         return Block(
             self.codes[index],
             None if self.gaps is None else self.gaps[index],
             None if self.uncounted is None else self.uncounted[index],
             self.weight,
+        )
+
+    def _by_row(self, select: Callable[[Any], Any]) -> "Block":
+        return Block(
+            select(self.codes),
+            None if self.gaps is None else select(self.gaps),
+            None if self.uncounted is None else select(self.uncounted),
+            self.weight,
+            {variable: select(numbers) for variable, numbers in self.measurements.items()},
+            None if self.places is None else select(self.places),
         )

@@ -2,18 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.cells import ABSENT, Cells, ColumnCells
 from bandoler_gui.data.column_coder import Change, ColumnCoder
+from bandoler_gui.data.numbers import parse_measurements
 from bandoler_gui.data.planning import lookalikes, plan_column
 from bandoler_gui.data.schema import GAP_STATE, Column, Schema, SetAside
 from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Codes
+from bandoler_gui.network.arrays import Codes, Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,11 @@ class Encoder:
         if not columns and not late:
             reasons = [f"{quoted(column.name)} ({column.reason})" for column in set_aside]
             raise BandolerError(f"{self._title} has no column to learn from: {listed(reasons)}.")
-        self.schema = Schema(self.schema.columns + columns, self.schema.set_aside + set_aside)
+        self.schema = Schema(
+            self.schema.columns + columns,
+            self.schema.set_aside + set_aside,
+            (*self.schema.header, *names),
+        )
         self._coders += map(ColumnCoder, columns)
         self._notes += [f"Left out {quoted(column.name)}: {column.reason}." for column in set_aside]
         self._notes += _describe(columns, sample, late=late, more_to_come=more_to_come)
@@ -72,7 +77,7 @@ class Encoder:
                 columns[place] = change.column
                 notes += [change.note] if change.note else []
             if tuple(columns) != self.schema.columns:
-                self.schema = Schema(tuple(columns), self.schema.set_aside)
+                self.schema = replace(self.schema, columns=tuple(columns))
             runs.append(Run(self.schema, block.rows(start, stop), tuple(notes)))
             notes = []
         return runs
@@ -87,7 +92,15 @@ class Encoder:
             if (absent := cells.column(coder.column.variable.name).rows_holding(ABSENT)).any():
                 uncounted = np.zeros(codes.shape, np.bool_) if uncounted is None else uncounted
                 uncounted[place] = absent
-        return Block(codes, gaps, uncounted)
+        return Block(codes, gaps, uncounted, measurements=self._measurements(cells))
+
+    def _measurements(self, cells: Cells) -> dict[int, Floats]:
+        binned = {
+            place: cells.column(coder.column.variable.name)
+            for place, coder in enumerate(self._coders)
+            if coder.column.cuts is not None
+        }
+        return {place: parse_measurements(c.texts).take(c.indices) for place, c in binned.items()}
 
 
 def _describe(

@@ -1,9 +1,11 @@
 """The contract between a source of rows and the study that learns from it."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Schema
+from bandoler_gui.network.arrays import Flags
 
 
 class Feed(Protocol):
@@ -34,6 +36,12 @@ class Feed(Protocol):
 
         Raises `BandolerError` at a broken row, once the rows before it have been handed out.
         """
+
+    def peek(self, rows: int) -> tuple[Block, Schema]:
+        """Up to `rows` of the rows to come, which are still to be taken, and their schema."""
+
+    def bring_forward(self, select: Callable[[Block], Flags]) -> None:
+        """Hand out the selected rows before the others, where a source allows it."""
 
     def close(self) -> None:
         """Release any open file."""

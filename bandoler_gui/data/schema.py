@@ -16,6 +16,8 @@ class Column:
     cuts: tuple[float, ...] | None = None
     # The number of the state that stands for gaps, if there are any.
     gap: int | None = None
+    # Its gaps are to be filled in from the network. Until then they hold a provisional state.
+    filled: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ class Schema:
 
     columns: tuple[Column, ...]
     set_aside: tuple[SetAside, ...] = ()
+    # The names of both kinds of column, as the file has them. By default, those set aside are last.
+    header: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.header:
+            object.__setattr__(self, "header", (*self.names, *(c.name for c in self.set_aside)))
 
     @property
     def variables(self) -> tuple[Variable, ...]:

@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
 from bandoler_gui.data.block import Block
@@ -10,9 +10,11 @@ from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.delimited import LOOK_AHEAD_SECONDS
 from bandoler_gui.data.encoding import Encoder, Run
 from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PATIENCE_SECONDS
 from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Flags
 
 # States and bins come from this many rows, or from fewer if the rows are wide.
 PREFIX_ROWS = 10_000
@@ -69,6 +71,14 @@ class StreamFeed:
         if self.exhausted:
             self.total_rows = self._taken
         return block
+
+    def peek(self, rows: int) -> tuple[Block, Schema]:
+        self._read_ahead(min(rows, PREFIX_ROWS))
+        schema = self._ready[-1].schema if self._ready else self.schema
+        return joined_blocks([run.block for run in self._ready], schema).rows(0, rows), schema
+
+    def bring_forward(self, select: Callable[[Block], Flags]) -> None:
+        """A stream's rows come as they will."""
 
     def close(self) -> None:
         self._ended = True

@@ -1,14 +1,14 @@
 """A finite table held in memory, and the feed that plays it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Column, Schema
-from bandoler_gui.network.arrays import Codes
+from bandoler_gui.network.arrays import Codes, Flags, Ints
 from bandoler_gui.network.variable import Variable
 
 
@@ -34,28 +34,38 @@ class TableFeed:
         self.schema = table.schema
         self.notes = table.notes
         self.total_rows = len(table.block)
-        # Shuffling once, here, leaves `take` with nothing to do but slice.
-        self._block = table.block if shuffle_seed is None else _shuffled(table.block, shuffle_seed)
-        self._taken = 0
+        block = table.block
+        if block.places is None:
+            block = replace(block, places=np.arange(len(block)))
+        if shuffle_seed is not None:
+            block = block.picked(np.random.default_rng(shuffle_seed).permutation(len(block)))
+        # The rows to come. Reordering them once leaves `take` with nothing to do but slice.
+        self._rest = block
+        # Once some have been brought forward, each row's usual turn.
+        self._turns: Ints | None = None
 
     @property
     def exhausted(self) -> bool:
-        return self._taken == self.total_rows
+        return not len(self._rest)
 
     def take(self, rows: int) -> Block:
-        start = self._taken
-        self._taken = min(start + rows, self.total_rows)
-        return self._block.rows(start, self._taken)
+        block, self._rest = self._rest.rows(0, rows), self._rest.rows(rows, len(self._rest))
+        if self._turns is not None:
+            self._turns = self._turns[rows:]
+        return block
+
+    def peek(self, rows: int) -> tuple[Block, Schema]:
+        """Spread evenly, since a table that is played in order may be sorted."""
+        rest = len(self._rest)
+        spread = np.linspace(0, rest, min(rows, rest), endpoint=False).astype(np.int64)
+        return self._rest.picked(spread), self.schema
+
+    def bring_forward(self, select: Callable[[Block], Flags]) -> None:
+        selected = select(self._rest)
+        if self._turns is not None or selected.any():
+            turns = np.arange(len(self._rest)) if self._turns is None else self._turns
+            order = np.lexsort((turns, ~selected))
+            self._rest, self._turns = self._rest.picked(order), turns[order]
 
     def close(self) -> None:
         """There is no open file to release."""
-
-
-def _shuffled(block: Block, seed: int) -> Block:
-    order = np.random.default_rng(seed).permutation(len(block))
-    return Block(
-        block.codes.take(order, axis=1),
-        None if block.gaps is None else block.gaps.take(order, axis=1),
-        None if block.uncounted is None else block.uncounted.take(order, axis=1),
-        block.weight,
-    )
