@@ -39,13 +39,19 @@ class Block:
         return self._by_row(lambda array: np.take(array, rows, axis=-1))
 
     def columns(self, variables: Sequence[int]) -> "Block":
-        """What is counted of these variables, numbered as they are listed."""
+        """These variables, numbered as they are listed."""
         index = list(variables)
         return Block(
             self.codes[index],
             None if self.gaps is None else self.gaps[index],
             None if self.uncounted is None else self.uncounted[index],
             self.weight,
+            {
+                index.index(old): numbers
+                for old, numbers in self.measurements.items()
+                if old in index
+            },
+            self.places,
         )
 
     def _by_row(self, select: Callable[[Any], Any]) -> "Block":
