@@ -1,11 +1,15 @@
 """A Bayesian network: variables, arcs and a probability table for each variable."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.variable import Variable
+
+# The centre of a variable in a drawing, roughly in pixels: x runs right and y runs down.
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +20,8 @@ class Network:
     dag: Dag
     tables: tuple[Floats, ...]
     name: str = "network"
+    # By name. Some variables, or all, may have none.
+    positions: Mapping[str, Point] = field(default_factory=dict)
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,0 +1,27 @@
+"""A structure without states or probabilities, which may leave directions open."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Self
+
+from bandoler_gui.network.network import Network, Point
+
+Pair = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Each pair names two different members of `names`, and the arcs form no cycle."""
+
+    names: tuple[str, ...]
+    # Parent, then child.
+    arcs: tuple[Pair, ...] = ()
+    # Linked, one way or the other.
+    links: tuple[Pair, ...] = ()
+    # Sharing a cause that is not in the graph, drawn as <->.
+    hidden_causes: tuple[Pair, ...] = ()
+    positions: Mapping[str, Point] = field(default_factory=dict, hash=False)
+
+    @classmethod
+    def of(cls, network: Network) -> Self:
+        return cls(network.names, network.arcs, positions=network.positions)
