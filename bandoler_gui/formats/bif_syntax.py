@@ -2,17 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, v_args
 
-from bandoler_gui.data.wording import quoted
-from bandoler_gui.errors import BandolerError
-
-# The properties in which the writer keeps what BIF cannot say.
-LABEL = "original_name"
-STATE_LABELS = "original_states"
-PADDED = "added_state"
+from bandoler_gui.formats.faults import parsed
 
 # A row's numbers are one token, since they are most of a file.
 _GRAMMAR = r"""
@@ -76,17 +69,8 @@ class ProbabilityBlock:
 BifBlock = NetworkBlock | VariableBlock | ProbabilityBlock
 
 
-def parse_blocks(text: str, file: str) -> tuple[BifBlock, ...]:
-    try:
-        blocks: Any = _parser().parse(text)
-    except UnexpectedInput as error:
-        if getattr(error, "token", None) == "":
-            cause = "the file ends in the middle of a block"
-        else:
-            rest = text[error.pos_in_stream :].partition("\n")[0]
-            cause = f"{quoted(rest)} is not valid BIF here"
-        raise BandolerError(f"{file}, line {error.line}: {cause}.") from None
-    return tuple(blocks)
+def parse_blocks(text: str) -> tuple[BifBlock, ...]:
+    return tuple(parsed(_parser(), text, "BIF"))
 
 
 @v_args(inline=True)

@@ -36,6 +36,18 @@ def identifier(text: str) -> str:
     return f"_{words}" if words[0].isdigit() else words
 
 
+def lettered(text: str) -> str:
+    """An identifier that starts with a letter: `5 to <10` becomes `x5_to_lt_10`."""
+    name = identifier(text)
+    return name if name[0].isalpha() else f"x{name[1:]}"
+
+
+def plain(text: str) -> str:
+    """For formats that quote their names: one line, with single spaces between printable words."""
+    printable = "".join(letter if letter.isprintable() else " " for letter in text)
+    return " ".join(printable.split()) or "unnamed"
+
+
 def unique_identifiers(
     texts: Sequence[str], legal: Callable[[str], str], key: Callable[[str], str] = str
 ) -> tuple[str, ...]:

@@ -1,62 +1,108 @@
-"""Reads and writes networks, in the format that a file's extension names."""
+"""Reads and writes networks and graphs: the extension names the format, or else the content."""
 
 import gzip
-from collections.abc import Callable
-from dataclasses import dataclass
+import os
+from contextlib import closing
 from pathlib import Path
 
 from bandoler_gui.data.decoding import decoded
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import listed
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import write_atomically
-from bandoler_gui.formats.bif_reader import parse_bif
-from bandoler_gui.formats.bif_writer import format_bif
+from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
+from bandoler_gui.formats.faults import FaultError, blaming
+from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
 
+# By extension.
+FORMATS = {extension: found for found in FILE_FORMATS for extension in found.extensions}
+# Tables and much else have these extensions too.
+_AMBIGUOUS = (".csv", ".json", ".txt", ".xml")
 _LONGEST_TEXT = 1 << 28
-
-
-@dataclass(frozen=True)
-class NetworkFormat:
-    # From the text and the file's name, which is for messages.
-    parse: Callable[[str, str], Network]
-    # To the text and notes on what had to change.
-    format: Callable[[Network], tuple[str, tuple[str, ...]]]
-
-
-FORMATS = {".bif": NetworkFormat(parse_bif, format_bif)}
+_HEAD = 1 << 18
 
 
 def is_network_file(path: Path) -> bool:
-    return _extension(path) in FORMATS
+    """Whether the file is one for `read_network`: it has probabilities, and is no table."""
+    return isinstance(_recognised(path), NetworkFormat)
 
 
-def read_network(path: Path) -> Network:
+def is_graph_file(path: Path) -> bool:
+    """Whether the file is one for `read_graph`: a structure or a whole network, and no table."""
+    return _recognised(path) is not None
+
+
+def read_network(path: Path, notes: list[str] | None = None) -> Network:
+    """Adds to `notes` whatever had to be expanded, scaled or assumed."""
+    found = read_network_or_graph(path, notes)
+    if isinstance(found, Graph):
+        raise BandolerError(f"{path.name} holds a structure only, with no states or probabilities.")
+    return found
+
+
+def read_graph(path: Path, notes: list[str] | None = None) -> Graph:
+    """The structure in a file of any format."""
+    found = read_network_or_graph(path, notes)
+    return found if isinstance(found, Graph) else Graph.of(found)
+
+
+def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network | Graph:
+    """All that the file holds."""
+    notes = [] if notes is None else notes
     source = Source(path)
-    parse = _format_of(path).parse
-    text = ""
-    for piece in decoded(source, notes=[]):
-        text += piece
+    with blaming(source.name):
+        if _extension(path) == ".neta":
+            raise FaultError(
+                0, "Netica's binary format cannot be read. In Netica, save it as .dne."
+            )
+        text = _text(source, _LONGEST_TEXT, notes)
         if len(text) > _LONGEST_TEXT:
             raise BandolerError(f"{source.name} is larger than {_LONGEST_TEXT >> 20} MB.")
-    if not text.strip():
-        raise BandolerError(f"{source.name} is empty.")
-    return parse(text, source.name)
+        if not text.strip():
+            raise BandolerError(f"{source.name} is empty.")
+        # With no signature to go by, the extension's own reader can best say what is wrong.
+        extension = _extension(path)
+        found = _by_content(text, extension) or (extension != ".txt" and FORMATS.get(extension))
+        if not found:
+            titles = ", ".join(known.title for known in FILE_FORMATS)
+            raise FaultError(0, f"this is not a network or a graph. The formats are {titles}.")
+        content = found.parse(text, notes)
+        if not content.names:
+            raise BandolerError(f"{source.name} declares no variables.")
+    return content
 
 
 def write_network(network: Network, path: Path) -> tuple[str, ...]:
     """Writes the file whole or not at all, and returns notes on what had to change."""
-    check_writable(path)
-    text, notes = _format_of(path).format(network)
-    data = text.encode()
-    write_atomically(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
-    return notes
+    found = check_writable(path)
+    if isinstance(found, GraphFormat):
+        note = f"{path.name} holds the structure only, with no states or probabilities."
+        return (note, *write_graph(Graph.of(network), path))
+    notes: list[str] = []
+    _write(found.format(network, notes), path)
+    return tuple(notes)
 
 
-def check_writable(path: Path) -> None:
-    """Raises `BandolerError` now if `write_network` is sure to refuse the path later."""
-    _format_of(path)
+def write_graph(graph: Graph, path: Path) -> tuple[str, ...]:
+    """As `write_network`, for the formats that hold structure alone."""
+    found = check_writable(path)
+    if isinstance(found, NetworkFormat):
+        others = ", ".join(known.extensions[0] for known in FILE_FORMATS if known.structure_only)
+        raise BandolerError(
+            f"{path} cannot be written: {found.title} needs states and probabilities, and there "
+            f"is only a structure. Use one of {others}."
+        )
+    notes: list[str] = []
+    with blaming(f"{path} cannot be written"):
+        _write(found.format(graph, notes), path)
+    return tuple(notes)
+
+
+def check_writable(path: Path) -> FileFormat:
+    """The format that the path names. Raises `BandolerError` now if writing is sure to fail."""
+    if _extension(path) not in FORMATS:
+        known = ", ".join(found.extensions[0] for found in FILE_FORMATS)
+        raise BandolerError(f"{path}: the extension names no network format. Use {known}.")
     try:
         if not path.parent.is_dir():
             raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
@@ -64,15 +110,50 @@ def check_writable(path: Path) -> None:
             raise BandolerError(f"{path} cannot be written: it is a folder.")
     except OSError as error:
         raise BandolerError(f"{path} cannot be written: {error.strerror or error}.") from None
+    return FORMATS[_extension(path)]
+
+
+def _write(text: str, path: Path) -> None:
+    data = text.encode()
+    write_atomically(path, gzip.compress(data, mtime=0) if path.suffix.lower() == ".gz" else data)
 
 
 def _extension(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _format_of(path: Path) -> NetworkFormat:
-    if not is_network_file(path):
-        raise BandolerError(
-            f"{path}: the extension names no network format. Use {listed(list(FORMATS))}."
-        )
-    return FORMATS[_extension(path)]
+def _text(source: Source, longest: int, notes: list[str]) -> str:
+    """The whole text, or a start of it that is longer than `longest`."""
+    text = ""
+    with closing(decoded(source, notes)) as pieces:
+        for piece in pieces:
+            text += piece
+            if len(text) > longest:
+                break
+    return text
+
+
+def _by_content(text: str, extension: str) -> FileFormat | None:
+    """The extension's format has the first claim, but Weka, say, saves XMLBIF as .bif."""
+    candidates = sorted(FILE_FORMATS, key=lambda found: extension not in found.extensions)
+    return next((found for found in candidates if found.signature.match(text, 0, _HEAD)), None)
+
+
+def _recognised(path: Path) -> FileFormat | None:
+    extension = _extension(path)
+    if extension in FORMATS and extension not in _AMBIGUOUS:
+        return FORMATS[extension]
+    if extension == ".neta":
+        return FORMATS[".dne"]
+    # A look into a pipe would use up its rows. `Path.is_file` raises at a name that is too long.
+    if not os.path.isfile(path):  # noqa: PTH113
+        return None
+    try:
+        text = _text(Source(path), _HEAD, [])
+        found = _by_content(text, extension)
+        if found is FORMATS[".csv"]:
+            # A table of journeys has the same header, but is long, or has repeats or cycles.
+            return found if len(text) <= _HEAD and found.parse(text, []).names else None
+    except BandolerError:
+        return None
+    return found

@@ -1,0 +1,51 @@
+"""Our own form of a network keeps its version 1, and checks whatever it is given."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.network_files import read_network, write_network
+from bandoler_gui.formats.network_json import network_from_dict, network_to_dict
+from tests.formats.networks import AWKWARD, families
+
+VERSION_1 = Path(__file__).parent / "fixtures" / "network-v1.json"
+
+
+def test_version_1_opens_and_is_what_we_write(tmp_path):
+    network = read_network(VERSION_1)
+    assert families(network) == {
+        "Wet lawn": (("no", "yes"), ["Rain (mm)"], [[0.9, 0.1], [0.4, 0.6], [0, 1]]),
+        "Rain (mm)": (("0", "<5", ">=5"), [], [0.5, 0.3, 0.2]),
+    }
+    assert network.positions == {"Wet lawn": (120.5, 200)}
+    assert write_network(network, tmp_path / "n.json") == ()
+    assert (tmp_path / "n.json").read_text() == VERSION_1.read_text()
+
+
+def test_the_plain_form_loses_nothing():
+    found = network_from_dict(json.loads(json.dumps(network_to_dict(AWKWARD))), "a project")
+    assert (found.name, found.variables) == (AWKWARD.name, AWKWARD.variables)
+    assert (families(found), found.positions) == (families(AWKWARD), AWKWARD.positions)
+
+
+def test_a_newer_version_is_refused(read):
+    with pytest.raises(BandolerError, match=r"^n\.json: .*version 2 .* Update BANDOLER"):
+        read("n.json", VERSION_1.read_text().replace('"version": 1', '"version": 2'))
+
+
+@pytest.mark.parametrize("wrong", [None, True, 1.5, [[None]], {"a": 1}, "\ud800", [10**400]])
+@pytest.mark.parametrize(
+    "key", ["format", "version", "variables", "name", "states", "parents", "probabilities"]
+)
+def test_a_value_of_the_wrong_kind_is_refused(key, wrong):
+    data = json.loads(VERSION_1.read_text())
+    (data["variables"][0] if key in data["variables"][0] else data)[key] = wrong
+    with pytest.raises(BandolerError, match=rf'^a project: .*"{key}"'):
+        network_from_dict(data, "a project")
+
+
+def test_deep_nesting_is_refused(read):
+    with pytest.raises(BandolerError, match="nested too deeply"):
+        read("n.json", "[" * 200_000)
