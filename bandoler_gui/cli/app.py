@@ -16,7 +16,7 @@ from bandoler_gui.network.estimation import PRIORS, Prior
 from bandoler_gui.study.settings import DEFAULT_HALF_LIFE, LEARNER_NAMES, SCORE_NAMES, Settings
 
 BAD_INPUT = 2
-_COMMANDS = ("learn", "sample")
+_COMMANDS = ("convert", "learn", "sample")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -122,6 +122,22 @@ def learn(
 
     job = Job(tables, knowledge or [], settings, follow, output or [], as_json)
     learn_and_report(job, context.obj)
+
+
+@app.command()
+def convert(
+    source: Annotated[Path, typer.Argument(metavar="IN", help="A network or a structure.")],
+    target: Annotated[Path, typer.Argument(metavar="OUT", help="Its extension names the format.")],
+) -> None:
+    """Write a network in another format.
+
+    With probabilities: .bif, .xmlbif, .xdsl, .net, .dsc, .uai, .dne, .json
+
+    Structure only: .dot, .graphml, .dagitty, .modelstring, .tetrad, .csv
+    """
+    from bandoler_gui.cli.convert import convert_file
+
+    convert_file(source, target)
 
 
 @app.command()
