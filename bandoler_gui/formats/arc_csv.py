@@ -20,6 +20,7 @@ HEADER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
+_DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
 _FORMULA = re.compile(r"'*[-=+@]")
 _SPELLING = Spelling("CSV", plain, keeps_originals=False)
 
@@ -47,6 +48,15 @@ def parse_arc_csv(text: str, notes: list[str]) -> Graph:
         else:
             draft.node(first or second, line)
     return draft.finish(_SPELLING, notes)
+
+
+def is_arc_table(text: str) -> bool:
+    """Journeys and heights can have the same header, but come with repeats, cycles or decimals."""
+    try:
+        names = parse_arc_csv(text, []).names
+    except FaultError:
+        return False
+    return bool(names) and not any(map(_DECIMAL.fullmatch, names))
 
 
 def format_arc_csv(graph: Graph, notes: list[str]) -> str:

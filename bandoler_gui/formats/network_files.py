@@ -8,6 +8,7 @@ from pathlib import Path
 from bandoler_gui.data.decoding import decoded
 from bandoler_gui.data.source import Source
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.arc_csv import is_arc_table
 from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
 from bandoler_gui.formats.faults import FaultError, blaming
@@ -150,10 +151,9 @@ def _recognised(path: Path) -> FileFormat | None:
         return None
     try:
         text = _text(Source(path), _HEAD, [])
-        found = _by_content(text, extension)
-        if found is FORMATS[".csv"]:
-            # A table of journeys has the same header, but is long, or has repeats or cycles.
-            return found if len(text) <= _HEAD and found.parse(text, []).names else None
     except BandolerError:
+        return None
+    found = _by_content(text, extension)
+    if found is FORMATS[".csv"] and (len(text) > _HEAD or not is_arc_table(text)):
         return None
     return found

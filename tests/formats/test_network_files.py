@@ -47,7 +47,7 @@ def test_xmlbif_may_be_called_bif(tmp_path):
     [
         "from,to\nOslo,Rome\nRome,Bern\nOslo,Rome\n",
         "from,to,delay\nOslo,Rome,5\n",
-        "parent,child\n70.5,61.7\n68.5,68.5\n",
+        "parent,child\n70.5,61.7\n68.5,66\n",
         "network,graph\n1,2\n",
         "net gross\n1 2\n",
         "[kg],[m]\n1,2\n",
