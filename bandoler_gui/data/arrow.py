@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -18,6 +19,10 @@ def as_numpy(array: pa.Array, dtype: type[Scalar]) -> NDArray[Scalar]:
     if not len(array):
         return np.empty(0, dtype)
     return np.frombuffer(array.buffers()[1], dtype, array.offset + len(array))[array.offset :]
+
+
+def as_flags(mask: pa.Array) -> NDArray[np.bool_]:
+    return as_numpy(pc.cast(mask, pa.uint8()), np.bool_)
 
 
 def from_numpy(values: NDArray[np.generic]) -> pa.Array:

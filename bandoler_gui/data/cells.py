@@ -1,7 +1,8 @@
 """Rows of text, held by column as distinct texts and an index into them for each row."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -9,13 +10,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from bandoler_gui.data.arrow import as_numpy, from_numpy, from_texts
+from bandoler_gui.data.arrow import as_flags, as_numpy, from_numpy, from_texts
+from bandoler_gui.data.dates import parse_years
+from bandoler_gui.data.limits import MAX_CELL_CHARACTERS
+from bandoler_gui.data.numbers import parse_measurements
 from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.network.arrays import Flags, Ints
+from bandoler_gui.network.arrays import Flags, Floats, Ints
+from bandoler_gui.network.variable import MAX_STATES
 
 # Stands in the rows of a file that lacks the column. No decoded text holds this character.
 ABSENT = "\0"
-GAP_TEXTS = frozenset({"", "?", "NA", GAP_STATE, ABSENT})
+# Missing markers are blanked before cells are encoded.
+GAP_TEXTS = frozenset({"", GAP_STATE, ABSENT})
 _GAP_ARRAY = from_texts(sorted(GAP_TEXTS))
 
 
@@ -44,22 +50,53 @@ class ColumnCells:
         indices = [new.take(part.indices) for new, part in zip(renumberings, parts, strict=True)]
         return cls(merged.texts, np.concatenate(indices))
 
+    @property
+    def has_long_cell(self) -> bool:
+        if self.texts.nbytes <= MAX_CELL_CHARACTERS:
+            return False
+        return bool(as_numpy(pc.utf8_length(self.texts), np.int32).max() > MAX_CELL_CHARACTERS)
+
+    @cached_property
+    def measurements(self) -> Floats:
+        """The number that each text gives a binned column, or NaN."""
+        numbers = parse_measurements(self.texts)
+        if len(others := np.flatnonzero(np.isnan(numbers))):
+            numbers[others] = parse_years(self.texts.take(from_numpy(others)))
+        return numbers
+
     def counts(self) -> Ints:
         """How many rows hold each text."""
         return np.bincount(self.indices, minlength=len(self.texts))
 
     def gap_texts(self) -> Flags:
-        return _flags(pc.is_in(self.texts, value_set=_GAP_ARRAY))
+        return as_flags(pc.is_in(self.texts, value_set=_GAP_ARRAY))
 
     def filled_rows(self) -> Flags:
         return ~self.gap_texts().take(self.indices)
 
     def rows_holding(self, text: str) -> Flags:
-        return _flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
+        return as_flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
 
     def texts_at(self, positions: Ints) -> list[str]:
         texts: list[str] = self.texts.take(from_numpy(positions)).to_pylist()
         return texts
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """What a source says about a column, apart from its cells."""
+
+    states: tuple[str, ...] = ()
+    # It comes first and the header has no name for it, as with the row names of R and pandas.
+    unnamed: bool = False
+    # Why its values cannot be read, if they cannot.
+    unusable: str = ""
+
+    @classmethod
+    def of_states(cls, states: Iterable[str]) -> Self:
+        """Declares the states, unless they are too many to be a variable's."""
+        named = tuple(state for state in dict.fromkeys(states) if state not in GAP_TEXTS)
+        return cls(named if len(named) < MAX_STATES else ())
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,13 +105,15 @@ class Cells:
 
     columns: dict[str, ColumnCells]
     notes: tuple[str, ...] = ()
+    declared: Mapping[str, Declaration] = field(default_factory=dict)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> Self:
         """The parts end to end, their columns matched by name."""
         names = dict.fromkeys(name for part in parts for name in part.columns)
         columns = {name: ColumnCells.joined([p.column(name) for p in parts]) for name in names}
-        return cls(columns, tuple(note for part in parts for note in part.notes))
+        declared = {name: d for part in reversed(parts) for name, d in part.declared.items()}
+        return cls(columns, tuple(note for part in parts for note in part.notes), declared)
 
     def __len__(self) -> int:
         return next((len(column.indices) for column in self.columns.values()), 0)
@@ -88,8 +127,5 @@ class Cells:
 
     def rows(self, which: slice | Flags) -> "Cells":
         """Some of the rows, without the notes."""
-        return Cells({n: ColumnCells(c.texts, c.indices[which]) for n, c in self.columns.items()})
-
-
-def _flags(mask: pa.Array) -> Flags:
-    return as_numpy(pc.cast(mask, pa.uint8()), np.bool_)
+        columns = {n: ColumnCells(c.texts, c.indices[which]) for n, c in self.columns.items()}
+        return Cells(columns, declared=self.declared)

@@ -32,7 +32,7 @@ _WINDOWS_1252 = {
 }
 
 
-def decoded(source: Source, notes: list[str]) -> Generator[str]:
+def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
     """The text in pieces, with `\\n` for every line end. An empty piece means "none just now"."""
     with closing(source.pieces()) as raw:
         pieces = _with_long_head(raw)
@@ -41,9 +41,9 @@ def decoded(source: Source, notes: list[str]) -> Generator[str]:
                 yield ""
             elif head.startswith(_GZIP):
                 inflated = _with_long_head(_inflated(chain([head], pieces), source))
-                yield from _as_text(inflated, source.name, notes)
+                yield from _as_text(inflated, source, notes, encoding)
             else:
-                yield from _as_text(chain([head], pieces), source.name, notes)
+                yield from _as_text(chain([head], pieces), source, notes, encoding)
 
 
 def _with_long_head(pieces: Iterator[bytes]) -> Iterator[bytes]:
@@ -79,8 +79,10 @@ def _inflated(pieces: Iterator[bytes], source: Source) -> Iterator[bytes]:
         raise BandolerError(f"{source.name}: the gzip data are cut short.")
 
 
-def _as_text(pieces: Iterator[bytes], name: str, notes: list[str]) -> Iterator[str]:
-    decoder = None
+def _as_text(
+    pieces: Iterator[bytes], source: Source, notes: list[str], chosen: str | None
+) -> Iterator[str]:
+    decoder, name, line = None, source.name, 1
     note = f"{name} is not UTF-8; its accented letters were read as Windows-1252."
     # None stands for the end, where the decoder gives up what it has held back.
     for piece in chain(pieces, [None]):
@@ -88,30 +90,43 @@ def _as_text(pieces: Iterator[bytes], name: str, notes: list[str]) -> Iterator[s
             if not piece:
                 yield ""
                 continue
-            decoder = _decoder_for(piece, name)
+            source.encoding = chosen or _encoding_of(piece[:4096])
+            decoder = _decoder_for(piece, name, source.encoding, strict=chosen is not None)
         try:
             text = decoder.decode(piece or b"", final=piece is None)
-        except UnicodeError:
+        except UnicodeError as error:
+            if chosen:
+                line += (piece or b"").count(b"\n", 0, getattr(error, "start", 0))
+                raise BandolerError(
+                    f"{name}, line {line}: the text is not {chosen}. Choose another encoding."
+                ) from None
             raise BandolerError(f"{name}: the Unicode text is damaged or cut short.") from None
         if "\0" in text:
             raise _binary(name)
+        if chosen:
+            text = text.removeprefix("\ufeff") if line == 1 else text
+            line += text.count("\n")
+            # A few codecs let through halves of surrogate pairs, which are no text.
+            text = text.encode(errors="replace").decode()
         # Mending byte by byte also reads a file whose first accent comes late.
         if not text.isascii() and _STRAY_BYTE.search(text):
             text = text.translate(_WINDOWS_1252)
             if note not in notes:
+                source.encoding = None
                 notes.append(note)
         yield text
 
 
-def _decoder_for(head: bytes, name: str) -> io.IncrementalNewlineDecoder:
+def _decoder_for(
+    head: bytes, name: str, encoding: str, *, strict: bool
+) -> io.IncrementalNewlineDecoder:
     for signature, kind in _BINARY_KINDS:
         if head.startswith(signature):
-            raise BandolerError(f"{name} is {kind}, not text. Save a table as CSV to open it.")
+            raise BandolerError(f"{name} is {kind}, not text.")
     head = head[:4096]
-    encoding = _encoding_of(head)
-    if len(_CONTROL.findall(head.decode(encoding, "replace"))) > len(head) // 100:
+    if not strict and len(_CONTROL.findall(head.decode(encoding, "replace"))) > len(head) // 100:
         raise _binary(name)
-    errors = "surrogateescape" if encoding == "utf-8-sig" else "strict"
+    errors = "surrogateescape" if encoding == "utf-8-sig" and not strict else "strict"
     return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
 
 

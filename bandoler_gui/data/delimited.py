@@ -1,64 +1,71 @@
-"""Reads delimited sources as batches of cells, for whole tables and streams alike."""
+"""Reads delimited text as batches of cells, for whole tables and streams alike."""
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
 import pyarrow.compute as pc
 
 from bandoler_gui.data.arrow import from_texts
-from bandoler_gui.data.cells import Cells, ColumnCells
-from bandoler_gui.data.decoding import decoded
-from bandoler_gui.data.numbers import looks_numeric, respelled
+from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.limits import LONG_CELL, LONG_LINE, MAX_CELL_CHARACTERS, MAX_LINE_CHARACTERS
+from bandoler_gui.data.numbers import NumberStyle, looks_numeric, respelled
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.parsing import parse_regular
 from bandoler_gui.data.records import UnclosedQuoteError, records
 from bandoler_gui.data.sniffing import Layout, sniff
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import counted, listed, quoted
+from bandoler_gui.data.wording import counted
 from bandoler_gui.errors import BandolerError
 
 # How long a slow source is given to show what it holds before guesses are made.
 LOOK_AHEAD_SECONDS = 0.5
 _SAMPLE_CHARACTERS = 1 << 18
 _SAMPLE_LINES = 20
-_LONGEST_ROW = 1 << 22
 _TOTAL_LABELS = ("total", "totals", "grand total", "sum")
+_DECIMAL_COMMA = {NumberStyle.DECIMAL_COMMA: True, NumberStyle.GROUPED: False}
 
 
-def batches(sources: Sequence[Source], known: Sequence[str] = ()) -> Generator[Cells]:
-    """The rows of each source in turn. An empty batch says that there are no more just now.
+class DelimitedReader:
+    """`known` names the columns of the table that the source continues, if it does.
 
-    `known` names the columns of the table that the sources continue, if they do.
+    `notes` may grow while the text is read. With `exact_points`, a point is always the decimal
+    mark, as it is in a workbook's numbers.
     """
-    for source in sources:
-        reader = _Reader(source, known)
-        yield from reader.batches()
-        known = list(dict.fromkeys([*known, *reader.names]))
 
-
-class _Reader:
-    def __init__(self, source: Source, known: Sequence[str]) -> None:
-        self.names: tuple[str, ...] = ()
+    def __init__(
+        self,
+        source: Source,
+        known: Sequence[str],
+        options: ImportOptions,
+        notes: list[str],
+        *,
+        exact_points: bool = False,
+    ) -> None:
+        # The layout that was found, once the first rows have been read.
+        self.found = ImportOptions()
         self._source = source
         self._known = known
+        self._options = options
+        self._exact_points = exact_points
         # Text that is not yet parsed, and the number of its first line.
         self._text = ""
         self._line = 1
-        self._notes: list[str] = []
+        self._notes = notes
         self._notes_given = 0
         self._has_rows = False
 
-    def batches(self) -> Iterator[Cells]:
-        with closing(decoded(self._source, self._notes)) as decoding:
-            # The last line may lack its line end.
-            pieces = chain(decoding, ["\n"])
-            try:
-                layout = yield from self._find_layout(pieces)
-                yield from self._parse_all(pieces, layout)
-            except UnclosedQuoteError as error:
-                raise self._broken(error.line, "a quote opens here and is not closed") from None
+    def batches(self, text: Iterator[str]) -> Iterator[Cells]:
+        """The rows. An empty batch says that a live source has no more just now."""
+        # The last line may lack its line end.
+        pieces = chain(text, ["\n"])
+        try:
+            layout = yield from self._find_layout(pieces)
+            yield from self._parse_all(pieces, layout)
+        except UnclosedQuoteError as error:
+            raise self._broken(error.line, "a quote opens here and is not closed") from None
         if not self._has_rows:
             raise BandolerError(f"{self._source.name} has a header but no rows.")
 
@@ -66,6 +73,7 @@ class _Reader:
         deadline = None
         for piece in pieces:
             self._text += piece
+            self._skip_titles()
             lines = self._text.count("\n")
             if len(self._text) > _SAMPLE_CHARACTERS and lines >= _SAMPLE_LINES:
                 break
@@ -78,11 +86,22 @@ class _Reader:
                 if time.monotonic() > deadline:
                     break
             yield from self._idle()
-        layout = sniff(self._sample(), self._source.name, self._known)
-        self.names = layout.names
-        self._notes += [*layout.notes, *self._compare_with_known()]
+        layout = sniff(self._sample(), self._source.name, self._known, self._options)
+        if self._exact_points and layout.numbers is NumberStyle.DECIMAL_COMMA:
+            layout = replace(layout, numbers=NumberStyle.MIXED)
+        self.found = ImportOptions(
+            separator=layout.separator,
+            decimal_comma=_DECIMAL_COMMA.get(layout.numbers),
+            header=layout.header is not None,
+            title_rows=layout.title_rows,
+        )
+        self._notes += layout.notes
         self._consume(layout.start)
         return layout
+
+    def _skip_titles(self) -> None:
+        if (left := (self._options.title_rows or 0) - self._line + 1) > 0:
+            self._consume(len(self._text) - len(self._text.split("\n", left)[-1]))
 
     def _idle(self) -> Iterator[Cells]:
         if self._source.is_live:
@@ -94,15 +113,6 @@ class _Reader:
         for _ in range(_SAMPLE_LINES - self._text.count("\n", 0, end)):
             end = self._text.find("\n", end) + 1 or end
         return self._text[:end]
-
-    def _compare_with_known(self) -> list[str]:
-        name = self._source.name
-        lacking = [quoted(column) for column in self._known if column not in self.names]
-        if lacking and len(lacking) == len(self._known):
-            raise BandolerError(
-                f"{name} has none of the columns of the rows before it: {listed(lacking)}."
-            )
-        return [f"{name} lacks {listed(lacking)}; those cells are gaps."] if lacking else []
 
     def _parse_all(self, pieces: Iterator[str], layout: Layout) -> Iterator[Cells]:
         while True:
@@ -123,7 +133,8 @@ class _Reader:
         self._check_row_length(len(self._text) - len(text))
         if not text:
             return
-        if (columns := parse_regular(text, layout)) is not None:
+        columns = parse_regular(text, layout)
+        if columns is not None and not any(column.has_long_cell for column in columns):
             self._consume(len(text))
             yield from self._tidied(columns, layout)
         else:
@@ -141,10 +152,13 @@ class _Reader:
                     above = "first row" if layout.header is None else "header"
                     failure = self._broken(row.line, f"{found}, but the {above} has {width:,}")
                     break
+                if row.end - end > MAX_CELL_CHARACTERS < max(map(len, row.cells), default=0):
+                    failure = self._broken(row.line, LONG_CELL)
+                    break
                 cells += row.cells[:width] if row.filled else []
                 end = row.end
         except UnclosedQuoteError as error:
-            if not error.hopeful or len(text) - end > _LONGEST_ROW:
+            if not error.hopeful or len(text) - end > MAX_LINE_CHARACTERS:
                 failure = error
         self._consume(end)
         columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
@@ -170,16 +184,18 @@ class _Reader:
             notes = tuple(self._notes[self._notes_given :])
             self._notes_given = len(self._notes)
             self._has_rows = True
-            yield Cells(cells.columns, notes)
+            unnamed = layout.header is not None and layout.header[0] in ("", "Unnamed: 0")
+            declared = {layout.names[0]: Declaration(unnamed=True)} if unnamed else {}
+            yield Cells(cells.columns, notes, declared)
 
     def _consume(self, characters: int) -> None:
         self._line += self._text.count("\n", 0, characters)
         self._text = self._text[characters:]
 
     def _check_row_length(self, characters: int) -> None:
-        if characters > _LONGEST_ROW:
+        if characters > MAX_LINE_CHARACTERS:
             line = self._line + self._text.count("\n")
-            raise self._broken(line, f"the line is longer than {_LONGEST_ROW:,} characters")
+            raise self._broken(line, LONG_LINE)
 
     def _broken(self, line: int, cause: str) -> BandolerError:
         return BandolerError(f"{self._source.name}, line {line}: {cause}.")

@@ -1,25 +1,26 @@
 """Encodes batches of cells under a schema that grows with them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from bandoler_gui.data.admission import admit, gap_counts, options_for
 from bandoler_gui.data.block import Block
-from bandoler_gui.data.cells import ABSENT, Cells, ColumnCells
-from bandoler_gui.data.column_coder import Change, ColumnCoder
-from bandoler_gui.data.numbers import parse_measurements
-from bandoler_gui.data.planning import lookalikes, plan_column
-from bandoler_gui.data.schema import GAP_STATE, Column, Schema, SetAside
+from bandoler_gui.data.cells import ABSENT, Cells
+from bandoler_gui.data.column_coder import GAP, Change, ColumnCoder
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.planning import Plan
+from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Codes, Floats
+from bandoler_gui.network.arrays import Codes, Flags, Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Rows that share a schema, and the notes that their first row brings."""
+    """Rows that share a schema, and the notes that their first row brings. There may be none."""
 
     schema: Schema
     block: Block
@@ -27,37 +28,43 @@ class Run:
 
 
 class Encoder:
-    def __init__(self, title: str, continuing: Schema | None = None) -> None:
+    def __init__(
+        self, title: str, options: ImportOptions, continuing: Schema | None = None
+    ) -> None:
         self.schema = continuing or Schema(())
-        self._title = title
-        self._coders = [ColumnCoder(column) for column in self.schema.columns]
+        self.title = title
+        self._options = options
+        self._coders = [
+            ColumnCoder(Plan(column, options_for(column.variable.name, options)))
+            for column in self.schema.columns
+        ]
         self._notes: list[str] = []
+        self._may_drop = "drop" in (options.gaps, *(own.gaps for own in options.columns.values()))
+        self._rows = self._dropped = 0
+        self._gaps: Counter[str] = Counter()
+        # Whether the notes that admitted the columns counted every gap.
+        self._gaps_are_told = False
 
     @property
     def names(self) -> tuple[str, ...]:
         """Every column that has been decided on, whether it is learned from or not."""
-        return (*self.schema.names, *(column.name for column in self.schema.set_aside))
+        return self.schema.header
 
     def admit(self, sample: Cells, names: Sequence[str], *, more_to_come: bool) -> None:
         """Decides on new columns from a joined sample of the rows that are about to be encoded."""
         late = bool(self.schema.columns)
-        plans = [
-            plan_column(name, sample.columns[name], more_to_come=more_to_come, needs_gap=late)
-            for name in names
-        ]
-        columns = tuple(plan for plan in plans if isinstance(plan, Column))
-        set_aside = tuple(plan for plan in plans if isinstance(plan, SetAside))
-        if not columns and not late:
-            reasons = [f"{quoted(column.name)} ({column.reason})" for column in set_aside]
-            raise BandolerError(f"{self._title} has no column to learn from: {listed(reasons)}.")
+        found = admit(sample, names, self._options, late=late, more_to_come=more_to_come)
+        if not found.plans and not late:
+            reasons = [f"{quoted(column.name)} ({column.reason})" for column in found.set_aside]
+            raise BandolerError(f"{self.title} has no column to learn from: {listed(reasons)}.")
         self.schema = Schema(
-            self.schema.columns + columns,
-            self.schema.set_aside + set_aside,
+            self.schema.columns + tuple(plan.column for plan in found.plans),
+            self.schema.set_aside + found.set_aside,
             (*self.schema.header, *names),
         )
-        self._coders += map(ColumnCoder, columns)
-        self._notes += [f"Left out {quoted(column.name)}: {column.reason}." for column in set_aside]
-        self._notes += _describe(columns, sample, late=late, more_to_come=more_to_come)
+        self._coders += map(ColumnCoder, found.plans)
+        self._notes += found.notes
+        self._gaps_are_told = not (late or more_to_come)
 
     def encode(self, cells: Cells) -> list[Run]:
         """The rows, split wherever one of them changes the schema or calls for a note."""
@@ -67,13 +74,20 @@ class Encoder:
             codes[place], found = coder.encode(cells.column(coder.column.variable.name))
             for change in found:
                 changes[change.row].append((place, change))
-        block = self._with_masks(codes, cells)
+        block, dropped = self._with_gaps(codes, cells)
         starts = sorted(changes)
+        edges = np.array([*starts, len(cells)])
+        if self._may_drop:
+            kept = np.flatnonzero(~dropped)
+            block = replace(block.picked(kept), places=self._rows + kept)
+            edges = np.searchsorted(kept, edges)
+        self._rows += len(cells)
+        self._dropped += len(cells) - len(block)
         notes, self._notes = [*cells.notes, *self._notes], []
         runs = []
-        for start, stop in zip(starts, [*starts[1:], len(cells)], strict=True):
+        for row, start, stop in zip(starts, edges[:-1], edges[1:], strict=True):
             columns = list(self.schema.columns)
-            for place, change in changes[start]:
+            for place, change in changes[row]:
                 columns[place] = change.column
                 notes += [change.note] if change.note else []
             if tuple(columns) != self.schema.columns:
@@ -82,17 +96,41 @@ class Encoder:
             notes = []
         return runs
 
-    def _with_masks(self, codes: Codes, cells: Cells) -> Block:
+    def closing_notes(self) -> tuple[str, ...]:
+        """The counts that are known only after the last row. Raises if no row was left."""
+        notes = []
+        if self._dropped and self._dropped == self._rows:
+            raise BandolerError(
+                f"Every row of {self.title} has a gap, so dropping such rows leaves none. "
+                "Fill the gaps, or keep them as a state."
+            )
+        if self._gaps and not self._gaps_are_told:
+            notes.append(f"Gaps in all {counted(self._rows, 'row')}: {gap_counts(self._gaps)}.")
+        if self._dropped:
+            notes.append(f"Dropped {self._dropped:,} of {counted(self._rows, 'row')} for gaps.")
+        return tuple(notes)
+
+    def _with_gaps(self, codes: Codes, cells: Cells) -> tuple[Block, Flags]:
+        """The block with a state in each gap, and the rows that are to leave it."""
         gaps = uncounted = None
-        for place, coder in enumerate(self._coders):
-            if coder.column.gap is None or not (found := codes[place] == coder.column.gap).any():
+        dropped = np.zeros(len(cells), np.bool_)
+        for place in np.flatnonzero(codes.max(axis=1, initial=0) == GAP):
+            coder, found = self._coders[place], codes[place] == GAP
+            name = coder.column.variable.name
+            self._gaps[name] += int(np.count_nonzero(found))
+            np.putmask(codes[place], found, coder.gap_code)
+            if coder.drops_rows:
+                dropped |= found
                 continue
             gaps = np.zeros(codes.shape, np.bool_) if gaps is None else gaps
             gaps[place] = found
-            if (absent := cells.column(coder.column.variable.name).rows_holding(ABSENT)).any():
+            if (
+                not coder.column.filled
+                and (absent := cells.column(name).rows_holding(ABSENT)).any()
+            ):
                 uncounted = np.zeros(codes.shape, np.bool_) if uncounted is None else uncounted
                 uncounted[place] = absent
-        return Block(codes, gaps, uncounted, measurements=self._measurements(cells))
+        return Block(codes, gaps, uncounted, measurements=self._measurements(cells)), dropped
 
     def _measurements(self, cells: Cells) -> dict[int, Floats]:
         binned = {
@@ -100,36 +138,4 @@ class Encoder:
             for place, coder in enumerate(self._coders)
             if coder.column.cuts is not None
         }
-        return {place: parse_measurements(c.texts).take(c.indices) for place, c in binned.items()}
-
-
-def _describe(
-    columns: Sequence[Column], sample: Cells, *, late: bool, more_to_come: bool
-) -> list[str]:
-    notes = []
-    names = [quoted(column.variable.name) for column in columns]
-    rows = f"{'the next' if late else 'the first'} {counted(len(sample), 'row')}"
-    if late and names:
-        notes.append(f"Added {listed(names)}, which the earlier rows lack.")
-    if binned := [name for name, column in zip(names, columns, strict=True) if column.cuts]:
-        basis = f", going by {rows}" if more_to_come else ""
-        notes.append(f"Cut {listed(binned)} into bins of about equal counts{basis}.")
-    gaps = [
-        f"{count:,} in {name}"
-        for name, column in zip(names, columns, strict=True)
-        if column.gap is not None and (count := _count_gaps(sample.columns[column.variable.name]))
-    ]
-    if gaps:
-        basis = f". In {rows}" if more_to_come else ""
-        notes.append(
-            f"Gaps (blank, ? or NA) are kept as the state {GAP_STATE}{basis}: {listed(gaps)}."
-        )
-    for name, column in zip(names, columns, strict=True):
-        if groups := lookalikes(column.variable.states):
-            alike = listed([" beside ".join(f'"{state}"' for state in group) for group in groups])
-            notes.append(f"{name} has states that look alike and are kept apart: {alike}.")
-    return notes
-
-
-def _count_gaps(cells: ColumnCells) -> int:
-    return int(cells.counts()[cells.gap_texts()].sum())
+        return {place: c.measurements.take(c.indices) for place, c in binned.items()}

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from bandoler_gui.data.block import Block
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.network.arrays import Flags
 
@@ -22,6 +23,10 @@ class Feed(Protocol):
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on what was guessed or changed in reading. They only append."""
+
+    @property
+    def choices(self) -> ImportOptions:
+        """The import options with every guess so far made explicit, to be saved and reused."""
 
     @property
     def total_rows(self) -> int | None:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from bandoler_gui.data.cells import GAP_TEXTS
 from bandoler_gui.data.numbers import looks_numeric
+from bandoler_gui.data.options import DEFAULT_MISSING
 from bandoler_gui.data.wording import listed, quoted
 
 # A word above a column of numbers outweighs a few names that happen to look like values.
 _WORD_ABOVE_NUMBERS = 4
+_SAYS_NOTHING = GAP_TEXTS | {*DEFAULT_MISSING}
 
 
 def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
@@ -26,13 +28,13 @@ def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
 
 def _columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> list[list[str]]:
     return [
-        [row[place] for row in body if place < len(row) and row[place] not in GAP_TEXTS]
+        [row[place] for row in body if place < len(row) and row[place] not in _SAYS_NOTHING]
         for place in range(len(first))
     ]
 
 
 def _vote(cell: str, column: Sequence[str]) -> int:
-    if cell in GAP_TEXTS or not column:
+    if cell in _SAYS_NOTHING or not column:
         return 0
     distinct = set(column)
     if cell in distinct:

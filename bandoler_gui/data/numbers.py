@@ -1,5 +1,6 @@
 """Recognises numbers in cells, however they are spelled."""
 
+import math
 import re
 from collections.abc import Iterable
 from enum import Enum
@@ -92,6 +93,11 @@ def parse_measurements(texts: pa.Array) -> Floats:
         adorned = pc.match_substring_regex(rest, _ADORNED)
         numbers[others] = parse_numbers(pc.if_else(adorned, bare, rest))
     return numbers
+
+
+def plain_number(text: str) -> float | None:
+    """What `parse_numbers` makes of one text."""
+    return float(text) if re.match(_PLAIN, text) and math.isfinite(float(text)) else None
 
 
 def number_label(number: float) -> str:

@@ -5,14 +5,17 @@ from contextlib import closing
 from pathlib import Path
 
 from bandoler_gui.data.cells import Cells
-from bandoler_gui.data.delimited import batches
 from bandoler_gui.data.encoding import Encoder
 from bandoler_gui.data.feed import Feed
-from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole, title_of
+from bandoler_gui.data.numbers import looks_numeric
+from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.readers import Reading
+from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
+from bandoler_gui.data.roles import FEW_VALUES
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PIECE_BYTES, STANDARD_INPUT, Source
 from bandoler_gui.data.stream import StreamFeed
-from bandoler_gui.data.table import TableFeed
+from bandoler_gui.data.table import Table, TableFeed
 from bandoler_gui.errors import BandolerError
 
 
@@ -28,6 +31,7 @@ def open_feed(
     stream: bool = False,
     follow: bool = False,
     continuing: Schema | None = None,
+    options: ImportOptions = GUESS,
     pulse: Callable[[], None] = lambda: None,
 ) -> Feed:
     """The rows of the sources in turn, where `Path("-")` is standard input.
@@ -41,37 +45,60 @@ def open_feed(
         raise BandolerError("Standard input can be read only once.")
     last = len(sources) - 1
     streamed = [Source(path, follow=follow and place == last) for place, path in enumerate(sources)]
-    title = title_of(streamed)
-    encoder = Encoder(title, continuing)
-    notes = []
+    known = continuing.header if continuing else ()
+    reading, notes = Reading(streamed, options, known), []
     if not (stream or any(source.is_live for source in streamed)):
         try:
-            parts = _within(row_budget_bytes, sources, encoder.names, pulse)
-            table = encode_whole(title, parts, encoder)
+            table = _scan(sources, options, continuing, row_budget_bytes, pulse)
             return TableFeed(table, shuffle_seed=shuffle_seed)
         except _TooLargeError:
             notes.append(
-                f"{title} would outgrow the memory allowed for rows, so it is read as a stream: "
-                "once, in order, with bins from its first rows."
+                f"{reading.title} would outgrow the memory allowed for rows, so it is read as a "
+                "stream: once, in order, with bins from its first rows."
             )
-    return StreamFeed(title, batches(streamed, encoder.names), encoder, notes)
+    return StreamFeed(reading, Encoder(reading.title, options, continuing), notes)
 
 
-def _within(
-    budget: int, paths: Sequence[Path], known: Sequence[str], pulse: Callable[[], None]
-) -> Iterator[Cells]:
-    """The files' batches, for as long as the whole looks like fitting the budget."""
+def _scan(
+    paths: Sequence[Path],
+    options: ImportOptions,
+    continuing: Schema | None,
+    budget: int,
+    pulse: Callable[[], None],
+) -> Table:
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
     sources = [Source(path, piece_bytes=piece_bytes) for path in paths]
+    reading = Reading(sources, options, continuing.header if continuing else ())
+    encoder = Encoder(reading.title, options, continuing)
+    parts = _within(budget, reading, sources, pulse)
+    table = encode_whole(parts, encoder, lambda: reading.options_found)
+    if table.block.nbytes > budget:
+        raise _TooLargeError
+    return table
+
+
+def _within(
+    budget: int, reading: Reading, sources: Sequence[Source], pulse: Callable[[], None]
+) -> Iterator[Cells]:
+    """The files' batches, for as long as the whole looks like fitting the budget."""
     total = sum(source.size for source in sources)
     held = 0
-    with closing(batches(sources, known)) as parts:
+    with closing(reading.batches()) as parts:
         for cells in parts:
             pulse()
-            held += cells.nbytes
+            held += cells.nbytes + _measurement_bytes(cells)
             used = sum(source.bytes_used for source in sources)
             # Scaling up what has been read so far saves reading much of a table that is too large.
-            if held * max(total, used) > budget * used:
+            if used and held * max(total, used) > budget * used:
                 raise _TooLargeError
             yield cells
+
+
+def _measurement_bytes(cells: Cells) -> int:
+    """What the numbers of the columns that look like being binned will take."""
+    binned = sum(
+        len(column.texts) > FEW_VALUES and any(map(looks_numeric, column.texts[:4].to_pylist()))
+        for column in cells.columns.values()
+    )
+    return 8 * binned * len(cells)

@@ -1,39 +1,38 @@
-"""Reads finite delimited files whole, as one table."""
+"""Reads finite files whole, as one table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from bandoler_gui.data.cells import Cells
-from bandoler_gui.data.delimited import batches
 from bandoler_gui.data.encoding import Encoder
 from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.source import Source
 from bandoler_gui.data.table import Table
-from bandoler_gui.data.wording import listed
-from bandoler_gui.errors import BandolerError
 
 # Large pieces let pyarrow use every core.
 SCAN_PIECE_BYTES = 8 << 20
 
 
-def read_table(paths: Sequence[Path]) -> Table:
+def read_table(paths: Sequence[Path], options: ImportOptions = GUESS) -> Table:
     """The files' rows in order, matched by column name, with every guess told in the notes."""
-    sources = [Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths]
-    title = title_of(sources)
-    return encode_whole(title, batches(sources), Encoder(title))
+    reading = Reading([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
+    encoder = Encoder(reading.title, options)
+    return encode_whole(reading.batches(), encoder, lambda: reading.options_found)
 
 
-def title_of(sources: Sequence[Source]) -> str:
-    if not sources:
-        raise BandolerError("No table was given.")
-    return listed([source.name for source in sources])
+def encode_whole(
+    parts: Iterable[Cells], encoder: Encoder, found: Callable[[], ImportOptions]
+) -> Table:
+    """One table whose new columns are decided on from all of its rows.
 
-
-def encode_whole(title: str, parts: Iterable[Cells], encoder: Encoder) -> Table:
-    """One table whose new columns are decided on from all of its rows."""
+    `found` gives the options and layout, once the parts have been read.
+    """
     cells = Cells.joined([part for part in parts if len(part)])
     known = set(encoder.names)
     encoder.admit(cells, [name for name in cells.columns if name not in known], more_to_come=False)
     runs = encoder.encode(cells)
+    notes = (*(note for run in runs for note in run.notes), *encoder.closing_notes())
     block = joined_blocks([run.block for run in runs], encoder.schema)
-    return Table(title, encoder.schema, block, tuple(note for run in runs for note in run.notes))
+    return Table(encoder.title, encoder.schema, block, notes, found())

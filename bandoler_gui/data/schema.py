@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from bandoler_gui.network.variable import Variable
 
 GAP_STATE = "(missing)"
+# Holds the values for which a column has no room.
+OTHER_STATE = "(other)"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from bandoler_gui.data.header import gives_units, header_evidence, numbered_names, unique_names
+from bandoler_gui.data.limits import check_width
 from bandoler_gui.data.numbers import NumberStyle, guess_style, looks_numeric
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.records import SPACES, Record, UnclosedQuoteError, records
 from bandoler_gui.data.wording import counted, quoted
 from bandoler_gui.errors import BandolerError
@@ -30,21 +32,27 @@ class Layout:
     numbers: NumberStyle
     # The offset in the text at which the rows begin.
     start: int
+    # How many lines lie above the table.
+    title_rows: int
     notes: tuple[str, ...]
 
 
-def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
-    """The layout of the file `name`. If it continues a table, `known` names that one's columns."""
-    separator = _guess_separator(sample)
-    rows = _first_rows(sample, separator, _ROWS_FOR_HEADER)
+def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) -> Layout:
+    """The layout of the file `name`. If it continues a table, `known` names that one's columns.
+
+    The sample starts below the title rows that the options give.
+    """
+    line = 1 + (options.title_rows or 0)
+    separator = options.separator or _guess_separator(sample)
+    rows = _first_rows(sample, separator, _ROWS_FOR_HEADER, line)
     if not rows:
         # This raises if an unclosed quote is what hides the rows.
-        list(records(sample, separator))
-        raise BandolerError(f"{name} is empty.")
-    if any(row.cells[0].lower().startswith("@attribute") for row in rows):
-        raise BandolerError(f"{name} is an ARFF file. Save the table as CSV to open it.")
+        list(records(sample, separator, line))
+        below = f" below its {counted(line - 1, 'title row')}" if line > 1 else ""
+        raise BandolerError(f"{name} is empty{below}.")
+    check_width(max(len(row.cells) for row in rows), name)
     notes = []
-    titles = _count_titles(rows, separator)
+    titles = _count_titles(rows, separator) if options.title_rows is None else 0
     if titles:
         title = quoted(" ".join(rows[0].cells))
         notes.append(f"Skipped {counted(titles, 'line')} above the table in {name}: {title}.")
@@ -54,7 +62,15 @@ def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
     if separator == SPACES and _lacks_row_name(cells, body):
         cells = ["", *cells]
 
-    if _is_header(cells, body, known):
+    has_header = options.header
+    if has_header is None:
+        has_header, is_sure = _is_header(cells, body, known)
+        if not is_sure:
+            notes.append(
+                f"Nothing shows whether line {first.line} of {name} is a header or a row. "
+                f"It was read as {'a header' if has_header else 'a row'}."
+            )
+    if has_header:
         header, start = tuple(cells), first.end
         names, renamings = unique_names(cells, name)
         notes += renamings
@@ -66,17 +82,21 @@ def sniff(sample: str, name: str, known: Sequence[str] = ()) -> Layout:
         names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
         notes.append(f"{name} has no header; its columns are called {names[0]} to {names[-1]}.")
 
-    numbers, example = guess_style((cell for row in rows for cell in row.cells), separator)
-    if numbers is not NumberStyle.PLAIN:
-        notes.append(f"In {name}, the comma in numbers such as {example} {numbers.value}.")
-    return Layout(separator, names, header, max(width, len(names)), numbers, start, tuple(notes))
+    if options.decimal_comma is None:
+        numbers, example = guess_style((cell for row in rows for cell in row.cells), separator)
+        if numbers is not NumberStyle.PLAIN:
+            notes.append(f"In {name}, the comma in numbers such as {example} {numbers.value}.")
+    else:
+        numbers = NumberStyle.DECIMAL_COMMA if options.decimal_comma else NumberStyle.GROUPED
+    width = max(width, len(names))
+    return Layout(separator, names, header, width, numbers, start, first.line - 1, tuple(notes))
 
 
-def _first_rows(sample: str, separator: str, limit: int) -> list[Record]:
+def _first_rows(sample: str, separator: str, limit: int, line: int = 1) -> list[Record]:
     rows: list[Record] = []
     # A broken row is reported when it is read, after the rows before it.
     with suppress(UnclosedQuoteError):
-        rows.extend(islice((row for row in records(sample, separator) if row.filled), limit))
+        rows.extend(islice((row for row in records(sample, separator, line) if row.filled), limit))
     return rows
 
 
@@ -152,11 +172,14 @@ def _lacks_row_name(header: Sequence[str], body: Sequence[Record]) -> bool:
     return one_longer and 1 < len({row.cells[0] for row in body}) == len(body)
 
 
-def _is_header(cells: Sequence[str], body: Sequence[Record], known: Sequence[str]) -> bool:
+def _is_header(
+    cells: Sequence[str], body: Sequence[Record], known: Sequence[str]
+) -> tuple[bool, bool]:
+    """The guess, and whether anything speaks for it."""
     if known and 2 * len(set(cells) & set(known)) > min(len(cells), len(known)):
-        return True
+        return True, True
     evidence = header_evidence(cells, [row.cells for row in body])
     # With nothing to go by, a first file has a header, and a later one that names no column not.
     if evidence == 0 and len(known) == len(cells):
-        return not set(cells).isdisjoint(known)
-    return evidence >= 0
+        return not set(cells).isdisjoint(known), False
+    return evidence >= 0, evidence != 0

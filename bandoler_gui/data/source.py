@@ -36,7 +36,9 @@ class Source:
         self.bytes_read = 0
         # Read from the file but still compressed, so not yet part of any row.
         self.bytes_waiting = 0
-        self._path = path
+        # What the bytes were decoded as, once they have been.
+        self.encoding: str | None = None
+        self.path = path
         self._follow = follow
         self._is_pipe = is_pipe(path)
         self.is_live = follow or self._is_pipe
@@ -56,6 +58,20 @@ class Source:
         """Whether this is a finite file whose last piece has been read."""
         return not self.is_live and self.bytes_used == self.size
 
+    def head(self, size: int) -> bytes:
+        """The first bytes of a finite file. A live source shows none, as they would be lost."""
+        if self.is_live:
+            return b""
+        try:
+            with self.path.open("rb") as file:
+                return file.read(size)
+        except OSError as error:
+            raise _unreadable(self.name, error) from None
+
+    def report_progress(self, done: int, total: int) -> None:
+        """For a file that a library reads, so that `pieces` is not used."""
+        self.bytes_read = self.size * done // max(total, 1)
+
     def pieces(self) -> Generator[bytes]:
         """The bytes in order. An empty piece says that a live source has no more just now."""
         try:
@@ -64,7 +80,7 @@ class Source:
             raise _unreadable(self.name, error) from None
 
     def _from_file(self) -> Iterator[bytes]:
-        with self._path.open("rb") as file:
+        with self.path.open("rb") as file:
             while (piece := file.read(self.piece_bytes)) or self._follow:
                 self.bytes_read += len(piece)
                 if not piece:
@@ -73,7 +89,7 @@ class Source:
                 yield piece
 
     def _check_still_growing(self, file: BinaryIO) -> None:
-        now = self._path.stat()
+        now = self.path.stat()
         if now.st_size < self.bytes_read or not os.path.samestat(now, os.fstat(file.fileno())):
             raise BandolerError(
                 f"{self.name} was truncated or replaced while it was being followed. "
@@ -81,7 +97,7 @@ class Source:
             )
 
     def _from_pipe(self) -> Iterator[bytes]:
-        pump = _Pump(self._path)
+        pump = _Pump(self.path)
         pump.start()
         try:
             ended = False

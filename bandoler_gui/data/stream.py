@@ -10,6 +10,9 @@ from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.delimited import LOOK_AHEAD_SECONDS
 from bandoler_gui.data.encoding import Encoder, Run
 from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.pinning import with_schema
+from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PATIENCE_SECONDS
 from bandoler_gui.data.wording import listed, quoted
@@ -21,27 +24,29 @@ PREFIX_ROWS = 10_000
 _FEWEST_PREFIX_ROWS = 1_000
 _PREFIX_CELLS = 400_000
 _PREFIX_BYTES = 6 << 20
+_END = object()
 
 
 class StreamFeed:
     """Opening one waits for the first rows, since they give the schema."""
 
-    def __init__(
-        self, title: str, batches: Generator[Cells], encoder: Encoder, notes: Sequence[str] = ()
-    ) -> None:
-        self.title = title
+    def __init__(self, reading: Reading, encoder: Encoder, notes: Sequence[str] = ()) -> None:
+        self.title = reading.title
         self.notes = tuple(notes)
         self.total_rows: int | None = None
-        self._batches = batches
-        self._runs = _Planner(batches, encoder).runs()
+        self._reading = reading
+        self._encoder = encoder
+        self._batches = reading.batches()
+        self._runs = _Planner(self._batches, encoder).runs()
         self._ready: deque[Run] = deque()
         self._ready_rows = 0
         self._taken = 0
         self._ended = False
+        self._closing_notes: tuple[str, ...] = ()
         self._failure: BandolerError | None = None
         while not (self._ready or self._ended):
             self._read_ahead(0)
-        if self._failure and not self._ready:
+        if self._failure and not self._ready_rows:
             raise self._failure
         first = self._ready[0]
         self.schema = first.schema
@@ -49,15 +54,19 @@ class StreamFeed:
         self._ready[0] = replace(first, notes=())
 
     @property
+    def choices(self) -> ImportOptions:
+        return with_schema(self._reading.options_found, self.schema)
+
+    @property
     def exhausted(self) -> bool:
         return self._ended and not self._ready and self._failure is None
 
     def take(self, rows: int) -> Block:
         self._read_ahead(rows)
-        if self._failure and not self._ready:
+        if self._failure and not self._ready_rows:
             raise self._failure
         blocks = []
-        while rows > 0 and self._ready:
+        while self._ready and (rows > 0 or not len(self._ready[0].block)):
             run = self._ready.popleft()
             self.schema = run.schema
             self.notes += run.notes
@@ -70,6 +79,7 @@ class StreamFeed:
         self._taken += len(block)
         if self.exhausted:
             self.total_rows = self._taken
+            self.notes, self._closing_notes = self.notes + self._closing_notes, ()
         return block
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
@@ -89,16 +99,24 @@ class StreamFeed:
         deadline = time.monotonic() + PATIENCE_SECONDS
         try:
             while self._ready_rows <= rows and not self._ended:
-                if run := next(self._runs):
-                    self._ready.append(run)
-                    self._ready_rows += len(run.block)
+                run = next(self._runs, _END)
+                if isinstance(run, Run):
+                    self._queue(run)
+                elif run is _END:
+                    self._closing_notes = self._encoder.closing_notes()
+                    self.close()
                 elif time.monotonic() >= deadline:
                     return
-        except StopIteration:
-            self.close()
         except BandolerError as error:
             self._failure = error
             self.close()
+
+    def _queue(self, run: Run) -> None:
+        # A run whose rows were all dropped passes its notes on, so that such runs never pile up.
+        if self._ready and not len(self._ready[-1].block):
+            run = replace(run, notes=self._ready.pop().notes + run.notes)
+        self._ready.append(run)
+        self._ready_rows += len(run.block)
 
 
 class _Planner:

@@ -1,15 +1,23 @@
 """A finite table held in memory, and the feed that plays it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Protocol, Self
 
 import numpy as np
 
 from bandoler_gui.data.block import Block
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.pinning import with_schema
 from bandoler_gui.data.schema import Column, Schema
 from bandoler_gui.network.arrays import Codes, Flags, Ints
 from bandoler_gui.network.variable import Variable
+
+
+class Frame(Protocol):
+    """A pandas or polars DataFrame, or any other table that speaks Arrow."""
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +26,13 @@ class Table:
     schema: Schema
     block: Block
     notes: tuple[str, ...] = ()
+    # The options that it was read with, and the layout that was found.
+    options: ImportOptions = field(default_factory=ImportOptions)
+
+    @property
+    def choices(self) -> ImportOptions:
+        """The options with every guess made explicit."""
+        return with_schema(self.options, self.schema)
 
     @classmethod
     def from_codes(cls, variables: Sequence[Variable], codes: Codes, title: str = "table") -> Self:
@@ -34,6 +49,7 @@ class TableFeed:
         self.schema = table.schema
         self.notes = table.notes
         self.total_rows = len(table.block)
+        self._options = table.options
         block = table.block
         if block.places is None:
             block = replace(block, places=np.arange(len(block)))
@@ -43,6 +59,10 @@ class TableFeed:
         self._rest = block
         # Once some have been brought forward, each row's usual turn.
         self._turns: Ints | None = None
+
+    @property
+    def choices(self) -> ImportOptions:
+        return with_schema(self._options, self.schema)
 
     @property
     def exhausted(self) -> bool:

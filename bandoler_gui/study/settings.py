@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.estimation import Prior
 
@@ -38,6 +39,7 @@ class Settings:
     # Forgetting: the rows after which a row counts half. None keeps every row at full weight.
     half_life: int | None = None
     prior: Prior = field(default_factory=Prior)
+    importing: ImportOptions = field(default_factory=ImportOptions)
 
     def __post_init__(self) -> None:
         for what, name, known in (

@@ -7,10 +7,10 @@ from pathlib import Path
 from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.feed import Feed
 from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.table import Table, TableFeed
+from bandoler_gui.data.table import Frame, Table, TableFeed
 from bandoler_gui.study.settings import Settings
 
-Rows = Table | str | Path | Sequence[str | Path]
+Rows = Table | Frame | str | Path | Sequence[str | Path]
 
 _LARGEST_STREAM_CHUNK = 20_000
 
@@ -28,8 +28,12 @@ def feed_of(
     if isinstance(rows, Table):
         return TableFeed(rows, shuffle_seed=shuffle_seed)
     # Imported late, since the parser takes a while to load and a table in memory needs none.
+    from bandoler_gui.data.frames import table_of_frame
     from bandoler_gui.data.opening import open_feed
 
+    if not isinstance(rows, Path | Sequence):
+        table = table_of_frame(rows, settings.importing, continuing=continuing)
+        return TableFeed(table, shuffle_seed=shuffle_seed)
     paths = [rows] if isinstance(rows, str | Path) else rows
     return open_feed(
         [Path(path) for path in paths],
@@ -39,6 +43,7 @@ def feed_of(
         stream=settings.memory is not None,
         follow=follow,
         continuing=continuing,
+        options=settings.importing,
         pulse=pulse,
     )
 

@@ -10,10 +10,11 @@ import numpy as np
 import pytest
 
 from bandoler_gui.data import reading
+from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.reading import read_table
 from bandoler_gui.data.schema import GAP_STATE
 from bandoler_gui.errors import BandolerError
-from tests.data.decoded import rows_of, states_of
+from tests.data.decoded import rows_of, said, states_of
 from tests.shared_data import shared_path
 
 HEADER = ["city", "smoker", "dose", "grade"]
@@ -36,17 +37,6 @@ def as_text(rows=(HEADER, *ROWS), **dialect):
 
 
 CLEAN = as_text()
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(*contents):
-        paths = [tmp_path / f"t{place}.csv" for place in range(len(contents))]
-        for path, content in zip(paths, contents, strict=True):
-            path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(paths)
-
-    return read
 
 
 def beside_a_flag(name, cells):
@@ -136,7 +126,7 @@ def test_blank_and_repeated_names_are_made_unique(read):
 
 
 def test_gaps_are_a_state_and_are_counted(read):
-    table = read(beside_a_flag("x", ["u", "", "?", "NA", "None", "u"]))
+    table = read(beside_a_flag("x", ["u", "", "?", "NA", "None", "u"]), gaps="state")
     assert table.schema.columns[0].variable.states == ("None", "u", GAP_STATE)
     assert table.schema.columns[0].gap == 2
     assert table.block.gaps.tolist() == [[False, True, True, True, False, False], [False] * 6]
@@ -153,9 +143,9 @@ def test_a_measurement_gets_bins_of_equal_counts(read):
     assert max(map(len, column.variable.states)) <= len("43.2 to <49.7")
 
 
-def test_tied_cuts_merge(read):
+def test_the_rows_beside_a_spike_share_the_other_bins(read):
     table = read(beside_a_flag("x", [0] * 900 + list(range(100, 200))))
-    assert table.schema.columns[0].variable.states == ("<100", ">=100")
+    assert table.schema.columns[0].variable.states == ("<1", "1 to <133", "133 to <167", ">=167")
 
 
 @pytest.mark.parametrize(
@@ -181,8 +171,8 @@ def test_the_spelling_of_numbers_changes_no_bin(read, spell):
 
 def test_a_word_among_measurements_is_a_gap_with_a_note(read):
     table = read(beside_a_flag("x", [place / 7 for place in range(50)] + ["unknown"]))
-    assert rows_of(table.schema, table.block)[-1][0] == GAP_STATE
-    assert '"x" holds numbers, so texts such as "unknown" count as gaps.' in table.notes
+    assert np.argwhere(table.block.gaps).tolist() == [[0, 50]]
+    assert '"x" holds numbers, so texts such as "unknown" count as gaps: 1 cell.' in table.notes
 
 
 def test_row_order_changes_no_state_and_no_cut(read):
@@ -192,13 +182,13 @@ def test_row_order_changes_no_state_and_no_cut(read):
     assert forward.schema.variables[0].states == tuple(f"s{place}" for place in range(13))
 
 
-def test_identifiers_are_set_aside_but_measurements_and_constants_stay(read):
+def test_identifiers_and_constants_are_set_aside_but_measurements_stay(read):
     draws = random.Random(0).sample(range(10**6), 600)
     rows = [[row, f"P{row}", f"v{row % 300}", draws[row], row / 7, "k", ""] for row in range(600)]
     table = read(as_text([["n", "Patient id", "code", "pay", "mass", "same", "void"], *rows]))
-    assert table.schema.names == ("pay", "mass", "same")
-    assert table.schema.variables[2].states == ("k",)
-    assert [column.name for column in table.schema.set_aside] == ["n", "Patient id", "code", "void"]
+    assert table.schema.names == ("pay", "mass")
+    aside = [column.name for column in table.schema.set_aside]
+    assert aside == ["n", "Patient id", "code", "same", "void"]
     assert 'Left out "Patient id": every row has a different value.' in table.notes
 
 
@@ -221,7 +211,7 @@ def test_files_are_matched_by_column_name(read):
         (" \n\n", "t0.csv is empty"),
         ("a,b\n", "t0.csv has a header but no rows"),
         (bytes(range(256)), "t0.csv is a binary file"),
-        (b"PK\x03\x04" + bytes(40), "t0.csv is a workbook"),
+        (b"PK\x03\x04" + bytes(40), "t0.csv is not a workbook that can be read"),
         (gzip.compress(CLEAN.encode())[:-20], "t0.csv: the gzip data are cut short"),
         (CLEAN + "a,b\n", "t0.csv, line 42: 2 cells, but the header has 4"),
         (CLEAN + "\na,b,1,1,1\n", "t0.csv, line 43: 5 cells"),
@@ -273,17 +263,31 @@ def test_a_mangled_file_gives_a_table_or_a_message(read):
         (["sachs/sachs.2005.continuous.txt"], 7466, 11, "raf"),
         (["sachs/sachs.interventional.txt"], 5400, 12, "Raf"),
         (["student/student-mat.csv"], 395, 33, "school"),
-        (["titanic/titanic_train.csv"], 891, 8, "Survived"),
+        (["titanic/titanic_train.csv"], 891, 12, "PassengerId"),
+        (["titanic/titanic3.xlsx"], 1309, 14, "pclass"),
+        (["arff/breast-cancer.arff"], 286, 10, "age"),
+        (["arff/credit-g.arff"], 1000, 21, "checking_status"),
+        (["arff/vote.arff"], 435, 17, "handicapped-infants"),
     ],
 )
 def test_public_tables_have_their_published_shape(files, rows, columns, first):
     table = read_table([shared_path("tables", file) for file in files])
-    assert table.block.codes.shape == (columns, rows)
-    assert table.schema.names[0] == first
+    assert (len(table.block), len(table.schema.header)) == (rows, columns)
+    assert table.schema.header[0] == first
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_the_two_adult_files_share_their_incomes(stream):
+    paths = [shared_path("tables", "adult", name) for name in ("adult.data", "adult.test")]
+    feed = open_feed(paths, shuffle_seed=None, row_budget_bytes=1 << 30, stream=stream)
+    assert np.bincount(feed.take(10**6).codes[-1]).tolist() == [37_155, 11_687]
+    assert feed.schema.variables[-1].states == ("<=50K", ">50K")
+    assert said(feed, '"<=50K" beside "<=50K."')
 
 
 def test_mushroom_matches_the_csv_module_cell_by_cell():
     path = shared_path("tables", "mushroom", "agaricus-lepiota.data")
     table = read_table([path])
     expected = csv.reader(path.read_text().replace("?", GAP_STATE).splitlines())
-    assert rows_of(table.schema, table.block) == list(expected)
+    assert rows_of(table.schema, table.block) == [row[:16] + row[17:] for row in expected]
+    assert said(table, 'Left out "column_17": every row holds "p".')

@@ -12,7 +12,8 @@ import pytest
 
 from bandoler_gui.data import stream
 from bandoler_gui.data.opening import open_feed
-from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.variable import MAX_STATES
 from tests.data.decoded import rows_of, states_of
@@ -23,17 +24,6 @@ PREFIX = "a,b\n" + "x,1\ny,2\n" * 10
 @pytest.fixture(autouse=True)
 def short_prefix(monkeypatch):
     monkeypatch.setattr(stream, "PREFIX_ROWS", 20)
-
-
-@pytest.fixture
-def files(tmp_path):
-    def files(*texts):
-        paths = [tmp_path / f"t{place}.csv" for place in range(len(texts))]
-        for path, text in zip(paths, texts, strict=True):
-            path.write_text(text)
-        return paths
-
-    return files
 
 
 def opened(paths, **options):
@@ -84,21 +74,25 @@ def test_a_state_appends_with_the_row_that_needs_it(files):
     assert states_of(feed.schema) == {"a": ("x", "y", "w"), "b": ("1", "2")}
     assert feed.notes == ()
     assert feed.take(1).gaps.tolist() == [[False], [True]]
-    assert feed.schema.columns[1].gap == 2
-    assert len(feed.notes) == 1
+    assert feed.schema.columns[1].filled
+    assert feed.notes == (
+        '"b" now has gaps, which are filled in from the network.',
+        'Gaps in all 23 rows: 1 in "b".',
+    )
 
 
-def test_values_past_the_limit_are_gaps_with_one_note(files):
+def test_values_past_the_limit_share_a_state_with_one_note(files):
     feed = opened(files(PREFIX + "".join(f"s{row},1\n" for row in range(400))), stream=True)
     found = [row[0] for row in take(feed, 1000)[20:]]
-    assert found == [f"s{row}" for row in range(252)] + [GAP_STATE] * 148
-    assert len(feed.schema.variables[0].states) == MAX_STATES
+    assert found == [f"s{row}" for row in range(251)] + [OTHER_STATE] * 149
+    assert len(feed.schema.variables[0].states) == MAX_STATES - 1
     assert sum("no room" in note for note in feed.notes) == 1
 
 
 def test_bins_come_from_the_prefix_and_take_text_as_gaps(files):
     prefix = "".join(f"{row}.5,u\n" for row in range(20))
-    feed = opened(files(f"x,b\n{prefix}-99,u\n999,u\nhigh,u\nlow,u\n"), stream=True)
+    paths = files(f"x,b\n{prefix}-99,u\n999,u\nhigh,u\nlow,u\n")
+    feed = opened(paths, stream=True, options=ImportOptions(gaps="state"))
     assert feed.schema.columns[0].cuts == (5, 10, 15)
     assert [row[0] for row in take(feed, 99)[20:]] == ["<5", ">=15", GAP_STATE, GAP_STATE]
     assert sum("count as gaps" in note for note in feed.notes) == 1

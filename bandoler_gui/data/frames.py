@@ -1,0 +1,75 @@
+"""Reads a pandas or polars frame, or any table that speaks Arrow, without importing either."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from bandoler_gui.data.cells import Cells
+from bandoler_gui.data.columnar import cells_of, keeps_order
+from bandoler_gui.data.encoding import Encoder
+from bandoler_gui.data.header import unique_names
+from bandoler_gui.data.limits import check_width
+from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.preparing import prepared
+from bandoler_gui.data.readers import check_columns
+from bandoler_gui.data.reading import encode_whole
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.table import Frame, Table
+from bandoler_gui.errors import BandolerError
+
+_TITLE = "the frame"
+
+
+def table_of_frame(
+    frame: Frame, options: ImportOptions = GUESS, *, continuing: Schema | None = None
+) -> Table:
+    """The frame's columns, without a pandas index. Categories keep their order."""
+    cells = _cells_of(frame)
+    if not len(cells):
+        raise BandolerError("The frame is empty.")
+    if continuing is None:
+        check_columns(options, cells.columns, "The frame")
+    elif not any(options.new_name(name) in continuing.names for name in cells.columns):
+        raise BandolerError("The frame has none of the columns of the rows before it.")
+    encoder = Encoder(_TITLE, options, continuing)
+    return encode_whole([prepared(cells, options)], encoder, lambda: options)
+
+
+def _cells_of(frame: Any) -> Cells:  # noqa: ANN401 - neither library is at hand to name its types.
+    if hasattr(frame, "iloc") and hasattr(frame, "columns"):
+        header = [str(name) for name in frame.columns]
+        check_width(len(header), "The frame")
+        arrays = [_array_of_series(series) for _, series in frame.items()]
+        ordered = [pa.types.is_dictionary(array.type) for array in arrays]
+    else:
+        table = _arrow_table(frame)
+        header = table.column_names
+        check_width(len(header), "The frame")
+        arrays = [column.combine_chunks() for column in table.columns]
+        ordered = [keeps_order(table.schema, place) for place in range(len(header))]
+    names, notes = unique_names(header, "The frame")
+    declaring = {name for name, keeps in zip(names, ordered, strict=True) if keeps}
+    return cells_of("The frame", names, arrays, declaring, notes)
+
+
+def _arrow_table(frame: object) -> pa.Table:
+    try:
+        return pa.RecordBatchReader.from_stream(frame).read_all()
+    except (TypeError, pa.ArrowException):
+        raise BandolerError(
+            f"A {type(frame).__name__} is not a table. Give a path or a pandas or polars DataFrame."
+        ) from None
+
+
+def _array_of_series(series: Any) -> pa.Array:  # noqa: ANN401
+    if series.dtype == "category":
+        # Spelled by pandas, since Arrow would take the intervals of `pandas.cut` for pairs.
+        codes = series.cat.codes.to_numpy()
+        categories = pa.array([str(category) for category in series.cat.categories], pa.string())
+        return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), categories)
+    try:
+        array = pa.array(series, from_pandas=True)
+    except (pa.ArrowException, TypeError, OverflowError):
+        # A column of objects may mix numbers with words.
+        array = pa.array([str(cell) for cell in series], mask=series.isna().to_numpy())
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array

@@ -1,0 +1,128 @@
+"""Picks the reader that each source's content calls for, and reads the sources in turn."""
+
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+
+from bandoler_gui.data.arff import arff_batches, starts_arff
+from bandoler_gui.data.cells import Cells
+from bandoler_gui.data.columnar import PARQUET_SIGNATURE, parquet_batches
+from bandoler_gui.data.decoding import decoded
+from bandoler_gui.data.delimited import DelimitedReader
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.pinning import with_layout
+from bandoler_gui.data.preparing import prepared
+from bandoler_gui.data.source import Source
+from bandoler_gui.data.wording import listed, quoted
+from bandoler_gui.data.workbook import WORKBOOK_SIGNATURES, Workbook
+from bandoler_gui.errors import BandolerError, did_you_mean
+
+
+class Reading:
+    """One pass over sources. `known` names the columns of a table that they continue."""
+
+    def __init__(
+        self, sources: Sequence[Source], options: ImportOptions, known: Sequence[str] = ()
+    ) -> None:
+        if not sources:
+            raise BandolerError("No table was given.")
+        self.title = listed([source.name for source in sources])
+        # The sheets of the last workbook that was opened.
+        self.sheets: tuple[str, ...] = ()
+        self._sources = sources
+        self._options = options
+        self._known = [options.old_name(name) for name in known]
+        self._continues = bool(known)
+        self._found: dict[Source, ImportOptions] = {}
+
+    @property
+    def options_found(self) -> ImportOptions:
+        """The options, with the layout that the sources so far were found to share."""
+        files = [replace(found, encoding=s.encoding) for s, found in self._found.items()]
+        return with_layout(self._options, files)
+
+    @property
+    def states_layout(self) -> bool:
+        """Whether the sources so far left no layout to guess, as Parquet and ARFF do."""
+        return all(found.header is None for found in self._found.values())
+
+    def batches(self) -> Generator[Cells]:
+        """The rows to encode. An empty batch says that there are no more just now."""
+        with closing(self.raw_batches()) as batches:
+            for cells in batches:
+                if len(self._found) == len(self._sources) and not self._continues:
+                    check_columns(self._options, self._known, self.title)
+                    self._continues = True
+                yield prepared(cells, self._options)
+
+    def raw_batches(self) -> Generator[Cells]:
+        """The rows under the sources' own names, with their missing markers."""
+        for source in self._sources:
+            is_new = True
+            with closing(self._batches_of(source)) as batches:
+                for cells in batches:
+                    if is_new and len(cells):
+                        is_new = False
+                        self._found.setdefault(source, ImportOptions())
+                        cells = replace(cells, notes=cells.notes + self._meet(source, cells))
+                    yield cells
+            if is_new:
+                raise BandolerError(f"{source.name} has a header but no rows.")
+
+    def _meet(self, source: Source, cells: Cells) -> tuple[str, ...]:
+        """Takes in a source's columns, and returns a note on those that it lacks."""
+        lacking = [quoted(name) for name in self._known if name not in cells.columns]
+        if lacking and len(lacking) == len(self._known):
+            raise BandolerError(
+                f"{source.name} has none of the columns of the rows before it: {listed(lacking)}."
+            )
+        self._known = list(dict.fromkeys([*self._known, *cells.columns]))
+        return (f"{source.name} lacks {listed(lacking)}; those cells are gaps.",) if lacking else ()
+
+    def _batches_of(self, source: Source) -> Generator[Cells]:
+        head = source.head(8)
+        if head.startswith(WORKBOOK_SIGNATURES):
+            yield from self._from_workbook(source)
+        elif head.startswith(PARQUET_SIGNATURE):
+            yield from parquet_batches(source)
+        else:
+            yield from self._from_text(source)
+
+    def _from_workbook(self, source: Source) -> Iterator[Cells]:
+        notes: list[str] = []
+        with closing(Workbook(source)) as workbook:
+            self.sheets = workbook.sheets
+            sheet, text = workbook.read(self._options.sheet, notes)
+            options = replace(self._options, separator="\t")
+            reader = DelimitedReader(source, self._known, options, notes, exact_points=True)
+            for cells in reader.batches(text):
+                self._found[source] = replace(reader.found, sheet=sheet, separator=None)
+                yield cells
+
+    def _from_text(self, source: Source) -> Iterator[Cells]:
+        notes: list[str] = []
+        if self._options.sheet is not None:
+            notes.append(f"{source.name} is not a workbook, so it has no sheet to choose.")
+        with closing(decoded(source, notes, self._options.encoding)) as pieces:
+            head, is_arff = "", None
+            while is_arff is None and (piece := next(pieces, None)) is not None:
+                head += piece
+                is_arff = starts_arff(head)
+                if not piece and source.is_live:
+                    yield Cells({})
+            text = chain([head], pieces)
+            if is_arff:
+                yield from arff_batches(source, text, notes)
+                return
+            reader = DelimitedReader(source, self._known, self._options, notes)
+            for cells in reader.batches(text):
+                if len(cells):
+                    self._found[source] = reader.found
+                yield cells
+
+
+def check_columns(options: ImportOptions, names: Collection[str], title: str) -> None:
+    for name in options.columns:
+        if name not in names:
+            raise BandolerError(f"{title} has no column {quoted(name)}.{did_you_mean(name, names)}")
