@@ -34,7 +34,7 @@ class ColumnCells:
 
     @classmethod
     def of(cls, cells: pa.Array) -> Self:
-        encoded = pc.dictionary_encode(cells)
+        encoded = cells if isinstance(cells, pa.DictionaryArray) else pc.dictionary_encode(cells)
         narrowest = np.min_scalar_type(len(encoded.dictionary))
         return cls(encoded.dictionary, as_numpy(encoded.indices, np.int32).astype(narrowest))
 
@@ -52,7 +52,7 @@ class ColumnCells:
 
     @property
     def has_long_cell(self) -> bool:
-        if self.texts.nbytes <= MAX_CELL_CHARACTERS:
+        if self.texts.get_total_buffer_size() <= MAX_CELL_CHARACTERS:
             return False
         return bool(as_numpy(pc.utf8_length(self.texts), np.int32).max() > MAX_CELL_CHARACTERS)
 
@@ -76,6 +76,12 @@ class ColumnCells:
 
     def rows_holding(self, text: str) -> Flags:
         return as_flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
+
+    def may_hold(self, texts: Iterable[str]) -> bool:
+        """False if none of the texts occurs even inside a cell. A wide table asks this often."""
+        buffer = self.texts.buffers()[2]
+        letters = b"" if buffer is None else buffer.to_pybytes()
+        return any(text.encode() in letters for text in texts)
 
     def texts_at(self, positions: Ints) -> list[str]:
         texts: list[str] = self.texts.take(from_numpy(positions)).to_pylist()

@@ -79,12 +79,10 @@ class ColumnCoder:
     def _known_codes(self, cells: ColumnCells) -> Ints:
         if self.column.cuts is None:
             known = self._code_of_text
-            codes = np.array([known.get(text, _UNKNOWN) for text in cells.texts.to_pylist()])
-        else:
-            codes = np.searchsorted(self.column.cuts, cells.measurements, side="right")
-            codes[np.isnan(cells.measurements)] = _UNKNOWN
-        if self._expects_gaps:
-            codes[cells.gap_texts()] = GAP
+            return np.array([known.get(text, _UNKNOWN) for text in cells.texts.to_pylist()])
+        codes = np.searchsorted(self.column.cuts, cells.measurements, side="right")
+        if (others := np.isnan(cells.measurements)).any():
+            codes[others] = np.where(cells.gap_texts()[others] & self._expects_gaps, GAP, _UNKNOWN)
         return codes
 
     @property

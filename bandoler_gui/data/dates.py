@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandoler_gui.data.arrow import as_flags
-from bandoler_gui.network.arrays import Flags, Floats
+from bandoler_gui.network.arrays import Floats
 
 _DAY = "(0?[1-9]|[12][0-9]|3[01])"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
@@ -22,12 +22,13 @@ _DATES = (
     f"{_DAY}[-. ]*{_MONTH}[-, ]*({_YEAR}|[0-9]{{2}})",
     f"{_MONTH} {_DAY}(st|nd|rd|th)?,? {_YEAR}",
 )
-_DATE = f"(?i)^([a-z]+day, )?({'|'.join(_DATES)})([T ,]+[0-9]{{1,2}}:[0-9]{{2}}.{{0,24}})?$"
+_TIME = "[T ,]+[0-9]{1,2}:[0-9]{2}.{0,24}"
+_DATE = re.compile(f"(?i)([a-z]{{3,6}}day, )?({'|'.join(_DATES)})({_TIME})?")
 _YEAR_FIRST = re.compile(f"({_YEAR})[-/.]{_DAY}[-/.]{_DAY}(?:[T ]([0-9]{{2}}):([0-9]{{2}}).*)?")
 
 
-def are_dates(texts: pa.Array) -> Flags:
-    return as_flags(pc.match_substring_regex(texts, _DATE))
+def is_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
 
 
 def parse_years(texts: pa.Array) -> Floats:

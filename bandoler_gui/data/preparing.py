@@ -44,6 +44,8 @@ def _markers(name: str, declared: Declaration, options: ImportOptions) -> tuple[
 
 def _blanked(column: ColumnCells, markers: tuple[str, ...]) -> ColumnCells:
     texts, numbers = _as_arrays(markers)
+    if not (numbers or column.may_hold(markers)):
+        return column
     marked = as_flags(pc.is_in(column.texts, value_set=texts))
     if numbers:
         marked = marked | np.isin(parse_numbers(column.texts), numbers)

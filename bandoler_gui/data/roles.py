@@ -6,9 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from bandoler_gui.data.arrow import from_numpy
 from bandoler_gui.data.cells import ColumnCells, Declaration
-from bandoler_gui.data.dates import are_dates
+from bandoler_gui.data.dates import is_date
 from bandoler_gui.data.numbers import parse_numbers
 from bandoler_gui.data.schema import SetAside
 from bandoler_gui.network.arrays import Floats, Ints
@@ -54,11 +53,13 @@ def guess_role(
     name: str, cells: ColumnCells, counts: Ints, declared: Declaration, context: Context
 ) -> Literal["states", "bins"] | SetAside:
     """`counts` says how many rows hold each text, and is 0 for gaps."""
-    rows = int(counts.sum())
-    if declared.unnamed and np.count_nonzero(counts) == len(cells.indices) > 2:
+    rows, texts = int(counts.sum()), np.count_nonzero(counts)
+    if declared.unnamed and texts == len(cells.indices) > 2:
         return SetAside(name, f"it has no name, and {_ALL_DIFFERENT}")
     if _holds_dates(cells, counts):
         return SetAside(name, "it holds dates")
+    if texts <= FEW_VALUES < rows:
+        return "states"
     tally = Tally.of(cells.measurements, counts)
     words = tally.words
     mostly_numbers = len(words) <= _STRAY_WORDS or counts[words].sum() <= _STRAY_SHARE * rows
@@ -80,7 +81,7 @@ def guess_role(
 def _holds_dates(cells: ColumnCells, counts: Ints) -> bool:
     present = np.flatnonzero(counts)
     some = present[:: -(-len(present) // _TEXTS_FOR_DATES)]
-    dates = are_dates(cells.texts.take(from_numpy(some)))
+    dates = [is_date(text) for text in cells.texts_at(some)]
     return bool(2 * counts[some][dates].sum() > counts[some].sum())
 
 

@@ -38,7 +38,7 @@ def bandoler(capsys):
         ("sachs/sachs.interventional.txt", 5400, 12),
         ("student/student-mat.csv", 395, 33),
         ("titanic/titanic_train.csv", 891, 8),
-        ("mushroom/agaricus-lepiota.data", 8124, 23),
+        ("mushroom/agaricus-lepiota.data", 8124, 22),
     ],
 )
 def test_pyagrum_finds_our_arcs_and_probabilities(bandoler, tmp_path, table, rows, variables):
