@@ -4,19 +4,23 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
+from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.estimation import PRIORS, Prior
 from bandoler_gui.study.settings import DEFAULT_HALF_LIFE, LEARNER_NAMES, SCORE_NAMES, Settings
 
 BAD_INPUT = 2
-_COMMANDS = ("convert", "learn", "sample")
+_COMMANDS = ("columns", "convert", "learn", "sample")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -70,11 +74,15 @@ def _bandoler(
     """
 
 
+app.command()(columns)
+
+
 @app.command()
+@with_import_flags
 def learn(
     context: typer.Context,
     tables: Annotated[
-        list[Path], typer.Argument(metavar="TABLE...", help="Delimited text; - is standard input.")
+        list[Path], typer.Argument(metavar="TABLE...", help="A table's file; - is standard input.")
     ],
     knowledge: Annotated[
         list[Path] | None, typer.Option("--knowledge", "-k", help="A file of statements.")
@@ -110,6 +118,8 @@ def learn(
         list[Path] | None, typer.Option("--output", "-o", help="Write a .bif or .png file.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    *,
+    importing: ImportOptions,
 ) -> None:
     """Learn a network from tables."""
     if forget and half_life is None:
@@ -117,6 +127,7 @@ def learn(
     settings = Settings(
         learner, score, _chunk(chunk), seed, in_order, memory, half_life, Prior(prior, prior_rows)
     )
+    settings = replace(settings, importing=importing)
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
 

@@ -125,4 +125,5 @@ class Reading:
 def check_columns(options: ImportOptions, names: Collection[str], title: str) -> None:
     for name in options.columns:
         if name not in names:
-            raise BandolerError(f"{title} has no column {quoted(name)}.{did_you_mean(name, names)}")
+            hint = did_you_mean(name, [*names, *map(options.new_name, names)])
+            raise BandolerError(f"{title} has no column {quoted(name)}.{hint}")

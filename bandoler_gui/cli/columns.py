@@ -1,0 +1,58 @@
+"""`bandoler columns`: shows what a table's columns become, and saves the choices made."""
+
+import json
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.schema import Column
+from bandoler_gui.data.schema_json import schema_to_json
+from bandoler_gui.study.import_file import write_import_options
+from bandoler_gui.study.settings import Settings
+
+
+@with_import_flags
+def columns(
+    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="As for learn.")],
+    save: Annotated[
+        Path | None,
+        typer.Option("--save-import", metavar="FILE.json", help="Save every choice, for --import."),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    *,
+    importing: ImportOptions,
+) -> None:
+    """Show what the columns of tables become, without learning."""
+    # Imported late, so that the window and --help do not wait for the parser.
+    from bandoler_gui.data.opening import open_feed
+
+    budget = Settings().row_bytes
+    feed = open_feed(tables, shuffle_seed=None, row_budget_bytes=budget, options=importing)
+    with closing(feed):
+        if save:
+            write_import_options(feed.choices, save)
+    if as_json:
+        schema = schema_to_json(feed.schema)
+        print(json.dumps({"rows": feed.total_rows, "schema": schema, "notes": feed.notes}))
+        return
+    fates = {column.variable.name: _describe(column) for column in feed.schema.columns}
+    fates |= {aside.name: f"set aside: {aside.reason}" for aside in feed.schema.set_aside}
+    width = min(30, max(map(len, fates)))
+    for name in feed.schema.header:
+        print(f"{name:{width}}  {fates[name]}")
+    sys.stdout.flush()
+    for note in feed.notes:
+        print(f"Note: {note}", file=sys.stderr)
+    if feed.total_rows is not None:
+        print(f"Rows: {feed.total_rows:,}. Columns: {len(fates):,}.", file=sys.stderr)
+
+
+def _describe(column: Column) -> str:
+    kind = "states" if column.cuts is None else "bins"
+    filled = "; gaps are filled" if column.filled else ""
+    return f"{kind}: {', '.join(column.variable.states)}{filled}"
