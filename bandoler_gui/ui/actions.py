@@ -29,6 +29,10 @@ def _editable(study: RemoteStudy) -> bool:
     return study.editable
 
 
+def _from_files(study: RemoteStudy) -> bool:
+    return study.editable and bool(study.source.paths)
+
+
 def _learnable(study: RemoteStudy) -> bool:
     return study.can_learn
 
@@ -63,6 +67,7 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
         Spec("example", "Open the e&xample", "", _always),
         Spec("follow", "&Follow a growing file…", "Ctrl+Shift+O", _always),
         Spec("add_rows", "&Add more rows…", "Ctrl+Shift+A", _editable),
+        Spec("import", "&Import options…", "Ctrl+I", _from_files),
         None,
         Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", _editable),
         Spec("export_knowledge", "&Save knowledge…", "Ctrl+S", _stated),

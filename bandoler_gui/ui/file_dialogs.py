@@ -6,9 +6,17 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-_TABLES = "*.csv *.tsv *.tab *.txt *.data *.dat *.gz"
+from bandoler_gui.formats.network_files import FORMATS
+
+_TABLES = (
+    "*.csv *.tsv *.tab *.txt *.data *.test *.dat *.gz *.xlsx *.xlsm *.xls *.ods *.parquet *.arff"
+)
+_NETWORKS = " ".join(
+    f"*{extension}" for extension in FORMATS if f"*{extension}" not in _TABLES.split()
+)
 TABLES = f"Tables ({_TABLES});;All files (*)"
-TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} *.bif);;All files (*)"
+TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} {_NETWORKS});;{TABLES}"
+IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt);;All files (*)"
 
 
@@ -33,5 +41,7 @@ def ask_to_write(
 
 def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:
     dialog = QFileDialog(parent, title, filter=kinds)
+    # The list of extensions would make the dialog as wide as itself.
+    dialog.setOption(QFileDialog.Option.HideNameFilterDetails)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return dialog

@@ -1,30 +1,44 @@
 """Opens, reopens, extends and closes studies."""
 
+import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.network_files import is_graph_file
 from bandoler_gui.study.commands import SetPrior
 from bandoler_gui.study.messages import AddRows, Open, Transport
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import TABLES, TABLES_AND_NETWORKS, ask_to_read
+from bandoler_gui.ui.importing.dialog import ImportDialog
+from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.knowledge_keeper import KnowledgeKeeper
+from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 
 
 class Opener:
-    def __init__(self, window: QWidget, study: RemoteStudy, keeper: KnowledgeKeeper) -> None:
+    def __init__(
+        self, window: QWidget, study: RemoteStudy, keeper: KnowledgeKeeper, notice: Notice
+    ) -> None:
         self._window = window
         self._study = study
         self._keeper = keeper
+        self._notice = notice
         # What the next table is opened with.
         self._settings = Settings()
         study.opened.connect(self._play_example)
+        study.not_opened.connect(self._offer_import)
 
     def choose_and_open(self) -> None:
-        ask_to_read(self._window, "Open a table or a network", TABLES_AND_NETWORKS, self.open_files)
+        ask_to_read(
+            self._window, "Open a table or a network", TABLES_AND_NETWORKS, self.import_files
+        )
 
     def choose_and_follow(self) -> None:
         def follow(path: Path) -> None:
@@ -36,6 +50,26 @@ class Opener:
         ask_to_read(
             self._window, "Add more rows", TABLES, lambda path: self._study.send(AddRows((path,)))
         )
+
+    def import_files(self, *paths: Path) -> None:
+        """As `open_files`, but tables are first shown in the import dialog."""
+        if _are_tables(paths):
+            self._ask_how(Open(paths, self._settings), self._open)
+        else:
+            self.open_files(*paths)
+
+    def choose_import(self) -> None:
+        """Read the open table in another way, with the statements in force."""
+        study = self._study
+        if snapshot := study.snapshot:
+            request = replace(study.source, settings=snapshot.settings, knowledge=study.knowledge)
+
+            def reread(chosen: Open) -> None:
+                # Accepting what is in force must not cost the rows learned.
+                if chosen != request:
+                    study.send(chosen)
+
+            self._ask_how(request, reread)
 
     def open_files(self, *paths: Path) -> None:
         if len(paths) == 1 and paths[0].suffix.lower() == ".knowledge":
@@ -64,14 +98,45 @@ class Opener:
         dialog.open()
 
     def _adopt(self, settings: Settings) -> None:
-        self._settings = settings
+        # Import options belong to one table.
+        self._settings = replace(settings, importing=ImportOptions())
         snapshot = self._study.snapshot
         if snapshot is None or not self._study.editable:
             return
+        settings = replace(settings, importing=snapshot.settings.importing)
         if replace(snapshot.settings, prior=settings.prior) != settings:
             self.reopen(settings)
         elif settings.prior != snapshot.settings.prior:
             self._study.send(SetPrior(settings.prior))
+
+    def _ask_how(self, request: Open, then: Callable[[Open], object]) -> None:
+        dialog = ImportDialog(self._window, request.paths, request.settings)
+
+        def accepted() -> None:
+            settings, old = dialog.settings(), request.settings.importing
+            knowledge = request.knowledge
+            knowledge = knowledge and following_renames(knowledge, old, settings.importing)
+            then(replace(request, settings=settings, knowledge=knowledge))
+
+        dialog.accepted.connect(accepted)
+        dialog.open()
+
+    def _offer_import(self, request: Open, error: BandolerError) -> None:
+        def correct() -> None:
+            self._notice.hide()
+            self._ask_how(request, self._retry)
+
+        if _are_tables(request.paths):
+            self._notice.warn(error, ("Import options…", correct))
+
+    def _retry(self, request: Open) -> None:
+        # The statements may have changed while the offer stood.
+        if request.knowledge is not None and self._study.snapshot:
+            old, new = self._study.snapshot.settings.importing, request.settings.importing
+            knowledge = following_renames(self._study.knowledge, old, new)
+            self._study.send(replace(request, knowledge=knowledge))
+        else:
+            self._open(request)
 
     def _open(self, request: Open) -> None:
         self._keeper.before_losing(lambda: self._study.send(request))
@@ -79,3 +144,12 @@ class Opener:
     def _play_example(self, request: Open) -> None:
         if request == Open():
             self._study.send(Transport.PLAY)
+
+
+def _are_tables(paths: tuple[Path, ...]) -> bool:
+    """Whether there are files to preview. A pipe has no rows to spare for that."""
+    if not paths or not all(map(os.path.isfile, paths)):
+        return False
+    return len(paths) > 1 or not (
+        paths[0].suffix.lower() == ".knowledge" or is_graph_file(paths[0])
+    )

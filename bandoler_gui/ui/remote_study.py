@@ -49,6 +49,8 @@ class RemoteStudy(QObject):
     applied = Signal()
     # With a BandolerError.
     refused = Signal(object)
+    # With the Open that failed and its error. It is emitted after `refused`.
+    not_opened = Signal(object, object)
     # With the report.
     crashed = Signal(object)
 
@@ -160,6 +162,8 @@ class RemoteStudy(QObject):
             reply.refused(error)
         else:
             self.refused.emit(error)
+        if isinstance(request, Open):
+            self.not_opened.emit(request, error)
 
     def _claim(self, request: Request | None) -> Reply | None:
         for place, (command, _) in enumerate(self._awaited):

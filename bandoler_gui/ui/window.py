@@ -39,7 +39,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.workspace)
         self.notice = Notice(self)
         self.keeper = KnowledgeKeeper(self, study, self.notice)
-        self.opener = Opener(self, study, self.keeper)
+        self.opener = Opener(self, study, self.keeper, self.notice)
         self._exporter = Exporter(self, study, self.workspace.canvas.network, self.notice)
 
         self.commands.bind(self._handlers())
@@ -65,7 +65,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _local_files(event.mimeData()):
             event.acceptProposedAction()
-            self.opener.open_files(*paths)
+            self.opener.import_files(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self.keeper.unsaved and not self._may_close:
@@ -86,6 +86,7 @@ class MainWindow(QMainWindow):
             "example": self.opener.open_example,
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,
+            "import": self.opener.choose_import,
             "load_knowledge": self.keeper.choose_and_load,
             "export_knowledge": self.keeper.save,
             "export_network": self._exporter.export_network,

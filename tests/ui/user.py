@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from bandoler_gui.knowledge.language import format_statement
 from bandoler_gui.study.messages import Activity
+from bandoler_gui.ui.importing.dialog import ImportDialog
 
 # The first compilation of the kernels can take a minute, or more on a busy machine.
 PATIENCE_MS = 240_000
@@ -124,16 +125,24 @@ class User:
     def answer(self, button):
         self.click(self.dialog(QMessageBox).button(button))
 
-    def drop(self, path):
+    def accept_guesses(self):
+        """Press Enter in the import dialog, if a table has brought it up."""
+        if isinstance(dialog := QApplication.activeModalWidget(), ImportDialog):
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    def drop(self, path, *, accepting=True):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path)])
         details = (QPointF(600, 300), Qt.DropAction.CopyAction, data, LEFT, PLAIN)
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window.windowHandle(), kind(*details))
+        if accepting:
+            self.accept_guesses()
 
     def open(self, path):
         self.press("Ctrl+O")
         self.name_file(path)
+        self.accept_guesses()
         self.wait(lambda: self.snapshot and self.snapshot.title == path.name)
         self.wait_for_rest()
 

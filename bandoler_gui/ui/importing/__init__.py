@@ -1,0 +1,1 @@
+"""The import dialog, with its live preview."""

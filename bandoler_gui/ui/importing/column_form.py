@@ -1,0 +1,150 @@
+"""The choices for one column: its name, role, gaps, bins and states."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+
+from bandoler_gui.data.options import (
+    DEFAULT_MISSING,
+    MAX_BINS,
+    ColumnOptions,
+    ImportOptions,
+)
+from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
+from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
+from bandoler_gui.ui.importing.histogram import HistogramView
+from bandoler_gui.ui.importing.preview import ColumnPreview
+from bandoler_gui.ui.importing.state_list import StateList
+from bandoler_gui.ui.text import counted, label, rich
+from bandoler_gui.ui.widgets import Panel, column, row
+
+_ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}
+_BY_HAND = "hand"
+
+
+class ColumnForm(Panel):
+    """`change` is called with a column's key and the fields of its options that have changed."""
+
+    def __init__(self, change: Callable[..., None]) -> None:
+        super().__init__()
+        self._change_column = change
+        self._shown = ColumnPreview("", ())
+        self._own = ColumnOptions()
+        self.name = Line(lambda text: self._change(name=self._new_name(text)))
+        self.role = Choice(_ROLES, self._choose_role)
+        self.reason = label(look="muted")
+        self.gaps = Choice(GAPS, self._choose_gaps)
+        self.gap_count = label(look="muted", wrap=False)
+        self.missing = Line(lambda text: self._change(missing=items_of(text)))
+        self.missing.setPlaceholderText("Only blanks")
+        self.missing.setToolTip(
+            rich("Texts that mean a gap here. Clear it to read them as states.")
+        )
+        self.binning = Choice(BINNINGS | {_BY_HAND: "By hand"}, self._choose_binning, guesses=False)
+        self.bins = Count(2, MAX_BINS, lambda count: self._change(bins=count, cuts=None))
+        self.cuts = Line(lambda text: self._change(cuts=_numbers(text)))
+        self.cuts.setToolTip(rich("Numbers with a decimal point, and commas between them."))
+        self.histogram = HistogramView(lambda cuts: self._change(cuts=cuts))
+        self.merges = QCheckBox("Merge states that differ in case or spacing")
+        self.merges.clicked.connect(lambda on: self._change(merge_spellings=None if on else False))
+        self.states = StateList(self._change)
+        self._lay_out()
+
+    def show_column(self, shown: ColumnPreview, options: ImportOptions) -> None:
+        if shown.key != self._shown.key:
+            # What is half typed belongs to the column that is being left.
+            for line in (self.name, self.missing, self.cuts):
+                line.commit()
+        self._shown = shown
+        self._own = own = options.column(shown.key)
+        self.name.show_text(options.new_name(shown.key))
+        self.role.show_value(own.role, shown.role)
+        self.reason.setText(f"Set aside because {shown.reason}.")
+        self.gaps.show_value(own.gaps or options.gaps, shown.fate_of_gaps)
+        self.gap_count.setText(counted(shown.gaps, "gap"))
+        chosen = (own.missing, options.missing, DEFAULT_MISSING)
+        self.missing.show_text(text_of(next(each for each in chosen if each is not None)))
+        self.binning.show_value(_BY_HAND if own.cuts else own.binning or options.binning)
+        asked = len(own.cuts) + 1 if own.cuts else own.bins
+        self.bins.show_value(asked or len(shown.cuts) + 1)
+        cuts = own.cuts or shown.cuts
+        self.cuts.show_text(", ".join(repr(cut).removesuffix(".0") for cut in cuts))
+        self.histogram.show_histogram(shown.histogram, cuts)
+        self.merges.setChecked(own.merge_spellings is not False)
+        self.states.show_column(shown, own)
+        self._show_what_applies(shown.role or own.role)
+
+    def _lay_out(self) -> None:
+        self._form = form = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
+        self._gaps, self._bins = QWidget(), QWidget()
+        self._gaps.setLayout(row(self.gaps, self.gap_count))
+        self._bins.setLayout(row(self.binning, self.bins))
+        for box in (self.gaps, self.binning):
+            box.setSizePolicy(self.name.sizePolicy())
+        form.addRow("Name", self.name)
+        form.addRow("Learn as", self.role)
+        form.addRow(self.reason)
+        form.addRow("Markers", self.missing)
+        form.addRow("Gaps", self._gaps)
+        form.addRow("Bins", self._bins)
+        form.addRow("Cuts", self.cuts)
+        form.addRow(self.histogram)
+        form.addRow(self.merges)
+        layout = column(margin=12)
+        layout.addLayout(form)
+        layout.addWidget(self.states, 1000)
+        layout.addStretch(1)
+        self.setLayout(layout)
+
+    def _show_what_applies(self, role: str | None) -> None:
+        for part, applies in (
+            (self.reason, role == "aside" and self._own.role is None),
+            (self._gaps, role != "aside"),
+            (self._bins, role == "bins"),
+            (self.cuts, role == "bins"),
+            (self.histogram, role == "bins" and self._shown.histogram is not None),
+            (self.merges, role == "states"),
+        ):
+            self._form.setRowVisible(part, applies)
+        self.states.setVisible(bool(self._shown.states or self._own.renames) and role != "aside")
+
+    def _change(self, **changes: object) -> None:
+        self._change_column(self._shown.key, **changes)
+
+    def _new_name(self, text: str) -> str | None:
+        return None if text.strip() in ("", self._shown.key) else text
+
+    def _choose_role(self, role: str | None) -> None:
+        if role is None:
+            # Each of these would imply a role.
+            self._change(role=None, order=(), binning=None, bins=None, cuts=None)
+        else:
+            self._change(role=role)
+
+    def _choose_gaps(self, gaps: str | None) -> None:
+        """A name that was given to the gaps goes when they stop being a state."""
+        own = self._own
+        if gaps == "state" or GAP_STATE not in own.renames:
+            self._change(gaps=gaps)
+            return
+        renames = dict(own.renames)
+        name = renames.pop(GAP_STATE)
+        self._change(gaps=gaps, renames=renames, order=[s for s in own.order if s != name])
+
+    def _choose_binning(self, binning: str) -> None:
+        if binning == _BY_HAND:
+            self._change(cuts=self._shown.cuts or None)
+        else:
+            self._change(binning=binning, cuts=None)
+
+
+def _numbers(text: str) -> list[float | str] | None:
+    """Whatever is no number stays as it was typed, for the options to refuse by name."""
+    numbers: list[float | str] = []
+    for word in text.replace(";", " ").replace(",", " ").split():
+        try:
+            numbers.append(float(word))
+        except ValueError:
+            numbers.append(word)
+    return numbers or None

@@ -1,0 +1,158 @@
+"""The import dialog: every guess about a table, with a live preview, to accept or correct."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.study.import_file import read_import_options, write_import_options
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write
+from bandoler_gui.ui.importing.column_form import ColumnForm
+from bandoler_gui.ui.importing.fields import Line, side_button
+from bandoler_gui.ui.importing.file_form import FileForm
+from bandoler_gui.ui.importing.grid import PreviewGrid
+from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.importing.remote_preview import RemotePreview
+from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look
+
+_ROOMY = QSize(1180, 740)
+_SIDE_WIDTH = 400
+_NOTES_HEIGHT = 112
+
+
+class ImportDialog(QDialog):
+    """Enter accepts at any time, even before the first preview has come."""
+
+    def __init__(self, parent: QWidget, paths: tuple[Path, ...], settings: Settings) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {', '.join(path.name for path in paths)}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.preview = Preview()
+        self._paths = paths
+        self._settings = settings
+        self._options = settings.importing
+        self.file_form = FileForm(self._change_file, in_order=settings.in_order)
+        self.grid = PreviewGrid(self._show_column)
+        self.column_form = ColumnForm(self._change_column)
+        self.notes = QPlainTextEdit(readOnly=True)
+        self.notes.setAccessibleName("Notes")
+        self.notes.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.error = label(look="error")
+        self.status = label(look="muted", wrap=False)
+        self.load = side_button("Load choices…", self._load)
+        self.save = side_button("Save choices…", self._save)
+        self.reset = side_button("Guess again", lambda: self._adopt(ImportOptions))
+        self.open_button = button("Open", self.accept, "primary")
+        self._lay_out()
+        self._remote = RemotePreview(self, paths)
+        self._remote.arrived.connect(self._take)
+        self.finished.connect(self._remote.close)
+        self._adopt(lambda: self._options)
+
+    @property
+    def is_reading(self) -> bool:
+        return self._remote.is_busy
+
+    def settings(self) -> Settings:
+        in_order = self.file_form.in_order.isChecked()
+        return replace(self._settings, in_order=in_order, importing=self._fitting(self._options))
+
+    def accept(self) -> None:
+        for line in self.findChildren(Line):
+            line.commit()
+        if self.open_button.isEnabled():
+            super().accept()
+
+    def _lay_out(self) -> None:
+        self.notes.setFixedHeight(_NOTES_HEIGHT)
+        self.notes.setFrameShape(self.notes.Shape.NoFrame)
+        side = scrolling(self.column_form)
+        side.setFixedWidth(_SIDE_WIDTH)
+        cancel = side_button("Cancel", self.reject)
+        middle = row(column(self.grid, self.notes), side)
+        buttons = row(self.load, self.save, self.reset, None, self.status, cancel, self.open_button)
+        layout = column(self.file_form, middle, self.error, buttons, margin=14, spacing=10)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(16, 48)))
+        self.open_button.setDefault(True)
+        self.grid.setFocus()
+
+    def _change_file(self, **changes: Any) -> None:  # noqa: ANN401
+        self._adopt(lambda: replace(self._options, **changes))
+
+    def _change_column(self, key: str, /, **changes: object) -> None:
+        self._adopt(lambda: self._options.with_column(key, **changes))
+
+    def _adopt(self, options: Callable[[], ImportOptions]) -> None:
+        """Takes the options that this makes, or shows why it cannot and keeps the old ones."""
+        try:
+            self._options = options()
+        except BandolerError as error:
+            self._show_error(str(error))
+            return
+        self._remote.ask(self._options)
+        self._show_error("")
+        self._show_choices()
+
+    def _take(self, preview: Preview) -> None:
+        self.preview = preview
+        self.grid.show_preview(preview, self._options)
+        self.notes.setPlainText("\n".join(f"• {note}" for note in preview.notes))
+        self.notes.setVisible(bool(preview.notes))
+        self._show_error(preview.error)
+        self._show_choices()
+
+    def _show_choices(self) -> None:
+        preview = self.preview
+        self.file_form.show_options(self._options, preview)
+        self._show_column()
+        self.open_button.setEnabled(self.is_reading or preview.choices is not None)
+        set_look(self.open_button, "primary" if self.open_button.isEnabled() else "")
+        self.save.setEnabled(not self.is_reading and preview.choices is not None)
+        size = f"{counted(preview.rows, 'row')} of {counted(len(preview.columns), 'column')}"
+        size = size if preview.is_whole else f"Going by the first {size}"
+        self.status.setText("Reading…" if self.is_reading else size if preview.rows else "")
+
+    def _show_column(self) -> None:
+        shown = self.grid.current if self.preview.columns else None
+        self.column_form.setVisible(shown is not None)
+        if shown:
+            self.column_form.show_column(shown, self._options)
+
+    def _show_error(self, message: str) -> None:
+        self.error.setText(message)
+        self.error.setVisible(bool(message))
+
+    def _fitting(self, options: ImportOptions) -> ImportOptions:
+        """Without the choices for columns that another sheet or header had."""
+        preview = self.preview
+        if not preview.columns or not (preview.is_whole or len(self._paths) == 1):
+            return options
+        keys = {shown.key for shown in preview.columns}
+        return replace(options, columns={k: c for k, c in options.columns.items() if k in keys})
+
+    def _load(self) -> None:
+        def load(path: Path) -> None:
+            self._adopt(lambda: read_import_options(path))
+
+        ask_to_read(self, "Load import choices", IMPORT_OPTIONS, load)
+
+    def _save(self) -> None:
+        def save(path: Path) -> None:
+            try:
+                write_import_options(self._fitting(self.preview.choices or self._options), path)
+            except BandolerError as error:
+                self._show_error(str(error))
+            else:
+                self.status.setText(f"Saved to {path.name}")
+
+        suggestion = self._paths[0].with_name(f"{self._paths[0].stem}-import.json")
+        ask_to_write(self, "Save import choices", "Import choices", suggestion, save)

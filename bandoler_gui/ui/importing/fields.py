@@ -1,0 +1,107 @@
+"""Inputs that report only what the user does, so that showing a value never changes one."""
+
+import csv
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSpinBox
+
+from bandoler_gui.ui.widgets import button
+
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+class Choice(QComboBox):
+    """A list of values. If it `guesses`, the first entry is None and names what was guessed."""
+
+    def __init__(
+        self, texts: Mapping[Any, str], chosen: Callable[[Any], None], *, guesses: bool = True
+    ) -> None:
+        super().__init__()
+        self.texts = texts
+        self._guesses = guesses
+        self._values: list[Any] = []
+        self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(12)
+        self.activated.connect(lambda index: chosen(self._values[index]))
+        self.show_value(None)
+
+    def show_value(self, value: object, found: object = None) -> None:
+        guess = "Guess" if value is not None or found is None else f"{self._text(found)} (guessed)"
+        entries = ({None: guess} if self._guesses else {}) | dict(self.texts)
+        if value is not None:
+            entries.setdefault(value, str(value))
+        if list(entries) != self._values:
+            self._values = list(entries)
+            self.clear()
+            self.addItems([""] * len(entries))
+        for index, text in enumerate(entries.values()):
+            self.setItemText(index, text)
+        self.setCurrentIndex(self._values.index(value) if value in entries else 0)
+
+    def _text(self, value: object) -> str:
+        return self.texts.get(value, str(value))
+
+
+class Line(QLineEdit):
+    """Enter takes what was typed. Only a second Enter goes on to the dialog."""
+
+    def __init__(self, entered: Callable[[str], None]) -> None:
+        super().__init__()
+        self._entered = entered
+        self.editingFinished.connect(self.commit)
+
+    def show_text(self, text: str) -> None:
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _ENTER and self.isModified():
+            self.commit()
+        else:
+            super().keyPressEvent(event)
+
+
+class Count(QSpinBox):
+    def __init__(self, least: int, most: int, chosen: Callable[[int], None]) -> None:
+        super().__init__(minimum=least, maximum=most)
+        self.setKeyboardTracking(False)
+        self.valueChanged.connect(chosen)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.value()
+        super().keyPressEvent(event)
+        if self.value() != before:
+            event.accept()
+
+
+def side_button(text: str, on_click: Callable[[], object], look: str = "") -> QPushButton:
+    """A button that leaves Enter to the dialog's main one."""
+    result = button(text, on_click, look)
+    result.setAutoDefault(False)
+    return result
+
+
+def items_of(text: str) -> tuple[str, ...]:
+    """A list with commas, in which an item that holds one takes double quotes."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return tuple(item.strip() for row in rows for item in row if item.strip())
+
+
+def text_of(items: Iterable[str]) -> str:
+    return ", ".join(
+        '"' + item.replace('"', '""') + '"' if {",", '"'} & set(item) else item for item in items
+    )

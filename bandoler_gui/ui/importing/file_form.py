@@ -1,0 +1,120 @@
+"""The choices that hold for a whole file."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
+from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
+from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.text import label, rich
+from bandoler_gui.ui.widgets import column, row
+
+GAPS = {"fill": "Fill in", "state": "Keep as a state", "drop": "Drop the row"}
+BINNINGS = {"count": "Equal counts", "width": "Equal widths", "hartemink": "Most informative"}
+_SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces", ":": "Colon"}
+_ENCODINGS = {
+    "utf-8-sig": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp1252": "Western (1252)",
+    "cp1250": "Central European (1250)",
+    "cp1251": "Cyrillic (1251)",
+    "cp1253": "Greek (1253)",
+    "cp1254": "Turkish (1254)",
+    "cp1255": "Hebrew (1255)",
+    "cp1256": "Arabic (1256)",
+    "cp1257": "Baltic (1257)",
+    "mac_roman": "Mac Roman",
+    "cp932": "Japanese (Shift JIS)",
+    "gb18030": "Chinese (GB 18030)",
+    "big5": "Chinese (Big5)",
+    "cp949": "Korean (949)",
+}
+_MOST_TITLE_ROWS = 1_000_000
+_ACROSS = 5
+
+
+class FileForm(QWidget):
+    """`change` is called with the fields of `ImportOptions` that the user has changed."""
+
+    def __init__(self, change: Callable[..., None], *, in_order: bool) -> None:
+        super().__init__()
+        self.sheet = Choice({}, lambda value: change(sheet=value))
+        self.encoding = Choice(_ENCODINGS, lambda value: change(encoding=value))
+        self.separator = Choice(_SEPARATORS, lambda value: change(separator=value))
+        marks = {False: "Point: 1.5", True: "Comma: 1,5"}
+        self.decimal = Choice(marks, lambda value: change(decimal_comma=value))
+        self.header = Choice({True: "Names", False: "Data"}, lambda value: change(header=value))
+        self.title_rows = Count(-1, _MOST_TITLE_ROWS, lambda n: change(title_rows=_unless_guess(n)))
+        self.missing = Line(lambda text: change(missing=items_of(text)))
+        self.missing.setToolTip(rich("Texts that mean a gap, with commas. A blank always does."))
+        self.gaps = Choice(GAPS, lambda value: change(gaps=value))
+        self.gaps.setToolTip(
+            rich("The guess keeps gaps that predict other columns as a state, and fills the rest.")
+        )
+        self.binning = Choice(BINNINGS, lambda value: change(binning=value), guesses=False)
+        self.bins = Count(2, MAX_BINS, lambda value: change(bins=value))
+        self.in_order = QCheckBox("The rows are in time order")
+        self.in_order.setChecked(in_order)
+        self.in_order.setToolTip(rich("Learn them as they come, without a shuffle."))
+        self._sheet, self._encoding = (
+            _titled("Sheet", self.sheet),
+            _titled("Encoding", self.encoding),
+        )
+        self._lay_out()
+
+    def show_options(self, options: ImportOptions, preview: Preview) -> None:
+        found = preview.layout
+        self.sheet.texts = {name: name for name in preview.sheets}
+        self.sheet.show_value(options.sheet, found.sheet)
+        self.encoding.show_value(options.encoding, found.encoding)
+        self.separator.show_value(options.separator, found.separator)
+        self.decimal.show_value(options.decimal_comma, found.decimal_comma)
+        self.header.show_value(options.header, found.header)
+        guessed = options.title_rows is None and found.title_rows is not None
+        self.title_rows.setSpecialValueText(f"{found.title_rows} (guessed)" if guessed else "Guess")
+        self.title_rows.show_value(-1 if options.title_rows is None else options.title_rows)
+        markers = DEFAULT_MISSING if options.missing is None else options.missing
+        self.missing.show_text(text_of(markers))
+        self.gaps.show_value(options.gaps)
+        self.binning.show_value(options.binning)
+        self.bins.show_value(options.bins or DEFAULT_BINS)
+        self._sheet.setVisible(bool(preview.sheets))
+        self._encoding.setVisible(not preview.sheets)
+        # Parquet and ARFF files state their own layout.
+        for field in (self.decimal, self.header, self.title_rows):
+            field.setEnabled(not preview.states_layout)
+        self.separator.setEnabled(not (preview.states_layout or preview.sheets))
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setHorizontalSpacing(12)
+        bins = QWidget()
+        bins.setLayout(row(self.binning, self.bins, spacing=4))
+        parts = (
+            self._encoding,
+            _titled("Separator", self.separator),
+            _titled("Decimal mark", self.decimal),
+            _titled("Lines above the table", self.title_rows),
+            _titled("The first row holds", self.header),
+            _titled("Missing markers", self.missing),
+            _titled("Gaps", self.gaps),
+            _titled("Bins", bins),
+        )
+        grid.addWidget(self._sheet, 0, 0)
+        for place, part in enumerate(parts):
+            grid.addWidget(part, *divmod(place, _ACROSS))
+            grid.setColumnStretch(place % _ACROSS, 1)
+        grid.addWidget(_titled("Order", self.in_order), 1, 3, 1, 2)
+
+
+def _titled(title: str, field: QWidget) -> QWidget:
+    field.setAccessibleName(title)
+    part = QWidget()
+    part.setLayout(column(label(title, "muted", wrap=False), field, spacing=2))
+    return part
+
+
+def _unless_guess(lines: int) -> int | None:
+    return None if lines < 0 else lines

@@ -1,0 +1,60 @@
+"""What the import dialog shows of a table. These values cross from the process that reads it."""
+
+from dataclasses import dataclass, field
+
+from bandoler_gui.data.options import Gaps, ImportOptions, Role
+
+
+@dataclass(frozen=True)
+class StatePreview:
+    name: str
+    rows: int
+    # What it is made of: the texts in the file, or a bin's own label.
+    sources: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """Bars of equal width. Those at the ends also count any numbers beyond them."""
+
+    low: float
+    high: float
+    bars: tuple[int, ...]
+    least: float
+    most: float
+
+
+@dataclass(frozen=True)
+class ColumnPreview:
+    # Its name before it is renamed, which is the key to its options.
+    key: str
+    # The first cells as the file has them, and which of them are gaps.
+    cells: tuple[str, ...]
+    gap_rows: frozenset[int] = frozenset()
+    # None if the options cannot be carried out.
+    role: Role | None = None
+    reason: str = ""
+    states: tuple[StatePreview, ...] = ()
+    gaps: int = 0
+    fate_of_gaps: Gaps | None = None
+    cuts: tuple[float, ...] = ()
+    histogram: Histogram | None = None
+
+
+@dataclass(frozen=True)
+class Preview:
+    columns: tuple[ColumnPreview, ...] = ()
+    rows: int = 0
+    # Whether those are all the rows, and not just the first.
+    is_whole: bool = False
+    sheets: tuple[str, ...] = ()
+    # The layout, as it was chosen or guessed.
+    layout: ImportOptions = field(default_factory=ImportOptions)
+    # Whether the format leaves no layout to guess, as Parquet and ARFF do.
+    states_layout: bool = False
+    # Every choice made explicit, or None if the table cannot be opened this way.
+    choices: ImportOptions | None = None
+    notes: tuple[str, ...] = ()
+    error: str = ""
+    # The file's first lines, if reading it as a table fails.
+    lines: tuple[str, ...] = ()

@@ -1,0 +1,177 @@
+"""Makes previews from a table's first rows. It runs in a process of its own, without Qt."""
+
+import math
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from bandoler_gui.data.admission import options_for
+from bandoler_gui.data.binning import bin_labels
+from bandoler_gui.data.cells import ABSENT, Cells, ColumnCells
+from bandoler_gui.data.column_coder import GAP, ColumnCoder
+from bandoler_gui.data.decoding import decoded
+from bandoler_gui.data.encoding import Encoder
+from bandoler_gui.data.options import Gaps, ImportOptions
+from bandoler_gui.data.pinning import layout_of, with_layout, with_schema
+from bandoler_gui.data.planning import Plan
+from bandoler_gui.data.preparing import prepared
+from bandoler_gui.data.readers import Reading
+from bandoler_gui.data.schema import GAP_STATE, Column, Schema
+from bandoler_gui.data.source import Source
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, Preview, StatePreview
+
+SAMPLE_ROWS = 100_000
+_SAMPLE_CELLS = 2_000_000
+_SHOWN_ROWS = 100
+_SHOWN_CELLS = 100_000
+_SHOWN_CHARACTERS = 200
+_BARS = 64
+
+
+@dataclass(frozen=True, eq=False)
+class _Sample:
+    asked: ImportOptions
+    cells: Cells
+    # What is known before the columns are decided on.
+    preview: Preview
+
+
+class Previewer:
+    """Reads the files again only when their layout is changed."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+        self._sample: _Sample | None = None
+
+    def preview(self, options: ImportOptions) -> Preview:
+        if self._sample is None or self._sample.asked != layout_of(options):
+            self._sample = _read(self._paths, layout_of(options))
+        raw, preview = self._sample.cells, self._sample.preview
+        if not len(raw):
+            return preview
+        encoder = Encoder("The table", options)
+        try:
+            cells = Cells.joined([prepared(raw, options)])
+            encoder.admit(cells, list(cells.columns), more_to_come=not preview.is_whole)
+            notes = [note for run in encoder.encode(cells) for note in run.notes]
+            notes += encoder.closing_notes() if preview.is_whole else ()
+        except BandolerError as error:
+            return replace(preview, error=preview.error or str(error))
+        return replace(
+            preview,
+            columns=_decided(preview.columns, cells, encoder.schema, options),
+            choices=with_schema(with_layout(options, [preview.layout]), encoder.schema),
+            notes=tuple(notes),
+        )
+
+
+def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
+    parts: list[Cells] = []
+    reading, is_whole, error = None, False, ""
+    try:
+        reading = Reading([Source(path) for path in paths], layout)
+        with closing(reading.raw_batches()) as batches:
+            for cells in batches:
+                parts.append(cells)
+                if sum(map(len, parts)) > min(SAMPLE_ROWS, _SAMPLE_CELLS / len(cells.columns)):
+                    break
+            else:
+                is_whole = True
+    except BandolerError as failure:
+        error = str(failure)
+    cells = Cells.joined(parts)
+    shown = min(_SHOWN_ROWS, _SHOWN_CELLS // max(1, len(cells.columns)))
+    preview = Preview(
+        tuple(ColumnPreview(name, _first(column, shown)) for name, column in cells.columns.items()),
+        len(cells),
+        is_whole,
+        reading.sheets if reading else (),
+        reading.options_found if reading else layout,
+        states_layout=bool(parts and reading and reading.states_layout),
+        error=error,
+        lines=() if parts else _first_lines(paths[0], layout.encoding),
+    )
+    return _Sample(layout, cells, preview)
+
+
+def _first(column: ColumnCells, rows: int) -> tuple[str, ...]:
+    texts = column.texts_at(column.indices[:rows].astype(np.int64))
+    return tuple(text.replace(ABSENT, "")[:_SHOWN_CHARACTERS] for text in texts)
+
+
+def _first_lines(path: Path, encoding: str | None) -> tuple[str, ...]:
+    text = ""
+    with suppress(BandolerError), closing(decoded(Source(path), [], encoding)) as pieces:
+        text = next(filter(None, pieces), "")
+    return tuple(line[:_SHOWN_CHARACTERS] for line in text.split("\n")[:_SHOWN_ROWS] if text)
+
+
+def _decided(
+    columns: Sequence[ColumnPreview], cells: Cells, schema: Schema, options: ImportOptions
+) -> tuple[ColumnPreview, ...]:
+    reasons = {aside.name: aside.reason for aside in schema.set_aside}
+    learned = dict(zip(schema.names, schema.columns, strict=True))
+    return tuple(
+        replace(shown, role="aside", reason=reasons[name])
+        if name in reasons
+        else _learned(shown, cells.columns[name], learned[name], options)
+        for shown, name in zip(columns, cells.columns, strict=True)
+    )
+
+
+def _learned(
+    shown: ColumnPreview, cells: ColumnCells, column: Column, options: ImportOptions
+) -> ColumnPreview:
+    coder = ColumnCoder(Plan(column, options_for(column.variable.name, options)))
+    codes = coder.encode(cells)[0]
+    rows = np.bincount(codes, minlength=GAP + 1)
+    sources: list[list[str]] = [[] for _ in range(GAP + 1)]
+    if column.cuts is None:
+        code_of_text = np.full(len(cells.texts), GAP)
+        code_of_text[cells.indices] = codes
+        for text, code in zip(cells.texts.to_pylist(), code_of_text.tolist(), strict=True):
+            sources[code].append(text)
+    else:
+        sources[: len(column.cuts) + 1] = [[label] for label in bin_labels(column.cuts)]
+    fate: Gaps = "fill" if column.filled else "drop" if column.gap is None else "state"
+    if column.gap is not None:
+        rows[column.gap] += rows[GAP]
+        sources[column.gap].append(GAP_STATE)
+    return replace(
+        shown,
+        gap_rows=frozenset(np.flatnonzero(codes[: len(shown.cells)] == GAP).tolist()),
+        role="states" if column.cuts is None else "bins",
+        states=tuple(
+            StatePreview(state, int(rows[code]), tuple(sources[code]) or (state,))
+            for code, state in enumerate(column.variable.states)
+        ),
+        gaps=int(rows[GAP]),
+        fate_of_gaps=fate if rows[GAP] else None,
+        cuts=column.cuts or (),
+        histogram=_histogram(cells, column.cuts) if column.cuts else None,
+    )
+
+
+def _histogram(cells: ColumnCells, cuts: Sequence[float]) -> Histogram | None:
+    numbers = cells.measurements.take(cells.indices)
+    numbers = numbers[~np.isnan(numbers)]
+    if not len(numbers) or np.abs([*cuts, numbers.min(), numbers.max()]).max() > 1e300:
+        return None
+    least, first, third, most = np.quantile(numbers, [0, 0.25, 0.75, 1]).tolist()
+    # A long tail would squeeze the bulk of the numbers, and the cuts among them, into one bar.
+    reach = 3 * (third - first) or most - least
+    low, high = min(max(least, first - reach), cuts[0]), max(min(most, third + reach), cuts[-1])
+    if not 1e-300 < high - low > 1e-12 * abs(high):
+        return None
+    # With round edges, numbers that were rounded fall evenly, and the bars look like no comb.
+    least_step = max((high - low) / _BARS, 0 if (numbers % 1).any() else 1)
+    decade = 10.0 ** math.floor(math.log10(least_step))
+    step = next(decade * times for times in (1, 2, 5, 10) if decade * times >= least_step)
+    start, stop = math.floor(low / step), math.floor(high / step) + 1
+    places = np.floor(numbers.clip(low, high) / step + 1e-9).astype(np.int64).clip(start, stop - 1)
+    bars = np.bincount(places - start, minlength=stop - start)
+    return Histogram(start * step, stop * step, tuple(bars.tolist()), least, most)
