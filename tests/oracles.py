@@ -7,8 +7,6 @@ from math import lgamma, log, prod, sqrt
 import networkx as nx
 import numpy as np
 
-from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require
-
 
 def plain_table(codes, sizes, child, parents, weights=1.0):
     members = [*parents, child]
@@ -52,21 +50,3 @@ def all_dags(size):
         arcs = [pair[::-1] if way == 2 else pair for pair, way in zip(pairs, choice) if way]  # noqa: B905
         if nx.is_directed_acyclic_graph(nx.DiGraph(arcs)):
             yield frozenset(arcs)
-
-
-def obeys(arcs, knowledge):
-    """Whether named arcs are acyclic and obey the statements, with all orders on one timeline."""
-    arcs = set(arcs)
-    timeline = nx.DiGraph(list(arcs))
-    for statement in knowledge:
-        if isinstance(statement, Require | Forbid):
-            pair = (statement.first, statement.second)
-            present = pair in arcs or (statement.relation is Relation.LINK and pair[::-1] in arcs)
-            if present != isinstance(statement, Require):
-                return False
-        elif isinstance(statement, Order):
-            for earlier, later in combinations(statement.tiers, 2):
-                timeline.add_edges_from(product(earlier, later))
-        elif isinstance(statement, Ignore) and any(set(arc) & set(statement.names) for arc in arcs):
-            return False
-    return nx.is_directed_acyclic_graph(timeline)

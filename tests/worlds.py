@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandoler_gui.data.table import Table
-from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require
+from bandoler_gui.knowledge import statements as said
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.sampling import sample
@@ -46,14 +46,27 @@ def table_of(network, rows, seed=0):
 
 
 def random_statement(names, random):
-    picked = random.permutation(names).tolist()
-    relation = Relation.LINK if random.random() < 0.5 else Relation.ARC
-    kind = random.random()
-    if kind < 0.4:
-        return Require(picked[0], picked[1], relation)
-    if kind < 0.75:
-        return Forbid(picked[0], picked[1], relation)
-    if kind < 0.95:
-        cut = int(random.integers(1, 3))
-        return Order((tuple(picked[:cut]), tuple(picked[cut : cut + int(random.integers(1, 3))])))
-    return Ignore((picked[0],))
+    """A hard statement of any kind."""
+    a, b, c, d, *_ = random.permutation(names).tolist()
+    relation = random.choice(list(said.Relation))
+    some = [a, (a, c)][int(random.random() < 0.2)]
+    flags = [frozenset(np.flatnonzero(random.random(3) < 0.15).tolist()) for _ in range(2)]
+    choices = {
+        said.Require(some, b, relation): 30,
+        said.Forbid(some, b, relation): 22,
+        said.Order(((a,), (b,))): 6,
+        said.Order(((a, b), (c,), (d,)), *flags, arcs_only=bool(random.integers(2))): 6,
+        said.Order(((a,), (said.Wildcard(),))): 1,
+        said.NoCauses(some): 3,
+        said.NoEffects(some): 3,
+        said.OnlyParents(some, b): 4,
+        said.HiddenCause(a, b): 4,
+        said.Structure(said.Extent.EXACTLY, ((a, b),), lone=(c,)): 3,
+        said.Structure(said.Extent.AT_LEAST, ((a, b),), ((b, c), (c, d))): 3,
+        said.LimitParents(int(random.integers(3)), some): 5,
+        said.LimitParents(2): 2,
+        said.ModelClass(forest=True): 2,
+        said.Ignore(a): 3,
+    }
+    weights = np.array(list(choices.values()))
+    return list(choices)[random.choice(len(choices), p=weights / weights.sum())]

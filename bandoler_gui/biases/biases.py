@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.search import Operators, ScoreBias, Strategy
+from bandoler_gui.biases.score_bias import ScoreBias
+from bandoler_gui.biases.search import Operators, Strategy
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,128 @@
 """The bias on which data are learned from."""
 
+import operator
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-# The text of the statements that a part of a bias comes from.
-Sources = tuple[str, ...]
+import numpy as np
+
+from bandoler_gui.biases.sources import Sources
+from bandoler_gui.data.block import Block
+from bandoler_gui.network.arrays import Flags, Ints
+
+COMPARISONS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+@dataclass(frozen=True)
+class StateTest:
+    variable: int
+    states: frozenset[int]
+    # Whether a gap passes, whatever it has been filled with.
+    gaps: bool = False
+
+    def passed(self, block: Block) -> Flags:
+        found = np.isin(block.codes[self.variable], list(self.states))
+        if block.gaps is not None:
+            found[block.gaps[self.variable]] = self.gaps
+        return found
+
+
+@dataclass(frozen=True)
+class NumberTest:
+    """Compares the numbers that were read, not their bins."""
+
+    variable: int
+    sign: str
+    numbers: tuple[float, ...]
+
+    def passed(self, block: Block) -> Flags:
+        read = block.measurements.get(self.variable, np.full(len(block), np.nan))
+        each = [COMPARISONS[self.sign](read, number) for number in self.numbers]
+        found: Flags = np.all(each, axis=0) if self.sign == "!=" else np.any(each, axis=0)
+        return found & ~np.isnan(read)
+
+
+@dataclass(frozen=True)
+class RowRule:
+    """Selects the rows that pass every test, among those learned from `since` to `until`."""
+
+    tests: tuple[StateTest | NumberTest, ...] = ()
+    # Ranges (start, stop) of places in the table. With none, any place will do.
+    places: tuple[tuple[int, int], ...] = ()
+    since: int = 0
+    until: int | None = None
+    # What a selected row counts for. At 0 it is excluded.
+    weight: float = 1.0
+    # The variable that was set by intervention in a selected row, if that is what the rule says.
+    intervened: int | None = None
+    sources: Sources = field(default=(), compare=False)
+
+    def selects(self, block: Block, places: Ints) -> Flags:
+        found = np.full(len(block), not self.places)
+        for start, stop in self.places:
+            found |= (start <= places) & (places < stop)
+        for test in self.tests:
+            found &= test.passed(block)
+        return found
+
+    def holds_at(self, rows: int) -> bool:
+        return self.since <= rows and (self.until is None or rows < self.until)
 
 
 @dataclass(frozen=True)
 class DataFilter:
     ignored: Mapping[int, Sources] = field(default_factory=dict)
+    excluded: tuple[RowRule, ...] = ()
+    # These rows are also learned first.
+    preferred: tuple[RowRule, ...] = ()
+    interventions: tuple[RowRule, ...] = ()
+
+    def applied(self, block: Block, start: int) -> list[Block]:
+        """What is counted of the rows that come after `start` others: a block for each weight."""
+        if not (self.excluded or self.preferred or self.interventions):
+            return [block]
+        turns = np.arange(start, start + len(block))
+        places = turns if block.places is None else block.places
+        weights = np.ones(len(block))
+        was_set = np.zeros(block.codes.shape, np.bool_) if self.interventions else None
+        for rule in (*self.excluded, *self.preferred, *self.interventions):
+            found = rule.selects(block, places) & (turns >= rule.since)
+            if rule.until is not None:
+                found &= turns < rule.until
+            weights[found] *= rule.weight
+            if was_set is not None and rule.intervened is not None:
+                was_set[rule.intervened] |= found
+        if was_set is not None:
+            block = replace(
+                block,
+                # An uncounted gap would pass for a column that these rows lack.
+                gaps=None if block.gaps is None else block.gaps & ~was_set,
+                uncounted=was_set if block.uncounted is None else block.uncounted | was_set,
+            )
+        return [
+            replace(block.picked(np.flatnonzero(weights == weight)), weight=block.weight * weight)
+            for weight in np.unique(weights[weights > 0]).tolist()
+        ]
+
+    def comes_first(self, block: Block, rows: int) -> Flags:
+        """Which of a table's remaining rows to learn next, once `rows` have been learned."""
+        found = np.zeros(len(block), np.bool_)
+        for rule in self.preferred:
+            if rule.holds_at(rows) and block.places is not None:
+                found |= rule.selects(block, block.places)
+        return found
+
+    def effect_before(self, rows: int) -> frozenset[RowRule]:
+        """A value that two filters share when they treat the first `rows` rows alike."""
+        return frozenset(
+            replace(rule, until=min(rule.until or rows, rows))
+            for rule in (*self.excluded, *self.preferred, *self.interventions)
+            if rule.since < rows and (rule.weight != 1 or rule.intervened is not None)
+        )

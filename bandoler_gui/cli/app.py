@@ -85,7 +85,8 @@ def learn(
         list[Path], typer.Argument(metavar="TABLE...", help="A table's file; - is standard input.")
     ],
     knowledge: Annotated[
-        list[Path] | None, typer.Option("--knowledge", "-k", help="A file of statements.")
+        list[Path] | None,
+        typer.Option("--knowledge", "-k", help="Statements: ours, Tetrad's, or a list of arcs."),
     ] = None,
     learner: Annotated[str, typer.Option(help=", ".join(LEARNER_NAMES))] = Settings.learner,
     score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
@@ -115,9 +116,16 @@ def learn(
         float, typer.Option(metavar="ROWS", help="The weight of the bdeu prior.")
     ] = Prior.rows,
     output: Annotated[
-        list[Path] | None, typer.Option("--output", "-o", help="Write a .bif or .png file.")
+        list[Path] | None,
+        typer.Option(
+            "--output", "-o", help="Write the network, its .png picture, or the .knowledge."
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    suggest: Annotated[
+        bool,
+        typer.Option("--suggest", help="Also suggest statements, from a first look at the data."),
+    ] = False,
     *,
     importing: ImportOptions,
 ) -> None:
@@ -131,7 +139,7 @@ def learn(
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
 
-    job = Job(tables, knowledge or [], settings, follow, output or [], as_json)
+    job = Job(tables, knowledge or [], settings, follow, output or [], as_json, suggest)
     learn_and_report(job, context.obj)
 
 

@@ -1,5 +1,6 @@
 """`bandoler learn`: runs a study to its end, and writes what it found."""
 
+import os
 import signal
 import sys
 import threading
@@ -14,9 +15,10 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.results import print_json, print_text
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_file import read_knowledge
-from bandoler_gui.formats.network_files import FORMATS, is_network_file, write_network
+from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
+from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.knowledge.consistency import ClashError
+from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -31,39 +33,47 @@ class Job:
     follow: bool
     outputs: list[Path]
     as_json: bool
+    suggest: bool = False
 
 
 def learn_and_report(job: Job, hooks: WindowHooks) -> None:
     for path in job.outputs:
-        _check_output(path)
+        _check_output(path, job.tables)
     with Study(job.tables, job.settings, follow=job.follow) as study:
-        _state_knowledge(study, job.knowledge)
+        notes = _state_knowledge(study, job.knowledge)
+        suggestions = study.suggestions() if job.suggest else ()
         broken_row = _learn(study)
     snapshot = study.snapshot()
-    notes = [*snapshot.notes]
+    notes[:0] = snapshot.notes
     for path in job.outputs:
         notes += _write(snapshot, path, hooks)
-    (print_json if job.as_json else print_text)(study, snapshot, notes)
+    (print_json if job.as_json else print_text)(study, snapshot, notes, suggestions)
     if broken_row is not None:
         raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
 
 
-def _check_output(path: Path) -> None:
+def _check_output(path: Path, tables: list[Path]) -> None:
     """Refuse now what would otherwise be refused only after all the learning."""
-    if not (is_network_file(path) or _is_picture(path)):
-        known = ", ".join(FORMATS)
-        raise BandolerError(f"{path}: the extension names no format. Use {known} or .png.")
-    if not path.parent.is_dir():
+    if os.path.realpath(path) in map(os.path.realpath, tables):
+        raise BandolerError(f"{path} is a table that is being read, and would be lost.")
+    if not (is_knowledge_file(path) or _is_picture(path)):
+        check_writable(path)
+    elif not path.parent.is_dir():
         raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
 
 
-def _state_knowledge(study: Study, paths: list[Path]) -> None:
-    statements = [found for path in paths for found in read_knowledge(path, study.schema)]
+def _state_knowledge(study: Study, paths: list[Path]) -> list[str]:
+    """Returns notes on what had to be assumed."""
+    notes: list[str] = []
+    statements: list[Statement] = []
+    for path in paths:
+        statements += read_knowledge(path, study.schema, notes, statements)
     if statements:
         try:
             study.state(statements)
         except ClashError as error:
             raise BandolerError(f"{', '.join(map(str, paths))}: {error}") from None
+    return notes
 
 
 def _learn(study: Study) -> BandolerError | None:
@@ -109,6 +119,8 @@ def _interruption(*, enabled: bool) -> Iterator[threading.Event]:
 
 
 def _write(snapshot: Snapshot, path: Path, hooks: WindowHooks) -> tuple[str, ...]:
+    if is_knowledge_file(path):
+        return write_knowledge(snapshot.knowledge, path, snapshot.schema)
     if not _is_picture(path):
         return write_network(snapshot.network, path)
     hooks.write_picture(snapshot, path)

@@ -4,19 +4,25 @@ import json
 import sys
 from collections.abc import Sequence
 
-from bandoler_gui.knowledge.language import format_statement, quote
+from bandoler_gui.dialogue.verdict import Suggestion
+from bandoler_gui.knowledge.spelling import format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 
 
-def print_text(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
+def print_text(
+    study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
+) -> None:
     """The arcs go to standard output, and all else to standard error."""
     for arc in snapshot.arcs:
         remark = "  # the direction is undecided" if arc.undecided else ""
+        remark = remark if arc.causal else "  # not causal: they share a hidden cause"
         print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
     sys.stdout.flush()
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
+    for each in suggestions:
+        print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
     for prompt in study.raised:
         print(f"Contradiction at row {prompt.row:,}: {prompt.message}", file=sys.stderr)
     print(
@@ -27,12 +33,16 @@ def print_text(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
     )
 
 
-def print_json(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
+def print_json(
+    study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
+) -> None:
     result = {
         "rows": snapshot.rows,
         "variables": {variable.name: variable.states for variable in snapshot.network.variables},
         "arcs": snapshot.network.arcs,
         "undecided": [(arc.parent, arc.child) for arc in snapshot.arcs if arc.undecided],
+        "not_causal": [(arc.parent, arc.child) for arc in snapshot.arcs if not arc.causal],
+        "excluded": snapshot.excluded,
         "score": snapshot.score,
         "seconds": study.seconds,
         "statements": [
@@ -48,6 +58,10 @@ def print_json(study: Study, snapshot: Snapshot, notes: Sequence[str]) -> None:
                 "message": prompt.message,
             }
             for prompt in study.raised
+        ],
+        "suggestions": [
+            {"kind": s.kind, "message": s.message, "statement": format_statement(s.statement)}
+            for s in suggestions
         ],
         "notes": notes,
     }

@@ -22,14 +22,13 @@ class RunningTables:
     the family joined.
     """
 
+    # For each table, the number of the first row that it has not seen.
+    _seen: Ints
+
     def __init__(self, store: Counts, *, lasting: bool = False) -> None:
         self._store = store
         self._lasting = lasting
-        self._version, self._log_fade, self._sizes = store.version, store.log_fade, store.sizes
-        self._families = Families.of([])
-        self._tables = empty_tables(self._families, store.sizes)
-        # For each table, the number of the first row that it has not seen.
-        self._seen: Ints = np.zeros(0, np.int64)
+        self._start_afresh()
         store.followers.add(self)
 
     def of(self, families: Families, pulse: Pulse = lambda: None) -> Tables:
@@ -54,8 +53,18 @@ class RunningTables:
         counts[counts < 1e-7] = 0.0
         self._seen = np.maximum(self._seen, stop)
 
+    def _start_afresh(self) -> None:
+        store = self._store
+        self._version, self._log_fade, self._sizes = store.version, store.log_fade, store.sizes
+        self._generation = store.generation
+        self._families = Families.of([])
+        self._tables = empty_tables(self._families, store.sizes)
+        self._seen = np.zeros(0, np.int64)
+
     def _follow_store(self) -> None:
         store = self._store
+        if self._generation != store.generation:
+            self._start_afresh()
         if self._log_fade != store.log_fade:
             self._tables.counts[:] *= exp(store.log_fade - self._log_fade)
             self._log_fade = store.log_fade

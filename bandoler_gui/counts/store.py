@@ -1,6 +1,7 @@
 """The counts store: the one door through which everything above sees the rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import log
 from typing import Protocol
 from weakref import WeakSet
@@ -32,7 +33,7 @@ class Counts:
 
     def __init__(self, sizes: Sequence[int], budget_bytes: float = 2**40) -> None:
         self._rows = Rows(sizes)
-        self._budget_bytes = budget_bytes
+        self.budget_bytes = budget_bytes
         self.followers: WeakSet[Follower] = WeakSet()
         # For a variable that some rows lack, the state that it has in them.
         self.absent: Ints = np.full(len(sizes), NEVER_ABSENT)
@@ -40,8 +41,10 @@ class Counts:
         self.first = 0
         # The retained rows' total weight.
         self.weight = 0.0
-        # Goes up when tables that were counted earlier can no longer just catch up.
+        # Goes up when tables that were counted earlier need room for new states.
         self.version = 0
+        # Goes up when they are of no more use.
+        self.generation = 0
         # Goes up whenever any count may have changed.
         self.stamp = 0
         # The logarithm of all the fading so far.
@@ -65,7 +68,7 @@ class Counts:
     @property
     def room(self) -> int:
         """The most rows that the budget holds."""
-        return max(_SMALLEST_WINDOW, int(self._budget_bytes / self._rows.bytes_a_row))
+        return max(_SMALLEST_WINDOW, int(self.budget_bytes / self._rows.bytes_a_row))
 
     @property
     def has_absences(self) -> bool:
@@ -89,6 +92,17 @@ class Counts:
             self.turnover += log(1 + added / max(self.weight, 1.0))
             self.weight += added
             self.stamp += 1
+
+    @contextmanager
+    def recounting(self) -> Iterator[None]:
+        """Drop every row, to be given them again. That does not pass for time going by."""
+        turnover = self.turnover
+        self._rows = Rows(self.sizes.tolist())
+        self.first, self.weight = 0, 0.0
+        self.generation += 1
+        self.stamp += 1
+        yield
+        self.turnover = turnover
 
     def fade(self, factor: float) -> None:
         """Multiply the weight of every row so far."""

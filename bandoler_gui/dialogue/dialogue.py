@@ -1,18 +1,25 @@
 """The standing of every statement, and the prompts that await the expert."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from math import log
 
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.workers import Pulse
+from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.objection import prompt_for
 from bandoler_gui.dialogue.review import Reviewer
 from bandoler_gui.dialogue.verdict import Prompt, Status
-from bandoler_gui.knowledge.statements import Ignore, Knowledge, Statement
+from bandoler_gui.knowledge.statements import (
+    Believe,
+    Expect,
+    Knowledge,
+    PriorNetwork,
+    Statement,
+    Structure,
+    is_structural,
+)
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.variable import Variable
 from bandoler_gui.scores.bic import Bic
 from bandoler_gui.scores.scorer import Scorer
 
@@ -37,24 +44,25 @@ class Dialogue:
         return self._counts.turnover - self._checked >= _CHECKPOINT
 
     def status(self, statement: Statement) -> Status:
-        unchecked = Status.UNTESTABLE if isinstance(statement, Ignore) else Status.UNCHECKED
-        return self._statuses.get(statement, unchecked)
+        if is_structural(statement):
+            return self._statuses.get(statement, Status.UNCHECKED)
+        is_soft = isinstance(statement, Believe | Expect | PriorNetwork | Structure)
+        return Status.WEIGHED if is_soft else Status.UNTESTABLE
 
     def drop_answered(self, knowledge: Knowledge) -> None:
         """Close the prompts whose statements no longer stand, without waiting for a check."""
         self.open = tuple(p for p in self.open if set(p.statements) <= set(knowledge))
 
     def check(
-        self, knowledge: Knowledge, variables: Sequence[Variable], shown: Dag, seed: Seed
+        self, knowledge: Knowledge, schema: Schema, rows: int, shown: Dag, seed: Seed
     ) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
-        names = [variable.name for variable in variables]
-        findings = self._reviewer.review(knowledge, names, shown, seed)
+        findings = self._reviewer.review(knowledge, schema, rows, shown, seed)
         self._checked, self._statuses = self._counts.turnover, findings.statuses
         was_open = {prompt.statements for prompt in self.open}
         prompts = []
         for objection in findings.objections:
-            prompt = prompt_for(objection, variables, self._counts, shown)
+            prompt = prompt_for(objection, schema.variables, self._counts, shown, rows)
             first = self.raised.setdefault(prompt.statements, prompt)
             prompts.append(replace(prompt, row=first.row))
         self.open = tuple(prompts)

@@ -8,9 +8,10 @@ from bandoler_gui.dialogue.breaches import Breach, Fault
 from bandoler_gui.dialogue.independence import NEGLIGIBLE, Independence
 from bandoler_gui.dialogue.verdict import Frequencies, Prompt
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.knowledge.wording import describe, listed
+from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import listed
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,10 @@ class Objection:
 
 
 def prompt_for(
-    objection: Objection, variables: Sequence[Variable], counts: Counts, shown: Dag
+    objection: Objection, variables: Sequence[Variable], counts: Counts, shown: Dag, row: int
 ) -> Prompt:
     names = [variable.name for variable in variables]
-    first, second = map(names.index, objection.breach.pair)
+    first, second = objection.breach.pair
     table = counts.table((second, (first,)))
     frequencies = Frequencies(
         names[first],
@@ -43,9 +44,9 @@ def prompt_for(
     before, after = set(objection.obedient.arcs), set(objection.preferred.arcs)
     return Prompt(
         kind="contradiction",
-        row=counts.stop,
+        row=row,
         statements=objection.statements,
-        variables=objection.breach.pair,
+        variables=(names[first], names[second]),
         message=f"You said {said}. {_finding(objection, names, counts.retained)}",
         details=_statistics(objection),
         frequencies=frequencies,
@@ -55,7 +56,7 @@ def prompt_for(
 
 
 def _finding(objection: Objection, names: Sequence[str], rows: int) -> str:
-    first, second = objection.breach.pair
+    first, second = (names[variable] for variable in objection.breach.pair)
     if objection.independence is not None:
         given = [names[variable] for variable in objection.independence.given]
         once = f" once {listed(given)} {'is' if len(given) == 1 else 'are'} known" if given else ""
@@ -68,8 +69,9 @@ def _finding(objection: Objection, names: Sequence[str], rows: int) -> str:
             f"In {rows:,} rows, {first} and {second} go together, "
             "and the other variables do not account for it."
         )
+    leads = "does not lead" if objection.breach.fault is Fault.NO_PATH else "leads"
     return (
-        f"The {rows:,} rows fit better when {first} leads to {second}. That does not make you "
+        f"The {rows:,} rows fit better when {first} {leads} to {second}. That does not make you "
         "wrong: a hidden cause, or the way the rows were selected, can have the same effect."
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.knowledge.statements import Knowledge, Statement
 
 
 class Status(Enum):
@@ -16,6 +16,11 @@ class Status(Enum):
     TENSION = "kept as a fact, though the data pull against it"
     CONTRADICTED = "contradicted by the data"
     UNTESTABLE = "not something that data can check"
+    WEIGHED = "weighed against the data, which may overrule it"
+    OFF = "switched off"
+    WAITING = "not in force yet"
+    ENDED = "no longer in force"
+    UNUSED = "of no use to this learner"
 
 
 @dataclass(frozen=True)
@@ -47,3 +52,12 @@ class Prompt:
     # The arcs, as (parent, child) names, that withdrawing the statements would add and remove.
     would_add: tuple[tuple[str, str], ...]
     would_remove: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A statement that the expert may adopt. The kind is "unrelated", "duplicate" or "order"."""
+
+    kind: str
+    message: str
+    statement: Statement

@@ -1,57 +1,71 @@
-"""Compiles statements into biases."""
+"""Compiles statements into the five biases."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import Any
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.biases.data_filter import DataFilter, Sources
-from bandoler_gui.biases.model_space import ModelSpace, Tiers
-from bandoler_gui.knowledge.language import format_statement
-from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require, Statement
+from bandoler_gui.biases.search import Operators, Strategy
+from bandoler_gui.biases.sources import Sources
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.knowledge.filter_compiler import compile_filter
+from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.knowledge.score_compiler import compile_score
+from bandoler_gui.knowledge.space_compiler import compile_space
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.knowledge.stages import in_force
+from bandoler_gui.knowledge.statements import Dial, Extent, Statement, Structure, Tune, Without
 from bandoler_gui.network.dag import Arc
 
+_STEPS = {Dial.ARC_STEP: "arc_step", Dial.MOVE_STEP: "move_step", Dial.KICK_STEP: "kick_step"}
 
-def compile_knowledge(knowledge: Sequence[Statement], names: Sequence[str]) -> Biases:
-    """A pure function. `names` numbers the variables; consistency is checked elsewhere."""
-    number = {name: index for index, name in enumerate(names)}
-    required: dict[Arc, Sources] = defaultdict(tuple)
-    linked: dict[Arc, Sources] = defaultdict(tuple)
-    forbidden: dict[Arc, Sources] = defaultdict(tuple)
-    orders: dict[Tiers, Sources] = defaultdict(tuple)
-    ignored: dict[int, Sources] = defaultdict(tuple)
-    for statement in knowledge:
-        source = (format_statement(statement),)
-        match statement:
-            case Require(first, second, Relation.ARC):
-                required[number[first], number[second]] += source
-            case Require(first, second):
-                low, high = sorted((number[first], number[second]))
-                linked[low, high] += source
-            case Forbid(first, second, relation):
-                forbidden[number[first], number[second]] += source
-                if relation is Relation.LINK:
-                    forbidden[number[second], number[first]] += source
-            case Order(tiers):
-                orders[tuple(tuple(number[name] for name in tier) for tier in tiers)] += source
-            case Ignore():
-                # A column that the reader set aside has no number, and is left out already.
-                for name in statement.names:
-                    if name in number:
-                        ignored[number[name]] += source
-    _direct_links(linked, required, forbidden)
-    space = ModelSpace(
-        len(names), dict(required), dict(linked), dict(forbidden), dict(orders), dict(ignored)
+
+def compile_knowledge(knowledge: Sequence[Statement], schema: Schema, rows: int = 0) -> Biases:
+    """A pure function: the biases once `rows` rows are learned, for statements that are consistent.
+
+    Variables are numbered as the schema lists them.
+    """
+    scope, holding = Scope(knowledge, schema), in_force(knowledge, rows)
+    return Biases(
+        compile_space(holding, scope),
+        compile_filter(holding, scope),
+        _operators(holding),
+        compile_score(holding, scope, rows),
+        _strategy(holding, scope),
     )
-    return Biases(space, DataFilter(dict(ignored)))
 
 
-def _direct_links(
-    linked: dict[Arc, Sources], required: dict[Arc, Sources], forbidden: dict[Arc, Sources]
-) -> None:
-    """Turn each link with only one direction left into a required arc."""
-    for pair in list(linked):
-        for arc in (pair, (pair[1], pair[0])):
-            reverse = (arc[1], arc[0])
-            if arc in required or reverse in forbidden:
-                required[arc] += linked.pop(pair) + forbidden.get(reverse, ())
-                break
+def _operators(knowledge: Sequence[Statement]) -> Operators:
+    chosen: dict[str, Any] = {}
+    sources: dict[str, Sources] = defaultdict(tuple)
+    for statement in knowledge:
+        match statement:
+            case Without(operators):
+                settings: dict[str, Any] = dict.fromkeys(operators, False)
+            case Tune(dial, value) if dial in _STEPS:
+                settings = {_STEPS[dial]: int(value)}
+            case _:
+                continue
+        chosen |= settings
+        for name in settings:
+            sources[name] += (brief(statement),)
+    return Operators(**chosen, sources=dict(sources))
+
+
+def _strategy(knowledge: Sequence[Statement], scope: Scope) -> Strategy:
+    effort, beam = 1.0, None
+    guess: list[Arc] = []
+    sources: dict[str, Sources] = defaultdict(tuple)
+    for statement in knowledge:
+        match statement:
+            case Tune(Dial.EFFORT, value):
+                name, effort = "effort", value
+            case Tune(Dial.BEAM, value):
+                name, beam = "beam", int(value)
+            case Structure(Extent.GUESS, arcs, links):
+                name = "guess"
+                guess += [(scope.number(a), scope.number(b)) for a, b in (*arcs, *links)]
+            case _:
+                continue
+        sources[name] += (brief(statement),)
+    return Strategy(effort, beam, tuple(dict.fromkeys(guess)), dict(sources))

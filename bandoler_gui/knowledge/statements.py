@@ -1,7 +1,26 @@
 """The things that an expert can say."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
+
+
+@dataclass(frozen=True)
+class Wildcard:
+    """Every variable whose name is these parts with anything between them: G* is ("G", "")."""
+
+    parts: tuple[str, ...] = ("", "")
+
+
+@dataclass(frozen=True)
+class Members:
+    """The variables of the group that has this name."""
+
+    group: str
+
+
+Term = str | Wildcard | Members
+# Wherever a statement takes this, it speaks of each of the variables.
+Selection = Term | tuple[Term, ...]
 
 
 class Relation(Enum):
@@ -9,61 +28,281 @@ class Relation(Enum):
 
     ARC = "->"
     LINK = "--"
+    PATH = "~>"
 
 
-@dataclass(frozen=True)
-class _PairStatement:
-    first: str
-    second: str
-    relation: Relation = Relation.ARC
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    """What every statement has. Lists given to one become tuples."""
+
     # The data's objections to a fact are shown quietly, and never pause learning.
-    fact: bool = field(default=False, kw_only=True)
+    fact: bool = False
+    # Why the expert holds it.
+    note: str = ""
+    enabled: bool = True
+    # It holds once `since` rows have been learned, and until `until` have.
+    since: int = 0
+    until: int | None = None
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        return (self.first, self.second)
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value = _frozen(getattr(self, spec.name))
+            if spec.type == Selection and isinstance(value, tuple) and len(value) == 1:
+                value = value[0]
+            object.__setattr__(self, spec.name, value)
 
-
-@dataclass(frozen=True)
-class Require(_PairStatement):
-    """`first` is a direct cause of `second`; or, for a link, one is of the other."""
-
-
-@dataclass(frozen=True)
-class Forbid(_PairStatement):
-    """`first` is not a direct cause of `second`; or, for a link, neither is of the other."""
-
-
-@dataclass(frozen=True)
-class Order:
-    """No path runs from a later tier to an earlier one."""
-
-    tiers: tuple[tuple[str, ...], ...]
-    fact: bool = field(default=True, kw_only=True)
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return tuple(name for tier in self.tiers for name in tier)
+    def holds_at(self, rows: int) -> bool:
+        return self.enabled and self.since <= rows and (self.until is None or rows < self.until)
 
 
-@dataclass(frozen=True)
-class Ignore:
-    """These columns are left out of the network."""
-
-    names: tuple[str, ...]
-    fact: bool = field(default=True, kw_only=True)
-
-
-Statement = Require | Forbid | Order | Ignore
 Knowledge = tuple[Statement, ...]
 
 
+@dataclass(frozen=True)
+class Require(Statement):
+    """`first` is a direct cause of `second`, is linked with it, or leads to it by some path."""
+
+    first: Selection
+    second: Selection
+    relation: Relation = Relation.ARC
+
+
+@dataclass(frozen=True)
+class Forbid(Statement):
+    """The denial of `Require`."""
+
+    first: Selection
+    second: Selection
+    relation: Relation = Relation.ARC
+
+
+@dataclass(frozen=True)
+class Believe(Statement):
+    """The probability of an arc or a link before any data, which may overrule it."""
+
+    probability: float
+    first: Selection
+    second: Selection
+    relation: Relation = Relation.ARC
+    # The rows after which the belief counts half.
+    fading: int | None = None
+
+
+@dataclass(frozen=True)
+class HiddenCause(Statement):
+    """The two may be linked whatever causes are forbidden, but their link is not causal."""
+
+    first: Selection
+    second: Selection
+
+
+@dataclass(frozen=True)
+class NoCauses(Statement):
+    variables: Selection
+
+
+@dataclass(frozen=True)
+class NoEffects(Statement):
+    variables: Selection
+
+
+@dataclass(frozen=True)
+class OnlyParents(Statement):
+    """Nothing but `parents` may be a direct cause of `children`."""
+
+    parents: Selection
+    children: Selection
+
+
+@dataclass(frozen=True)
+class Group(Statement):
+    """Names some variables, for other statements to speak of as `Members(name)`."""
+
+    name: str
+    variables: Selection
+
+
+@dataclass(frozen=True)
+class Order(Statement):
+    """No path runs from a later tier to an earlier one. Tiers are numbered from 0."""
+
+    tiers: tuple[tuple[Term, ...], ...]
+    # The tiers that have no arcs within them, and those whose arcs skip no later tier.
+    apart: frozenset[int] = frozenset()
+    next_only: frozenset[int] = frozenset()
+    # As in Tetrad: only a direct arc backwards is forbidden, not a path through other variables.
+    arcs_only: bool = False
+    fact: bool = field(default=True, kw_only=True)
+
+
+class Extent(Enum):
+    """What a partial structure claims. The value is its word in the knowledge language."""
+
+    EXACTLY = "exactly"
+    AT_LEAST = "at least"
+    GUESS = "guess"
+
+
+@dataclass(frozen=True)
+class Structure(Statement):
+    """A graph over some of the variables."""
+
+    extent: Extent
+    arcs: tuple[tuple[str, str], ...] = ()
+    links: tuple[tuple[str, str], ...] = ()
+    # Variables of the graph that have neither.
+    lone: tuple[str, ...] = ()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        ends = (name for pair in (*self.arcs, *self.links) for name in pair)
+        return tuple(dict.fromkeys([*ends, *self.lone]))
+
+
+@dataclass(frozen=True)
+class Expect(Statement):
+    """The expert's probabilities for a variable's states. Those not named share the rest."""
+
+    variable: str
+    chances: tuple[tuple[str, float], ...]
+    # How many rows of experience they are worth.
+    rows: float
+    # The (variable, state) pairs under which they hold.
+    given: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class PriorTable:
+    variable: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    # The variable's own state changes fastest, then its last parent's.
+    probabilities: tuple[float, ...]
+
+
+@dataclass(frozen=True)
+class PriorNetwork(Statement):
+    """A whole network, over some or all of the variables, that is worth `rows` rows."""
+
+    tables: tuple[PriorTable, ...]
+    rows: float
+
+
+@dataclass(frozen=True)
+class Ignore(Statement):
+    """These columns are left out of the network."""
+
+    variables: Selection
+
+
+@dataclass(frozen=True)
+class Condition:
+    """With = or !=, the column has one, or none, of the values. Another sign takes one number."""
+
+    column: str
+    sign: str
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Exclude(Statement):
+    """The rows that meet every condition are not learned from."""
+
+    conditions: tuple[Condition, ...] = ()
+    # Only among these (first, last) rows of the table, which are numbered from 1.
+    ranges: tuple[tuple[int, int], ...] = ()
+
+
+@dataclass(frozen=True)
+class Prefer(Statement):
+    """The rows selected as in `Exclude` are learned first, and each counts as `weight` rows."""
+
+    conditions: tuple[Condition, ...] = ()
+    ranges: tuple[tuple[int, int], ...] = ()
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
+class Intervention(Statement):
+    """This column says which variable was set in each row, by name or by column number."""
+
+    column: str
+
+
+@dataclass(frozen=True)
+class LimitParents(Statement):
+    most: int
+    variables: Selection = Wildcard()
+
+
+@dataclass(frozen=True)
+class ModelClass(Statement):
+    """Any acyclic network; or a forest, in which a variable has at most one parent."""
+
+    forest: bool
+
+
+OPERATORS = ("add", "delete", "reverse", "move", "kick")
+
+
+@dataclass(frozen=True)
+class Without(Statement):
+    """The search does not use these of the `OPERATORS`."""
+
+    operators: tuple[str, ...]
+
+
+class Dial(Enum):
+    """A number that steers the learning. The value is its words in the knowledge language."""
+
+    PENALTY = "penalty"
+    EFFORT = "search effort"
+    BEAM = "search beam"
+    ARC_STEP = "search step arcs"
+    MOVE_STEP = "search step move"
+    KICK_STEP = "search step kick"
+
+
+@dataclass(frozen=True)
+class Tune(Statement):
+    dial: Dial
+    value: float
+
+
+# The statements that claim something about the graph, which every network shown must obey.
+STRUCTURAL = (Require, Forbid, NoCauses, NoEffects, OnlyParents, Order, Structure)
+# Those whose stage says which of the rows they apply to.
+ABOUT_ROWS = (Exclude, Prefer, Intervention)
+
+
+def is_structural(statement: Statement) -> bool:
+    is_guess = isinstance(statement, Structure) and statement.extent is Extent.GUESS
+    return isinstance(statement, STRUCTURAL) and not is_guess
+
+
+def terms_of(selection: Selection) -> tuple[Term, ...]:
+    return selection if isinstance(selection, tuple) else (selection,)
+
+
 def meaning(statement: Statement) -> object:
-    """A value that two statements share exactly when they say the same, as a fact or not."""
-    match statement:
+    """A value that two statements share when they say the same, whatever their standing or note."""
+    bare = replace(statement, fact=False, note="", enabled=True)
+    stage = (type(bare), bare.since, bare.until)
+    match bare:
         case Order(tiers):
-            return tuple(frozenset(tier) for tier in tiers)
-        case Ignore() | Require(relation=Relation.LINK) | Forbid(relation=Relation.LINK):
-            return (type(statement), frozenset(statement.names))
-        case _:
-            return (type(statement), statement.names)
+            return (*stage, *map(frozenset, tiers), bare.apart, bare.next_only, bare.arcs_only)
+        case Ignore(variables) | NoCauses(variables) | NoEffects(variables):
+            return (*stage, frozenset(terms_of(variables)))
+        case (
+            Require(first, second, Relation.LINK)
+            | Forbid(first, second, Relation.LINK)
+            | HiddenCause(first, second)
+        ):
+            return (*stage, frozenset(frozenset(terms_of(side)) for side in (first, second)))
+    return bare
+
+
+def _frozen(value: object) -> object:
+    if isinstance(value, list | tuple):
+        return tuple(map(_frozen, value))
+    return frozenset(value) if isinstance(value, set) else value

@@ -1,28 +1,153 @@
 """Statements in plain words."""
 
-from collections.abc import Sequence
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.spelling import spell_rows
+from bandoler_gui.knowledge.statements import Dial, Extent, Relation, Selection, Statement, Term
+from bandoler_gui.phrases import counted, listed
 
-from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require, Statement
+_DIALS = {
+    Dial.PENALTY: "Complexity costs {} times as much as usual",
+    Dial.EFFORT: "The search makes {} times the usual effort",
+    Dial.BEAM: "The search pursues {} networks at once",
+    Dial.ARC_STEP: "A step of the search may change {} arcs",
+    Dial.MOVE_STEP: "A move takes a variable at most {} places",
+    Dial.KICK_STEP: "A kick carries at most {} variables",
+}
+OPERATOR_WORDS = {
+    "add": "add arcs",
+    "delete": "delete arcs",
+    "reverse": "reverse arcs",
+    "move": "move variables in the order",
+    "kick": "kick the order",
+}
 
 
 def describe(statement: Statement) -> str:
     """A sentence, without its full stop, that says what the statement says."""
+    stage = [f"from row {statement.since:,}"] if statement.since else []
+    if statement.until is not None:
+        stage.append(f"until row {statement.until:,}")
+    return _claim(statement) + (f", {' '.join(stage)}" if stage else "")
+
+
+def percentage(probability: float) -> str:
+    return f"{100 * probability:.6g}%"
+
+
+def _claim(statement: Statement) -> str:
     match statement:
-        case Require(first, second, Relation.ARC):
-            return f"{first} is a direct cause of {second}"
-        case Require(first, second):
-            return f"{first} and {second} are directly linked"
-        case Forbid(first, second, Relation.ARC):
-            return f"{first} is not a direct cause of {second}"
-        case Forbid(first, second):
-            return f"{first} and {second} are not directly linked"
-        case Order(tiers):
-            verb = "comes" if len(tiers[0]) == 1 else "come"
-            return f"{listed(tiers[0])} {verb} before " + ", then ".join(map(listed, tiers[1:]))
-        case Ignore(names):
-            return f"{listed(names)} {'is' if len(names) == 1 else 'are'} left out"
+        case said.Require(first, second, relation):
+            return _relation(first, second, relation, holds=True)
+        case said.Forbid(first, second, relation):
+            return _relation(first, second, relation, holds=False)
+        case said.Believe(probability, first, second, relation, fading):
+            fade = "" if fading is None else f", halving every {counted(fading, 'row')}"
+            claim = _relation(first, second, relation, holds=True)
+            return f"{claim} ({percentage(probability)} likely{fade})"
+        case said.HiddenCause(first, second):
+            return f"{_named(first)} and {_named(second)} share a hidden cause"
+        case said.NoCauses(variables):
+            return f"{_named(variables)} {_verb(variables, 'has', 'have')} no causes here"
+        case said.NoEffects(variables):
+            return f"{_named(variables)} {_verb(variables, 'has', 'have')} no effects here"
+        case said.OnlyParents(parents, children):
+            return f"Only {_named(parents)} may directly cause {_named(children)}"
+        case said.Group(name, variables):
+            return f"The group {name} is {_named(variables)}"
+        case said.Order():
+            return _order(statement)
+        case said.Structure():
+            return _structure(statement)
+        case said.Expect(variable, chances, rows, given):
+            where = " and ".join(f"{name} is {state}" for name, state in given)
+            odds = listed([f"{state} in {percentage(chance)}" for state, chance in chances])
+            opening = f"When {where}, " if given else ""
+            return f"{opening}{variable} is {odds} of cases (worth {rows:,g} rows)"
+        case said.PriorNetwork(tables, rows):
+            return f"A prior network of {counted(len(tables), 'variable')} is worth {rows:,g} rows"
+        case said.Ignore(variables):
+            return f"{_named(variables)} {_verb(variables, 'is', 'are')} left out"
+        case said.Exclude():
+            return f"Leave out the {_rows(statement)}"
+        case said.Prefer(weight=weight):
+            weighing = "" if weight == 1 else f", each counting as {weight:g}"
+            return f"Learn first the {_rows(statement)}{weighing}"
+        case said.Intervention(column):
+            return f"{column} says which variable was set by intervention"
+        case said.LimitParents(most, variables):
+            verb = _verb(variables, "has", "have")
+            whose = (
+                "Each variable has"
+                if variables == said.Wildcard()
+                else f"{_named(variables)} {verb}"
+            )
+            return f"{whose} at most {counted(most, 'direct cause')}"
+        case said.ModelClass(forest):
+            return "The network is a forest" if forest else "The network may have any shape"
+        case said.Without(operators):
+            words = [OPERATOR_WORDS.get(operator, operator) for operator in operators]
+            return f"The search does not {listed(words, 'or')}"
+        case said.Tune(dial, value):
+            return _DIALS[dial].format(f"{value:g}")
+    raise TypeError(f"{statement!r} is no kind of statement.")
 
 
-def listed(items: Sequence[str]) -> str:
-    """The items as in "A, B and C"."""
-    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+def _relation(first: Selection, second: Selection, relation: Relation, *, holds: bool) -> str:
+    subject, negation = _named(first), "" if holds else "not "
+    target = _named(second, "and" if holds else "or")
+    if relation is Relation.PATH:
+        verb = _verb(first, "leads", "lead") if holds else f"{_verb(first, 'does', 'do')} not lead"
+        return f"{subject} {verb} to {target}, directly or through others"
+    if relation is Relation.ARC:
+        role = _verb(first, f"is {negation}a direct cause", f"are {negation}direct causes")
+        return f"{subject} {role} of {target}"
+    if isinstance(first, str) and isinstance(second, str):
+        return f"{subject} and {target} are {negation}directly linked"
+    return f"{subject} {_verb(first, 'is', 'are')} {negation}directly linked with {target}"
+
+
+def _order(order: said.Order) -> str:
+    tiers = []
+    for index, tier in enumerate(order.tiers):
+        marks = ["no arcs within"] * (index in order.apart)
+        marks += ["acting on the next tier only"] * (index in order.next_only)
+        names = listed(["the rest" if term == said.Wildcard() else _term(term) for term in tier])
+        tiers.append(names + (f" ({'; '.join(marks)})" if marks else ""))
+    if len(tiers) == 1:
+        return f"There are no arcs among {_named(order.tiers[0])}"
+    text = f"{tiers[0]} {_verb(order.tiers[0], 'comes', 'come')} before {', then '.join(tiers[1:])}"
+    return f"As direct causes, {text}" if order.arcs_only else text
+
+
+def _structure(structure: said.Structure) -> str:
+    pieces = [f"{a} → {b}" for a, b in structure.arcs] + [f"{a} — {b}" for a, b in structure.links]
+    arcs = listed(pieces) if pieces else "none"
+    match structure.extent:
+        case Extent.EXACTLY:
+            return f"Among {listed(structure.variables)}, the arcs are exactly: {arcs}"
+        case Extent.AT_LEAST:
+            return f"The network has at least these arcs: {arcs}"
+    return f"Start from this guess: {arcs}"
+
+
+def _rows(statement: said.Exclude | said.Prefer) -> str:
+    if len(statement.ranges) > 6 and not statement.conditions:
+        return f"{sum(last + 1 - first for first, last in statement.ranges):,} chosen rows"
+    return spell_rows(statement)
+
+
+def _named(selection: Selection, conjunction: str = "and") -> str:
+    return listed([_term(term) for term in said.terms_of(selection)], conjunction)
+
+
+def _term(term: Term) -> str:
+    match term:
+        case said.Members(group):
+            return f"the group {group}"
+        case said.Wildcard(parts):
+            return f"each variable like {'*'.join(parts)}" if any(parts) else "each variable"
+    return term
+
+
+def _verb(subject: Selection, singular: str, plural: str) -> str:
+    return singular if len(said.terms_of(subject)) == 1 else plural

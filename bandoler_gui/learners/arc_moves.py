@@ -6,9 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.compiled import helper, kernel
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.limits import MAX_CELLS
+from bandoler_gui.learners.feasible import cells
 from bandoler_gui.network.arrays import Flags, Floats, Ints
-from bandoler_gui.scores.scorer import TOLERANCE
+from bandoler_gui.network.dag import Family
+from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 TOGGLE, REVERSE = 1, 2
 _NO_MOVE = 0
@@ -29,24 +34,36 @@ class Rules(NamedTuple):
 
 def rules_of(biases: Biases) -> Rules:
     space, operators = biases.space, biases.operators
-    movable = ~space.is_required
+    movable, may_have_parents = ~space.is_required, space.parent_limits > 0
     deletable = movable.copy()
-    for first, second in space.linked:
+    for first, second in space.open_links:
         deletable[first, second] = deletable[second, first] = False
     before: list[list[int]] = [[] for _ in range(space.size)]
-    for tiers in space.orders:
+    for tiers in space.orders if space.on_timeline else ():
         for earlier, later in pairwise(tiers):
             for variable in later:
                 before[variable].append(len(before))
             before.append(list(earlier))
     return Rules(
-        space.allowed & operators.add,
+        space.allowed & operators.add & may_have_parents[:, None],
         deletable & operators.delete,
-        np.ascontiguousarray(movable & space.allowed.T & operators.reverse),
-        space.parent_limits,
+        np.ascontiguousarray(movable & space.allowed.T & operators.reverse & may_have_parents),
+        np.maximum(space.parent_limits, 1),
         np.cumsum([0, *map(len, before)], dtype=np.int64),
         np.array([node for nodes in before for node in nodes], np.int64),
     )
+
+
+def arc_gains(families: list[Family], scores: Floats, space: ModelSpace, scorer: Scorer) -> Floats:
+    """For each family, whose score is given, the gain of toggling each variable."""
+    around = scorer.expand(families, scores)
+    # Turning a required link round may pay even where the expansion saw no gain in adding it.
+    for index, (child, parents) in enumerate(families if space.open_links else ()):
+        for partner in space.partners[child]:
+            linked = (child, tuple(sorted({*parents, partner})))
+            if np.isinf(around[index, partner]) and cells(linked, scorer.counts.sizes) <= MAX_CELLS:
+                around[index, partner] = scorer.score(Families.of([linked]))[0]
+    return around - scores[:, None]
 
 
 @helper

@@ -5,10 +5,10 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import NO_PARENT, Families
-from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.learners.arc_moves import REVERSE, Rules, plan_moves, rules_of
-from bandoler_gui.learners.feasible import cells, feasible_dag
+from bandoler_gui.learners.arc_moves import REVERSE, Rules, arc_gains, plan_moves, rules_of
+from bandoler_gui.learners.beam import beam_search
+from bandoler_gui.learners.feasible import feasible_dag, first_network
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.schedule import Schedule
 from bandoler_gui.network.arrays import Floats, Ints
@@ -40,17 +40,27 @@ class HillClimbing:
         self._gains: Floats = np.zeros((0, 0))
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
-        size, self._rules = biases.space.size, rules_of(biases)
-        self._dag = feasible_dag(biases.space, self._dag, self._scorer.counts.sizes)
-        self._scores = self._scorer.score(Families.of(self._dag.families))
-        self._gains = np.empty((size, size))
-        return self._climb(biases, list(range(size)))
+        sizes, self._rules = self._scorer.counts.sizes, rules_of(biases)
+        resumed = self._search_from(feasible_dag(biases.space, self._dag, sizes), biases)
+        if biases.strategy.guess:
+            guessed = self._search_from(first_network(biases, sizes), biases)
+            if self._scorer.gain(resumed, guessed) < 0:
+                self._search_from(resumed, biases)
+        return self._dag
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         if not self._schedule.revision_due:
             return self._dag
         self._rescore_promising_moves(biases.space)
         return self._climb(biases, np.flatnonzero(self._schedule.renewals_due()).tolist())
+
+    def _search_from(self, start: Dag, biases: Biases) -> Dag:
+        width, step = biases.strategy.beam or 1, biases.operators.arc_step
+        is_greedy = width == step == 1
+        self._dag = start if is_greedy else beam_search(start, biases, self._scorer, width, step)
+        self._scores = self._scorer.score(Families.of(self._dag.families))
+        self._gains = np.empty((len(start), len(start)))
+        return self._climb(biases, list(range(len(start))))
 
     def _climb(self, biases: Biases, stale: list[int]) -> Dag:
         space, rules = biases.space, self._rules
@@ -59,7 +69,9 @@ class HillClimbing:
         for child, found in self._dag.families:
             padded[child, : len(found)] = found
         gains, scores = self._gains, self._scores
-        gains[stale] = self._gains_of([(v, parents[v]) for v in stale], scores[stale], space)
+        gains[stale] = arc_gains(
+            [(v, parents[v]) for v in stale], scores[stale], space, self._scorer
+        )
         ceilings = gains.max(axis=1)
         foreseen: dict[Family, Floats] = {}
         while len(best := plan_moves(rules, padded, gains, ceilings, 1)):
@@ -67,7 +79,7 @@ class HillClimbing:
             if not changed.keys() <= foreseen.keys():
                 likely = self._after(plan_moves(rules, padded, gains, ceilings, _FORESEEN), parents)
                 unseen = [family for family in likely if family not in foreseen]
-                rows = self._gains_of(unseen, np.array([likely[f] for f in unseen]), space)
+                rows = arc_gains(unseen, np.array([likely[f] for f in unseen]), space, self._scorer)
                 foreseen.update(zip(unseen, rows, strict=True))
             for (child, found), score in changed.items():
                 parents[child], scores[child] = found, score
@@ -87,18 +99,6 @@ class HillClimbing:
                 family = (owner, tuple(sorted(set(parents[owner]) ^ {other})))
                 made[family] = self._scores[owner] + self._gains[owner, other]
         return made
-
-    def _gains_of(self, families: list[Family], scores: Floats, space: ModelSpace) -> Floats:
-        """For each family, the gain of toggling each variable."""
-        around = self._scorer.expand(families, scores)
-        # Turning a required link round may pay even where the expansion saw no gain in adding it.
-        for index, (child, parents) in enumerate(families):
-            for partner in space.partners[child]:
-                linked = (child, tuple(sorted({*parents, partner})))
-                unscored = np.isinf(around[index, partner])
-                if unscored and cells(linked, self._scorer.counts.sizes) <= MAX_CELLS:
-                    around[index, partner] = self._scorer.score(Families.of([linked]))[0]
-        return around - scores[:, None]
 
     def _rescore_promising_moves(self, space: ModelSpace) -> None:
         """Catch up on deletions, reversals and the best additions, and put the other moves away."""

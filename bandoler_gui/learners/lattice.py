@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from functools import partial
+from functools import partial, reduce
 from itertools import combinations
 from math import ceil, log
 
@@ -10,9 +10,10 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.workers import side_by_side
-from bandoler_gui.learners.feasible import feasible_order
+from bandoler_gui.learners.feasible import feasible_order, first_network
 from bandoler_gui.learners.grafting import Solution, grafted
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.order_search import climb, kick, start_walk
@@ -23,6 +24,7 @@ from bandoler_gui.network.arrays import Ints
 from bandoler_gui.network.dag import Dag, Family, Parents
 from bandoler_gui.scores.scorer import Scorer
 
+_WALKS = 2
 # Kicks a variable in each round of a search, and the share of them while the lattice is young.
 _KICKS = 2
 _FEWEST_KICKS = 60
@@ -68,22 +70,20 @@ class Lattice:
         space, random = biases.space, np.random.default_rng(seed)
         self._catch_up()
         self._sets.restrict(space)
-        # One walk goes on from the last order. The other starts afresh, and so errs elsewhere.
-        orders = [self._admit(space, o) for o in (self.best.order, random.permutation(space.size))]
-        networks = [self.best.dag.widened(space.size)] * 2
+        orders, networks = self._starts(biases, random)
         promising: list[Family] = []
         score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
             self._grow(space, networks, range(space.size), promising)
             # While growth alone brings large gains, many kicks would be wasted.
             kicks = max(_KICKS * space.size, _FEWEST_KICKS) * (1 if settling else _EARLY)
-            count = ceil(kicks * biases.strategy.effort)
+            count = ceil(kicks * biases.strategy.effort) * biases.operators.kick
             centres = [_centres(dag, count, random) for dag in networks]
-            (main, scout), shortfalls = self._reorder(biases, orders, centres, random)
-            self.best = grafted(main, scout, space)
-            if scout.score > main.score + _GAIN:
-                scout = main
-            orders, networks = [self.best.order, scout.order], [self.best.dag, scout.dag]
+            (main, *scouts), shortfalls = self._reorder(biases, orders, centres, random)
+            self.best = reduce(partial(grafted, space=space), scouts, main)
+            # A scout that overtook the main walk changes places with it, so that they stay apart.
+            walks = [self.best, *(main if s.score > main.score + _GAIN else s for s in scouts)]
+            orders, networks = [walk.order for walk in walks], [walk.dag for walk in walks]
             gain, score = self.best.score - score, self.best.score
             idle = idle + 1 if settling and gain < _GAIN else 0
             settling = settling or gain < self._margin
@@ -98,13 +98,27 @@ class Lattice:
             self._catch_up()
             if len(due):
                 self._grow(biases.space, [self.best.dag], due.tolist(), [])
-            random = np.random.default_rng(seed)
-            (self.best,), _ = self._reorder(biases, [self.best.order], [due], random)
+            random, centres = np.random.default_rng(seed), due if biases.operators.kick else due[:0]
+            (self.best,), _ = self._reorder(biases, [self.best.order], [centres], random)
         return self.best.dag
 
     @property
     def _margin(self) -> float:
         return _NEAR * log(max(self._scorer.counts.weight, 2.0))
+
+    def _starts(self, biases: Biases, random: np.random.Generator) -> tuple[list[Ints], list[Dag]]:
+        """One walk goes on from the last order. The others start afresh, and so err elsewhere."""
+        space, walks = biases.space, biases.strategy.beam or _WALKS
+        orders = [self.best.order, *(random.permutation(space.size) for _ in range(walks - 1))]
+        networks = [self.best.dag.widened(space.size)] * walks
+        if biases.strategy.guess:
+            guess = first_network(biases, self._scorer.counts.sizes)
+            self._sets.include(Families.of(guess.families))
+            # A first search has no last order to go on from.
+            place = len(orders) if len(self.best.order) else 0
+            orders[place : place + 1] = [np.array(guess.topological_order())]
+            networks[place : place + 1] = [guess]
+        return [self._admit(space, order) for order in orders], networks
 
     def _promising(self, shortfalls: Ints, fewest: int) -> list[Family]:
         """The unexpanded sets of kicks that came near the best, or at least of the nearest few."""
@@ -134,7 +148,7 @@ class Lattice:
     def _admit(self, space: ModelSpace, wanted: Ints) -> Ints:
         """A feasible order near the wanted one; the lattice gets a set that fits each variable."""
         order = feasible_order(space, tuple(wanted.tolist()), self._scorer.counts.sizes)
-        self._sets.include(Families.of(space.sparsest(order).families))
+        self._sets.include(Families.of(sparsest(space, order).families))
         return np.array(order, np.int64)
 
     def _grow(
@@ -155,10 +169,15 @@ class Lattice:
         self, biases: Biases, orders: list[Ints], centres: list[Ints], random: np.random.Generator
     ) -> tuple[list[Solution], Ints]:
         """From each order, climb and then kick round its centres. Also return the shortfalls."""
-        space, sets = biases.space, self._sets
+        space, operators, sets = biases.space, biases.operators, self._sets
         view, self._viewed = derive_view(sets.families, sets.scores, space)
-        precedes = space.precedes if space.required or space.orders else np.zeros((0, 0), np.bool_)
-        walks = [start_walk(view, order, precedes, int(random.integers(2**63))) for order in orders]
+        bound = space.fixed_arcs or space.orders
+        precedes = space.precedes if bound else np.zeros((0, 0), np.bool_)
+        stride = (operators.move_step or space.size) * operators.move
+        walks = [
+            start_walk(view, order, precedes, stride, int(random.integers(2**63)))
+            for order in orders
+        ]
         shortfalls = np.full((len(walks), len(self._viewed)), _NEVER)
         # A variable's best set is always worth growing from.
         shortfalls[:, view.first_entry[:-1]] = 0
@@ -167,7 +186,7 @@ class Lattice:
             if start == 0:
                 climb(view, walks[index])
             some = centres[index][start : start + _KICKS_A_PULSE]
-            kick(view, walks[index], some, biases.operators.kick_size, shortfalls[index])
+            kick(view, walks[index], some, operators.kick_step or 0, shortfalls[index])
 
         for start in range(0, max(len(centres[0]), 1), _KICKS_A_PULSE):
             self._scorer.pulse()

@@ -15,6 +15,7 @@ _SAME = -2
 _IMPOSSIBLE = -(1 << 52)
 # After a kick, this many moves in a row may gain nothing and still wake their neighbours.
 _WANDER = 6
+_PATCH = 8
 
 
 class Walk(NamedTuple):
@@ -27,6 +28,8 @@ class Walk(NamedTuple):
     chosen: Ints
     # `precedes[a, b]`: a must come before b. It is empty when nothing must.
     precedes: Flags
+    # The most places that a climb's move may cross.
+    stride: int
     random: Bits
     # The variables that a climb moves: `active[:active[-1]]`, flagged in `is_active`.
     active: Ints
@@ -38,13 +41,14 @@ class Walk(NamedTuple):
     gain: Ints
 
 
-def start_walk(view: View, order: Ints, precedes: Flags, seed: int) -> Walk:
+def start_walk(view: View, order: Ints, precedes: Flags, stride: int, seed: int) -> Walk:
     size = len(order)
     walk = Walk(
         order.copy(),
         np.append(order.argsort(), -1),
         np.empty(size, np.int64),
         precedes,
+        stride,
         np.array([seed], np.uint64),
         np.zeros(size + 1, np.int64),
         np.zeros(size, np.bool_),
@@ -248,7 +252,8 @@ def _climb_active(view: View, walk: Walk, wander: int) -> int:
         index = _draw(walk.random, active[-1])
         mover = active[index]
         low, high = _survey(view, walk, mover)
-        target = _best_place(walk, low, high)
+        home = walk.place[mover]
+        target = _best_place(walk, max(low, home - walk.stride), min(high, home + walk.stride))
         total += walk.gain[target]
         idle = 0 if walk.gain[target] > 2 * TIE else idle + 1
         _move(view, walk, mover, target, idle <= wander)
@@ -378,13 +383,16 @@ def _grant_parents(view: View, walk: Walk, centre: int) -> int:
 def kick(view: View, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
     """For each centre, upset the order round it, climb, and keep the result if it is no worse.
 
+    With a `size`, every kick carries a patch of at most so many variables; with 0, most kicks
+    grant parents, which may carry any number.
+
     `shortfall[e]` keeps the least by which a result that had entry e fell short.
     """
     order, place, chosen = walk.order, walk.place, walk.chosen
-    patch = np.empty(size, np.int64)
+    patch = np.empty(size or _PATCH, np.int64)
     kept_order, kept_chosen = order.copy(), chosen.copy()
     for centre in centres:
-        if _draw(walk.random, 3):
+        if not size and _draw(walk.random, 3):
             change = _grant_parents(view, walk, centre)
         else:
             change = _carry_patch(view, walk, centre, patch)

@@ -104,7 +104,7 @@ class ParentSets:
 
     def _largest(self, space: ModelSpace) -> float:
         # A required link must be tried in both directions, however few the rows.
-        return MAX_CELLS if space.linked else self._scorer.most_cells
+        return MAX_CELLS if space.open_links else self._scorer.most_cells
 
     def _cells(self, families: Families) -> Floats:
         sizes = self._scorer.counts.sizes

@@ -8,8 +8,12 @@ from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 def steadied(found: Dag, shown: Dag, space: ModelSpace, scorer: Scorer) -> Dag:
     """A network that scores at least as well as `found`, and is as like `shown` as it can be."""
-    if scorer.gain(shown, found) <= 10 * TOLERANCE and space.contains(shown):
+
+    def is_as_good(dag: Dag) -> bool:
+        return scorer.gain(dag, found) <= 10 * TOLERANCE and space.contains(dag)
+
+    if is_as_good(shown):
         return shown
     turned = turned_towards(found, shown, space.contains)
-    # Equivalent networks score differently under K2 and BDs, and where some cells do not count.
-    return turned if scorer.gain(turned, found) <= 10 * TOLERANCE else found
+    # Equivalent networks differ under K2 and BDs, under beliefs, and where some cells do not count.
+    return turned if is_as_good(turned) else turned_towards(found, shown, is_as_good)

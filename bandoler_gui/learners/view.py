@@ -45,7 +45,7 @@ def permitted(families: Families, space: ModelSpace) -> Flags:
     present = parents >= 0
     result: Flags = (present & ~space.allowed[children[:, None], parents]).sum(axis=1) == 0
     result &= families.arity <= space.parent_limits[children]
-    if space.required:
+    if space.fixed_arcs:
         found = (space.is_required[children[:, None], parents] & present).sum(axis=1)
         result &= found == space.is_required.sum(axis=1)[children]
     return result

@@ -42,6 +42,12 @@ class Dag:
     def adjacent(self, first: int, second: int) -> bool:
         return first in self.parents[second] or second in self.parents[first]
 
+    def toggled(self, parent: int, child: int) -> "Dag":
+        """With that arc added, or dropped if it is there. Nothing checks for a cycle."""
+        parents = list(self.parents)
+        parents[child] = tuple(sorted(set(parents[child]) ^ {parent}))
+        return Dag(tuple(parents))
+
     def topological_order(self) -> tuple[int, ...]:
         """Parents before children. Raises `graphlib.CycleError` if there is no such order."""
         return tuple(TopologicalSorter(dict(self.families)).static_order())

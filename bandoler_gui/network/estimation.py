@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import TypeVar
 
+import numpy as np
+
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Floats
 
@@ -37,7 +39,18 @@ class Prior:
         return cells * 0 + (1.0 if self.kind == "laplace" else 0.5)
 
 
-def posterior_mean(counts: Floats, per_cell: float) -> Floats:
+def with_expertise(per_cell: float, expert: Floats) -> Floats:
+    """Each cell's imagined rows. The expert's replace the usual ones in the lines that they cover.
+
+    Such a line is still topped up to one row, and no cell is left at zero.
+    """
+    states, lines = expert.shape[-1], expert.sum(axis=-1, keepdims=True)
+    lacking = np.maximum(min(per_cell * states, 1.0) - lines, 1e-6) / states
+    imagined: Floats = expert + np.where(lines > 0, lacking, per_cell)
+    return imagined
+
+
+def posterior_mean(counts: Floats, per_cell: float | Floats) -> Floats:
     """The table for counts whose last axis is the child's."""
     smoothed = counts + per_cell
     table: Floats = smoothed / smoothed.sum(axis=-1, keepdims=True)

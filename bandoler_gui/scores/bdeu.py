@@ -15,4 +15,4 @@ class Bdeu(Score):
 
     def of(self, tables: Tables, context: Context) -> Floats:
         cells = tables.configurations * tables.states
-        return marginal_likelihood(tables, self.imagined_rows / cells)
+        return marginal_likelihood(tables, self.imagined_rows / cells) - context.surcharge(tables)

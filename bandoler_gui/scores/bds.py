@@ -19,7 +19,7 @@ class Bds(Score):
     def of(self, tables: Tables, context: Context) -> Floats:
         seen = _seen_configurations(tables.counts, tables.starts, tables.states)
         cells = np.maximum(seen, 1) * tables.states
-        return marginal_likelihood(tables, self.imagined_rows / cells)
+        return marginal_likelihood(tables, self.imagined_rows / cells) - context.surcharge(tables)
 
 
 @kernel

@@ -10,4 +10,4 @@ from bandoler_gui.scores.score import Context, Score
 
 class K2(Score):
     def of(self, tables: Tables, context: Context) -> Floats:
-        return marginal_likelihood(tables, np.ones(len(tables.states)))
+        return marginal_likelihood(tables, np.ones(len(tables.states))) - context.surcharge(tables)

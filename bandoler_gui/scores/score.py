@@ -1,6 +1,7 @@
 """The contract of a score."""
 
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 
@@ -16,6 +17,13 @@ class Context:
     rows: float
     variables: int
     penalty_weight: float = 1.0
+
+    def surcharge(self, tables: Tables) -> Floats | float:
+        """For a score that has no penalty to scale: what the weight would add to BIC's."""
+        if self.penalty_weight == 1:
+            return 0.0
+        price = (self.penalty_weight - 1) * log(self.rows) / 2
+        return price * tables.configurations * (tables.states - 1)
 
 
 class Score:

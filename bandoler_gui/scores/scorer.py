@@ -1,11 +1,12 @@
 """Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.score_bias import ArcPrior
 from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import most_cells
@@ -14,7 +15,8 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.counts.workers import Pulse, in_slices
 from bandoler_gui.network.arrays import Floats, Ints
-from bandoler_gui.network.dag import Dag, Family
+from bandoler_gui.network.dag import Arc, Dag, Family
+from bandoler_gui.scores.imagination import Imagination
 from bandoler_gui.scores.score import Context, Score
 
 # Scores closer than this, in nats, differ only by rounding.
@@ -24,7 +26,7 @@ _BLOCK_CELLS = 1 << 19
 
 
 class Scorer:
-    """Remembered expansions are raw scores, so learners under different biases share them."""
+    """Remembered expansions leave out the arc priors, so that a new belief loses none of them."""
 
     def __init__(
         self, counts: Counts, score: Score, cache_bytes: float = 2**28, pulse: Pulse = lambda: None
@@ -32,39 +34,63 @@ class Scorer:
         self.counts = counts
         self.cache_bytes = cache_bytes
         self.pulse = pulse
+        self.imagination = Imagination((), counts.sizes)
         self._penalty_weight, self._ignored = 1.0, 0
+        self._arc_priors: Mapping[Arc, ArcPrior] = {}
+        # `_bonuses[child, parent]` in nats, with a last column of zeros for the padding.
+        self._bonuses: Floats | None = None
+        self._bonuses_version = 0
         self._score = score
         self._expansions: dict[Family, Floats] = {}
-        self._expansions_stamp = self.stamp
+        self._expansions_stamp = self._raw_stamp
+        self._known: dict[Family, float] = {}
+        self._known_stamp = self.stamp
 
     @property
     def stamp(self) -> object:
         """Scores can be compared only while this stays the same."""
-        return (self.counts.stamp, self._penalty_weight, self._ignored)
+        return (self._raw_stamp, self._bonuses_version)
 
     @property
     def most_cells(self) -> float:
         """The largest table that a search should propose now."""
-        return most_cells(self.counts.weight)
+        return most_cells(self.counts.weight + self.imagination.rows)
 
     def obey(self, biases: Biases) -> None:
         self._penalty_weight = biases.score.penalty_weight
         self._ignored = len(biases.data.ignored)
+        imagination = Imagination(biases.score.imagined, self.counts.sizes)
+        if imagination.key != self.imagination.key:
+            self.imagination = imagination
+        priors, size = biases.score.arc_priors, len(self.counts.sizes)
+        self._bonuses_version += priors != self._arc_priors
+        self._arc_priors, self._bonuses = priors, None
+        if priors:
+            self._bonuses = np.zeros((size, size + 1))
+            for (parent, child), prior in priors.items():
+                self._bonuses[child, parent] = prior.nats
 
     def score(self, families: Families) -> Floats:
         """Count the families afresh and score them."""
-        counts, context = self.counts, self._context()
+        counts = self.counts
         cells = families.configurations(counts.sizes) * counts.sizes[families.children]
+        imagined = self._imagined
 
         def job(part: slice) -> Floats:
-            return self._of(
-                counts.tables(families[part]), context, lambda: _members(families[part])
-            )
+            return self._of_families(families[part], counts.tables(families[part]), imagined)
 
         return np.concatenate([*in_slices(job, counts.cost(cells, counts.retained), self.pulse)])
 
+    def scores_of(self, dag: Dag) -> Floats:
+        """The score of each family, remembered for a search that changes few at a time."""
+        if self._known_stamp != self.stamp:
+            self._known, self._known_stamp = {}, self.stamp
+        if unknown := [family for family in dag.families if family not in self._known]:
+            self._known.update(zip(unknown, self.score(Families.of(unknown)).tolist(), strict=True))
+        return np.array([self._known[family] for family in dag.families])
+
     def total(self, dag: Dag) -> float:
-        return float(self.score(Families.of(dag.families)).sum())
+        return float(self.scores_of(dag).sum())
 
     def gain(self, before: Dag, after: Dag) -> float:
         """How much higher `after` scores, counting only the families that differ."""
@@ -76,9 +102,7 @@ class Scorer:
 
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
-        return self._of(
-            running.of(families, self.pulse), self._context(), lambda: _members(families)
-        )
+        return self._of_families(families, running.of(families, self.pulse), self._imagined)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
@@ -86,8 +110,42 @@ class Scorer:
         `scores` are the bases' own. An addition that is too large, or that cannot beat its base,
         may be left at minus infinity.
         """
-        if self._expansions_stamp != self.stamp:
-            self._expansions, self._expansions_stamp = {}, self.stamp
+        if self._bonuses is None:
+            return self._remembered(bases, scores)
+        families = Families.of(bases)
+        own, around = self._bonus(families), self._bonuses[families.children]
+        around[np.arange(len(bases))[:, None], families.parents] *= -1
+        result: Floats = self._remembered(bases, scores - own) + own[:, None] + around[:, :-1]
+        # A believed arc may pay where the rows alone could not.
+        base, toggled = np.nonzero(np.isinf(result) & (around[:, :-1] > 0))
+        hopeful, sizes = families[base].toggled(toggled), self.counts.sizes
+        fits = hopeful.configurations(sizes) * sizes[hopeful.children] <= self.most_cells
+        result[base[fits], toggled[fits]] = self.score(hopeful[fits])
+        return result
+
+    @property
+    def _raw_stamp(self) -> object:
+        return (self.counts.stamp, self._penalty_weight, self._ignored, self.imagination)
+
+    @property
+    def _imagined(self) -> Counts | None:
+        return self.imagination.sampled if self.imagination.rows else None
+
+    def _bonus(self, families: Families) -> Floats:
+        if self._bonuses is None:
+            return np.zeros(len(families))
+        bonus: Floats = self._bonuses[families.children[:, None], families.parents].sum(axis=1)
+        return bonus
+
+    def _of_families(self, families: Families, tables: Tables, imagined: Counts | None) -> Floats:
+        if imagined is not None:
+            tables = tables._replace(counts=tables.counts + imagined.tables(families).counts)
+        scores = self._of(tables, self._context(), lambda: _members(families))
+        return scores if self._bonuses is None else scores + self._bonus(families)
+
+    def _remembered(self, bases: Sequence[Family], scores: Floats) -> Floats:
+        if self._expansions_stamp != self._raw_stamp:
+            self._expansions, self._expansions_stamp = {}, self._raw_stamp
         result = np.empty((len(bases), len(self.counts.sizes)))
         unknown = []
         for index, base in enumerate(bases):
@@ -103,7 +161,7 @@ class Scorer:
         return result
 
     def _expand(self, bases: Families, scores: Floats) -> Floats:
-        counts, context = self.counts, self._context()
+        counts, context, imagined = self.counts, self._context(), self._imagined
         sizes = counts.sizes
         states = sizes[bases.children]
         most = self.most_cells / states
@@ -119,6 +177,10 @@ class Scorer:
             for piece in range(min(pieces, len(sizes))):
                 variables = np.arange(piece, len(sizes), pieces)
                 tables, base, toggled = counts.expansions(bases[part], most[part], variables)
+                if imagined is not None:
+                    tables.counts[:] += imagined.expansions(bases[part], most[part], variables)[
+                        0
+                    ].counts
                 members = partial(_toggled_members, bases[part], base, toggled)
                 result[part][base, toggled] = self._of(tables, context, members)
 
@@ -141,7 +203,9 @@ class Scorer:
     def _context(self) -> Context:
         counts = self.counts
         variables = len(counts.sizes) - self._ignored
-        return Context(max(counts.weight, 1.0), variables, self._penalty_weight)
+        return Context(
+            max(counts.weight + self.imagination.rows, 1.0), variables, self._penalty_weight
+        )
 
 
 def _members(families: Families) -> Ints:

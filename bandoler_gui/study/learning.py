@@ -1,5 +1,6 @@
 """The rows so far, and the network that they and the knowledge make."""
 
+from dataclasses import replace
 from hashlib import blake2b
 
 from bandoler_gui.counts.families import Families
@@ -9,21 +10,22 @@ from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.knowledge.compiler import compile_knowledge
+from bandoler_gui.knowledge.filter_compiler import compile_filter
+from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.knowledge.stages import in_force, is_staged, strength
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.learners.feasible import first_network
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.steady import steadied
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Flags
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.estimation import Prior
-from bandoler_gui.network.variable import Variable
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.study.intake import Intake
 from bandoler_gui.study.probabilities import Probabilities
 from bandoler_gui.study.settings import Settings
-
-# Weights fall in this many steps a half-life, since rows of one weight are counted together.
-_FADES_A_HALF_LIFE = 4
 
 
 class Learning:
@@ -32,56 +34,77 @@ class Learning:
     def __init__(
         self, schema: Schema, settings: Settings, knowledge: Knowledge, pulse: Pulse
     ) -> None:
-        self.schema = schema
         # The column of each variable.
-        self.columns = _by_hash(schema, 0)
+        self.columns: list[int] = []
+        self._number(schema)
+        self._settings = settings
         self.counts = Counts(self._sizes, settings.row_bytes)
-        self._half_life = settings.half_life
+        self.intake = Intake(self.counts, settings.half_life, pulse)
         self._scorer = Scorer(self.counts, SCORES[settings.score], settings.cache_bytes, pulse)
-        self._learner = LEARNERS[settings.learner](self._scorer)
-        self._probabilities = Probabilities(self.counts)
+        self._learner = LEARNERS[settings.learner].make(self._scorer)
+        self.probabilities = Probabilities(self._scorer)
         self._scored = RunningTables(self.counts)
         self._found: Dag | None = None
         self.obey(knowledge)
 
     @property
-    def variables(self) -> list[Variable]:
-        return [self.schema.columns[column].variable for column in self.columns]
+    def rows(self) -> int:
+        """How many rows have come, whether or not the filter let them in."""
+        return self.intake.stop
 
     @property
     def score(self) -> float:
         """The shown network's score on the retained rows."""
         # Until a row leaves, the probabilities' tables are the window's too.
-        running = self._scored if self.counts.first else self._probabilities.running
+        running = self._scored if self.counts.first else self.probabilities.running
         return float(self._scorer.rescore(running, self.families).sum())
 
-    def obey(self, knowledge: Knowledge) -> None:
+    @property
+    def must_search(self) -> bool:
+        """Whether the biases have changed since the last search."""
+        return self._found is None
+
+    def expect_stream(self) -> None:
+        """No table holds a stream's rows, so the intake and the counts share the budget."""
+        self.intake.budget_bytes = self.counts.budget_bytes = self._settings.row_bytes // 2
+
+    def check(self, knowledge: Knowledge) -> None:
+        """Refuse consistent statements that come too late for the rows that they are about."""
+        scope = Scope(knowledge, self.numbered)
+        self.intake.check(compile_filter(in_force(knowledge, self.rows), scope))
+
+    def obey(self, knowledge: Knowledge, *, recount: bool = True) -> None:
         """Take new statements. Once there are rows, the network follows at the next `revise`."""
-        self._knowledge = knowledge
-        self.biases = compile_knowledge(knowledge, [variable.name for variable in self.variables])
+        self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
+        self._strengths = self._strengths_now()
+        self.biases = compile_knowledge(knowledge, self.numbered, self.rows)
+        stale = recount and self.intake.reaches_back(self.biases.data)
+        self.intake.filter = self.biases.data
+        if stale:
+            self.intake.replay(self.schema, self.columns)
         self._scorer.obey(self.biases)
         self._found = None
-        space = self.biases.space
-        started = self.counts.stop > 0
-        self._show(
-            self.dag.widened(space.size) if started else space.sparsest(space.starting_order)
-        )
+        if self.biases.strategy.guess or not self.counts.stop:
+            self._first = first_network(self.biases, self.counts.sizes)
+        self._show(self.dag.widened(len(self.columns)) if self.counts.stop else self._first)
 
-    def absorb(self, block: Block, schema: Schema, prior: Prior) -> float:
-        """Count new rows. Return the nats that the network lost in predicting them."""
+    def comes_first(self, block: Block) -> Flags:
+        data = self.biases.data
+        return data.comes_first(block.columns(self.columns) if data.preferred else block, self.rows)
+
+    def absorb(self, block: Block, schema: Schema, prior: Prior) -> tuple[float, int]:
+        """Take new rows. Return the nats lost in predicting those that count, and their number."""
         if schema is not self.schema:
             self._grow_to(schema)
-        block, loss = block.columns(self.columns), 0.0
-        if self._half_life is None:
-            return self._probabilities.predict_and_add(block, self.families, prior)
-        era = self._half_life // _FADES_A_HALF_LIFE
-        while len(block):
-            if self.counts.stop and self.counts.stop % era == 0:
-                self.counts.fade(0.5 ** (era / self._half_life))
-            left = era - self.counts.stop % era
-            loss += self._probabilities.predict_and_add(block.rows(0, left), self.families, prior)
-            block = block.rows(left, len(block))
-        return loss
+        losses, before = [], self.counts.stop
+
+        def count(part: Block) -> None:
+            losses.append(self.probabilities.predict_and_add(part, self.families, prior))
+
+        self.intake.add(block, self.columns, count)
+        if self._staged and self._strengths != self._strengths_now():
+            self.obey(self._knowledge)
+        return sum(losses), self.counts.stop - before
 
     def revise(self, seed: Seed, *, thoroughly: bool) -> None:
         if not self.counts.stop:
@@ -91,15 +114,18 @@ class Learning:
         elif (found := self._learner.follow(self.biases, seed)) is self._found:
             return
         self._found = found
-        if (dag := steadied(found, self.dag, self.biases.space, self._scorer)) is not self.dag:
+        dag = steadied(found, self.dag, self.biases.space, self._scorer)
+        if self.biases.strategy.guess:
+            dag = steadied(dag, self._first, self.biases.space, self._scorer)
+        if dag is not self.dag:
             self._show(dag)
-
-    def family_counts(self) -> list[Floats]:
-        return self._probabilities.counts(self.families)
 
     @property
     def _sizes(self) -> list[int]:
-        return [len(variable.states) for variable in self.variables]
+        return [len(variable.states) for variable in self.numbered.variables]
+
+    def _strengths_now(self) -> list[float]:
+        return [strength(statement, self.rows) for statement in self._staged]
 
     def _show(self, dag: Dag) -> None:
         self.dag = dag
@@ -107,16 +133,18 @@ class Learning:
         # The families of the variables that are not ignored.
         self.families = Families.of([family for family in dag.families if family[0] not in ignored])
 
+    def _number(self, schema: Schema) -> None:
+        names = schema.names
+        late = range(len(self.columns), len(names))
+        self.columns += sorted(late, key=lambda column: blake2b(names[column].encode()).digest())
+        self.schema = schema
+        # The same columns, in the order of their variables' numbers.
+        self.numbered = replace(schema, columns=tuple(schema.columns[c] for c in self.columns))
+
     def _grow_to(self, schema: Schema) -> None:
-        late = _by_hash(schema, len(self.columns))
-        self.schema, self.columns = schema, self.columns + late
+        known = len(self.columns)
+        self._number(schema)
         if self._sizes != self.counts.sizes.tolist():
-            self.counts.resize(self._sizes, [schema.columns[column].gap or 0 for column in late])
-            self.obey(self._knowledge)
-
-
-def _by_hash(schema: Schema, first: int) -> list[int]:
-    names = schema.names
-    return sorted(
-        range(first, len(names)), key=lambda column: blake2b(names[column].encode()).digest()
-    )
+            self.counts.resize(self._sizes, [c.gap or 0 for c in self.numbered.columns[known:]])
+            # The rules gain states and columns that no earlier row has.
+            self.obey(self._knowledge, recount=False)

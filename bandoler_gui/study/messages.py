@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
 
+from bandoler_gui.dialogue.verdict import Suggestion
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.commands import Command
@@ -40,6 +41,11 @@ class SetPace:
     speed: float
 
 
+@dataclass(frozen=True)
+class Suggest:
+    """Ask for the statements that a first look at the data suggests."""
+
+
 class Transport(Enum):
     PLAY = auto()
     PAUSE = auto()
@@ -51,7 +57,7 @@ class Transport(Enum):
     CANCEL_OPENING = auto()
 
 
-Request = Open | AddRows | SetPace | Transport | Command
+Request = Open | AddRows | SetPace | Suggest | Transport | Command
 
 
 @dataclass(frozen=True)
@@ -72,6 +78,11 @@ class Applied:
     """A command took effect. The snapshot that shows it has been sent."""
 
     command: Command
+
+
+@dataclass(frozen=True)
+class Suggested:
+    suggestions: tuple[Suggestion, ...]
 
 
 @dataclass(frozen=True)
@@ -98,4 +109,4 @@ class Crashed:
     report: str
 
 
-Event = Opened | Updated | Applied | Activity | Refused | Crashed
+Event = Opened | Updated | Applied | Suggested | Activity | Refused | Crashed

@@ -1,12 +1,11 @@
 """What the expert has said and chosen, with undo and redo."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bandoler_gui.data.schema import Schema
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.consistency import check_knowledge
-from bandoler_gui.knowledge.language import format_statement
-from bandoler_gui.knowledge.statements import Knowledge, meaning
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import Command, Edit, Keep, Redo, SetPrior, Undo, Withdraw
 
@@ -20,10 +19,8 @@ class Page:
 
 
 class Notebook:
-    def __init__(self, knowledge: Knowledge, prior: Prior, schema: Schema) -> None:
-        knowledge = _merged((), knowledge)
-        check_knowledge(knowledge, schema)
-        self._pages = [Page(knowledge, prior)]
+    def __init__(self, knowledge: Knowledge, prior: Prior) -> None:
+        self._pages = [Page(_merged((), knowledge), prior)]
         self._place = 0
 
     @property
@@ -38,21 +35,23 @@ class Notebook:
     def redo(self) -> str | None:
         return self._pages[self._place + 1].change if self._place + 1 < len(self._pages) else None
 
-    def apply(self, command: Command, schema: Schema) -> str:
-        """Carry out the command and describe it, or raise and change nothing."""
+    def apply(self, command: Command, check: Callable[[Knowledge], None]) -> str:
+        """Carry out the command and describe it; or, if `check` raises, change nothing."""
         match command:
             case Undo():
                 if (change := self.undo) is None:
                     raise BandolerError("There is nothing to undo.")
+                check(self._pages[self._place - 1].knowledge)
                 self._place -= 1
                 return f"undo {change}"
             case Redo():
                 if (change := self.redo) is None:
                     raise BandolerError("There is nothing to redo.")
+                check(self._pages[self._place + 1].knowledge)
                 self._place += 1
                 return change
         page = self._after(command)
-        check_knowledge(page.knowledge, schema)
+        check(page.knowledge)
         self._place += 1
         self._pages[self._place :] = [page]
         return page.change
@@ -73,10 +72,15 @@ class Notebook:
         for statement in remove:
             if statement not in knowledge:
                 raise BandolerError(f"{_summary((statement,))} is not among the statements.")
-        # A statement that only changes its standing keeps its place in the list.
-        restated = {meaning(statement) for statement in add}
-        kept = tuple(s for s in knowledge if s not in remove or meaning(s) in restated)
-        edited = _merged(kept, add)
+        if len(add) == len(remove) == 1:
+            # An amended statement keeps its place in the list.
+            knowledge_after = tuple(add[0] if s == remove[0] else s for s in knowledge)
+        else:
+            restated = {meaning(statement) for statement in add}
+            knowledge_after = tuple(
+                s for s in knowledge if s not in remove or meaning(s) in restated
+            )
+        edited = _merged(knowledge_after, add)
         if edited == knowledge:
             raise BandolerError(
                 f"You have said that already: {_summary(add)}." if add else "There is no statement."
@@ -85,15 +89,16 @@ class Notebook:
 
 
 def _merged(knowledge: Knowledge, added: Knowledge) -> Knowledge:
-    """Each thing said once, with the standing that it was last given."""
-    merged = {meaning(statement): statement for statement in knowledge}
-    for statement in added:
-        first = merged.get(meaning(statement), statement)
-        merged[meaning(statement)] = replace(first, fact=statement.fact)
+    """Each thing said once, with the standing and the note that it was last given."""
+    merged: dict[object, Statement] = {}
+    for statement in (*knowledge, *added):
+        first = merged.get(key := meaning(statement), statement)
+        note = statement.note or first.note
+        merged[key] = replace(first, fact=statement.fact, enabled=statement.enabled, note=note)
     return tuple(merged.values())
 
 
 def _summary(statements: Knowledge) -> str:
     if len(statements) == 1:
-        return f"“{format_statement(statements[0])}”"
+        return f"“{brief(statements[0])}”"
     return f"{len(statements)} statements"

@@ -1,6 +1,7 @@
 """The learned network as its users see it: in the table's own order, with names."""
 
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.network.dag import Arc, Dag
 from bandoler_gui.network.equivalence import decided_arcs
 from bandoler_gui.network.estimation import Prior, posterior_mean
 from bandoler_gui.network.information import parent_information
@@ -10,26 +11,41 @@ from bandoler_gui.study.snapshot import ArcReport
 
 
 def report(learning: Learning, prior: Prior) -> tuple[Network, tuple[ArcReport, ...]]:
-    variables, space, dag = learning.variables, learning.biases.space, learning.dag
-    counts = dict(zip(learning.families.children.tolist(), learning.family_counts(), strict=True))
+    variables, space, dag = learning.numbered.variables, learning.biases.space, learning.dag
+    probabilities, families = learning.probabilities, learning.families
+    counts = dict(zip(families.children.tolist(), probabilities.counts(families), strict=True))
     shown = sorted(counts, key=learning.columns.__getitem__)
     place = {variable: index for index, variable in enumerate(shown)}
-    # A direction is given where turning the arc would break a statement.
-    decided = decided_arcs(dag, [arc for arc in dag.arcs if not space.allowed[arc]])
+    decided = decided_arcs(dag, _given_directions(dag, learning.biases))
     tables, arcs = [], []
     for child in shown:
         parents = sorted(dag.parents[child], key=place.__getitem__)
-        table = counts[child].transpose(*map(dag.parents[child].index, parents), len(parents))
-        tables.append(posterior_mean(table, prior.per_cell(table.size)))
+        axes = (*map(dag.parents[child].index, parents), len(parents))
+        table = counts[child].transpose(axes)
+        imagined = probabilities.imagined(dag.families[child], prior).transpose(axes)
+        tables.append(posterior_mean(table, imagined))
         arcs += [
             ArcReport(
                 variables[parent].name,
                 variables[child].name,
                 parent_information(table, axis),
-                required=(parent, child) in space.required or parent in space.partners[child],
+                required=bool(space.is_required[child, parent]) or parent in space.partners[child],
                 undecided=(parent, child) not in decided,
+                causal=not (space.confounded and space.is_confounded[parent, child]),
             )
             for axis, parent in enumerate(parents)
         ]
     renumbered = Dag.from_arcs(len(shown), [(place[a], place[b]) for a, b in dag.arcs])
     return Network(tuple(variables[v] for v in shown), renumbered, tuple(tables)), tuple(arcs)
+
+
+def _given_directions(dag: Dag, biases: Biases) -> list[Arc]:
+    """The arcs whose turning would break a statement, go against a belief, or an experiment."""
+    priors, targets = biases.score.arc_priors, {r.intervened for r in biases.data.interventions}
+    return [
+        arc
+        for arc in dag.arcs
+        if not biases.space.allowed[arc]
+        or (arc in priors and priors[arc].nats > priors[arc[1], arc[0]].nats)
+        or not targets.isdisjoint(arc)
+    ]

@@ -25,6 +25,8 @@ from bandoler_gui.study.messages import (
     Refused,
     Request,
     SetPace,
+    Suggest,
+    Suggested,
     Transport,
     Updated,
 )
@@ -125,6 +127,9 @@ class Server:
                 self._announce(busy="Reading the table")
                 self._open_study().add_rows(paths)
                 self._publish()
+            case Suggest():
+                self._announce(busy="Studying the table")
+                self._pipe.send(Suggested(self._open_study().suggestions()))
             case _:
                 self._apply(request)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.verdict import Prompt, Status
-from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.settings import Settings
 
@@ -19,6 +19,8 @@ class ArcReport:
     required: bool = False
     # Neither the data nor the statements decide its direction.
     undecided: bool = False
+    # False for a link that stands for a hidden cause.
+    causal: bool = True
 
 
 @dataclass(frozen=True)
@@ -71,3 +73,9 @@ class Snapshot:
     redo: str | None = None
     # False for a network file, which is shown and exported but has no rows to learn from.
     has_table: bool = True
+    # How many of the rows the statements have left out.
+    excluded: int = 0
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return tuple(report.statement for report in self.statements)

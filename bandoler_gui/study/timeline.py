@@ -13,14 +13,15 @@ class Timeline:
         self.marks: list[Mark] = []
         self._spacing = 0
         # Of the predictions since the last moment.
-        self._loss = 0.0
+        self._loss, self._predicted = 0.0, 0
 
     @property
     def _last_row(self) -> int:
         return self.moments[-1].rows if self.moments else 0
 
-    def add_loss(self, nats: float) -> None:
+    def add_loss(self, nats: float, rows: int) -> None:
         self._loss += nats
+        self._predicted += rows
 
     def is_due(self, rows: int) -> bool:
         return rows - self._last_row >= max(self._spacing, 1)
@@ -31,8 +32,10 @@ class Timeline:
             if self.moments:
                 self.moments[-1] = replace(self.moments[-1], score_per_row=score_per_row, arcs=arcs)
             return
-        self.moments.append(Moment(rows, self._loss / (rows - self._last_row), score_per_row, arcs))
-        self._loss = 0.0
+        if not self._predicted:
+            return
+        self.moments.append(Moment(rows, self._loss / self._predicted, score_per_row, arcs))
+        self._loss, self._predicted = 0.0, 0
         if len(self.moments) == _MOST_MOMENTS:
             self._halve()
 

@@ -9,7 +9,8 @@ from bandoler_gui.study.snapshot import ArcReport, Snapshot
 
 
 def view_network(path: Path, settings: Settings) -> Snapshot:
-    network = read_network(path)
+    notes: list[str] = []
+    network = read_network(path, notes)
     return Snapshot(
         title=path.name,
         settings=settings,
@@ -18,5 +19,6 @@ def view_network(path: Path, settings: Settings) -> Snapshot:
         arcs=tuple(ArcReport(parent, child) for parent, child in network.arcs),
         total_rows=0,
         finished=True,
+        notes=tuple(notes),
         has_table=False,
     )

@@ -2,22 +2,26 @@
 
 from dataclasses import replace
 
+from bandoler_gui.knowledge.scope import terms_in
 from bandoler_gui.knowledge.statements import (
     Forbid,
     Ignore,
     Knowledge,
     Relation,
     Require,
+    Selection,
     Statement,
 )
 from bandoler_gui.study.commands import Edit
 
 
-def about_pair(knowledge: Knowledge, first: str, second: str) -> tuple[Require | Forbid, ...]:
+def about_pair(
+    knowledge: Knowledge, first: Selection, second: Selection
+) -> tuple[Require | Forbid, ...]:
     return tuple(
         each
         for each in knowledge
-        if isinstance(each, Require | Forbid) and set(each.names) == {first, second}
+        if isinstance(each, Require | Forbid) and {each.first, each.second} == {first, second}
     )
 
 
@@ -29,12 +33,14 @@ def restate(knowledge: Knowledge, statement: Require | Forbid) -> Edit:
 
 def include(knowledge: Knowledge, name: str) -> Edit:
     """Take one column out of the statements that ignore it."""
-    ignoring = tuple(each for each in knowledge if isinstance(each, Ignore) and name in each.names)
+    ignoring = tuple(
+        each for each in knowledge if isinstance(each, Ignore) and name in terms_in(each)
+    )
     rest = (
-        replace(each, names=tuple(other for other in each.names if other != name))
+        replace(each, variables=tuple(other for other in terms_in(each) if other != name))
         for each in ignoring
     )
-    return Edit(tuple(each for each in rest if each.names), ignoring)
+    return Edit(tuple(each for each in rest if each.variables), ignoring)
 
 
 def mark_as_facts(statements: Knowledge, fact: bool) -> Edit:

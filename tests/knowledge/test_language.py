@@ -5,8 +5,11 @@ import pytest
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.knowledge_file import read_knowledge
-from bandoler_gui.knowledge.language import format_knowledge, parse_knowledge
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.spelling import format_knowledge
 from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require
+from bandoler_gui.knowledge.wording import describe
 from tests.worlds import random_statement
 
 AWKWARD = [
@@ -19,6 +22,14 @@ AWKWARD = [
     "#1",
     "order",
     "fact",
+    "from",
+    "because",
+    "file",
+    "a*",
+    "@a",
+    "-5",
+    "1",
+    "“",
     "年龄",
     "a\\n",
     "a\nb",
@@ -35,28 +46,90 @@ AWKWARD = [
         ("order Age, Sex < Smoking < Cancer", Order((("Age", "Sex"), ("Smoking",), ("Cancer",)))),
         ("tentative order order < fact", Order((("order",), ("fact",)), fact=False)),
         ('ignore "Patient # id", “Ward name”', Ignore(("Patient # id", "Ward name"))),
+        (
+            'off require A ~> B until 5,000 rows because "Why?"',
+            Require("A", "B", Relation.PATH, enabled=False, until=5000, note="Why?"),
+        ),
+        (
+            'forbid @Lab, G* -> "Lab "*x',
+            Forbid((said.Members("Lab"), said.Wildcard(("G", ""))), said.Wildcard(("Lab ", "x"))),
+        ),
+        (
+            "believe 80% A -- B fading 500 from 10",
+            said.Believe(0.8, "A", "B", Relation.LINK, 500, since=10),
+        ),
+        ("tiers A, B (apart, next only) < C", Order((("A", "B"), ("C",)), {0}, {0}, True)),
+        (
+            "structure exactly A -> B -- C, D",
+            said.Structure(said.Extent.EXACTLY, [("A", "B")], [("B", "C")], ["D"]),
+        ),
+        (
+            "expect B: 1 0.3, no 70% given A = yes worth 1,000",
+            said.Expect("B", [("1", 0.3), ("no", 0.7)], 1000, [("A", "yes")]),
+        ),
+        (
+            "exclude rows 1-100, 250 where T ≥ -5.5 and A != x, y",
+            said.Exclude(
+                [said.Condition("T", ">=", ("-5.5",)), said.Condition("A", "!=", ("x", "y"))],
+                [(1, 100), (250, 250)],
+            ),
+        ),
+        (
+            "prefer where A = x weight 2.5",
+            said.Prefer([said.Condition("A", "=", ("x",))], weight=2.5),
+        ),
+        ("limit 1 parent for A", said.LimitParents(1, "A")),
+        ("search step  kick 3", said.Tune(said.Dial.KICK_STEP, 3)),
     ],
 )
 def test_each_form_is_read(line, statement):
     assert parse_knowledge(f"# heading\n\n{line}\n") == (statement,)
 
 
+def other_statements(random):
+    a, b, c, *_ = random.permutation(AWKWARD).tolist()
+    chance, conditions = float(random.random()), [said.Condition(a, "=", (b, c))] * 2
+    return [
+        said.Believe(chance, a, (b, said.Members(c)), fading=[None, 7][random.integers(2)]),
+        said.Group(a, (said.Wildcard((b, "", c)), said.Wildcard(("", a)))),
+        said.Structure(said.Extent.GUESS, ((a, b),), lone=(c,)),
+        said.Expect(a, ((b, chance), (c, 1e-9)), 2.5, ((b, c), (c, a))),
+        said.PriorNetwork((said.PriorTable(a, (b, c), (b,), (chance, 1 - chance)),) * 2, 1e5),
+        said.Exclude(conditions, ((1, 5), (7, 7))),
+        said.Prefer(conditions, weight=chance),
+        said.Intervention(a),
+        said.ModelClass(forest=False),
+        said.Without(("add", "kick")),
+        *(said.Tune(dial, 3) for dial in said.Dial),
+    ]
+
+
 def test_statements_read_back_identically():
     random = np.random.default_rng(0)
+    bare = [random_statement(AWKWARD, random) for _ in range(300)]
+    bare += [statement for _ in range(40) for statement in other_statements(random)]
     knowledge = tuple(
-        replace(random_statement(AWKWARD, random), fact=bool(random.integers(2)))
-        for _ in range(300)
+        replace(
+            statement,
+            fact=bool(random.integers(2)),
+            enabled=bool(random.integers(2)),
+            note=["", *AWKWARD][random.integers(len(AWKWARD))],
+            since=int(random.integers(2)),
+            until=[None, 10_000][random.integers(2)],
+        )
+        for statement in bare
     )
     assert parse_knowledge(format_knowledge(knowledge)) == knowledge
+    assert all(map(describe, knowledge))
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("requier A -> B", 'Did you mean "require"'),
-        ("requireA -> B", "starts with require"),
+        ("requireA -> B", "No statement starts with"),
         ("require A B", "The form is: require A -> B"),
-        ("order A", "The form is: order A, B < C"),
+        ("order A <", "The form is: order A, B"),
         ("ignore Patient id", "double quotes"),
         ('ignore "Patient', "Cannot read"),
         ("require A -> B\n\nforbid A", "line 3"),
@@ -69,7 +142,7 @@ def test_a_bad_line_is_explained(text, message):
 
 def test_mangled_text_gives_statements_or_a_clear_error():
     random = np.random.default_rng(1)
-    text = 'fact require "a b" -> c\norder a, b < c # why\nignore x'
+    text = 'fact require "a b" -> c\norder a, b < c # why\nexpect x: y 0.5 worth 9\nexclude 1-9'
     outcomes = set()
     for _ in range(500):
         letters = list(text)

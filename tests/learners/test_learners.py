@@ -15,7 +15,8 @@ from bandoler_gui.knowledge.statements import Ignore
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Edit
-from tests.oracles import all_dags, obeys, plain_score
+from tests.obedience import obeys
+from tests.oracles import all_dags, plain_score
 from tests.worlds import network_of, random_network, random_statement, sizes_of, table_of
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS)
@@ -35,7 +36,7 @@ def judge(name, table, sizes):
 @pytest.mark.parametrize("seed", range(8))
 def test_every_snapshot_obeys_statements_that_come_and_go(learner, seed):
     network, random = random_network(8, seed), np.random.default_rng(seed)
-    study = Study(table_of(network, 900), Settings(learner, chunk=60, seed=seed))
+    study = Study(table_of(network, 900), Settings(learner, chunk=36, seed=seed))
     most = 0
     while not study.finished:
         if study.knowledge and random.random() < 0.25:
@@ -46,9 +47,9 @@ def test_every_snapshot_obeys_statements_that_come_and_go(learner, seed):
                 study.state([random_statement(network.names, random)])
             except BandolerError:
                 assert study.knowledge == before
-        assert obeys(study.snapshot().network.arcs, study.knowledge)
+        assert obeys(study.snapshot().network.arcs, study.knowledge, network.names)
         study.step()
-        assert obeys(study.snapshot().network.arcs, study.knowledge)
+        assert obeys(study.snapshot().network.arcs, study.knowledge, network.names)
         most = max(most, len(study.knowledge))
     assert most >= 3
 
@@ -98,7 +99,7 @@ def test_degenerate_tables_give_a_usable_network(learner, sizes, rows):
         np.testing.assert_allclose(table.sum(axis=-1), 1)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(48))
 def test_lattice_finds_the_best_obedient_network(seed):
     network, random = random_network(4, seed, density=0.7), np.random.default_rng(seed)
     table, score = table_of(network, 400), ["bic", "bdeu", "k2"][seed % 3]
@@ -112,7 +113,7 @@ def test_lattice_finds_the_best_obedient_network(seed):
     best = max(
         scored(arcs)
         for arcs in FOUR_NODE_DAGS
-        if obeys([(f"v{a}", f"v{b}") for a, b in arcs], study.knowledge)
+        if obeys([(f"v{a}", f"v{b}") for a, b in arcs], study.knowledge, network.names)
     )
     assert study.run().score == pytest.approx(best)
 
@@ -126,5 +127,5 @@ def test_hc_ends_where_no_legal_move_gains(seed):
     scored = judge("bic", table, sizes_of(network))
     for a, b in nx.complete_graph(7, nx.DiGraph).edges:
         for moved in (arcs ^ {(a, b)}, arcs - {(b, a)} | {(a, b)}):
-            if obeys([(f"v{x}", f"v{y}") for x, y in moved], study.knowledge):
+            if obeys([(f"v{x}", f"v{y}") for x, y in moved], study.knowledge, network.names):
                 assert scored(moved) <= scored(arcs) + 1e-3

@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.language import format_statement, parse_knowledge
+from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.resources import resource_path
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import StatementReport
@@ -46,7 +47,7 @@ def test_441_labels_do_not_overlap():
 def test_strokes_between_one_pair_keep_apart(clinic):
     (ban,) = parse_knowledge("forbid Cough -> Bronchitis")
     scene = drawn(replace(clinic, statements=(StatementReport(ban, Status.UNCHECKED),)))
-    arc, other = (it for key, it in scene.arcs.items() if set(key[:2]) == set(ban.names))
+    arc, other = (it for key, it in scene.arcs.items() if set(key[:2]) == {ban.first, ban.second})
     assert arc.distance_to(other.drawn.middle) > 12
 
 

@@ -5,7 +5,7 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from bandoler_gui.knowledge.language import format_statement
+from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.study.messages import Activity
 from bandoler_gui.ui.importing.dialog import ImportDialog
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QMenu
 
+from bandoler_gui.knowledge.scope import terms_in
 from bandoler_gui.knowledge.statements import Forbid, Ignore, Knowledge, Relation, Require, meaning
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
@@ -40,7 +41,9 @@ def add_variable_entries(menu: QMenu, study: RemoteStudy, name: str) -> None:
     _entry(menu, study, f"Ignore {name}", Edit(add=(Ignore((name,)),)))
     hint = menu.addAction("To relate two variables, click one, then right-click the other")
     hint.setEnabled(False)
-    _offer_withdrawals(menu, study, tuple(each for each in study.knowledge if name in each.names))
+    _offer_withdrawals(
+        menu, study, tuple(each for each in study.knowledge if name in terms_in(each))
+    )
 
 
 def _offer(menu: QMenu, study: RemoteStudy, verb: str, statement: Require | Forbid) -> None:

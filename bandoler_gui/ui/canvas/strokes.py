@@ -69,7 +69,9 @@ _MEANINGS = {
 def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
     """The arcs, the bans, and what withdrawing the previewed prompt's statements would change."""
     disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
-    disputed_links = {frozenset(each.names) for each in disputed if isinstance(each, Require)}
+    disputed_links = {
+        frozenset((each.first, each.second)) for each in disputed if isinstance(each, Require)
+    }
     leaving = previewed.would_remove if previewed else ()
     strokes = []
     for arc in snapshot.arcs:
@@ -80,7 +82,11 @@ def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
             kind = Kind.WOULD_REMOVE
         strokes.append(Stroke(*pair, kind, arc.strength, arc.undecided, in_dispute))
     for report in snapshot.statements:
-        if isinstance(ban := report.statement, Forbid):
+        if (
+            isinstance(ban := report.statement, Forbid)
+            and isinstance(ban.first, str)
+            and isinstance(ban.second, str)
+        ):
             stroke = Stroke(ban.first, ban.second, Kind.FORBIDDEN, disputed=ban in disputed)
             strokes.append(replace(stroke, directed=ban.relation is Relation.ARC))
     if previewed:

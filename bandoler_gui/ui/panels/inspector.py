@@ -5,8 +5,8 @@ from math import ceil
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from bandoler_gui.knowledge.wording import listed
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import listed
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.probability_model import ProbabilityModel
 from bandoler_gui.ui.remote_study import RemoteStudy

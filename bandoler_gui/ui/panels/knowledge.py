@@ -5,7 +5,8 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListView
 
 from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.language import format_statement
+from bandoler_gui.knowledge.scope import terms_in
+from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.knowledge.statements import Knowledge, meaning
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
@@ -80,7 +81,14 @@ class KnowledgePanel(Panel):
 
     def _seek(self) -> None:
         self._show_controls()
-        self._focus.seek(*dict.fromkeys(name for each in self._selected() for name in each.names))
+        self._focus.seek(
+            *dict.fromkeys(
+                name
+                for each in self._selected()
+                for name in terms_in(each)
+                if isinstance(name, str)
+            )
+        )
 
     def _remove(self) -> None:
         if self.remove.isEnabled():
@@ -93,7 +101,7 @@ class KnowledgePanel(Panel):
 
 def _entry(report: StatementReport) -> Entry:
     statement, status = report.statement, report.status
-    sign, colour = _SIGNS[status]
+    sign, colour = _SIGNS.get(status, ("–", THEME.muted))
     is_fact = statement.fact and status is not Status.TENSION
     detail = f"Fact; {status.value}" if is_fact else status.value.capitalize()
     tip = format_statement(statement)

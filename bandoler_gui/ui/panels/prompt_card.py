@@ -4,7 +4,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.dialogue.verdict import Prompt
-from bandoler_gui.knowledge.wording import describe, listed
+from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import Keep, Withdraw
 from bandoler_gui.ui.panels.frequency_chart import FrequencyChart
 from bandoler_gui.ui.remote_study import RemoteStudy

@@ -7,7 +7,9 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QWidget
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.language import KEYWORDS, parse_knowledge, quote
+from bandoler_gui.knowledge.grammar import KEYWORDS
+from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.spelling import quote
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.text import label

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox
 
+from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.statements import Order
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.panels.tiers_board import Tiers, TiersBoard
@@ -46,7 +47,9 @@ class TiersPanel(Panel):
         snapshot = self._study.snapshot
         if snapshot is None:
             return
-        orders = [each for each in self._study.knowledge if isinstance(each, Order)]
+        orders = [
+            each for each in self._study.knowledge if isinstance(each, Order) and each.enabled
+        ]
         if orders != self._orders:
             # An order that was just edited may have moved in the list.
             fresh = [place for place, each in enumerate(orders) if each not in self._orders]
@@ -59,7 +62,11 @@ class TiersPanel(Panel):
         self._choice.setVisible(len(orders) > 1)
         order = self._order()
         self.board.setEnabled(self._study.editable)
-        self.board.show_tiers(order.tiers if order else self._draft, snapshot.network.names)
+        scope = Scope(self._study.knowledge, snapshot.schema)
+        tiers = self._draft
+        if order is not None:
+            tiers = tuple(tuple(scope.names[v] for v in tier) for tier in scope.tiers(order))
+        self.board.show_tiers(tiers, snapshot.network.names)
 
     def _state(self, tiers: Tiers) -> None:
         order = self._order()

@@ -1,0 +1,78 @@
+"""Whether a network obeys hard statements, worked out from their definitions alone."""
+
+from collections import Counter
+from itertools import combinations, permutations, product
+
+import networkx as nx
+
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.statements import Extent, Relation
+
+
+def obeys(arcs, knowledge, names):
+    """The only wildcard that it knows is the bare one."""
+    arcs = set(arcs)
+    hidden = {frozenset((s.first, s.second)) for s in knowledge if isinstance(s, said.HiddenCause)}
+    causes = {arc for arc in arcs if frozenset(arc) not in hidden}
+    if not nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))):
+        return False
+    paths = set(nx.transitive_closure_dag(nx.DiGraph(list(causes))).edges)
+    joined = {
+        Relation.ARC: causes,
+        Relation.LINK: arcs | {arc[::-1] for arc in arcs},
+        Relation.PATH: paths,
+    }
+    earlier = nx.DiGraph()
+    for s in knowledge:
+        if isinstance(s, said.Order) and not s.arcs_only:
+            for early, late in combinations(_tiers(s, names), 2):
+                earlier.add_edges_from(product(early, late))
+    if not nx.is_directed_acyclic_graph(earlier):
+        return False
+    if any(pair[::-1] in paths for pair in nx.transitive_closure_dag(earlier).edges):
+        return False
+    return all(_holds(statement, arcs, joined, names) for statement in knowledge)
+
+
+def _holds(s, arcs, joined, names):
+    def each(selection):
+        terms = selection if isinstance(selection, tuple) else (selection,)
+        return set(names) if said.Wildcard() in terms else set(terms)
+
+    causes, parents = joined[Relation.ARC], Counter(child for _, child in arcs)
+    match s:
+        case said.Require(first, second, relation):
+            return set(product(each(first), each(second))) <= joined[relation]
+        case said.Forbid(first, second, relation):
+            return not set(product(each(first), each(second))) & joined[relation]
+        case said.NoCauses(variables):
+            return not each(variables) & {child for _, child in causes}
+        case said.NoEffects(variables):
+            return not each(variables) & {parent for parent, _ in causes}
+        case said.OnlyParents(allowed, children):
+            return all(a in each(allowed) for a, b in causes if b in each(children))
+        case said.Order():
+            tier = {name: i for i, members in enumerate(_tiers(s, names)) for name in members}
+            return not any(
+                tier[a] > tier[b]
+                or (tier[a] == tier[b] and tier[a] in s.apart)
+                or (tier[b] > tier[a] + 1 and tier[a] in s.next_only)
+                for a, b in causes
+                if a in tier and b in tier
+            )
+        case said.Structure(Extent.EXACTLY | Extent.AT_LEAST as extent, drawn, links):
+            spare = set(permutations(s.variables, 2)) - {*drawn, *links, *(p[::-1] for p in links)}
+            complete = set(drawn) <= causes and set(links) <= joined[Relation.LINK]
+            return complete and not (extent is Extent.EXACTLY and spare & arcs)
+        case said.LimitParents(most, variables):
+            return all(parents[name] <= most for name in each(variables))
+        case said.ModelClass(forest=True):
+            return max(parents.values(), default=0) <= 1
+        case said.Ignore(variables):
+            return not any(each(variables) & set(arc) for arc in arcs)
+    return True
+
+
+def _tiers(order, names):
+    rest = [name for name in names if not any(name in tier for tier in order.tiers)]
+    return [rest if tier == (said.Wildcard(),) else tier for tier in order.tiers]
