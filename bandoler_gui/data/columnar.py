@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandoler_gui.data.arrow import as_numpy, from_texts
+from bandoler_gui.data.arrow import as_numpy, from_numpy, from_texts
 from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
 from bandoler_gui.data.header import unique_names
 from bandoler_gui.data.limits import LONG_CELL, check_width
@@ -83,7 +83,8 @@ def _as_cells(array: pa.Array) -> ColumnCells:
         array = pc.dictionary_encode(array)
     texts = _as_texts(array.dictionary)
     # Nulls point at a blank after the values.
-    indices = as_numpy(array.indices.cast(pa.int64()).fill_null(len(texts)), np.int64)
+    blank = from_numpy(np.array([len(texts)], np.int64))[0]
+    indices = as_numpy(array.indices.cast(pa.int64()).fill_null(blank), np.int64)
     texts = pa.concat_arrays([texts, _BLANK])
     return ColumnCells(texts, indices.astype(np.min_scalar_type(len(texts))))
 
@@ -94,4 +95,4 @@ def _as_texts(values: pa.Array) -> pa.Array:
         texts = pc.utf8_capitalize(texts)
     elif pa.types.is_floating(values.type):
         texts = pc.replace_substring_regex(texts, "^-?nan$", "")
-    return pc.utf8_trim_whitespace(pc.replace_substring(texts.fill_null(""), "\0", ""))
+    return pc.utf8_trim_whitespace(pc.replace_substring(texts.fill_null(_BLANK[0]), "\0", ""))

@@ -101,7 +101,8 @@ class DelimitedReader:
 
     def _skip_titles(self) -> None:
         if (left := (self._options.title_rows or 0) - self._line + 1) > 0:
-            self._consume(len(self._text) - len(self._text.split("\n", left)[-1]))
+            rest = self._text.split("\n", min(left, len(self._text)))[-1]
+            self._consume(len(self._text) - len(rest))
 
     def _idle(self) -> Iterator[Cells]:
         if self._source.is_live:

@@ -21,6 +21,7 @@ _PLAIN = rf"^[+-]?{_DIGITS}$"
 _ADORNED = rf"{_BEFORE}({_DIGITS}|[0-9]{{1,3}}([ '’][0-9]{{3}})+(\.[0-9]+)?){_AFTER}"
 _COMMA_GROUPS = rf"{_BEFORE}[1-9][0-9]{{0,2}}(,[0-9]{{3}})+(\.[0-9]+)?{_AFTER}"
 _POINT_GROUPS = rf"{_BEFORE}[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+(,[0-9]+)?{_AFTER}"
+_POINTS_AND_COMMA = rf"{_BEFORE}[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+,[0-9]+{_AFTER}"
 _SPACED_DIGITS = "[0-9]*([ \u00a0\u202f][0-9]{3})*"
 _DECIMAL_COMMA = rf"{_BEFORE}{_SPACED_DIGITS},[0-9]+([eE][+-]?[0-9]{{1,3}})?{_AFTER}"
 _ANY_STYLE = re.compile("|".join((_ADORNED, _COMMA_GROUPS, _POINT_GROUPS, _DECIMAL_COMMA)))
@@ -56,6 +57,12 @@ def guess_style(cells: Iterable[str], separator: str) -> tuple[NumberStyle, str]
     return NumberStyle.GROUPED, next(cell for cell in commas if cell not in for_comma)
 
 
+def doubtful_point(cells: Iterable[str]) -> str | None:
+    """A number such as 1.234, if every point in the cells could as well separate thousands."""
+    pointed = sorted(cell for cell in set(cells) if "." in cell and looks_numeric(cell))
+    return pointed[0] if pointed and all(re.match(_POINT_GROUPS, c) for c in pointed) else None
+
+
 def respelled(texts: pa.Array, style: NumberStyle) -> pa.Array:
     """The texts, with the numbers that hold the style's commas and points rewritten without."""
     if style is NumberStyle.PLAIN:
@@ -63,8 +70,8 @@ def respelled(texts: pa.Array, style: NumberStyle) -> pa.Array:
     if style is NumberStyle.GROUPED:
         pattern, plain = _COMMA_GROUPS, pc.replace_substring(texts, ",", "")
     else:
-        mixed = style is NumberStyle.MIXED
-        pattern = _DECIMAL_COMMA if mixed else f"{_POINT_GROUPS}|{_DECIMAL_COMMA}"
+        groups = _POINTS_AND_COMMA if style is NumberStyle.MIXED else _POINT_GROUPS
+        pattern = f"{groups}|{_DECIMAL_COMMA}"
         plain = pc.replace_substring(pc.replace_substring(texts, ".", ""), ",", ".")
     return pc.if_else(pc.match_substring_regex(texts, pattern), plain, texts)
 

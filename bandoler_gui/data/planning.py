@@ -15,7 +15,7 @@ from bandoler_gui.data.spelling import Spelling, States, states_of
 from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.arrays import Ints
-from bandoler_gui.network.variable import Variable
+from bandoler_gui.network.variable import MAX_STATES, Variable
 
 _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-9999"})
 
@@ -69,6 +69,8 @@ def plan_column(
     present = np.flatnonzero(counts)
     texts = dict(zip(cells.texts_at(present), counts[present].tolist(), strict=True))
     states = states_of(texts, options, declared.states)
+    if len(states.names) > MAX_STATES:
+        raise BandolerError(f"{quoted(name)} would have more than {MAX_STATES} states.")
     values = set(states.of_text.values())
     if len(values) == 1 and not (gaps or options.role or context.more_to_come):
         return SetAside(name, f"every row holds {quoted(values.pop())}")

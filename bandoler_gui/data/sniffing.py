@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from bandoler_gui.data.header import gives_units, header_evidence, numbered_names, unique_names
 from bandoler_gui.data.limits import check_width
-from bandoler_gui.data.numbers import NumberStyle, guess_style, looks_numeric
+from bandoler_gui.data.numbers import NumberStyle, doubtful_point, guess_style, looks_numeric
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.records import SPACES, Record, UnclosedQuoteError, records
 from bandoler_gui.data.wording import counted, quoted
@@ -51,7 +51,7 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
         below = f" below its {counted(line - 1, 'title row')}" if line > 1 else ""
         raise BandolerError(f"{name} is empty{below}.")
     check_width(max(len(row.cells) for row in rows), name)
-    notes = []
+    notes = [f"Skipped the first {counted(line - 1, 'line')} of {name}."] if line > 1 else []
     titles = _count_titles(rows, separator) if options.title_rows is None else 0
     if titles:
         title = quoted(" ".join(rows[0].cells))
@@ -82,14 +82,28 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
         names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
         notes.append(f"{name} has no header; its columns are called {names[0]} to {names[-1]}.")
 
-    if options.decimal_comma is None:
-        numbers, example = guess_style((cell for row in rows for cell in row.cells), separator)
-        if numbers is not NumberStyle.PLAIN:
-            notes.append(f"In {name}, the comma in numbers such as {example} {numbers.value}.")
-    else:
-        numbers = NumberStyle.DECIMAL_COMMA if options.decimal_comma else NumberStyle.GROUPED
+    numbers, about_numbers = _number_style(rows, separator, name, options.decimal_comma)
+    notes += about_numbers
     width = max(width, len(names))
     return Layout(separator, names, header, width, numbers, start, first.line - 1, tuple(notes))
+
+
+def _number_style(
+    rows: Sequence[Record], separator: str, name: str, decimal_comma: bool | None
+) -> tuple[NumberStyle, list[str]]:
+    if decimal_comma is not None:
+        return NumberStyle.DECIMAL_COMMA if decimal_comma else NumberStyle.GROUPED, []
+    cells = {cell for row in rows for cell in row.cells}
+    style, example = guess_style(cells, separator)
+    if style is not NumberStyle.PLAIN:
+        return style, [f"In {name}, the comma in numbers such as {example} {style.value}."]
+    # Semicolons come from the countries that write thousands with a point.
+    if separator == ";" and (doubtful := doubtful_point(cells)):
+        return style, [
+            f"In {name}, the point in numbers such as {doubtful} was read as a decimal mark. "
+            "If it separates thousands, choose the decimal comma."
+        ]
+    return style, []
 
 
 def _first_rows(sample: str, separator: str, limit: int, line: int = 1) -> list[Record]:

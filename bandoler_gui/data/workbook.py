@@ -6,9 +6,10 @@ That way titles, headers and totals are found in a sheet just as they are in a t
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
+from typing import IO
 
 from python_calamine import (
     CalamineError,
@@ -28,8 +29,8 @@ from bandoler_gui.errors import BandolerError, did_you_mean
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")
 _CELLS_A_PIECE = 100_000
-_SPANS = re.compile(rb'<(?:\w+:)?dimension ref="(?:\w+:)?([A-Z]{1,3})([0-9]{1,7})"')
-_FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})([0-9]{1,7})"[^>]*+(?<!/)>')
+_FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,7})([0-9]{1,12})"[^>]{0,200}+(?<!/)>')
+_SCAN_BYTES = 1 << 20
 _BREAKS = str.maketrans("\t\r\n\0", "    ")
 
 
@@ -97,7 +98,7 @@ class Workbook:
         for start in range(0, len(rows), step):
             part = rows[start : start + step]
             self._source.report_progress(start + len(part), len(rows))
-            yield above + "".join("\t".join(map(_cell_text, row)) + "\n" for row in part)
+            yield above + "".join(map(_line, part))
             above = ""
 
     @contextmanager
@@ -112,8 +113,8 @@ class Workbook:
             if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
                 raise
             raise BandolerError(
-                f"{name} is not a workbook that can be read (xlsx, xls or ods), or is damaged: "
-                f"{str(error).rstrip('.')}."
+                f"{name} is not a workbook that can be read (xlsx, xls or ods). It may be "
+                f"damaged, or too large: {str(error).rstrip('.')}."
             ) from None
 
 
@@ -127,6 +128,11 @@ _DAMAGE = (
     OverflowError,
     RuntimeError,
 )
+
+
+def _line(row: Sequence[object]) -> str:
+    # One stray cell far below a table brings many blank rows.
+    return "\n" if row.count("") == len(row) else "\t".join(map(_cell_text, row)) + "\n"
 
 
 def _cell_text(value: object) -> str:
@@ -149,24 +155,21 @@ def _check_size(source: Source) -> None:
                 "Save the table as CSV or Parquet, which have no such limit."
             )
         for part in parts:
-            if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
-                continue
-            with archive.open(part) as xml:
-                claimed = _SPANS.findall(xml.read(4096))
-            # The claim also counts cells that are only formatted.
-            if claimed and _area(claimed) <= MAX_SHEET_CELLS:
-                continue
-            filled = (match.groups() for match in _FILLED_CELL.finditer(archive.read(part)))
-            if _area(filled) > MAX_SHEET_CELLS:
-                raise _too_large(source.name)
+            if re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
+                with archive.open(part) as xml:
+                    if _area(xml) > MAX_SHEET_CELLS:
+                        raise _too_large(source.name)
 
 
-def _area(cells: Iterable[tuple[bytes, ...]]) -> int:
-    """How many cells lie between A1 and the furthest row and column of these."""
-    height, columns = 0, set()
-    for letters, row in cells:
-        height = max(height, int(row))
-        columns.add(letters)
+def _area(xml: IO[bytes]) -> int:
+    """The cells from A1 to the furthest filled row and column. A sheet's own claim may be wrong."""
+    height, columns, tail = 0, set[bytes](), b""
+    while piece := xml.read(_SCAN_BYTES):
+        if cells := _FILLED_CELL.findall(tail + piece):
+            letters, rows = zip(*cells, strict=True)
+            height = max(height, *map(int, set(rows)))
+            columns.update(letters)
+        tail = piece[-256:]
     numbers = (reduce(lambda sum_, code: 26 * sum_ + code - 64, name, 0) for name in columns)
     return height * max(numbers, default=0)
 

@@ -140,12 +140,14 @@ def test_odd_columns_of_a_frame_are_read_or_set_aside():
 
 
 def test_a_sheet_is_guessed_with_a_note_or_chosen_by_name_or_number(read):
-    book = xlsx_of(One=[["a", "b"], [1, 2], [2, 1]], Two=[["c", "d"], [1.234, "1,5"], [2, 1]])
+    book = xlsx_of(
+        One=[["a", "b"], [1, 2], [2, 1]], Two=[["c", "d"], [1.234, "1,5"], [2, "1.000,5"]]
+    )
     assert said(read(book), 'Read sheet "One" of t0.csv, which also has "Two".')
     assert read(book).choices.sheet == "One"
     for chosen in ("Two", "2"):
         found = states_of(read(book, sheet=chosen).schema)
-        assert found == {"c": ("1.234", "2"), "d": ("1", "1.5")}
+        assert found == {"c": ("1.234", "2"), "d": ("1.5", "1000.5")}
     with pytest.raises(BandolerError, match='no sheet "Too", only "One" and "Two"'):
         read(book, sheet="Too")
 

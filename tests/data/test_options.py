@@ -34,13 +34,20 @@ def test_a_chosen_layout_overrules_the_guess(read):
     assert states_of(read("a;b\n1,234;x\n2,345;y\n", decimal_comma=False).schema)["a"][0] == "1234"
     with pytest.raises(BandolerError, match="line 5: 3 cells"):
         read("title\na,b\nx,1\ny,2\nx,1,1\n", title_rows=1)
-    with pytest.raises(BandolerError, match="is empty below its 9 title rows"):
-        read("a,b\nx,1\n", title_rows=9)
+    with pytest.raises(BandolerError, match=r"is empty below its 10,.* title rows"):
+        read("a,b\nx,1\n", title_rows=10**22)
 
 
 def test_a_header_that_nothing_shows_is_said_to_be_a_guess(read):
     assert said(read("a,b\nc,d\ne,f\n"), "Nothing shows whether line 1")
     assert not read("a,b\nc,d\ne,f\n", header=True).notes
+
+
+def test_a_point_that_may_separate_thousands_is_said_to_be_a_guess(read):
+    text = "a;b\n1.234;x\n12.500;y\n"
+    assert said(read(text), "such as 1.234 was read as a decimal mark")
+    assert cells_of(read(text, decimal_comma=True), "a") == ["1234", "12500"]
+    assert not said(read(text + "0.5;x\n"), "decimal mark")
 
 
 def test_markers_can_be_chosen_and_a_column_can_opt_out(read):
@@ -136,6 +143,7 @@ def test_a_column_that_numbers_the_others_is_no_identifier(read):
     ("columns", "message"),
     [
         ({"flog": ColumnOptions(role="aside")}, 'no column "flog". Did you mean "flag"'),
+        (of_x(order=tuple(map(str, range(4, 259)))), "would have more than 255 states"),
         (of_x(name="flag"), 'Two columns would be called "flag"'),
         ({"flag": ColumnOptions(bins=2)}, '"flag" cannot be cut into bins'),
         (of_x(cuts=(2,), renames={"<2": "a", ">=2": "a"}), "remove the cut between them"),
