@@ -40,6 +40,9 @@ def _from_flags(
     title_rows: Annotated[
         int | None, _option("--title-rows", "N", "How many lines lie above the table.")
     ] = None,
+    all_rows: Annotated[
+        bool, _option("--all-rows", None, "Keep rows that look like units or totals.")
+    ] = False,
     names: Annotated[
         str | None, _option("--names", "A,B,...", "Column names for a table without a header.")
     ] = None,
@@ -73,6 +76,7 @@ def _from_flags(
         "decimal_comma": decimal_comma,
         "header": False if names and header is None else header,
         "title_rows": title_rows,
+        "all_rows": all_rows or None,
     }
     flags = _Flags(replace(options, **{k: v for k, v in layout.items() if v is not None}))
     for place, name in enumerate(_items(names) if names else (), start=1):

@@ -178,7 +178,7 @@ class DelimitedReader:
         if layout.header is not None:
             # Files that were joined end to end repeat their header.
             cells = _without_rows(cells, layout.header)
-        if self._source.is_spent and _ends_with_total(cells):
+        if self._source.is_spent and not self._options.all_rows and _ends_with_total(cells):
             cells = cells.rows(slice(-1))
             self._notes.append(f"Skipped the last row of {self._source.name}, which holds totals.")
         if len(cells):

@@ -67,6 +67,8 @@ class ImportOptions:
     header: bool | None = None
     # How many lines lie above the table, blank ones included.
     title_rows: int | None = None
+    # Read a row of units under the header, and a last row of totals, as data.
+    all_rows: bool = False
     # These four hold for each column that does not say otherwise.
     missing: tuple[str, ...] | None = None
     binning: Binning | None = None
@@ -80,6 +82,7 @@ class ImportOptions:
         _check_kind(self.sheet, str, "The sheet")
         _check_kind(self.decimal_comma, bool, "The choice of a decimal comma")
         _check_kind(self.header, bool, "The choice of a header")
+        checking.of_kind(self.all_rows, bool, "The choice to keep all rows")
         _check_kind(self.title_rows, int, "The number of title rows")
         if (self.title_rows or 0) < 0:
             raise checking.refusal("The number of title rows", "0 or more", self.title_rows)

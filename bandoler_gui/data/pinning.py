@@ -11,7 +11,7 @@ _LAYOUT = ("sheet", "encoding", "separator", "decimal_comma", "header", "title_r
 
 def layout_of(options: ImportOptions) -> ImportOptions:
     """Only the options that bear on which cells are read."""
-    return ImportOptions(**{key: getattr(options, key) for key in _LAYOUT})
+    return ImportOptions(**{key: getattr(options, key) for key in (*_LAYOUT, "all_rows")})
 
 
 def with_layout(options: ImportOptions, files: Sequence[ImportOptions]) -> ImportOptions:

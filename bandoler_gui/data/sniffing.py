@@ -74,7 +74,8 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
         header, start = tuple(cells), first.end
         names, renamings = unique_names(cells, name)
         notes += renamings
-        if body and gives_units(body[0].cells, [row.cells for row in body[1:]]):
+        may_skip = body and not options.all_rows
+        if may_skip and gives_units(body[0].cells, [row.cells for row in body[1:]]):
             start = body[0].end
             notes.append(f"Skipped line {body[0].line} of {name}, which seems to give units.")
     else:

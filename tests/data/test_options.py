@@ -38,6 +38,11 @@ def test_a_chosen_layout_overrules_the_guess(read):
         read("a,b\nx,1\n", title_rows=10**22)
 
 
+def test_rows_that_look_like_units_or_totals_can_be_kept(read):
+    text = "x,y,z\n,mg,cm\n" + "a,1,2\nb,2,1\n" * 9 + "Total,27,27\n"
+    assert [len(read(text, all_rows=keeps).block) for keeps in (False, True)] == [18, 20]
+
+
 def test_a_header_that_nothing_shows_is_said_to_be_a_guess(read):
     assert said(read("a,b\nc,d\ne,f\n"), "Nothing shows whether line 1")
     assert not read("a,b\nc,d\ne,f\n", header=True).notes

@@ -10,10 +10,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.reading import read_table
+from bandoler_gui.knowledge.statements import Condition, Exclude, Expect, Require, Wildcard
 from bandoler_gui.study.import_file import read_import_options
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.importing import previewing
 from bandoler_gui.ui.importing.dialog import ImportDialog
+from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 from tests.ui.user import LEFT, PATIENCE_MS, PLAIN
 
@@ -181,6 +183,19 @@ def test_only_the_start_of_a_large_file_is_read(tmp_path, monkeypatch):
     path.write_text("a,b\n" + "a long state,1\nanother one,2\n" * 100_000 + "a,broken,row\n")
     preview = previewing.Previewer([path]).preview(ImportOptions())
     assert (preview.is_whole, preview.error, len(preview.columns[0].cells)) == (False, "", 100)
+
+
+def test_a_rename_reaches_columns_but_not_states_or_wildcards():
+    def statements(name):
+        return (
+            Require(Wildcard(("a", "")), (name, "b"), note="a"),
+            Expect(name, (("a", 0.5),), 10, given=((name, "a"),)),
+            Exclude((Condition(name, "=", ("a",)),)),
+        )
+
+    renaming = ImportOptions().with_column("a", name="z")
+    assert following_renames(statements("a"), ImportOptions(), renaming) == statements("z")
+    assert following_renames(statements("z"), renaming, ImportOptions()) == statements("a")
 
 
 def test_a_wrong_guess_is_corrected_and_statements_outlive_a_new_import(user, qtbot, table):

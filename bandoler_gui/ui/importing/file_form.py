@@ -54,9 +54,12 @@ class FileForm(QWidget):
         )
         self.binning = Choice(BINNINGS, lambda value: change(binning=value), guesses=False)
         self.bins = Count(2, MAX_BINS, lambda value: change(bins=value))
-        self.in_order = QCheckBox("The rows are in time order")
+        self.in_order = QCheckBox("Are in time order")
         self.in_order.setChecked(in_order)
         self.in_order.setToolTip(rich("Learn them as they come, without a shuffle."))
+        self.all_rows = QCheckBox("Keep as rows")
+        self.all_rows.clicked.connect(lambda on: change(all_rows=on))
+        self.all_rows.setToolTip(rich("Do not skip units under the header, or totals at the end."))
         self._sheet, self._encoding = (
             _titled("Sheet", self.sheet),
             _titled("Encoding", self.encoding),
@@ -76,13 +79,14 @@ class FileForm(QWidget):
         self.title_rows.show_value(-1 if options.title_rows is None else options.title_rows)
         markers = DEFAULT_MISSING if options.missing is None else options.missing
         self.missing.show_text(text_of(markers))
+        self.all_rows.setChecked(options.all_rows)
         self.gaps.show_value(options.gaps)
         self.binning.show_value(options.binning)
         self.bins.show_value(options.bins or DEFAULT_BINS)
         self._sheet.setVisible(bool(preview.sheets))
         self._encoding.setVisible(not preview.sheets)
         # Parquet and ARFF files state their own layout.
-        for field in (self.decimal, self.header, self.title_rows):
+        for field in (self.decimal, self.header, self.title_rows, self.all_rows):
             field.setEnabled(not preview.states_layout)
         self.separator.setEnabled(not (preview.states_layout or preview.sheets))
 
@@ -101,12 +105,13 @@ class FileForm(QWidget):
             _titled("Missing markers", self.missing),
             _titled("Gaps", self.gaps),
             _titled("Bins", bins),
+            _titled("The rows", self.in_order),
+            _titled("Units and totals", self.all_rows),
         )
         grid.addWidget(self._sheet, 0, 0)
         for place, part in enumerate(parts):
             grid.addWidget(part, *divmod(place, _ACROSS))
             grid.setColumnStretch(place % _ACROSS, 1)
-        grid.addWidget(_titled("Order", self.in_order), 1, 3, 1, 2)
 
 
 def _titled(title: str, field: QWidget) -> QWidget:

@@ -15,7 +15,7 @@ _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
 _WIDEST = 170
-_MOST_FITTED = 200
+_MOST_FITTED = 50
 
 
 class PreviewGrid(QTableView):

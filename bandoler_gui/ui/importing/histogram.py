@@ -13,6 +13,7 @@ from bandoler_gui.ui.theme import THEME, font
 
 _REACH = 6
 _TEXT_HEIGHT = 16
+_SPIKE = 5
 _Align = Qt.AlignmentFlag
 
 
@@ -104,12 +105,18 @@ class HistogramView(QWidget):
         return round(low + share * (high - low), 2 - math.floor(math.log10(high - low) + 0.5))
 
     def _draw_bars(self, painter: QPainter, histogram: Histogram) -> None:
-        plot, tallest = self._plot, max(histogram.bars)
+        plot, (*_, second, first) = self._plot, sorted([0, *histogram.bars])
+        # A spike is drawn with a break in it, or it would flatten the other bars.
+        tallest = 1.5 * second if first > _SPIKE * second > 0 else first
         width = plot.width() / len(histogram.bars)
         for place, rows in enumerate(histogram.bars):
-            height = max(plot.height() * rows / tallest, 1.5) if rows else 0
+            height = max(plot.height() * min(rows / tallest, 1), 1.5) if rows else 0
             bar = QRectF(plot.left() + place * width, plot.bottom() - height, width - 1, height)
             painter.fillRect(bar, QColor(THEME.series[0]))
+            if rows > tallest:
+                painter.fillRect(
+                    QRectF(bar.left(), bar.top() + 16, width, 4), QColor(THEME.surface)
+                )
         painter.setPen(QColor(THEME.faint))
         painter.drawLine(plot.bottomLeft(), plot.bottomRight())
         painter.setPen(QColor(THEME.muted))

@@ -7,6 +7,9 @@ from typing import Any
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.knowledge.statements import Knowledge
 
+# The fields of statements whose texts are no column's name, though they may be spelled like one.
+_OTHER_TEXTS = ("note", "parts", "name", "group", "states", "values", "chances", "operators")
+
 
 def following_renames(knowledge: Knowledge, old: ImportOptions, new: ImportOptions) -> Knowledge:
     names = {old.new_name(key): new.new_name(key) for key in (*old.columns, *new.columns)}
@@ -18,7 +21,10 @@ def _renamed(value: Any, names: Mapping[str, str]) -> Any:  # noqa: ANN401 - any
         return names.get(value, value)
     if isinstance(value, tuple):
         return tuple(_renamed(item, names) for item in value)
-    if is_dataclass(value) and not isinstance(value, type):
-        parts = {part.name: _renamed(getattr(value, part.name), names) for part in fields(value)}
-        return replace(value, **parts)
-    return value
+    if not is_dataclass(value) or isinstance(value, type):
+        return value
+    parts = {p.name: getattr(value, p.name) for p in fields(value) if p.name not in _OTHER_TEXTS}
+    renamed = {key: _renamed(part, names) for key, part in parts.items()}
+    if "given" in parts:
+        renamed["given"] = tuple((names.get(name, name), state) for name, state in parts["given"])
+    return replace(value, **renamed)
