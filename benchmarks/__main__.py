@@ -6,9 +6,9 @@ import sys
 from bandoler_gui.counts.workers import thread_count
 from bandoler_gui.study.settings import LEARNER_NAMES
 from bandoler_gui.study.warm_up import warm_up
-from benchmarks import cases, chunks, interruptions, memory, peers, scores
+from benchmarks import cases, chunks, gaps, interruptions, knowledge, memory, peers, scores
 
-PARTS = ("peers", "chunks", "orders", "memory", "pause", "scores")
+PARTS = ("peers", "chunks", "orders", "memory", "pause", "scores", "edits", "knowledge", "gaps")
 _ROW_ORDER_DATA = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
 
 
@@ -47,6 +47,13 @@ def _run(part: str, data: list[str] | None, seeds: list[int], options: argparse.
             memory.measure_memory(seeds[0])
         case "pause":
             interruptions.measure_interruptions(seeds[0])
+        case "edits":
+            knowledge.measure_edits(data or ("alarm", "andes"), seeds[0])
+        case "knowledge":
+            knowledge.measure_worth(data or cases.NETWORKS[:5], seeds)
+            knowledge.measure_interventions(seeds)
+        case "gaps":
+            gaps.compare_filling(data or ("alarm",), seeds)
         case "scores":
             scores.compare_scores(data or scores.DATA_SETS, seeds)
 

@@ -1,6 +1,6 @@
 """The tables that are learned from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -27,6 +27,7 @@ ROWS = 20_000
 class Case:
     table: Table
     true_arcs: tuple[tuple[str, str], ...] | None = None
+    network: Network | None = None
 
 
 def network_path(name: str) -> Path:
@@ -48,7 +49,8 @@ def sampled(name: str, rows: int, seed: int) -> Case:
         for variable in order
     ]
     table = Table.from_codes(variables, sample(network, rows, seed)[order])
-    return Case(table, tuple((names[parent], names[child]) for parent, child in network.arcs))
+    renamed = replace(network, variables=tuple(variables[column] for column in order.argsort()))
+    return Case(table, renamed.arcs, renamed)
 
 
 def real(name: str) -> Case:

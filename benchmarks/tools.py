@@ -34,9 +34,9 @@ Learn = Callable[[Table], Result]
 
 _BNLEARN = """
 arguments <- commandArgs(TRUE)
-rows <- read.csv(arguments[1], colClasses = "factor", check.names = FALSE)
-learn <- getExportedValue("bnlearn", arguments[2])
-seconds <- system.time(network <- learn(rows, score = "bic"))[["elapsed"]]
+library(bnlearn)
+rows <- read.csv(arguments[1], colClasses = "factor", check.names = FALSE, na.strings = "")
+seconds <- system.time(network <- CALL)[["elapsed"]]
 writeLines(c(seconds, paste(network$arcs[, 1], network$arcs[, 2])))
 """
 
@@ -58,10 +58,22 @@ def available_peers() -> dict[str, Learn]:
         # Loaded before the fork, since that takes seconds of each run's time limit.
         import_module("pgmpy.causal_discovery")
         peers["pgmpy hc"] = _pgmpy
-    if shutil.which("Rscript") and not _rscript("library(bnlearn)").returncode:
+    if has_bnlearn():
         peers["bnlearn hc"] = partial(_bnlearn, "hc")
         peers["bnlearn tabu"] = partial(_bnlearn, "tabu")
     return peers
+
+
+def has_bnlearn() -> bool:
+    return bool(shutil.which("Rscript")) and not _rscript("library(bnlearn)").returncode
+
+
+def run_bnlearn(path: Path, call: str) -> Result:
+    """Time an R expression that learns from `rows`, in which a blank is a gap."""
+    done = _rscript(_BNLEARN.replace("CALL", call), str(path))
+    done.check_returncode()
+    seconds, *lines = done.stdout.splitlines()
+    return Result(float(seconds), tuple((a, b) for a, b in map(str.split, lines)))
 
 
 def within(limit: float, learn: Learn, table: Table) -> Result | str:
@@ -136,10 +148,7 @@ def _bnlearn(method: str, table: Table) -> Result:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "rows.csv"
         write_rows(path, table.schema.variables, [table.block.codes])
-        done = _rscript(_BNLEARN, str(path), method)
-    done.check_returncode()
-    seconds, *lines = done.stdout.splitlines()
-    return Result(float(seconds), tuple((a, b) for a, b in map(str.split, lines)))
+        return run_bnlearn(path, f'{method}(rows, score = "bic")')
 
 
 def _rscript(code: str, *arguments: str) -> subprocess.CompletedProcess[str]:

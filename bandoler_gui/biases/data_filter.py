@@ -72,6 +72,12 @@ class RowRule:
             found &= test.passed(block)
         return found
 
+    def applies(self, block: Block, start: int) -> Flags:
+        """For rows that are learned after `start` others."""
+        turns = np.arange(start, start + len(block))
+        found = self.selects(block, turns if block.places is None else block.places)
+        return found & (turns >= self.since) & (self.until is None or turns < self.until)
+
     def holds_at(self, rows: int) -> bool:
         return self.since <= rows and (self.until is None or rows < self.until)
 
@@ -88,18 +94,11 @@ class DataFilter:
         """What is counted of the rows that come after `start` others: a block for each weight."""
         if not (self.excluded or self.preferred or self.interventions):
             return [block]
-        turns = np.arange(start, start + len(block))
-        places = turns if block.places is None else block.places
         weights = np.ones(len(block))
-        was_set = np.zeros(block.codes.shape, np.bool_) if self.interventions else None
-        for rule in (*self.excluded, *self.preferred, *self.interventions):
-            found = rule.selects(block, places) & (turns >= rule.since)
-            if rule.until is not None:
-                found &= turns < rule.until
-            weights[found] *= rule.weight
-            if was_set is not None and rule.intervened is not None:
-                was_set[rule.intervened] |= found
-        if was_set is not None:
+        for rule in (*self.excluded, *self.preferred):
+            weights[rule.applies(block, start)] *= rule.weight
+        if self.interventions:
+            was_set = self.intervened(block, start)
             block = replace(
                 block,
                 # An uncounted gap would pass for a column that these rows lack.
@@ -110,6 +109,13 @@ class DataFilter:
             replace(block.picked(np.flatnonzero(weights == weight)), weight=block.weight * weight)
             for weight in np.unique(weights[weights > 0]).tolist()
         ]
+
+    def intervened(self, block: Block, start: int) -> Flags:
+        """Which cells were set by intervention."""
+        was_set = np.zeros(block.codes.shape, np.bool_)
+        for rule in self.interventions:
+            was_set[rule.intervened] |= rule.applies(block, start)
+        return was_set
 
     def comes_first(self, block: Block, rows: int) -> Flags:
         """Which of a table's remaining rows to learn next, once `rows` have been learned."""

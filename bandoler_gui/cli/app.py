@@ -82,7 +82,10 @@ app.command()(columns)
 def learn(
     context: typer.Context,
     tables: Annotated[
-        list[Path], typer.Argument(metavar="TABLE...", help="A table's file; - is standard input.")
+        list[Path],
+        typer.Argument(
+            metavar="TABLE...", help="Tables, or a project and tables to add; - is standard input."
+        ),
     ],
     knowledge: Annotated[
         list[Path] | None,
@@ -117,15 +120,17 @@ def learn(
     ] = Prior.rows,
     output: Annotated[
         list[Path] | None,
-        typer.Option(
-            "--output", "-o", help="Write the network, its .png picture, or the .knowledge."
-        ),
+        typer.Option("--output", "-o", help="A network, .png, .knowledge or .bandoler file."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     suggest: Annotated[
         bool,
         typer.Option("--suggest", help="Also suggest statements, from a first look at the data."),
     ] = False,
+    stop_at: Annotated[
+        int | None,
+        typer.Option(metavar="ROWS", min=0, help="Pause after the chunk that reaches ROWS."),
+    ] = None,
     *,
     importing: ImportOptions,
 ) -> None:
@@ -139,13 +144,15 @@ def learn(
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
 
-    job = Job(tables, knowledge or [], settings, follow, output or [], as_json, suggest)
+    job = Job(tables, knowledge or [], settings, follow, output or [], as_json, suggest, stop_at)
     learn_and_report(job, context.obj)
 
 
 @app.command()
 def convert(
-    source: Annotated[Path, typer.Argument(metavar="IN", help="A network or a structure.")],
+    source: Annotated[
+        Path, typer.Argument(metavar="IN", help="A network, structure, project or knowledge.")
+    ],
     target: Annotated[Path, typer.Argument(metavar="OUT", help="Its extension names the format.")],
 ) -> None:
     """Write a network in another format.
@@ -153,6 +160,8 @@ def convert(
     With probabilities: .bif, .xmlbif, .xdsl, .net, .dsc, .uai, .dne, .json
 
     Structure only: .dot, .graphml, .dagitty, .modelstring, .tetrad, .csv
+
+    Knowledge: .knowledge, .knowledge.txt (Tetrad), .required.csv, .forbidden.csv
     """
     from bandoler_gui.cli.convert import convert_file
 

@@ -1,9 +1,10 @@
-"""`bandoler convert`: writes a network or a structure in another format."""
+"""`bandoler convert`: writes a network, a structure or knowledge in another format."""
 
 import sys
 from pathlib import Path
 
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
 from bandoler_gui.formats.network_files import (
     check_writable,
     read_network_or_graph,
@@ -11,18 +12,33 @@ from bandoler_gui.formats.network_files import (
     write_network,
 )
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.study.messages import is_project_file
 
 
 def convert_file(source: Path, target: Path) -> None:
-    check_writable(target)
-    notes: list[str] = []
-    found = read_network_or_graph(source, notes)
+    if not is_knowledge_file(target):
+        check_writable(target)
     if target.exists() and source.exists() and target.samefile(source):
         raise BandolerError(
             f"{target} is the input itself, whose comments and styles would be lost."
         )
-    notes += (
-        write_graph(found, target) if isinstance(found, Graph) else write_network(found, target)
-    )
-    for note in notes:
+    notes: list[str] = []
+    written = _convert(source, target, notes)
+    for note in (*notes, *written):
         print(f"Note: {note}", file=sys.stderr)
+
+
+def _convert(source: Path, target: Path, notes: list[str]) -> tuple[str, ...]:
+    """`notes` gets those of the reading, and those of the writing are returned."""
+    if is_project_file(source):
+        # Imported late, since only a project needs the engine.
+        from bandoler_gui.study.study import Study
+
+        with Study.open(source) as study:
+            if is_knowledge_file(target):
+                return write_knowledge(study.knowledge, target, study.schema)
+            return write_network(study.snapshot().network, target)
+    if is_knowledge_file(target):
+        return write_knowledge(read_knowledge(source, notes=notes), target)
+    found = read_network_or_graph(source, notes)
+    return write_graph(found, target) if isinstance(found, Graph) else write_network(found, target)

@@ -19,6 +19,7 @@ from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledg
 from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.knowledge.consistency import ClashError
 from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -34,29 +35,51 @@ class Job:
     outputs: list[Path]
     as_json: bool
     suggest: bool = False
+    stop_at: int | None = None
 
 
 def learn_and_report(job: Job, hooks: WindowHooks) -> None:
     for path in job.outputs:
         _check_output(path, job.tables)
-    with Study(job.tables, job.settings, follow=job.follow) as study:
+    with _study(job) as study:
         notes = _state_knowledge(study, job.knowledge)
         suggestions = study.suggestions() if job.suggest else ()
-        broken_row = _learn(study)
+        broken_row = _learn(study, job.stop_at)
+        if broken_row is None and _is_resumed(job) and len(job.tables) > 1 and study.finished:
+            study.add_rows(job.tables[1:])
+            broken_row = _learn(study, job.stop_at)
+        for path in filter(is_project_file, job.outputs):
+            study.save(path)
     snapshot = study.snapshot()
     notes[:0] = snapshot.notes
     for path in job.outputs:
-        notes += _write(snapshot, path, hooks)
+        notes += () if is_project_file(path) else _write(snapshot, path, hooks)
     (print_json if job.as_json else print_text)(study, snapshot, notes, suggestions)
     if broken_row is not None:
         raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
 
 
+def _is_resumed(job: Job) -> bool:
+    return is_project_file(job.tables[0])
+
+
+def _study(job: Job) -> Study:
+    if any(map(is_project_file, job.tables[1:])):
+        raise BandolerError("Name one project, first; any tables after it are added to it.")
+    if not _is_resumed(job):
+        return Study(job.tables, job.settings, follow=job.follow)
+    if job.settings != Settings() or job.follow:
+        raise BandolerError(
+            f"{job.tables[0]} keeps its own settings, so it takes no options for them."
+        )
+    return Study.open(job.tables[0])
+
+
 def _check_output(path: Path, tables: list[Path]) -> None:
     """Refuse now what would otherwise be refused only after all the learning."""
-    if os.path.realpath(path) in map(os.path.realpath, tables):
+    if not is_project_file(path) and os.path.realpath(path) in map(os.path.realpath, tables):
         raise BandolerError(f"{path} is a table that is being read, and would be lost.")
-    if not (is_knowledge_file(path) or _is_picture(path)):
+    if not (is_project_file(path) or is_knowledge_file(path) or _is_picture(path)):
         check_writable(path)
     elif not path.parent.is_dir():
         raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
@@ -67,16 +90,16 @@ def _state_knowledge(study: Study, paths: list[Path]) -> list[str]:
     notes: list[str] = []
     statements: list[Statement] = []
     for path in paths:
-        statements += read_knowledge(path, study.schema, notes, statements)
-    if statements:
+        statements += read_knowledge(path, study.schema, notes, [*study.knowledge, *statements])
+    if fresh := [statement for statement in statements if statement not in study.knowledge]:
         try:
-            study.state(statements)
+            study.state(fresh)
         except ClashError as error:
             raise BandolerError(f"{', '.join(map(str, paths))}: {error}") from None
     return notes
 
 
-def _learn(study: Study) -> BandolerError | None:
+def _learn(study: Study, stop_at: int | None) -> BandolerError | None:
     """Learn to the end, or to Ctrl+C. Return the error of a broken row that ended it early."""
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
@@ -88,6 +111,8 @@ def _learn(study: Study) -> BandolerError | None:
         with _interruption(enabled=study.total_rows is None) as interrupted:
             try:
                 while not (study.finished or interrupted.is_set()):
+                    if stop_at is not None and study.rows >= stop_at:
+                        return None
                     study.step()
                     bar.update(task, completed=study.rows, description=f"{study.rows:,} rows")
             except BandolerError as error:

@@ -1,7 +1,8 @@
 """The retained rows, packed for the kernels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from llvmlite.binding import get_host_cpu_features
@@ -59,6 +60,15 @@ class Rows:
         late = np.arange(len(sizes)) >= known
         self._uncount(np.broadcast_to(late[:, None], (len(sizes), len(self))), 0)
         pack_rows(self.packed, 0, len(self))
+
+    def blocks(self) -> Iterator[Block]:
+        """The rows as they could be appended again."""
+        rows = self.packed
+        counted = np.unpackbits(rows.counted.view(np.uint8), axis=1, bitorder="little").view(
+            np.bool_
+        )
+        for (start, stop), weight in zip(pairwise(rows.edges), rows.weights.tolist(), strict=True):
+            yield Block(rows.codes[:, start:stop], uncounted=~counted[:, start:stop], weight=weight)
 
     def drop_oldest(self, words: int) -> None:
         """Drop 64 rows a word."""

@@ -42,6 +42,10 @@ class RunningTables:
         self._catch_up(pulse)
         return self._tables
 
+    def adopt(self, families: Families, counts: Floats) -> None:
+        """Take these as the families' counts on all the rows so far."""
+        self.of(families).counts[:] = counts
+
     def rows_leaving(self, stop: int) -> None:
         self._follow_store()
         if self._lasting:

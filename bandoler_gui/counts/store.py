@@ -20,6 +20,8 @@ from bandoler_gui.network.dag import Family
 _SMALLEST_WINDOW = 512
 # A row that has faded to this share of its weight is dropped.
 _FAINTEST = 1 / 256
+# The first retained row's number, the total weight, the absent states, and the rows.
+Window = tuple[int, float, Ints, tuple[Block, ...]]
 
 
 class Follower(Protocol):
@@ -73,6 +75,18 @@ class Counts:
     @property
     def has_absences(self) -> bool:
         return bool(self.absent.max() != NEVER_ABSENT)
+
+    @property
+    def window(self) -> Window:
+        """The retained rows, and what the store knows of them."""
+        return self.first, self.weight, self.absent, tuple(self._rows.blocks())
+
+    @window.setter
+    def window(self, window: Window) -> None:
+        with self.recounting():
+            self.first, self.weight, self.absent, blocks = window
+            for block in blocks:
+                self._rows.append(block, self.room)
 
     def append(self, block: Block) -> None:
         """Add rows, first letting the oldest go if the budget asks for it."""

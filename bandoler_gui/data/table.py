@@ -68,6 +68,11 @@ class TableFeed:
     def exhausted(self) -> bool:
         return not len(self._rest)
 
+    @property
+    def rest(self) -> Block:
+        """The rows to come, in their usual order."""
+        return self._rest if self._turns is None else self._rest.picked(self._turns.argsort())
+
     def take(self, rows: int) -> Block:
         block, self._rest = self._rest.rows(0, rows), self._rest.rows(rows, len(self._rest))
         if self._turns is not None:

@@ -30,6 +30,8 @@ _CHECKPOINT = log(1.5)
 class Dialogue:
     """Judges by BIC whatever the study's score, because its thresholds are set for BIC."""
 
+    MEMORY = ("_reviewer", "_checked", "_statuses", "open", "raised")
+
     def __init__(self, counts: Counts, cache_bytes: float, pulse: Pulse) -> None:
         self._counts = counts
         self._reviewer = Reviewer(Scorer(counts, Bic(), cache_bytes, pulse))

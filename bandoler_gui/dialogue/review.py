@@ -33,10 +33,12 @@ class Findings:
 class Reviewer:
     """Always uses `lattice`, since a weaker search would blame its own errors on the expert."""
 
+    MEMORY = ("_free", "_setting")
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._free = Lattice(scorer)
-        self._free_for: object = None
+        self._setting: Knowledge | None = None
 
     def review(
         self, knowledge: Knowledge, schema: Schema, rows: int, shown: Dag, seed: Seed
@@ -46,10 +48,9 @@ class Reviewer:
         if len(setting) == len(holding):
             return Findings({})
         biases = Biases(compile_space(setting, scope))
-        self._scorer.obey(biases)
-        if self._free_for != (self._scorer.stamp, setting):
+        if self._free.stale or self._setting != setting:
             self._free.search(biases, seed)
-            self._free_for = (self._scorer.stamp, setting)
+            self._setting = setting
         # Where the data leave a direction open, the expert's is as good as any.
         free = steadied(self._free.best.dag, shown, biases.space, self._scorer)
         return _Review(self._scorer, holding, scope, self._free, free, shown, seed).findings()

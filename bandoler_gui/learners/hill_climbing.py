@@ -6,7 +6,7 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.learners.arc_moves import REVERSE, Rules, arc_gains, plan_moves, rules_of
+from bandoler_gui.learners.arc_moves import REVERSE, arc_gains, plan_moves, rules_of
 from bandoler_gui.learners.beam import beam_search
 from bandoler_gui.learners.feasible import feasible_dag, first_network
 from bandoler_gui.learners.learner import Seed
@@ -27,8 +27,7 @@ class HillClimbing:
     It always resumes from its last network.
     """
 
-    # Those of the last search.
-    _rules: Rules
+    MEMORY = ("_schedule", "_dag", "_scores", "_gains")
 
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
@@ -40,7 +39,7 @@ class HillClimbing:
         self._gains: Floats = np.zeros((0, 0))
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
-        sizes, self._rules = self._scorer.counts.sizes, rules_of(biases)
+        sizes = self._scorer.counts.sizes
         resumed = self._search_from(feasible_dag(biases.space, self._dag, sizes), biases)
         if biases.strategy.guess:
             guessed = self._search_from(first_network(biases, sizes), biases)
@@ -63,7 +62,7 @@ class HillClimbing:
         return self._climb(biases, list(range(len(start))))
 
     def _climb(self, biases: Biases, stale: list[int]) -> Dag:
-        space, rules = biases.space, self._rules
+        space, rules = biases.space, rules_of(biases)
         parents = list(self._dag.parents)
         padded = np.full((space.size, rules.parent_limits.max()), NO_PARENT)
         for child, found in self._dag.families:

@@ -52,6 +52,8 @@ class Lattice:
     and Koller (2005).
     """
 
+    MEMORY = ("_schedule", "_sets", "best", "_viewed")
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._schedule = Schedule(scorer.counts)
@@ -59,6 +61,11 @@ class Lattice:
         self.best = Solution(np.zeros(0, np.int64), Dag.empty(0), np.zeros(0))
         # The indices of the sets in the last view.
         self._viewed: Ints = np.zeros(0, np.int64)
+
+    @property
+    def stale(self) -> bool:
+        """Whether the rows or the score have changed since it last looked."""
+        return self._sets.stale
 
     def fork(self) -> "Lattice":
         """A learner that goes on from here without disturbing this one."""

@@ -10,7 +10,10 @@ Seed = tuple[int, ...]
 
 
 class Learner(Protocol):
-    """Made from a `Scorer`, through which it sees the rows. It never sees a statement."""
+    """Made from a `Scorer`, through which it sees the rows. It never sees a statement.
+
+    Its class lists in `MEMORY` the attributes that a saved project must keep for it to go on.
+    """
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
         """The best network that it can find, starting from what it has learned so far."""

@@ -23,6 +23,8 @@ _BATCH_CELLS = 1 << 19
 class ParentSets:
     """Every set in it is scored on the same rows, and permitted by the last model space given."""
 
+    MEMORY = ("families", "scores", "_expanded", "stale")
+
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._running = RunningTables(scorer.counts)
@@ -34,6 +36,10 @@ class ParentSets:
     @property
     def stale(self) -> bool:
         return self._stamp != self._scorer.stamp
+
+    @stale.setter
+    def stale(self, stale: bool) -> None:
+        self._stamp = None if stale else self._scorer.stamp
 
     def has_expanded(self, family: Family) -> bool:
         return family in self._expanded

@@ -24,6 +24,8 @@ class PathKeeper:
     """First it hopes that the best network obeys. If not, it searches narrower spaces round that
     network. Single arc changes, checked exactly, then reach what those spaces left out."""
 
+    MEMORY = ("_learner", "_local", "_found", "_kept")
+
     def __init__(self, learner: Learner, scorer: Scorer) -> None:
         self._learner, self._scorer = learner, scorer
         # The biases of the learner's last search, what it last found, and what was made of that.

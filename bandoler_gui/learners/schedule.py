@@ -16,6 +16,8 @@ _RENEWAL = log(2)
 class Schedule:
     """Renewals take all the rows, so the variables take turns instead of all coming due at once."""
 
+    MEMORY = ("_revised",)
+
     def __init__(self, counts: Counts) -> None:
         self._counts = counts
         self._revised = counts.turnover

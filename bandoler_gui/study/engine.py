@@ -63,7 +63,7 @@ class _Link:
     def close(self) -> None:
         self._closing = True
         self.requests.put(None)
-        # The engine writes no files, so there is nothing to wait for.
+        # A file that it is writing replaces the old one whole or not at all.
         self.process.kill()
         self.process.join()
         for thread in self._threads:

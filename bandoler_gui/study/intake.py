@@ -1,8 +1,11 @@
 """Passes rows through the data filter into the counts, and again when the filter changes."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from math import inf
+
+import numpy as np
 
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.store import Counts
@@ -35,8 +38,26 @@ class Intake:
         self.first = self.stop = 0
         self.excluded = 0
 
+    @property
+    def batches(self) -> tuple[int, ...]:
+        """The lengths of the kept blocks, which leave one at a time."""
+        return tuple(map(len, self._blocks))
+
+    @property
+    def can_replay(self) -> bool:
+        """Whether every row that still matters is kept."""
+        return not self.first or self._half_life is not None
+
+    def hold(self, blocks: Iterable[Block], stop: int) -> None:
+        """Keep these rows instead, as the last of `stop`. The counts follow at the next replay."""
+        self._blocks = deque(blocks)
+        self._bytes = sum(block.nbytes + _BLOCK_BYTES for block in self._blocks)
+        self.first, self.stop = stop - sum(self.batches), stop
+
     def add(self, block: Block, columns: list[int], count: Callable[[Block], None]) -> None:
         """Take new rows. `count` must append each block that it is given to the counts."""
+        if block.places is None:
+            block = replace(block, places=np.arange(self.stop, self.stop + len(block)))
         self._pass(block.columns(columns), self.stop, count)
         self.stop += len(block)
         self._blocks.append(block)
@@ -55,7 +76,7 @@ class Intake:
         return data.effect_before(self.stop) != self.filter.effect_before(self.stop)
 
     def check(self, data: DataFilter) -> None:
-        if self.first and not self._half_life and self.reaches_back(data):
+        if not self.can_replay and self.reaches_back(data):
             raise BandolerError(
                 f"The first {self.first:,} rows are no longer in memory, so what is said of them "
                 f'cannot change. Let a new statement hold "from {self.stop}", or end an old one '

@@ -1,13 +1,15 @@
 """The rows so far, and the network that they and the knowledge make."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from hashlib import blake2b
+from itertools import accumulate, pairwise
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.store import Counts, Window
 from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.block import Block
+from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.knowledge.compiler import compile_knowledge
 from bandoler_gui.knowledge.filter_compiler import compile_filter
@@ -15,10 +17,10 @@ from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.stages import in_force, is_staged, strength
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.learners.feasible import first_network
+from bandoler_gui.learners.feasible import first_network, is_countable
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.steady import steadied
-from bandoler_gui.network.arrays import Flags
+from bandoler_gui.network.arrays import Flags, Floats
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.scores.catalogue import SCORES
@@ -28,15 +30,33 @@ from bandoler_gui.study.probabilities import Probabilities
 from bandoler_gui.study.settings import Settings
 
 
+@dataclass(frozen=True, eq=False)
+class LearningState:
+    schema: Schema
+    # The column of each variable, by whose numbers `dag` goes.
+    columns: tuple[int, ...]
+    dag: Dag
+    rows: int
+    excluded: int
+    turnover: float
+    # The last rows, and the lengths of the blocks that they came in.
+    kept: Block
+    batches: tuple[int, ...]
+    # If rows have left the memory, the counts of the shown families.
+    lasting_counts: Floats | None
+
+
 class Learning:
     """Variables are numbered by a hash of their names, so the order of columns changes nothing."""
 
+    MEMORY = ("_window", "_learner", "_found")
+
     def __init__(
-        self, schema: Schema, settings: Settings, knowledge: Knowledge, pulse: Pulse
+        self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
     ) -> None:
         # The column of each variable.
-        self.columns: list[int] = []
-        self._number(schema)
+        self.columns = [] if isinstance(start, Schema) else list(start.columns)
+        self._number(start if isinstance(start, Schema) else start.schema)
         self._settings = settings
         self.counts = Counts(self._sizes, settings.row_bytes)
         self.intake = Intake(self.counts, settings.half_life, pulse)
@@ -45,7 +65,10 @@ class Learning:
         self.probabilities = Probabilities(self._scorer)
         self._scored = RunningTables(self.counts)
         self._found: Dag | None = None
-        self.obey(knowledge)
+        if isinstance(start, Schema):
+            self.obey(knowledge)
+        else:
+            self._resume(start, knowledge)
 
     @property
     def rows(self) -> int:
@@ -56,7 +79,7 @@ class Learning:
     def score(self) -> float:
         """The shown network's score on the retained rows."""
         # Until a row leaves, the probabilities' tables are the window's too.
-        running = self._scored if self.counts.first else self.probabilities.running
+        running = self._scored if self._has_lost_rows else self.probabilities.running
         return float(self._scorer.rescore(running, self.families).sum())
 
     @property
@@ -92,10 +115,18 @@ class Learning:
         data = self.biases.data
         return data.comes_first(block.columns(self.columns) if data.preferred else block, self.rows)
 
-    def absorb(self, block: Block, schema: Schema, prior: Prior) -> tuple[float, int]:
+    def grow_to(self, schema: Schema) -> None:
+        if schema is self.schema:
+            return
+        known = len(self.columns)
+        self._number(schema)
+        if self._sizes != self.counts.sizes.tolist():
+            self.counts.resize(self._sizes, [c.gap or 0 for c in self.numbered.columns[known:]])
+            # The rules gain states and columns that no earlier row has.
+            self.obey(self._knowledge, recount=False)
+
+    def absorb(self, block: Block, prior: Prior) -> tuple[float, int]:
         """Take new rows. Return the nats lost in predicting those that count, and their number."""
-        if schema is not self.schema:
-            self._grow_to(schema)
         losses, before = [], self.counts.stop
 
         def count(part: Block) -> None:
@@ -120,6 +151,50 @@ class Learning:
         if dag is not self.dag:
             self._show(dag)
 
+    def state(self) -> LearningState:
+        kept = joined_blocks([block for _, block in self.intake.kept(self.schema)], self.schema)
+        return LearningState(
+            self.schema,
+            tuple(self.columns),
+            self.dag,
+            self.rows,
+            self.intake.excluded,
+            self.counts.turnover,
+            kept,
+            self.intake.batches,
+            self.probabilities.running.of(self.families).counts if self._has_lost_rows else None,
+        )
+
+    def _resume(self, state: LearningState, knowledge: Knowledge) -> None:
+        edges = pairwise(accumulate(state.batches, initial=0))
+        self.intake.hold((state.kept.rows(*ends) for ends in edges), state.rows)
+        self.obey(knowledge, recount=False)
+        if not (
+            is_countable(state.dag, self.counts.sizes) and self.biases.space.contains(state.dag)
+        ):
+            raise ValueError("its network breaks its statements")
+        self.intake.replay(self.schema, self.columns)
+        self.intake.excluded, self.counts.turnover = state.excluded, state.turnover
+        self._show(state.dag)
+        if state.lasting_counts is not None:
+            self.probabilities.running.adopt(self.families, state.lasting_counts)
+
+    @property
+    def _has_lost_rows(self) -> bool:
+        return bool(self.counts.first or self.intake.first)
+
+    @property
+    def _window(self) -> Window | None:
+        """The counted rows, if a replay of the kept ones would not give just the same."""
+        return self.counts.window if self._has_lost_rows else None
+
+    @_window.setter
+    def _window(self, window: Window | None) -> None:
+        if window is not None:
+            lasting = self.probabilities.running.of(self.families).counts
+            self.counts.window = window
+            self.probabilities.running.adopt(self.families, lasting)
+
     @property
     def _sizes(self) -> list[int]:
         return [len(variable.states) for variable in self.numbered.variables]
@@ -140,11 +215,3 @@ class Learning:
         self.schema = schema
         # The same columns, in the order of their variables' numbers.
         self.numbered = replace(schema, columns=tuple(schema.columns[c] for c in self.columns))
-
-    def _grow_to(self, schema: Schema) -> None:
-        known = len(self.columns)
-        self._number(schema)
-        if self._sizes != self.counts.sizes.tolist():
-            self.counts.resize(self._sizes, [c.gap or 0 for c in self.numbered.columns[known:]])
-            # The rules gain states and columns that no earlier row has.
-            self.obey(self._knowledge, recount=False)

@@ -1,8 +1,10 @@
 """What passes between the window and the engine's process."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
 from bandoler_gui.dialogue.verdict import Suggestion
 from bandoler_gui.errors import BandolerError
@@ -11,10 +13,16 @@ from bandoler_gui.study.commands import Command
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 
+PROJECT_EXTENSION = ".bandoler"
+
+
+def is_project_file(path: Path) -> bool:
+    return path.suffix.lower() == PROJECT_EXTENSION
+
 
 @dataclass(frozen=True)
 class Open:
-    """Open tables, a network file, or with no paths the built-in example. It starts paused.
+    """Open tables, a project, a network, or with no paths the built-in example. It starts paused.
 
     The study that was open stays as it was unless this succeeds.
     """
@@ -25,6 +33,15 @@ class Open:
     knowledge: Knowledge | None = None
     # Keep reading the last file as it grows.
     follow: bool = False
+
+
+@dataclass(frozen=True)
+class Save:
+    """Write the study as a project, between two chunks."""
+
+    path: Path
+    # The window's own, as JSON's values.
+    layout: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -57,7 +74,7 @@ class Transport(Enum):
     CANCEL_OPENING = auto()
 
 
-Request = Open | AddRows | SetPace | Suggest | Transport | Command
+Request = Open | Save | AddRows | SetPace | Suggest | Transport | Command
 
 
 @dataclass(frozen=True)
@@ -66,6 +83,13 @@ class Opened:
 
     request: Open
     snapshot: Snapshot
+    # What a project kept for the window.
+    layout: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Saved:
+    request: Save
 
 
 @dataclass(frozen=True)
@@ -109,4 +133,4 @@ class Crashed:
     report: str
 
 
-Event = Opened | Updated | Applied | Suggested | Activity | Refused | Crashed
+Event = Opened | Saved | Updated | Applied | Suggested | Activity | Refused | Crashed

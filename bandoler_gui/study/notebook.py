@@ -19,21 +19,24 @@ class Page:
 
 
 class Notebook:
-    def __init__(self, knowledge: Knowledge, prior: Prior) -> None:
-        self._pages = [Page(_merged((), knowledge), prior)]
-        self._place = 0
+    def __init__(self, pages: list[Page], place: int) -> None:
+        self.pages, self.place = pages, place
+
+    @classmethod
+    def starting(cls, knowledge: Knowledge, prior: Prior) -> "Notebook":
+        return cls([Page(_merged((), knowledge), prior)], 0)
 
     @property
     def page(self) -> Page:
-        return self._pages[self._place]
+        return self.pages[self.place]
 
     @property
     def undo(self) -> str | None:
-        return self.page.change if self._place else None
+        return self.page.change if self.place else None
 
     @property
     def redo(self) -> str | None:
-        return self._pages[self._place + 1].change if self._place + 1 < len(self._pages) else None
+        return self.pages[self.place + 1].change if self.place + 1 < len(self.pages) else None
 
     def apply(self, command: Command, check: Callable[[Knowledge], None]) -> str:
         """Carry out the command and describe it; or, if `check` raises, change nothing."""
@@ -41,19 +44,19 @@ class Notebook:
             case Undo():
                 if (change := self.undo) is None:
                     raise BandolerError("There is nothing to undo.")
-                check(self._pages[self._place - 1].knowledge)
-                self._place -= 1
+                check(self.pages[self.place - 1].knowledge)
+                self.place -= 1
                 return f"undo {change}"
             case Redo():
                 if (change := self.redo) is None:
                     raise BandolerError("There is nothing to redo.")
-                check(self._pages[self._place + 1].knowledge)
-                self._place += 1
+                check(self.pages[self.place + 1].knowledge)
+                self.place += 1
                 return change
         page = self._after(command)
         check(page.knowledge)
-        self._place += 1
-        self._pages[self._place :] = [page]
+        self.place += 1
+        self.pages[self.place :] = [page]
         return page.change
 
     def _after(self, command: Edit | Withdraw | Keep | SetPrior) -> Page:

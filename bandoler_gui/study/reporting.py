@@ -1,16 +1,69 @@
-"""The learned network as its users see it: in the table's own order, with names."""
+"""A study as its users see it: in the table's own order, with names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.sources import Sources
+from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.dag import Arc, Dag
 from bandoler_gui.network.equivalence import decided_arcs
 from bandoler_gui.network.estimation import Prior, posterior_mean
 from bandoler_gui.network.information import parent_information
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.course import Course
 from bandoler_gui.study.learning import Learning
-from bandoler_gui.study.snapshot import ArcReport
+from bandoler_gui.study.snapshot import ArcReport, Snapshot, StatementReport
+from bandoler_gui.study.standing import idle_status
+from bandoler_gui.study.supply import Supply
 
 
-def report(learning: Learning, prior: Prior) -> tuple[Network, tuple[ArcReport, ...]]:
+def snapshot_of(
+    course: Course, supply: Supply, total_rows: int | None, *, finished: bool
+) -> Snapshot:
+    learning, notebook, dialogue = course.learning, course.notebook, course.dialogue
+    network, arcs = _network(learning, notebook.page.prior)
+    unused = LEARNERS[course.settings.learner].unused(learning.biases)
+    return Snapshot(
+        title=supply.title,
+        settings=replace(course.settings, prior=notebook.page.prior),
+        schema=learning.schema,
+        network=network,
+        arcs=arcs,
+        rows=learning.rows,
+        total_rows=total_rows,
+        finished=finished,
+        score=learning.score,
+        statements=tuple(
+            StatementReport(s, idle_status(s, learning.rows, unused) or dialogue.status(s))
+            for s in notebook.page.knowledge
+        ),
+        prompts=dialogue.open,
+        history=tuple(course.timeline.moments),
+        marks=tuple(course.timeline.marks),
+        notes=(*supply.notes, *_notes(course, unused)),
+        undo=notebook.undo,
+        redo=notebook.redo,
+        excluded=learning.intake.excluded,
+    )
+
+
+def _notes(course: Course, unused: Sources) -> Iterator[str]:
+    learning, settings = course.learning, course.settings
+    if learning.counts.first and not settings.half_life:
+        yield (
+            "To stay within the memory budget, arcs are judged on the last "
+            f"{learning.counts.retained:,} rows. The probabilities go on counting the earlier ones."
+        )
+    if learning.biases.data.excluded:
+        excluded = learning.intake.excluded
+        yield f"Your statements left out {excluded:,} of {counted(learning.rows, 'row')}."
+    for text in unused:
+        yield f"The learner {settings.learner} has no use for “{text}”."
+
+
+def _network(learning: Learning, prior: Prior) -> tuple[Network, tuple[ArcReport, ...]]:
     variables, space, dag = learning.numbered.variables, learning.biases.space, learning.dag
     probabilities, families = learning.probabilities, learning.families
     counts = dict(zip(families.children.tolist(), probabilities.counts(families), strict=True))

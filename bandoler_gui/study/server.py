@@ -24,11 +24,14 @@ from bandoler_gui.study.messages import (
     Opened,
     Refused,
     Request,
+    Save,
+    Saved,
     SetPace,
     Suggest,
     Suggested,
     Transport,
     Updated,
+    is_project_file,
 )
 from bandoler_gui.study.pace import seconds_a_row
 from bandoler_gui.study.settings import Settings
@@ -123,6 +126,9 @@ class Server:
                 self._steer(request)
             case Open():
                 self._open(request)
+            case Save(path, layout):
+                self._open_study().save(path, layout)
+                self._pipe.send(Saved(request))
             case AddRows(paths):
                 self._announce(busy="Reading the table")
                 self._open_study().add_rows(paths)
@@ -144,7 +150,13 @@ class Server:
     def _open(self, request: Open) -> None:
         self._announce(busy="Reading the table")
         settings, knowledge = request.settings, request.knowledge
-        if len(request.paths) == 1 and is_network_file(request.paths[0]):
+        study: Study | None
+        if any(map(is_project_file, request.paths)):
+            if len(request.paths) > 1:
+                raise BandolerError("Open a project on its own, and then add rows to it.")
+            study = Study.open(request.paths[0], pulse=self._pulse)
+            snapshot = study.snapshot()
+        elif len(request.paths) == 1 and is_network_file(request.paths[0]):
             study, snapshot = None, view_network(request.paths[0], settings)
         else:
             if knowledge is None:
@@ -154,7 +166,7 @@ class Server:
             snapshot = study.snapshot()
         self._pulse()
         self._replace(study)
-        self._pipe.send(Opened(request, snapshot))
+        self._pipe.send(Opened(request, snapshot, study.layout if study else {}))
 
     def _step(self, *, pausable: bool) -> None:
         if (study := self._study) is None:

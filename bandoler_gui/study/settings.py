@@ -40,6 +40,8 @@ class Settings:
     half_life: int | None = None
     prior: Prior = field(default_factory=Prior)
     importing: ImportOptions = field(default_factory=ImportOptions)
+    # Whether statements are checked against the data.
+    dialogue: bool = True
 
     def __post_init__(self) -> None:
         for what, name, known in (

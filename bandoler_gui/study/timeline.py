@@ -8,6 +8,8 @@ _MOST_MOMENTS = 600
 
 
 class Timeline:
+    MEMORY = ("_spacing", "_loss", "_predicted")
+
     def __init__(self) -> None:
         self.moments: list[Moment] = []
         self.marks: list[Mark] = []
