@@ -18,6 +18,7 @@ from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 # In nats: the cost of an arc that is a last resort, and the guessed cost of turning an arc.
 _DEAR, _TURN = 1e9, 1.0
+_MENDING_EFFORT = 0.2
 
 
 class PathKeeper:
@@ -70,11 +71,16 @@ class PathKeeper:
         return self._kept
 
     def _mended(self, inner: ModelSpace, hope: Dag, biases: Biases, seed: Seed) -> list[Dag]:
-        spaces: list[ModelSpace] = []
+        # The order is good already, and a narrower space changes it in few places.
+        quick = replace(biases.strategy, effort=_MENDING_EFFORT * biases.strategy.effort)
+        spaces, found = [], []
         for space in self._narrowings(inner, hope):
             if space not in spaces:
                 spaces.append(space)
-        return [self._search_in(space, biases, seed) for space in spaces]
+                found.append(self._search_in(space, replace(biases, strategy=quick), seed))
+                if self._scorer.gain(found[-1], hope) < _TURN:
+                    break
+        return found
 
     def _narrowings(self, space: ModelSpace, hope: Dag) -> Iterator[ModelSpace]:
         """One whose paths may turn the hoped-for arcs round, and one whose paths add to them."""

@@ -1,6 +1,7 @@
 """What an expert can do to a study."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.estimation import Prior
@@ -36,6 +37,14 @@ class SetPrior:
 
 
 @dataclass(frozen=True)
+class SetLearner:
+    """Go on from the present network with another learner. It is no undo step."""
+
+    learner: str
+    parameters: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Undo:
     """Take back the last command. The rows learned since then stay learned."""
 
@@ -45,4 +54,6 @@ class Redo:
     """Repeat the last command that was taken back."""
 
 
-Command = Edit | Withdraw | Keep | SetPrior | Undo | Redo
+# What the notebook keeps, and can undo.
+Entry = Edit | Withdraw | Keep | SetPrior
+Command = Entry | Undo | Redo | SetLearner

@@ -1,5 +1,6 @@
 """What happens when rows or commands come: counting, searching, checking and recording, in turn."""
 
+from dataclasses import replace
 from time import perf_counter
 from typing import Self
 
@@ -12,7 +13,7 @@ from bandoler_gui.knowledge.consistency import check_knowledge
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.learner import Seed
-from bandoler_gui.study.commands import Command
+from bandoler_gui.study.commands import Command, SetLearner
 from bandoler_gui.study.completion import Completion
 from bandoler_gui.study.learning import Learning, LearningState
 from bandoler_gui.study.notebook import Notebook
@@ -85,7 +86,10 @@ class Course:
         self._searched = self.learning.counts.turnover
 
     def apply(self, command: Command) -> bool:
-        """Carry out a command, and say whether it changed the knowledge."""
+        """Carry out a command, and say whether the network was searched for again."""
+        if isinstance(command, SetLearner):
+            self._switch(command)
+            return True
         before = self.notebook.page.knowledge
         change = self.notebook.apply(command, self._admit)
         self.timeline.marks.append(Mark(self.learning.rows, "statement", change))
@@ -107,6 +111,13 @@ class Course:
             self.timeline.marks.append(Mark(learning.rows, "prompt", text))
         return fresh
 
+    def _switch(self, command: SetLearner) -> None:
+        settings = replace(self.settings, learner=command.learner, parameters=command.parameters)
+        self.learning.switch(settings)
+        self.settings = settings
+        self.timeline.marks.append(Mark(self.learning.rows, "statement", f"use {command.learner}"))
+        self.search()
+
     def _admit(self, knowledge: Knowledge) -> None:
         check_knowledge(knowledge, self.learning.schema)
         self.learning.check(knowledge)
@@ -119,6 +130,7 @@ class Course:
         self._round += 1
         learning.revise(self._seed(_LEARNER), thoroughly=thoroughly)
         self._completion.revise(self.notebook.page.prior, self._seed(_REFILLING), closing=closing)
+        self.timeline.marks += [Mark(learning.rows, "revision", text) for text in learning.news()]
         if learning.counts.retained and (thoroughly or self.timeline.is_due(learning.rows)):
             score_per_row = learning.score / learning.counts.weight
             self.timeline.record(learning.rows, score_per_row, len(learning.dag.arcs))

@@ -111,6 +111,14 @@ class Learning:
             self._first = first_network(self.biases, self.counts.sizes)
         self._show(self.dag.widened(len(self.columns)) if self.counts.stop else self._first)
 
+    def switch(self, settings: Settings) -> None:
+        self._learner = LEARNERS[settings.learner].make(self._scorer)
+        self._settings, self._found = settings, None
+
+    def news(self) -> list[str]:
+        """What the learner has done since the last call that the timeline should mark."""
+        return []
+
     def comes_first(self, block: Block) -> Flags:
         data = self.biases.data
         return data.comes_first(block.columns(self.columns) if data.preferred else block, self.rows)

@@ -7,7 +7,7 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
 from bandoler_gui.network.estimation import Prior
-from bandoler_gui.study.commands import Command, Edit, Keep, Redo, SetPrior, Undo, Withdraw
+from bandoler_gui.study.commands import Edit, Entry, Keep, Redo, SetPrior, Undo, Withdraw
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Notebook:
     def redo(self) -> str | None:
         return self.pages[self.place + 1].change if self.place + 1 < len(self.pages) else None
 
-    def apply(self, command: Command, check: Callable[[Knowledge], None]) -> str:
+    def apply(self, command: Entry | Undo | Redo, check: Callable[[Knowledge], None]) -> str:
         """Carry out the command and describe it; or, if `check` raises, change nothing."""
         match command:
             case Undo():
@@ -59,7 +59,7 @@ class Notebook:
         self.pages[self.place :] = [page]
         return page.change
 
-    def _after(self, command: Edit | Withdraw | Keep | SetPrior) -> Page:
+    def _after(self, command: Entry) -> Page:
         knowledge, prior = self.page.knowledge, self.page.prior
         add: Knowledge
         match command:

@@ -1,5 +1,6 @@
 """The choices that a study starts with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,6 +41,8 @@ class Settings:
     half_life: int | None = None
     prior: Prior = field(default_factory=Prior)
     importing: ImportOptions = field(default_factory=ImportOptions)
+    # The learner's own, by name.
+    parameters: Mapping[str, float] = field(default_factory=dict)
     # Whether statements are checked against the data.
     dialogue: bool = True
 

@@ -159,3 +159,24 @@ def test_a_mistyped_command_gets_a_suggestion(bandoler):
         "",
         'bandoler: lern is no file or command. Did you mean "learn"?\n',
     )
+
+
+def test_a_project_is_resumed_added_to_and_converted(bandoler, clinic, tmp_path):
+    project, options = tmp_path / "clinic.bandoler", ["-k", KNOWLEDGE, "--json"]
+    unbroken = json.loads(bandoler("learn", clinic, *options)[1])
+    paused = json.loads(bandoler("learn", clinic, *options, "--stop-at", 2000, "-o", project)[1])
+    resumed = json.loads(bandoler("learn", project, *options, "-o", project)[1])
+    assert 2000 <= paused["rows"] < 3000
+    assert {**resumed, "seconds": 0} == {**unbroken, "seconds": 0}
+    assert json.loads(bandoler("learn", project, clinic, "--json")[1])["rows"] == 12_000
+    assert "keeps its own settings" in bandoler("learn", project, "--score", "bic")[2]
+    for name, expected in (("a.csv", "Smoking,Bronchitis"), ("a.knowledge.txt", "1 Age")):
+        assert bandoler("convert", project, tmp_path / name)[0] == 0
+        assert expected in (tmp_path / name).read_text()
+
+
+def test_an_output_never_replaces_the_table(bandoler, clinic):
+    before = clinic.read_bytes()
+    status, _, error = bandoler("learn", clinic, "-o", clinic)
+    assert (status, clinic.read_bytes()) == (2, before)
+    assert "would be lost" in error

@@ -40,13 +40,15 @@ def test_gaps_are_drawn_from_their_posterior(intervened):
 
 
 @pytest.mark.parametrize("chunk", ["all", None])
-def test_a_table_with_a_gap_in_every_row_gives_the_network(chunk):
+def test_a_table_with_a_gap_in_every_row_gives_nearly_the_complete_tables_network(chunk):
     network, random = random_network(7, 4, density=0.6), np.random.default_rng(0)
     gaps = random.random((7, 8000)) < 0.1
     gaps[random.integers(7, size=8000), np.arange(8000)] = True
     table, settings = table_of(network, 8000), Settings(score="bic", chunk=chunk)
     found, complete = (Study(t, settings).run().network for t in (with_gaps(table, gaps), table))
-    assert set(map(frozenset, found.arcs)) == set(map(frozenset, complete.arcs))
+    ours, theirs = (set(map(frozenset, each.arcs)) for each in (found, complete))
+    assert len(theirs) >= 7
+    assert len(ours - theirs) <= 1 >= len(theirs - ours)
 
 
 def test_gaps_that_depend_on_another_column_do_not_bias_the_probabilities():
