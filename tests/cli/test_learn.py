@@ -170,7 +170,7 @@ def test_a_project_is_resumed_added_to_and_converted(bandoler, clinic, tmp_path)
     assert {**resumed, "seconds": 0} == {**unbroken, "seconds": 0}
     assert json.loads(bandoler("learn", project, clinic, "--json")[1])["rows"] == 12_000
     assert "keeps its own settings" in bandoler("learn", project, "--score", "bic")[2]
-    for name, expected in (("a.csv", "Smoking,Bronchitis"), ("a.knowledge.txt", "1 Age")):
+    for name, expected in (("a.csv", '"Smoking","Bronchitis"'), ("a.knowledge.txt", "1 Age")):
         assert bandoler("convert", project, tmp_path / name)[0] == 0
         assert expected in (tmp_path / name).read_text()
 
