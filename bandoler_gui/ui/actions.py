@@ -70,9 +70,9 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
         Spec("import", "&Import options…", "Ctrl+I", _from_files),
         None,
         Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", _editable),
-        Spec("export_knowledge", "&Save knowledge…", "Ctrl+S", _stated),
+        Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", _stated),
         None,
-        Spec("export_network", "Export the &network (BIF)…", "Ctrl+E", _shown),
+        Spec("export_network", "Export the &network…", "Ctrl+E", _shown),
         Spec("export_picture", "Export the &picture (PNG)…", "Ctrl+Shift+E", _shown),
         None,
         Spec("close", "&Close", "Ctrl+W", _closable),
@@ -81,8 +81,14 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
     "&Edit": (
         Spec("undo", "&Undo", "Ctrl+Z", _undoable, "undo", "Undo"),
         Spec("redo", "&Redo", "Ctrl+Shift+Z Ctrl+Y", _redoable, "redo", "Redo"),
-        None,
+    ),
+    "&Knowledge": (
+        Spec("compose", "&New statement…", "Ctrl+N", _editable),
         Spec("type", "&Type a statement", "Ctrl+K", _editable),
+        Spec("forms", "&How to type statements", "", _editable),
+        None,
+        Spec("keep", "&Keep what has been learned", "", _editable),
+        Spec("suggest", "Look for &suggestions", "", _editable),
     ),
     "&Learning": (
         Spec("learn", "&Learn", "F5", _learnable, "play", "Learn from the rows, or pause"),

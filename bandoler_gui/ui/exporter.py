@@ -1,23 +1,30 @@
 """Writes the newest snapshot to files, in the window's process so that a crash cannot stop it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import write_atomically
+from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import write_network
+from bandoler_gui.phrases import listed
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.render import render_png
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.file_dialogs import ask_to_write
+from bandoler_gui.ui.file_dialogs import ask_to_write_as
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.toolbar import progress_text
 
 # Writes a snapshot, and returns notes on what it had to change.
 Writer = Callable[[Snapshot, Path], Sequence[str]]
+_NETWORK_KINDS = {
+    found.extensions[0]: found.title + " (arcs only)" * found.structure_only
+    for found in FILE_FORMATS
+}
 
 
 class Exporter:
@@ -30,21 +37,29 @@ class Exporter:
         self._notice = notice
 
     def export_network(self) -> None:
-        self._export("network", ".bif", lambda shown, path: write_network(shown.network, path))
+        self._export("network", _NETWORK_KINDS, self._write_network)
 
     def export_picture(self) -> None:
-        self._export("picture", ".png", self._write_picture)
+        self._export("picture", {".png": "Picture"}, self._write_picture)
+
+    def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
+        network, placed = snapshot.network, self._scene.placement.positions
+        positions = {name: placed[name] for name in network.names}
+        notes = list(write_network(replace(network, positions=positions), path))
+        if hidden := [f"{arc.parent} → {arc.child}" for arc in snapshot.arcs if not arc.causal]:
+            notes.append(f"The file has an ordinary arc for each hidden cause: {listed(hidden)}.")
+        return notes
 
     def _write_picture(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         write_atomically(path, render_png(snapshot, self._scene.placement.positions))
         return ()
 
-    def _export(self, what: str, suffix: str, write: Writer) -> None:
-        ask_to_write(
+    def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
+        ask_to_write_as(
             self._window,
             f"Export the {what}",
-            what.capitalize(),
-            suggested_path(self._study, suffix),
+            kinds,
+            suggested_stem(self._study, kinds),
             lambda path: self._write(what, write, path),
         )
 
@@ -57,13 +72,14 @@ class Exporter:
         except BandolerError as error:
             self._notice.warn(error)
             return
+        text = f"Exported the {what} to {path}"
         if snapshot.has_table and not snapshot.finished:
-            notes.insert(0, f"It rests on {progress_text(snapshot)}.")
-        self._notice.tell("\n".join([f"Exported the {what} to {path}", *notes]))
+            text += f"\nIt rests on {progress_text(snapshot)}."
+        self._notice.tell(text, notes)
 
 
-def suggested_path(study: RemoteStudy, suffix: str) -> Path:
-    """Beside the table and named after it, but never the open file itself."""
+def suggested_stem(study: RemoteStudy, endings: Container[str]) -> Path:
+    """Beside the table and named after it, but so that no ending gives the open file itself."""
     source = study.source.paths[0] if study.source.paths else Path.cwd() / "example"
-    path = source.with_suffix(suffix)
-    return path.with_stem(f"{path.stem}-copy") if path == source else path
+    is_taken = source.suffix.lower() in endings
+    return source.with_name(source.stem + "-network" * is_taken)

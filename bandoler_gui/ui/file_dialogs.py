@@ -1,6 +1,6 @@
 """Asks for files without stopping the window's event loop."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -16,8 +16,9 @@ _NETWORKS = " ".join(
 )
 TABLES = f"Tables ({_TABLES});;All files (*)"
 TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} {_NETWORKS});;{TABLES}"
+NETWORKS = f"Networks ({' '.join(f'*{extension}' for extension in FORMATS)} *.gz);;All files (*)"
 IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
-KNOWLEDGE = "Knowledge (*.knowledge *.txt);;All files (*)"
+KNOWLEDGE = "Knowledge (*.knowledge *.txt *.csv);;All files (*)"
 
 
 def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], None]) -> None:
@@ -31,10 +32,31 @@ def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], 
 def ask_to_write(
     parent: QWidget, title: str, kind: str, suggestion: Path, then: Callable[[Path], None]
 ) -> None:
-    dialog = _dialog(parent, title, f"{kind} (*{suggestion.suffix})")
+    ask_to_write_as(parent, title, {suggestion.suffix: kind}, suggestion.with_suffix(""), then)
+
+
+def ask_to_write_as(
+    parent: QWidget, title: str, kinds: Mapping[str, str], stem: Path, then: Callable[[Path], None]
+) -> None:
+    """`kinds` names each ending on offer. Choosing a kind changes the ending of the file's name."""
+    endings = {f"{kind}, {ending} (*{ending})": ending for ending, kind in kinds.items()}
+    dialog = _dialog(parent, title, ";;".join(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suggestion.suffix)
-    dialog.selectFile(str(suggestion))
+
+    def end_with(ending: str) -> None:
+        path = Path(next(iter(dialog.selectedFiles()), stem))
+        name = path.name
+        # Qt may have swapped the last part of the ending already.
+        olds = {old.rpartition(".")[0] + path.suffix for old in kinds}
+        name = min((name.removesuffix(old) for old in olds), key=len)
+        dialog.setDefaultSuffix(ending)
+        dialog.selectFile(str(path.with_name(name + ending)))
+
+    first = next(iter(kinds))
+    dialog.setDefaultSuffix(first)
+    dialog.selectFile(f"{stem}{first}")
+    # Without its details, a filter may come back as its name alone.
+    dialog.filterSelected.connect(lambda _: end_with(endings[dialog.selectedNameFilter()]))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()
 

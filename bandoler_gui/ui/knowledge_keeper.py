@@ -7,15 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_file import read_knowledge, write_knowledge
-from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.formats.knowledge_file import KNOWLEDGE_ENDINGS, read_knowledge, write_knowledge
+from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
+from bandoler_gui.phrases import counted
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.messages import Open
-from bandoler_gui.ui.exporter import suggested_path
-from bandoler_gui.ui.file_dialogs import KNOWLEDGE, ask_to_read, ask_to_write
+from bandoler_gui.study.standing import starting_now
+from bandoler_gui.ui.exporter import suggested_stem
+from bandoler_gui.ui.file_dialogs import KNOWLEDGE, ask_to_read, ask_to_write_as
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.text import counted
 
 _Button = QMessageBox.StandardButton
 
@@ -39,10 +40,11 @@ class KnowledgeKeeper:
     def load(self, path: Path) -> None:
         """Add the file's statements to those in force, as one undo step."""
         snapshot = self._study.snapshot
+        notes: list[str] = []
         try:
             if snapshot is None or not self._study.editable:
                 raise BandolerError("Open a table first, then load knowledge about it.")
-            statements = read_knowledge(path, snapshot.schema)
+            statements = read_knowledge(path, snapshot.schema, notes, snapshot.knowledge)
             if not statements:
                 raise BandolerError(f"{path} holds no statements.")
         except BandolerError as error:
@@ -51,24 +53,28 @@ class KnowledgeKeeper:
 
         def loaded() -> None:
             self._safe.update(statements)
-            self._notice.tell(f"Loaded {counted(len(statements), 'statement')} from {path}")
+            # Some may have been left out to end a clash.
+            held = set(map(meaning, starting_now(self._study.knowledge, snapshot.rows)))
+            count = sum(meaning(each) in held for each in starting_now(statements, snapshot.rows))
+            self._notice.tell(f"Loaded {counted(count, 'statement')} from {path}", notes)
 
         self._study.ask(Edit(add=statements), Reply(loaded))
 
     def save(self, then: Callable[[], object] = lambda: None) -> None:
         def write(path: Path) -> None:
-            knowledge = self._study.knowledge
+            knowledge, snapshot = self._study.knowledge, self._study.snapshot
             try:
-                write_knowledge(knowledge, path)
+                notes = write_knowledge(knowledge, path, snapshot.schema if snapshot else None)
             except BandolerError as error:
                 self._notice.warn(error)
                 return
-            self._safe = set(knowledge)
-            self._notice.tell(f"Saved {counted(len(knowledge), 'statement')} to {path}")
-            then()
+            self._notice.tell(f"Exported the knowledge to {path}", notes)
+            if not notes:
+                self._safe = set(knowledge)
+                then()
 
-        suggestion = suggested_path(self._study, ".knowledge")
-        ask_to_write(self._window, "Save knowledge", "Knowledge", suggestion, write)
+        stem = suggested_stem(self._study, KNOWLEDGE_ENDINGS)
+        ask_to_write_as(self._window, "Export the knowledge", KNOWLEDGE_ENDINGS, stem, write)
 
     def before_losing(self, then: Callable[[], object]) -> None:
         """Go on at once if every statement is safe, and otherwise when the expert has decided."""

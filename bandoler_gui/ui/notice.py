@@ -1,6 +1,6 @@
 """The one message that floats over the window without blocking it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QAction
@@ -8,17 +8,22 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.ui.icons import icon
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, button, row, set_look, tool_button
+from bandoler_gui.ui.offers import Offer, Offers
+from bandoler_gui.ui.text import label, shortened
+from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling, set_look, tool_button
 
 _MAX_WIDTH = 680
-_MAX_LINES = 14
+_MARGIN = 12
+# For the gap beside the text, and a scroll bar.
+_SPARE = 20
+_MAX_LETTERS = 20_000
 _READING_MS = 4000
 _MS_PER_LETTER = 50
+_Button = tuple[str, Callable[[], object]]
 
 
 class Notice(Panel):
-    """News leaves by itself. A warning stays until it is dismissed or replaced."""
+    """News leaves by itself. Anything else stays until it is dismissed or replaced."""
 
     def __init__(self, host: QWidget) -> None:
         super().__init__("notice", host)
@@ -27,48 +32,66 @@ class Notice(Panel):
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = button("", lambda: self._on_offer and self._on_offer())
+        self.offers = Offers()
         dismiss = QAction(icon("dismiss"), "Dismiss", self)
         dismiss.triggered.connect(self.hide)
-        layout = row(self.message, self.offer, tool_button(dismiss), margin=12)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        opening = row(self.message, self.offer)
+        opening.setStretch(0, 1)
+        self._body = Panel("clear")
+        self._body.setLayout(column(opening, self.offers))
+        self._dismiss = tool_button(dismiss)
+        area = scrolling(self._body)
+        area.setProperty("look", "clear")
+        area.viewport().setAutoFillBackground(False)
+        self.setLayout(row(area, column(self._dismiss, None), margin=_MARGIN))
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         host.installEventFilter(self)
+        self._body.installEventFilter(self)
         self.hide()
 
-    def tell(self, text: str) -> None:
-        self._present(text, "notice", None)
-        self._timer.start(_READING_MS + _MS_PER_LETTER * len(text))
+    def tell(self, text: str, notes: Sequence[str] = ()) -> None:
+        """Notes are to be read, so with any it stays."""
+        self._present("\n".join([text, *notes]), "notice")
+        if not notes:
+            self._timer.start(_READING_MS + _MS_PER_LETTER * len(text))
+
+    def ask(self, text: str, offers: Sequence[Offer] = (), offer: _Button | None = None) -> None:
+        self._present(text, "notice", offer, offers)
 
     def warn(
-        self, problem: str | BandolerError, offer: tuple[str, Callable[[], object]] | None = None
+        self,
+        problem: str | BandolerError,
+        offer: _Button | None = None,
+        offers: Sequence[Offer] = (),
     ) -> None:
-        self._timer.stop()
-        self._present(str(problem), "alert notice", offer)
+        self._present(str(problem), "alert notice", offer, offers)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        # The body's true height is known only once its new lines have been laid out.
+        cause = QEvent.Type.Resize if watched is self._host else QEvent.Type.LayoutRequest
+        if event.type() == cause:
             self._place()
         return False
 
     def _present(
-        self, text: str, look: str, offer: tuple[str, Callable[[], object]] | None
+        self, text: str, look: str, offer: _Button | None = None, offers: Sequence[Offer] = ()
     ) -> None:
-        lines = text.splitlines()
-        if len(lines) > _MAX_LINES:
-            lines[_MAX_LINES - 1 :] = [f"… and {len(lines) - _MAX_LINES + 1} more lines"]
-        self.message.setText("\n".join(lines))
+        self._timer.stop()
+        self.message.setText(shortened(text, _MAX_LETTERS))
         offer_text, self._on_offer = offer or ("", None)
         self.offer.setText(offer_text)
         self.offer.setVisible(offer is not None)
+        self.offers.show_offers(offers)
         set_look(self, look)
         self.show()
         self.raise_()
         self._place()
 
     def _place(self) -> None:
-        width = min(_MAX_WIDTH, self._host.width() - 40)
-        height = self.heightForWidth(width)
+        width, side = min(_MAX_WIDTH, self._host.width() - 40), self._dismiss.sizeHint()
+        frame = 2 * _MARGIN + 2
+        wanted = self._body.heightForWidth(width - frame - side.width() - _SPARE)
+        height = min(max(wanted, side.height()) + frame, self._host.height() * 3 // 5)
         left = (self._host.width() - width) // 2
         self.setGeometry(left, self._host.height() - height - 20, width, height)

@@ -9,30 +9,34 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.network_files import is_graph_file
 from bandoler_gui.study.commands import SetPrior
 from bandoler_gui.study.messages import AddRows, Open, Transport
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import TABLES, TABLES_AND_NETWORKS, ask_to_read
+from bandoler_gui.ui.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.knowledge_keeper import KnowledgeKeeper
-from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.settings_dialog import SettingsDialog
+from bandoler_gui.ui.stating.desk import Desk
 
 
 class Opener:
     def __init__(
-        self, window: QWidget, study: RemoteStudy, keeper: KnowledgeKeeper, notice: Notice
+        self, window: QWidget, study: RemoteStudy, keeper: KnowledgeKeeper, desk: Desk
     ) -> None:
         self._window = window
         self._study = study
         self._keeper = keeper
-        self._notice = notice
+        self._desk = desk
+        self._notice = desk.notice
+        # A file of knowledge or of arcs that waits for the table that it is about.
+        self._waiting: Path | None = None
         # What the next table is opened with.
         self._settings = Settings()
         study.opened.connect(self._play_example)
+        study.opened.connect(self._take_waiting)
         study.not_opened.connect(self._offer_import)
 
     def choose_and_open(self) -> None:
@@ -72,10 +76,15 @@ class Opener:
             self._ask_how(request, reread)
 
     def open_files(self, *paths: Path) -> None:
-        if len(paths) == 1 and paths[0].suffix.lower() == ".knowledge":
+        kind = kind_of(paths[0]) if len(paths) == 1 else FileKind.TABLE
+        if kind not in (FileKind.KNOWLEDGE, FileKind.STRUCTURE):
+            self._open(Open(paths, self._settings))
+        elif not self._study.editable:
+            self._ask_for_table(paths[0], kind)
+        elif kind is FileKind.KNOWLEDGE:
             self._keeper.load(paths[0])
         else:
-            self._open(Open(paths, self._settings))
+            self._desk.offer_structure(paths[0])
 
     def open_example(self) -> None:
         self._open(Open())
@@ -119,6 +128,7 @@ class Opener:
             then(replace(request, settings=settings, knowledge=knowledge))
 
         dialog.accepted.connect(accepted)
+        dialog.rejected.connect(self._forget_waiting)
         dialog.open()
 
     def _offer_import(self, request: Open, error: BandolerError) -> None:
@@ -141,6 +151,24 @@ class Opener:
     def _open(self, request: Open) -> None:
         self._keeper.before_losing(lambda: self._study.send(request))
 
+    def _ask_for_table(self, path: Path, kind: FileKind) -> None:
+        def chosen(table: Path) -> None:
+            self._waiting = path
+            self.import_files(table)
+
+        self._notice.ask(
+            f"{path.name} holds {kind.value}. To use it, open the table that it is about.",
+            offer=("Open a table…", lambda: ask_to_read(self._window, "Open", TABLES, chosen)),
+        )
+
+    def _forget_waiting(self) -> None:
+        self._waiting = None
+
+    def _take_waiting(self) -> None:
+        path, self._waiting = self._waiting, None
+        if path is not None:
+            self.open_files(path)
+
     def _play_example(self, request: Open) -> None:
         if request == Open():
             self._study.send(Transport.PLAY)
@@ -150,6 +178,4 @@ def _are_tables(paths: tuple[Path, ...]) -> bool:
     """Whether there are files to preview. A pipe has no rows to spare for that."""
     if not paths or not all(map(os.path.isfile, paths)):
         return False
-    return len(paths) > 1 or not (
-        paths[0].suffix.lower() == ".knowledge" or is_graph_file(paths[0])
-    )
+    return len(paths) > 1 or kind_of(paths[0]) is FileKind.TABLE

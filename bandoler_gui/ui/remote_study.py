@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.consistency import ClashError
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.commands import Command
+from bandoler_gui.study.commands import Command, Edit
 from bandoler_gui.study.engine import Engine
 from bandoler_gui.study.messages import (
     Activity,
@@ -19,6 +20,8 @@ from bandoler_gui.study.messages import (
     Opened,
     Refused,
     Request,
+    Suggest,
+    Suggested,
     Transport,
     Updated,
 )
@@ -31,9 +34,19 @@ _POLL_MS = 30
 class Reply:
     """What the sender of a command wants done with the engine's answer."""
 
-    applied: Callable[[], None]
+    applied: Callable[[], None] = lambda: None
     # None leaves the message to the window.
     refused: Callable[[BandolerError], None] | None = None
+    clashed: Callable[["Clash"], None] | None = None
+
+
+@dataclass(frozen=True)
+class Clash:
+    """An edit that was refused for clashing, and the reply that a second try should get."""
+
+    edit: Edit
+    error: ClashError
+    reply: Reply
 
 
 class RemoteStudy(QObject):
@@ -49,6 +62,10 @@ class RemoteStudy(QObject):
     applied = Signal()
     # With a BandolerError.
     refused = Signal(object)
+    # With a Clash.
+    clashed = Signal(object)
+    # With the suggestions.
+    suggested = Signal(object)
     # With the Open that failed and its error. It is emitted after `refused`.
     not_opened = Signal(object, object)
     # With the report.
@@ -64,14 +81,14 @@ class RemoteStudy(QObject):
         self.lost = False
         self.engine = Engine()
         self._opening: list[Open] = []
-        self._awaited: list[tuple[Command, Reply]] = []
+        self._awaited: list[tuple[Request, Reply]] = []
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
 
     @property
     def knowledge(self) -> Knowledge:
-        return tuple(each.statement for each in self.snapshot.statements) if self.snapshot else ()
+        return self.snapshot.knowledge if self.snapshot else ()
 
     @property
     def is_opening(self) -> bool:
@@ -93,7 +110,7 @@ class RemoteStudy(QObject):
         elif isinstance(request, AddRows) and self.source.paths:
             self.source = replace(self.source, paths=self.source.paths + request.paths)
 
-    def ask(self, command: Command, reply: Reply) -> None:
+    def ask(self, command: Command | Suggest, reply: Reply) -> None:
         self._awaited.append((command, reply))
         self.send(command)
 
@@ -138,6 +155,8 @@ class RemoteStudy(QObject):
                 self.applied.emit()
                 if reply := self._claim(command):
                     reply.applied()
+            case Suggested(suggestions) if self._claim(Suggest()):
+                self.suggested.emit(suggestions)
             case Refused(request, error):
                 self._refuse(request, error)
             case Crashed(report):
@@ -157,8 +176,10 @@ class RemoteStudy(QObject):
             self._opening.remove(request)
         elif isinstance(request, AddRows):
             self.source = replace(self.source, paths=self.source.paths[: -len(request.paths)])
-        reply = self._claim(request)
-        if reply and reply.refused:
+        reply = self._claim(request) or Reply()
+        if isinstance(request, Edit) and isinstance(error, ClashError):
+            (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
+        elif reply.refused:
             reply.refused(error)
         else:
             self.refused.emit(error)

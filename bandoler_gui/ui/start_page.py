@@ -30,8 +30,8 @@ class StartPage(QWidget):
         own = _card(
             "table",
             "Your own data",
-            "Open a table, or drop one on this window: CSV or other delimited text, with a row "
-            "for each case. A network in a BIF file opens for viewing.",
+            "Open a table with a row for each case, or drop one on this window: CSV, Excel and "
+            "others. A network from GeNIe, Hugin, Netica or bnlearn opens for viewing.",
             self.open,
         )
         example = _card(

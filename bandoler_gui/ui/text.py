@@ -29,6 +29,5 @@ def caption(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def counted(number: int, noun: str) -> str:
-    """As in "1 arc" and "1,200 rows"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

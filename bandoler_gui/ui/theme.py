@@ -26,6 +26,7 @@ class Theme:
     warning_wash: str = "#fff3e2"
     good: str = "#00805e"
     ban: str = "#a8487f"
+    hidden: str = "#7a5c00"
     series: tuple[str, ...] = (
         "#a9d5f0", "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#8a94a0",
     )  # fmt: skip
@@ -88,6 +89,7 @@ def _style_sheet(t: Theme) -> str:
         border-color: {t.accent}; font-weight: bold; }}
     QPushButton[look="primary"]:hover, QPushButton[look="primary"]:focus {{
         background: {t.accent_dark}; }}
+    QPushButton[look="primary"]:disabled {{ background: {t.faint}; border-color: {t.faint}; }}
     QPushButton[look="link"] {{ background: transparent; border: 0; color: {t.accent};
         padding: 2px 0; text-align: left; }}
     QPushButton[look="link"]:hover, QPushButton[look="link"]:focus {{ text-decoration: underline; }}
@@ -117,6 +119,13 @@ def _style_sheet(t: Theme) -> str:
     QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
     QScrollBar::add-page, QScrollBar::sub-page {{ background: transparent; }}
     [look="panel"] {{ background: {t.surface}; }}
+    [look="ruled"] {{ background: {t.surface}; border-top: 1px solid {t.line}; }}
+    [look="popup"] {{ background: {t.surface}; border: 1px solid {t.muted}; }}
+    [look="clear"] {{ background: transparent; }}
+    QAbstractScrollArea[look="boxed"] {{ background: {t.surface}; border: 1px solid {t.line}; }}
+    QListWidget[look="boxed"]::item {{ padding: 2px 6px; }}
+    QListWidget[look="boxed"]::item:selected {{ background: {t.accent_wash}; color: {t.ink}; }}
+    QListWidget[look="boxed"]::item:disabled {{ background: {t.window}; color: {t.muted}; }}
     [look="brand"] {{ font-size: 34px; font-weight: bold; }}
     [look="lead"] {{ font-size: 15px; color: {t.muted}; }}
     [look="title"] {{ font-size: 16px; font-weight: bold; }}

@@ -11,12 +11,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from bandoler_gui.phrases import counted
 from bandoler_gui.study.messages import SetPace
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.icons import icon
 from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import counted, label, rich
+from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import row, tool_button
 
 _NOTCHES_PER_DOUBLING = 2

@@ -17,6 +17,7 @@ from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.opener import Opener
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.start_page import StartPage
+from bandoler_gui.ui.stating.desk import Desk
 from bandoler_gui.ui.theme import THEME
 from bandoler_gui.ui.toolbar import Toolbar
 from bandoler_gui.ui.workspace import Workspace
@@ -33,19 +34,21 @@ class MainWindow(QMainWindow):
         self.commands = Actions(self, study)
         self.toolbar = Toolbar(study, self.commands)
         self.start_page = StartPage(study, self.commands)
-        self.workspace = Workspace(study, self.commands)
+        self.notice = Notice(self)
+        # Before whatever has something to say about the new study.
+        study.replaced.connect(self.notice.hide)
+        self.desk = Desk(self, study, self.notice)
+        self.workspace = Workspace(self.desk, self.commands)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
-        self.notice = Notice(self)
         self.keeper = KnowledgeKeeper(self, study, self.notice)
-        self.opener = Opener(self, study, self.keeper, self.notice)
+        self.opener = Opener(self, study, self.keeper, self.desk)
         self._exporter = Exporter(self, study, self.workspace.canvas.network, self.notice)
 
         self.commands.bind(self._handlers())
         self.workspace.strip.reopen_wanted.connect(lambda: self.opener.reopen())
         study.replaced.connect(self._turn_page)
-        study.opened.connect(self.notice.hide)
         study.applied.connect(self.notice.hide)
         study.refused.connect(self.notice.warn)
         study.crashed.connect(self._report_crash)
@@ -95,6 +98,10 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "undo": lambda: study.send(Undo()),
             "redo": lambda: study.send(Redo()),
+            "compose": self.desk.compose,
+            "forms": self.workspace.knowledge.show_forms,
+            "keep": lambda: self.desk.keep_learned(self.workspace.focus.names),
+            "suggest": self.workspace.look_for_suggestions,
             "type": self.workspace.start_typing,
             "learn": lambda: study.send(
                 Transport.PAUSE if study.activity.running else Transport.PLAY

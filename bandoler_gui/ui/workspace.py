@@ -14,22 +14,22 @@ from bandoler_gui.ui.panels.status_strip import StatusStrip
 from bandoler_gui.ui.panels.tiers import TiersPanel
 from bandoler_gui.ui.panels.timeline import Timeline
 from bandoler_gui.ui.panels.variables import VariablesPanel
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.stating.desk import Desk
 from bandoler_gui.ui.widgets import Panel, column, row, tool_button
 
 
 class Workspace(Panel):
-    def __init__(self, study: RemoteStudy, actions: Actions) -> None:
+    def __init__(self, desk: Desk, actions: Actions) -> None:
         super().__init__()
-        self._study = study
+        self._study = study = desk.study
         self._stated = 0
         self.focus = focus = Focus(self)
         study.replaced.connect(self._start)
-        self.canvas = NetworkView(study, focus)
+        self.canvas = NetworkView(desk, focus)
         self.strip = StatusStrip(study, actions)
         self.variables = VariablesPanel(study, focus)
-        self.knowledge = KnowledgePanel(study, focus)
-        self.tiers = TiersPanel(study)
+        self.knowledge = KnowledgePanel(desk, focus)
+        self.tiers = TiersPanel(desk)
         self.inbox = Inbox(study, focus)
         self.inspector = Inspector(study, focus)
         self.timeline = Timeline(study)
@@ -51,6 +51,10 @@ class Workspace(Panel):
     def start_typing(self) -> None:
         self.tabs.setCurrentWidget(self.knowledge)
         self.knowledge.entry.line.setFocus()
+
+    def look_for_suggestions(self) -> None:
+        self.tabs.setCurrentWidget(self.variables)
+        self.variables.suggestions.look()
 
     def _canvas_pane(self, actions: Actions) -> QWidget:
         footer = row(Legend(self.canvas.network), margin=4, spacing=0)

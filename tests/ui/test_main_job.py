@@ -100,7 +100,7 @@ def test_watch_pause_add_knowledge_settle_a_contradiction_and_export(user, tmp_p
     assert_pyagrum_agrees(user.snapshot.network, tmp_path / "clinic.bif")
     user.export("Export the &picture", tmp_path / "clinic.png")
     assert QImage(str(tmp_path / "clinic.png")).width() > 1000
-    user.export("&Save knowledge", tmp_path / "clinic.knowledge")
+    user.export("Export the &knowledge", tmp_path / "clinic.knowledge")
     assert read_knowledge(tmp_path / "clinic.knowledge") == user.study.knowledge
     user.press("Ctrl+Q")
     assert window.isHidden()

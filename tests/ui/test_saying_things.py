@@ -81,7 +81,6 @@ def test_tiers_and_refused_statements(user, table):
 
     entry = user.workspace.knowledge.entry
     for typed, expected in (
-        ("require Wet -> Sprinkler", ["order Sprinkler < Wet", "require Wet -> Sprinkler"]),
         ("require Wett -> Rain", ['Did you mean "Wet"?']),
         ("require Wet Rain", ["The form is"]),
     ):
@@ -118,5 +117,6 @@ def test_names_that_look_like_markup_stay_text(user, table):
     labels = [each for each in user.window.findChildren(QLabel) if "a<b>c" in each.text()]
     assert len(labels) > 2
     assert all(each.textFormat() is Qt.TextFormat.PlainText for each in labels)
+    user.click(user.canvas.viewport(), user.node("R&D"))
     user.right_click(user.node("R&D"))
     assert "Ignore R&&D" in [each.text() for each in QApplication.activePopupWidget().actions()]

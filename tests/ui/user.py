@@ -1,13 +1,17 @@
 """Drives a window as a person does, with mouse and key events."""
 
+import threading
+
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
 from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.study.messages import Activity
+from bandoler_gui.ui.background import THREAD_NAME
 from bandoler_gui.ui.importing.dialog import ImportDialog
+from bandoler_gui.ui.stating.editor import StatementEditor
 
 # The first compilation of the kernels can take a minute, or more on a busy machine.
 PATIENCE_MS = 240_000
@@ -98,11 +102,49 @@ class User:
         )
         QApplication.sendEvent(viewport, event)
 
-    def choose(self, start):
-        """Click the one entry of the open menu whose text starts so."""
-        menu = QApplication.activePopupWidget()
-        (action,) = (each for each in menu.actions() if each.text().startswith(start))
-        self.click(menu, menu.actionGeometry(action).center())
+    def choose(self, *starts):
+        """Click the one entry of the open menu whose text starts so, and so on in its submenu."""
+        for start in starts:
+            menu = QApplication.activePopupWidget()
+            (action,) = (each for each in menu.actions() if each.text().startswith(start))
+            self.click(menu, menu.actionGeometry(action).center())
+            self.wait(lambda menu=menu: QApplication.activePopupWidget() is not menu)
+
+    def take_offer(self, offers, about, text):
+        """Click a button beside the one line that holds these words."""
+        self.wait(lambda: any(about in line.accessibleName() for line in offers.lines))
+        (line,) = (each for each in offers.lines if about in each.accessibleName())
+        (button,) = (each for each in line.findChildren(QPushButton) if text in each.text())
+        self.click(button)
+
+    def pick(self, picker, *searches):
+        self.click(picker.box)
+        popup = QApplication.activePopupWidget()
+        for search in (*searches, ""):
+            QTest.keyClicks(popup.search, search)
+            QTest.keyClick(popup.search, Qt.Key.Key_Return)
+
+    def select(self, box, text):
+        """In a drop-down list, with the keys."""
+        QTest.keyClick(box, Qt.Key.Key_Home)
+        for _ in range(box.findText(text)):
+            QTest.keyClick(box, Qt.Key.Key_Down)
+        assert box.currentText() == text
+
+    def fill(self, box, text):
+        box.selectAll()
+        QTest.keyClicks(box, text)
+
+    def tick(self, box):
+        self.click(box, QPoint(8, box.height() // 2))
+
+    def choose_kind(self, title):
+        editor = self.dialog(StatementEditor)
+        (item,) = editor.kinds.findItems(title, Qt.MatchFlag.MatchExactly)
+        editor.kinds.scrollToItem(item)
+        self.click(editor.kinds.viewport(), editor.kinds.visualItemRect(item).center())
+        QApplication.processEvents()
+        return editor
 
     def show_tab(self, page):
         tabs = self.workspace.tabs
@@ -124,6 +166,9 @@ class User:
 
     def answer(self, button):
         self.click(self.dialog(QMessageBox).button(button))
+
+    def discard_changes(self):
+        self.answer(QMessageBox.StandardButton.Discard)
 
     def accept_guesses(self):
         """Press Enter in the import dialog, if a table has brought it up."""
@@ -163,5 +208,6 @@ class User:
             if left_open:
                 left_open.close()
         if not self.window.close():
-            self.answer(QMessageBox.StandardButton.Discard)
+            self.discard_changes()
             self.wait(self.window.isHidden)
+        self.wait(lambda: THREAD_NAME not in [thread.name for thread in threading.enumerate()])

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 import numpy as np
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsView
 
@@ -16,6 +16,7 @@ from bandoler_gui.ui.canvas.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke
+from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.theme import THEME
 
@@ -50,6 +51,33 @@ class Pan:
 
     def paint(self, painter: QPainter) -> None:
         pass
+
+
+class Marquee:
+    """Dragging the background with Shift or Ctrl adds the variables in a box to the selection."""
+
+    def __init__(
+        self, view: QGraphicsView, scene: NetworkScene, focus: Focus, start: QPoint
+    ) -> None:
+        self._view = view
+        self._scene = scene
+        self._focus = focus
+        self._corner = view.mapToScene(start)
+        self._box = QRectF()
+
+    def move(self, point: QPoint) -> str:
+        self._box = QRectF(self._corner, self._view.mapToScene(point)).normalized()
+        return "Release to select these variables, then right-click one of them."
+
+    def finish(self) -> None:
+        nodes = self._scene.nodes.values()
+        inside = (node.name for node in nodes if self._box.intersects(node.sceneBoundingRect()))
+        self._focus.select(*dict.fromkeys([*self._focus.names, *inside]))
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QPen(QColor(THEME.accent), 0, Qt.PenStyle.DashLine))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(self._box)
 
 
 class NodeDrag:

@@ -22,15 +22,19 @@ _ALWAYS = {
     Kind.FORBIDDEN.value: Stroke("", "", Kind.FORBIDDEN, directed=False),
     "Disputed": Stroke("", "", disputed=True, directed=False),
 }
+_RARER = (
+    Stroke("", "", Kind.NOT_CAUSAL, directed=False),
+    Stroke("", "", Kind.WOULD_ADD),
+    Stroke("", "", Kind.WOULD_REMOVE),
+)
 
 
 class LegendDrawing:
-    """The entries flowed into a width. A preview's strokes are listed only while they show."""
+    """The entries flowed into a width. The rarer strokes are listed only while they show."""
 
     def __init__(self, strokes: Iterable[Stroke], width: float) -> None:
         kinds = {stroke.kind for stroke in strokes}
-        previews = [kind for kind in (Kind.WOULD_ADD, Kind.WOULD_REMOVE) if kind in kinds]
-        entries = _ALWAYS | {kind.value: Stroke("", "", kind) for kind in previews}
+        entries = _ALWAYS | {each.kind.value: each for each in _RARER if each.kind in kinds}
         self._font = font(11)
         self._placed: list[tuple[QPointF, str, Stroke]] = []
         x = y = 0.0

@@ -1,62 +1,176 @@
-"""The menus for an arc, a variable and a pair; each entry is one command."""
+"""The menus for an arc, a variable, a pair and a selection; each entry is one undo step."""
+
+from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QMenu
 
-from bandoler_gui.knowledge.scope import terms_in
-from bandoler_gui.knowledge.statements import Forbid, Ignore, Knowledge, Relation, Require, meaning
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.scope import Scope, terms_in
+from bandoler_gui.knowledge.statements import Extent, Knowledge, Relation, Statement, meaning
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.keeping import kept_structure
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.strokes import Stroke
-from bandoler_gui.ui.edits import about_pair, restate
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import caption
+from bandoler_gui.ui.edits import about_pair, restate, spoken_of, switch
+from bandoler_gui.ui.stating.desk import Desk
+from bandoler_gui.ui.text import caption, shortened
 
-_MAX_WITHDRAWALS = 8
-
-
-def add_arc_entries(menu: QMenu, study: RemoteStudy, stroke: Stroke) -> None:
-    first, second = stroke.source, stroke.target
-    if not stroke.in_network:
-        add_pair_entries(menu, study, first, second)
-        return
-    _offer(menu, study, "Confirm", Require(first, second))
-    _offer(menu, study, "Reverse", Require(second, first))
-    _offer(menu, study, "Link, either way", Require(first, second, Relation.LINK))
-    menu.addSeparator()
-    _offer(menu, study, "Forbid this direction", Forbid(first, second))
-    _offer(menu, study, "Forbid the link", Forbid(first, second, Relation.LINK))
-    _offer_withdrawals(menu, study, about_pair(study.knowledge, first, second))
+_MAX_STATED = 6
+_LIKELY, _UNLIKELY = 0.8, 0.1
+_FIXINGS = {
+    Extent.AT_LEAST: "Keep what has been learned: at least these arcs",
+    Extent.EXACTLY: "Exactly these arcs, and no others among them",
+    Extent.GUESS: "Only as a first guess",
+}
 
 
-def add_pair_entries(menu: QMenu, study: RemoteStudy, first: str, second: str) -> None:
-    for verb, kind in (("Require", Require), ("Forbid", Forbid)):
-        _offer(menu, study, verb, kind(first, second))
-        _offer(menu, study, verb, kind(second, first))
-        _offer(menu, study, f"{verb} a link", kind(first, second, Relation.LINK))
-        menu.addSeparator()
-    _offer_withdrawals(menu, study, about_pair(study.knowledge, first, second))
+class Menus:
+    """Adds entries to a menu, for the study as it stands."""
 
+    def __init__(self, menu: QMenu, desk: Desk, snapshot: Snapshot) -> None:
+        self._menu = menu
+        self._desk = desk
+        self._snapshot = snapshot
+        self._knowledge = snapshot.knowledge
+        self._scope = Scope(self._knowledge, snapshot.schema)
+        self._said = {meaning(each) for each in self._knowledge if each.enabled}
 
-def add_variable_entries(menu: QMenu, study: RemoteStudy, name: str) -> None:
-    _entry(menu, study, f"Ignore {name}", Edit(add=(Ignore((name,)),)))
-    hint = menu.addAction("To relate two variables, click one, then right-click the other")
-    hint.setEnabled(False)
-    _offer_withdrawals(
-        menu, study, tuple(each for each in study.knowledge if name in terms_in(each))
-    )
+    def fill(self, chosen: Sequence[str], name: str | None, stroke: Stroke | None) -> None:
+        """For a click on a variable, a stroke or neither, while some variables are chosen."""
+        if name is not None and name not in chosen:
+            chosen = [*chosen, name] if len(chosen) == 1 else [name]
+        if stroke is not None:
+            self.for_arc(stroke)
+        elif not chosen:
+            self.for_network()
+        elif len(chosen) == 1:
+            self.for_variable(chosen[0])
+        else:
+            if len(chosen) == 2:
+                self.for_pair(*chosen)
+            self.for_selection(chosen)
+            if name is not None:
+                self.submenu(f"{name} alone").for_variable(name)
 
+    def for_arc(self, stroke: Stroke) -> None:
+        first, second = stroke.source, stroke.target
+        if not (stroke.in_network and stroke.directed):
+            self.for_pair(first, second)
+            return
+        self._state("Confirm", said.Require(first, second))
+        self._state("Reverse", said.Require(second, first))
+        self._state("Link, either way", said.Require(first, second, Relation.LINK))
+        self._menu.addSeparator()
+        self._state("Forbid this direction", said.Forbid(first, second))
+        self._state("Forbid the link", said.Forbid(first, second, Relation.LINK))
+        self._menu.addSeparator()
+        self._subtler(first, second)
 
-def _offer(menu: QMenu, study: RemoteStudy, verb: str, statement: Require | Forbid) -> None:
-    if meaning(statement) not in map(meaning, study.knowledge):
-        _entry(menu, study, f"{verb}: {describe(statement)}", restate(study.knowledge, statement))
+    def for_pair(self, first: str, second: str) -> None:
+        for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
+            self._state(verb, kind(first, second))
+            self._state(verb, kind(second, first))
+            self._state(f"{verb} a link", kind(first, second, Relation.LINK))
+            self._menu.addSeparator()
+        self._subtler(first, second)
 
+    def for_variable(self, name: str) -> None:
+        desk, network = self._desk, self._snapshot.network
+        self._state("No causes", said.NoCauses(name))
+        self._state("No effects", said.NoEffects(name))
+        parents = tuple(parent for parent, child in network.arcs if child == name)
+        only = said.OnlyParents(parents, name)
+        self._entry(f"Only certain variables may cause {name}…", lambda: desk.compose(only))
+        limits = self.submenu("Limit its direct causes")
+        for most in (1, 2, 3, 4):
+            limits._limit(name, most)
+        chances = said.Expect(name, (), 50)
+        self._entry("Give my own probabilities…", lambda: desk.compose(chances))
+        self._menu.addSeparator()
+        self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
+        self._state("Records experiments", said.Intervention(name))
+        about = [each for each in self._knowledge if name in spoken_of(each, self._scope)]
+        self._stated(tuple(sorted(about, key=lambda each: name not in terms_in(each))))
+        self._hint("To relate two variables, click one, then right-click the other")
 
-def _offer_withdrawals(menu: QMenu, study: RemoteStudy, statements: Knowledge) -> None:
-    menu.addSeparator()
-    for statement in statements[:_MAX_WITHDRAWALS]:
-        _entry(menu, study, f"Withdraw: {describe(statement)}", Edit(remove=(statement,)))
+    def for_selection(self, names: Sequence[str]) -> None:
+        self._menu.addSeparator()
+        fixing = self.submenu(f"Fix the arcs among these {len(names)}")
+        for extent, text in _FIXINGS.items():
+            structure = kept_structure(self._snapshot, names, extent)
+            fixing._send(text, Edit(add=(structure,)), enabled=bool(structure.variables))
+        drawn = kept_structure(self._snapshot, names, Extent.EXACTLY)
+        fixing._entry("Change them first…", lambda: self._desk.compose(drawn))
+        group = said.Group("", tuple(names))
+        self._entry(f"Make these {len(names)} a group…", lambda: self._desk.compose(group))
 
+    def for_network(self) -> None:
+        self._menu.addSeparator()
+        text = "Keep what has been learned: the whole network"
+        self._entry(text, self._desk.keep_learned, enabled=bool(self._snapshot.arcs))
+        self._entry("New statement…", self._desk.compose)
+        self._hint("Right-click an arc or a variable. Shift+drag selects several")
 
-def _entry(menu: QMenu, study: RemoteStudy, text: str, edit: Edit) -> None:
-    brief = text if len(text) <= 110 else f"{text[:109]}…"
-    menu.addAction(caption(brief)).triggered.connect(lambda: study.send(edit))
+    def _subtler(self, first: str, second: str) -> None:
+        both_ways = ((first, second), (second, first))
+        beliefs = self.submenu("Believe, and let the data overrule me")
+        for word, chance in (("Likely", _LIKELY), ("Unlikely", _UNLIKELY)):
+            for pair in both_ways:
+                beliefs._state(word, said.Believe(chance, *pair))
+            beliefs._state(f"{word} link", said.Believe(chance, first, second, Relation.LINK))
+            beliefs._menu.addSeparator()
+        belief = said.Believe(_LIKELY, first, second)
+        beliefs._entry("Another probability…", lambda: self._desk.compose(belief))
+        paths = self.submenu("Paths through other variables")
+        for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
+            for pair in both_ways:
+                paths._state(verb, kind(*pair, Relation.PATH))
+        self._state("Not causal", said.HiddenCause(first, second))
+        self._menu.addSeparator()
+        for pair in both_ways:
+            if pair not in self._snapshot.network.arcs:
+                self._why_not(*pair)
+        self._stated(about_pair(self._knowledge, self._scope, first, second))
+
+    def _why_not(self, parent: str, child: str) -> None:
+        self._entry(f"Why not {parent} → {child}?", lambda: self._desk.explain(parent, child))
+
+    def _limit(self, name: str, most: int) -> None:
+        earlier = tuple(
+            each
+            for each in self._knowledge
+            if isinstance(each, said.LimitParents) and each.variables == name
+            if each.enabled and (each.since, each.until) == (0, None)
+        )
+        limit = said.LimitParents(most, name)
+        self._send(f"At most {most}", Edit((limit,), earlier), meaning(limit) not in self._said)
+
+    def _stated(self, statements: Knowledge) -> None:
+        self._menu.addSeparator()
+        for each in statements[:_MAX_STATED]:
+            if each.enabled:
+                self._send(f"Withdraw: {describe(each)}", Edit(remove=(each,)))
+            else:
+                self._send(f"Switch on: {describe(each)}", switch((each,), enabled=True))
+
+    def _state(self, verb: str, statement: Statement) -> None:
+        if meaning(statement) not in self._said:
+            self._send(f"{verb}: {describe(statement)}", restate(self._knowledge, statement))
+
+    def _send(self, text: str, edit: Edit, enabled: bool = True) -> None:
+        self._entry(text, lambda: self._desk.study.send(edit), enabled)
+
+    def _hint(self, text: str) -> None:
+        self._menu.addSeparator()
+        self._menu.addAction(text).setEnabled(False)
+
+    def _entry(self, text: str, on_choice: Callable[[], object], enabled: bool = True) -> None:
+        action = self._menu.addAction(caption(shortened(text, 100)))
+        action.setEnabled(enabled)
+        action.triggered.connect(lambda: on_choice())
+
+    def submenu(self, title: str) -> "Menus":
+        menu = QMenu(caption(title), self._menu)
+        self._menu.addMenu(menu)
+        return Menus(menu, self._desk, self._snapshot)

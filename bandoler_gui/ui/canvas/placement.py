@@ -1,12 +1,13 @@
 """Decides where each variable stands, and when a new layout is worth the disturbance."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
+from itertools import combinations, count
 from math import cos, sin, tau
 
 from bandoler_gui.ui.canvas.layout import NODE_HEIGHT, Pair, Point, layered
 
 _CLEARANCE = 12.0
+_MOST_SPREAD = 2.0
 
 
 class Placement:
@@ -26,6 +27,20 @@ class Placement:
             wanted = self.positions.get(name, (0.0, below + 2 * NODE_HEIGHT))
             self.positions[name] = self._free_spot(wanted, widths[name], self._widths)
             self._widths[name] = widths[name]
+
+    def adopt(
+        self, positions: Mapping[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
+    ) -> None:
+        """Start from a drawing made elsewhere, spread out if that was made for smaller boxes."""
+        spread = min(_spread(positions, widths), _MOST_SPREAD)
+        self.positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
+        self._widths = {}
+        self.admit({name: width for name, width in widths.items() if name in positions})
+        self._laid_out = set(arcs)
+        if self._widths.keys() != widths.keys():
+            pinned, self.pinned = self.pinned, set(self._widths)
+            self.lay_out(widths, arcs, 1.5)
+            self.pinned = pinned
 
     def drift(self, arcs: Sequence[Pair]) -> float:
         """The share of arcs that the layout was not made for."""
@@ -71,3 +86,14 @@ class Placement:
             and abs(point[0] - self.positions[name][0]) < (width + other) / 2 + _CLEARANCE
             for name, other in others.items()
         )
+
+
+def _spread(positions: Mapping[str, Point], widths: Mapping[str, float]) -> float:
+    """The least magnification at which no two boxes crowd each other."""
+    most = 1.0
+    for one, other in combinations(positions.keys() & widths.keys(), 2):
+        across, down = (abs(a - b) for a, b in zip(positions[one], positions[other], strict=True))
+        wide = (widths[one] + widths[other]) / 2 + _CLEARANCE
+        if 0 < (room := max(across / wide, down / (NODE_HEIGHT + _CLEARANCE))) < 1:
+            most = max(most, 1.001 / room)
+    return most

@@ -80,6 +80,8 @@ class NetworkScene(QGraphicsScene):
         self.nodes.update((node.name, node) for node in newcomers)
         if self.placement.positions:
             self.placement.admit(self._widths())
+        elif snapshot.network.positions:
+            self.placement.adopt(snapshot.network.positions, self._widths(), self._pairs)
         else:
             self.placement.lay_out(self._widths(), self._pairs, aspect)
         for node in newcomers:

@@ -19,6 +19,8 @@ _ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
 _SIGNS: dict[Kind, _Sign] = {
     Kind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
     Kind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
+    # A fork: one unseen cause, with a branch to each end.
+    Kind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
     Kind.WOULD_ADD: ((-3, 0, 3, 0), (0, -3, 0, 3)),
     Kind.WOULD_REMOVE: ((-3, 0, 3, 0),),
 }
@@ -58,6 +60,9 @@ class StrokeShape:
         pen = _pen(colour, self._width)
         if not stroke.in_network:
             pen.setDashPattern([0.1, 2.4])
+        elif stroke.kind is Kind.NOT_CAUSAL:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern([length / self._width for length in (8, 2.5, 2, 2.5)])
         elif stroke.undecided:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern([7 / self._width, 3.5 / self._width])
@@ -80,6 +85,7 @@ def _colour(stroke: Stroke) -> QColor:
         Kind.LEARNED: THEME.arc,
         Kind.REQUIRED: THEME.accent,
         Kind.FORBIDDEN: THEME.ban,
+        Kind.NOT_CAUSAL: THEME.hidden,
         Kind.WOULD_ADD: THEME.good,
         Kind.WOULD_REMOVE: THEME.faint,
     }

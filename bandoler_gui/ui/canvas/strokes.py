@@ -4,8 +4,13 @@ from dataclasses import dataclass, replace
 from enum import Enum
 
 from bandoler_gui.dialogue.verdict import Prompt
-from bandoler_gui.knowledge.statements import Forbid, Relation, Require
+from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.edits import names_of
+
+# A ban on more pairs than this would hide the network, so only the list shows it.
+_MOST_PAIRS_DRAWN = 12
 
 
 class Kind(Enum):
@@ -14,6 +19,7 @@ class Kind(Enum):
     LEARNED = "Learned"
     REQUIRED = "Required"
     FORBIDDEN = "Forbidden"
+    NOT_CAUSAL = "Hidden cause, not causal"
     WOULD_ADD = "Would be added"
     WOULD_REMOVE = "Would be removed"
 
@@ -30,7 +36,7 @@ class Stroke:
     undecided: bool = False
     # A statement about it is in an open prompt.
     disputed: bool = False
-    # False for a ban on either direction.
+    # False for a ban on either direction, and for a link that is not causal.
     directed: bool = True
     # Another stroke takes the straight line between its ends.
     aside: bool = False
@@ -61,6 +67,7 @@ _MEANINGS = {
     Kind.LEARNED: "Right-click to confirm, reverse or forbid it.",
     Kind.REQUIRED: "Required by you.",
     Kind.FORBIDDEN: "Forbidden by you.",
+    Kind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
     Kind.WOULD_ADD: "It would be added if you trust the data.",
     Kind.WOULD_REMOVE: "It would be removed if you trust the data.",
 }
@@ -69,8 +76,11 @@ _MEANINGS = {
 def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
     """The arcs, the bans, and what withdrawing the previewed prompt's statements would change."""
     disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
+    scope = Scope(snapshot.knowledge, snapshot.schema)
     disputed_links = {
-        frozenset((each.first, each.second)) for each in disputed if isinstance(each, Require)
+        frozenset(pair)
+        for each in disputed.intersection(snapshot.knowledge)
+        for pair in _claimed(each, scope)
     }
     leaving = previewed.would_remove if previewed else ()
     strokes = []
@@ -78,17 +88,22 @@ def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
         pair = (arc.parent, arc.child)
         in_dispute = frozenset(pair) in disputed_links
         kind = Kind.REQUIRED if arc.required else Kind.LEARNED
+        if not arc.causal:
+            kind = Kind.NOT_CAUSAL
         if pair in leaving and not in_dispute:
             kind = Kind.WOULD_REMOVE
-        strokes.append(Stroke(*pair, kind, arc.strength, arc.undecided, in_dispute))
-    for report in snapshot.statements:
-        if (
-            isinstance(ban := report.statement, Forbid)
-            and isinstance(ban.first, str)
-            and isinstance(ban.second, str)
-        ):
-            stroke = Stroke(ban.first, ban.second, Kind.FORBIDDEN, disputed=ban in disputed)
-            strokes.append(replace(stroke, directed=ban.relation is Relation.ARC))
+        undecided = arc.undecided and arc.causal
+        strokes.append(Stroke(*pair, kind, arc.strength, undecided, in_dispute, arc.causal))
+    bans: dict[tuple[str, str], Stroke] = {}
+    for ban in snapshot.knowledge:
+        if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
+            for pair in _banned(ban, scope):
+                # A ban on a path is a ban on the arc too. Bans on one pair share a stroke.
+                same = bans.get(pair, Stroke(*pair, Kind.FORBIDDEN))
+                directed = same.directed and ban.relation is not Relation.LINK
+                in_dispute = same.disputed or ban in disputed
+                bans[pair] = replace(same, directed=directed, disputed=in_dispute)
+    strokes += bans.values()
     if previewed:
         strokes += [Stroke(*pair, Kind.WOULD_ADD) for pair in previewed.would_add]
 
@@ -101,3 +116,22 @@ def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
             result.append(replace(stroke, aside=ends in taken))
             taken.add(ends)
     return result
+
+
+def _claimed(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
+    """The pairs that it requires to be joined."""
+    if isinstance(statement, Structure):
+        return [*statement.arcs, *statement.links]
+    if isinstance(statement, Require) and statement.enabled:
+        pairs = scope.pairs(statement.first, statement.second)
+        return [(scope.names[a], scope.names[b]) for a, b in pairs]
+    return []
+
+
+def _banned(ban: Forbid, scope: Scope) -> list[tuple[str, str]]:
+    tails, heads = names_of(ban.first, scope), names_of(ban.second, scope)
+    if len(tails) * len(heads) > _MOST_PAIRS_DRAWN:
+        return []
+    pairs = [(a, b) for a in tails for b in heads if a != b]
+    is_link = ban.relation is Relation.LINK
+    return [(a, b) for a, b in pairs if not (is_link and b < a and (b, a) in pairs)]

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
-from bandoler_gui.ui.canvas.gestures import Drag, NodeDrag, Pan, node_at
-from bandoler_gui.ui.canvas.menus import add_arc_entries, add_pair_entries, add_variable_entries
+from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
+from bandoler_gui.ui.canvas.menus import Menus
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stillness import Stillness
 from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.stating.desk import Desk
 from bandoler_gui.ui.theme import THEME
 
 _MIN_ZOOM, _MAX_ZOOM = 0.05, 4.0
@@ -36,9 +36,10 @@ class NetworkView(QGraphicsView):
     # What releasing the mouse would do, or nothing once it is released.
     hinted = Signal(str)
 
-    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+    def __init__(self, desk: Desk, focus: Focus) -> None:
         super().__init__()
-        self._study = study
+        self._desk = desk
+        self._study = study = desk.study
         self._focus = focus
         self.network = NetworkScene(self)
         self._shown: Snapshot | None = None
@@ -50,6 +51,7 @@ class NetworkView(QGraphicsView):
         # A study is first laid out before the view has its size, so that layout is provisional.
         self._untouched = False
         self._pressed: QPoint | None = None
+        self._adding = False
         self._drag: Drag | None = None
         self.setScene(self.network)
         self.setSceneRect(-_EXTENT, -_EXTENT, 2 * _EXTENT, 2 * _EXTENT)
@@ -102,6 +104,7 @@ class NetworkView(QGraphicsView):
         self._untouched, self._editing = False, True
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position().toPoint()
+            self._adding = event.modifiers() != Qt.KeyboardModifier.NoModifier
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.mousePressEvent(event)
@@ -114,6 +117,8 @@ class NetworkView(QGraphicsView):
         if not self._drag and (point - start).manhattanLength() >= QApplication.startDragDistance():
             if node := node_at(self, start):
                 self._drag = NodeDrag(self, self.network, self._study, node, start)
+            elif self._adding:
+                self._drag = Marquee(self, self.network, self._focus, start)
             else:
                 self._drag, self._fitting = Pan(self, start), False
         if self._drag:
@@ -127,7 +132,7 @@ class NetworkView(QGraphicsView):
             self._drag.move(event.position().toPoint())
             self._drag.finish()
         else:
-            self._click(self._pressed, adding=event.modifiers() != Qt.KeyboardModifier.NoModifier)
+            self._click(self._pressed, adding=self._adding)
         self._end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -139,25 +144,16 @@ class NetworkView(QGraphicsView):
             self._focus.select()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not self._study.editable:
+        if not (self._study.editable and self._study.snapshot):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        node = node_at(self, event.pos())
+        arc = None if node else self._arc_at(event.pos())
         chosen = [name for name in self._focus.names if name in self.network.nodes]
-        if node := node_at(self, event.pos()):
-            chosen = list(dict.fromkeys([*chosen, node.name]))
-            chosen = chosen if len(chosen) == 2 else [node.name]
-        if not node and (arc := self._arc_at(event.pos())):
-            add_arc_entries(menu, self._study, arc.stroke)
-        elif len(chosen) == 2:
-            add_pair_entries(menu, self._study, *chosen)
-        if node or (menu.isEmpty() and len(chosen) == 1):
-            menu.addSeparator()
-            add_variable_entries(menu, self._study, node.name if node else chosen[0])
-        if menu.isEmpty():
-            menu.addAction("Right-click an arc or a variable to say what you know").setEnabled(
-                False
-            )
+        Menus(menu, self._desk, self._study.snapshot).fill(
+            chosen, node.name if node else None, arc.stroke if arc else None
+        )
         menu.popup(event.globalPos())
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
@@ -195,7 +191,7 @@ class NetworkView(QGraphicsView):
         if snapshot is None:
             return
         if snapshot is not self._shown:
-            self._untouched = self._shown is None
+            self._untouched = self._shown is None and not snapshot.network.positions
             self._shown = snapshot
             self.network.show_variables(snapshot, self._aspect())
             self._show_strokes()

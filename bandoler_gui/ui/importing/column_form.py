@@ -11,12 +11,13 @@ from bandoler_gui.data.options import (
     ImportOptions,
 )
 from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.phrases import counted
 from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
 from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
 from bandoler_gui.ui.importing.histogram import HistogramView
 from bandoler_gui.ui.importing.preview import ColumnPreview
 from bandoler_gui.ui.importing.state_list import StateList
-from bandoler_gui.ui.text import counted, label, rich
+from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import Panel, column, row
 
 _ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}

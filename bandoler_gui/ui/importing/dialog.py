@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import counted
 from bandoler_gui.study.import_file import read_import_options, write_import_options
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write
@@ -19,7 +20,7 @@ from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import Preview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
-from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look
 
 _ROOMY = QSize(1180, 740)

@@ -7,8 +7,9 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.phrases import counted
 from bandoler_gui.ui.importing.preview import ColumnPreview, Preview
-from bandoler_gui.ui.text import counted, rich
+from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -34,6 +34,8 @@ class Entry:
     sign: str = ""
     colour: str = THEME.muted
     ticked: bool | None = None
+    # Its title is greyed, as that of an unticked entry is.
+    idle: bool = False
 
 
 class EntryList(QListWidget):
@@ -122,7 +124,7 @@ class _EntryDelegate(QStyledItemDelegate):
         left, top = option.rect.left() + _PADDING, option.rect.top() + _PADDING
         painter.save()
         for text, colour in (
-            (entry.title, THEME.muted if entry.ticked is False else THEME.ink),
+            (entry.title, THEME.muted if entry.idle or entry.ticked is False else THEME.ink),
             (entry.detail, entry.colour),
         ):
             fitted, height = self._fitted(entry, text)

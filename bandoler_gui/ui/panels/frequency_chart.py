@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from bandoler_gui.dialogue.verdict import Frequencies
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.ui.text import counted, rich
+from bandoler_gui.phrases import counted
+from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME, font
 
 _LINE = 18

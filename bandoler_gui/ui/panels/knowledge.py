@@ -5,20 +5,22 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListView
 
 from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.scope import terms_in
+from bandoler_gui.knowledge.grammar import FORMS
+from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.knowledge.statements import Knowledge, meaning
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.snapshot import StatementReport
-from bandoler_gui.ui.edits import mark_as_facts
+from bandoler_gui.ui.edits import mark_as_facts, spoken_of, switch
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.panels.effects import EffectsView
 from bandoler_gui.ui.panels.entry_list import Entry, EntryList
 from bandoler_gui.ui.panels.statement_entry import StatementEntry
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import rich
+from bandoler_gui.ui.stating.desk import Desk
+from bandoler_gui.ui.text import rich, shortened
 from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import Panel, button, column, row
+from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
 
 _SIGNS = {
     Status.UNCHECKED: ("?", THEME.muted),
@@ -28,28 +30,55 @@ _SIGNS = {
     Status.TENSION: ("≈", THEME.warning),
     Status.CONTRADICTED: ("!", THEME.warning),
     Status.UNTESTABLE: ("–", THEME.muted),
+    Status.WEIGHED: ("%", THEME.accent),
+    Status.OFF: ("⊘", THEME.muted),
+    Status.WAITING: ("…", THEME.muted),
+    Status.ENDED: ("■", THEME.muted),
+    Status.UNUSED: ("×", THEME.warning),
 }
+_IDLE = (Status.OFF, Status.WAITING, Status.ENDED)
 _INVITATION = (
     "You have stated nothing yet.\n\n"
     "Drag from a cause to its effect on the network, right-click an arc, sort the variables "
-    "under Tiers, or type a statement below."
+    "under Tiers, or choose New statement."
 )
+_AROUND_ANY = (
+    'Around any of them: off fact require A -> B from 500 until 5000 because "Seen in trials"',
+    "Where a form shows A, a list, a wildcard such as Lab* or a group such as @Habits will do.",
+)
+_FORM_LINES = (*(f"•  {form}" for form in FORMS.values()), *_AROUND_ANY)
+_EFFECTS_HEIGHT = 170
 
 
 class KnowledgePanel(Panel):
-    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+    def __init__(self, desk: Desk, focus: Focus) -> None:
         super().__init__()
-        self._study = study
+        self._desk = desk
+        self._study = study = desk.study
         self._focus = focus
-        self._knowledge: Knowledge = ()
+        self._reports: tuple[StatementReport, ...] = ()
         self.list = EntryList("Statements", when_empty=_INVITATION)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.fact = QCheckBox("This is a fact")
+        self.enabled = QCheckBox("Switched on")
+        self.enabled.setToolTip(rich("A statement that is switched off is kept, but does nothing."))
+        self.fact = QCheckBox("A fact")
         self.fact.setToolTip(rich("The data's objections to a fact never pause learning."))
+        self.change = button("Change…", self._change)
+        self.change.setToolTip(rich("Change the statement, its note or when it holds."))
         self.remove = button("Remove", self._remove)
+        self.effects = EffectsView()
+        self._effects_area = scrolling(self.effects)
+        self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
+        self._controls = Panel("ruled")
+        ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
+        self._controls.setLayout(column(ticks, buttons, self._effects_area, margin=12))
+        self._controls.hide()
+        self.new = button("New statement…", desk.compose, "primary")
+        self.forms = button("How to type", self.show_forms, "link")
         self.entry = StatementEntry(study)
-        footer = column(row(self.fact, None, self.remove), self.entry, margin=12, spacing=12)
-        layout = column(self.list, footer, spacing=0)
+        footer = Panel("ruled")
+        footer.setLayout(column(row(self.new, None, self.forms), self.entry, margin=12))
+        layout = column(self.list, self._controls, footer, spacing=0)
         layout.setContentsMargins(0, 6, 0, 0)
         layout.setStretch(0, 1)
         self.setLayout(layout)
@@ -58,37 +87,51 @@ class KnowledgePanel(Panel):
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
             shortcut.activated.connect(self._remove)
         self.fact.clicked.connect(self._mark)
+        self.enabled.clicked.connect(self._switch)
+        self.list.itemActivated.connect(self._change)
         self.list.itemSelectionChanged.connect(self._seek)
         study.changed.connect(self._follow)
 
+    def show_forms(self) -> None:
+        self._desk.notice.tell("A typed statement takes one of these forms.", _FORM_LINES)
+
     def _selected(self) -> Knowledge:
-        return tuple(self._knowledge[place] for place in self.list.selected_rows)
+        return tuple(self._reports[place].statement for place in self.list.selected_rows)
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
         if snapshot is None:
             return
-        self._knowledge = self._study.knowledge
-        self.list.show_entries([_entry(report) for report in snapshot.statements])
+        if snapshot.statements != self._reports:
+            self._reports = snapshot.statements
+            self.list.show_entries([_entry(report) for report in snapshot.statements])
         self._show_controls()
 
     def _show_controls(self) -> None:
-        selected = self._selected()
-        for control in (self.fact, self.remove):
-            control.setVisible(bool(self._knowledge))
-            control.setEnabled(bool(selected) and self._study.editable)
-        self.fact.setChecked(bool(selected) and all(each.fact for each in selected))
+        selected, snapshot = self._selected(), self._study.snapshot
+        self.new.setEnabled(self._study.editable)
+        self._controls.setVisible(bool(selected))
+        self._controls.setEnabled(bool(selected) and self._study.editable)
+        self.enabled.setChecked(all(each.enabled for each in selected))
+        self.fact.setChecked(all(each.fact for each in selected))
+        self.change.setEnabled(len(selected) == 1)
+        self._effects_area.setVisible(len(selected) == 1)
+        if len(selected) == 1 and snapshot:
+            self.effects.show_statement(selected[0], snapshot.knowledge, snapshot.schema)
 
     def _seek(self) -> None:
         self._show_controls()
-        self._focus.seek(
-            *dict.fromkeys(
-                name
-                for each in self._selected()
-                for name in terms_in(each)
-                if isinstance(name, str)
-            )
-        )
+        if snapshot := self._study.snapshot:
+            scope = Scope(snapshot.knowledge, snapshot.schema)
+            names = (name for each in self._selected() for name in spoken_of(each, scope))
+            self._focus.seek(*dict.fromkeys(names))
+
+    def _change(self) -> None:
+        if self.change.isEnabled():
+            self._desk.compose(self._selected()[0], amending=True)
+
+    def _switch(self, enabled: bool) -> None:
+        self._study.send(switch(self._selected(), enabled))
 
     def _remove(self) -> None:
         if self.remove.isEnabled():
@@ -101,8 +144,9 @@ class KnowledgePanel(Panel):
 
 def _entry(report: StatementReport) -> Entry:
     statement, status = report.statement, report.status
-    sign, colour = _SIGNS.get(status, ("–", THEME.muted))
+    sign, colour = _SIGNS[status]
     is_fact = statement.fact and status is not Status.TENSION
     detail = f"Fact; {status.value}" if is_fact else status.value.capitalize()
-    tip = format_statement(statement)
-    return Entry(meaning(statement), describe(statement), detail, tip, sign, colour)
+    detail += statement.note and f"\nNote: {shortened(statement.note, 200)}"
+    tip, idle = shortened(format_statement(statement), 600), status in _IDLE
+    return Entry(meaning(statement), describe(statement), detail, tip, sign, colour, idle=idle)

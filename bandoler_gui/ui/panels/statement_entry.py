@@ -1,29 +1,20 @@
 """The line for typing a statement, with completion and its error beside it."""
 
-import re
-
-from PySide6.QtCore import QEvent, QStringListModel, Qt
+from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QWidget
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.grammar import KEYWORDS
+from bandoler_gui.formats.knowledge_networks import NetworkFiles
+from bandoler_gui.knowledge.grammar import FORMS
 from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.spelling import quote
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.stating.completion import complete
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column
 
-_FORMS = {
-    "require A -> B": "a direct cause",
-    "forbid A -- B": "no direct link",
-    "order A, B < C": "what comes first",
-    "ignore A": "leave it out",
-}
 _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
-# Skips whole quoted names, and captures the name that is still being typed.
-_LAST_WORD = re.compile(r'(?:"(?:[^"\\]|\\.)*"|[^"])*?("[^"]*|[\w.][\w.-]*)$')
 
 
 class StatementEntry(QWidget):
@@ -33,19 +24,29 @@ class StatementEntry(QWidget):
         self.line = _CompletingLine(study)
         self.error = label(look="error")
         self.error.hide()
+        self.form = label(look="muted")
+        self.form.hide()
         self.line.returnPressed.connect(self._submit)
         self.line.textEdited.connect(self.error.hide)
-        self.setLayout(column(self.error, self.line, _crib(), spacing=6))
+        self.line.verb_changed.connect(self._show_form)
+        self.line.textChanged.connect(lambda text: None if text else self.form.hide())
+        self.setLayout(column(self.error, self.form, self.line, spacing=6))
         study.replaced.connect(self.error.hide)
         study.changed.connect(self._follow)
 
     def _follow(self) -> None:
         self.setEnabled(self._study.editable)
 
+    def _show_form(self, verb: str) -> None:
+        self.form.setText(f"As in: {FORMS.get(verb)}")
+        self.form.setVisible(verb in FORMS)
+
     def _submit(self) -> None:
-        text = self.line.text()
+        text, paths = self.line.text(), self._study.source.paths
+        # A file that a statement names is looked for beside the table.
+        files = NetworkFiles(paths[0].parent) if paths else NetworkFiles()
         try:
-            statements = parse_knowledge(text)
+            statements = parse_knowledge(text, files)
         except BandolerError as error:
             self._refuse(error)
             return
@@ -61,19 +62,15 @@ class StatementEntry(QWidget):
     def _refuse(self, error: BandolerError) -> None:
         self.error.setText(str(error))
         self.error.show()
-
-
-def _crib() -> QWidget:
-    forms, meanings = zip(*_FORMS.items(), strict=True)
-    crib = QWidget()
-    sides = (label("\n".join(side), "muted", wrap=False) for side in (forms, meanings))
-    crib.setLayout(row(*sides, None, spacing=12))
-    return crib
+        self.form.hide()
 
 
 class _CompletingLine(QLineEdit):
+    # With the opening word of what is being typed.
+    verb_changed = Signal(str)
+
     def __init__(self, study: RemoteStudy) -> None:
-        super().__init__(placeholderText="Type a statement, then Enter")
+        super().__init__(placeholderText="Or type one, then Enter", maxLength=2**31 - 1)
         self.setProperty("look", "entry")
         self.setAccessibleName("Statement")
         self._study = study
@@ -112,17 +109,11 @@ class _CompletingLine(QLineEdit):
         return True
 
     def _offer(self) -> None:
-        before = self.text()[: self.cursorPosition()]
-        found = _LAST_WORD.match(before)
-        offers = []
-        if found and (snapshot := self._study.snapshot):
-            self._word_start = found.start(1)
-            at_verb = before[: self._word_start].strip().lower() in ("", "fact", "tentative")
-            words = KEYWORDS if at_verb else tuple(map(quote, snapshot.schema.names))
-            typed = found[1].strip('"').casefold()
-            # A word that is complete needs no offer, so Enter can submit it.
-            if found[1] not in words:
-                offers = [word for word in words if word.strip('"').casefold().startswith(typed)]
+        if (snapshot := self._study.snapshot) is None:
+            return
+        found = complete(self.text()[: self.cursorPosition()], snapshot.schema, snapshot.knowledge)
+        self._word_start, offers = found.start, list(found.offers)
+        self.verb_changed.emit(found.verb)
         self._offers.setStringList(offers)
         if offers:
             self._completer.complete()

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
 
+from bandoler_gui.phrases import counted
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, button, row, set_look
 
 

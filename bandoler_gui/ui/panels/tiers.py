@@ -1,26 +1,34 @@
 """The panel that turns moves on the tiers board into an order statement."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtWidgets import QComboBox
 
+from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.scope import Scope
-from bandoler_gui.knowledge.statements import Order
+from bandoler_gui.knowledge.statements import Order, Term
+from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.ui.panels.tiers_board import Tiers, TiersBoard
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
+from bandoler_gui.ui.stating.desk import Desk
+from bandoler_gui.ui.stating.orders import moved, says_something, spelled_out
+from bandoler_gui.ui.stating.picker import term_text
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, column, scrolling
 
 
 class TiersPanel(Panel):
-    def __init__(self, study: RemoteStudy) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._study = study
+        self._study = study = desk.study
+        self._notice = desk.notice
         self._orders: list[Order] = []
         # One tier states nothing yet, so it waits here for a second.
-        self._draft: Tiers = ()
+        self._draft = Order(())
         self._choice = QComboBox()
+        self._standing = label(look="muted")
         self.board = TiersBoard()
         area = scrolling(self.board)
         advice = label(
@@ -28,8 +36,10 @@ class TiersPanel(Panel):
             "anything in an earlier one.",
             "muted",
         )
-        self.setLayout(column(column(advice, self._choice, margin=12), area, spacing=0))
-        self.board.rearranged.connect(self._state)
+        heading = column(advice, self._choice, self._standing, margin=12)
+        self.setLayout(column(heading, area, spacing=0))
+        self.board.dropped.connect(self._move)
+        self.board.marked.connect(self._mark)
         self.board.dragged_over.connect(
             lambda point: area.ensureVisible(point.x(), point.y(), 0, 24)
         )
@@ -37,19 +47,17 @@ class TiersPanel(Panel):
         study.replaced.connect(self._start)
         study.changed.connect(self._follow)
 
-    def _order(self) -> Order | None:
-        return self._orders[self._choice.currentIndex()] if self._orders else None
+    def _order(self) -> Order:
+        return self._orders[self._choice.currentIndex()] if self._orders else self._draft
 
     def _start(self) -> None:
-        self._draft = ()
+        self._draft = Order(())
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
         if snapshot is None:
             return
-        orders = [
-            each for each in self._study.knowledge if isinstance(each, Order) and each.enabled
-        ]
+        orders = [each for each in snapshot.knowledge if isinstance(each, Order) and each.enabled]
         if orders != self._orders:
             # An order that was just edited may have moved in the list.
             fresh = [place for place, each in enumerate(orders) if each not in self._orders]
@@ -58,21 +66,59 @@ class TiersPanel(Panel):
             self._choice.addItems([f"Order {n + 1} of {len(orders)}" for n in range(len(orders))])
             self._choice.setCurrentIndex(fresh[0] if fresh else 0)
             if orders:
-                self._draft = ()
+                self._start()
         self._choice.setVisible(len(orders) > 1)
-        order = self._order()
         self.board.setEnabled(self._study.editable)
-        scope = Scope(self._study.knowledge, snapshot.schema)
-        tiers = self._draft
-        if order is not None:
-            tiers = tuple(tuple(scope.names[v] for v in tier) for tier in scope.tiers(order))
+        scope = Scope(snapshot.knowledge, snapshot.schema)
+        try:
+            members = scope.tiers(self._order())
+        except BandolerError:
+            # The draft used a group that is gone.
+            self._start()
+            members = ()
+        order = self._order()
+        idle = not order.holds_at(snapshot.rows)
+        self._standing.setText(f"Not in force now: {describe(order)}." if idle else "")
+        self._standing.setVisible(idle)
+        tiers = tuple(
+            Tier(
+                tuple(scope.names[variable] for variable in tier),
+                ", ".join(_shorthand(t) for t in order.tiers[number] if not isinstance(t, str)),
+                number in order.apart,
+                number in order.next_only,
+            )
+            for number, tier in enumerate(members)
+        )
         self.board.show_tiers(tiers, snapshot.network.names)
 
-    def _state(self, tiers: Tiers) -> None:
+    def _move(self, name: str, place: int | None) -> None:
+        if (snapshot := self._study.snapshot) is None:
+            return
         order = self._order()
-        stated = (replace(order, tiers=tiers) if order else Order(tiers),) if len(tiers) > 1 else ()
-        if not stated:
-            self._draft = tiers
-        if order or stated:
-            self._study.send(Edit(add=stated, remove=(order,) if order else ()))
+        changed = moved(order, name, place, Scope(snapshot.knowledge, snapshot.schema))
+        if lost := [f"“{_shorthand(term)}”" for term in spelled_out(order, changed)]:
+            self._notice.ask(
+                f"This order takes in {name} as part of {listed(lost)}. To move it, the order "
+                "must name the other variables one by one instead.",
+                offer=("Name them and move it", lambda: self._state(order, changed)),
+            )
+        else:
+            self._state(order, changed)
+
+    def _mark(self, flag: str, tier: int) -> None:
+        order = self._order()
+        marks: dict[str, Any] = {flag: getattr(order, flag) ^ {tier}}
+        self._state(order, replace(order, **marks))
+
+    def _state(self, old: Order, new: Order) -> None:
+        add, remove = (tuple(filter(says_something, [order])) for order in (new, old))
+        if not add:
+            self._draft = new
+        if add != remove:
+            self._study.send(Edit(add, remove))
         self._follow()
+
+
+def _shorthand(term: Term) -> str:
+    text = term_text(term)
+    return text[0].lower() + text[1:]

@@ -12,16 +12,26 @@ from PySide6.QtGui import (
     QPen,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
 from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME
 
-Tiers = tuple[tuple[str, ...], ...]
-
 _MARGIN = 12
 _PADDING = 6
 _CHIP = 24
+_TICK = 20
+# By the field of `Order` that each sets.
+_MARKS = {"apart": "No arcs within", "next_only": "Only into the next tier"}
+
+
+@dataclass(frozen=True)
+class Tier:
+    names: tuple[str, ...]
+    # The groups and wildcards that bring some of them in.
+    shorthand: str = ""
+    apart: bool = False
+    next_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,22 +43,25 @@ class Lane:
 
 
 class TiersBoard(QWidget):
-    # With the tiers that a drop asks for. The board itself changes only when it is told to.
-    rearranged = Signal(object)
+    # With a variable and its lane's place. The board itself changes only when it is told to.
+    dropped = Signal(object, object)
+    # With the mark that was clicked, and the number of its tier.
+    marked = Signal(object, object)
     dragged_over = Signal(QPoint)
 
     def __init__(self) -> None:
         super().__init__()
         self.lanes: list[Lane] = []
         self.chips: dict[str, QRect] = {}
-        self._tiers: Tiers = ()
+        self.ticks: dict[tuple[str, int], QCheckBox] = {}
+        self._tiers: tuple[Tier, ...] = ()
         self._names: tuple[str, ...] = ()
         self._held: str | None = None
         self._pointer = QPoint()
         self.setAccessibleName("Tiers")
         self.setMouseTracking(True)
 
-    def show_tiers(self, tiers: Tiers, names: tuple[str, ...]) -> None:
+    def show_tiers(self, tiers: tuple[Tier, ...], names: tuple[str, ...]) -> None:
         if (tiers, names) != (self._tiers, self._names):
             self._tiers, self._names, self._held = tiers, names, None
             self._flow()
@@ -82,9 +95,7 @@ class TiersBoard(QWidget):
         self.update()
         lane = self._lane_at(event.position().toPoint())
         if name and lane and not lane.area.contains(self.chips[name]):
-            tiers = _moved(self._tiers, name, lane.place)
-            if tiers != self._tiers:
-                self.rearranged.emit(tiers)
+            self.dropped.emit(name, lane.place)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -118,15 +129,36 @@ class TiersBoard(QWidget):
 
     def _flow(self) -> None:
         self.lanes, self.chips = [], {}
+        for tick in self.ticks.values():
+            tick.hide()
         for number, tier in enumerate(self._tiers):
             self._add_lane("Drop here for an earlier tier" if number == 0 else "", 2 * number)
-            self._add_lane(f"Tier {number + 1}", 2 * number + 1, tier)
+            title = f"Tier {number + 1}" + (tier.shorthand and f": {tier.shorthand}")
+            self._add_lane(title, 2 * number + 1, tier.names)
+            self._add_tick("apart", number, tier.apart)
+            if tier.next_only or number + 1 < len(self._tiers):
+                self._add_tick("next_only", number, tier.next_only)
         invitation = "Drop here for a later tier" if self._tiers else "Drop here for the first tier"
         self._add_lane(invitation, 2 * len(self._tiers))
         rest = tuple(name for name in self._names if name not in self.chips)
         self._add_lane("In no tier", None, rest)
         self.setMinimumHeight(self.lanes[-1].area.bottom() + _MARGIN)
         self.update()
+
+    def _add_tick(self, mark: str, number: int, ticked: bool) -> None:
+        """At the foot of the last lane."""
+        if (mark, number) not in self.ticks:
+            self.ticks[mark, number] = QCheckBox(_MARKS[mark], self)
+            self.ticks[mark, number].clicked.connect(lambda: self._click(mark, number))
+        tick, area = self.ticks[mark, number], self.lanes[-1].area
+        tick.setChecked(ticked)
+        tick.setGeometry(area.left() + _PADDING, area.bottom() - 3, tick.sizeHint().width(), _TICK)
+        tick.show()
+        area.setHeight(area.height() + _TICK)
+
+    def _click(self, mark: str, number: int) -> None:
+        self._flow()
+        self.marked.emit(mark, number)
 
     def _add_lane(self, title: str, place: int | None, names: tuple[str, ...] = ()) -> None:
         top = self.lanes[-1].area.bottom() + (4 if place is not None else 14) if self.lanes else 1
@@ -154,13 +186,6 @@ def _paint_lane(painter: QPainter, lane: Lane, *, lit: bool) -> None:
     painter.drawRoundedRect(lane.area.toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
     painter.setPen(QColor(THEME.muted))
     alignment = Qt.AlignmentFlag.AlignCenter if is_new else Qt.AlignmentFlag.AlignTop
-    painter.drawText(lane.area.adjusted(_PADDING + 2, 5, -_PADDING - 2, -5), alignment, lane.title)
-
-
-def _moved(tiers: Tiers, name: str, place: int | None) -> Tiers:
-    places: list[tuple[str, ...]] = [()]
-    for tier in tiers:
-        places += [tuple(other for other in tier if other != name), ()]
-    if place is not None:
-        places[place] += (name,)
-    return tuple(tier for tier in places if tier)
+    room = lane.area.adjusted(_PADDING + 2, 5, -_PADDING - 2, -5)
+    title = painter.fontMetrics().elidedText(lane.title, Qt.TextElideMode.ElideRight, room.width())
+    painter.drawText(room, alignment, title)

@@ -3,14 +3,16 @@
 from PySide6.QtWidgets import QListWidgetItem
 
 from bandoler_gui.data.schema import Column
-from bandoler_gui.knowledge.statements import Ignore
-from bandoler_gui.study.commands import Edit
+from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.knowledge.statements import Ignore, Intervention
+from bandoler_gui.phrases import counted
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.edits import include
+from bandoler_gui.ui.edits import include, restate
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.entry_list import Entry, EntryList
+from bandoler_gui.ui.panels.suggestions import Suggestions
 from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import counted, label
+from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, button, column, scrolling
 
 
@@ -28,7 +30,8 @@ class VariablesPanel(Panel):
         self._notes_area.setFixedHeight(130)
         self._notes_area.hide()
         self.notes_button = button("", self._toggle_notes, "link")
-        footer = column(self.notes_button, self._notes_area, margin=12, spacing=4)
+        self.suggestions = Suggestions(study)
+        footer = column(self.suggestions, self.notes_button, self._notes_area, margin=12, spacing=4)
         self.setLayout(column(column(self._summary, margin=12), self.list, footer, spacing=0))
         self.list.itemChanged.connect(self._tick)
         self.list.itemSelectionChanged.connect(self._seek)
@@ -55,10 +58,12 @@ class VariablesPanel(Panel):
         place = self.list.row(item)
         entry = self.list.entries[place]
         self.list.restore_tick(place)
-        if self._study.editable:
-            ignore = Edit(add=(Ignore((entry.title,)),))
+        if self._study.editable and (snapshot := self._study.snapshot):
+            knowledge, name = snapshot.knowledge, entry.title
             self._study.send(
-                ignore if entry.ticked else include(self._study.knowledge, entry.title)
+                restate(knowledge, Ignore(name))
+                if entry.ticked
+                else include(knowledge, Scope(knowledge, snapshot.schema), name, snapshot.rows)
             )
 
     def _seek(self) -> None:
@@ -73,8 +78,13 @@ class VariablesPanel(Panel):
 
 def _entries(snapshot: Snapshot) -> list[Entry]:
     used = set(snapshot.network.names)
+    experiments = {
+        s.column for s in snapshot.knowledge if isinstance(s, Intervention) and s.enabled
+    }
     entries = [
-        Entry(name, name, _states(each), ticked=name in used if snapshot.has_table else None)
+        Entry(name, name, "Says which variable was set in each row", sign="⊘")
+        if name in experiments
+        else Entry(name, name, _states(each), ticked=name in used if snapshot.has_table else None)
         for name, each in zip(snapshot.schema.names, snapshot.schema.columns, strict=True)
     ]
     return entries + [

@@ -1,0 +1,106 @@
+"""What a first look at the data suggests, for the expert to adopt or dismiss."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.dialogue.verdict import Suggestion
+from bandoler_gui.knowledge.statements import Statement, meaning
+from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.messages import Open, Suggest
+from bandoler_gui.ui.offers import Offer, Offers
+from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import Panel, button, column, scrolling
+
+# The look compares every pair of variables, so in a wider table it waits to be asked for.
+_MOST_UNASKED = 100
+_HEIGHT = 230
+
+
+class Suggestions(QWidget):
+    def __init__(self, study: RemoteStudy) -> None:
+        super().__init__()
+        self._study = study
+        # None until the data have been looked at.
+        self._found: tuple[Suggestion, ...] | None = None
+        self._dismissed: set[Statement] = set()
+        self._shown: list[Suggestion] = []
+        self._looking = self._wanted = False
+        self.link = button("", self._toggle, "link")
+        self.offers = Offers(stacked=True)
+        self._nothing = label("The data suggest nothing more.", "muted")
+        page = Panel()
+        page.setLayout(column(self.offers, None))
+        self._area = scrolling(page)
+        self._area.setFixedHeight(_HEIGHT)
+        self.setLayout(column(self.link, self._nothing, self._area, spacing=4))
+        study.replaced.connect(self._start)
+        study.opened.connect(self._look_unasked)
+        study.suggested.connect(self._take)
+        study.changed.connect(self._follow)
+
+    def look(self) -> None:
+        self._dismissed.clear()
+        self._wanted = True
+        self._ask()
+
+    def _start(self) -> None:
+        self._found, self._looking, self._wanted = None, False, False
+        if self._study.source.knowledge is None:
+            self._dismissed.clear()
+
+    def _look_unasked(self, request: Open) -> None:
+        """Not in the example, which plays at once, nor in a stream, which may have no rows yet."""
+        snapshot = self._study.snapshot
+        is_new_table = snapshot and request.paths and snapshot.total_rows and not snapshot.rows
+        if snapshot and is_new_table and len(snapshot.schema.names) <= _MOST_UNASKED:
+            self._ask()
+
+    def _ask(self) -> None:
+        self._looking = True
+        self._study.ask(Suggest(), Reply(refused=lambda error: self._take(None)))
+        self._follow()
+
+    def _take(self, found: tuple[Suggestion, ...] | None) -> None:
+        self._found, self._looking = found, False
+        self._area.setVisible(True)
+        self._follow()
+
+    def _toggle(self) -> None:
+        if self._shown:
+            self._area.setVisible(self._area.isHidden())
+        else:
+            self.look()
+
+    def _dismiss(self, statement: Statement) -> None:
+        self._dismissed.add(statement)
+        self._follow()
+
+    def _follow(self) -> None:
+        said = set(map(meaning, self._study.knowledge))
+        waiting = [
+            each
+            for each in self._found or ()
+            if each.statement not in self._dismissed and meaning(each.statement) not in said
+        ]
+        if waiting != self._shown:
+            self._area.setVisible(not (self._shown and self._area.isHidden()))
+            self._shown = waiting
+            self.offers.show_offers([self._offer(each) for each in waiting])
+        if not waiting:
+            self._area.hide()
+        idle = "Looking at the data…" if self._looking else "Look for suggestions"
+        self.link.setText(f"Suggestions from the data ({len(waiting)})" if waiting else idle)
+        self.link.setEnabled(not self._looking)
+        self._nothing.setVisible(self._wanted and not (waiting or self._looking))
+        self.setVisible(self._study.editable)
+
+    def _offer(self, suggestion: Suggestion) -> Offer:
+        statement = suggestion.statement
+        buttons = {
+            "Adopt": partial(self._study.send, Edit(add=(statement,))),
+            "Dismiss": partial(self._dismiss, statement),
+        }
+        return Offer(f"{suggestion.message}\n\n“{describe(statement)}”", buttons)

@@ -1,0 +1,1 @@
+"""Making and amending statements without knowing their language."""

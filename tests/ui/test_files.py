@@ -1,0 +1,95 @@
+"""Networks and knowledge go out to, and come in from, the other tools' files."""
+
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QComboBox, QFileDialog
+
+from bandoler_gui.formats.catalogue import FILE_FORMATS
+from bandoler_gui.formats.network_files import read_graph
+from bandoler_gui.ui.canvas.layout import NODE_HEIGHT
+from bandoler_gui.ui.canvas.placement import Placement
+from bandoler_gui.ui.stating.editor import StatementEditor
+
+
+def export_as(user, keys, *kinds):
+    """Try each kind in the file dialog's list, and accept the name that the last one gives."""
+    user.press(keys)
+    dialog = user.dialog(QFileDialog)
+    box = dialog.findChild(QComboBox, "fileTypeCombo")
+    for kind in kinds:
+        user.select(box, next(t for t in map(box.itemText, range(box.count())) if kind in t))
+    path = Path(dialog.selectedFiles()[0])
+    dialog.accept()
+    user.wait(lambda: path.name in user.notice)
+    return path
+
+
+def test_every_network_format_goes_out_and_positions_come_back(user, table):
+    user.open(table)
+    user.learn_to_end()
+    arcs, places = set(user.snapshot.network.arcs), dict(user.scene.placement.positions)
+    for found in FILE_FORMATS:
+        path = export_as(user, "Ctrl+E", found.title + (" (" if found.structure_only else ","))
+        assert path.name == f"garden-network{found.extensions[0]}"
+        read = set(read_graph(path).arcs)
+        # UAI has no names.
+        assert len(read) == len(arcs) if found.title == "UAI" else read == arcs
+
+    user.drop(path.with_suffix(".dot"))
+    user.click(user.dialog(StatementEditor).apply)
+    user.wait(lambda: user.statements)
+    assert set(user.study.knowledge[0].arcs) == arcs
+    user.press("Ctrl+N")
+    editor = user.choose_kind("I have an earlier network")
+    for ending, complaint in ((".dot", "structure only"), (".net", "")):
+        user.click(editor.inputs["tables"].load)
+        user.name_file(path.with_suffix(ending))
+        assert editor.inputs["tables"].error.isVisible() == bool(complaint)
+    user.click(editor.apply)
+    user.wait(lambda: len(user.statements) == 2)
+    user.state('structure guess file "garden-network.xdsl"')
+    user.wait(lambda: len(user.statements) == 3)
+
+    user.drop(path.with_suffix(".json"))
+    user.discard_changes()
+    user.wait(lambda: not user.snapshot.has_table)
+    user.wait_for_rest()
+    for name, place in places.items():
+        assert user.scene.nodes[name].pos().toTuple() == pytest.approx(place)
+
+
+def test_knowledge_goes_out_with_notes_and_waits_for_its_table(user, table):
+    user.open(table)
+    for line in ("forbid Day -> S*", "believe 0.8 Rain -> Wet"):
+        user.state(line)
+        user.wait(lambda line=line: line in user.statements)
+    arcs = export_as(user, "Ctrl+Shift+L", "Tetrad", "Forbidden")
+    assert arcs.name == "garden.forbidden.csv"
+    assert "believe 0.8 Rain -> Wet" in user.notice
+    tetrad = export_as(user, "Ctrl+Shift+L", "Tetrad")
+    assert tetrad.name == "garden.knowledge.txt"
+    user.press("Ctrl+W")
+    user.discard_changes()
+    user.wait(user.window.start_page.isVisible)
+
+    user.drop(tetrad.rename(tetrad.with_name("prior.txt")))
+    user.click(user.window.notice.offer)
+    user.name_file(table)
+    user.accept_guesses()
+    bans = ("forbid Day -> Sprinkler", "forbid Day -> Slippery")
+    user.wait_for_statements(*bans)
+    user.press("Ctrl+Z")
+    user.wait_for_statements()
+    user.press("Ctrl+L")
+    user.name_file(arcs.rename(arcs.with_name("arcs.csv")))
+    user.wait(lambda: "were taken as required" in user.notice)
+
+
+def test_a_drawing_for_smaller_boxes_is_spread_out_and_completed():
+    placement, widths = Placement(), dict.fromkeys("ABCD", 100.0)
+    placement.adopt({"A": (0, 0), "B": (70, 0), "C": (0, 80)}, widths, [("A", "D")])
+    a, b, c, d = (placement.positions[name] for name in widths)
+    assert b[0] - a[0] > 100
+    assert (b[0] - a[0]) / (c[1] - a[1]) == pytest.approx(70 / 80)
+    assert all(abs(d[0] - x) > 100 or abs(d[1] - y) > NODE_HEIGHT for x, y in (a, b, c))
