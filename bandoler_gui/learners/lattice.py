@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import partial, reduce
-from itertools import combinations
 from math import ceil, log
 
 import numpy as np
@@ -15,6 +14,7 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.workers import side_by_side
 from bandoler_gui.learners.feasible import feasible_order, first_network
 from bandoler_gui.learners.grafting import Solution, grafted
+from bandoler_gui.learners.kick_centres import centres, surrounded, touched
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.order_search import climb, kick, start_walk
 from bandoler_gui.learners.parent_sets import ParentSets
@@ -29,8 +29,8 @@ _WALKS = 2
 _KICKS = 2
 _FEWEST_KICKS = 60
 _EARLY = 0.1
-# How many more kicks a variable gets for each triangle that it is in.
-_FOCUS = 2
+# How many times as many a variable gets when only a region is searched.
+_NEARBY = 2
 # A kick that comes within this many times ln N nats of the best shows where to grow.
 _NEAR = 30
 # Once a search settles, at least this many of the kicks' sets a variable are grown, near or not.
@@ -52,7 +52,7 @@ class Lattice:
     and Koller (2005).
     """
 
-    MEMORY = ("_schedule", "_sets", "best", "_viewed")
+    MEMORY = ("_schedule", "_sets", "best", "_viewed", "_searched")
 
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
@@ -61,6 +61,8 @@ class Lattice:
         self.best = Solution(np.zeros(0, np.int64), Dag.empty(0), np.zeros(0))
         # The indices of the sets in the last view.
         self._viewed: Ints = np.zeros(0, np.int64)
+        # The biases of the last search, as long as no row has come since.
+        self._searched: Biases | None = None
 
     @property
     def stale(self) -> bool:
@@ -77,16 +79,22 @@ class Lattice:
         space, random = biases.space, np.random.default_rng(seed)
         self._catch_up()
         self._sets.restrict(space)
-        orders, networks = self._starts(biases, random)
+        # On the same rows, the last network needs another look only round what has changed.
+        seeds = touched(self._searched, biases) if self._searched else np.ones(space.size, np.bool_)
+        last = self.best.dag.widened(space.size)
+        orders, networks = self._starts(biases, random, afresh=bool(seeds.all()))
         promising: list[Family] = []
         score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
             self._grow(space, networks, range(space.size), promising)
+            region = seeds if seeds.all() else surrounded(seeds, last, networks[0])
+            kicks = max(_KICKS * min(_NEARBY * int(region.sum()), space.size), _FEWEST_KICKS)
             # While growth alone brings large gains, many kicks would be wasted.
-            kicks = max(_KICKS * space.size, _FEWEST_KICKS) * (1 if settling else _EARLY)
-            count = ceil(kicks * biases.strategy.effort) * biases.operators.kick
-            centres = [_centres(dag, count, random) for dag in networks]
-            (main, *scouts), shortfalls = self._reorder(biases, orders, centres, random)
+            count = ceil(kicks * (1 if settling else _EARLY) * biases.strategy.effort)
+            where = [
+                centres(dag, region, count * biases.operators.kick, random) for dag in networks
+            ]
+            (main, *scouts), shortfalls = self._reorder(biases, orders, where, random)
             self.best = reduce(partial(grafted, space=space), scouts, main)
             # A scout that overtook the main walk changes places with it, so that they stay apart.
             walks = [self.best, *(main if s.score > main.score + _GAIN else s for s in scouts)]
@@ -94,8 +102,9 @@ class Lattice:
             gain, score = self.best.score - score, self.best.score
             idle = idle + 1 if settling and gain < _GAIN else 0
             settling = settling or gain < self._margin
-            promising = self._promising(shortfalls, settling * _WIDER * space.size)
+            promising = self._promising(shortfalls, settling * _WIDER * int(region.sum()))
         self._schedule.mark_revised()
+        self._searched = biases
         return self.best.dag
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
@@ -105,18 +114,22 @@ class Lattice:
             self._catch_up()
             if len(due):
                 self._grow(biases.space, [self.best.dag], due.tolist(), [])
-            random, centres = np.random.default_rng(seed), due if biases.operators.kick else due[:0]
-            (self.best,), _ = self._reorder(biases, [self.best.order], [centres], random)
+            random, where = np.random.default_rng(seed), due if biases.operators.kick else due[:0]
+            (self.best,), _ = self._reorder(biases, [self.best.order], [where], random)
         return self.best.dag
 
     @property
     def _margin(self) -> float:
         return _NEAR * log(max(self._scorer.counts.weight, 2.0))
 
-    def _starts(self, biases: Biases, random: np.random.Generator) -> tuple[list[Ints], list[Dag]]:
-        """One walk goes on from the last order. The others start afresh, and so err elsewhere."""
+    def _starts(
+        self, biases: Biases, random: np.random.Generator, *, afresh: bool
+    ) -> tuple[list[Ints], list[Dag]]:
+        """One walk goes on from the last order. The others may start afresh, to err elsewhere."""
         space, walks = biases.space, biases.strategy.beam or _WALKS
-        orders = [self.best.order, *(random.permutation(space.size) for _ in range(walks - 1))]
+        orders = [self.best.order] * walks
+        if afresh:
+            orders[1:] = [random.permutation(space.size) for _ in range(walks - 1)]
         networks = [self.best.dag.widened(space.size)] * walks
         if biases.strategy.guess:
             guess = first_network(biases, self._scorer.counts.sizes)
@@ -141,6 +154,7 @@ class Lattice:
         """Rescore each variable's chosen set, and the rivals that one move could make it choose."""
         if not self._sets.stale:
             return
+        self._searched = None
         viewed = self._sets.families[self._viewed]
         place = np.append(self.best.order.argsort(), -1)
         late_parents = (place[viewed.parents] > place[viewed.children, None]).sum(axis=1)
@@ -173,7 +187,7 @@ class Lattice:
         self._sets.expand(promising + around, space)
 
     def _reorder(
-        self, biases: Biases, orders: list[Ints], centres: list[Ints], random: np.random.Generator
+        self, biases: Biases, orders: list[Ints], where: list[Ints], random: np.random.Generator
     ) -> tuple[list[Solution], Ints]:
         """From each order, climb and then kick round its centres. Also return the shortfalls."""
         space, operators, sets = biases.space, biases.operators, self._sets
@@ -192,10 +206,10 @@ class Lattice:
         def advance(index: int, start: int) -> None:
             if start == 0:
                 climb(view, walks[index])
-            some = centres[index][start : start + _KICKS_A_PULSE]
+            some = where[index][start : start + _KICKS_A_PULSE]
             kick(view, walks[index], some, operators.kick_step or 0, shortfalls[index])
 
-        for start in range(0, max(len(centres[0]), 1), _KICKS_A_PULSE):
+        for start in range(0, max(len(where[0]), 1), _KICKS_A_PULSE):
             self._scorer.pulse()
             side_by_side([partial(advance, index, start) for index in range(len(walks))])
         solutions = []
@@ -204,17 +218,6 @@ class Lattice:
             dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
             solutions.append(Solution(walk.order, dag, sets.scores[chosen]))
         return solutions, shortfalls.min(axis=0)
-
-
-def _centres(dag: Dag, count: int, random: np.random.Generator) -> Ints:
-    """Where to kick: everywhere, but most at triangles, which a wrong order leaves behind."""
-    weights = np.ones(len(dag))
-    for child, parents in dag.families:
-        for pair in combinations(parents, 2):
-            if dag.adjacent(*pair):
-                weights[[child, *pair]] += _FOCUS
-    evenly = (np.arange(count) + random.random()) / count * weights.sum()
-    return random.permutation(np.searchsorted(weights.cumsum()[:-1], evenly))
 
 
 def _surroundings(child: int, parents: Parents, space: ModelSpace) -> Iterator[Family]:
