@@ -8,7 +8,7 @@ import numpy as np
 
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Flags, Ints
+from bandoler_gui.network.arrays import Flags, Floats, Ints
 
 COMPARISONS = {
     "=": operator.eq,
@@ -18,6 +18,12 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
+
+
+def lots(places: Ints) -> Floats:
+    """A number from 0 to 1 for each row. The golden ratio spreads them over any run of rows."""
+    drawn: Floats = (places + 1) * 0.6180339887498949 % 1
+    return drawn
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,8 @@ class RowRule:
     weight: float = 1.0
     # The variable that was set by intervention in a selected row, if that is what the rule says.
     intervened: int | None = None
+    # It selects only this share of them, evenly by their places.
+    share: float = 1.0
     sources: Sources = field(default=(), compare=False)
 
     def selects(self, block: Block, places: Ints) -> Flags:
@@ -70,7 +78,7 @@ class RowRule:
             found |= (start <= places) & (places < stop)
         for test in self.tests:
             found &= test.passed(block)
-        return found
+        return found if self.share == 1 else found & (lots(places) < self.share)
 
     def applies(self, block: Block, start: int) -> Flags:
         """For rows that are learned after `start` others."""
@@ -124,6 +132,14 @@ class DataFilter:
             if rule.holds_at(rows) and block.places is not None:
                 found |= rule.selects(block, block.places)
         return found
+
+    def drops_all_before(self, rows: int) -> bool:
+        return any(
+            not (rule.tests or rule.places or rule.since)
+            and rule.share == 1
+            and rule.holds_at(rows - 1)
+            for rule in self.excluded
+        )
 
     def effect_before(self, rows: int) -> frozenset[RowRule]:
         """A value that two filters share when they treat the first `rows` rows alike."""

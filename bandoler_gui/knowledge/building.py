@@ -136,8 +136,8 @@ class Builder(Transformer[Token, Statement | None]):
     def ignore(self, variables: _Terms) -> Statement:
         return said.Ignore(variables)
 
-    def exclude(self, rows: _Rows) -> Statement:
-        return said.Exclude(*rows)
+    def exclude(self, share: str | None, rows: _Rows) -> Statement:
+        return said.Exclude(*rows, self.NUMBER(share.split()[0]) if share else 1.0)
 
     def prefer(self, rows: _Rows, weight: float | None) -> Statement:
         return said.Prefer(*rows, 1.0 if weight is None else weight)

@@ -92,6 +92,7 @@ def _rule(statement: Exclude | Prefer, weight: float, scope: Scope) -> RowRule:
         statement.since,
         statement.until,
         weight,
+        share=statement.share if isinstance(statement, Exclude) else 1.0,
         sources=(brief(statement),),
     )
 

@@ -28,7 +28,7 @@ GRAMMAR = rf"""
         | "prior"i worth ":" table (";" table)* -> prior
         | "prior"i worth ":" FILE -> prior_file
         | "ignore"i terms -> ignore
-        | "exclude"i rows -> exclude
+        | "exclude"i [SHARE] rows -> exclude
         | "prefer"i rows ["weight"i NUMBER] -> prefer
         | "intervention"i NAME -> intervention
         | "limit"i COUNT ("parents"i | "parent"i) ["for"i terms] -> limit
@@ -59,6 +59,7 @@ GRAMMAR = rf"""
     DIAL.2: /penalty|search\s+(effort|beam|step\s+(arcs|move|kick))/i
     SIGN: "->" | "--" | "~>" | "→"
     COMPARISON: /<=|>=|!=|==?|[<>≤≥≠]/
+    SHARE.2: /([0-9]+\.?[0-9]*|\.[0-9]+)(e-[0-9]+)?%?\s+of\b/i
     FILE.2: /file\s+(?:{QUOTED})/i
     TEXT: /{QUOTED}/
     NAME: /{_PIECE}/

@@ -157,7 +157,7 @@ def _check_tables(tables: tuple[said.PriorTable, ...]) -> None:
 
 
 def _check_rows(statement: said.Exclude | said.Prefer) -> None:
-    if not (statement.conditions or statement.ranges):
+    if not (statement.conditions or statement.ranges or statement.since or statement.until):
         raise BandolerError("does not say which rows: give their numbers, or a condition.")
     if not all(1 <= first <= last for first, last in statement.ranges):
         raise BandolerError("needs row numbers from 1 up, with the smaller of a range first.")
@@ -168,6 +168,8 @@ def _check_rows(statement: said.Exclude | said.Prefer) -> None:
             raise BandolerError(f"needs one number after {condition.sign}, with a decimal point.")
     if isinstance(statement, said.Prefer):
         _check_range("its weight", statement.weight, 0.001, 1000.0)
+    else:
+        _check_range("its share", statement.share, 0.0, 1.0)
 
 
 def _check_intervention(name: str, scope: Scope) -> None:

@@ -48,7 +48,7 @@ def format_knowledge(knowledge: Iterable[Statement]) -> str:
 def format_statement(statement: Statement) -> str:
     """The line that reads back as this statement."""
     words = [] if statement.enabled else ["off"]
-    if statement.fact != isinstance(statement, Order):
+    if statement.fact != type(statement).fact:
         words.append("fact" if statement.fact else "tentative")
     words.append(_body(statement))
     if statement.since:
@@ -86,6 +86,8 @@ def spell_number(number: float) -> str:
 
 def spell_rows(statement: Exclude | Prefer) -> str:
     words = ["rows"]
+    if isinstance(statement, Exclude) and statement.share != 1:
+        words[:0] = [spell_number(statement.share), "of"]
     if statement.ranges:
         words.append(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in statement.ranges))
     if statement.conditions:

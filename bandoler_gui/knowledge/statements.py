@@ -99,11 +99,13 @@ class HiddenCause(Statement):
 @dataclass(frozen=True)
 class NoCauses(Statement):
     variables: Selection
+    fact: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
 class NoEffects(Statement):
     variables: Selection
+    fact: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -211,6 +213,8 @@ class Exclude(Statement):
     conditions: tuple[Condition, ...] = ()
     # Only among these (first, last) rows of the table, which are numbered from 1.
     ranges: tuple[tuple[int, int], ...] = ()
+    # Only this share of them, spread evenly over the table.
+    share: float = 1.0
 
 
 @dataclass(frozen=True)

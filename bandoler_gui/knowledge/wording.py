@@ -1,5 +1,7 @@
 """Statements in plain words."""
 
+from dataclasses import replace
+
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.spelling import spell_rows
 from bandoler_gui.knowledge.statements import Dial, Extent, Relation, Selection, Statement, Term
@@ -67,8 +69,9 @@ def _claim(statement: Statement) -> str:
             return f"A prior network of {counted(len(tables), 'variable')} is worth {rows:,g} rows"
         case said.Ignore(variables):
             return f"{_named(variables)} {_verb(variables, 'is', 'are')} left out"
-        case said.Exclude():
-            return f"Leave out the {_rows(statement)}"
+        case said.Exclude(share=share):
+            some = "" if share == 1 else f"{percentage(share)} of "
+            return f"Leave out {some}the {_rows(replace(statement, share=1.0))}"
         case said.Prefer(weight=weight):
             weighing = "" if weight == 1 else f", each counting as {weight:g}"
             return f"Learn first the {_rows(statement)}{weighing}"

@@ -183,7 +183,7 @@ class Lattice:
         chosen = dict.fromkeys(
             (child, dag.parents[child]) for child in children for dag in networks
         )
-        around = [family for centre in chosen for family in _surroundings(*centre, space)]
+        around = [family for centre in chosen for family in surroundings(*centre, space)]
         self._sets.expand(promising + around, space)
 
     def _reorder(
@@ -220,7 +220,7 @@ class Lattice:
         return solutions, shortfalls.min(axis=0)
 
 
-def _surroundings(child: int, parents: Parents, space: ModelSpace) -> Iterator[Family]:
+def surroundings(child: int, parents: Parents, space: ModelSpace) -> Iterator[Family]:
     """The sets that a variable or its parent would start from if the order changed a little."""
 
     def family(owner: int, members: set[int]) -> Family:

@@ -25,8 +25,9 @@ class ParentSets:
 
     MEMORY = ("families", "scores", "_expanded", "stale")
 
-    def __init__(self, scorer: Scorer) -> None:
-        self._scorer = scorer
+    def __init__(self, scorer: Scorer, slack: float = 0.0) -> None:
+        """An expansion also admits the sets that fall less than `slack` nats short of their base."""
+        self._scorer, self._slack = scorer, slack
         self._running = RunningTables(scorer.counts)
         self._stamp = scorer.stamp
         self._expanded: set[Family] = set()
@@ -89,7 +90,7 @@ class ParentSets:
         scores = self._scorer.score(bases)
         around = self._scorer.expand(bases.as_tuples(), scores)
         children = bases.children
-        worthy: Flags = around > scores[:, None] + TOLERANCE
+        worthy: Flags = around > scores[:, None] + TOLERANCE - self._slack
         worthy &= space.allowed[children]
         if space.size > _ADMITTED:
             ranked = np.partition(np.where(worthy, around, -np.inf), -_ADMITTED, axis=1)

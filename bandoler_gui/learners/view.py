@@ -51,14 +51,21 @@ def permitted(families: Families, space: ModelSpace) -> Flags:
     return result
 
 
-def derive_view(families: Families, scores: Floats, space: ModelSpace) -> tuple[View, Ints]:
-    """The view of permitted families, and the index in `families` of each of its entries."""
+def derive_view(
+    families: Families, scores: Floats, space: ModelSpace, slack: float = 0.0
+) -> tuple[View, Ints]:
+    """The view of permitted families, and the index in `families` of each of its entries.
+
+    It keeps the sets that a subset beats by less than `slack` nats.
+    """
     values = np.rint(scores / UNIT).astype(np.int64)
     # A parent must earn more than rounding could, so that the smaller of equal sets comes first.
     values -= 4 * TIE * families.arity
     ranked = np.lexsort((-values, families.children))
     partners = Families.of(tuple(enumerate(space.partners))).parents
-    kept, bounds, terms = _undominated(families.children, families.parents, ranked, partners)
+    kept, bounds, terms = _undominated(
+        families.children, families.parents, ranked, partners, values, int(slack / UNIT)
+    )
     owners = families.children[kept]
     variables = np.arange(space.size + 1)
     by_term = terms.astype(np.min_scalar_type(space.size)).argsort(kind="stable")
@@ -91,7 +98,7 @@ def _is_subset(bounds: Ints, terms: Ints, entry: int, side: Ints) -> bool:
 
 @kernel
 def _undominated(
-    children: Ints, parents: Ints, ranked: Ints, partners: Ints
+    children: Ints, parents: Ints, ranked: Ints, partners: Ints, values: Ints, slack: int
 ) -> tuple[Ints, Ints, Ints]:
     """Keep each set unless a better one fits wherever it does."""
     kept = np.empty(len(ranked), np.int64)
@@ -120,6 +127,8 @@ def _undominated(
             signature |= np.uint64(1) << np.uint64(terms[term] & 63)
         dominated = False
         for better in range(first, count):
+            if slack and values[kept[better]] - values[family] < slack:
+                break
             if not signatures[better] & ~signature and _is_subset(bounds, terms, better, side):
                 dominated = True
                 break

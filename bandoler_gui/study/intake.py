@@ -76,7 +76,7 @@ class Intake:
         return data.effect_before(self.stop) != self.filter.effect_before(self.stop)
 
     def check(self, data: DataFilter) -> None:
-        if not self.can_replay and self.reaches_back(data):
+        if not (self.can_replay or data.drops_all_before(self.first)) and self.reaches_back(data):
             raise BandolerError(
                 f"The first {self.first:,} rows are no longer in memory, so what is said of them "
                 f'cannot change. Let a new statement hold "from {self.stop}", or end an old one '

@@ -95,7 +95,7 @@ def other_statements(random):
         said.Structure(said.Extent.GUESS, ((a, b),), lone=(c,)),
         said.Expect(a, ((b, chance), (c, 1e-9)), 2.5, ((b, c), (c, a))),
         said.PriorNetwork((said.PriorTable(a, (b, c), (b,), (chance, 1 - chance)),) * 2, 1e5),
-        said.Exclude(conditions, ((1, 5), (7, 7))),
+        said.Exclude(conditions, ((1, 5), (7, 7)), chance),
         said.Prefer(conditions, weight=chance),
         said.Intervention(a),
         said.ModelClass(forest=False),
