@@ -22,8 +22,7 @@ COMPARISONS = {
 
 def lots(places: Ints) -> Floats:
     """A number from 0 to 1 for each row. The golden ratio spreads them over any run of rows."""
-    drawn: Floats = (places + 1) * 0.6180339887498949 % 1
-    return drawn
+    return np.asarray((places + 1) * 0.6180339887498949 % 1, np.float64)
 
 
 @dataclass(frozen=True)

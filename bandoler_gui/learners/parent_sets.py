@@ -26,7 +26,7 @@ class ParentSets:
     MEMORY = ("families", "scores", "_expanded", "stale")
 
     def __init__(self, scorer: Scorer, slack: float = 0.0) -> None:
-        """An expansion also admits the sets that fall less than `slack` nats short of their base."""
+        """An expansion also admits the sets that come within `slack` nats of their base."""
         self._scorer, self._slack = scorer, slack
         self._running = RunningTables(scorer.counts)
         self._stamp = scorer.stamp
