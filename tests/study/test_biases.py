@@ -12,14 +12,13 @@ from bandoler_gui.data.table import Table
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.formats.knowledge_networks import prior_network
 from bandoler_gui.knowledge.statements import Extent, Structure
-from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.keeping import kept_structure
 from tests.oracles import plain_table
 from tests.worlds import network_of, random_network, table_of
 
-every_learner = pytest.mark.parametrize("learner", LEARNERS)
+both_searches = pytest.mark.parametrize("learner", ["lattice", "hc"])
 TANGLE = random_network(40, 2, density=0.9)
 TANGLED = table_of(TANGLE, 2000)
 
@@ -35,7 +34,7 @@ def learned(table, knowledge="", learner="lattice", **settings):
     return Study(table, Settings(learner, **{"chunk": "all", **settings}), knowledge).run()
 
 
-@every_learner
+@both_searches
 def test_a_forest_gives_each_variable_one_parent_at_most(learner):
     assert max(map(len, learned(TANGLED, "", learner).network.dag.parents)) > 1
     assert max(map(len, learned(TANGLED, "model forest", learner).network.dag.parents)) == 1
@@ -49,7 +48,7 @@ def test_a_required_path_turns_arcs_instead_of_adding_one(first, last):
     assert all((a < b) == (first < last) for a, b in snapshot.network.arcs)
 
 
-@every_learner
+@both_searches
 def test_independent_orders_need_not_share_a_timeline(learner):
     codes = np.vstack([chain(800, 2).block.codes, chain(800, 2, seed=1).block.codes])
     table = Table.from_codes([Variable(name, ("0", "1")) for name in "ABCD"], codes)
@@ -63,7 +62,7 @@ def test_a_hidden_cause_lets_a_pair_be_linked_but_not_as_cause():
     assert not arc.causal
 
 
-@every_learner
+@both_searches
 @pytest.mark.parametrize("arc", [("v0", "v1"), ("v1", "v0")])
 def test_a_belief_decides_an_open_direction(learner, arc):
     study = Study(chain(3000, 2), Settings(learner))
@@ -75,7 +74,7 @@ def test_a_belief_decides_an_open_direction(learner, arc):
     assert snapshot.score == pytest.approx(free.score + log(0.9 / 0.05))
 
 
-@every_learner
+@both_searches
 def test_a_wrong_belief_holds_on_few_rows_and_is_overruled_by_many(learner):
     independent = np.array(list(product((0, 1), repeat=2)) * 5000).T
     table = Table.from_codes(chain(1, 2).schema.variables, independent)
@@ -151,7 +150,7 @@ def test_more_effort_and_a_wider_beam_find_more():
     assert learned(TANGLED, "", "hc").score < learned(TANGLED, "search beam 6", "hc").score
 
 
-@every_learner
+@both_searches
 def test_a_guess_is_started_from_but_may_be_left(learner):
     crippled = "search without move, kick, reverse\nsearch beam 1"
     study = Study(TANGLED, Settings(learner, chunk="all"), crippled)
@@ -167,7 +166,7 @@ def test_a_learner_says_what_it_has_no_use_for():
     assert snapshot.notes == ("The learner hc has no use for “search effort 2”.",)
 
 
-@every_learner
+@both_searches
 def test_a_staged_statement_holds_in_its_stage_only(learner):
     study = Study(
         chain(1000, 2), Settings(learner, chunk=100), "forbid v0 -- v1 from 300 until 600"

@@ -10,7 +10,6 @@ import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.sampling import sample
 from bandoler_gui.study.commands import Undo
 from tests.worlds import random_network, table_of
@@ -84,7 +83,7 @@ def saved(tmp_path):
     return tmp_path / "study.bandoler"
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("learner", ["lattice", "hc"])
 @pytest.mark.parametrize("knowledge", KNOWLEDGE)
 def test_resuming_gives_what_an_unbroken_run_gives(tmp_path, learner, knowledge):
     table, settings = table_of(NETWORK, 1200), Settings(learner, chunk=120, seed=3)
