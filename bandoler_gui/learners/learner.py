@@ -3,10 +3,15 @@
 from typing import Protocol
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.dag import Dag
 
 # Every random draw of one call comes from these numbers.
 Seed = tuple[int, ...]
+
+
+class CannotHonourError(BandolerError):
+    """The statements could hold, but in no network that this learner makes."""
 
 
 class Learner(Protocol):

@@ -34,6 +34,8 @@ class Scorer:
         self.counts = counts
         self.cache_bytes = cache_bytes
         self.pulse = pulse
+        # How many families have been scored; one that was remembered is not counted again.
+        self.calls = 0
         self.imagination = Imagination((), counts.sizes)
         self._penalty_weight, self._ignored = 1.0, 0
         self._arc_priors: Mapping[Arc, ArcPrior] = {}
@@ -75,6 +77,7 @@ class Scorer:
         counts = self.counts
         cells = families.configurations(counts.sizes) * counts.sizes[families.children]
         imagined = self._imagined
+        self.calls += len(families)
 
         def job(part: slice) -> Floats:
             return self._of_families(families[part], counts.tables(families[part]), imagined)
@@ -102,6 +105,7 @@ class Scorer:
 
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
+        self.calls += len(families)
         return self._of_families(families, running.of(families, self.pulse), self._imagined)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
@@ -187,6 +191,7 @@ class Scorer:
         costs = counts.cost(cells / len(sizes), counts.retained) * len(sizes)
         for _ in in_slices(job, costs, self.pulse):
             pass
+        self.calls += int(np.isfinite(result).sum())
         return result
 
     def _of(self, tables: Tables, context: Context, members: Callable[[], Ints]) -> Floats:

@@ -49,7 +49,7 @@ class LearningState:
 class Learning:
     """Variables are numbered by a hash of their names, so the order of columns changes nothing."""
 
-    MEMORY = ("_window", "_learner", "_found")
+    MEMORY = ("_window", "_learner", "_found", "score_calls")
 
     def __init__(
         self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
@@ -65,6 +65,8 @@ class Learning:
         self.probabilities = Probabilities(self._scorer)
         self._scored = RunningTables(self.counts)
         self._found: Dag | None = None
+        # How many families the learners have scored.
+        self.score_calls = 0
         if isinstance(start, Schema):
             self.obey(knowledge)
         else:
@@ -86,6 +88,11 @@ class Learning:
     def must_search(self) -> bool:
         """Whether the biases have changed since the last search."""
         return self._found is None
+
+    @property
+    def held(self) -> list[Block]:
+        """The rows that have come and are still in memory."""
+        return [block for _, block in self.intake.kept(self.schema)]
 
     def expect_stream(self) -> None:
         """No table holds a stream's rows, so the intake and the counts share the budget."""
@@ -148,9 +155,10 @@ class Learning:
     def revise(self, seed: Seed, *, thoroughly: bool) -> None:
         if not self.counts.stop:
             return
-        if thoroughly or self._found is None:
-            found = self._learner.search(self.biases, seed)
-        elif (found := self._learner.follow(self.biases, seed)) is self._found:
+        is_search, calls = thoroughly or self._found is None, self._scorer.calls
+        found = (self._learner.search if is_search else self._learner.follow)(self.biases, seed)
+        self.score_calls += self._scorer.calls - calls
+        if not is_search and found is self._found:
             return
         self._found = found
         dag = steadied(found, self.dag, self.biases.space, self._scorer)

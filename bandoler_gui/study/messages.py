@@ -10,6 +10,7 @@ from bandoler_gui.dialogue.verdict import Suggestion
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.commands import Command
+from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Comparison, Entrant
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 
@@ -63,6 +64,15 @@ class Suggest:
     """Ask for the statements that a first look at the data suggests."""
 
 
+@dataclass(frozen=True)
+class Compare:
+    """Run these learners afresh on the study's rows and statements. The study stays as it is."""
+
+    entrants: tuple[Entrant, ...]
+    # The share of the rows that is kept for testing.
+    held_out: float = DEFAULT_HELD_OUT
+
+
 class Transport(Enum):
     PLAY = auto()
     PAUSE = auto()
@@ -72,9 +82,11 @@ class Transport(Enum):
     CLOSE = auto()
     # Refuse the `Open` requests that are under way, and keep the study that is open.
     CANCEL_OPENING = auto()
+    # Refuse the `Compare` requests that are under way.
+    CANCEL_COMPARING = auto()
 
 
-Request = Open | Save | AddRows | SetPace | Suggest | Transport | Command
+Request = Open | Save | AddRows | SetPace | Suggest | Compare | Transport | Command
 
 
 @dataclass(frozen=True)
@@ -110,6 +122,12 @@ class Suggested:
 
 
 @dataclass(frozen=True)
+class Compared:
+    request: Compare
+    comparison: Comparison
+
+
+@dataclass(frozen=True)
 class Activity:
     """Sent on each change. The engine pauses itself at the end and at a new contradiction."""
 
@@ -133,4 +151,4 @@ class Crashed:
     report: str
 
 
-Event = Opened | Saved | Updated | Applied | Suggested | Activity | Refused | Crashed
+Event = Opened | Saved | Updated | Applied | Suggested | Compared | Activity | Refused | Crashed

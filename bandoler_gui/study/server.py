@@ -14,11 +14,14 @@ from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import is_network_file
 from bandoler_gui.study.commands import Command
+from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.example import example_knowledge, example_table
 from bandoler_gui.study.messages import (
     Activity,
     AddRows,
     Applied,
+    Compare,
+    Compared,
     Crashed,
     Open,
     Opened,
@@ -120,8 +123,8 @@ class Server:
                 self._step(pausable=False)
             case Transport.CLOSE:
                 self._replace(None)
-            case Transport.CANCEL_OPENING:
-                pass  # The opening has ended already.
+            case Transport.CANCEL_OPENING | Transport.CANCEL_COMPARING:
+                pass  # It has ended already.
             case Transport() | SetPace():
                 self._steer(request)
             case Open():
@@ -136,6 +139,8 @@ class Server:
             case Suggest():
                 self._announce(busy="Studying the table")
                 self._pipe.send(Suggested(self._open_study().suggestions()))
+            case Compare():
+                self._compare(request)
             case _:
                 self._apply(request)
 
@@ -198,6 +203,19 @@ class Server:
         self._pipe.send(Applied(command))
         self._pause_for(prompts)
 
+    def _compare(self, request: Compare) -> None:
+        study = self._open_study()
+        comparison = compare(
+            study.table(),
+            request.entrants,
+            study.snapshot().settings,
+            study.knowledge,
+            held_out=request.held_out,
+            pulse=self._pulse,
+            starting=lambda entrant: self._announce(busy=f"Comparing: {entrant.learner}"),
+        )
+        self._pipe.send(Compared(request, comparison))
+
     def _pulse(self) -> None:
         """Take requests in the middle of a search. A pause waits here, and changes no result."""
         while True:
@@ -210,7 +228,9 @@ class Server:
                 self._deferred.clear()
                 raise _ClosedError
             if request is Transport.CANCEL_OPENING:
-                self._cancel_opening()
+                self._cancel(Open, "opening")
+            elif request is Transport.CANCEL_COMPARING:
+                self._cancel(Compare, "comparison")
             elif request is Transport.STEP and suspended:
                 self._pausable = False
             elif isinstance(request, SetPace | Transport) and self._may_overtake(request):
@@ -218,12 +238,12 @@ class Server:
             else:
                 self._deferred.append(request)
 
-    def _cancel_opening(self) -> None:
-        cancelled = BandolerError("The opening was cancelled.")
-        for waiting in [request for request in self._deferred if isinstance(request, Open)]:
+    def _cancel(self, kind: type[Open | Compare], work: str) -> None:
+        cancelled = BandolerError(f"The {work} was cancelled.")
+        for waiting in [request for request in self._deferred if isinstance(request, kind)]:
             self._deferred.remove(waiting)
             self._pipe.send(Refused(waiting, cancelled))
-        if isinstance(self._in_hand, Open):
+        if isinstance(self._in_hand, kind):
             raise cancelled
 
     def _may_overtake(self, request: SetPace | Transport) -> bool:

@@ -6,12 +6,10 @@ from typing import Literal
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.learners.descriptions import DESCRIPTIONS, values_of
 from bandoler_gui.network.estimation import Prior
 
-LEARNER_NAMES = {
-    "lattice": "Searches orders of the variables; the most accurate",
-    "hc": "Hill climbing that adds, deletes and reverses arcs",
-}
+LEARNER_NAMES = {name: description.summary for name, description in DESCRIPTIONS.items()}
 SCORE_NAMES = {
     "qnml": "Quotient normalised maximum likelihood",
     "bic": "Bayesian information criterion",
@@ -41,7 +39,7 @@ class Settings:
     half_life: int | None = None
     prior: Prior = field(default_factory=Prior)
     importing: ImportOptions = field(default_factory=ImportOptions)
-    # The learner's own, by name.
+    # The learner's own, by name; `learners.descriptions` lists them. Those left out take defaults.
     parameters: Mapping[str, float] = field(default_factory=dict)
     # Whether statements are checked against the data.
     dialogue: bool = True
@@ -53,6 +51,7 @@ class Settings:
         ):
             if name not in known:
                 raise BandolerError(f'There is no {what} "{name}". Choose: {", ".join(known)}.')
+        values_of(self.learner, self.parameters)
         if self.chunk not in (None, "all") and not (isinstance(self.chunk, int) and self.chunk > 0):
             raise BandolerError(f'A chunk is a number of rows above 0, or "all", not {self.chunk}.')
         if self.seed < 0:

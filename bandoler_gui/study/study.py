@@ -8,7 +8,9 @@ from time import perf_counter
 from typing import Any, Self
 
 from bandoler_gui.counts.workers import Pulse
+from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.table import Table
 from bandoler_gui.dialogue.verdict import Prompt, Suggestion
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.knowledge_networks import NetworkFiles
@@ -99,6 +101,11 @@ class Study:
         return self._course.seconds
 
     @property
+    def score_calls(self) -> int:
+        """How many families the learners have scored."""
+        return self._course.learning.score_calls
+
+    @property
     def rows(self) -> int:
         """How many rows have been learned, or left out by a statement."""
         return self._course.learning.rows
@@ -187,6 +194,15 @@ class Study:
             ahead, schema = self._supply.peek(STUDIED_ROWS)
             blocks = chain(blocks, [(self.rows, ahead)])
         return suggest(blocks, schema, self.knowledge, self.settings, self._pulse)
+
+    def table(self) -> Table:
+        """The rows in memory, learned or still to come, in the order of their files."""
+        supply = self._supply.state(self.schema, finished=self.finished)
+        blocks = [*self._course.learning.held, supply.rest]
+        block = joined_blocks(list(filter(len, blocks)), supply.schema)
+        if block.places is not None:
+            block = block.picked(block.places.argsort(kind="stable"))
+        return Table(supply.title, supply.schema, block)
 
     def snapshot(self) -> Snapshot:
         return snapshot_of(self._course, self._supply, self.total_rows, finished=self.finished)

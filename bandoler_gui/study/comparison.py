@@ -1,0 +1,113 @@
+"""Runs several learners on the same rows and knowledge, and tests them on rows held out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bandoler_gui.counts.workers import Pulse
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.table import Table
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.compiler import compile_knowledge
+from bandoler_gui.knowledge.consistency import check_knowledge
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.learners.learner import CannotHonourError
+from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Comparison, Entrant, Outcome, Refusal
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.study import Study
+from bandoler_gui.study.warm_up import warm_up
+
+_MOST_HELD_OUT = 0.9
+
+
+def compare(
+    table: Table,
+    entrants: Sequence[Entrant],
+    settings: Settings | None = None,
+    knowledge: Knowledge = (),
+    *,
+    held_out: float = DEFAULT_HELD_OUT,
+    pulse: Pulse = lambda: None,
+    starting: Callable[[Entrant], None] = lambda _: None,
+) -> Comparison:
+    """Each entrant learns afresh, on all but a seeded share `held_out` of the rows."""
+    settings = replace(settings or Settings(), dialogue=False)
+    if not entrants:
+        raise BandolerError("Name at least one learner to compare.")
+    each = [replace(settings, learner=e.learner, parameters=e.parameters) for e in entrants]
+    check_knowledge(knowledge, table.schema)
+    training, test = _split(table, held_out, settings.seed)
+    usable, notes = _usable(test, table.schema, knowledge, len(training.block))
+    outcomes: list[Outcome] = []
+    refusals = []
+    for entrant, own in zip(entrants, each, strict=True):
+        starting(entrant)
+        try:
+            study = Study(training, own, knowledge, pulse=pulse)
+        except CannotHonourError as error:
+            refusals.append(Refusal(entrant, str(error)))
+            continue
+        warm_up(own.learner, own.score)
+        snapshot = study.run()
+        loss = _log_loss(snapshot.network, usable, table.schema)
+        seconds, arcs = study.seconds["learn"], snapshot.network.arcs
+        outcomes.append(Outcome(entrant, snapshot.score, loss, seconds, study.score_calls, arcs))
+    return Comparison(
+        settings.score,
+        len(training.block),
+        sum(map(len, usable)),
+        tuple(_against(outcomes[0], outcome) for outcome in outcomes),
+        tuple(refusals),
+        notes,
+    )
+
+
+def _split(table: Table, share: float, seed: int) -> tuple[Table, Block]:
+    """Both parts keep their order, and their rows' numbers in the table."""
+    if not 0 <= share <= _MOST_HELD_OUT:
+        raise BandolerError(f"The held-out share must be from 0 to {_MOST_HELD_OUT}, not {share}.")
+    block = table.block
+    if not len(block):
+        raise BandolerError("There are no rows to compare the learners on yet.")
+    if block.places is None:
+        block = replace(block, places=np.arange(len(block)))
+    is_held = np.random.default_rng((seed, 1)).permutation(len(block)) < int(share * len(block))
+    training = replace(table, block=block.picked(np.flatnonzero(~is_held)))
+    return training, block.picked(np.flatnonzero(is_held))
+
+
+def _usable(
+    test: Block, schema: Schema, knowledge: Knowledge, learned: int
+) -> tuple[list[Block], tuple[str, ...]]:
+    """The held-out rows that the statements let in, and that have no gap to be guessed."""
+    data, held = compile_knowledge(knowledge, schema, learned).data, len(test)
+    if test.gaps is not None:
+        guessed = [v for v, c in enumerate(schema.columns) if c.filled and v not in data.ignored]
+        test = test.picked(np.flatnonzero(~test.gaps[guessed].any(axis=0)))
+    note = f"The log-loss leaves out {counted(held - len(test), 'held-out row')} with gaps."
+    return data.applied(test, learned), (note,) if len(test) < held else ()
+
+
+def _log_loss(network: Network, blocks: list[Block], schema: Schema) -> float | None:
+    columns, loss = [schema.names.index(name) for name in network.names], 0.0
+    for block in (block.columns(columns) for block in blocks):
+        for child, parents in network.dag.families:
+            nats = -np.log(network.tables[child][tuple(block.codes[[*parents, child]])])
+            counts = slice(None) if block.uncounted is None else ~block.uncounted[child]
+            loss += block.weight * float(nats[counts].sum())
+    weight = sum(block.weight * len(block) for block in blocks)
+    return loss / weight if weight else None
+
+
+def _against(first: Outcome, outcome: Outcome) -> Outcome:
+    theirs, ours = set(first.arcs), set(outcome.arcs)
+    return replace(
+        outcome,
+        missing=tuple(arc for arc in first.arcs if ours.isdisjoint({arc, arc[::-1]})),
+        extra=tuple(arc for arc in outcome.arcs if theirs.isdisjoint({arc, arc[::-1]})),
+        turned=tuple(arc for arc in outcome.arcs if arc[::-1] in theirs),
+    )
