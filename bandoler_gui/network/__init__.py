@@ -1,1 +1,1 @@
-"""Variables, graphs and probability tables."""
+"""Variables, graphs, probability tables and inference."""

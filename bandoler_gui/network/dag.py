@@ -39,6 +39,10 @@ class Dag:
     def families(self) -> tuple[Family, ...]:
         return tuple(enumerate(self.parents))
 
+    @cached_property
+    def children(self) -> tuple[Parents, ...]:
+        return Dag.from_arcs(len(self), [(child, parent) for parent, child in self.arcs]).parents
+
     def adjacent(self, first: int, second: int) -> bool:
         return first in self.parents[second] or second in self.parents[first]
 

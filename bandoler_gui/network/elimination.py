@@ -7,6 +7,7 @@ import numpy as np
 
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.reachability import with_ancestors
 
 _Factor = tuple[tuple[int, ...], Floats]
 
@@ -14,11 +15,7 @@ _Factor = tuple[tuple[int, ...], Floats]
 def joint(network: Network, variables: Sequence[int], most_cells: int) -> Floats | None:
     """A table with an axis for each variable; or None if working it out needs a larger one."""
     sizes = [len(variable.states) for variable in network.variables]
-    relevant, pending = set(variables), list(variables)
-    while pending:
-        fresh = set(network.dag.parents[pending.pop()]) - relevant
-        relevant |= fresh
-        pending += fresh
+    relevant = with_ancestors(network.dag, variables)
     factors = [((*network.dag.parents[v], v), network.tables[v]) for v in sorted(relevant)]
     beside: dict[int, set[int]] = {variable: set() for variable in sorted(relevant)}
     for axes, _ in factors:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.arrays import Floats
@@ -23,9 +24,13 @@ class Network:
     # By name. Some variables, or all, may have none.
     positions: Mapping[str, Point] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(variable.name for variable in self.variables)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return tuple([len(variable.states) for variable in self.variables])
 
     @property
     def arcs(self) -> tuple[tuple[str, str], ...]:

@@ -1,5 +1,6 @@
 """Which variables lead to which."""
 
+from collections.abc import Iterable
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -65,3 +66,29 @@ def path_matrix(dag: Dag) -> Flags:
     for arc in dag.arcs:
         direct[arc] = True
     return transitive_closure(direct)
+
+
+def with_ancestors(dag: Dag, variables: Iterable[int]) -> set[int]:
+    found = set(variables)
+    pending = list(found)
+    while pending:
+        fresh = set(dag.parents[pending.pop()]) - found
+        found |= fresh
+        pending += fresh
+    return found
+
+
+def with_descendants(dag: Dag, variables: Iterable[int]) -> set[int]:
+    return with_ancestors(Dag(dag.children), variables)
+
+
+def shortest_path(dag: Dag, start: int, end: int) -> tuple[int, ...] | None:
+    """The variables on a shortest directed path, with both its ends."""
+    paths: dict[int, tuple[int, ...]] = {end: (end,)}
+    queue = [end]
+    for variable in queue:
+        for parent in dag.parents[variable]:
+            if parent not in paths:
+                paths[parent] = (parent, *paths[variable])
+                queue.append(parent)
+    return paths.get(start)

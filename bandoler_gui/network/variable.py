@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.phrases import listed
+
 # A state's number fits in one byte.
 MAX_STATES = 255
 
@@ -10,3 +13,10 @@ MAX_STATES = 255
 class Variable:
     name: str
     states: tuple[str, ...]
+
+    def index(self, state: str) -> int:
+        if state not in self.states:
+            known = listed([f'"{known}"' for known in self.states])
+            advice = did_you_mean(str(state), self.states) or f" Its states are {known}."
+            raise BandolerError(f'"{self.name}" has no state "{state}".{advice}')
+        return self.states.index(state)

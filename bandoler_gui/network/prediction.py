@@ -1,0 +1,111 @@
+"""One variable's distribution in each of many rows, given whatever else each row holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandoler_gui.network.arrays import Codes, Flags, Floats, Ints
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.inference import Effort, ImpossibleEvidenceError, infer
+from bandoler_gui.network.junction_tree import factor, junction_tree
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.reachability import with_ancestors
+from bandoler_gui.network.triangulation import Scope
+
+# Rows share a tree of up to this size. Past it, a tree for each row's own gaps is cheaper.
+_SHARED_CELLS = 200_000
+_CELLS_AT_ONCE = 4_000_000
+_EACH_ROW = Effort(cells=1_000_000, samples=5_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    # Indexed [row, state]. All zero where the cells that bear on the target are impossible.
+    probabilities: Floats
+    # How many rows were too costly to answer exactly.
+    sampled: int
+
+
+def predict(
+    network: Network,
+    target: int,
+    codes: Codes,
+    unknown: Flags,
+    was_set: Flags | None = None,
+    pulse: Callable[[], None] = lambda: None,
+) -> Predicted:
+    """The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
+
+    A cell that `was_set` by intervention says nothing about its causes.
+    """
+    sizes, rows = network.sizes, codes.shape[1]
+    if sizes[target] == 1:
+        return Predicted(np.ones((rows, 1)), 0)
+    was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
+    unknown = unknown.copy()
+    unknown[target] = True
+    free = {v for v in np.flatnonzero(unknown.any(axis=1)).tolist() if sizes[v] > 1} | {target}
+    seen = np.flatnonzero(~unknown.all(axis=1)).tolist()
+    scopes = _bearing_on(network.dag, target, free, with_ancestors(network.dag, [target, *seen]))
+    used = sorted({variable for scope in scopes for variable in scope})
+    gappy = [variable for variable in used if variable in free and variable in seen]
+    planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(gappy)]
+    tree = junction_tree(tuple(planned), sizes, _SHARED_CELLS)
+    if tree is None:
+        return _row_by_row(network, target, codes, unknown, was_set, pulse)
+    probabilities = np.empty((rows, sizes[target]))
+    step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
+    for part in (slice(start, start + step) for start in range(0, rows, step)):
+        pulse()
+        states: dict[int, Ints] = {
+            v: (codes[v, part] * ~unknown[v, part]).astype(np.int64) for v in used if v not in free
+        }
+        tables = [factor(scope, network.tables[scope[-1]], states)[1] for scope in scopes]
+        for place, (*_, child) in enumerate(scopes):
+            if child != target and was_set[child, part].any():
+                tables[place] = np.where(was_set[child, part], 1.0, tables[place])
+        for v in gappy:
+            tables.append(1.0 * (unknown[v, part] | (np.c_[: sizes[v]] == codes[v, part])))
+        probabilities[part] = tree.solve(tables, [target])[0][target].T
+    return Predicted(probabilities, 0)
+
+
+def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> list[Scope]:
+    """The families that the target reaches through variables that are not always known."""
+    reached, families = [target], set()
+    for variable in reached:
+        for child in relevant.intersection((variable, *dag.children[variable])):
+            families.add(child)
+            reached += free.intersection((child, *dag.parents[child])).difference(reached)
+    return [(*dag.parents[child], child) for child in sorted(families)]
+
+
+def _row_by_row(
+    network: Network,
+    target: int,
+    codes: Codes,
+    unknown: Flags,
+    was_set: Flags,
+    pulse: Callable[[], None],
+) -> Predicted:
+    name, rows = network.variables[target].name, codes.shape[1]
+    probabilities, sampled = np.zeros((rows, network.sizes[target])), 0
+    for row in range(rows):
+        pulse()
+        alone = np.s_[:, row : row + 1]
+        # Alone, its known cells drop out of the tree, which is then mostly small.
+        if rows > 1:
+            found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
+            probabilities[row], sampled = found.probabilities[0], sampled + found.sampled
+            continue
+        given, do = (
+            {v.name: v.states[codes[n, row]] for n, v in enumerate(network.variables) if mask[n]}
+            for mask in (~unknown[:, row], was_set[:, row] & ~unknown[:, row])
+        )
+        try:
+            beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
+        except ImpossibleEvidenceError:
+            continue
+        probabilities[row], sampled = list(beliefs.marginals[name].values()), int(not beliefs.exact)
+    return Predicted(probabilities, sampled)
