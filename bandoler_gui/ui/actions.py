@@ -30,7 +30,7 @@ def _editable(study: RemoteStudy) -> bool:
 
 
 def _from_files(study: RemoteStudy) -> bool:
-    return study.editable and bool(study.source.paths)
+    return study.editable and study.knows_source and bool(study.source.paths)
 
 
 def _learnable(study: RemoteStudy) -> bool:
@@ -63,11 +63,14 @@ class Spec:
 # None stands for a separator.
 MENUS: dict[str, tuple[Spec | None, ...]] = {
     "&File": (
-        Spec("open", "&Open…", "Ctrl+O", _always, "open", "Open a table or a network"),
+        Spec("open", "&Open…", "Ctrl+O", _always, "open", "Open a table, project or network"),
         Spec("example", "Open the e&xample", "", _always),
         Spec("follow", "&Follow a growing file…", "Ctrl+Shift+O", _always),
         Spec("add_rows", "&Add more rows…", "Ctrl+Shift+A", _editable),
         Spec("import", "&Import options…", "Ctrl+I", _from_files),
+        None,
+        Spec("save", "&Save", "Ctrl+S", _editable, "save", "Save the project"),
+        Spec("save_as", "Sa&ve as…", "Ctrl+Shift+S", _editable),
         None,
         Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", _editable),
         Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", _stated),

@@ -20,12 +20,12 @@ def run_window(path: Path | None) -> int:
     application.setApplicationName("BANDOLER")
     apply_theme(application)
     window = MainWindow()
-    # Ctrl+C in the terminal asks about unsaved statements, as any other way to quit does.
+    # Ctrl+C in the terminal asks about unsaved work, as any other way to quit does.
     signal.signal(signal.SIGINT, lambda *_: window.close())
     try:
         window.show()
         if path is not None:
-            window.opener.open_files(path)
+            window.start_on(path)
         return application.exec()
     finally:
         window.study.shut_down()

@@ -79,7 +79,7 @@ class Exporter:
 
 
 def suggested_stem(study: RemoteStudy, endings: Container[str]) -> Path:
-    """Beside the table and named after it, but so that no ending gives the open file itself."""
-    source = study.source.paths[0] if study.source.paths else Path.cwd() / "example"
+    """Named after the project or the table, so that no ending gives the open file itself."""
+    source = study.home
     is_taken = source.suffix.lower() in endings
     return source.with_name(source.stem + "-network" * is_taken)

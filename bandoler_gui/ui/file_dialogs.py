@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandoler_gui.formats.network_files import FORMATS
+from bandoler_gui.study.messages import PROJECT_EXTENSION
 
 _TABLES = (
     "*.csv *.tsv *.tab *.txt *.data *.test *.dat *.gz *.xlsx *.xlsm *.xls *.ods *.parquet *.arff"
@@ -15,7 +16,10 @@ _NETWORKS = " ".join(
     f"*{extension}" for extension in FORMATS if f"*{extension}" not in _TABLES.split()
 )
 TABLES = f"Tables ({_TABLES});;All files (*)"
-TABLES_AND_NETWORKS = f"Tables and networks ({_TABLES} {_NETWORKS});;{TABLES}"
+OPENABLE = (
+    f"Tables, projects and networks ({_TABLES} *{PROJECT_EXTENSION} {_NETWORKS});;"
+    f"Projects (*{PROJECT_EXTENSION});;{TABLES}"
+)
 NETWORKS = f"Networks ({' '.join(f'*{extension}' for extension in FORMATS)} *.gz);;All files (*)"
 IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt *.csv);;All files (*)"

@@ -7,6 +7,7 @@ from pathlib import Path
 from bandoler_gui.formats.knowledge_file import is_knowledge_file
 from bandoler_gui.formats.network_files import is_graph_file, is_network_file
 from bandoler_gui.formats.tetrad_knowledge import is_tetrad
+from bandoler_gui.study.messages import is_project_file
 
 _HEAD = 1 << 14
 
@@ -15,6 +16,7 @@ class FileKind(Enum):
     """The value says what such a file holds."""
 
     TABLE = "rows"
+    PROJECT = "a project"
     NETWORK = "a network"
     STRUCTURE = "arcs only, with no states or probabilities"
     KNOWLEDGE = "statements"
@@ -22,6 +24,8 @@ class FileKind(Enum):
 
 def kind_of(path: Path) -> FileKind:
     """Whatever is nothing else is taken for a table, whose reader says what is wrong with it."""
+    if is_project_file(path):
+        return FileKind.PROJECT
     if is_knowledge_file(path) or is_tetrad(_head(path)):
         return FileKind.KNOWLEDGE
     if is_graph_file(path):

@@ -15,6 +15,7 @@ def _ring(x: float, y: float, radius: float) -> str:
 # SVG paths on a square of 24.
 _PATHS = {
     "open": "M3 19V5h6l2 3h8v3M3 19l3-8h16l-3 8z",
+    "save": "M4 4h13l3 3v13H4zM8 4v5h7V4M8 20v-7h8v7",
     "play": "M7 4l13 8-13 8z",
     "pause": "M6 5h4v14H6zM14 5h4v14h-4z",
     "step": "M5 5l10 7-10 7zM19 5v14",

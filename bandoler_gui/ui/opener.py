@@ -9,26 +9,28 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import SetPrior
-from bandoler_gui.study.messages import AddRows, Open, Transport
+from bandoler_gui.study.messages import AddRows, Open, Transport, is_project_file
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.ui.file_dialogs import TABLES, TABLES_AND_NETWORKS, ask_to_read
+from bandoler_gui.ui.file_dialogs import OPENABLE, TABLES, ask_to_read
 from bandoler_gui.ui.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
-from bandoler_gui.ui.knowledge_keeper import KnowledgeKeeper
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.knowledge_files import KnowledgeFiles
+from bandoler_gui.ui.projects.project import Project
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 from bandoler_gui.ui.stating.desk import Desk
 
 
 class Opener:
     def __init__(
-        self, window: QWidget, study: RemoteStudy, keeper: KnowledgeKeeper, desk: Desk
+        self, window: QWidget, project: Project, knowledge: KnowledgeFiles, desk: Desk
     ) -> None:
         self._window = window
-        self._study = study
-        self._keeper = keeper
+        self._study = study = desk.study
+        self._project = project
+        self._knowledge = knowledge
         self._desk = desk
         self._notice = desk.notice
         # A file of knowledge or of arcs that waits for the table that it is about.
@@ -40,9 +42,7 @@ class Opener:
         study.not_opened.connect(self._offer_import)
 
     def choose_and_open(self) -> None:
-        ask_to_read(
-            self._window, "Open a table or a network", TABLES_AND_NETWORKS, self.import_files
-        )
+        ask_to_read(self._window, "Open a table, project or network", OPENABLE, self.import_files)
 
     def choose_and_follow(self) -> None:
         def follow(path: Path) -> None:
@@ -65,7 +65,7 @@ class Opener:
     def choose_import(self) -> None:
         """Read the open table in another way, with the statements in force."""
         study = self._study
-        if snapshot := study.snapshot:
+        if (snapshot := study.snapshot) and self._has_tables():
             request = replace(study.source, settings=snapshot.settings, knowledge=study.knowledge)
 
             def reread(chosen: Open) -> None:
@@ -82,22 +82,21 @@ class Opener:
         elif not self._study.editable:
             self._ask_for_table(paths[0], kind)
         elif kind is FileKind.KNOWLEDGE:
-            self._keeper.load(paths[0])
+            self._knowledge.load(paths[0])
         else:
             self._desk.offer_structure(paths[0])
 
     def open_example(self) -> None:
         self._open(Open())
 
-    def reopen(self, settings: Settings | None = None) -> None:
+    def reopen(self, settings: Settings) -> None:
         """Start again from the first row, with the statements in force."""
         study = self._study
-        if snapshot := study.snapshot:
-            settings = settings or snapshot.settings
+        if self._has_tables():
             study.send(replace(study.source, settings=settings, knowledge=study.knowledge))
 
     def close(self) -> None:
-        self._keeper.before_losing(self._study.close)
+        self._project.before_losing(self._study.close)
 
     def choose_settings(self) -> None:
         snapshot = self._study.snapshot if self._study.editable else None
@@ -117,6 +116,19 @@ class Opener:
             self.reopen(settings)
         elif settings.prior != snapshot.settings.prior:
             self._study.send(SetPrior(settings.prior))
+
+    def _has_tables(self) -> bool:
+        """A project goes on without its tables, but cannot start again without them."""
+        study = self._study
+        gone = [str(path) for path in study.source.paths if not os.path.lexists(path)]
+        if study.knows_source and not gone:
+            return True
+        why = f"{listed(gone)} cannot be found" if study.knows_source else "its place is not known"
+        self._notice.warn(
+            f"Nothing has changed. To start again from the first row needs the table, and {why}. "
+            "You can export your knowledge, open the table, and load the knowledge there."
+        )
+        return False
 
     def _ask_how(self, request: Open, then: Callable[[Open], object]) -> None:
         dialog = ImportDialog(self._window, request.paths, request.settings)
@@ -149,7 +161,7 @@ class Opener:
             self._open(request)
 
     def _open(self, request: Open) -> None:
-        self._keeper.before_losing(lambda: self._study.send(request))
+        self._project.before_losing(lambda: self._study.send(request))
 
     def _ask_for_table(self, path: Path, kind: FileKind) -> None:
         def chosen(table: Path) -> None:
@@ -178,4 +190,6 @@ def _are_tables(paths: tuple[Path, ...]) -> bool:
     """Whether there are files to preview. A pipe has no rows to spare for that."""
     if not paths or not all(map(os.path.isfile, paths)):
         return False
-    return len(paths) > 1 or kind_of(paths[0]) is FileKind.TABLE
+    if len(paths) > 1:
+        return not any(map(is_project_file, paths))
+    return kind_of(paths[0]) is FileKind.TABLE

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -20,12 +21,16 @@ from bandoler_gui.study.messages import (
     Opened,
     Refused,
     Request,
+    Save,
+    Saved,
     Suggest,
     Suggested,
     Transport,
     Updated,
+    is_project_file,
 )
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.projects.layout import Layout
 
 _POLL_MS = 30
 
@@ -75,8 +80,19 @@ class RemoteStudy(QObject):
         super().__init__(parent)
         self.snapshot: Snapshot | None = None
         self.activity = Activity(running=False)
-        # The request that reads the same rows again.
+        # The request that reads the same rows again, if `knows_source`.
         self.source = Open()
+        # The project's file, if it has one, and what that kept for the window.
+        self.project: Path | None = None
+        self.layout = Layout()
+        # The study is the last one begun again, with its statements, and not another.
+        self.continues = False
+        # The last opening was cancelled by the expert.
+        self.cancelled = False
+        # As of the last crash: how the rows were being played, and the edits that it swallowed.
+        self.playing: Transport | None = None
+        self.unanswered: tuple[tuple[Edit, Reply], ...] = ()
+        self._transport = Transport.PLAY
         # The engine has lost the study; the snapshot is all that is left of it.
         self.lost = False
         self.engine = Engine()
@@ -91,6 +107,15 @@ class RemoteStudy(QObject):
         return self.snapshot.knowledge if self.snapshot else ()
 
     @property
+    def knows_source(self) -> bool:
+        return not any(map(is_project_file, self.source.paths))
+
+    @property
+    def home(self) -> Path:
+        """The file that others are named after, and looked for beside."""
+        return self.project or next(iter(self.source.paths), Path.cwd() / "example")
+
+    @property
     def is_opening(self) -> bool:
         return bool(self._opening)
 
@@ -103,18 +128,25 @@ class RemoteStudy(QObject):
         return self.editable and self.snapshot is not None and not self.snapshot.finished
 
     def send(self, request: Request) -> None:
+        if isinstance(request, Edit):
+            self.ask(request, Reply())
+            return
         self.engine.send(request)
         if isinstance(request, Open):
+            self.cancelled = False
             self._opening.append(request)
             self.changed.emit()
         elif isinstance(request, AddRows) and self.source.paths:
             self.source = replace(self.source, paths=self.source.paths + request.paths)
+        elif request is Transport.PLAY or request is Transport.TO_END:
+            self._transport = request
 
-    def ask(self, command: Command | Suggest, reply: Reply) -> None:
+    def ask(self, command: Command | Suggest | Save, reply: Reply) -> None:
         self._awaited.append((command, reply))
-        self.send(command)
+        self.engine.send(command)
 
     def cancel_opening(self) -> None:
+        self.cancelled = True
         self.send(Transport.CANCEL_OPENING)
 
     def close(self) -> None:
@@ -123,6 +155,7 @@ class RemoteStudy(QObject):
         self._opening.clear()
         self._awaited.clear()
         self.activity = Activity(running=False)
+        self.project, self.continues = None, False
         self._replace(None)
         self.changed.emit()
 
@@ -142,9 +175,9 @@ class RemoteStudy(QObject):
     def _take(self, event: Event) -> None:
         match event:
             # Anything else was on its way when the study was closed.
-            case Opened(request, snapshot) if request in self._opening:
+            case Opened(request, snapshot, layout) if request in self._opening:
                 del self._opening[: self._opening.index(request) + 1]
-                self.source = request
+                self._take_origin(request, snapshot, Layout.from_json(layout))
                 self._replace(snapshot)
                 self.opened.emit(request)
             case Updated(snapshot) if self.snapshot is not None:
@@ -155,16 +188,40 @@ class RemoteStudy(QObject):
                 self.applied.emit()
                 if reply := self._claim(command):
                     reply.applied()
+            case Saved(saving) if reply := self._claim(saving):
+                reply.applied()
             case Suggested(suggestions) if self._claim(Suggest()):
                 self.suggested.emit(suggestions)
             case Refused(request, error):
                 self._refuse(request, error)
             case Crashed(report):
-                self.lost = self.snapshot is not None
+                self.lost = self.snapshot is not None and self.snapshot.has_table
+                self.playing = self._transport if self.activity.running else None
+                self.unanswered = tuple(
+                    (edit, reply)
+                    for edit, reply in self._awaited
+                    if isinstance(edit, Edit) and not self._shows(edit)
+                )
                 self.activity = Activity(running=False)
                 self._opening.clear()
                 self._awaited.clear()
                 self.crashed.emit(report)
+
+    def _take_origin(self, request: Open, snapshot: Snapshot, layout: Layout) -> None:
+        file = next(filter(is_project_file, request.paths), None)
+        self.source, self.layout, self.continues = request, layout, request.knowledge is not None
+        same_rows = layout.rows in (None, snapshot.total_rows)
+        if file is not None and layout.tables is not None and same_rows:
+            self.source = Open(layout.tables, snapshot.settings, follow=layout.follow)
+        if not self.continues:
+            self.project = file
+
+    def _shows(self, edit: Edit) -> bool:
+        """A snapshot shows an edit a little before its answer comes."""
+        knowledge = self.knowledge
+        return all(s in knowledge for s in edit.add) and not any(
+            s in knowledge for s in edit.remove
+        )
 
     def _replace(self, snapshot: Snapshot | None) -> None:
         self.snapshot = snapshot
@@ -176,7 +233,10 @@ class RemoteStudy(QObject):
             self._opening.remove(request)
         elif isinstance(request, AddRows):
             self.source = replace(self.source, paths=self.source.paths[: -len(request.paths)])
-        reply = self._claim(request) or Reply()
+        reply = self._claim(request)
+        if reply is None and isinstance(request, Save):
+            return  # Its study has been closed.
+        reply = reply or Reply()
         if isinstance(request, Edit) and isinstance(error, ClashError):
             (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
         elif reply.refused:

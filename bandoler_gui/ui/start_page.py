@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QWidget
 
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.icons import icon
+from bandoler_gui.ui.projects.resume_panel import ResumePanel
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import Panel, button, column, row
+from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
 
 _STEPS = (
     ("1  Watch", "The network takes shape as the rows are read."),
@@ -18,10 +19,11 @@ _STEPS = (
 
 
 class StartPage(QWidget):
-    def __init__(self, study: RemoteStudy, actions: Actions) -> None:
+    def __init__(self, study: RemoteStudy, actions: Actions, resume: ResumePanel) -> None:
         super().__init__()
         self._study = study
-        self.open = button("Open a table…", actions["open"].trigger, "primary")
+        self.resume = resume
+        self.open = button("Open a table or project…", actions["open"].trigger, "primary")
         self.example = button("Try the example", actions["example"].trigger, "primary")
         self.cancel = button("Cancel", actions["close"].trigger)
         self._busy_text = label(wrap=False)
@@ -30,8 +32,8 @@ class StartPage(QWidget):
         own = _card(
             "table",
             "Your own data",
-            "Open a table with a row for each case, or drop one on this window: CSV, Excel and "
-            "others. A network from GeNIe, Hugin, Netica or bnlearn opens for viewing.",
+            "Open or drop a table, such as CSV or Excel, with a row for each case. Networks "
+            "from other tools open for viewing.",
             self.open,
         )
         example = _card(
@@ -50,10 +52,16 @@ class StartPage(QWidget):
         content = QWidget()
         content.setFixedWidth(760)
         heading = column(label("BANDOLER", "brand"), lead, spacing=4)
-        content.setLayout(
-            column(heading, row(own, example, spacing=20), steps, self._busy, spacing=28)
-        )
-        self.setLayout(column(None, row(None, content, None), None))
+        cards = row(own, example, spacing=20)
+        content.setLayout(column(heading, resume, cards, steps, spacing=20))
+        page = QWidget()
+        page.setLayout(column(None, row(None, content, None), None, margin=16))
+        self._busy.setFixedWidth(760)
+        area = scrolling(page)
+        area.setProperty("look", "")
+        layout = column(area, row(None, self._busy, None), spacing=0)
+        layout.setContentsMargins(0, 0, 0, 16)
+        self.setLayout(layout)
         study.changed.connect(self._follow)
 
     def _busy_row(self) -> QWidget:

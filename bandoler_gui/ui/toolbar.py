@@ -48,6 +48,9 @@ class Toolbar(QToolBar):
         self.export = _export_button(actions)
 
         self.addAction(actions["open"])
+        save = tool_button(actions["save"])
+        save.setIconSize(self.iconSize())
+        self.addWidget(save)
         self.addSeparator()
         # Wide enough for either word, so that the buttons beside it keep still.
         self.learn = tool_button(actions["learn"], with_text=True)

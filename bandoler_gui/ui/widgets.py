@@ -1,6 +1,6 @@
 """Small builders that the panels share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
+    QMessageBox,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -67,6 +68,26 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setProperty("look", "panel")
     area.setWidget(content)
     return area
+
+
+def question(
+    parent: QWidget,
+    title: str,
+    text: str,
+    answers: Mapping[QMessageBox.StandardButton, Callable[[], object]],
+) -> None:
+    """Ask without stopping the event loop. Cancel is always an answer, and does nothing."""
+    box = QMessageBox(parent)
+    box.setWindowTitle(title)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    kinds = QMessageBox.StandardButton
+    for answer in (*answers, kinds.Cancel):
+        box.addButton(answer)
+    box.setDefaultButton(kinds.Save if kinds.Save in answers else kinds.Cancel)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.finished.connect(lambda answer: answers.get(kinds(answer), lambda: None)())
+    box.open()
 
 
 def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:

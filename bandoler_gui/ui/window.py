@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSize, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from bandoler_gui.study.commands import Redo, Undo
@@ -12,9 +12,14 @@ from bandoler_gui.study.messages import Transport
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.exporter import Exporter
 from bandoler_gui.ui.icons import icon
-from bandoler_gui.ui.knowledge_keeper import KnowledgeKeeper
+from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.opener import Opener
+from bandoler_gui.ui.projects.autosave import Autosave
+from bandoler_gui.ui.projects.project import Project
+from bandoler_gui.ui.projects.restarter import Restarter
+from bandoler_gui.ui.projects.resume_panel import ResumePanel
+from bandoler_gui.ui.projects.shelf import Shelf, data_folder
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.start_page import StartPage
 from bandoler_gui.ui.stating.desk import Desk
@@ -27,31 +32,38 @@ _ROOMY = QSize(1680, 980)
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` holds the autosaves and the list of recent projects."""
         super().__init__()
         self._may_close = False
         self.study = study = RemoteStudy(self)
         self.commands = Actions(self, study)
         self.toolbar = Toolbar(study, self.commands)
-        self.start_page = StartPage(study, self.commands)
         self.notice = Notice(self)
         # Before whatever has something to say about the new study.
         study.replaced.connect(self.notice.hide)
         self.desk = Desk(self, study, self.notice)
         self.workspace = Workspace(self.desk, self.commands)
+        scene = self.workspace.canvas.network
+        self._knowledge = KnowledgeFiles(self, study, self.notice)
+        self._exporter = Exporter(self, study, scene, self.notice)
+        self.project = Project(self, study, scene, self._knowledge, self.notice)
+        self._shelf = Shelf(folder or data_folder())
+        self.autosave = Autosave(study, self.project, self._shelf, self.notice)
+        self._restarter = Restarter(study, self.autosave, self.notice)
+        self.opener = Opener(self, self.project, self._knowledge, self.desk)
+        resume = ResumePanel(self._shelf, self.autosave.recover, self.opener.open_files)
+        self.start_page = StartPage(study, self.commands, resume)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
-        self.keeper = KnowledgeKeeper(self, study, self.notice)
-        self.opener = Opener(self, study, self.keeper, self.desk)
-        self._exporter = Exporter(self, study, self.workspace.canvas.network, self.notice)
 
         self.commands.bind(self._handlers())
-        self.workspace.strip.reopen_wanted.connect(lambda: self.opener.reopen())
+        self.workspace.strip.restart_wanted.connect(self._restarter.try_again)
+        self.project.changed.connect(self._show_title)
         study.replaced.connect(self._turn_page)
         study.applied.connect(self.notice.hide)
         study.refused.connect(self.notice.warn)
-        study.crashed.connect(self._report_crash)
 
         self.addToolBar(self.toolbar)
         self.setCentralWidget(self._pages)
@@ -60,6 +72,11 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(_SMALLEST)
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         self._turn_page()
+
+    def start_on(self, path: Path) -> None:
+        """Open a file at once. That skips the start page, so any work to recover is mentioned."""
+        self.study.opened.connect(self._mention_orphans, Qt.ConnectionType.SingleShotConnection)
+        self.opener.open_files(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _local_files(event.mimeData()):
@@ -71,11 +88,12 @@ class MainWindow(QMainWindow):
             self.opener.import_files(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.keeper.unsaved and not self._may_close:
+        if (self.project.modified or self.project.is_saving) and not self._may_close:
             event.ignore()
-            self.keeper.before_losing(self._close_for_good)
+            self.project.before_losing(self._close_for_good)
         else:
             self.study.shut_down()
+            self.autosave.remove()
 
     def _close_for_good(self) -> None:
         self._may_close = True
@@ -90,8 +108,10 @@ class MainWindow(QMainWindow):
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,
             "import": self.opener.choose_import,
-            "load_knowledge": self.keeper.choose_and_load,
-            "export_knowledge": self.keeper.save,
+            "load_knowledge": self._knowledge.choose_and_load,
+            "export_knowledge": self._knowledge.export,
+            "save": self.project.save,
+            "save_as": self.project.save_as,
             "export_network": self._exporter.export_network,
             "export_picture": self._exporter.export_picture,
             "close": self.opener.close,
@@ -120,14 +140,20 @@ class MainWindow(QMainWindow):
         snapshot = self.study.snapshot
         self._pages.setCurrentWidget(self.workspace if snapshot else self.start_page)
         self.toolbar.setVisible(snapshot is not None)
-        self.setWindowTitle(f"{snapshot.title} – BANDOLER" if snapshot else "BANDOLER")
+        self._show_title()
 
-    def _report_crash(self, report: str) -> None:
-        kept = " The network and your statements are still here." if self.study.lost else ""
-        self.notice.warn(
-            f"The learner stopped unexpectedly.{kept}",
-            ("Copy the report", lambda: QGuiApplication.clipboard().setText(report)),
-        )
+    def _show_title(self) -> None:
+        # Qt puts the platform's mark for unsaved changes at [*], and reads a doubled one as text.
+        name = self.project.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – BANDOLER" if name else "BANDOLER")
+        self.setWindowModified(self.project.modified)
+
+    def _mention_orphans(self) -> None:
+        if orphans := self._shelf.orphans():
+            self.notice.ask(
+                f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",
+                offer=("Show it", self.opener.close),
+            )
 
 
 def _local_files(data: QMimeData) -> tuple[Path, ...]:

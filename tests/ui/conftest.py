@@ -8,6 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
+from bandoler_gui.ui.canvas import scene
 from bandoler_gui.ui.theme import apply_theme
 from bandoler_gui.ui.window import MainWindow
 from tests.ui.user import User
@@ -35,17 +36,32 @@ def nothing_left_alive(application):
 
 
 @pytest.fixture
-def user(qtbot, nothing_left_alive):
-    window = MainWindow()
-    window.resize(1366, 740)
-    window.show()
-    user = User(qtbot, window)
-    user.activate()
-    yield user
-    try:
-        user.quit()
-    finally:
-        window.deleteLater()
+def new_user(qtbot, nothing_left_alive, tmp_path, monkeypatch):
+    """Opens a window each time that it is called. They share a data folder."""
+    users = []
+    # Waiting for the canvas to come to rest would otherwise take most of the tests' time.
+    for motion in ("_FADE_SECONDS", "_GLIDE_SECONDS"):
+        monkeypatch.setattr(scene, motion, 0.05)
+
+    def open_window():
+        window = MainWindow(tmp_path / "data" / "BANDOLER")
+        window.resize(1366, 740)
+        window.show()
+        users.append(User(qtbot, window))
+        users[-1].activate()
+        return users[-1]
+
+    yield open_window
+    for each in reversed(users):
+        try:
+            each.quit()
+        finally:
+            each.window.deleteLater()
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()
 
 
 @pytest.fixture

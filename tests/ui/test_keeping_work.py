@@ -1,14 +1,11 @@
-"""Bad input, other files, new settings and a crash all leave the expert's work in place."""
-
-import multiprocessing
+"""Bad input, other files and new settings all leave the expert's work in place."""
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.resources import resource_path
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 
-Button = QMessageBox.StandardButton
 RULE = "require Rain -> Wet"
 
 
@@ -20,6 +17,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(user, table, tmp_path):
         ("binary.csv", bytes(range(256)) * 8),
         ("header.csv", b"Rain,Wet\n"),
         ("broken.bif", b"network {"),
+        ("broken.bandoler", b"PK"),
         ("unknown.knowledge", b"require Rain -> Snow\n"),
     ):
         (tmp_path / name).write_bytes(content)
@@ -43,30 +41,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(user, table, tmp_path):
     assert [model.index(1, place).data() for place in range(3)] == ["yes", "20.0%", "80.0%"]
 
 
-def test_statements_are_never_lost_unasked(user, table, tmp_path):
-    user.open(table)
-    user.state(RULE)
-    user.wait_for_statements(RULE)
-    for leave in (lambda: user.press("Ctrl+Q"), lambda: user.drop(table)):
-        leave()
-        user.answer(Button.Cancel)
-    assert user.window.isVisible()
-    assert user.statements == {RULE}
-
-    saved = tmp_path / "garden.knowledge"
-    user.press("Ctrl+W")
-    user.answer(Button.Save)
-    user.name_file(saved)
-    user.wait(user.window.start_page.isVisible)
-    user.open(table)
-    user.press("Ctrl+L")
-    user.name_file(saved)
-    user.wait_for_statements(RULE)
-    user.wait(lambda: "Loaded 1 statement" in user.notice)
-    assert not user.window.keeper.unsaved
-
-
-def test_settings_more_rows_and_a_crash(user, table, tmp_path):
+def test_settings_and_more_rows(user, table):
     def set_to(field, name):
         user.press("Ctrl+,")
         dialog = user.dialog(SettingsDialog)
@@ -86,17 +61,8 @@ def test_settings_more_rows_and_a_crash(user, table, tmp_path):
     set_to("learner", "hc")
     user.wait(lambda: user.snapshot.settings.learner == "hc")
     assert (user.snapshot.rows, user.snapshot.total_rows, user.statements) == (0, 1200, {RULE})
-
-    (engine,) = (p for p in multiprocessing.active_children() if p.pid == user.study.engine.pid)
-    user.study.crashed.disconnect(user.crashes.append)
-    engine.kill()
-    user.wait(lambda: "stopped unexpectedly" in user.notice)
-    user.export("Export the &network", tmp_path / "rescued.bif")
-    user.click(user.workspace.strip.offer)
-    user.wait(lambda: user.study.editable)
-    assert user.statements == {RULE}
     assert user.snapshot.settings.prior.kind == "laplace"
-    assert user.window.keeper.unsaved
+    assert user.window.isWindowModified()
 
 
 def test_an_opening_can_be_cancelled_and_a_growing_file_followed(user, table):

@@ -60,11 +60,14 @@ def test_the_window_loads_neither_the_compiler_nor_the_table_reader():
 @pytest.mark.skipif(
     not (shutil.which("Xvfb") and shutil.which("xdotool")), reason="It needs Xvfb and xdotool."
 )
-def test_it_opens_a_table_and_quits_on_a_real_display(qtbot, table):
+def test_it_opens_a_table_and_quits_on_a_real_display(qtbot, table, tmp_path):
     server_command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"]
     with running(server_command, subprocess.Popen.terminate, stdout=subprocess.PIPE) as server:
         display = f":{server.stdout.readline().strip()}"
-        options = {"env": environment(DISPLAY=display), "stderr": subprocess.PIPE}
+        options = {
+            "env": environment(DISPLAY=display, XDG_DATA_HOME=str(tmp_path)),
+            "stderr": subprocess.PIPE,
+        }
         with running([*BANDOLER, table], subprocess.Popen.kill, **options) as program:
             search = ["xdotool", "search", "--onlyvisible", "--name", table.name]
             qtbot.waitUntil(

@@ -102,6 +102,9 @@ def test_watch_pause_add_knowledge_settle_a_contradiction_and_export(user, tmp_p
     assert QImage(str(tmp_path / "clinic.png")).width() > 1000
     user.export("Export the &knowledge", tmp_path / "clinic.knowledge")
     assert read_knowledge(tmp_path / "clinic.knowledge") == user.study.knowledge
+    user.press("Ctrl+S")
+    user.name_file(tmp_path / "clinic.bandoler")
+    user.wait(lambda: not window.isWindowModified())
     user.press("Ctrl+Q")
     assert window.isHidden()
 

@@ -43,7 +43,10 @@ class User:
         return self.window.notice.message.text() if self.window.notice.isVisible() else ""
 
     def wait(self, condition):
-        self._qtbot.waitUntil(lambda: bool(self.crashes or condition()), timeout=PATIENCE_MS)
+        def reached():
+            assert self.crashes or condition(), f"The notice says: {self.notice}"
+
+        self._qtbot.waitUntil(reached, timeout=PATIENCE_MS)
         assert not self.crashes, self.crashes[0]
 
     def wait_for_rest(self):
@@ -188,6 +191,8 @@ class User:
         self.press("Ctrl+O")
         self.name_file(path)
         self.accept_guesses()
+        if isinstance(QApplication.activeModalWidget(), QMessageBox):
+            self.discard_changes()
         self.wait(lambda: self.snapshot and self.snapshot.title == path.name)
         self.wait_for_rest()
 

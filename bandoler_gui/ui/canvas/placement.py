@@ -15,6 +15,8 @@ class Placement:
         self.positions: dict[str, Point] = {}
         # The variables that the user has placed. No layout moves them.
         self.pinned: set[str] = set()
+        # How often the user has rearranged them.
+        self.moves = 0
         self._widths: dict[str, float] = {}
         self._laid_out: set[Pair] = set()
 
@@ -63,6 +65,7 @@ class Placement:
 
     def pin(self, name: str, point: Point) -> None:
         self.pinned.add(name)
+        self.moves += 1
         self._settle(name, point)
 
     def _settle(self, name: str, point: Point) -> None:

@@ -1,6 +1,6 @@
 """The items that show a snapshot, and their gentle motion from one snapshot to the next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from math import inf
 from time import monotonic
 
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
+from bandoler_gui.ui.canvas.layout import Point
 from bandoler_gui.ui.canvas.node_item import NodeItem
 from bandoler_gui.ui.canvas.placement import Placement
 from bandoler_gui.ui.canvas.routing import Router
@@ -38,6 +39,7 @@ class NetworkScene(QGraphicsScene):
         # An item that Python holds no reference to can vanish.
         self.nodes: dict[str, NodeItem] = {}
         self.arcs: dict[Key, ArcItem] = {}
+        self._drawing: Mapping[str, Point] = {}
         self._pairs: tuple[tuple[str, str], ...] = ()
         self._router = Router({}, {})
         self._unrouted: dict[Key, None] = {}
@@ -61,10 +63,13 @@ class NetworkScene(QGraphicsScene):
             result |= item.sceneBoundingRect()
         return result
 
-    def reset(self) -> None:
+    def reset(self, drawing: Mapping[str, Point], pinned: Iterable[str]) -> None:
+        """Empty the scene. The next variables stand as in the drawing, if there is one."""
         self._drop_arcs(list(self.arcs))
         self._drop_nodes(list(self.nodes))
         self.placement = Placement()
+        self.placement.pinned.update(pinned)
+        self._drawing = drawing
 
     def show_variables(self, snapshot: Snapshot, aspect: float) -> None:
         self._pairs = snapshot.network.arcs
@@ -80,8 +85,8 @@ class NetworkScene(QGraphicsScene):
         self.nodes.update((node.name, node) for node in newcomers)
         if self.placement.positions:
             self.placement.admit(self._widths())
-        elif snapshot.network.positions:
-            self.placement.adopt(snapshot.network.positions, self._widths(), self._pairs)
+        elif drawing := self._drawing or snapshot.network.positions:
+            self.placement.adopt(drawing, self._widths(), self._pairs)
         else:
             self.placement.lay_out(self._widths(), self._pairs, aspect)
         for node in newcomers:

@@ -82,6 +82,7 @@ class NetworkView(QGraphicsView):
         self._keep_fitted()
 
     def tidy(self) -> None:
+        self.network.placement.moves += 1
         self._lay_out()
         self.fit()
 
@@ -183,15 +184,18 @@ class NetworkView(QGraphicsView):
         self._stillness = Stillness()
         self._fitting, self._editing = True, False
         # Reopening with the same statements keeps the variables where the user placed them.
-        if self._study.snapshot is None or self._study.source.knowledge is None:
-            self.network.reset()
+        if not self._study.continues:
+            self.network.reset(self._study.layout.positions, self._study.layout.pinned)
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
         if snapshot is None:
             return
         if snapshot is not self._shown:
-            self._untouched = self._shown is None and not snapshot.network.positions
+            placed = (
+                self.network.nodes or snapshot.network.positions or self._study.layout.positions
+            )
+            self._untouched = self._shown is None and not placed
             self._shown = snapshot
             self.network.show_variables(snapshot, self._aspect())
             self._show_strokes()

@@ -42,9 +42,7 @@ class StatementEntry(QWidget):
         self.form.setVisible(verb in FORMS)
 
     def _submit(self) -> None:
-        text, paths = self.line.text(), self._study.source.paths
-        # A file that a statement names is looked for beside the table.
-        files = NetworkFiles(paths[0].parent) if paths else NetworkFiles()
+        text, files = self.line.text(), NetworkFiles(self._study.home.parent)
         try:
             statements = parse_knowledge(text, files)
         except BandolerError as error:

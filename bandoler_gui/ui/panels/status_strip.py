@@ -23,7 +23,7 @@ class _Situation:
 
 
 class StatusStrip(Panel):
-    reopen_wanted = Signal()
+    restart_wanted = Signal()
 
     def __init__(self, study: RemoteStudy, actions: Actions) -> None:
         super().__init__("strip")
@@ -66,11 +66,13 @@ class StatusStrip(Panel):
             "Drag from one variable to another to require an arc, or to empty space to move it."
         )
         if study.is_opening:
-            return _Situation("Opening", busy, "Cancel", study.cancel_opening)
+            return _Situation(
+                "Restarting" if study.lost else "Opening", busy, "Cancel", study.cancel_opening
+            )
         if study.lost:
-            advice = "You can still export the network and save your statements."
-            offer = "Reopen with my statements"
-            return _Situation("The learner stopped", advice, offer, self.reopen_wanted.emit, True)
+            advice = "You can still export the network and your knowledge."
+            offer = "Restart it"
+            return _Situation("The learner stopped", advice, offer, self.restart_wanted.emit, True)
         if not snapshot.has_table:
             return _Situation("Read only", f"{size}. A network file has no rows to learn from.")
         if study.activity.running:

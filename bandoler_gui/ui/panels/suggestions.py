@@ -48,7 +48,7 @@ class Suggestions(QWidget):
 
     def _start(self) -> None:
         self._found, self._looking, self._wanted = None, False, False
-        if self._study.source.knowledge is None:
+        if not self._study.continues:
             self._dismissed.clear()
 
     def _look_unasked(self, request: Open) -> None:

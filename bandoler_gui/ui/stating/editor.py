@@ -80,7 +80,7 @@ class StatementEditor(QDialog):
         for each in self.standing.values():
             each.changed.connect(self._preview)
         self.kinds.currentTextChanged.connect(self._change_kind)
-        study.replaced.connect(self.reject)
+        study.replaced.connect(self._follow_study)
         self._preview()
 
     def statement(self) -> Statement:
@@ -95,6 +95,10 @@ class StatementEditor(QDialog):
     def done(self, result: int) -> None:
         self._open = False
         super().done(result)
+
+    def _follow_study(self) -> None:
+        if not self._study.continues:
+            self.reject()
 
     def _lay_out(self) -> None:
         standing = QFormLayout(horizontalSpacing=12, verticalSpacing=6)
@@ -182,6 +186,9 @@ class StatementEditor(QDialog):
         statement = self.statement()
         if (statement,) == self._old:
             self.accept()
+            return
+        if not self._study.editable:
+            self._complain("The learner has stopped. Try again once it has been restarted.")
             return
         self.apply.setEnabled(False)
         reply = Reply(self._applied, self._refused, self._clashed)

@@ -1,0 +1,1 @@
+"""Saving, reopening and recovering projects, so that no work is lost."""

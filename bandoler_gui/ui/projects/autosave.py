@@ -1,0 +1,139 @@
+"""Keeps a copy of unsaved work in the user's data folder, and takes one up after a crash."""
+
+from pathlib import Path
+from time import monotonic
+
+from PySide6.QtCore import QObject, QTimer
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.study.messages import Open, Save, is_project_file
+from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.projects.project import Project, Work
+from bandoler_gui.ui.projects.shelf import Orphan, Shelf, Slot
+from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+
+SOON_MS = 1000
+WHILE_LEARNING_MS = 30_000
+# While learning, it waits at least this many times as long as the last save took.
+_THRIFT = 10
+
+
+class Autosave(QObject):
+    def __init__(self, study: RemoteStudy, project: Project, shelf: Shelf, notice: Notice) -> None:
+        super().__init__(project)
+        self._study = study
+        self._project = project
+        self._shelf = shelf
+        self._notice = notice
+        self._slot: Slot | None = None
+        self._recovering: Orphan | None = None
+        # The work as of the last attempt, and whether the slot holds this study.
+        self._attempted: Work | None = None
+        self._holds_study = False
+        # The user's own file, while the study goes on from that.
+        self._stored: Path | None = None
+        self._writing = self._warned = False
+        self._last_ms = 0
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._write)
+        study.replaced.connect(self._start)
+        study.opened.connect(self._opened)
+        study.not_opened.connect(self._give_back)
+        study.crashed.connect(self._interrupt)
+        project.changed.connect(self._follow)
+        project.stored.connect(self._take_stored)
+
+    @property
+    def checkpoint(self) -> Path | None:
+        """The newest file from which the open study can go on."""
+        return self._slot.file if self._slot and self._holds_study else self._stored
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return self._holds_study and not self._writing and self._attempted == self._project.work
+
+    def recover(self, orphan: Orphan) -> None:
+        self._give_back()
+        if orphan.slot.take():
+            self._recovering = orphan
+            self._study.send(Open((orphan.slot.file,)))
+        else:
+            self._notice.warn(f"The work on {orphan.name} is open in another window, or is gone.")
+
+    def remove(self) -> None:
+        self._timer.stop()
+        if self._slot:
+            self._slot.remove()
+        self._slot, self._attempted, self._holds_study = None, None, False
+
+    def _start(self) -> None:
+        self._writing = False
+        if self._study.snapshot is None:
+            self._give_back()
+        if not self._study.continues:
+            self.remove()
+
+    def _opened(self, request: Open) -> None:
+        file = next(filter(is_project_file, request.paths), None)
+        if (orphan := self._recovering) and orphan.slot.file == file:
+            self._slot, self._recovering = orphan.slot, None
+            self._project.recovered_from(orphan.project)
+            self._notice.tell("Your work is recovered. Save it to keep it.")
+        self._give_back()
+        self._attempted = None
+        self._holds_study = self._slot is not None and self._slot.file == file
+        if not self._holds_study:
+            self._take_stored(file)
+        elif not self._study.continues:
+            self._stored = None
+
+    def _take_stored(self, file: Path | None) -> None:
+        self._stored, self._holds_study, self._attempted = file, False, None
+        if file is not None:
+            self._shelf.remember(file)
+
+    def _give_back(self) -> None:
+        if self._recovering:
+            self._recovering.slot.release()
+        self._recovering = None
+
+    def _interrupt(self) -> None:
+        self._writing = False
+        self._give_back()
+
+    def _follow(self) -> None:
+        study, work, last = self._study, self._project.work, self._attempted
+        # While another study is being opened, the engine would save that one.
+        if self._writing or work is None or study.is_opening or study.lost:
+            self._timer.stop()
+        elif not self._project.modified:
+            self.remove()
+        elif work != last:
+            only_rows = last and (last.knowledge, last.settings) == (work.knowledge, work.settings)
+            at_length = max(WHILE_LEARNING_MS, _THRIFT * self._last_ms)
+            delay = at_length if only_rows and study.activity.running else SOON_MS
+            if not self._timer.isActive() or self._timer.remainingTime() > delay:
+                self._timer.start(delay)
+
+    def _write(self) -> None:
+        started, self._attempted = monotonic(), self._project.work
+
+        def saved() -> None:
+            self._writing, self._holds_study, self._warned = False, True, False
+            self._last_ms = round(1000 * (monotonic() - started))
+
+        try:
+            self._slot = self._slot or self._shelf.new_slot()
+            self._slot.describe(self._project.name, self._study.project)
+        except BandolerError as error:
+            self._refused(error)
+            return
+        self._writing = True
+        request = Save(self._slot.file, self._project.layout().to_json())
+        self._study.ask(request, Reply(saved, self._refused))
+
+    def _refused(self, error: BandolerError) -> None:
+        self._writing = False
+        if not self._warned:
+            self._warned = True
+            self._notice.warn(f"Autosave is not working, so save often. {error}")

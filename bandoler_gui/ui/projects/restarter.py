@@ -1,0 +1,135 @@
+"""Restarts the engine when its process dies, from the last autosave and with all said since."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from time import monotonic
+
+from PySide6.QtGui import QGuiApplication
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.spelling import format_knowledge
+from bandoler_gui.phrases import listed
+from bandoler_gui.study.commands import Edit, SetPrior
+from bandoler_gui.study.messages import Open, Transport
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.projects.autosave import Autosave
+from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+
+# An engine that dies again sooner than this after a restart is left stopped.
+PROBATION_SECONDS = 30.0
+_STOPPED = "The learner stopped unexpectedly"
+
+
+@dataclass(frozen=True)
+class _Loss:
+    """How things stood when the engine died."""
+
+    snapshot: Snapshot
+    source: Open
+    playing: Transport | None
+    unanswered: tuple[tuple[Edit, Reply], ...]
+
+
+class Restarter:
+    def __init__(self, study: RemoteStudy, autosave: Autosave, notice: Notice) -> None:
+        self._study = study
+        self._autosave = autosave
+        self._notice = notice
+        self._report = ""
+        self._loss: _Loss | None = None
+        # The request that is to bring the study back, and when one last did.
+        self._request: Open | None = None
+        self._restarted_at: float | None = None
+        study.crashed.connect(self._crashed)
+        study.opened.connect(self._opened)
+        study.not_opened.connect(self._not_opened)
+
+    def try_again(self) -> None:
+        """At the expert's wish, and paused."""
+        if self._loss:
+            self._loss = replace(self._loss, playing=None, unanswered=())
+            self._restart(self._loss, from_checkpoint=True)
+
+    def _crashed(self, report: str) -> None:
+        study, self._report = self._study, report
+        if study.snapshot is None or not study.lost:
+            self._warn(f"{_STOPPED}. It starts again with the next file that you open.")
+            return
+        would_loop = self._would_loop(study.snapshot)
+        # Until all that was said has been restated, the earlier loss is the fuller record.
+        if self._request is None or self._loss is None:
+            self._loss = _Loss(study.snapshot, study.source, study.playing, study.unanswered)
+        if would_loop:
+            study.snapshot = self._loss.snapshot
+            self._warn(f"{_STOPPED} again. The network and your statements are still here.")
+        else:
+            self._warn(f"{_STOPPED}, and is being restarted.")
+            self._restart(self._loss, from_checkpoint=True)
+
+    def _would_loop(self, now: Snapshot) -> bool:
+        """Whether it died in a restart, soon after one, or before passing the last death's row."""
+        if self._request is not None:
+            return True
+        if self._loss is None or self._restarted_at is None:
+            return False
+        stuck = self._loss.playing and self._study.playing and now.rows <= self._loss.snapshot.rows
+        return bool(stuck) or monotonic() - self._restarted_at < PROBATION_SECONDS
+
+    def _restart(self, loss: _Loss, *, from_checkpoint: bool) -> None:
+        file = self._autosave.checkpoint if from_checkpoint else None
+        request = Open((file,)) if file else replace(loss.source, settings=loss.snapshot.settings)
+        self._request = replace(request, knowledge=loss.snapshot.knowledge)
+        self._study.send(self._request)
+
+    def _not_opened(self, request: Open, error: BandolerError) -> None:
+        was_checkpoint = request == self._request and request.paths == (self._autosave.checkpoint,)
+        if was_checkpoint and self._loss and self._study.knows_source and not self._study.cancelled:
+            self._restart(self._loss, from_checkpoint=False)
+
+    def _opened(self, request: Open) -> None:
+        study, loss = self._study, self._loss
+        if request != self._request or loss is None or study.snapshot is None:
+            self._loss = self._request = self._restarted_at = None
+            return
+        self._restarted_at = monotonic()
+        was, now = loss.snapshot, study.snapshot
+        news = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
+        if dropped := loss.source.paths[len(study.source.paths) :]:
+            news += f" Add the rows of {listed([path.name for path in dropped])} again."
+        if was.settings.prior != now.settings.prior:
+            study.ask(SetPrior(was.settings.prior), Reply(lambda: self._warn(news)))
+        add = tuple(each for each in was.knowledge if each not in now.knowledge)
+        remove = tuple(each for each in now.knowledge if each not in was.knowledge)
+
+        def refused(error: BandolerError) -> None:
+            self._request = None
+            failed = f"{_STOPPED} and was restarted, but these could not be stated again. {error}"
+            self._warn(f"{failed}\n{format_knowledge(add)}")
+
+        def restated() -> None:
+            self._carry_on(loss, news)
+
+        if add or remove:
+            reply = Reply(restated, refused, lambda clash: refused(clash.error))
+            study.ask(Edit(add, remove), reply)
+        else:
+            restated()
+
+    def _carry_on(self, loss: _Loss, news: str) -> None:
+        study, self._request = self._study, None
+
+        # The notice must outlast the edits below, each of which would clear it.
+        def answered(reply: Reply) -> None:
+            reply.applied()
+            self._warn(news)
+
+        for edit, reply in loss.unanswered:
+            study.ask(edit, replace(reply, applied=partial(answered, reply)))
+        self._warn(news)
+        if loss.playing:
+            study.send(loss.playing)
+
+    def _warn(self, text: str) -> None:
+        copy = QGuiApplication.clipboard().setText
+        self._notice.warn(text, ("Copy the report", lambda: copy(self._report)))

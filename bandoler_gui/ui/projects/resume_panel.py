@@ -1,0 +1,73 @@
+"""The part of the start page that offers earlier work: recovered, or saved as a project."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
+
+from bandoler_gui.ui.offers import Offer, Offers
+from bandoler_gui.ui.projects.shelf import Orphan, Shelf
+from bandoler_gui.ui.text import caption, label, rich, shortened
+from bandoler_gui.ui.widgets import Panel, button, column, question
+
+_LINK_WIDTH = 740
+
+
+class ResumePanel(QWidget):
+    def __init__(
+        self, shelf: Shelf, recover: Callable[[Orphan], None], reopen: Callable[[Path], None]
+    ) -> None:
+        super().__init__()
+        self._shelf = shelf
+        self._recover = recover
+        self._reopen = reopen
+        self.orphans = Offers()
+        self.links: list[QPushButton] = []
+        self._rescue = Panel("alert card")
+        heading = label("BANDOLER did not close properly, but your work was kept", "heading")
+        self._rescue.setLayout(column(heading, self.orphans, margin=14))
+        self._recent = QWidget()
+        self._list = column(label("Recent projects", "heading"), spacing=2)
+        self._recent.setLayout(self._list)
+        self.setLayout(column(self._rescue, self._recent, spacing=16))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        orphans = self._shelf.orphans()
+        self.orphans.show_offers([self._offer(each) for each in orphans])
+        self._rescue.setVisible(bool(orphans))
+        for link in self.links:
+            link.hide()
+            link.deleteLater()
+        self.links = [self._link(path) for path in self._shelf.recent()]
+        for link in self.links:
+            self._list.addWidget(link)
+        self._recent.setVisible(bool(self.links))
+
+    def _offer(self, orphan: Orphan) -> Offer:
+        buttons = {
+            "Recover": partial(self._recover, orphan),
+            "Delete…": partial(self._ask_to_delete, orphan),
+        }
+        return Offer(f"{shortened(orphan.name, 60)}, as of {orphan.saved:%d %b %Y, %H:%M}", buttons)
+
+    def _link(self, path: Path) -> QPushButton:
+        text = f"{path.stem}  –  {path.parent}"
+        text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _LINK_WIDTH)
+        link = button(caption(text), partial(self._reopen, path), "link")
+        link.setToolTip(rich(str(path)))
+        return link
+
+    def _ask_to_delete(self, orphan: Orphan) -> None:
+        def delete() -> None:
+            if orphan.slot.take():
+                orphan.slot.remove()
+            self.refresh()
+
+        text = f"The unsaved work on {orphan.name} will be gone for good."
+        question(self, "Delete this work?", text, {QMessageBox.StandardButton.Discard: delete})
