@@ -35,6 +35,11 @@ class Theme:
 THEME = Theme()
 
 
+def ink_on(fill: str) -> str:
+    """The colour of text on one of the series' colours."""
+    return "#1b2530" if QColor(fill).lightnessF() > 0.43 else "#ffffff"
+
+
 def font(pixels: int, *, bold: bool = False) -> QFont:
     """The application's typeface at a size that does not depend on the paint device."""
     result = QFont()

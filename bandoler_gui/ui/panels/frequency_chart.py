@@ -9,7 +9,7 @@ from bandoler_gui.dialogue.verdict import Frequencies
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.phrases import counted
 from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.theme import THEME, font, ink_on
 
 _LINE = 18
 _BAR = 21
@@ -84,7 +84,7 @@ class FrequencyChart(QWidget):
             area = QRectF(left, top, max(share * room - 1, 0), _LINE)
             painter.fillRect(area, QColor(colour))
             if area.width() > self._metrics.horizontalAdvance(text := f"{share:.0%}") - 1:
-                ink = THEME.ink if QColor(colour).lightnessF() > 0.43 else THEME.surface
+                ink = ink_on(colour)
                 self._write(painter, area, text, ink, _Align.AlignHCenter)
             left += share * room
 
@@ -93,10 +93,10 @@ class FrequencyChart(QWidget):
         painter: QPainter,
         area: QRectF,
         text: str,
-        colour: str = THEME.ink,
+        colour: str = "",
         side: Qt.AlignmentFlag = _Align.AlignLeft,
     ) -> None:
-        painter.setPen(QColor(colour))
+        painter.setPen(QColor(colour or THEME.ink))
         fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, side | _Align.AlignVCenter, fitted)
 
