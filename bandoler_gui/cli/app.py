@@ -14,13 +14,21 @@ import typer
 from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.estimation import PRIORS, Prior
-from bandoler_gui.study.settings import DEFAULT_HALF_LIFE, LEARNER_NAMES, SCORE_NAMES, Settings
+from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT
+from bandoler_gui.study.settings import (
+    DEFAULT_HALF_LIFE,
+    DEFAULT_NOT_YET,
+    LEARNER_NAMES,
+    SCORE_NAMES,
+    Settings,
+)
 
 BAD_INPUT = 2
-_COMMANDS = ("columns", "convert", "learn", "sample")
+_COMMANDS = ("columns", "compare", "convert", "learn", "sample")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -92,6 +100,9 @@ def learn(
         typer.Option("--knowledge", "-k", help="Statements: ours, Tetrad's, or a list of arcs."),
     ] = None,
     learner: Annotated[str, typer.Option(help=", ".join(LEARNER_NAMES))] = Settings.learner,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=SET_HELP)
+    ] = None,
     score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
     chunk: Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")] = None,
     seed: Annotated[int, typer.Option(help="Seeds the shuffle and the search.")] = 0,
@@ -108,6 +119,13 @@ def learn(
             metavar="ROWS",
             help=f"Forget: a row counts half after ROWS more. --forget uses {DEFAULT_HALF_LIFE}.",
         ),
+    ] = None,
+    not_yet: Annotated[
+        bool, typer.Option("--not-yet", help="Let rows that fit badly wait to be learned later.")
+    ] = False,
+    not_yet_rows: Annotated[
+        int | None,
+        typer.Option(metavar="ROWS", help=f"Let so many wait. --not-yet uses {DEFAULT_NOT_YET}."),
     ] = None,
     follow: Annotated[
         bool, typer.Option("--follow", help="Keep reading the last file as it grows, until Ctrl+C.")
@@ -140,12 +158,53 @@ def learn(
     settings = Settings(
         learner, score, _chunk(chunk), seed, in_order, memory, half_life, Prior(prior, prior_rows)
     )
-    settings = replace(settings, importing=importing)
+    if not_yet and not_yet_rows is None:
+        not_yet_rows = DEFAULT_NOT_YET
+    settings = replace(
+        settings, importing=importing, parameters=parameters_of(assignments), not_yet=not_yet_rows
+    )
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
 
     job = Job(tables, knowledge or [], settings, follow, output or [], as_json, suggest, stop_at)
     learn_and_report(job, context.obj)
+
+
+@app.command()
+@with_import_flags
+def compare(
+    tables: Annotated[list[Path], typer.Argument(metavar="TABLE...", help="Tables, or a project.")],
+    learners: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--learner",
+            metavar="NAME,...",
+            help=f"{', '.join(LEARNER_NAMES)}, or all (the default)",
+        ),
+    ] = None,
+    assignments: Annotated[
+        list[str] | None, typer.Option("--set", metavar="[LEARNER.]NAME=VALUE", help=SET_HELP)
+    ] = None,
+    knowledge: Annotated[
+        list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")
+    ] = None,
+    score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
+    chunk: Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")] = None,
+    seed: Annotated[int, typer.Option(help="Seeds the split, the shuffle and the search.")] = 0,
+    in_order: Annotated[bool, typer.Option("--in-order", help="Do not shuffle the rows.")] = False,
+    held_out: Annotated[
+        float, typer.Option(metavar="SHARE", help="The share of the rows kept for testing.")
+    ] = DEFAULT_HELD_OUT,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    *,
+    importing: ImportOptions,
+) -> None:
+    """Run several learners on the same tables and knowledge. Arcs are set against the first's."""
+    entrants = entrants_of(learners or ["all"], assignments)
+    settings = Settings(Settings.learner, score, _chunk(chunk), seed, in_order, importing=importing)
+    from bandoler_gui.cli.compare import compare_and_report
+
+    compare_and_report(tables, knowledge or [], entrants, settings, held_out, as_json=as_json)
 
 
 @app.command()

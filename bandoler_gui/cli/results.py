@@ -65,4 +65,7 @@ def print_json(
         ],
         "notes": notes,
     }
+    if (found := snapshot.alternatives) is not None:
+        result["alternatives"] = [{"arcs": arcs, "posterior": p} for arcs, p in found.networks]
+        result["arc_posteriors"] = [(*arc, p) for arc, p in found.arc_posteriors.items()]
     print(json.dumps(result, allow_nan=False), flush=True)

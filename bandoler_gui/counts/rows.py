@@ -61,14 +61,16 @@ class Rows:
         self._uncount(np.broadcast_to(late[:, None], (len(sizes), len(self))), 0)
         pack_rows(self.packed, 0, len(self))
 
-    def blocks(self) -> Iterator[Block]:
-        """The rows as they could be appended again."""
+    def blocks(self, start: int, stop: int) -> Iterator[Block]:
+        """The rows from `start` up to `stop`, as they could be appended again."""
         rows = self.packed
-        counted = np.unpackbits(rows.counted.view(np.uint8), axis=1, bitorder="little").view(
-            np.bool_
-        )
-        for (start, stop), weight in zip(pairwise(rows.edges), rows.weights.tolist(), strict=True):
-            yield Block(rows.codes[:, start:stop], uncounted=~counted[:, start:stop], weight=weight)
+        for edges, weight in zip(pairwise(rows.edges), rows.weights.tolist(), strict=True):
+            low, high = max(start, edges[0]), min(stop, edges[1])
+            if low < high:
+                words = rows.counted.view(np.uint8)[:, low // 8 : (high + 7) // 8]
+                counted = np.unpackbits(words, axis=1, bitorder="little").view(np.bool_)
+                uncounted = ~counted[:, low % 8 : low % 8 + high - low]
+                yield Block(rows.codes[:, low:high], uncounted=uncounted, weight=weight)
 
     def drop_oldest(self, words: int) -> None:
         """Drop 64 rows a word."""

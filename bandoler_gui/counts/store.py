@@ -14,7 +14,7 @@ from bandoler_gui.counts.kernels import count_expansions, count_families
 from bandoler_gui.counts.rows import Rows
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.arrays import Codes, Flags, Floats, Ints
 from bandoler_gui.network.dag import Family
 
 _SMALLEST_WINDOW = 512
@@ -79,7 +79,7 @@ class Counts:
     @property
     def window(self) -> Window:
         """The retained rows, and what the store knows of them."""
-        return self.first, self.weight, self.absent, tuple(self._rows.blocks())
+        return self.first, self.weight, self.absent, tuple(self._rows.blocks(0, self.retained))
 
     @window.setter
     def window(self, window: Window) -> None:
@@ -151,6 +151,29 @@ class Counts:
         members, span = (families.children, families.parents), (seen, self.first, self.retained)
         count_families(self._rows.packed, members, span, 1.0, (counts, starts))
 
+    def add_between(self, families: Families, starts: Ints, stop: int, tables: Tables) -> None:
+        """Add the retained rows from `starts[i]` up to `stop` to family i's table."""
+        members, span = (
+            (families.children, families.parents),
+            (starts, self.first, stop - self.first),
+        )
+        count_families(self._rows.packed, members, span, 1.0, (tables.counts, tables.starts))
+
+    def part(self, start: int, stop: int) -> "Counts":
+        """A store of its own for the retained rows from `start` up to `stop`."""
+        part = Counts(self.sizes.tolist())
+        for block in self._rows.blocks(start - self.first, stop - self.first):
+            part.append(block)
+        # Only a variable that some of these rows lack needs its absence allowed for.
+        lacked = (part._codes(0) == self.absent[:, None]).any(axis=1)
+        part.absent = np.where(lacked, self.absent, NEVER_ABSENT)
+        return part
+
+    def present(self, start: int) -> Flags:
+        """The variables that some retained row from `start` on does not lack."""
+        found: Flags = (self._codes(start) != self.absent[:, None]).any(axis=1)
+        return found
+
     def subtract_until(self, families: Families, stops: Ints, counts: Floats, starts: Ints) -> None:
         """Take the retained rows before `stops[i]` out of family i's table."""
         members, span = (families.children, families.parents), (stops, self.first, 0)
@@ -174,6 +197,9 @@ class Counts:
         share = np.minimum(cells / self._rows.packed.bit_limit, 1.0)
         cost: Floats = share * rows + 10 * cells + 100
         return cost
+
+    def _codes(self, start: int) -> Codes:
+        return self._rows.packed.codes[:, max(start - self.first, 0) : self.retained]
 
     def _drop(self, words: int) -> None:
         for follower in list(self.followers):

@@ -56,13 +56,13 @@ def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | No
     # A hidden cause lifts bans, so dropping one early could make a clash that was not there.
     hidden = [s for s in knowledge if isinstance(s, HiddenCause)]
     others = [s for s in knowledge if not isinstance(s, HiddenCause)]
-    others = _fewest(others, lambda some: obstacle([*some, *hidden], scope) is not None)
-    needed = _fewest(hidden, lambda some: obstacle([*others, *some], scope) is not None)
+    others = fewest(others, lambda some: obstacle([*some, *hidden], scope) is not None)
+    needed = fewest(hidden, lambda some: obstacle([*others, *some], scope) is not None)
     clash = tuple(s for s in knowledge if s in others or s in needed)
     return ClashError(clash, str(obstacle(clash, scope)))
 
 
-def _fewest(
+def fewest(
     statements: Sequence[Statement], clashes: Callable[[list[Statement]], bool]
 ) -> list[Statement]:
     """Drop ever smaller runs of statements that the clash does not need."""

@@ -173,3 +173,38 @@ def plan_moves(rules: Rules, parents: Ints, gains: Floats, ceilings: Floats, mos
             _toggle(parents, parent, child)
             ceilings[parent] = np.nan
     return moves
+
+
+@kernel
+def legal_moves(rules: Rules, parents: Ints, sizes: Ints, most_cells: float) -> Flags:
+    """`result[child, parent]`: whether that arc may be added, deleted, and reversed."""
+    size = len(parents)
+    scratch = np.zeros((2, len(rules.first_forerunner)), np.int64)
+    seen, stack = scratch[0], scratch[1]
+    # The most states that one more parent of each variable may have.
+    room = np.zeros(size)
+    for child in range(size):
+        if parents[child, rules.parent_limits[child] - 1] < 0:
+            room[child] = most_cells / sizes[child]
+            for parent in parents[child]:
+                room[child] /= sizes[parent] if parent >= 0 else 1
+    legal = np.zeros((size, size, 3), np.bool_)
+    for parent in range(size):
+        # A search for a source that is nowhere marks all that comes before the parent.
+        _leads_to(rules, parents, -2, parent, seen, stack)
+        for child in range(size):
+            fits = 1 < sizes[parent] <= room[child] + 1e-9
+            legal[child, parent, 0] = (
+                fits and rules.may_add[child, parent] and seen[child] != seen[-1]
+            )
+    for child in range(size):
+        for parent in parents[child]:
+            if parent >= 0:
+                legal[child, parent, 0] = False
+                legal[child, parent, 1] = rules.may_delete[child, parent]
+                legal[child, parent, 2] = (
+                    rules.may_reverse[child, parent]
+                    and sizes[child] <= room[parent] + 1e-9
+                    and not _leads_to(rules, parents, parent, child, seen, stack)
+                )
+    return legal

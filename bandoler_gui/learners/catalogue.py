@@ -1,25 +1,51 @@
 """The learners by name."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import Limit, ModelSpace
 from bandoler_gui.biases.sources import Sources
+from bandoler_gui.learners.batch_climbing import B, Naive
+from bandoler_gui.learners.buntine import Buntine
+from bandoler_gui.learners.chow_liu import ChowLiu
+from bandoler_gui.learners.descriptions import Values
+from bandoler_gui.learners.fg_frontier import Frontier
+from bandoler_gui.learners.fg_map import Map
 from bandoler_gui.learners.hill_climbing import HillClimbing
+from bandoler_gui.learners.incremental_climbing import IncrementalB, IncrementalFg
+from bandoler_gui.learners.k2 import K2
+from bandoler_gui.learners.kutato import Kutato
+from bandoler_gui.learners.lam_bacchus import LamBacchus
 from bandoler_gui.learners.lattice import Lattice
 from bandoler_gui.learners.learner import Learner
 from bandoler_gui.learners.path_keeper import PathKeeper
+from bandoler_gui.learners.refine import Refine
 from bandoler_gui.scores.scorer import Scorer
+
+_CLIMBING = frozenset({"add", "delete", "reverse", "guess"})
+_GUESS = frozenset({"guess"})
 
 
 @dataclass(frozen=True)
 class LearnerKind:
-    local: Callable[[Scorer], Learner]
+    local: Callable[[Scorer, Values], Learner]
     # The fields of the operators and the strategy that mean something to it.
-    uses: frozenset[str]
+    uses: frozenset[str] = frozenset()
+    # Whether the study's score may improve on what it finds. A paper's learner is shown as it is.
+    is_polished: bool = False
+    # The most parents that it gives a variable, if it has a limit of its own.
+    most_parents: Callable[[Values], int] | None = None
 
-    def make(self, scorer: Scorer) -> Learner:
-        return PathKeeper(self.local(scorer), scorer)
+    def make(self, scorer: Scorer, values: Values) -> PathKeeper:
+        return PathKeeper(self.local(scorer, values), scorer, polish=self.is_polished)
+
+    def confined(self, space: ModelSpace, values: Values) -> ModelSpace:
+        """The networks of the space that this learner can make."""
+        if self.most_parents is None:
+            return space
+        limit = Limit(tuple(range(space.size)), self.most_parents(values))
+        return replace(space, limits=(*space.limits, limit))
 
     def unused(self, biases: Biases) -> Sources:
         """The statements about the search that this learner has no use for."""
@@ -28,11 +54,27 @@ class LearnerKind:
         return tuple(text for texts in sources.values() for text in texts if text not in used)
 
 
+def _plain(learner: Callable[[Scorer], Learner]) -> Callable[[Scorer, Values], Learner]:
+    return lambda scorer, _: learner(scorer)
+
+
 LEARNERS: Mapping[str, LearnerKind] = {
     "lattice": LearnerKind(
-        Lattice, frozenset({"move", "kick", "move_step", "kick_step", "effort", "beam", "guess"})
+        _plain(Lattice),
+        frozenset({"move", "kick", "move_step", "kick_step", "effort", "beam", "guess"}),
+        is_polished=True,
     ),
-    "hc": LearnerKind(
-        HillClimbing, frozenset({"add", "delete", "reverse", "arc_step", "beam", "guess"})
-    ),
+    "hc": LearnerKind(_plain(HillClimbing), _CLIMBING | {"arc_step", "beam"}, is_polished=True),
+    "chow-liu": LearnerKind(_plain(ChowLiu), most_parents=lambda _: 1),
+    "kutato": LearnerKind(Kutato, _GUESS),
+    "k2": LearnerKind(_plain(K2), _GUESS, most_parents=lambda values: int(values["u"])),
+    "lam-bacchus": LearnerKind(LamBacchus),
+    "refine": LearnerKind(Refine, _GUESS),
+    "buntine": LearnerKind(Buntine, _GUESS),
+    "fg-naive": LearnerKind(_plain(Naive), _CLIMBING),
+    "fg-map": LearnerKind(Map, _CLIMBING),
+    "fg-frontier": LearnerKind(Frontier, _CLIMBING | {"beam"}),
+    "b": LearnerKind(_plain(B), _CLIMBING),
+    "incremental-b": LearnerKind(IncrementalB, _CLIMBING),
+    "incremental-fg": LearnerKind(IncrementalFg, _CLIMBING),
 }

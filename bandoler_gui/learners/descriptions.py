@@ -27,7 +27,7 @@ class Parameter:
         if not self.least <= number <= self.most or (self.whole and not number.is_integer()):
             raise BandolerError(
                 f"{self.name} of the learner {learner} must be a {'whole ' * self.whole}number "
-                f"from {self.least:,g} to {self.most:,g}, not {value!r}."
+                f"from {self.least:,.10g} to {self.most:,.10g}, not {value!r}."
             )
 
 
@@ -41,9 +41,131 @@ class Description:
     rising: tuple[str, ...] = ()
 
 
+_MOST = 1_000_000
+_FAINTEST = 1e-300
+_EXPANSIONS = Parameter(
+    "expansions",
+    "Networks tried for each number of arcs; more is slower and better",
+    30,
+    1,
+    _MOST,
+    True,
+)
+
+
+def _toco_and_rss(n_toco: int) -> tuple[Parameter, ...]:
+    return (
+        Parameter(
+            "nTOCO",
+            "Places that a step may shift before the network is revised",
+            n_toco,
+            0,
+            _MOST,
+            True,
+        ),
+        Parameter(
+            "nRSS", "Changes tried for each variable while the network stands", 2, 1, _MOST, True
+        ),
+        Parameter(
+            "k", "Further changes tried for each variable in a revision", 100, 0, _MOST, True
+        ),
+    )
+
+
 DESCRIPTIONS: Mapping[str, Description] = {
     "lattice": Description("Searches orders of the variables; the most accurate"),
     "hc": Description("Hill climbing that adds, deletes and reverses arcs"),
+    "chow-liu": Description("The tree of greatest mutual information", (), "mutual information"),
+    "kutato": Description(
+        "Least entropy under an order",
+        (
+            Parameter("alpha", "Stop once the entropy is down to so many nats a row", 0, 0, _MOST),
+            Parameter(
+                "significance", "The level of the test that each arc must pass", 0.001, _FAINTEST, 1
+            ),
+        ),
+        "entropy",
+    ),
+    "k2": Description(
+        "Cooper and Herskovits's greedy parents under an order",
+        (Parameter("u", "The most parents that a variable may have", 8, 0, 16, True),),
+        "k2",
+    ),
+    "lam-bacchus": Description(
+        "Best-first search for the shortest description",
+        (
+            _EXPANSIONS,
+            Parameter("connected", "1 takes only connected networks; 0 takes any", 1, 0, 1, True),
+        ),
+        "mdl",
+    ),
+    "refine": Description(
+        "Refines a network with new rows, which may lack some variables",
+        (
+            _EXPANSIONS,
+            Parameter(
+                "substitutions",
+                "Steps in the search for the parts to replace",
+                1000,
+                1,
+                _MOST,
+                True,
+            ),
+        ),
+        "mdl",
+    ),
+    "buntine": Description(
+        "Lattices of parent sets under an order; gives alternatives",
+        (
+            Parameter(
+                "E", "Parent sets within this factor of the best are alive", 0.01, _FAINTEST, 1
+            ),
+            Parameter("F", "Those within this factor are extended", 0.001, _FAINTEST, 1),
+            Parameter("G", "Those below this factor are dead for good", 1e-9, _FAINTEST, 1),
+            Parameter(
+                "hysteresis",
+                "A set leaves a list only at this factor below E or F",
+                0.1,
+                _FAINTEST,
+                1,
+            ),
+            Parameter(
+                "growth", "A full update when the rows have grown by this factor", 1.1, 1, _MOST
+            ),
+            Parameter(
+                "expansions",
+                "The most sets of a variable extended in one update",
+                30,
+                1,
+                _MOST,
+                True,
+            ),
+        ),
+        "k2",
+        rising=("G", "F", "E"),
+    ),
+    "fg-naive": Description("Hill climbing from scratch at each chunk"),
+    "fg-map": Description(
+        "Keeps one network in place of the past rows",
+        (
+            Parameter(
+                "max_rows", "The most rows that the network stands for", 100_000, 1, 100_000, True
+            ),
+        ),
+    ),
+    "fg-frontier": Description(
+        "Keeps only the counts that its neighbours need",
+        (
+            Parameter("k", "Rows between two decisions", 400, 1, _MOST, True),
+            Parameter("beam", "How many networks are kept", 1, 1, 100, True),
+        ),
+        "mdl averaged over each family's rows",
+    ),
+    "b": Description("Hill climbing that only adds arcs, from scratch at each chunk"),
+    "incremental-b": Description("b, revised only when its steps change order", _toco_and_rss(2)),
+    "incremental-fg": Description(
+        "fg-naive, revised only when its steps change order", _toco_and_rss(3)
+    ),
 }
 
 

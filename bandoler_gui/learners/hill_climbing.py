@@ -9,7 +9,7 @@ from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.learners.arc_moves import REVERSE, arc_gains, plan_moves, rules_of
 from bandoler_gui.learners.beam import beam_search
 from bandoler_gui.learners.feasible import feasible_dag, first_network
-from bandoler_gui.learners.learner import Seed
+from bandoler_gui.learners.learner import Learner, Seed
 from bandoler_gui.learners.schedule import Schedule
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.dag import Dag, Family, Parents
@@ -21,7 +21,7 @@ _FOLLOWED = 4
 _FORESEEN = 16
 
 
-class HillClimbing:
+class HillClimbing(Learner):
     """Quick, but it stops at the first network that no single move improves.
 
     It always resumes from its last network.
@@ -37,6 +37,9 @@ class HillClimbing:
         # Each family's score, and `_gains[child, v]`: the gain of toggling v as its parent.
         self._scores: Floats = np.zeros(0)
         self._gains: Floats = np.zeros((0, 0))
+
+    def start_from(self, dag: Dag) -> None:
+        self._dag = dag
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
         sizes = self._scorer.counts.sizes

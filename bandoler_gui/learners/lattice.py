@@ -15,7 +15,7 @@ from bandoler_gui.counts.workers import side_by_side
 from bandoler_gui.learners.feasible import feasible_order, first_network
 from bandoler_gui.learners.grafting import Solution, grafted
 from bandoler_gui.learners.kick_centres import centres, surrounded, touched
-from bandoler_gui.learners.learner import Seed
+from bandoler_gui.learners.learner import Learner, Seed
 from bandoler_gui.learners.order_search import climb, kick, start_walk
 from bandoler_gui.learners.parent_sets import ParentSets
 from bandoler_gui.learners.schedule import Schedule
@@ -45,7 +45,7 @@ _KICKS_A_PULSE = 64
 _NEVER = 1 << 50
 
 
-class Lattice:
+class Lattice(Learner):
     """Moving a variable in the order turns many arcs at once, which escapes hill climbing's traps.
 
     The lattice of parent sets is Buntine's (1991); the search over orders goes back to Teyssier
@@ -74,6 +74,9 @@ class Lattice:
         fork = copy(self)
         fork._schedule, fork._sets = copy(self._schedule), self._sets.fork()
         return fork
+
+    def start_from(self, dag: Dag) -> None:
+        self.best = Solution(np.array(dag.topological_order(), np.int64), dag, np.zeros(len(dag)))
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
         space, random = biases.space, np.random.default_rng(seed)

@@ -3,7 +3,9 @@
 from typing import Protocol
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.sequences import Order
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.learners.combined import CombinedNetwork
 from bandoler_gui.network.dag import Dag
 
 # Every random draw of one call comes from these numbers.
@@ -25,3 +27,20 @@ class Learner(Protocol):
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         """A cheap revision for new rows, under the same biases as in the last call."""
+
+    def start_from(self, dag: Dag) -> None:
+        """Take over a network that was learned from the rows so far. A search comes next."""
+
+    def news(self) -> list[str]:
+        """What it has done since the last call that the timeline should mark."""
+        return []
+
+    @property
+    def order(self) -> Order:
+        """The order of the variables that it works under, if it needs one."""
+        return ()
+
+    @property
+    def combined(self) -> CombinedNetwork | None:
+        """Its alternative networks, if it keeps any."""
+        return None

@@ -23,15 +23,26 @@ _MENDING_EFFORT = 0.2
 
 class PathKeeper:
     """First it hopes that the best network obeys. If not, it searches narrower spaces round that
-    network. Single arc changes, checked exactly, then reach what those spaces left out."""
+    network. Single arc changes, checked exactly, then reach what those spaces left out.
+
+    Unless it is to `polish`, it gives just what the learner finds in the first space that obeys.
+    """
 
     MEMORY = ("_learner", "_local", "_found", "_kept")
 
-    def __init__(self, learner: Learner, scorer: Scorer) -> None:
-        self._learner, self._scorer = learner, scorer
+    def __init__(self, learner: Learner, scorer: Scorer, *, polish: bool = True) -> None:
+        self._learner, self._scorer, self._polishes = learner, scorer, polish
         # The biases of the learner's last search, what it last found, and what was made of that.
         self._local: Biases | None = None
         self._found = self._kept = Dag.empty(0)
+
+    @property
+    def learner(self) -> Learner:
+        return self._learner
+
+    def start_from(self, dag: Dag) -> None:
+        self._learner.start_from(dag)
+        self._kept = dag
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
         space = biases.space
@@ -41,7 +52,8 @@ class PathKeeper:
         inner = timed(space, self._scorer.counts.sizes)
         hope = self._search_in(loosened(inner), biases, seed)
         candidates = [hope] if space.contains(hope) else self._mended(inner, hope, biases, seed)
-        if space.contains(incumbent := self._kept.widened(space.size)):
+        incumbent = self._kept.widened(space.size)
+        if (self._polishes or not candidates) and space.contains(incumbent):
             candidates.append(incumbent)
         best = max(candidates, key=self._scorer.total, default=None)
         return self._polish(best or first_network(biases, self._scorer.counts.sizes), biases)
@@ -58,7 +70,7 @@ class PathKeeper:
             return found
         if not biases.space.contains(found):
             return self.search(biases, seed)
-        is_better = self._scorer.gain(self._kept, found) > TOLERANCE
+        is_better = not self._polishes or self._scorer.gain(self._kept, found) > TOLERANCE
         return self._polish(found if is_better else self._kept, biases)
 
     def _search_in(self, space: ModelSpace, biases: Biases, seed: Seed) -> Dag:
@@ -67,7 +79,9 @@ class PathKeeper:
         return self._found
 
     def _polish(self, dag: Dag, biases: Biases) -> Dag:
-        self._kept = beam_search(dag, biases, self._scorer, width=1, step=1)
+        self._kept = (
+            beam_search(dag, biases, self._scorer, width=1, step=1) if self._polishes else dag
+        )
         return self._kept
 
     def _mended(self, inner: ModelSpace, hope: Dag, biases: Biases, seed: Seed) -> list[Dag]:
@@ -78,7 +92,7 @@ class PathKeeper:
             if space not in spaces:
                 spaces.append(space)
                 found.append(self._search_in(space, replace(biases, strategy=quick), seed))
-                if self._scorer.gain(found[-1], hope) < _TURN:
+                if not self._polishes or self._scorer.gain(found[-1], hope) < _TURN:
                     break
         return found
 

@@ -1,7 +1,9 @@
 """Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
+from weakref import WeakSet
 
 import numpy as np
 
@@ -25,6 +27,11 @@ TOLERANCE = 1e-5
 _BLOCK_CELLS = 1 << 19
 
 
+@dataclass
+class _Tally:
+    calls: int = 0
+
+
 class Scorer:
     """Remembered expansions leave out the arc priors, so that a new belief loses none of them."""
 
@@ -34,8 +41,9 @@ class Scorer:
         self.counts = counts
         self.cache_bytes = cache_bytes
         self.pulse = pulse
-        # How many families have been scored; one that was remembered is not counted again.
-        self.calls = 0
+        self._tally = _Tally()
+        self._biases: Biases | None = None
+        self._offshoots: WeakSet[Scorer] = WeakSet()
         self.imagination = Imagination((), counts.sizes)
         self._penalty_weight, self._ignored = 1.0, 0
         self._arc_priors: Mapping[Arc, ArcPrior] = {}
@@ -58,6 +66,26 @@ class Scorer:
         """The largest table that a search should propose now."""
         return most_cells(self.counts.weight + self.imagination.rows)
 
+    @property
+    def rows(self) -> float:
+        """The weight of the real and the imagined rows, and at least 1."""
+        return max(self.counts.weight + self.imagination.rows, 1.0)
+
+    @property
+    def calls(self) -> int:
+        """How many families it and its offshoots have scored. Remembering one does not count."""
+        return self._tally.calls
+
+    def using(self, score: Score | None = None, counts: Counts | None = None) -> "Scorer":
+        """An offshoot with another score, or other rows, that obeys whatever this one obeys."""
+        other = Scorer(counts or self.counts, score or self._score, self.cache_bytes, self.pulse)
+        other._tally, other.imagination = self._tally, self.imagination
+        if self._biases is not None:
+            other.obey(self._biases)
+        if counts is None:
+            self._offshoots.add(other)
+        return other
+
     def obey(self, biases: Biases) -> None:
         self._penalty_weight = biases.score.penalty_weight
         self._ignored = len(biases.data.ignored)
@@ -71,13 +99,17 @@ class Scorer:
             self._bonuses = np.zeros((size, size + 1))
             for (parent, child), prior in priors.items():
                 self._bonuses[child, parent] = prior.nats
+        self._biases = biases
+        for offshoot in self._offshoots:
+            offshoot.imagination = self.imagination
+            offshoot.obey(biases)
 
     def score(self, families: Families) -> Floats:
         """Count the families afresh and score them."""
         counts = self.counts
         cells = families.configurations(counts.sizes) * counts.sizes[families.children]
         imagined = self._imagined
-        self.calls += len(families)
+        self._tally.calls += len(families)
 
         def job(part: slice) -> Floats:
             return self._of_families(families[part], counts.tables(families[part]), imagined)
@@ -105,8 +137,12 @@ class Scorer:
 
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
-        self.calls += len(families)
-        return self._of_families(families, running.of(families, self.pulse), self._imagined)
+        return self.score_tables(families, running.of(families, self.pulse))
+
+    def score_tables(self, families: Families, tables: Tables) -> Floats:
+        """Score families whose tables are counted already."""
+        self._tally.calls += len(families)
+        return self._of_families(families, tables, self._imagined)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
@@ -191,7 +227,7 @@ class Scorer:
         costs = counts.cost(cells / len(sizes), counts.retained) * len(sizes)
         for _ in in_slices(job, costs, self.pulse):
             pass
-        self.calls += int(np.isfinite(result).sum())
+        self._tally.calls += int(np.isfinite(result).sum())
         return result
 
     def _of(self, tables: Tables, context: Context, members: Callable[[], Ints]) -> Floats:
@@ -206,11 +242,7 @@ class Scorer:
         return full - presence + without
 
     def _context(self) -> Context:
-        counts = self.counts
-        variables = len(counts.sizes) - self._ignored
-        return Context(
-            max(counts.weight + self.imagination.rows, 1.0), variables, self._penalty_weight
-        )
+        return Context(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
 
 
 def _members(families: Families) -> Ints:

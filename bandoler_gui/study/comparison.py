@@ -16,12 +16,17 @@ from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.learner import CannotHonourError
 from bandoler_gui.network.network import Network
 from bandoler_gui.phrases import counted
-from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Comparison, Entrant, Outcome, Refusal
+from bandoler_gui.study.outcomes import (
+    DEFAULT_HELD_OUT,
+    MOST_HELD_OUT,
+    Comparison,
+    Entrant,
+    Outcome,
+    Refusal,
+)
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
-
-_MOST_HELD_OUT = 0.9
 
 
 def compare(
@@ -68,8 +73,8 @@ def compare(
 
 def _split(table: Table, share: float, seed: int) -> tuple[Table, Block]:
     """Both parts keep their order, and their rows' numbers in the table."""
-    if not 0 <= share <= _MOST_HELD_OUT:
-        raise BandolerError(f"The held-out share must be from 0 to {_MOST_HELD_OUT}, not {share}.")
+    if not 0 <= share <= MOST_HELD_OUT:
+        raise BandolerError(f"The held-out share must be from 0 to {MOST_HELD_OUT}, not {share}.")
     block = table.block
     if not len(block):
         raise BandolerError("There are no rows to compare the learners on yet.")

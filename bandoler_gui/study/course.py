@@ -56,6 +56,13 @@ class Course:
         self.timeline.add_loss(*self.learning.absorb(block, prior))
         self.seconds["learn"] += perf_counter() - started
 
+    def release(self) -> None:
+        """Learn the rows that still wait in the "not yet" buffer."""
+        if len(self.learning.waiting):
+            before = self.learning.rows
+            self.timeline.add_loss(*self.learning.release(self.notebook.page.prior))
+            self.end_chunk(before)
+
     def end_chunk(self, before: int) -> bool:
         """Mark the stages that began or ended since `before` rows, and say whether any did."""
         rows, marks = self.learning.rows, self.timeline.marks

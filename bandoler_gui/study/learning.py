@@ -1,8 +1,11 @@
 """The rows so far, and the network that they and the knowledge make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import blake2b
 from itertools import accumulate, pairwise
+
+import numpy as np
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
@@ -17,17 +20,24 @@ from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.stages import in_force, is_staged, strength
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.learners.descriptions import values_of
 from bandoler_gui.learners.feasible import first_network, is_countable
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.learners.steady import steadied
 from bandoler_gui.network.arrays import Flags, Floats
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.estimation import Prior
+from bandoler_gui.phrases import counted
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.study.honouring import check_honoured
 from bandoler_gui.study.intake import Intake
+from bandoler_gui.study.learner_report import alternatives_of, learner_notes
+from bandoler_gui.study.news import News
+from bandoler_gui.study.not_yet import fit_badly, parted
 from bandoler_gui.study.probabilities import Probabilities
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Alternatives
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +54,14 @@ class LearningState:
     batches: tuple[int, ...]
     # If rows have left the memory, the counts of the shown families.
     lasting_counts: Floats | None
+    # The rows in the "not yet" buffer, which `rows` leaves out.
+    waiting: Block
 
 
 class Learning:
     """Variables are numbered by a hash of their names, so the order of columns changes nothing."""
 
-    MEMORY = ("_window", "_learner", "_found", "score_calls")
+    MEMORY = ("_window", "_learner", "_found", "_news", "score_calls")
 
     def __init__(
         self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
@@ -57,11 +69,15 @@ class Learning:
         # The column of each variable.
         self.columns = [] if isinstance(start, Schema) else list(start.columns)
         self._number(start if isinstance(start, Schema) else start.schema)
-        self._settings = settings
+        check_honoured(
+            knowledge, self.schema, settings, 0 if isinstance(start, Schema) else start.rows
+        )
         self.counts = Counts(self._sizes, settings.row_bytes)
         self.intake = Intake(self.counts, settings.half_life, pulse)
         self._scorer = Scorer(self.counts, SCORES[settings.score], settings.cache_bytes, pulse)
-        self._learner = LEARNERS[settings.learner].make(self._scorer)
+        self._employ(settings)
+        self._news = News()
+        self.waiting = joined_blocks([], self.schema)
         self.probabilities = Probabilities(self._scorer)
         self._scored = RunningTables(self.counts)
         self._found: Dag | None = None
@@ -74,7 +90,7 @@ class Learning:
 
     @property
     def rows(self) -> int:
-        """How many rows have come, whether or not the filter let them in."""
+        """How many rows have come and do not wait, whether or not the filter let them in."""
         return self.intake.stop
 
     @property
@@ -92,14 +108,29 @@ class Learning:
     @property
     def held(self) -> list[Block]:
         """The rows that have come and are still in memory."""
-        return [block for _, block in self.intake.kept(self.schema)]
+        return [*(block for _, block in self.intake.kept(self.schema)), self.waiting]
+
+    @property
+    def notes(self) -> Iterator[str]:
+        names, space = self.numbered.names, self.biases.space
+        yield from learner_notes(self._learner.learner, self._settings, space, names)
+        if waiting := len(self.waiting):
+            yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
+
+    @property
+    def alternatives(self) -> Alternatives | None:
+        combined = self._learner.learner.combined
+        if combined is None or self._found is None:
+            return None
+        return alternatives_of(combined, self.biases.space, self.numbered.names)
 
     def expect_stream(self) -> None:
         """No table holds a stream's rows, so the intake and the counts share the budget."""
         self.intake.budget_bytes = self.counts.budget_bytes = self._settings.row_bytes // 2
 
     def check(self, knowledge: Knowledge) -> None:
-        """Refuse consistent statements that come too late for the rows that they are about."""
+        """Refuse consistent statements that are beyond the learner, or too late for their rows."""
+        check_honoured(knowledge, self.schema, self._settings, self.rows)
         scope = Scope(knowledge, self.numbered)
         self.intake.check(compile_filter(in_force(knowledge, self.rows), scope))
 
@@ -107,7 +138,8 @@ class Learning:
         """Take new statements. Once there are rows, the network follows at the next `revise`."""
         self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
         self._strengths = self._strengths_now()
-        self.biases = compile_knowledge(knowledge, self.numbered, self.rows)
+        biases = compile_knowledge(knowledge, self.numbered, self.rows)
+        self.biases = replace(biases, space=self._kind.confined(biases.space, self._values))
         stale = recount and self.intake.reaches_back(self.biases.data)
         self.intake.filter = self.biases.data
         if stale:
@@ -119,12 +151,15 @@ class Learning:
         self._show(self.dag.widened(len(self.columns)) if self.counts.stop else self._first)
 
     def switch(self, settings: Settings) -> None:
-        self._learner = LEARNERS[settings.learner].make(self._scorer)
-        self._settings, self._found = settings, None
+        """Hand the shown network to another learner. A refusal changes nothing."""
+        check_honoured(self._knowledge, self.schema, settings, self.rows)
+        self._employ(settings)
+        self.obey(self._knowledge, recount=False)
+        self._hand_over()
 
     def news(self) -> list[str]:
         """What the learner has done since the last call that the timeline should mark."""
-        return []
+        return self._news.thinned(self._learner.learner.news(), self.rows)
 
     def comes_first(self, block: Block) -> Flags:
         data = self.biases.data
@@ -142,15 +177,14 @@ class Learning:
 
     def absorb(self, block: Block, prior: Prior) -> tuple[float, int]:
         """Take new rows. Return the nats lost in predicting those that count, and their number."""
-        losses, before = [], self.counts.stop
+        if self._settings.not_yet is not None:
+            block = self._ready(block, prior, self._settings.not_yet)
+        return self._count(block, prior)
 
-        def count(part: Block) -> None:
-            losses.append(self.probabilities.predict_and_add(part, self.families, prior))
-
-        self.intake.add(block, self.columns, count)
-        if self._staged and self._strengths != self._strengths_now():
-            self.obey(self._knowledge)
-        return sum(losses), self.counts.stop - before
+    def release(self, prior: Prior) -> tuple[float, int]:
+        """Absorb the rows that still wait."""
+        block, self.waiting = joined_blocks([self.waiting], self.schema), self.waiting.rows(0, 0)
+        return self._count(block, prior)
 
     def revise(self, seed: Seed, *, thoroughly: bool) -> None:
         if not self.counts.stop:
@@ -160,11 +194,12 @@ class Learning:
         self.score_calls += self._scorer.calls - calls
         if not is_search and found is self._found:
             return
-        self._found = found
-        dag = steadied(found, self.dag, self.biases.space, self._scorer)
-        if self.biases.strategy.guess:
-            dag = steadied(dag, self._first, self.biases.space, self._scorer)
-        if dag is not self.dag:
+        self._found = dag = found
+        if self._kind.is_polished:
+            dag = steadied(found, self.dag, self.biases.space, self._scorer)
+            if self.biases.strategy.guess:
+                dag = steadied(dag, self._first, self.biases.space, self._scorer)
+        if dag != self.dag:
             self._show(dag)
 
     def state(self) -> LearningState:
@@ -179,7 +214,47 @@ class Learning:
             kept,
             self.intake.batches,
             self.probabilities.running.of(self.families).counts if self._has_lost_rows else None,
+            joined_blocks([self.waiting] if len(self.waiting) else [], self.schema),
         )
+
+    def _ready(self, block: Block, prior: Prior, room: int) -> Block:
+        """Of the waiting rows and the new ones, those that are to be learned now."""
+        if block.places is None:
+            block = replace(block, places=self.rows + len(self.waiting) + np.arange(len(block)))
+        if len(self.waiting):
+            block = joined_blocks([self.waiting, block], self.schema)
+        families, numbered = self.families.as_tuples(), block.columns(self.columns)
+        tables = [
+            (family, counts + self.probabilities.imagined(family, prior))
+            for family, counts in zip(
+                families, self.probabilities.counts(self.families), strict=True
+            )
+        ]
+        waits = fit_badly(numbered, tables, self.biases.data.intervened(numbered, self.rows))
+        ready, self.waiting = parted(block, waits & bool(self.counts.stop), room)
+        return ready
+
+    def _count(self, block: Block, prior: Prior) -> tuple[float, int]:
+        if not len(block):
+            return 0.0, 0
+        losses, before = [], self.counts.stop
+
+        def count(part: Block) -> None:
+            losses.append(self.probabilities.predict_and_add(part, self.families, prior))
+
+        self.intake.add(block, self.columns, count)
+        if self._staged and self._strengths != self._strengths_now():
+            self.obey(self._knowledge)
+        return sum(losses), self.counts.stop - before
+
+    def _employ(self, settings: Settings) -> None:
+        self._settings, self._kind = settings, LEARNERS[settings.learner]
+        self._values = values_of(settings.learner, settings.parameters)
+        self._learner = self._kind.make(self._scorer, self._values)
+
+    def _hand_over(self) -> None:
+        if self.counts.stop:
+            self._learner.start_from(self.dag)
 
     def _resume(self, state: LearningState, knowledge: Knowledge) -> None:
         edges = pairwise(accumulate(state.batches, initial=0))
@@ -191,7 +266,9 @@ class Learning:
             raise ValueError("its network breaks its statements")
         self.intake.replay(self.schema, self.columns)
         self.intake.excluded, self.counts.turnover = state.excluded, state.turnover
+        self.waiting = state.waiting
         self._show(state.dag)
+        self._hand_over()
         if state.lasting_counts is not None:
             self.probabilities.running.adopt(self.families, state.lasting_counts)
 
@@ -202,7 +279,9 @@ class Learning:
     @property
     def _window(self) -> Window | None:
         """The counted rows, if a replay of the kept ones would not give just the same."""
-        return self.counts.window if self._has_lost_rows else None
+        # A replay sorts rows of several weights otherwise than the chunks did.
+        differs = self._has_lost_rows or self.biases.data.preferred
+        return self.counts.window if differs else None
 
     @_window.setter
     def _window(self, window: Window | None) -> None:

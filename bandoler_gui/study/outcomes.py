@@ -4,7 +4,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 DEFAULT_HELD_OUT = 0.2
+MOST_HELD_OUT = 0.9
 NamedArcs = tuple[tuple[str, str], ...]
+# The title and the meaning of each of an outcome's figures.
+FIGURES = {
+    "Score": "On the rows learned. Higher is better",
+    "Log-loss": "Nats lost in predicting a row that was kept for testing. Lower is better",
+    "Seconds": "The time spent in learning",
+    "Score calls": "How many families the learner scored",
+    "Arcs": "How many arcs it found",
+    "Missing": "The first learner's links that it lacks",
+    "Extra": "Its links that the first learner lacks",
+    "Turned": "Its arcs that the first learner has the other way round",
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,17 @@ class Outcome:
     missing: NamedArcs = ()
     extra: NamedArcs = ()
     turned: NamedArcs = ()
+
+    @property
+    def figures(self) -> list[str]:
+        """As they are shown under the titles of `FIGURES`."""
+        return [
+            f"{self.score:,.2f}",
+            "none" if self.log_loss is None else f"{self.log_loss:.4f}",
+            f"{self.seconds:.2f}",
+            f"{self.score_calls:,}",
+            *(f"{len(arcs):,}" for arcs in (self.arcs, self.missing, self.extra, self.turned)),
+        ]
 
 
 @dataclass(frozen=True)

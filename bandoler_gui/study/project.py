@@ -130,6 +130,7 @@ def _settings_to_json(settings: Settings) -> dict[str, Any]:
     plain = {field.name: getattr(settings, field.name) for field in fields(settings)}
     return plain | {
         "prior": asdict(settings.prior),
+        "parameters": {name: float(value) for name, value in settings.parameters.items()},
         "importing": options_to_json(settings.importing),
     }
 
@@ -178,6 +179,8 @@ def _learning_to_json(learning: LearningState, arrays: Arrays) -> dict[str, Any]
     arrays["learned/batches"] = np.array(learning.batches, np.int64)
     if learning.lasting_counts is not None:
         arrays["counts"] = learning.lasting_counts
+    if len(learning.waiting):
+        arrays |= block_to_arrays(learning.waiting, "waiting")
     return {
         "schema": schema_to_json(learning.schema),
         "columns": learning.columns,
@@ -186,6 +189,7 @@ def _learning_to_json(learning: LearningState, arrays: Arrays) -> dict[str, Any]
         "excluded": learning.excluded,
         "turnover": learning.turnover,
         "has_counts": learning.lasting_counts is not None,
+        "has_waiting": bool(len(learning.waiting)),
     }
 
 
@@ -210,6 +214,9 @@ def _learning(plain: dict[str, Any], arrays: Arrays) -> LearningState:
         kept,
         tuple(batches),
         arrays["counts"].astype(np.float64) if plain["has_counts"] else None,
+        block_from_arrays(arrays, "waiting", schema)
+        if plain.get("has_waiting")
+        else kept.rows(0, 0),
     )
 
 

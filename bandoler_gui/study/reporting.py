@@ -46,6 +46,7 @@ def snapshot_of(
         undo=notebook.undo,
         redo=notebook.redo,
         excluded=learning.intake.excluded,
+        alternatives=learning.alternatives,
     )
 
 
@@ -59,6 +60,7 @@ def _notes(course: Course, unused: Sources) -> Iterator[str]:
     if learning.biases.data.excluded:
         excluded = learning.intake.excluded
         yield f"Your statements left out {excluded:,} of {counted(learning.rows, 'row')}."
+    yield from learning.notes
     for text in unused:
         yield f"The learner {settings.learner} has no use for “{text}”."
 

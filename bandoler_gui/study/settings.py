@@ -23,6 +23,7 @@ MIN_MEMORY_MB = 8
 MIN_HALF_LIFE = 100
 DEFAULT_MEMORY_MB = 2048
 DEFAULT_HALF_LIFE = 2000
+DEFAULT_NOT_YET = 1000
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Settings:
     parameters: Mapping[str, float] = field(default_factory=dict)
     # Whether statements are checked against the data.
     dialogue: bool = True
+    # How many rows that fit the network badly may wait to be learned later. None lets none wait.
+    not_yet: int | None = None
 
     def __post_init__(self) -> None:
         for what, name, known in (
@@ -54,6 +57,10 @@ class Settings:
         values_of(self.learner, self.parameters)
         if self.chunk not in (None, "all") and not (isinstance(self.chunk, int) and self.chunk > 0):
             raise BandolerError(f'A chunk is a number of rows above 0, or "all", not {self.chunk}.')
+        if self.not_yet is not None and not (type(self.not_yet) is int and self.not_yet > 0):
+            raise BandolerError(
+                f"The “not yet” buffer holds a number of rows above 0, not {self.not_yet}."
+            )
         if self.seed < 0:
             raise BandolerError(f"The seed cannot be negative, as {self.seed} is.")
         if self.memory is not None and self.memory < MIN_MEMORY_MB:

@@ -1,5 +1,6 @@
 """An immutable picture of a study at one moment."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bandoler_gui.data.schema import Schema
@@ -42,11 +43,21 @@ class Moment:
 
 @dataclass(frozen=True)
 class Mark:
-    """An event on the timeline. The kind is "statement" or "prompt"."""
+    """An event on the timeline. The kind is "statement", "prompt" or "revision"."""
 
     rows: int
     kind: str
     text: str
+
+
+@dataclass(frozen=True)
+class Alternatives:
+    """The networks that a learner finds reasonable, given its order of the variables."""
+
+    # The likeliest few, best first: the arcs of each, and its posterior.
+    networks: tuple[tuple[tuple[tuple[str, str], ...], float], ...]
+    # Over all of them, for each arc that any has.
+    arc_posteriors: Mapping[tuple[str, str], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +86,8 @@ class Snapshot:
     has_table: bool = True
     # How many of the rows the statements have left out.
     excluded: int = 0
+    # Only `buntine` keeps any.
+    alternatives: Alternatives | None = None
 
     @property
     def knowledge(self) -> Knowledge:

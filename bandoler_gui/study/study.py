@@ -57,10 +57,11 @@ class Study:
         try:
             notebook = Notebook.starting(_statements(knowledge), settings.prior)
             check_knowledge(notebook.page.knowledge, supply.feed.schema)
+            course = Course(supply.feed.schema, settings, notebook, pulse)
         except BandolerError:
             supply.feed.close()
             raise
-        self._begin(supply, Course(supply.feed.schema, settings, notebook, pulse), pulse)
+        self._begin(supply, course, pulse)
         self.seconds["read"] = reading
 
     @classmethod
@@ -80,7 +81,8 @@ class Study:
         except MISSHAPEN as error:
             raise damaged(Path(path), error) from None
         study = cls.__new__(cls)
-        supply = Supply.resume(project.supply, project.learning.rows, project.settings, pulse)
+        taken = project.learning.rows + len(project.learning.waiting)
+        supply = Supply.resume(project.supply, taken, project.settings, pulse)
         study._begin(supply, course, pulse)
         study.finished, study.layout = project.finished, project.layout
         return study
@@ -158,6 +160,7 @@ class Study:
         if self.finished:
             return []
         self.close()
+        self._course.release()
         self._course.search(closing=True)
         self.finished = True
         return self._course.check()

@@ -1,0 +1,46 @@
+"""What a learner has to tell beside its network: its order, its score and its alternatives."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.learners.combined import CombinedNetwork
+from bandoler_gui.learners.descriptions import DESCRIPTIONS
+from bandoler_gui.learners.learner import Learner
+from bandoler_gui.learners.ordering import fixes_the_order
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Alternatives
+
+_NETWORKS = 10
+# Under rules about whole paths, so many are looked through for those that obey.
+_CANDIDATES = 100
+
+
+def learner_notes(
+    learner: Learner, settings: Settings, space: ModelSpace, names: Sequence[str]
+) -> Iterator[str]:
+    name, own_score = settings.learner, DESCRIPTIONS[settings.learner].own_score
+    if own_score not in (None, settings.score):
+        yield f"The learner {name} searches with {own_score}; the score shown is {settings.score}."
+    if order := [names[variable] for variable in learner.order if variable not in space.isolated]:
+        if fixes_the_order(space):
+            yield f"The learner {name} needs an order of the variables, and takes yours."
+            return
+        source = "yours, completed from the data" if space.precedes.any() else "one from the data"
+        yield (
+            f"The learner {name} needs an order of the variables, and takes {source}: "
+            f"{' < '.join(order)}."
+        )
+
+
+def alternatives_of(
+    combined: CombinedNetwork, space: ModelSpace, names: Sequence[str]
+) -> Alternatives:
+    candidates = islice(combined.networks(), _CANDIDATES)
+    obedient = (each for each in candidates if space.contains(each[0].widened(space.size)))
+    networks = tuple(
+        (tuple((names[a], names[b]) for a, b in dag.arcs), posterior)
+        for dag, posterior in islice(obedient, _NETWORKS)
+    )
+    arcs = sorted(combined.arc_posteriors().items(), key=lambda item: -round(item[1], 9))
+    return Alternatives(networks, {(names[a], names[b]): share for (a, b), share in arcs})
