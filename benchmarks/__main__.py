@@ -4,11 +4,36 @@ import argparse
 import sys
 
 from bandoler_gui.counts.workers import thread_count
-from bandoler_gui.study.settings import LEARNER_NAMES
 from bandoler_gui.study.warm_up import warm_up
-from benchmarks import cases, chunks, gaps, interruptions, knowledge, memory, peers, scores
+from benchmarks import (
+    cases,
+    chunks,
+    counting,
+    gaps,
+    interruptions,
+    knowledge,
+    learners,
+    memory,
+    peers,
+    scores,
+    table_one,
+)
 
-PARTS = ("peers", "chunks", "orders", "memory", "pause", "scores", "edits", "knowledge", "gaps")
+PARTS = (
+    "peers",
+    "chunks",
+    "orders",
+    "memory",
+    "pause",
+    "scores",
+    "edits",
+    "knowledge",
+    "gaps",
+    "learners",
+    "table1",
+    "not-yet",
+    "ad-tree",
+)
 _ROW_ORDER_DATA = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
 
 
@@ -27,7 +52,7 @@ def main() -> None:
     if not cases.DATA.is_dir():
         print(f"Skipped: the public data sets are not at {cases.DATA}.", file=sys.stderr)
         return
-    for learner in LEARNER_NAMES:
+    for learner in chunks.LEARNERS:
         for score in scores.CANDIDATES:
             warm_up(learner, score)
     print(f"Threads: {thread_count()}. Seeds: {options.seeds}.")
@@ -54,6 +79,14 @@ def _run(part: str, data: list[str] | None, seeds: list[int], options: argparse.
             knowledge.measure_interventions(seeds)
         case "gaps":
             gaps.compare_filling(data or ("alarm",), seeds)
+        case "learners":
+            learners.compare_learners(data or ("alarm",), seeds)
+        case "table1":
+            table_one.reproduce(data or table_one.DATA_SETS)
+        case "not-yet":
+            learners.measure_not_yet(data or ("alarm", "nursery"), seeds)
+        case "ad-tree":
+            counting.compare_counts(data or table_one.DATA_SETS)
         case "scores":
             scores.compare_scores(data or scores.DATA_SETS, seeds)
 
