@@ -9,3 +9,7 @@ def print_header(title: str, *columns: str) -> None:
 
 def print_row(*cells: object) -> None:
     print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes) / len(outcomes):.1%} of {len(outcomes):,}" if outcomes else "–"

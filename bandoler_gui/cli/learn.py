@@ -113,7 +113,7 @@ def _learn(study: Study, stop_at: int | None) -> BandolerError | None:
                 while not (study.finished or interrupted.is_set()):
                     if stop_at is not None and study.rows >= stop_at:
                         return None
-                    study.step()
+                    study.step(briskly=True)
                     bar.update(task, completed=study.rows, description=f"{study.rows:,} rows")
             except BandolerError as error:
                 if not study.rows:

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Sequence
 
-from bandoler_gui.dialogue.verdict import Suggestion
+from bandoler_gui.dialogue.verdict import Prompt, Suggestion
 from bandoler_gui.knowledge.spelling import format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -24,7 +24,11 @@ def print_text(
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
     for prompt in study.raised:
-        print(f"Contradiction at row {prompt.row:,}: {prompt.message}", file=sys.stderr)
+        print(
+            f"{prompt.kind.capitalize()} at row {prompt.row:,}: {prompt.message}", file=sys.stderr
+        )
+    for question in snapshot.questions:
+        print(f"Question: {question.message}", file=sys.stderr)
     print(
         f"Rows: {snapshot.rows:,}. Variables: {len(snapshot.network.variables):,}. "
         f"Arcs: {len(snapshot.arcs):,}. Score ({snapshot.settings.score}): {snapshot.score:,.2f}. "
@@ -45,19 +49,24 @@ def print_json(
         "excluded": snapshot.excluded,
         "score": snapshot.score,
         "seconds": study.seconds,
+        "confidence": [
+            {"arc": (a.parent, a.child), "presence": a.presence, "direction": a.direction}
+            for a in snapshot.arcs
+        ],
         "statements": [
-            {"statement": format_statement(report.statement), "status": report.status.name.lower()}
+            {
+                "statement": format_statement(report.statement),
+                "status": report.status.name.lower(),
+                "rows_needed": report.rows_needed,
+                "evidence": report.evidence,
+                "remark": report.remark,
+            }
             for report in snapshot.statements
         ],
-        "prompts": [
-            {
-                "kind": prompt.kind,
-                "row": prompt.row,
-                "statements": [format_statement(statement) for statement in prompt.statements],
-                "variables": prompt.variables,
-                "message": prompt.message,
-            }
-            for prompt in study.raised
+        "prompts": [_prompt(prompt) for prompt in (*study.raised, *snapshot.questions)],
+        "runners_up": [
+            {"gain": each.gain, "add": each.would_add, "remove": each.would_remove}
+            for each in study.runners_up()
         ],
         "suggestions": [
             {"kind": s.kind, "message": s.message, "statement": format_statement(s.statement)}
@@ -69,3 +78,23 @@ def print_json(
         result["alternatives"] = [{"arcs": arcs, "posterior": p} for arcs, p in found.networks]
         result["arc_posteriors"] = [(*arc, p) for arc, p in found.arc_posteriors.items()]
     print(json.dumps(result, allow_nan=False), flush=True)
+
+
+def _prompt(prompt: Prompt) -> dict[str, object]:
+    return {
+        "kind": prompt.kind,
+        "row": prompt.row,
+        "statements": list(map(format_statement, prompt.statements)),
+        "variables": prompt.variables,
+        "message": prompt.message,
+        "details": prompt.details,
+        "answers": [
+            {
+                "kind": answer.kind,
+                "explanation": f"{answer.explanation} {answer.warning}".strip(),
+                "add": list(map(format_statement, answer.add)),
+                "remove": list(map(format_statement, answer.remove)),
+            }
+            for answer in prompt.answers
+        ],
+    }

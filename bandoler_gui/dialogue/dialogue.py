@@ -1,14 +1,21 @@
-"""The standing of every statement, and the prompts that await the expert."""
+"""All that the data have to say to the expert: standings, confidence and the open prompts."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from math import log
 
+from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.workers import Pulse
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.dialogue.objection import prompt_for
-from bandoler_gui.dialogue.review import Reviewer
-from bandoler_gui.dialogue.verdict import Prompt, Status
+from bandoler_gui.dialogue.alerts import alert_for
+from bandoler_gui.dialogue.alternatives import alternatives
+from bandoler_gui.dialogue.changes import find_shift
+from bandoler_gui.dialogue.contradictions import Contradictions
+from bandoler_gui.dialogue.examiner import SCORE
+from bandoler_gui.dialogue.questions import questions
+from bandoler_gui.dialogue.situation import Situation
+from bandoler_gui.dialogue.survey import Survey, take_survey
+from bandoler_gui.dialogue.verdict import Alternative, Confidence, Prompt, Settled, Standing, Status
 from bandoler_gui.knowledge.statements import (
     Believe,
     Expect,
@@ -18,54 +25,122 @@ from bandoler_gui.knowledge.statements import (
     Structure,
     is_structural,
 )
-from bandoler_gui.learners.learner import Seed
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.scores.bic import Bic
+from bandoler_gui.network.dag import Arc
+from bandoler_gui.scores.score import Score
 from bandoler_gui.scores.scorer import Scorer
 
 # Statements are checked each time the rows have grown by this much.
 _CHECKPOINT = log(1.5)
+_MOST_OPEN_ALERTS, _MOST_RAISED = 5, 1000
 
 
 class Dialogue:
-    """Judges by BIC whatever the study's score, because its thresholds are set for BIC."""
-
-    MEMORY = ("_reviewer", "_checked", "_statuses", "open", "raised")
+    MEMORY = (
+        "_contradictions",
+        "_checked",
+        "_objections",
+        "_alerts",
+        "_regime",
+        "questions",
+        "survey",
+        "raised",
+    )
 
     def __init__(self, counts: Counts, cache_bytes: float, pulse: Pulse) -> None:
-        self._counts = counts
-        self._reviewer = Reviewer(Scorer(counts, Bic(), cache_bytes, pulse))
+        self._counts, self._cache_bytes, self._pulse = counts, cache_bytes, pulse
+        self._contradictions = Contradictions(Scorer(counts, SCORE, cache_bytes / 2, pulse))
         self._checked = 0.0
-        self._statuses: dict[Statement, Status] = {}
-        self.open: tuple[Prompt, ...] = ()
-        # Every prompt as it was first raised, oldest first.
-        self.raised: dict[Knowledge, Prompt] = {}
+        self._objections: tuple[Prompt, ...] = ()
+        self._alerts: tuple[Prompt, ...] = ()
+        self.questions: tuple[Prompt, ...] = ()
+        # The rows before the last change.
+        self._regime = 0
+        self.survey: Survey | None = None
+        # Every contradiction and change as it was first raised, oldest first.
+        self.raised: dict[object, Prompt] = {}
 
     @property
     def due(self) -> bool:
         return self._counts.turnover - self._checked >= _CHECKPOINT
 
-    def status(self, statement: Statement) -> Status:
-        if is_structural(statement):
-            return self._statuses.get(statement, Status.UNCHECKED)
-        is_soft = isinstance(statement, Believe | Expect | PriorNetwork | Structure)
-        return Status.WEIGHED if is_soft else Status.UNTESTABLE
+    @property
+    def open(self) -> tuple[Prompt, ...]:
+        return (*self._objections, *self._alerts)
 
-    def drop_answered(self, knowledge: Knowledge) -> None:
-        """Close the prompts whose statements no longer stand, without waiting for a check."""
-        self.open = tuple(p for p in self.open if set(p.statements) <= set(knowledge))
+    def confidence(self, arc: Arc) -> Confidence:
+        """As of the last survey, which a late variable has missed."""
+        is_surveyed = self.survey is not None and max(arc) < len(self.survey.arc_chances)
+        return self.survey.confidence(arc) if self.survey and is_surveyed else Confidence()
 
-    def check(
-        self, knowledge: Knowledge, schema: Schema, rows: int, shown: Dag, seed: Seed
-    ) -> list[Prompt]:
+    def standing(self, statement: Statement) -> Standing:
+        if (standing := self._contradictions.standing(statement)) is not None:
+            return standing
+        if is_structural(statement) or isinstance(statement, Expect | PriorNetwork):
+            return Standing(Status.UNCHECKED)
+        is_soft = isinstance(statement, Believe | Structure)
+        return Standing(Status.WEIGHED if is_soft else Status.UNTESTABLE)
+
+    def drop_answered(self, knowledge: Knowledge, settled: tuple[Settled, ...]) -> None:
+        """Close what a command has dealt with, without waiting for a check."""
+        topics = {each.topic for each in settled}
+        self._objections = tuple(
+            p
+            for p in self._objections
+            if set(p.statements) <= set(knowledge) and p.topic not in topics
+        )
+        self.questions = ()
+        self._open_alerts(settled)
+
+    def _open_alerts(self, settled: tuple[Settled, ...]) -> None:
+        """An alert is never raised twice, so undoing its answer must bring it back."""
+        topics = {each.topic for each in settled}
+        latest = [p for p in self.raised.values() if p.kind == "change"][-_MOST_OPEN_ALERTS:]
+        self._alerts = tuple(prompt for prompt in latest[::-1] if prompt.topic not in topics)
+
+    def check(self, situation: Situation) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
-        findings = self._reviewer.review(knowledge, schema, rows, shown, seed)
-        self._checked, self._statuses = self._counts.turnover, findings.statuses
-        was_open = {prompt.statements for prompt in self.open}
-        prompts = []
-        for objection in findings.objections:
-            prompt = prompt_for(objection, schema.variables, self._counts, shown, rows)
-            first = self.raised.setdefault(prompt.statements, prompt)
-            prompts.append(replace(prompt, row=first.row))
-        self.open = tuple(prompts)
-        return [prompt for prompt in prompts if prompt.statements not in was_open]
+        was_open = {(prompt.topic, prompt.statements) for prompt in self._objections}
+        self._objections = tuple(
+            replace(prompt, row=self._raise(prompt).row)
+            for prompt in self._contradictions.check(situation)
+        )
+        self._checked = self._counts.turnover
+        return [p for p in self._objections if (p.topic, p.statements) not in was_open]
+
+    def take_stock(self, situation: Situation, score: Score, undecided: set[Arc]) -> None:
+        """Work out the confidence and the questions, under the study's own score."""
+        self.survey = self._surveyed(situation, score)[0]
+        self.questions = tuple(questions(self.survey, undecided, situation))
+
+    def runners_up(self, situation: Situation, score: Score) -> tuple[Alternative, ...]:
+        return alternatives(*self._surveyed(situation, score), situation)
+
+    def watch(
+        self,
+        families: Families,
+        fresh: int,
+        rows: int,
+        situation: Callable[[], Situation],
+        *,
+        forgetting: bool,
+    ) -> list[Prompt]:
+        """Look for a change in the last of `rows` rows, of which `fresh` are new to the counts."""
+        start = self._regime - (rows - self._counts.stop)
+        if (shift := find_shift(self._counts, families, start, fresh)) is None:
+            return []
+        now = situation()
+        alert = self._raise(alert_for(shift, now, forgetting=forgetting))
+        self._regime = alert.row
+        self._open_alerts(now.settled)
+        return [alert]
+
+    def _surveyed(self, situation: Situation, score: Score) -> tuple[Survey, Scorer]:
+        scorer = Scorer(self._counts, score, self._cache_bytes / 2, self._pulse)
+        scorer.obey(situation.biases)
+        return take_survey(scorer, situation.biases, situation.shown, situation.seed), scorer
+
+    def _raise(self, prompt: Prompt) -> Prompt:
+        first = self.raised.setdefault((prompt.topic, prompt.statements), prompt)
+        if len(self.raised) > _MOST_RAISED:
+            del self.raised[next(iter(self.raised))]
+        return first

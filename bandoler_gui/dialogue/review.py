@@ -1,138 +1,143 @@
-"""Checks the statements against the network that the data alone prefer."""
+"""Judges every statement on the rows so far."""
 
 from collections import defaultdict
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from math import log
 
+import networkx as nx
+
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.dialogue.breaches import Breach, Fault, find_breaches
-from bandoler_gui.dialogue.independence import weigh_independence
-from bandoler_gui.dialogue.objection import Objection
+from bandoler_gui.biases.search import Strategy
+from bandoler_gui.dialogue.claims import Claim, Finding, Kind, as_hard, claims_of
+from bandoler_gui.dialogue.examiner import Examiner
+from bandoler_gui.dialogue.expectations import weigh_probabilities
+from bandoler_gui.dialogue.situation import Situation
 from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.space_compiler import compile_space
-from bandoler_gui.knowledge.stages import in_force
-from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Statement, is_structural
+from bandoler_gui.knowledge.statements import (
+    Expect,
+    HiddenCause,
+    Knowledge,
+    PriorNetwork,
+    Statement,
+    is_structural,
+)
 from bandoler_gui.learners.lattice import Lattice
-from bandoler_gui.learners.learner import Seed
-from bandoler_gui.learners.path_keeper import PathKeeper
-from bandoler_gui.learners.steady import steadied
 from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.equivalence import decided_arcs
 from bandoler_gui.scores.scorer import Scorer
+
+# A search is made for only so many of one statement's disputed directions.
+_MOST_SEARCHES = 3
+# A statement about many directions has as many chances to be unlucky, so it is given more rope.
+_ROPE = 0.5
+_DIRECTIONS = (Kind.ARC, Kind.NO_ARC, Kind.PATH, Kind.NO_PATH)
 
 
 @dataclass(frozen=True)
-class Findings:
-    statuses: dict[Statement, Status]
-    objections: tuple[Objection, ...] = ()
+class Judgement:
+    status: Status
+    # The finding that decides it.
+    finding: Finding
+    # The other statements with which it makes the data object, if it does not alone.
+    company: Knowledge = ()
 
 
 class Reviewer:
     """Always uses `lattice`, since a weaker search would blame its own errors on the expert."""
 
-    MEMORY = ("_free", "_setting")
+    MEMORY = ("_learner", "_setting", "free")
 
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
-        self._free = Lattice(scorer)
+        self._learner = Lattice(scorer)
         self._setting: Knowledge | None = None
+        # The network that the data alone prefer.
+        self.free = Dag.empty(0)
 
-    def review(
-        self, knowledge: Knowledge, schema: Schema, rows: int, shown: Dag, seed: Seed
-    ) -> Findings:
-        scope, holding = Scope(knowledge, schema), in_force(knowledge, rows)
-        setting = tuple(statement for statement in holding if not is_structural(statement))
-        if len(setting) == len(holding):
-            return Findings({})
-        biases = Biases(compile_space(setting, scope))
-        if self._free.stale or self._setting != setting:
-            self._free.search(biases, seed)
+    def review(self, situation: Situation) -> dict[Statement, Judgement]:
+        """Of the statements that data can check."""
+        scope, holding = situation.scope, situation.holding
+        hard = {s: tested for s in holding if (tested := as_hard(s, scope)) is not None}
+        judgements: dict[Statement, Judgement] = {
+            statement: _judged(weigh_probabilities(statement, situation))
+            for statement in holding
+            if isinstance(statement, Expect | PriorNetwork)
+        }
+        if not hard:
+            return judgements
+        examiner = self._examiner(situation)
+        hidden = [statement for statement in holding if isinstance(statement, HiddenCause)]
+        tied: dict[Claim, Statement] = {}
+        for statement, tested in hard.items():
+            space = compile_space([tested, *hidden], scope)
+            claims = list(claims_of(space, examiner.free, examiner.leads))
+            if findings := list(_findings(claims, examiner)):
+                judgements[statement] = _judged(findings)
+            if tested is statement:
+                tied |= {found.claim: statement for found in findings if found.is_tied}
+        for finding, statements in _joint_objections(tied, examiner):
+            for statement in statements:
+                if judgements[statement].status is not Status.CONTRADICTED:
+                    judgements[statement] = Judgement(Status.CONTRADICTED, finding, statements)
+        return judgements
+
+    def _examiner(self, situation: Situation) -> Examiner:
+        setting = tuple(s for s in situation.holding if not is_structural(s))
+        space = compile_space(setting, situation.scope)
+        if self._learner.stale or self._setting != setting:
+            effort = Strategy(effort=1.0 if situation.finished else 0.5)
+            self._learner.search(Biases(space, strategy=effort), situation.seed)
             self._setting = setting
-        # Where the data leave a direction open, the expert's is as good as any.
-        free = steadied(self._free.best.dag, shown, biases.space, self._scorer)
-        return _Review(self._scorer, holding, scope, self._free, free, shown, seed).findings()
+        examiner = Examiner(situation, self._scorer, self._learner, space)
+        self.free = examiner.free
+        return examiner
 
 
-@dataclass
-class _Review:
-    """One check, on the rows so far."""
+def _findings(claims: list[Claim], examiner: Examiner) -> Iterator[Finding]:
+    disputed = [claim for claim in claims if examiner.is_disputed(claim)]
+    # A path is against the order only if one of its arcs is, so arcs come first.
+    disputed.sort(key=lambda claim: not examiner.free.adjacent(*claim.pair))
+    rope = 1 + _ROPE * log(max(sum(claim.kind in _DIRECTIONS for claim in claims), 1))
+    for claim in disputed[:_MOST_SEARCHES]:
+        finding = examiner.weigh(claim)
+        yield replace(finding, evidence=finding.evidence / rope)
+    passed_over = set(disputed)
+    yield from (examiner.weigh(claim) for claim in claims if claim not in passed_over)
 
-    scorer: Scorer
-    knowledge: Knowledge
-    scope: Scope
-    free_learner: Lattice
-    free: Dag
-    shown: Dag
-    seed: Seed
 
-    def findings(self) -> Findings:
-        hidden = [s for s in self.knowledge if isinstance(s, HiddenCause)]
-        statuses: dict[Statement, Status] = {}
-        # Statements about the same pair stand together, since each alone might cost nothing.
-        groups: dict[frozenset[int], dict[Statement, Breach]] = defaultdict(dict)
-        for statement in filter(is_structural, self.knowledge):
-            space = compile_space([statement, *hidden], self.scope)
-            breaches = list(find_breaches(space, self.free))
-            for breach in breaches:
-                groups[frozenset(breach.pair)][statement] = breach
-            if any(breach.fault is not Fault.DIRECTION for breach in breaches):
-                statuses[statement] = Status.UNCHECKED
-            elif not (space.required or space.linked or space.required_paths):
-                statuses[statement] = Status.UNOPPOSED
-            else:
-                settled = not space.required_paths and self._decided >= set(space.required)
-                statuses[statement] = Status.SUPPORTED if settled else Status.UNDIRECTED
-        objections = []
-        for group in groups.values():
-            if Status.CONTRADICTED in map(statuses.get, group):
-                continue
-            tentative = {statement: group[statement] for statement in group if not statement.fact}
-            if tentative and (objection := self._objection(tentative)):
-                objections.append(objection)
-                statuses |= dict.fromkeys(tentative, Status.CONTRADICTED)
-            elif len(tentative) < len(group) and self._objection(group):
-                statuses |= dict.fromkeys(group, Status.TENSION)
-        return Findings(statuses, tuple(sorted(objections, key=lambda found: -found.cost)))
+def _judged(findings: list[Finding]) -> Judgement:
+    """A statement stands as well as its weakest claim does."""
+    worst = min(findings, key=lambda finding: finding.evidence)
+    if worst.evidence <= -1:
+        return Judgement(Status.CONTRADICTED, worst)
+    if unsure := [f for f in findings if f.evidence < 1 and not f.is_tied]:
+        needed = max(finding.rows_needed or 0.0 for finding in unsure)
+        weakest = min(unsure, key=lambda finding: finding.evidence)
+        return Judgement(Status.UNCHECKED, replace(weakest, rows_needed=needed or None))
+    return Judgement(Status.UNDIRECTED if worst.is_tied else Status.SUPPORTED, worst)
 
-    def _objection(self, group: dict[Statement, Breach]) -> Objection | None:
-        # A denied link is firmer evidence than a direction, so it speaks for its group.
-        breach = min(group.values(), key=lambda found: found.fault is Fault.DIRECTION)
-        threshold = 2 * log(max(self.scorer.counts.weight, 2.0))
-        independence = None
-        if breach.fault is Fault.ABSENT:
-            # Cost would be a poor alarm here: a weak true arc does not repay its penalty either.
-            independence = weigh_independence(self.scorer.counts, self.free, *breach.pair)
-            if not independence.established:
-                return None
-        elif self.scorer.gain(self._obedient, self.free) <= threshold:
-            return None
-        cost, obedient, preferred = self._cost(tuple(group))
-        if independence is None and cost <= threshold:
-            return None
-        return Objection(tuple(group), breach, cost, threshold, obedient, preferred, independence)
 
-    def _cost(self, statements: Knowledge) -> tuple[float, Dag, Dag]:
-        """The best score without the statements minus the best with them, and those networks."""
-        rest = Biases(compile_space([s for s in self.knowledge if s not in statements], self.scope))
-        learner = PathKeeper(self.free_learner.fork(), self.scorer)
-        without = max(learner.search(rest, self.seed), self._obedient, key=self.scorer.total)
-        # Searching again from there keeps luck in the search from passing for a cost.
-        best = max(self._obedient, learner.search(self._biases, self.seed), key=self.scorer.total)
-        obedient = steadied(best, self.shown, self._biases.space, self.scorer)
-        preferred = steadied(without, obedient, rest.space, self.scorer)
-        return self.scorer.gain(obedient, preferred), obedient, preferred
-
-    @cached_property
-    def _biases(self) -> Biases:
-        return Biases(compile_space(self.knowledge, self.scope))
-
-    @cached_property
-    def _obedient(self) -> Dag:
-        return PathKeeper(self.free_learner.fork(), self.scorer).search(self._biases, self.seed)
-
-    @cached_property
-    def _decided(self) -> set[tuple[int, int]]:
-        return decided_arcs(self.free)
+def _joint_objections(
+    tied: dict[Claim, Statement], examiner: Examiner
+) -> Iterator[tuple[Finding, Knowledge]]:
+    """Directions that each cost nothing may together make a common effect that the data deny."""
+    free = examiner.free
+    undecided = nx.Graph([arc for arc in free.arcs if arc not in examiner.decided])
+    part_of = {v: min(part) for part in nx.connected_components(undecided) for v in part}
+    parts: dict[int, list[Claim]] = defaultdict(list)
+    for claim in tied:
+        if undecided.has_edge(*claim.pair):
+            parts[part_of[claim.first]].append(claim)
+    for claims in parts.values():
+        # The free network is turned towards the shown one, which obeys them all.
+        met = [
+            (c.first in free.parents[c.second]) == (c.kind in (Kind.ARC, Kind.PATH)) for c in claims
+        ]
+        if len(claims) < 2 or all(met) or (finding := examiner.cost(claims)).evidence > -1:
+            continue
+        for claim in claims[: 2 * _MOST_SEARCHES]:
+            rest = [other for other in claims if other != claim]
+            if len(rest) > 1 and (smaller := examiner.cost(rest)).evidence <= -1:
+                claims, finding = rest, smaller
+        yield finding, tuple(dict.fromkeys(tied[claim] for claim in claims))

@@ -284,6 +284,11 @@ def is_structural(statement: Statement) -> bool:
     return isinstance(statement, STRUCTURAL) and not is_guess
 
 
+def speaks_of_structure(statement: Statement) -> bool:
+    """Whether it favours some networks over others, firmly or softly."""
+    return isinstance(statement, (*STRUCTURAL, Believe, HiddenCause, Expect, PriorNetwork))
+
+
 def terms_of(selection: Selection) -> tuple[Term, ...]:
     return selection if isinstance(selection, tuple) else (selection,)
 

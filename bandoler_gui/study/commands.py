@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from bandoler_gui.dialogue.verdict import Answer
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.estimation import Prior
 
@@ -27,6 +28,13 @@ class Keep:
     """Answer a contradiction by trusting the expert: its statements become facts."""
 
     statements: Knowledge
+
+
+@dataclass(frozen=True)
+class Settle:
+    """Give one of a prompt's answers, as one undo step."""
+
+    answer: Answer
 
 
 @dataclass(frozen=True)
@@ -55,5 +63,5 @@ class Redo:
 
 
 # What the notebook keeps, and can undo.
-Entry = Edit | Withdraw | Keep | SetPrior
+Entry = Edit | Withdraw | Keep | Settle | SetPrior
 Command = Entry | Undo | Redo | SetLearner

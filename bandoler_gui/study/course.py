@@ -8,17 +8,21 @@ from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.dialogue import Dialogue
-from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.dialogue.situation import Situation
+from bandoler_gui.dialogue.verdict import NamedArc, Prompt
 from bandoler_gui.knowledge.consistency import check_knowledge
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.learner import Seed
+from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Command, SetLearner
 from bandoler_gui.study.completion import Completion
 from bandoler_gui.study.learning import Learning, LearningState
+from bandoler_gui.study.memory import copy_memory
 from bandoler_gui.study.notebook import Notebook
 from bandoler_gui.study.project import Project
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.situating import situation_of, undecided_arcs
 from bandoler_gui.study.snapshot import Mark
 from bandoler_gui.study.timeline import Timeline
 
@@ -28,7 +32,7 @@ _LEARNER, _DIALOGUE, _FILLING, _REFILLING = range(4)
 
 
 class Course:
-    MEMORY = ("learning", "_completion", "dialogue", "timeline", "_round", "_searched")
+    MEMORY = ("learning", "_completion", "dialogue", "timeline", "_round", "_searched", "_watched")
 
     def __init__(
         self, start: Schema | LearningState, settings: Settings, notebook: Notebook, pulse: Pulse
@@ -38,16 +42,40 @@ class Course:
         self._completion = Completion(self.learning)
         self.dialogue = Dialogue(self.learning.counts, settings.cache_bytes, pulse)
         self.timeline = Timeline()
-        self.seconds = {"read": 0.0, "learn": 0.0}
+        self.seconds = {"read": 0.0, "learn": 0.0, "dialogue": 0.0}
         self.chunks = self._round = 0
         self._searched = 0.0
+        self.finished = False
+        # The rows that have been looked at for changes.
+        self._watched = self.learning.counts.stop
+        self._pulse = pulse
+        self._named: tuple[object, frozenset[NamedArc]] = (None, frozenset())
 
     @classmethod
     def resume(cls, project: Project, pulse: Pulse) -> Self:
         course = cls(project.learning, project.settings, project.notebook, pulse)
-        course.timeline.moments, course.timeline.marks = list(project.history), list(project.marks)
-        course.chunks = project.chunks
+        course.timeline = Timeline(project.history, project.marks)
+        course.chunks, course.finished = project.chunks, project.finished
         return course
+
+    def twin(self) -> Self:
+        """One that would go on just as this does, and that shares nothing which changes."""
+        notebook = Notebook(list(self.notebook.pages), self.notebook.place)
+        twin = type(self)(self.learning.state(), self.settings, notebook, self._pulse)
+        copy_memory(self, twin)
+        twin.chunks, twin.finished = self.chunks, self.finished
+        return twin
+
+    @property
+    def arcs(self) -> frozenset[NamedArc]:
+        dag, names = self.learning.dag, self.learning.numbered.names
+        if dag is not self._named[0]:
+            self._named = dag, frozenset((names[a], names[b]) for a, b in dag.arcs)
+        return self._named[1]
+
+    def situation(self) -> Situation:
+        page, seed = self.notebook.page, self._seed(_DIALOGUE)
+        return situation_of(self.learning, page, seed, finished=self.finished)
 
     def absorb(self, block: Block, schema: Schema) -> None:
         started, prior = perf_counter(), self.notebook.page.prior
@@ -75,11 +103,27 @@ class Course:
                 marks.append(Mark(rows, "statement", text))
         return len(marks) > known
 
-    def follow(self) -> list[Prompt]:
+    def watch(self) -> list[Prompt]:
+        """Look for a change in rows that come in time order, before the network follows them."""
+        learning, started = self.learning, perf_counter()
+        fresh, self._watched = learning.counts.stop - self._watched, learning.counts.stop
+        # Preferred rows are learned out of their turn.
+        if not self.settings.dialogue or fresh <= 0 or learning.biases.data.preferred:
+            return []
+        forgetting = self.settings.half_life is not None
+        alerts = self.dialogue.watch(
+            learning.families, fresh, learning.rows, self.situation, forgetting=forgetting
+        )
+        for alert in alerts:
+            self.timeline.marks.append(Mark(alert.row, "prompt", f"{alert.variables[0]} changes"))
+        self.seconds["dialogue"] += perf_counter() - started
+        return alerts
+
+    def follow(self, *, briskly: bool) -> list[Prompt]:
         """Bring the network up to date with new rows, as cheaply as will do."""
         is_new_stage = self.learning.must_search
         self._revise(thoroughly=False, closing=False)
-        return self.check() if is_new_stage or self.dialogue.due else []
+        return self.check(briskly=briskly) if is_new_stage or self.dialogue.due else []
 
     def settle(self) -> list[Prompt]:
         """Use a live source's silence."""
@@ -93,29 +137,37 @@ class Course:
         self._searched = self.learning.counts.turnover
 
     def apply(self, command: Command) -> bool:
-        """Carry out a command, and say whether the network was searched for again."""
+        """Carry out a command, and say whether the dialogue must look again."""
         if isinstance(command, SetLearner):
             self._switch(command)
             return True
-        before = self.notebook.page.knowledge
+        before = self.notebook.page
         change = self.notebook.apply(command, self._admit)
         self.timeline.marks.append(Mark(self.learning.rows, "statement", change))
-        if (knowledge := self.notebook.page.knowledge) == before:
+        page = self.notebook.page
+        if (page.knowledge, page.settled) == (before.knowledge, before.settled):
             return False
-        self.dialogue.drop_answered(knowledge)
-        self.learning.obey(knowledge)
-        self.search()
+        self.dialogue.drop_answered(page.knowledge, page.settled)
+        if page.knowledge != before.knowledge:
+            self.learning.obey(page.knowledge)
+            self._watched = self.learning.counts.stop
+            self.search()
         return True
 
-    def check(self) -> list[Prompt]:
-        learning, knowledge = self.learning, self.notebook.page.knowledge
+    def check(self, *, briskly: bool = False) -> list[Prompt]:
+        """Judge the statements. Unless `briskly`, renew the confidence and the questions too."""
+        learning, started = self.learning, perf_counter()
         if not (self.settings.dialogue and learning.counts.retained):
             return []
-        seed = self._seed(_DIALOGUE)
-        fresh = self.dialogue.check(knowledge, learning.numbered, learning.rows, learning.dag, seed)
+        situation = self.situation()
+        fresh = self.dialogue.check(situation)
         for prompt in fresh:
             text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
             self.timeline.marks.append(Mark(learning.rows, "prompt", text))
+        if not briskly:
+            undecided = undecided_arcs(learning.dag, learning.biases)
+            self.dialogue.take_stock(situation, SCORES[self.settings.score], undecided)
+        self.seconds["dialogue"] += perf_counter() - started
         return fresh
 
     def _switch(self, command: SetLearner) -> None:
@@ -140,5 +192,5 @@ class Course:
         self.timeline.marks += [Mark(learning.rows, "revision", text) for text in learning.news()]
         if learning.counts.retained and (thoroughly or self.timeline.is_due(learning.rows)):
             score_per_row = learning.score / learning.counts.weight
-            self.timeline.record(learning.rows, score_per_row, len(learning.dag.arcs))
+            self.timeline.record(learning.rows, score_per_row, self.arcs)
         self.seconds["learn"] += perf_counter() - started

@@ -27,6 +27,12 @@ def recall(keeper: object, memory: object, arrays: Arrays) -> None:
     _Reader(arrays).fill(keeper, memory)
 
 
+def copy_memory(source: object, target: object) -> None:
+    arrays: Arrays = {}
+    memory = remember(source, arrays)
+    recall(target, memory, {name: array.copy() for name, array in arrays.items()})
+
+
 class _Writer:
     def __init__(self, arrays: Arrays) -> None:
         self._arrays = arrays

@@ -1,6 +1,6 @@
 """What passes between the window and the engine's process."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
@@ -73,6 +73,20 @@ class Compare:
     held_out: float = DEFAULT_HELD_OUT
 
 
+@dataclass(frozen=True)
+class Ask:
+    """Call `inquiry(study)` in the engine's process. It must be picklable, and change nothing."""
+
+    inquiry: Callable[[Any], object]
+
+
+@dataclass(frozen=True)
+class SetPausing:
+    """The kinds of prompt at which the engine pauses itself."""
+
+    kinds: frozenset[str] = frozenset({"contradiction", "change"})
+
+
 class Transport(Enum):
     PLAY = auto()
     PAUSE = auto()
@@ -84,9 +98,13 @@ class Transport(Enum):
     CANCEL_OPENING = auto()
     # Refuse the `Compare` requests that are under way.
     CANCEL_COMPARING = auto()
+    # Refuse the `Ask` requests that are under way.
+    CANCEL_ASKING = auto()
 
 
-Request = Open | Save | AddRows | SetPace | Suggest | Compare | Transport | Command
+Request = (
+    Open | Save | AddRows | SetPace | SetPausing | Suggest | Compare | Ask | Transport | Command
+)
 
 
 @dataclass(frozen=True)
@@ -128,8 +146,14 @@ class Compared:
 
 
 @dataclass(frozen=True)
+class Answered:
+    request: Ask
+    result: Any
+
+
+@dataclass(frozen=True)
 class Activity:
-    """Sent on each change. The engine pauses itself at the end and at a new contradiction."""
+    """Sent on each change. The engine pauses itself at the end and as `SetPausing` says."""
 
     running: bool
     # What the engine is occupied with apart from playing, such as "Reading the table".
@@ -151,4 +175,15 @@ class Crashed:
     report: str
 
 
-Event = Opened | Saved | Updated | Applied | Suggested | Compared | Activity | Refused | Crashed
+Event = (
+    Opened
+    | Saved
+    | Updated
+    | Applied
+    | Suggested
+    | Compared
+    | Answered
+    | Activity
+    | Refused
+    | Crashed
+)

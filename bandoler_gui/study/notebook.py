@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from bandoler_gui.dialogue.verdict import Answer, Settled
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
 from bandoler_gui.network.estimation import Prior
-from bandoler_gui.study.commands import Edit, Entry, Keep, Redo, SetPrior, Undo, Withdraw
+from bandoler_gui.study.commands import Edit, Entry, Keep, Redo, SetPrior, Settle, Undo, Withdraw
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,8 @@ class Page:
     prior: Prior
     # The command that led here, in words.
     change: str = ""
+    # The prompts that the expert has answered, or put off.
+    settled: tuple[Settled, ...] = ()
 
 
 class Notebook:
@@ -60,35 +63,49 @@ class Notebook:
         return page.change
 
     def _after(self, command: Entry) -> Page:
-        knowledge, prior = self.page.knowledge, self.page.prior
+        page = self.page
         add: Knowledge
         match command:
             case SetPrior(chosen):
-                return Page(knowledge, chosen, f"use the {chosen.kind} prior")
+                return replace(page, prior=chosen, change=f"use the {chosen.kind} prior")
             case Withdraw(statements):
                 add, remove, change = (), statements, f"withdraw {_summary(statements)}"
             case Keep(statements):
                 add = tuple(replace(statement, fact=True) for statement in statements)
                 remove, change = statements, f"keep {_summary(statements)}"
+            case Settle(answer):
+                add, remove, change = answer.add, answer.remove, _answered(answer)
+                if settles := answer.settles:
+                    others = (each for each in page.settled if each.topic != settles.topic)
+                    page = replace(page, settled=(*others, settles))
             case Edit(add, remove):
                 change = _summary(add) if add else f"remove {_summary(remove)}"
-        for statement in remove:
-            if statement not in knowledge:
-                raise BandolerError(f"{_summary((statement,))} is not among the statements.")
-        if len(add) == len(remove) == 1:
-            # An amended statement keeps its place in the list.
-            knowledge_after = tuple(add[0] if s == remove[0] else s for s in knowledge)
-        else:
-            restated = {meaning(statement) for statement in add}
-            knowledge_after = tuple(
-                s for s in knowledge if s not in remove or meaning(s) in restated
-            )
-        edited = _merged(knowledge_after, add)
-        if edited == knowledge:
-            raise BandolerError(
-                f"You have said that already: {_summary(add)}." if add else "There is no statement."
-            )
-        return Page(edited, prior, change)
+        page = replace(page, knowledge=_edited(page.knowledge, add, remove))
+        if page != self.page:
+            return replace(page, change=change)
+        if isinstance(command, Settle):
+            raise BandolerError("You have given that answer already.")
+        raise BandolerError(
+            f"You have said that already: {_summary(add)}." if add else "There is no statement."
+        )
+
+
+def _edited(knowledge: Knowledge, add: Knowledge, remove: Knowledge) -> Knowledge:
+    for statement in remove:
+        if statement not in knowledge:
+            raise BandolerError(f"{_summary((statement,))} is not among the statements.")
+    if len(add) == len(remove) == 1:
+        # An amended statement keeps its place in the list.
+        return _merged(tuple(add[0] if s == remove[0] else s for s in knowledge), add)
+    restated = {meaning(statement) for statement in add}
+    return _merged(tuple(s for s in knowledge if s not in remove or meaning(s) in restated), add)
+
+
+def _answered(answer: Answer) -> str:
+    if statements := answer.remove or answer.add:
+        return f"answer “{answer.label}” ({_summary(statements)})"
+    names = answer.settles.topic[1:] if answer.settles else ()
+    return f"answer “{answer.label}” ({', '.join(names)})"
 
 
 def _merged(knowledge: Knowledge, added: Knowledge) -> Knowledge:

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
+from bandoler_gui.dialogue.verdict import Settled
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.network.estimation import Prior
@@ -18,6 +19,7 @@ def notebook_to_json(notebook: Notebook) -> dict[str, Any]:
             "statements": [numbers[statement] for statement in page.knowledge],
             "prior": asdict(page.prior),
             "change": page.change,
+            "settled": [asdict(each) for each in page.settled],
         }
         for page in notebook.pages
     ]
@@ -35,6 +37,10 @@ def notebook_from_json(plain: dict[str, Any]) -> Notebook:
             tuple(statements[number] for number in page["statements"]),
             Prior(**page["prior"]),
             str(page["change"]),
+            tuple(
+                Settled(tuple(map(str, each["topic"])), float(each["nats"]))
+                for each in page.get("settled", ())
+            ),
         )
         for page in plain["pages"]
     ]

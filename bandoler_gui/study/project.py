@@ -118,12 +118,18 @@ def _project(document: dict[str, Any], arrays: Arrays) -> Project:
         notebook,
         _supply(document["supply"], arrays, learning.schema),
         learning,
-        tuple(Moment(int(a), float(b), float(c), int(d)) for a, b, c, d in document["history"]),
+        tuple(map(_moment, document["history"])),
         tuple(Mark(int(rows), str(kind), str(text)) for rows, kind, text in document["marks"]),
         _count(document["chunks"]),
         bool(document["finished"]),
         dict(document["layout"]),
     )
+
+
+def _moment(plain: list[Any]) -> Moment:
+    rows, loss, score, arcs, *changes = plain
+    gained, lost = (tuple((str(a), str(b)) for a, b in part) for part in changes or ((), ()))
+    return Moment(int(rows), float(loss), float(score), int(arcs), gained, lost)
 
 
 def _settings_to_json(settings: Settings) -> dict[str, Any]:

@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.sources import Sources
+from bandoler_gui.dialogue.dialogue import Dialogue
+from bandoler_gui.dialogue.verdict import Standing
+from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.network.dag import Arc, Dag
-from bandoler_gui.network.equivalence import decided_arcs
+from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.estimation import Prior, posterior_mean
 from bandoler_gui.network.information import parent_information
 from bandoler_gui.network.network import Network
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.course import Course
 from bandoler_gui.study.learning import Learning
+from bandoler_gui.study.situating import undecided_arcs
 from bandoler_gui.study.snapshot import ArcReport, Snapshot, StatementReport
 from bandoler_gui.study.standing import idle_status
 from bandoler_gui.study.supply import Supply
@@ -23,7 +25,7 @@ def snapshot_of(
     course: Course, supply: Supply, total_rows: int | None, *, finished: bool
 ) -> Snapshot:
     learning, notebook, dialogue = course.learning, course.notebook, course.dialogue
-    network, arcs = _network(learning, notebook.page.prior)
+    network, arcs = _network(learning, notebook.page.prior, dialogue)
     unused = LEARNERS[course.settings.learner].unused(learning.biases)
     return Snapshot(
         title=supply.title,
@@ -35,11 +37,9 @@ def snapshot_of(
         total_rows=total_rows,
         finished=finished,
         score=learning.score,
-        statements=tuple(
-            StatementReport(s, idle_status(s, learning.rows, unused) or dialogue.status(s))
-            for s in notebook.page.knowledge
-        ),
+        statements=tuple(_report(s, course, unused) for s in notebook.page.knowledge),
         prompts=dialogue.open,
+        questions=dialogue.questions,
         history=tuple(course.timeline.moments),
         marks=tuple(course.timeline.marks),
         notes=(*supply.notes, *_notes(course, unused)),
@@ -47,6 +47,14 @@ def snapshot_of(
         redo=notebook.redo,
         excluded=learning.intake.excluded,
         alternatives=learning.alternatives,
+    )
+
+
+def _report(statement: Statement, course: Course, unused: Sources) -> StatementReport:
+    idle = idle_status(statement, course.learning.rows, unused)
+    standing = Standing(idle) if idle else course.dialogue.standing(statement)
+    return StatementReport(
+        statement, standing.status, standing.rows_needed, standing.evidence, standing.remark
     )
 
 
@@ -65,13 +73,15 @@ def _notes(course: Course, unused: Sources) -> Iterator[str]:
         yield f"The learner {settings.learner} has no use for “{text}”."
 
 
-def _network(learning: Learning, prior: Prior) -> tuple[Network, tuple[ArcReport, ...]]:
+def _network(
+    learning: Learning, prior: Prior, dialogue: Dialogue
+) -> tuple[Network, tuple[ArcReport, ...]]:
     variables, space, dag = learning.numbered.variables, learning.biases.space, learning.dag
     probabilities, families = learning.probabilities, learning.families
     counts = dict(zip(families.children.tolist(), probabilities.counts(families), strict=True))
     shown = sorted(counts, key=learning.columns.__getitem__)
     place = {variable: index for index, variable in enumerate(shown)}
-    decided = decided_arcs(dag, _given_directions(dag, learning.biases))
+    undecided = undecided_arcs(dag, learning.biases)
     tables, arcs = [], []
     for child in shown:
         parents = sorted(dag.parents[child], key=place.__getitem__)
@@ -85,22 +95,11 @@ def _network(learning: Learning, prior: Prior) -> tuple[Network, tuple[ArcReport
                 variables[child].name,
                 parent_information(table, axis),
                 required=bool(space.is_required[child, parent]) or parent in space.partners[child],
-                undecided=(parent, child) not in decided,
+                undecided=(parent, child) in undecided,
                 causal=not (space.confounded and space.is_confounded[parent, child]),
+                **dialogue.confidence((parent, child))._asdict(),
             )
             for axis, parent in enumerate(parents)
         ]
     renumbered = Dag.from_arcs(len(shown), [(place[a], place[b]) for a, b in dag.arcs])
     return Network(tuple(variables[v] for v in shown), renumbered, tuple(tables)), tuple(arcs)
-
-
-def _given_directions(dag: Dag, biases: Biases) -> list[Arc]:
-    """The arcs whose turning would break a statement, go against a belief, or an experiment."""
-    priors, targets = biases.score.arc_priors, {r.intervened for r in biases.data.interventions}
-    return [
-        arc
-        for arc in dag.arcs
-        if not biases.space.allowed[arc]
-        or (arc in priors and priors[arc].nats > priors[arc[1], arc[0]].nats)
-        or not targets.isdisjoint(arc)
-    ]

@@ -19,7 +19,9 @@ from bandoler_gui.study.example import example_knowledge, example_table
 from bandoler_gui.study.messages import (
     Activity,
     AddRows,
+    Answered,
     Applied,
+    Ask,
     Compare,
     Compared,
     Crashed,
@@ -30,6 +32,7 @@ from bandoler_gui.study.messages import (
     Save,
     Saved,
     SetPace,
+    SetPausing,
     Suggest,
     Suggested,
     Transport,
@@ -79,6 +82,9 @@ class Server:
         self._study: Study | None = None
         self._activity = Activity(running=False)
         self._speed = 1.0
+        self._pausing = SetPausing().kinds
+        # The topics of the questions that the open study has asked.
+        self._asked: set[tuple[str, ...]] = set()
         self._flat_out = False
         # Whether the work in hand is a chunk of the playing table, which a pause suspends.
         self._pausable = False
@@ -123,7 +129,7 @@ class Server:
                 self._step(pausable=False)
             case Transport.CLOSE:
                 self._replace(None)
-            case Transport.CANCEL_OPENING | Transport.CANCEL_COMPARING:
+            case Transport.CANCEL_OPENING | Transport.CANCEL_COMPARING | Transport.CANCEL_ASKING:
                 pass  # It has ended already.
             case Transport() | SetPace():
                 self._steer(request)
@@ -141,6 +147,10 @@ class Server:
                 self._pipe.send(Suggested(self._open_study().suggestions()))
             case Compare():
                 self._compare(request)
+            case Ask(inquiry):
+                self._pipe.send(Answered(request, inquiry(self._open_study())))
+            case SetPausing(kinds):
+                self._pausing = kinds
             case _:
                 self._apply(request)
 
@@ -231,6 +241,8 @@ class Server:
                 self._cancel(Open, "opening")
             elif request is Transport.CANCEL_COMPARING:
                 self._cancel(Compare, "comparison")
+            elif request is Transport.CANCEL_ASKING:
+                self._cancel(Ask, "calculation")
             elif request is Transport.STEP and suspended:
                 self._pausable = False
             elif isinstance(request, SetPace | Transport) and self._may_overtake(request):
@@ -238,7 +250,7 @@ class Server:
             else:
                 self._deferred.append(request)
 
-    def _cancel(self, kind: type[Open | Compare], work: str) -> None:
+    def _cancel(self, kind: type[Open | Compare | Ask], work: str) -> None:
         cancelled = BandolerError(f"The {work} was cancelled.")
         for waiting in [request for request in self._deferred if isinstance(request, kind)]:
             self._deferred.remove(waiting)
@@ -254,7 +266,11 @@ class Server:
         return isinstance(request, SetPace) or (request in _INTERRUPTS and not reordered)
 
     def _pause_for(self, prompts: list[Prompt]) -> None:
-        if prompts:
+        kinds = {prompt.kind for prompt in prompts if prompt.pauses}
+        if fresh := {question.topic for question in self._open_study().questions} - self._asked:
+            self._asked |= fresh
+            kinds.add("question")
+        if kinds & self._pausing:
             self._announce(running=False)
 
     def _open_study(self) -> Study:
@@ -266,6 +282,7 @@ class Server:
         if self._study is not None:
             self._study.close()
         self._study, self._unsent, self._next_step = study, False, 0.0
+        self._asked = set()
         self._announce(running=False)
 
     def _publish(self) -> None:

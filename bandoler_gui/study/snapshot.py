@@ -1,10 +1,11 @@
 """An immutable picture of a study at one moment."""
 
 from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from bandoler_gui.data.schema import Schema
-from bandoler_gui.dialogue.verdict import Prompt, Status
+from bandoler_gui.dialogue.verdict import NamedArc, Prompt, Status
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.settings import Settings
@@ -22,12 +23,27 @@ class ArcReport:
     undecided: bool = False
     # False for a link that stands for a hidden cause.
     causal: bool = True
+    # The confidence that the two are linked; and, if they are, that it is this way round.
+    presence: float = 1.0
+    direction: float = 1.0
 
 
 @dataclass(frozen=True)
 class StatementReport:
     statement: Statement
     status: Status
+    # While there are too few rows to check it: about how many it would take in all.
+    rows_needed: int | None = None
+    # (rows, evidence) at each check. At 1 it is supported, and at -1 contradicted.
+    evidence: tuple[tuple[int, float], ...] = ()
+    # For a fact that the data pull against: what they show, in plain words.
+    remark: str = ""
+
+    @property
+    def reason(self) -> str:
+        """The status in words, with what goes with it."""
+        needed = f" (about {self.rows_needed:,} would do)" if self.rows_needed else ""
+        return f"{self.status.value}{needed}{self.remark and f'. {self.remark}'}"
 
 
 @dataclass(frozen=True)
@@ -39,6 +55,18 @@ class Moment:
     log_loss: float
     score_per_row: float
     arcs: int
+    # How the network has changed since the last moment. `structures` adds these up.
+    gained: tuple[NamedArc, ...] = ()
+    lost: tuple[NamedArc, ...] = ()
+
+
+def structures(history: Iterable[Moment]) -> Iterator[frozenset[NamedArc]]:
+    """The network's arcs at each moment."""
+    arcs: frozenset[NamedArc] = frozenset()
+    for moment in history:
+        if moment.gained or moment.lost:
+            arcs = arcs.difference(moment.lost).union(moment.gained)
+        yield arcs
 
 
 @dataclass(frozen=True)
@@ -74,7 +102,7 @@ class Snapshot:
     finished: bool = False
     score: float = 0.0
     statements: tuple[StatementReport, ...] = ()
-    # The prompts that await an answer.
+    # The contradictions and changes that await an answer.
     prompts: tuple[Prompt, ...] = ()
     history: tuple[Moment, ...] = ()
     marks: tuple[Mark, ...] = ()
@@ -88,6 +116,8 @@ class Snapshot:
     excluded: int = 0
     # Only `buntine` keeps any.
     alternatives: Alternatives | None = None
+    # What the expert could settle and the data cannot, best first.
+    questions: tuple[Prompt, ...] = ()
 
     @property
     def knowledge(self) -> Knowledge:

@@ -11,15 +11,17 @@ from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.verdict import Prompt, Suggestion
+from bandoler_gui.dialogue.verdict import Alternative, Answer, NamedArc, Prompt, Suggestion
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.consistency import check_knowledge
 from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.statements import Knowledge, Statement
-from bandoler_gui.study.commands import Command, Edit
+from bandoler_gui.knowledge.statements import Knowledge, Statement, speaks_of_structure
+from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.study.commands import Command, Edit, Settle
 from bandoler_gui.study.course import Course
 from bandoler_gui.study.notebook import Notebook
+from bandoler_gui.study.previewing import Preview
 from bandoler_gui.study.project import MISSHAPEN, Project, damaged, read_project, write_project
 from bandoler_gui.study.reporting import snapshot_of
 from bandoler_gui.study.settings import Settings
@@ -38,7 +40,6 @@ class Study:
     cancelled and the study cannot go on.
     """
 
-    finished: bool
     # The window's arrangement, which a project keeps for it.
     layout: Mapping[str, Any]
 
@@ -84,7 +85,7 @@ class Study:
         taken = project.learning.rows + len(project.learning.waiting)
         supply = Supply.resume(project.supply, taken, project.settings, pulse)
         study._begin(supply, course, pulse)
-        study.finished, study.layout = project.finished, project.layout
+        study.layout = project.layout
         return study
 
     def __enter__(self) -> Self:
@@ -94,12 +95,21 @@ class Study:
         self.close()
 
     @property
+    def bench(self) -> Course:
+        """The engine's parts, for inquiries to read. It is no part of the stable interface."""
+        return self._course
+
+    @property
+    def finished(self) -> bool:
+        return self._course.finished
+
+    @property
     def settings(self) -> Settings:
         return self._course.settings
 
     @property
     def seconds(self) -> dict[str, float]:
-        """The time spent in reading, and from encoded rows to structure."""
+        """The time spent in reading, from encoded rows to structure, and in the dialogue."""
         return self._course.seconds
 
     @property
@@ -126,12 +136,23 @@ class Study:
 
     @property
     def raised(self) -> tuple[Prompt, ...]:
-        """Every prompt raised so far, answered or not, oldest first."""
+        """Every contradiction and change raised so far, answered or not, oldest first."""
         return tuple(self._course.dialogue.raised.values())
 
-    def step(self) -> list[Prompt]:
-        """Learn the next chunk, and return the prompts that it raised.
+    @property
+    def prompts(self) -> tuple[Prompt, ...]:
+        """The contradictions and changes that await an answer."""
+        return self._course.dialogue.open
 
+    @property
+    def questions(self) -> tuple[Prompt, ...]:
+        """What the expert could settle and the data cannot, best first."""
+        return self._course.dialogue.questions
+
+    def step(self, *, briskly: bool = False) -> list[Prompt]:
+        """Learn the next chunk, and return the contradictions and changes that it raised.
+
+        With `briskly`, the arcs' confidence and the questions wait for the last row.
         A broken row ends the study on the rows before it, and then raises `BandolerError`.
         """
         if self.finished:
@@ -145,14 +166,17 @@ class Study:
             raise
         if self._course.end_chunk(before):
             self._supply.bring_forward(self._course.learning.comes_first)
+        alerts = self._course.watch() if self._is_in_time_order else []
         if self._supply.feed.exhausted:
-            return self.finish()
-        return self._course.follow() if self.rows > before else self._course.settle()
+            return alerts + self.finish()
+        if self.rows == before:
+            return self._course.settle()
+        return alerts + self._course.follow(briskly=briskly)
 
     def run(self) -> Snapshot:
         """Learn to the end. A contradiction does not stop it: the statement holds."""
         while not self.finished:
-            self.step()
+            self.step(briskly=True)
         return self.snapshot()
 
     def finish(self) -> list[Prompt]:
@@ -162,29 +186,55 @@ class Study:
         self.close()
         self._course.release()
         self._course.search(closing=True)
-        self.finished = True
+        self._course.finished = True
         return self._course.check()
 
     def add_rows(self, rows: Rows) -> None:
         """Give a finished study more to learn. Files may bring new states and columns."""
         if not self.finished:
             raise BandolerError("Learn the present rows to the end before adding more.")
-        self._supply.extend(rows, self.schema, self.rows, self.settings, self._pulse)
-        self.finished = False
+        self._supply.extend(rows, self.schema, self.rows, self.settings, self.pulse)
+        self._course.finished = False
         self._attach()
 
     def state(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
         """Add statements, given as values or in the knowledge language."""
         return self.apply(Edit(add=_statements(knowledge)))
 
+    def answer(self, prompt: Prompt, kind: str) -> list[Prompt]:
+        """Give the prompt's answer of that kind, such as "withdraw", as one undo step."""
+        return self.apply(Settle(prompt.answer(kind)))
+
+    def preview(self, command: Command | Answer) -> Preview:
+        """What a command or an answer would change. Asking changes nothing."""
+        course, twin = self._course, self._course.twin()
+        twin.apply(self._stamped(Settle(command) if isinstance(command, Answer) else command))
+        return Preview(
+            tuple(sorted(twin.arcs - course.arcs)),
+            tuple(sorted(course.arcs - twin.arcs)),
+            twin.learning.intake.excluded - course.learning.intake.excluded,
+        )
+
+    def runners_up(self) -> tuple[Alternative, ...]:
+        """The networks that come nearest in score, best first. `state` adopts one."""
+        course = self._course
+        if not course.learning.counts.retained:
+            return ()
+        return course.dialogue.runners_up(course.situation(), SCORES[self.settings.score])
+
+    def free_arcs(self) -> tuple[NamedArc, ...]:
+        """The network that the rows so far give with nothing said about its structure."""
+        twin = self._course.twin()
+        if said := tuple(filter(speaks_of_structure, self.knowledge)):
+            twin.apply(Edit(remove=said))
+        return tuple(sorted(twin.arcs))
+
     def apply(self, command: Command, redrawn: Callable[[], None] = lambda: None) -> list[Prompt]:
         """Carry out a command, and return the prompts that it raised. A refusal changes nothing.
 
         `redrawn` is called once the network obeys, before the slower check of the statements.
         """
-        if isinstance(command, Edit) and not command.remove:
-            command = Edit(starting_now(command.add, self.rows))
-        if not self._course.apply(command):
+        if not self._course.apply(self._stamped(command)):
             return []
         self._supply.bring_forward(self._course.learning.comes_first)
         redrawn()
@@ -196,7 +246,7 @@ class Study:
         if not self.finished:
             ahead, schema = self._supply.peek(STUDIED_ROWS)
             blocks = chain(blocks, [(self.rows, ahead)])
-        return suggest(blocks, schema, self.knowledge, self.settings, self._pulse)
+        return suggest(blocks, schema, self.knowledge, self.settings, self.pulse)
 
     def table(self) -> Table:
         """The rows in memory, learned or still to come, in the order of their files."""
@@ -232,10 +282,19 @@ class Study:
         self._supply.feed.close()
 
     def _begin(self, supply: Supply, course: Course, pulse: Pulse) -> None:
-        self._supply, self._course, self._pulse = supply, course, pulse
-        self.finished = False
+        self._supply, self._course, self.pulse = supply, course, pulse
         self.layout = {}
         self._attach()
+
+    @property
+    def _is_in_time_order(self) -> bool:
+        settings = self.settings
+        return settings.in_order or settings.half_life is not None or self._supply.is_stream
+
+    def _stamped(self, command: Command) -> Command:
+        if isinstance(command, Edit) and not command.remove:
+            return Edit(starting_now(command.add, self.rows))
+        return command
 
     def _attach(self) -> None:
         self._supply.bring_forward(self._course.learning.comes_first)

@@ -1,8 +1,10 @@
 """The course of a study, in a bounded number of points however long it runs."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from bandoler_gui.study.snapshot import Mark, Moment
+from bandoler_gui.dialogue.verdict import NamedArc
+from bandoler_gui.study.snapshot import Mark, Moment, structures
 
 _MOST_MOMENTS = 600
 
@@ -10,9 +12,10 @@ _MOST_MOMENTS = 600
 class Timeline:
     MEMORY = ("_spacing", "_loss", "_predicted")
 
-    def __init__(self) -> None:
-        self.moments: list[Moment] = []
-        self.marks: list[Mark] = []
+    def __init__(self, moments: Iterable[Moment] = (), marks: Iterable[Mark] = ()) -> None:
+        self.moments, self.marks = list(moments), list(marks)
+        # The arcs of the last moment.
+        self._arcs = [frozenset(), *structures(self.moments)][-1]
         self._spacing = 0
         # Of the predictions since the last moment.
         self._loss, self._predicted = 0.0, 0
@@ -28,15 +31,20 @@ class Timeline:
     def is_due(self, rows: int) -> bool:
         return rows - self._last_row >= max(self._spacing, 1)
 
-    def record(self, rows: int, score_per_row: float, arcs: int) -> None:
+    def record(self, rows: int, score_per_row: float, arcs: frozenset[NamedArc]) -> None:
         """Add a moment; or, with no new rows, bring the last one up to date."""
-        if rows == self._last_row:
-            if self.moments:
-                self.moments[-1] = replace(self.moments[-1], score_per_row=score_per_row, arcs=arcs)
+        is_new = rows != self._last_row
+        if not (self._predicted if is_new else self.moments):
             return
-        if not self._predicted:
+        changes = (
+            ((), ()) if arcs is self._arcs else (_less(arcs, self._arcs), _less(self._arcs, arcs))
+        )
+        loss = self._loss / self._predicted if is_new else self.moments[-1].log_loss
+        moment, self._arcs = Moment(rows, loss, score_per_row, len(arcs), *changes), arcs
+        if not is_new:
+            self.moments[-1] = _joined(self.moments[-1], moment)
             return
-        self.moments.append(Moment(rows, self._loss / self._predicted, score_per_row, arcs))
+        self.moments.append(moment)
         self._loss, self._predicted = 0.0, 0
         if len(self.moments) == _MOST_MOMENTS:
             self._halve()
@@ -48,6 +56,16 @@ class Timeline:
             loss = first.log_loss * (first.rows - start) + second.log_loss * (
                 second.rows - first.rows
             )
-            merged.append(replace(second, log_loss=loss / (second.rows - start)))
+            merged.append(replace(_joined(first, second), log_loss=loss / (second.rows - start)))
         self.moments = merged
         self._spacing = self._last_row // len(merged)
+
+
+def _joined(first: Moment, second: Moment) -> Moment:
+    """The second, with the changes of both."""
+    gained, lost = (*first.gained, *second.gained), (*first.lost, *second.lost)
+    return replace(second, gained=_less(gained, lost), lost=_less(lost, gained))
+
+
+def _less(arcs: Iterable[NamedArc], others: Iterable[NamedArc]) -> tuple[NamedArc, ...]:
+    return tuple(sorted(set(arcs).difference(others)))

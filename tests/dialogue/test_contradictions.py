@@ -1,10 +1,10 @@
-from math import log
-
 import numpy as np
 import pytest
+from scipy.stats import chi2_contingency
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.table import Table
+from bandoler_gui.dialogue.independence import g_test
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw
@@ -37,14 +37,18 @@ def first_prompt(study):
         ("require Smoking -> Bronchitis", Status.SUPPORTED),
         ("require Age -- Exercise", Status.SUPPORTED),
         ("require Exercise -> Age", Status.UNDIRECTED),
-        ("forbid Age -> Exercise", Status.UNOPPOSED),
-        ("forbid Cough -- ECG", Status.UNOPPOSED),
+        ("forbid Age -> Exercise", Status.UNDIRECTED),
+        ("forbid Cough -- ECG", Status.UNCHECKED),
+        ("believe 0.9 Breathless -> Heart_disease", Status.CONTRADICTED),
+        ("require Age ~> ECG", Status.SUPPORTED),
+        ("forbid Smoking ~> Breathless", Status.CONTRADICTED),
+        ("structure exactly Smoking -> Bronchitis, Cough", Status.CONTRADICTED),
+        ("expect Smoking: yes 0.95 worth 200", Status.CONTRADICTED),
         ("ignore ECG", Status.UNTESTABLE),
     ],
 )
-@pytest.mark.parametrize("learner", ["lattice", "hc"])
-def test_each_statement_gets_its_status(text, status, learner):
-    snapshot = Study(TABLE, Settings(learner), text).run()
+def test_each_statement_gets_its_status(text, status):
+    snapshot = Study(TABLE, Settings(chunk=2000), text).run()
     assert statuses(snapshot) == [status]
     assert len(snapshot.prompts) == (status is Status.CONTRADICTED)
 
@@ -82,7 +86,7 @@ def test_a_prompt_shows_its_evidence():
     assert prompt.frequencies.counts == tuple(map(tuple, seen))
     assert "Heart_disease and ECG are not directly linked" in prompt.message
     assert "6,000 rows" in prompt.message
-    assert f"{2 * log(6000):.1f} nats" in prompt.details
+    assert "nats a row" in prompt.details
     assert ("Heart_disease", "ECG") in prompt.would_add
     assert prompt.row == study.raised[0].row < 1000
 
@@ -112,3 +116,37 @@ def test_a_kept_statement_holds_and_never_pauses_again():
     snapshot = study.snapshot()
     assert statuses(snapshot)[2] is Status.TENSION
     assert ("Smoking", "Heart_disease") not in snapshot.network.arcs
+
+
+def test_a_weak_learner_does_not_blame_the_expert_for_its_own_errors():
+    truth = "require Smoking -> Bronchitis\nrequire Heart_disease -> Breathless"
+    assert statuses(Study(TABLE, Settings("hc"), truth).run()) == [Status.SUPPORTED] * 2
+
+
+def test_the_rows_said_to_be_needed_are_about_enough():
+    def report(rows):
+        codes = np.random.default_rng(1).integers(0, 2, (2, rows))
+        table = Table.from_codes(TABLE.schema.variables[1:3], codes)
+        return Study(table, knowledge="require Smoking -> Exercise").run().statements[0]
+
+    early = report(400)
+    assert f"{early.rows_needed:,}" in early.reason
+    assert report(early.rows_needed // 5).status is Status.UNCHECKED
+    late = report(2 * early.rows_needed)
+    assert late.status is Status.CONTRADICTED
+    assert late.evidence[0][1] > -1 >= late.evidence[-1][1]
+
+
+def test_an_order_is_told_which_pair_is_at_fault_and_never_that_it_is_wrong():
+    text = "tentative order Age < Breathless < Heart_disease"
+    (prompt,) = Study(TABLE, Settings(chunk="all"), text).run().prompts
+    assert prompt.variables == ("Heart_disease", "Breathless")
+    assert "does not make you wrong" in prompt.message
+
+
+def test_the_g_test_is_scipys_where_cells_are_full():
+    table = np.random.default_rng(0).integers(4000, 5000, (2, 3, 4)).astype(float)
+    plain = [chi2_contingency(stratum, False, "log-likelihood") for stratum in table]
+    test = g_test(table, (0,))
+    assert test.statistic == pytest.approx(sum(each.statistic for each in plain), rel=1e-3)
+    assert test.freedom == sum(each.dof for each in plain)

@@ -26,7 +26,6 @@ _SIGNS = {
     Status.UNCHECKED: ("?", THEME.muted),
     Status.SUPPORTED: ("✓", THEME.good),
     Status.UNDIRECTED: ("↔", THEME.muted),
-    Status.UNOPPOSED: ("○", THEME.muted),
     Status.TENSION: ("≈", THEME.warning),
     Status.CONTRADICTED: ("!", THEME.warning),
     Status.UNTESTABLE: ("–", THEME.muted),

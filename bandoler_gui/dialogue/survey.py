@@ -1,0 +1,111 @@
+"""A sample of good networks, from which confidence, questions and runners-up are read."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.sequences import sparsest
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.workers import side_by_side
+from bandoler_gui.dialogue.order_sampling import sample_networks
+from bandoler_gui.dialogue.verdict import Confidence
+from bandoler_gui.learners.feasible import feasible_order
+from bandoler_gui.learners.lattice import surroundings
+from bandoler_gui.learners.learner import Seed
+from bandoler_gui.learners.narrowing import loosened, timed
+from bandoler_gui.learners.parent_sets import ParentSets
+from bandoler_gui.learners.view import UNIT, View, derive_view
+from bandoler_gui.network.arrays import Flags, Floats, Ints
+from bandoler_gui.network.dag import Arc, Dag
+from bandoler_gui.scores.scorer import Scorer
+
+# Scores are divided by this. No table is quite a sample from a network, so they overstate.
+TEMPERATURE = 1.5
+# Parent sets this many nats short of a subset still turn up in the sample.
+_SLACK = 7.0
+_CHAINS = 2
+# The sweeps of each chain: twice to learn which sets are worth growing, and then to keep.
+_SWEEPS = (12, 12, 128)
+_SWEEPS_A_PULSE = 4
+# The sets that were drawn at least this often are grown.
+_COMMON = 0.08
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`draws[i, v]` is the index in `families` of variable v's family in the i-th network."""
+
+    families: Families
+    draws: Ints
+
+    @cached_property
+    def arc_chances(self) -> Floats:
+        """Indexed `[parent, child]`."""
+        size = self.draws.shape[1]
+        shares = np.bincount(self.draws.ravel(), minlength=len(self.families)) / len(self.draws)
+        chances = np.zeros((size + 1, size))
+        np.add.at(
+            chances, (self.families.parents, self.families.children[:, None]), shares[:, None]
+        )
+        return np.minimum(chances[:-1], 1.0)
+
+    def confidence(self, arc: Arc) -> Confidence:
+        forward, backward = float(self.arc_chances[arc]), float(self.arc_chances[arc[::-1]])
+        either = forward + backward
+        return Confidence(min(either, 1.0), forward / either if either else 0.5)
+
+    def states(self, pairs: Ints) -> Ints:
+        """For each network and each pair (a, b): 0 if apart, 1 if a → b and 2 if b → a."""
+        parents = self.families.parents
+        forward = (parents[self.draws[:, pairs[:, 1]]] == pairs[:, :1]).any(axis=2)
+        backward = (parents[self.draws[:, pairs[:, 0]]] == pairs[:, 1:]).any(axis=2)
+        return np.asarray(forward + 2 * backward, np.int64)
+
+    def network(self, index: int) -> Dag:
+        return Dag(tuple(parents for _, parents in self.families[self.draws[index]].as_tuples()))
+
+
+def take_survey(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> Survey:
+    """Depends on nothing that came before, so that skipping one survey changes no other."""
+    sizes, random, space = scorer.counts.sizes, np.random.default_rng(seed), biases.space
+    space = space if space.is_local else loosened(timed(space, sizes))
+    order = feasible_order(space, shown.topological_order(), sizes)
+    sets = ParentSets(scorer, _SLACK)
+    sets.include(Families.of(sparsest(space, order).families))
+    orders, centres = [np.array(order, np.int64) for _ in range(_CHAINS)], list(shown.families)
+    for sweeps in _SWEEPS:
+        sets.expand([near for centre in centres for near in surroundings(*centre, space)], space)
+        view, viewed = derive_view(sets.families, sets.scores, space, _SLACK)
+        weights = view.values.astype(np.float64) * (UNIT / TEMPERATURE)
+        draws = random.random((_CHAINS, sweeps, 2, space.size))
+        chosen = np.empty((_CHAINS, sweeps, space.size), np.int64)
+
+        for start in range(0, sweeps, _SWEEPS_A_PULSE):
+            scorer.pulse()
+            part = slice(start, start + _SWEEPS_A_PULSE)
+            side_by_side(
+                [
+                    partial(_advance, view, weights, order, space.precedes, given[part], into[part])
+                    for order, given, into in zip(orders, draws, chosen, strict=True)
+                ]
+            )
+        drawn, places, counts = np.unique(viewed[chosen], return_inverse=True, return_counts=True)
+        centres = sets.families[drawn[counts >= _COMMON * _CHAINS * sweeps]].as_tuples()
+    survey = Survey(sets.families[drawn], places.reshape(-1, space.size))
+    return survey if biases.space.is_local else _obedient(survey, biases, shown)
+
+
+def _advance(
+    view: View, weights: Floats, order: Ints, precedes: Flags, draws: Floats, into: Ints
+) -> None:
+    into[:] = sample_networks(view, weights, order, precedes, draws)
+
+
+def _obedient(survey: Survey, biases: Biases, shown: Dag) -> Survey:
+    """Rules about paths were only loosely kept. The shown network always obeys them."""
+    kept = [i for i in range(len(survey.draws)) if biases.space.contains(survey.network(i))]
+    own = np.arange(len(shown)) + len(survey.families)
+    draws = survey.draws[kept] if len(kept) >= len(survey.draws) // 10 else survey.draws
+    return Survey(survey.families + Families.of(shown.families), np.vstack([draws, own]))

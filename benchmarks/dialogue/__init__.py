@@ -1,0 +1,1 @@
+"""The dialogue, measured with a simulated expert."""

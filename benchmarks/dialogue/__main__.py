@@ -1,0 +1,41 @@
+"""`python -m benchmarks.dialogue [PART...]`: the dialogue's benchmarks."""
+
+import argparse
+from pathlib import Path
+
+from bandoler_gui import Settings
+from bandoler_gui.study.warm_up import warm_up
+from benchmarks.dialogue import accusations, asking, changes, confidence, real_tables
+from benchmarks.dialogue.expert import NETWORKS
+
+
+def main(arguments: list[str] | None = None) -> None:
+    parts = {
+        "alarms": lambda: accusations.measure_false_alarms(options.data, options.seeds),
+        "catches": lambda: accusations.measure_catches(options.data, options.seeds),
+        "questions": lambda: asking.measure_questions(options.data, options.seeds),
+        "confidence": lambda: confidence.measure_confidence(
+            options.data, options.seeds, options.plot
+        ),
+        "changes": lambda: changes.measure_changes(options.seeds),
+        "time": lambda: accusations.measure_time(options.seeds),
+        "real": lambda: real_tables.measure_real_tables(options.seeds),
+        "batches": lambda: real_tables.measure_bad_batches(options.data, options.seeds),
+    }
+    parser = argparse.ArgumentParser(prog="python run.py bench dialogue", description=__doc__)
+    parser.add_argument(
+        "parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)"
+    )
+    parser.add_argument("--data", nargs="+", default=NETWORKS, help="only these networks")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    parser.add_argument("--plot", type=Path, help="draw the calibration plots in this file")
+    options = parser.parse_args(arguments)
+    if unknown := set(options.parts) - set(parts):
+        parser.error(f"there is no part {unknown.pop()}; choose from {', '.join(parts)}")
+    warm_up(Settings.learner, Settings.score)
+    for part in options.parts or parts:
+        parts[part]()
+
+
+if __name__ == "__main__":
+    main()
