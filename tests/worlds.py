@@ -1,7 +1,10 @@
 """Synthetic networks, tables and statements for the tests."""
 
+from pathlib import Path
+
 import numpy as np
 
+from bandoler_gui import read_network
 from bandoler_gui.data.table import Table
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.network.dag import Dag
@@ -43,6 +46,11 @@ def sizes_of(network):
 
 def table_of(network, rows, seed=0):
     return Table.from_codes(network.variables, sample(network, rows, seed))
+
+
+def clinic(rows):
+    """Rows from the example's network."""
+    return table_of(read_network(Path(__file__).parents[1] / "resources/examples/clinic.bif"), rows)
 
 
 def random_statement(names, random):

@@ -13,6 +13,7 @@ from bandoler_gui.dialogue.verdict import Answer
 from bandoler_gui.knowledge.statements import Condition, Exclude, Knowledge
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.network.arrays import Flags, Floats
+from bandoler_gui.network.dag import Arc
 
 # Setting aside more than this share of the rows is advised against.
 ADVISABLE = 0.1
@@ -30,7 +31,10 @@ def set_aside_answer(objection: Objection, situation: Situation) -> Answer | Non
     pull = dispute.pull(np.ones(len(dispute.places), np.bool_))
     explaining = [
         candidate
-        for candidate in (_stretch(dispute, pull), *_subgroups(dispute, pull, situation))
+        for candidate in (
+            _stretch(dispute, pull),
+            *_subgroups(dispute, pull, objection.preferred, situation),
+        )
         if 0 < candidate[0].mean() <= _MOST and dispute.evidence(~candidate[0]) < _GONE
     ]
     chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
@@ -89,10 +93,12 @@ def _best_run(values: Floats) -> tuple[int, int]:
     return int(sums[:stop].argmin()), stop
 
 
-def _subgroups(dispute: Dispute, pull: Floats, situation: Situation) -> Iterator[_Candidate]:
+def _subgroups(
+    dispute: Dispute, pull: Floats, pair: Arc, situation: Situation
+) -> Iterator[_Candidate]:
     """The states of other columns whose rows pull hardest."""
     pull, ranked = pull - pull.mean(), []
-    for variable in set(range(len(dispute.codes))) - set(dispute.members):
+    for variable in set(range(len(dispute.codes))) - set(pair):
         rows = np.bincount(dispute.codes[variable])
         spread = np.sqrt(np.maximum(rows * (1 - rows / len(pull)), 1))
         standing = np.bincount(dispute.codes[variable], pull) / spread

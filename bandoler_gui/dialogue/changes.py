@@ -1,5 +1,6 @@
 """Notices when a variable starts to behave differently, in rows that come in time order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import exp, lgamma, log
 
@@ -7,9 +8,13 @@ import numpy as np
 
 from bandoler_gui.counts.compiled import kernel
 from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables, empty_tables
+from bandoler_gui.learners.feasible import cells
 from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.equivalence import decided_arcs
 
 # The nats by which "it has changed" must predict the latest rows better than "it has not". Where
 # nothing changes, one test passes this with a chance below e to the minus so many.
@@ -55,13 +60,36 @@ def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Sh
     reach = 2 * (stop - splits[int(evidence.max(axis=1).argmax())])
     row = _locate(counts, best, start, max(stop - reach, start + _FEWEST_BEFORE // 2))
     nats = np.maximum(_evidence(counts, families, whole, row), 0.0)
-    ranked = [i for i in np.argsort(-nats).tolist() if nats[i] >= min(THRESHOLD, nats.max())]
-    child, parents = families[ranked[0] :][:1].as_tuples()[0]
-    since = _since(counts, families[ranked[0] :][:1], row).counts
-    before = whole.counts[whole.starts[ranked[0]] : whole.starts[ranked[0] + 1]] - since
+    shifted = [i for i in np.argsort(-nats).tolist() if nats[i] >= min(THRESHOLD, nats.max())]
+    least = dict(zip(shifted, _least_evidence(counts, families, shifted, start, row), strict=True))
+    first, *rest = sorted(shifted, key=lambda index: -least[index])
+    ranked = [first, *(index for index in rest if least[index] >= THRESHOLD)]
+    child, parents = families[first:][:1].as_tuples()[0]
+    since = _since(counts, families[first:][:1], row).counts
+    before = whole.counts[whole.starts[first] : whole.starts[first + 1]] - since
     shape = counts.sizes[[*parents, child]]
     variables = tuple(families.children[ranked].tolist())
-    return Shift(row, variables, float(nats.max()), before.reshape(shape), since.reshape(shape))
+    return Shift(row, variables, float(nats[first]), before.reshape(shape), since.reshape(shape))
+
+
+def _least_evidence(
+    counts: Counts, families: Families, chosen: list[int], start: int, row: int
+) -> Iterator[float]:
+    """Whichever way a tied arc runs. One shown backwards makes the cause seem to change too."""
+    listed = families.as_tuples()
+    dag = Dag.from_arcs(len(counts.sizes), [(p, child) for child, some in listed for p in some])
+    tied = set(dag.arcs) - decided_arcs(dag)
+    for child, parents in (listed[index] for index in chosen):
+        others = [a + b - child for a, b in sorted(tied) if child in (a, b)]
+        sets = [parents, *(tuple(sorted(set(parents) ^ {other})) for other in others)]
+        rivals = Families.of(
+            [
+                (child, s)
+                for s in sets
+                if s == parents or cells((child, s), counts.sizes) <= MAX_CELLS
+            ]
+        )
+        yield float(_evidence(counts, rivals, _since(counts, rivals, start), row).min())
 
 
 def _since(counts: Counts, families: Families, row: int) -> Tables:

@@ -5,12 +5,12 @@ from dataclasses import replace
 from math import floor, log10
 
 from bandoler_gui.dialogue.answers import answers_to
-from bandoler_gui.dialogue.claims import Kind
+from bandoler_gui.dialogue.claims import Claim, Finding, Kind
 from bandoler_gui.dialogue.objection import Objection, prompt_for, what_the_data_show
 from bandoler_gui.dialogue.review import Judgement, Reviewer
 from bandoler_gui.dialogue.situation import Situation
 from bandoler_gui.dialogue.verdict import Prompt, Standing, Status
-from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.knowledge.statements import Believe, Forbid, Knowledge, Statement
 from bandoler_gui.scores.scorer import Scorer
 
 _MOST_POINTS = 100
@@ -45,7 +45,9 @@ class Contradictions:
                 (j.finding for j in group.values()),
                 key=lambda f: (f.obedient is not None, f.evidence),
             )
-            objection = Objection(tuple(group), found, self._reviewer.free)
+            objection = Objection(
+                tuple(group), _as_stated(found, tuple(group), situation), self._reviewer.free
+            )
             if not situation.is_settled(objection.topic(situation), found.nats):
                 objections.append(objection)
         objections.sort(key=lambda objection: objection.finding.evidence)
@@ -69,6 +71,15 @@ class Contradictions:
             needed = int(round(rows, 1 - floor(log10(rows))))
         past = past[::2] if len(past) >= _MOST_POINTS else past
         return Standing(status, needed, (*past, (situation.rows, finding.evidence)), remark)
+
+
+def _as_stated(finding: Finding, statements: Knowledge, situation: Situation) -> Finding:
+    """A pair that is kept apart is told in the order in which the expert named it."""
+    claim, statement = finding.claim, statements[0]
+    if claim.kind is not Kind.APART or not isinstance(statement, Forbid | Believe):
+        return finding
+    is_turned = claim.first not in situation.scope.numbers(statement.first)
+    return replace(finding, claim=Claim(claim.kind, *claim.pair[::-1])) if is_turned else finding
 
 
 def _key(statement: Statement) -> Statement:

@@ -15,7 +15,7 @@ from bandoler_gui.phrases import counted
 
 MOST_QUESTIONS = 5
 _MOST_PAIRS = 400
-# A pair this sure of its state is settled, and is not asked about.
+# A pair this sure of its state is settled. A shown arc is worth a question for a little longer.
 _SURE = 0.9
 _CERTAIN = 0.97
 # Before the last row, a tie in direction is asked about once so many rows have shown the link.
@@ -32,6 +32,7 @@ def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iter
         current[parent, child], current[child, parent] = 1, 2
     odds = np.stack([1 - chances - chances.T, chances, chances.T])
     doubt = np.triu(1 - np.take_along_axis(odds, current[None], axis=0)[0], 1)
+    doubt[(current == 0) & (doubt < 1 - _SURE)] = 0.0
     flat = np.argsort(-doubt, axis=None, kind="stable")[:_MOST_PAIRS]
     pairs = np.column_stack(np.unravel_index(flat[doubt.flat[flat] > 1 - _CERTAIN], doubt.shape))
     if not len(pairs):

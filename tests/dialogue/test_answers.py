@@ -5,10 +5,9 @@ from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.table import Table
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.commands import Settle, Undo
-from bandoler_gui.study.example import example_table
-from tests.worlds import network_of, table_of
+from tests.worlds import clinic, network_of, table_of
 
-TABLE = example_table()
+TABLE = clinic(60_000)
 WRONG = [
     "forbid Smoking -- Heart_disease, ECG",
     "require Breathless -> Heart_disease",

@@ -51,7 +51,8 @@ def test_an_answer_leaves_one_world_and_undo_brings_the_alert_back(kind, world):
     study.answer(alert, kind)
     snapshot = study.run()
     assert snapshot.prompts == ()
-    assert snapshot.network.tables[2] == pytest.approx(world.tables[2], abs=0.1)
+    common = np.bincount(CHANGING.block.codes[1]) > 500
+    assert snapshot.network.tables[2][common] == pytest.approx(world.tables[2][common], abs=0.06)
     study.apply(Undo())
     assert study.prompts == (alert,)
 

@@ -10,8 +10,10 @@ from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw
 from bandoler_gui.study.example import example_knowledge, example_table
 from tests.oracles import plain_table
+from tests.worlds import clinic
 
 TABLE = example_table()
+LONG = clinic(60_000)
 
 
 def statuses(snapshot):
@@ -36,11 +38,11 @@ def first_prompt(study):
         ("fact forbid Cough -- Bronchitis", Status.TENSION),
         ("require Smoking -> Bronchitis", Status.SUPPORTED),
         ("require Age -- Exercise", Status.SUPPORTED),
-        ("require Exercise -> Age", Status.UNDIRECTED),
-        ("forbid Age -> Exercise", Status.UNDIRECTED),
-        ("forbid Cough -- ECG", Status.UNCHECKED),
+        ("require Smoking -> Age", Status.UNDIRECTED),
+        ("forbid Age -> Smoking", Status.UNDIRECTED),
+        ("forbid Cough -- ECG", Status.SUPPORTED),
         ("believe 0.9 Breathless -> Heart_disease", Status.CONTRADICTED),
-        ("require Age ~> ECG", Status.SUPPORTED),
+        ("require Smoking ~> Cough", Status.SUPPORTED),
         ("forbid Smoking ~> Breathless", Status.CONTRADICTED),
         ("structure exactly Smoking -> Bronchitis, Cough", Status.CONTRADICTED),
         ("expect Smoking: yes 0.95 worth 200", Status.CONTRADICTED),
@@ -48,7 +50,7 @@ def first_prompt(study):
     ],
 )
 def test_each_statement_gets_its_status(text, status):
-    snapshot = Study(TABLE, Settings(chunk=2000), text).run()
+    snapshot = Study(LONG, Settings(chunk=30_000), text).run()
     assert statuses(snapshot) == [status]
     assert len(snapshot.prompts) == (status is Status.CONTRADICTED)
 
@@ -71,7 +73,7 @@ def test_the_true_network_is_never_accused():
 
 
 def test_statements_that_say_the_same_share_one_prompt():
-    text = "forbid Bronchitis -- Cough\nforbid Bronchitis -> Cough\nrequire Age -> Smoking"
+    text = "forbid Bronchitis -- Cough\nforbid Cough -- Bronchitis, ECG\nrequire Age -> Smoking"
     (prompt,) = Study(TABLE, knowledge=text).run().prompts
     assert prompt.statements == parse_knowledge(text)[:2]
 
@@ -120,7 +122,7 @@ def test_a_kept_statement_holds_and_never_pauses_again():
 
 def test_a_weak_learner_does_not_blame_the_expert_for_its_own_errors():
     truth = "require Smoking -> Bronchitis\nrequire Heart_disease -> Breathless"
-    assert statuses(Study(TABLE, Settings("hc"), truth).run()) == [Status.SUPPORTED] * 2
+    assert statuses(Study(LONG, Settings("hc", chunk="all"), truth).run()) == [Status.SUPPORTED] * 2
 
 
 def test_the_rows_said_to_be_needed_are_about_enough():
@@ -139,7 +141,7 @@ def test_the_rows_said_to_be_needed_are_about_enough():
 
 def test_an_order_is_told_which_pair_is_at_fault_and_never_that_it_is_wrong():
     text = "tentative order Age < Breathless < Heart_disease"
-    (prompt,) = Study(TABLE, Settings(chunk="all"), text).run().prompts
+    (prompt,) = Study(LONG, Settings(chunk="all"), text).run().prompts
     assert prompt.variables == ("Heart_disease", "Breathless")
     assert "does not make you wrong" in prompt.message
 

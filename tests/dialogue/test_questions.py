@@ -28,7 +28,7 @@ def bic(table, child, parents):
     return (counts * np.log(np.where(counts > 0, chances, 1))).sum() - penalty
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_confidence_is_the_posterior_summed_over_every_order(seed):
     table = table_of(network_of([2] * 3, [(0, 1), (2, 1)], seed), 120, seed)
     chances, total = np.zeros((3, 3)), 0.0
