@@ -65,7 +65,9 @@ def test_a_contradiction_is_reported_and_the_statement_holds(bandoler, clinic):
     assert {"read", "learn"} <= set(result["seconds"])
     assert ["Smoking", "Bronchitis"] in result["arcs"]
     assert ["Smoking", "Heart_disease"] not in result["arcs"]
-    (prompt,) = result["prompts"]
+    prompt, *questions = result["prompts"]
+    assert {question["kind"] for question in questions} == {"question"}
+    assert prompt["answers"][0]["remove"] == prompt["statements"]
     assert prompt["kind"] == "contradiction"
     assert prompt["statements"] == ["forbid Smoking -- Heart_disease"]
     assert prompt["variables"] == ["Smoking", "Heart_disease"]
