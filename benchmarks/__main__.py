@@ -18,6 +18,7 @@ from benchmarks import (
     scores,
     table_one,
 )
+from benchmarks.dialogue.parts import measure_dialogue
 
 PARTS = (
     "peers",
@@ -38,9 +39,15 @@ _ROW_ORDER_DATA = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
 
 
 def main() -> None:
+    if sys.argv[1:2] == ["dialogue"] and cases.DATA.is_dir():
+        measure_dialogue(sys.argv[2:])
+        return
     parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
     parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)} (default: peers)"
+        "parts",
+        nargs="*",
+        metavar="PART",
+        help=f"{', '.join(PARTS)} (default: peers); or dialogue, alone",
     )
     parser.add_argument("--data", nargs="+", help="only these networks or tables")
     parser.add_argument("--peers", nargs="+", default=[], help="only peers whose names hold these")

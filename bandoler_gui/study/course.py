@@ -107,8 +107,8 @@ class Course:
         """Look for a change in rows that come in time order, before the network follows them."""
         learning, started = self.learning, perf_counter()
         fresh, self._watched = learning.counts.stop - self._watched, learning.counts.stop
-        # Preferred rows are learned out of their turn.
-        if not self.settings.dialogue or fresh <= 0 or learning.biases.data.preferred:
+        is_out_of_turn = learning.biases.data.preferred or self.settings.not_yet is not None
+        if not self.settings.dialogue or fresh <= 0 or is_out_of_turn:
             return []
         forgetting = self.settings.half_life is not None
         alerts = self.dialogue.watch(

@@ -1,7 +1,6 @@
 """An immutable picture of a study at one moment."""
 
-from collections.abc import Mapping
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from bandoler_gui.data.schema import Schema

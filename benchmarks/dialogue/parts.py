@@ -1,4 +1,4 @@
-"""`python -m benchmarks.dialogue [PART...]`: the dialogue's benchmarks."""
+"""`python run.py bench dialogue [PART...]`: the dialogue's benchmarks."""
 
 import argparse
 from pathlib import Path
@@ -9,7 +9,7 @@ from benchmarks.dialogue import accusations, asking, changes, confidence, real_t
 from benchmarks.dialogue.expert import NETWORKS
 
 
-def main(arguments: list[str] | None = None) -> None:
+def measure_dialogue(arguments: list[str]) -> None:
     parts = {
         "alarms": lambda: accusations.measure_false_alarms(options.data, options.seeds),
         "catches": lambda: accusations.measure_catches(options.data, options.seeds),
@@ -35,7 +35,3 @@ def main(arguments: list[str] | None = None) -> None:
     warm_up(Settings.learner, Settings.score)
     for part in options.parts or parts:
         parts[part]()
-
-
-if __name__ == "__main__":
-    main()
