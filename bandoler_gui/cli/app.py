@@ -11,6 +11,7 @@ from typing import Annotated, Literal
 
 import typer
 
+from bandoler_gui.cli.asking import effect, predict, query, sample
 from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.importing import with_import_flags
@@ -28,7 +29,7 @@ from bandoler_gui.study.settings import (
 )
 
 BAD_INPUT = 2
-_COMMANDS = ("columns", "compare", "convert", "learn", "sample")
+_COMMANDS = ("columns", "compare", "convert", "effect", "learn", "predict", "query", "sample")
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -138,7 +139,9 @@ def learn(
     ] = Prior.rows,
     output: Annotated[
         list[Path] | None,
-        typer.Option("--output", "-o", help="A network, .png, .knowledge or .bandoler file."),
+        typer.Option(
+            "--output", "-o", help="A network, .html, .png, .knowledge or .bandoler file."
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     suggest: Annotated[
@@ -227,19 +230,8 @@ def convert(
     convert_file(source, target)
 
 
-@app.command()
-def sample(
-    network: Annotated[Path, typer.Argument(help="A network file.")],
-    rows: Annotated[int, typer.Option(min=1, help="How many rows to draw.")],
-    output: Annotated[
-        Path, typer.Option("--output", "-o", help="A .csv or .tsv file; - is standard output.")
-    ],
-    seed: Annotated[int, typer.Option(min=0)] = 0,
-) -> None:
-    """Draw a synthetic table from a network."""
-    from bandoler_gui.cli.sample import write_sample
-
-    write_sample(network, rows, seed, output)
+for _command in (query, effect, predict, sample):
+    app.command()(_command)
 
 
 def _chunk(text: str | None) -> int | Literal["all"] | None:

@@ -19,6 +19,7 @@ from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledg
 from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.knowledge.consistency import ClashError
 from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
 from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
@@ -42,7 +43,7 @@ def learn_and_report(job: Job, hooks: WindowHooks) -> None:
     for path in job.outputs:
         _check_output(path, job.tables)
     with _study(job) as study:
-        notes = _state_knowledge(study, job.knowledge)
+        notes = state_knowledge(study, job.knowledge)
         suggestions = study.suggestions() if job.suggest else ()
         broken_row = _learn(study, job.stop_at)
         if broken_row is None and _is_resumed(job) and len(job.tables) > 1 and study.finished:
@@ -53,7 +54,10 @@ def learn_and_report(job: Job, hooks: WindowHooks) -> None:
     snapshot = study.snapshot()
     notes[:0] = snapshot.notes
     for path in job.outputs:
-        notes += () if is_project_file(path) else _write(snapshot, path, hooks)
+        if is_report_file(path):
+            WriteReport(path, tuple(job.tables))(study)
+        elif not is_project_file(path):
+            notes += _write(snapshot, path, hooks)
     (print_json if job.as_json else print_text)(study, snapshot, notes, suggestions)
     if broken_row is not None:
         raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
@@ -79,13 +83,14 @@ def _check_output(path: Path, tables: list[Path]) -> None:
     """Refuse now what would otherwise be refused only after all the learning."""
     if not is_project_file(path) and os.path.realpath(path) in map(os.path.realpath, tables):
         raise BandolerError(f"{path} is a table that is being read, and would be lost.")
-    if not (is_project_file(path) or is_knowledge_file(path) or _is_picture(path)):
+    kinds = (is_project_file, is_knowledge_file, is_report_file, _is_picture)
+    if not any(is_kind(path) for is_kind in kinds):
         check_writable(path)
     elif not path.parent.is_dir():
         raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
 
 
-def _state_knowledge(study: Study, paths: list[Path]) -> list[str]:
+def state_knowledge(study: Study, paths: list[Path]) -> list[str]:
     """Returns notes on what had to be assumed."""
     notes: list[str] = []
     statements: list[Statement] = []

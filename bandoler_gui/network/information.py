@@ -15,6 +15,12 @@ def parent_information(counts: Floats, axis: int) -> float:
     return max(0.0, float(gained / rows))
 
 
+def uncertainty(counts: Floats) -> float:
+    """The entropy, in nats a row, of the child on the last axis given its parents."""
+    rows = counts.sum()
+    return max(0.0, float(-_log_likelihood(counts) / rows)) if rows > 0 else 0.0
+
+
 def _log_likelihood(counts: Floats) -> float:
     cells, totals = counts[counts > 0], counts.sum(axis=-1, keepdims=True)
     totals = totals[totals > 0]

@@ -1,0 +1,80 @@
+"""`bandoler predict`: a column's probabilities for new rows, and how good they are."""
+
+import json
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from bandoler_gui.cli.subject import print_notes, subject
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.study.inquiries.accuracy import Accuracy
+from bandoler_gui.study.inquiries.predicting import Predict, Predictions
+from bandoler_gui.study.inquiries.saving import STANDARD_OUTPUT, check_table_name
+from bandoler_gui.study.inquiries.validation import CrossValidate
+from bandoler_gui.study.settings import Settings
+
+
+def report_predictions(
+    path: Path,
+    asked: Predict,
+    folds: int,
+    knowledge: Sequence[Path],
+    settings: Settings,
+    *,
+    as_json: bool,
+) -> None:
+    """With no file to go to, the predictions take standard output from the accuracy."""
+    if asked.output is not None:
+        if not asked.tables:
+            raise BandolerError("-o needs a table of new rows to predict.")
+        if as_json and asked.output == STANDARD_OUTPUT:
+            raise BandolerError("--json and -o - cannot share standard output.")
+        check_table_name(asked.output, [path, *asked.tables])
+    elif asked.tables and not as_json:
+        asked = replace(asked, output=STANDARD_OUTPUT)
+    with subject(path, knowledge, settings) as (snapshot, study):
+        if not (asked.tables or (study and folds)):
+            why = "--folds 0 tests nothing" if study else f"{path} has no rows to test on"
+            raise BandolerError(f"Name a table of new rows to predict: {why}.")
+        tested = CrossValidate(asked.target, folds)(study) if study and folds else None
+        made = None
+        if asked.tables:
+            made = asked(study) if study else asked.without_rows(snapshot)
+    notes = [*(made.notes if made else ()), *(tested.notes if tested else ())]
+    if as_json:
+        print(json.dumps(_plain(asked.target, tested, made, notes), allow_nan=False), flush=True)
+        return
+    sys.stdout.flush()
+    stream = sys.stderr if asked.output == STANDARD_OUTPUT else sys.stdout
+    blocks = ["\n".join(_lines(each)) for each in (tested, made and made.accuracy) if each]
+    print(*blocks, *([made.sentence] if made else ()), sep="\n\n", file=stream)
+    print_notes(notes)
+
+
+def _lines(accuracy: Accuracy) -> Iterator[str]:
+    yield accuracy.sentence
+    area = "" if accuracy.auc is None else f" Area under the ROC curve: {accuracy.auc:.3f}."
+    yield f"Log-loss: {accuracy.log_loss:.4f} nats a row. Brier score: {accuracy.brier:.4f}.{area}"
+    yield accuracy.calibration_sentence
+    state = accuracy.calibrated_state
+    watched = "the likeliest state" if state is None else f"{accuracy.target} = {state}"
+    yield f"The chance of {watched}:"
+    yield "  predicted  observed       rows"
+    for each in accuracy.calibration:
+        yield f"  {each.predicted:>9.1%}  {each.observed:>8.1%}  {each.rows:>9,}"
+
+
+def _plain(
+    target: str, tested: Accuracy | None, made: Predictions | None, notes: list[str]
+) -> dict[str, object]:
+    plain = {"target": target, "cross_validation": tested and asdict(tested), "notes": notes}
+    if made is None:
+        return dict(plain)
+    return {
+        **plain,
+        "states": made.states,
+        "predicted": [made.likeliest(row) for row in range(len(made.probabilities))],
+        "probabilities": [row if any(row) else None for row in made.probabilities.tolist()],
+        "accuracy": made.accuracy and asdict(made.accuracy),
+    }

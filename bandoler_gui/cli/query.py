@@ -1,0 +1,78 @@
+"""`bandoler query`: each variable's distribution, under evidence and interventions."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from bandoler_gui.cli.subject import print_notes, snapshot_of_file, split_finding
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.inference import Beliefs, Effort, infer
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.inquiries.live import not_causal
+
+
+def answer_query(
+    path: Path,
+    given: Sequence[str],
+    do: Sequence[str],
+    targets: Sequence[str],
+    effort: Effort,
+    seed: int,
+    *,
+    as_json: bool,
+) -> None:
+    snapshot = snapshot_of_file(path)
+    network = snapshot.network
+    try:
+        observed, settings = _findings("--given", given, network), _findings("--do", do, network)
+        beliefs = infer(
+            network,
+            observed,
+            settings,
+            targets=targets or None,
+            not_causal=not_causal(snapshot),
+            effort=effort,
+            seed=seed,
+        )
+    except BandolerError as error:
+        raise BandolerError(f"{path}: {error}") from None
+    notes = [*(() if snapshot.has_table else snapshot.notes), *filter(None, [beliefs.note])]
+    for arc in snapshot.arcs:
+        if arc.undecided and arc.causal and {arc.parent, arc.child} & settings.keys():
+            notes.append(
+                f"The intervention rests on {arc.parent} → {arc.child}, whose direction the data "
+                "cannot decide."
+            )
+    if as_json:
+        result = {
+            "marginals": beliefs.marginals,
+            "evidence_probability": beliefs.evidence_probability,
+            "exact": beliefs.exact,
+            "margin": beliefs.margin,
+            "notes": notes,
+        }
+        print(json.dumps(result, allow_nan=False), flush=True)
+        return
+    _print(beliefs, dict.fromkeys(observed, " (given)") | dict.fromkeys(settings, " (set)"))
+    if observed:
+        notes.append(f"The evidence has probability {beliefs.evidence_probability:.4g}.")
+    print_notes(notes)
+
+
+def _findings(flag: str, texts: Sequence[str], network: Network) -> dict[str, str]:
+    findings: dict[str, str] = {}
+    for text in texts:
+        name, state = split_finding(text, network.names)
+        if state is None:
+            raise BandolerError(f'{flag} takes VARIABLE=STATE, not "{text}".')
+        if findings.setdefault(name, state) != state:
+            raise BandolerError(f'{flag} names two states of "{name}".')
+    return findings
+
+
+def _print(beliefs: Beliefs, remarks: dict[str, str]) -> None:
+    width = max(len(state) for marginal in beliefs.marginals.values() for state in marginal)
+    for name, marginal in beliefs.marginals.items():
+        print(f"{name}{remarks.get(name, '')}")
+        for state, chance in marginal.items():
+            print(f"  {state:<{width}}  {chance:{'.1e' if 0 < chance < 1e-4 else '.4f'}}")

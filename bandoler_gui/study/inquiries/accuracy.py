@@ -1,0 +1,118 @@
+"""How good some predicted probabilities were: accuracy, discrimination and calibration."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.inquiries.words import percent
+
+_BINS = 10
+_Z_95 = 1.959964
+# A state that the network rules out costs this probability's log-loss, rather than infinity.
+_LEAST_PROBABILITY = 1e-12
+
+
+@dataclass(frozen=True)
+class CalibrationBin:
+    """The rows whose probability fell in one tenth of the scale."""
+
+    predicted: float
+    observed: float
+    rows: int
+    # The 95% Wilson interval of `observed`.
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Accuracy:
+    target: str
+    states: tuple[str, ...]
+    rows: int
+    # The share of rows whose likeliest state was the true one, with its 95% Wilson interval.
+    accuracy: float
+    low: float
+    high: float
+    # The accuracy of always guessing the commonest state.
+    baseline: float
+    # Nats a row.
+    log_loss: float
+    # The squared error, summed over the states.
+    brier: float
+    # The area under the ROC curve, for two states that both occur.
+    auc: float | None
+    # Indexed [true state][predicted state].
+    confusion: tuple[tuple[int, ...], ...]
+    # The state whose probability the bins are of; with more than two, None for the likeliest.
+    calibrated_state: str | None
+    calibration: tuple[CalibrationBin, ...]
+    # The mean gap between `predicted` and `observed`, by rows.
+    calibration_error: float
+    sentence: str
+    calibration_sentence: str
+    notes: tuple[str, ...] = ()
+
+
+def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: str) -> Accuracy:
+    """`probabilities` is `[row, state]`, for at least one row. `setting` opens the sentence."""
+    rows, size = probabilities.shape
+    guesses, happened = probabilities.argmax(axis=1), np.eye(size)[truth]
+    confusion = np.bincount(truth * size + guesses, minlength=size**2).reshape(size, size)
+    right, commonest = int(confusion.trace()), int(confusion.sum(axis=1).argmax())
+    low, high = _wilson(right, rows)
+    baseline = float((truth == commonest).mean())
+    watched = np.ones(rows, np.int64) if size == 2 else guesses
+    said, came = probabilities[np.arange(rows), watched], truth == watched
+    bins = _bins(said, came)
+    error = sum(abs(each.predicted - each.observed) * each.rows for each in bins) / rows
+    given = np.maximum(probabilities[np.arange(rows), truth], _LEAST_PROBABILITY)
+    return Accuracy(
+        target.name,
+        target.states,
+        rows,
+        right / rows,
+        low,
+        high,
+        baseline,
+        float(-np.log(given).mean()),
+        float(((probabilities - happened) ** 2).sum(axis=1).mean()),
+        _auc(said[came], said[~came]) if size == 2 else None,
+        tuple(map(tuple, confusion.tolist())),
+        target.states[1] if size == 2 else None,
+        bins,
+        error,
+        f"{setting}, {target.name} was predicted rightly in {percent(right / rows)} of "
+        f"{counted(rows, 'row')} (95% interval {percent(low)} to {percent(high)}). Always guessing "
+        f"{target.states[commonest]} gets {percent(baseline)}.",
+        f"On average, the predicted chances are {100 * error:.1f} percentage points from how often "
+        "the thing happened.",
+    )
+
+
+def _bins(said: Floats, came: np.ndarray) -> tuple[CalibrationBin, ...]:
+    places, bins = np.minimum((said * _BINS).astype(np.int64), _BINS - 1), []
+    for inside in (places == place for place in np.unique(places)):
+        rows, events = int(inside.sum()), int(came[inside].sum())
+        mean = float(said[inside].mean())
+        bins.append(CalibrationBin(mean, events / rows, rows, *_wilson(events, rows)))
+    return tuple(bins)
+
+
+def _auc(positive: Floats, negative: Floats) -> float | None:
+    if not (len(positive) and len(negative)):
+        return None
+    # Rounded, so that equal chances that were reached by different sums still tie.
+    positive, negative = positive.round(12), np.sort(negative.round(12))
+    beaten = np.searchsorted(negative, positive) + np.searchsorted(negative, positive, "right")
+    return float(beaten.mean() / 2 / len(negative))
+
+
+def _wilson(events: int, rows: int) -> tuple[float, float]:
+    centre, square = events + _Z_95**2 / 2, _Z_95**2
+    reach = _Z_95 * sqrt(events * (rows - events) / rows + square / 4)
+    low, high = ((centre + sign * reach) / (rows + square) for sign in (-1, 1))
+    return low if events else 0.0, high if events < rows else 1.0

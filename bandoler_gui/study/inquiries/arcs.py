@@ -1,0 +1,213 @@
+"""Why an arc is in the network, or why it is not."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.consistency import why_not
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.network.dag import Arc
+from bandoler_gui.network.information import uncertainty
+from bandoler_gui.network.reachability import shortest_path
+from bandoler_gui.network.separation import separation
+from bandoler_gui.phrases import counted, listed
+from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.study.inquiries.words import chain, nats, percent
+from bandoler_gui.study.snapshot import ArcReport, Snapshot, structures
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+Reason = Literal[
+    "required", "data", "forbidden", "reversed", "cycle", "limit", "too large", "no rows"
+]
+
+
+@dataclass(frozen=True)
+class ArcAccount:
+    parent: str
+    child: str
+    # The arc's strength and confidence, or None if it is not in the network.
+    arc: ArcReport | None
+    reason: Reason
+    # The answer in a sentence or two, and then whatever else is worth knowing.
+    sentence: str
+    details: tuple[str, ...] = ()
+    # The score with the arc less the score without, in nats, if that could be worked out.
+    worth: float | None = None
+    # The statements that require or forbid it.
+    statements: Knowledge = ()
+    # The variables of a path to light up: the cycle's, or the one that links the two already.
+    path: tuple[str, ...] = ()
+    # The rows learned when the two were first linked, and when the present link began.
+    first_seen: int | None = None
+    since: int | None = None
+
+
+@dataclass(frozen=True)
+class ExplainArc:
+    """Answers "why?" if the arc is in the network, and "why not?" otherwise."""
+
+    parent: str
+    child: str
+
+    def __call__(self, study: "Study") -> ArcAccount:
+        ends = number_of(study, self.parent), number_of(study, self.child)
+        if self.parent == self.child:
+            raise BandolerError(f'Choose two different variables, not "{self.parent}" twice.')
+        snapshot = study.snapshot()
+        arc = next((a for a in snapshot.arcs if (a.parent, a.child) == self._pair), None)
+        account = _why(study, ends, arc) if arc else _why_not(study, snapshot, ends, self._pair)
+        first_seen, since, history = _history(snapshot, self._pair)
+        details = (*account.details, *_belief(study, ends), *history)
+        return replace(account, details=details, first_seen=first_seen, since=since)
+
+    @property
+    def _pair(self) -> tuple[str, str]:
+        return self.parent, self.child
+
+
+def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
+    from bandoler_gui.study.inquiries.weighing import Weighing
+
+    learning, (tail, head) = study.bench.learning, ends
+    space, without, rows = learning.biases.space, learning.dag.toggled(*ends), _rows(study)
+    worth = -Weighing(study).gain(without) if learning.counts.retained else None
+    details = [_direction(study, arc)]
+    if worth is not None:
+        details[:0] = [_strength(study, ends, arc)]
+        details.append(_confidence(arc))
+    if not space.contains(without):
+        sources = space.required.get(ends) or space.linked.get((min(ends), max(ends)))
+        if not sources:
+            causal = space.causal_part(without)
+            broken = (s for p, s in space.required_paths.items() if not shortest_path(causal, *p))
+            sources = tuple(text for texts in broken for text in texts)
+        said = tuple(statement for statement in study.knowledge if brief(statement) in sources)
+        sentence = f"It is there because you said {_quoted(said)}."
+        if worth is not None:
+            verdict = "the data would keep it" if worth > 0 else "the data alone would not keep it"
+            sentence += f" On {rows}, {verdict}: it {_does(worth)}."
+        return ArcAccount(
+            arc.parent, arc.child, arc, "required", sentence, (*details,), worth, said
+        )
+    if worth is None:
+        sentence = "It is a first guess: no rows have been learned yet."
+        return ArcAccount(arc.parent, arc.child, arc, "no rows", sentence)
+    others = [learning.numbered.names[p] for p in learning.dag.parents[head] if p != tail]
+    beyond = f", beyond what {listed(sorted(others))} can tell" if others else ""
+    sentence = f"{arc.parent} helps to predict {arc.child}{beyond}."
+    if worth <= 0:
+        sentence = "It no longer pays for itself, but the learner has not dropped it."
+    sentence += f" On {rows}, the arc {_does(worth)}."
+    return ArcAccount(arc.parent, arc.child, arc, "data", sentence, (*details,), worth)
+
+
+def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str]) -> ArcAccount:
+    from bandoler_gui.study.inquiries.weighing import Weighing
+
+    learning, (tail, head), (parent, child) = study.bench.learning, ends, pair
+    dag, names, weighing = learning.dag, learning.numbered.names, Weighing(study)
+    is_reversal = head in dag.parents[tail]
+    changed = (dag.toggled(head, tail) if is_reversal else dag).toggled(tail, head)
+    cycle = tuple(names[v] for v in shortest_path(changed, head, tail) or ())
+    can_score = learning.counts.retained and not cycle and weighing.fits(tail, head)
+    worth = weighing.gain(changed) if can_score else None
+    would = f"On {_rows(study)}, {'turning it' if is_reversal else 'adding it'} would"
+    cost = "" if worth is None else f"{would} {_does(worth, 'raise', 'lower')}."
+
+    def account(reason: Reason, sentence: str, *details: str) -> ArcAccount:
+        return ArcAccount(*pair, None, reason, sentence, tuple(filter(None, details)), worth)
+
+    is_hidden = learning.biases.space.is_confounded[ends]
+    clash = None if is_hidden else why_not(*pair, study.knowledge, study.schema, study.rows)
+    if clash is not None and clash.statements:
+        sentence = f"You ruled it out by saying {_quoted(clash.statements)}."
+        found = account("forbidden", sentence, f"With it, {clash.reason}.", cost)
+        return replace(found, statements=clash.statements)
+    if cycle:
+        sentence = f"It would close a cycle: {chain([*cycle, child])}."
+        return replace(account("cycle", sentence), path=cycle)
+    if not learning.counts.retained:
+        return account("no rows", "No rows have been learned yet.")
+    if worth is None:
+        return account("too large", f"The table of {child} would be too large for {_rows(study)}.")
+    if is_reversal:
+        tie = "Either direction fits the data equally well."
+        return account("reversed", f"The arc runs the other way. {cost if worth else tie}")
+    if not learning.biases.space.contains(changed):
+        limit = learning.biases.space.parent_limits[head]
+        sentence = "With the other arcs as they are, it would break a rule on paths or orders."
+        if len(changed.parents[head]) > limit:
+            sentence = f"{child} is at its limit of {counted(int(limit), 'parent')}."
+        return account("limit", sentence, cost)
+    if worth > 0:
+        return account("data", f"The learner has not taken it up. {cost}")
+    sentence = f"What {parent} adds to predicting {child} does not pay for a larger table. {cost}"
+    if paths := separation(snapshot.network, parent, child, most_paths=1).paths:
+        linked = f"The two are related already, by {paths[0].text}."
+        return replace(account("data", sentence, linked), path=paths[0].variables)
+    return account("data", sentence, "A weak link could still show with more rows.")
+
+
+def _strength(study: "Study", ends: Arc, arc: ArcReport) -> str:
+    learning, (tail, head) = study.bench.learning, ends
+    counts = learning.counts.table(learning.dag.families[head])
+    before = uncertainty(counts.sum(axis=learning.dag.parents[head].index(tail)))
+    share = 1 - uncertainty(counts) / before if before > 0 else 0.0
+    left = " that its other parents leave" * (counts.ndim > 2)
+    return (
+        f"Knowing {arc.parent} removes {percent(max(share, 0.0))} of the uncertainty about "
+        f"{arc.child}{left} ({arc.strength:.2g} nats a row)."
+    )
+
+
+def _confidence(arc: ArcReport) -> str:
+    return f"Confidence: {arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction."
+
+
+def _direction(study: "Study", arc: ArcReport) -> str:
+    if not arc.causal:
+        return "It stands for a hidden cause, so its direction means nothing."
+    if arc.undecided:
+        return "Its direction is undecided: the data fit the other way round just as well."
+    clash = why_not(arc.child, arc.parent, study.knowledge, study.schema, study.rows)
+    if clash is not None and clash.statements:
+        return f"Its direction follows from {_quoted(clash.statements)}."
+    return "Its direction follows from the data and the arcs around it, if no cause is hidden."
+
+
+def _belief(study: "Study", ends: Arc) -> list[str]:
+    if (prior := study.bench.learning.biases.score.arc_priors.get(ends)) is None or not prior.nats:
+        return []
+    said = listed([f"“{text}”" for text in prior.sources])
+    side = "for" if prior.nats > 0 else "against"
+    return [f"The score includes {nats(prior.nats)} {side} it, from {said}."]
+
+
+def _history(snapshot: Snapshot, pair: tuple[str, str]) -> tuple[int | None, int | None, list[str]]:
+    both = {pair, pair[::-1]}
+    linked = [not both.isdisjoint(arcs) for arcs in structures(snapshot.history)]
+    steps = zip(snapshot.history, pairwise([False, *linked]), strict=True)
+    # The link comes at the even ones, and goes at the odd ones.
+    turns = [moment.rows for moment, (before, now) in steps if before != now]
+    if not turns:
+        return None, None, []
+    if not linked[-1]:
+        return turns[0], None, [f"The two were linked from row {turns[-2]:,} to row {turns[-1]:,}."]
+    earlier = f", having first appeared at row {turns[0]:,}" * (len(turns) > 1)
+    return turns[0], turns[-1], [f"The two have been linked since row {turns[-1]:,}{earlier}."]
+
+
+def _does(worth: float, up: str = "raises", down: str = "lowers") -> str:
+    return f"{up if worth > 0 else down} the score by {nats(worth)}"
+
+
+def _rows(study: "Study") -> str:
+    return counted(study.bench.learning.counts.retained, "row")
+
+
+def _quoted(statements: Knowledge) -> str:
+    return listed([f"“{brief(statement)}”" for statement in statements])

@@ -1,0 +1,110 @@
+"""An outcome's probability under interventions, refitted on resampled rows."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.dag import Arc
+from bandoler_gui.network.inference import LIVE, infer
+from bandoler_gui.network.junction_tree import junction_tree
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.surgery import intervened
+from bandoler_gui.study.inquiries.material import number_of, uncounted_of
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+_NUMBERS_AT_ONCE = 4_000_000
+
+
+class Refitting:
+    """The tables of part of a study's network, from the rows that the study counts."""
+
+    def __init__(self, study: "Study", part: Network) -> None:
+        learning, prior = study.bench.learning, study.bench.notebook.page.prior
+        self._part, self._pulse = part, study.pulse
+        numbers = [number_of(study, name) for name in part.names]
+        self._imagined = []
+        for child, parents in part.dag.families:
+            family = learning.dag.families[numbers[child]]
+            axes = [family[1].index(numbers[parent]) for parent in parents]
+            self._imagined.append(
+                learning.probabilities.imagined(family, prior).transpose(*axes, -1)
+            )
+        blocks = [block.columns(numbers) for block in learning.counts.window[3]]
+        codes = np.hstack([block.codes for block in blocks])
+        uncounted = np.hstack([uncounted_of(block) for block in blocks])
+        weights = np.concatenate([np.full(len(block), block.weight) for block in blocks])
+        # Rows that are alike are drawn together.
+        marks = [np.unique(weights, return_inverse=True)[1], *codes, *uncounted[uncounted.any(1)]]
+        kinds, self._sizes = _distinct(marks)
+        codes, worth = codes[:, kinds], weights[kinds] * ~uncounted[:, kinds]
+        self._starts = list(accumulate((table.size for table in part.tables), initial=0))
+        cells = [
+            start + np.ravel_multi_index(tuple(codes[[*parents, child]]), table.shape)
+            for (child, parents), table, start in zip(
+                part.dag.families, part.tables, self._starts, strict=False
+            )
+        ]
+        places = (np.concatenate(cells), np.tile(np.arange(len(kinds)), len(cells)))
+        self._counting = csr_array((worth.ravel(), places), (self._starts[-1], len(kinds)))
+
+    def fitted(self) -> Network:
+        """On the rows as they are."""
+        tables = self._tables(self._sizes[:, None])
+        return replace(self._part, tables=tuple(table[..., 0] for table in tables))
+
+    def resampled(self, resamples: int, seed: int) -> Iterator[Network]:
+        """Networks whose tables have a last axis for some of the resamples."""
+        random, rows = np.random.default_rng(seed), int(self._sizes.sum())
+        step = max(1, _NUMBERS_AT_ONCE // sum(self._counting.shape))
+        for done in range(0, resamples, step):
+            self._pulse()
+            drawn = random.multinomial(rows, self._sizes / rows, min(step, resamples - done))
+            yield replace(self._part, tables=self._tables(drawn.T))
+
+    def _tables(self, drawn: Ints) -> tuple[Floats, ...]:
+        counts = np.split(self._counting @ np.ascontiguousarray(drawn, float), self._starts[1:-1])
+        smoothed = (
+            own.reshape(*imagined.shape, -1) + imagined[..., None]
+            for own, imagined in zip(counts, self._imagined, strict=True)
+        )
+        return tuple(table / table.sum(axis=-2, keepdims=True) for table in smoothed)
+
+
+def risks(
+    resampled: Network,
+    setting: tuple[int, int],
+    event: tuple[int, int],
+    not_causal: Collection[Arc],
+    pulse: Callable[[], None],
+) -> Floats:
+    """For each resample, the probability of a (variable, state) once another is set."""
+    cut, (outcome, state) = intervened(resampled, dict([setting]), not_causal), event
+    scopes = tuple((*parents, child) for child, parents in cut.dag.families)
+    tree, found = junction_tree(scopes, cut.sizes, LIVE.cells), []
+    step = 1 if tree is None else max(1, _NUMBERS_AT_ONCE // tree.cells)
+    for start in range(0, cut.tables[0].shape[-1], step):
+        pulse()
+        tables = [table[..., start : start + step] for table in cut.tables]
+        if tree is not None:
+            found += tree.solve(tables, [outcome])[0][outcome][state].tolist()
+            continue
+        one, name = replace(cut, tables=tuple(t[..., 0] for t in tables)), cut.names[outcome]
+        found.append([*infer(one, targets=[name], effort=LIVE).marginals[name].values()][state])
+    return np.array(found)
+
+
+def _distinct(columns: Sequence[np.ndarray]) -> tuple[Ints, Ints]:
+    """One row of each kind, and how many there are like it."""
+    keys, kinds = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        if kinds * (values := int(column.max()) + 1) >= 2**62:
+            keys, kinds = np.unique(keys, return_inverse=True)[1], len(keys)
+        keys, kinds = keys * values + column, kinds * values
+    return np.unique(keys, return_index=True, return_counts=True)[1:]

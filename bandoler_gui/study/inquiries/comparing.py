@@ -1,0 +1,73 @@
+"""Sets the network against an earlier one, a reference file, or what the data alone give."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.difference import Difference, difference
+from bandoler_gui.network.graph import Graph, Pair
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.inquiries.material import need_rows
+from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.snapshot import Snapshot, structures
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+def graph_at(snapshot: Snapshot, moment: int | None) -> Graph:
+    """The structure at a place in `snapshot.history`; or with None, the present one."""
+    if moment is None:
+        return _graph(snapshot, snapshot.network.arcs)
+    if not 0 <= moment < len(snapshot.history):
+        known = counted(len(snapshot.history), "moment")
+        raise BandolerError(f"The timeline has {known}, numbered from 0, and no moment {moment}.")
+    return _graph(snapshot, next(islice(structures(snapshot.history), moment, None)))
+
+
+def compare_moments(snapshot: Snapshot, earlier: int, later: int | None = None) -> Difference:
+    """The earlier moment is the reference: `extra` has been gained since, and `missing` lost."""
+    reference = graph_at(snapshot, earlier)
+    title = f"the network at row {snapshot.history[earlier].rows:,}"
+    return difference(graph_at(snapshot, later), reference, title)
+
+
+def compare_with_file(snapshot: Snapshot, path: Path) -> Difference:
+    """The file is a network, a structure or a project."""
+    from bandoler_gui.formats.network_files import read_graph
+
+    if is_project_file(path):
+        from bandoler_gui.study.study import Study
+
+        with Study.open(path) as other:
+            reference = Graph.of(other.snapshot().network)
+    else:
+        reference = read_graph(path)
+    return difference(Graph.of(snapshot.network), reference, path.name)
+
+
+@dataclass(frozen=True)
+class CompareWithFile:
+    path: Path
+
+    def __call__(self, study: "Study") -> Difference:
+        return compare_with_file(study.snapshot(), self.path)
+
+
+@dataclass(frozen=True)
+class CompareWithData:
+    """The data alone are the reference: the statements brought `extra`, and kept out `missing`."""
+
+    def __call__(self, study: "Study") -> Difference:
+        need_rows(study)
+        snapshot = study.snapshot()
+        free = _graph(snapshot, study.free_arcs())
+        return difference(graph_at(snapshot, None), free, "the network from the data alone")
+
+
+def _graph(snapshot: Snapshot, arcs: Iterable[Pair]) -> Graph:
+    """Over every column, since one that is ignored now may have had arcs."""
+    return Graph(snapshot.schema.names, tuple(sorted(arcs)))

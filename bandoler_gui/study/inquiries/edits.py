@@ -1,0 +1,108 @@
+"""The single changes to the network that come nearest to paying, best first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.consistency import check_knowledge
+from bandoler_gui.knowledge.stages import is_staged
+from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
+from bandoler_gui.network.reachability import leads_to
+from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.study.inquiries.words import nats
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+Kind = Literal["add", "remove", "reverse"]
+
+
+@dataclass(frozen=True)
+class NextEdit:
+    kind: Kind
+    # The arc to add; or the one to remove or reverse, as it stands now.
+    parent: str
+    child: str
+    # The change in the score, in nats. Below zero, the data would rather not.
+    gain: float
+    # The statement that makes the change, and the one that rules it out.
+    apply: Statement
+    block: Statement
+
+    @property
+    def title(self) -> str:
+        return f"{self.kind.capitalize()} {self.parent} → {self.child}"
+
+    @property
+    def sentence(self) -> str:
+        return f"It would {'raise' if self.gain > 0 else 'lower'} the score by {nats(self.gain)}."
+
+
+@dataclass(frozen=True)
+class NextEdits:
+    """Leaves out what the statements forbid, and turnings that no data could tell apart."""
+
+    count: int = 10
+    # Only the edits that touch this variable.
+    around: str | None = None
+
+    def __call__(self, study: "Study") -> tuple[NextEdit, ...]:
+        if not study.bench.learning.counts.retained:
+            return ()
+        return tuple(islice(_ranked(study, self.around), max(self.count, 0)))
+
+
+def _ranked(study: "Study", around: str | None) -> Iterator[NextEdit]:
+    from bandoler_gui.study.inquiries.weighing import Weighing, is_tie
+
+    learning = study.bench.learning
+    dag, space, names = learning.dag, learning.biases.space, learning.numbered.names
+    centre = None if around is None else number_of(study, around)
+    gains = Weighing(study).toggling_gains()
+    # Where an arc stands, the entry for the opposite arc becomes that of its reversal.
+    for parent, child in dag.arcs:
+        gains[parent, child] += gains[child, parent]
+    gains[space.is_confounded] = -np.inf
+    if centre is not None:
+        others = np.arange(len(dag)) != centre
+        gains[np.ix_(others, others)] = -np.inf
+    added: set[tuple[int, int]] = set()
+    for place in np.argsort(-gains.round(6), axis=None, kind="stable"):
+        head, tail = divmod(int(place), len(dag))
+        if (gain := float(gains[head, tail])) == -np.inf:
+            return
+        study.pulse()
+        kind: Kind = "remove" if tail in dag.parents[head] else "add"
+        changed = dag.toggled(tail, head)
+        if head in dag.parents[tail]:
+            kind, changed = "reverse", changed.toggled(head, tail)
+        is_idle = (kind == "reverse" and is_tie(gain)) or (head, tail) in added
+        if is_idle or leads_to(changed, head, head) or not space.contains(changed):
+            continue
+        edit = _edit(kind, names[tail], names[head], gain)
+        if _can_be_stated(study, edit):
+            added.update([(tail, head)] * (kind == "add"))
+            yield edit
+
+
+def _edit(kind: Kind, tail: str, head: str, gain: float) -> NextEdit:
+    if kind == "remove":
+        link = (tail, head, Relation.LINK)
+        return NextEdit(kind, tail, head, gain, Forbid(*link), Require(*link))
+    parent, child = (tail, head) if kind == "add" else (head, tail)
+    return NextEdit(kind, parent, child, gain, Require(tail, head), Forbid(tail, head))
+
+
+def _can_be_stated(study: "Study", edit: NextEdit) -> bool:
+    """The edited network obeys the statements in force, but a later stage may still object."""
+    if any(map(is_staged, study.knowledge)):
+        try:
+            for statement in (edit.apply, edit.block):
+                check_knowledge([*study.knowledge, statement], study.schema)
+        except BandolerError:
+            return False
+    return True

@@ -1,0 +1,190 @@
+"""The effect of an exposure on an outcome, under intervention."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.consistency import why_not
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.causes import adjustment_set, causal_part
+from bandoler_gui.network.inference import ImpossibleEvidenceError, infer
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.reachability import shortest_path
+from bandoler_gui.network.surgery import ancestral_part
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.study.inquiries import effect_warnings, effect_words
+from bandoler_gui.study.inquiries.effect_values import Contrast, Effect, Figure, Rate, Risks
+from bandoler_gui.study.inquiries.live import not_causal
+from bandoler_gui.study.inquiries.material import admitted_rows, gaps_of, need_rows, uncounted_of
+from bandoler_gui.study.inquiries.words import check_level
+from bandoler_gui.study.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+_AFFIRMING = {"yes", "y", "true", "present", "positive", "abnormal", "high"}
+_LEAST_RESAMPLES = 20
+
+
+@dataclass(frozen=True)
+class EffectOf:
+    """A state that is not chosen is one such as "yes", or else the last; the baseline the first."""
+
+    exposure: str
+    outcome: str
+    exposed: str | None = None
+    baseline: str | None = None
+    event: str | None = None
+    level: float = 0.95
+    resamples: int = 1000
+
+    def __call__(self, study: "Study") -> Effect:
+        need_rows(study)
+        return self._answer(study.snapshot(), study)
+
+    def without_rows(self, snapshot: Snapshot) -> Effect:
+        """For a network file: no interval, and the network's own rates for the observed ones."""
+        return self._answer(snapshot, None)
+
+    def contrast(self, network: Network) -> Contrast:
+        """The question, with every state chosen."""
+        exposure, outcome = (
+            network.variables[network.index(name)] for name in (self.exposure, self.outcome)
+        )
+        if exposure is outcome:
+            raise BandolerError(f'Choose two different variables, not "{self.exposure}" twice.')
+        exposed = _chosen(exposure, self.exposed, self.baseline)
+        baseline = _chosen(exposure, self.baseline, exposed, first=True)
+        event = _chosen(outcome, self.event, None)
+        return Contrast(exposure.name, exposed, baseline, outcome.name, event)
+
+    def _answer(self, snapshot: Snapshot, study: "Study | None") -> Effect:
+        check_level(self.level)
+        if self.resamples < _LEAST_RESAMPLES:
+            raise BandolerError(f"An interval needs at least {_LEAST_RESAMPLES} resamples.")
+        network, contrast = snapshot.network, self.contrast(snapshot.network)
+        ends = network.index(self.exposure), network.index(self.outcome)
+        hidden = [(network.index(a), network.index(b)) for a, b in not_causal(snapshot)]
+        path = shortest_path(causal_part(network.dag, hidden), *ends) or ()
+        rates = _counted_rates(study, network, contrast) if study else _rates(network, contrast)
+        rows = study.bench.learning.counts.retained if study else None
+        warnings = list(effect_warnings.about_arcs(snapshot, contrast))
+        risks = adjustment = None
+        if path:
+            if (chosen := adjustment_set(network.dag, *ends, hidden)) is not None:
+                adjustment = tuple(network.names[variable] for variable in chosen)
+            risks = self._risks(snapshot, contrast, study, warnings)
+            sentence = effect_words.answer(contrast, risks, self.level)
+            if study:
+                warnings += effect_warnings.about_rows(study, contrast, rates, adjustment or ())
+        else:
+            ban = why_not(
+                self.exposure, self.outcome, snapshot.knowledge, snapshot.schema, snapshot.rows
+            )
+            banning = [brief(statement) for statement in ban.statements] if ban else []
+            sentence = effect_words.no_path(contrast, rows, banning)
+        if study and study.bench.learning.counts.first:
+            warnings.append(
+                f"This goes by the last {rows:,} rows, which are all that are in memory."
+            )
+        return Effect(
+            contrast,
+            risks,
+            *rates,
+            tuple(network.names[variable] for variable in path),
+            adjustment,
+            rows,
+            self.level,
+            sentence,
+            effect_words.observed(contrast, *rates),
+            effect_words.adjusting(adjustment) if path else "",
+            effect_words.assumptions(contrast, has_rows=bool(study), has_hidden=bool(hidden))
+            if path
+            else "",
+            tuple(warnings),
+        )
+
+    def _risks(
+        self, snapshot: Snapshot, contrast: Contrast, study: "Study | None", notes: list[str]
+    ) -> Risks:
+        from bandoler_gui.study.inquiries.bootstrap import Refitting, risks
+
+        part, _ = ancestral_part(snapshot.network, [snapshot.network.index(self.outcome)])
+        hidden = [arc for arc in not_causal(snapshot) if arc[1] in part.names]
+        states, drawn = (contrast.exposed, contrast.baseline), np.empty((2, 0))
+        if study:
+            refitting = Refitting(study, part)
+            part = refitting.fitted()
+            spared = [(part.index(a), part.index(b)) for a, b in hidden]
+            event, *settings = (
+                (part.index(name), part.variables[part.index(name)].index(state))
+                for name, state in [
+                    (self.outcome, contrast.event),
+                    *((self.exposure, s) for s in states),
+                ]
+            )
+            for some in refitting.resampled(self.resamples, study.settings.seed):
+                found = [risks(some, setting, event, spared, study.pulse) for setting in settings]
+                drawn = np.hstack([drawn, found])
+        beliefs = [
+            infer(part, do={self.exposure: state}, targets=[self.outcome], not_causal=hidden)
+            for state in states
+        ]
+        notes += filter(None, [beliefs[0].note])
+        exposed, baseline = (each.marginals[self.outcome][contrast.event] for each in beliefs)
+        return Risks(
+            self._figure(exposed, drawn[0]),
+            self._figure(baseline, drawn[1]),
+            self._figure(exposed - baseline, drawn[0] - drawn[1]),
+            self._figure(exposed / baseline, drawn[0] / drawn[1]) if baseline else None,
+        )
+
+    def _figure(self, value: float, drawn: Floats) -> Figure:
+        tails = [(1 - self.level) / 2, (1 + self.level) / 2]
+        return Figure(value, *np.quantile(drawn, tails).tolist()) if len(drawn) else Figure(value)
+
+
+def _chosen(
+    variable: Variable, state: str | None, taken: str | None, *, first: bool = False
+) -> str:
+    if state is not None:
+        variable.index(state)
+        if state == taken:
+            raise BandolerError(f'Compare two different states of "{variable.name}".')
+        return state
+    if not (free := [s for s in variable.states if s not in (taken, GAP_STATE)]):
+        raise BandolerError(f'"{variable.name}" has only one state, so nothing can be compared.')
+    return free[0] if first else next((s for s in free if s.casefold() in _AFFIRMING), free[-1])
+
+
+def _counted_rates(study: "Study", network: Network, contrast: Contrast) -> tuple[Rate, Rate]:
+    """Of the rows in which both were recorded, and the outcome was not set by an experimenter."""
+    names = (contrast.exposure, contrast.outcome)
+    exposure, outcome = (network.variables[network.index(name)] for name in names)
+    filled = [study.schema.columns[study.schema.names.index(name)].filled for name in names]
+    counts = np.zeros((len(exposure.states), len(outcome.states)), np.int64)
+    for block in admitted_rows(study, names):
+        seen = ~(gaps_of(block)[filled].any(axis=0) | uncounted_of(block)[1])
+        np.add.at(counts, tuple(block.codes[:, seen]), 1)
+
+    def rate(state: str) -> Rate:
+        line = counts[exposure.index(state)].tolist()
+        events, rows = line[outcome.index(contrast.event)], sum(line)
+        return Rate(events / rows if rows else None, events, rows)
+
+    return rate(contrast.exposed), rate(contrast.baseline)
+
+
+def _rates(network: Network, contrast: Contrast) -> tuple[Rate, Rate]:
+    def rate(state: str) -> Rate:
+        try:
+            beliefs = infer(network, {contrast.exposure: state}, targets=[contrast.outcome])
+        except ImpossibleEvidenceError:
+            return Rate(None)
+        return Rate(beliefs.marginals[contrast.outcome][contrast.event])
+
+    return rate(contrast.exposed), rate(contrast.baseline)

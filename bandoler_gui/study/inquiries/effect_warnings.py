@@ -1,0 +1,107 @@
+"""Reasons to doubt an effect: in the arcs, in the statements and in the rows."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.dialogue.verdict import Status
+from bandoler_gui.knowledge.scope import Scope, terms_in
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.network.causes import causal_part, confounding_arcs, deciding_arcs
+from bandoler_gui.network.reachability import with_ancestors, with_descendants
+from bandoler_gui.phrases import counted, listed
+from bandoler_gui.study.inquiries.effect_values import Contrast, Rate
+from bandoler_gui.study.inquiries.material import admitted_rows, gaps_of
+from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.study.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+_DOUBTFUL = 0.8
+_FEW_EVENTS = 10
+# A smaller share of the rows is not worth a warning.
+_NOTABLE_SHARE = 0.05
+
+
+def about_arcs(snapshot: Snapshot, contrast: Contrast) -> Iterator[str]:
+    network, names = snapshot.network, snapshot.network.names
+    dag, exposure, outcome = network.dag, *map(network.index, (contrast.exposure, contrast.outcome))
+    arcs = {(network.index(arc.parent), network.index(arc.child)): arc for arc in snapshot.arcs}
+    hidden = [ends for ends, arc in arcs.items() if not arc.causal]
+    causal = causal_part(dag, hidden)
+    undecided = [ends for ends, arc in arcs.items() if arc.undecided and arc.causal]
+    on_paths = with_descendants(causal, [exposure]) & with_ancestors(causal, [outcome])
+    if deciding := deciding_arcs(causal, exposure, outcome, undecided):
+        links = listed([f"{names[a]} — {names[b]}" for a, b in deciding])
+        yield (
+            f"This rests on a direction that the data cannot decide: {links}. The other way round, "
+            f"{'the effect could differ or vanish' if on_paths else 'there could be an effect'}. "
+            "Say which is the cause."
+        )
+    if on_paths and (spoiling := confounding_arcs(dag, exposure, outcome, hidden)):
+        links = listed([f"{names[a]} ↔ {names[b]}" for a, b in spoiling])
+        yield f"These rows may not tell the effect apart from the hidden cause in {links}."
+    elif near := [ends for ends in hidden if {exposure, outcome, *on_paths} & {*ends}]:
+        links = listed([f"{names[a]} ↔ {names[b]}" for a, b in near])
+        yield f"This rests on a hidden cause, in {links}. No effect is counted along such a link."
+    for (tail, head), arc in arcs.items():
+        if arc.causal and not arc.required and (head == exposure or {tail, head} <= on_paths):
+            named = f"{arc.parent} → {arc.child}"
+            if arc.presence < _DOUBTFUL and on_paths:
+                yield f"The link {named} is only {arc.presence:.0%} certain."
+            elif arc.direction < _DOUBTFUL and not arc.undecided and exposure in (tail, head):
+                yield f"The direction {named} is only {arc.direction:.0%} certain."
+    involved = {names[variable] for variable in (exposure, outcome, *on_paths)}
+    yield from _about_statements(snapshot, involved)
+
+
+def _about_statements(snapshot: Snapshot, involved: set[str]) -> Iterator[str]:
+    scope = Scope(snapshot.knowledge, snapshot.schema)
+    for report in snapshot.statements:
+        if report.status not in (Status.CONTRADICTED, Status.TENSION):
+            continue
+        named = scope.numbers(terms_in(report.statement), left_out_too=True)
+        if involved.isdisjoint(scope.names[variable] for variable in named):
+            continue
+        said = f"“{brief(report.statement)}”"
+        if report.status is Status.CONTRADICTED:
+            yield f"The network obeys {said}, which the data contradict."
+        else:
+            yield f"The data pull against {said}, which may be the sign of a hidden cause."
+
+
+def about_rows(
+    study: "Study", contrast: Contrast, rates: tuple[Rate, Rate], adjustment: tuple[str, ...]
+) -> Iterator[str]:
+    for state, rate in zip((contrast.exposed, contrast.baseline), rates, strict=True):
+        if (rarer := min(rate.events or 0, (rate.rows or 0) - (rate.events or 0))) < _FEW_EVENTS:
+            sign = "=" if rarer == rate.events else "≠"
+            yield (
+                f"{contrast.exposure} = {state} comes with {contrast.outcome} {sign} "
+                f"{contrast.event} in {'only ' * bool(rarer)}{counted(rarer, 'row')}, so the "
+                "interval may be too narrow."
+            )
+    names = (contrast.exposure, contrast.outcome, *adjustment)
+    if not (blocks := list(admitted_rows(study, names))):
+        return
+    codes, gaps = np.hstack([b.codes for b in blocks]), np.hstack([gaps_of(b) for b in blocks])
+    columns = [study.schema.columns[study.schema.names.index(name)] for name in names]
+    if (filled := gaps[[c.filled for c in columns]].any(axis=0).mean()) > _NOTABLE_SHARE:
+        yield (
+            f"In {percent(filled)} of the rows a gap in these variables was filled in from the "
+            "network, and the interval does not allow for that."
+        )
+    if binned := [name for name, c in zip(names[2:], columns[2:], strict=True) if c.cuts]:
+        yield f"Adjusting for {listed(binned)} in bins leaves some confounding within each bin."
+    strata = np.zeros(codes.shape[1], np.int64)
+    for column in codes[2:]:
+        strata = np.unique(strata * 256 + column, return_inverse=True)[1]
+    states = map(columns[0].variable.index, (contrast.exposed, contrast.baseline))
+    has_both = np.all([np.bincount(strata, codes[0] == state) > 0 for state in states], axis=0)
+    if adjustment and (alone := 1 - has_both[strata].mean()) > _NOTABLE_SHARE:
+        yield (
+            f"For {percent(alone)} of the rows, one of the two states of {contrast.exposure} was "
+            f"never seen with the same {listed(adjustment)}, so the network is guessing there."
+        )

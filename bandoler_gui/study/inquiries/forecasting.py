@@ -1,0 +1,53 @@
+"""A column's probabilities for encoded rows, over the states that can be recorded."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.prediction import predict
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.study.inquiries.material import gaps_of, uncounted_of, unknown_cells
+
+NO_TRUTH = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    # Without the state that stands for a gap.
+    target: Variable
+    # Indexed [row, state], and all zero for a row that the network rules out.
+    probabilities: Floats
+    # Each row's recorded state, or NO_TRUTH.
+    truth: Ints
+    sampled: int
+
+
+def forecast(
+    network: Network, name: str, block: Block, schema: Schema, pulse: Callable[[], None]
+) -> Forecast:
+    """The block and the schema have the network's columns. A state that it lacks is unknown."""
+    target = network.index(name)
+    variable, gap = network.variables[target], schema.columns[target].gap
+    real = [state for state in range(len(variable.states)) if state != gap]
+    if not real:
+        raise BandolerError(f'"{name}" has nothing but gaps, so there is nothing to predict.')
+    unknown = unknown_cells(block, schema) | (block.codes >= np.c_[list(network.sizes)])
+    was_set = uncounted_of(block) & ~gaps_of(block)
+    found = predict(network, target, block.codes, unknown, was_set, pulse)
+    chances = found.probabilities[:, real]
+    totals = chances.sum(axis=1, keepdims=True)
+    numbers = np.full(256, NO_TRUTH)
+    numbers[real] = range(len(real))
+    is_told = ~(gaps_of(block)[target] | was_set[target])
+    return Forecast(
+        Variable(name, tuple(variable.states[state] for state in real)),
+        chances / (totals + (totals == 0)),
+        np.where(is_told, numbers[block.codes[target]], NO_TRUTH),
+        found.sampled,
+    )

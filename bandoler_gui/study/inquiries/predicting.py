@@ -1,0 +1,149 @@
+"""Predicts a column for the rows of a new table, which is read as the study's own was."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import counted, listed
+from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast
+from bandoler_gui.study.inquiries.material import need_rows, part_of
+from bandoler_gui.study.inquiries.saving import check_table_name, write_table
+from bandoler_gui.study.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from bandoler_gui.data.block import Block
+    from bandoler_gui.data.cells import Cells
+    from bandoler_gui.data.schema import Schema
+    from bandoler_gui.study.study import Study
+
+# The options that say what cells mean. The layout belongs to each file, and is guessed anew.
+_LASTING = ("missing", "columns")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    target: str
+    states: tuple[str, ...]
+    # Indexed [row, state], in the order of the table. All zero if the network rules the row out.
+    probabilities: Floats
+    # If the table has the column already, how the predictions compare with it.
+    accuracy: Accuracy | None
+    sentence: str
+    notes: tuple[str, ...]
+
+    def likeliest(self, row: int) -> str | None:
+        chances = self.probabilities[row]
+        return self.states[chances.argmax()] if chances.any() else None
+
+
+@dataclass(frozen=True)
+class Predict:
+    target: str
+    tables: tuple[Path, ...]
+    # Gets the table's own columns, the likeliest state, and each state's probability.
+    output: Path | None = None
+    # Overrules the study's options and the guesses.
+    importing: ImportOptions = field(default_factory=ImportOptions)
+
+    def __call__(self, study: "Study") -> Predictions:
+        need_rows(study)
+        return self.without_rows(study.snapshot(), study.pulse)
+
+    def without_rows(
+        self, snapshot: Snapshot, pulse: Callable[[], None] = lambda: None
+    ) -> Predictions:
+        """A snapshot is all that it needs, so it serves for a network file too."""
+        network = snapshot.network
+        network.index(self.target)
+        if self.output is not None:
+            check_table_name(self.output, self.tables)
+        title, raw, block, schema, notes = self._read(snapshot, pulse)
+        found = forecast(network, self.target, block, schema, pulse)
+        possible = found.probabilities.any(axis=1)
+        notes += _new_states(network, block, schema)
+        if ruled_out := int((~possible).sum()):
+            notes.append(
+                f"No prediction for {counted(ruled_out, 'row')} that the network rules out."
+            )
+        if found.sampled:
+            notes.append(f"For {counted(found.sampled, 'row')}, the chances were sampled.")
+        accuracy = None
+        if (told := possible & (found.truth != NO_TRUTH)).any():
+            chances, truth = found.probabilities[told], found.truth[told]
+            accuracy = accuracy_of(found.target, chances, truth, f"In {title}")
+        if self.output is not None:
+            write_table(self.output, dict(_columns(raw, found)))
+        sentence = f"Predicted {self.target} for {counted(int(possible.sum()), 'row')} of {title}."
+        return Predictions(
+            self.target, found.target.states, found.probabilities, accuracy, sentence, (*notes,)
+        )
+
+    def _read(
+        self, snapshot: Snapshot, pulse: Callable[[], None]
+    ) -> "tuple[str, Cells, Block, Schema, list[str]]":
+        # Imported late, since the parser takes a while to load.
+        from bandoler_gui.data.cells import Cells
+        from bandoler_gui.data.encoding import Encoder
+        from bandoler_gui.data.joining import joined_blocks
+        from bandoler_gui.data.preparing import prepared
+        from bandoler_gui.data.readers import Reading
+        from bandoler_gui.data.source import Source
+
+        options, names = self._options(snapshot.settings.importing), snapshot.network.names
+        reading = Reading([Source(path) for path in self.tables], options, snapshot.schema.header)
+        parts = []
+        for part in reading.raw_batches():
+            pulse()
+            parts += [part] if len(part) else []
+        raw = Cells.joined(parts)
+        cells = prepared(raw, options)
+        if not (set(names) - {self.target}) & cells.columns.keys() and len(names) > 1:
+            raise BandolerError(f"{reading.title} has none of the columns {listed(names)}.")
+        # No row is dropped for a gap, and no gap becomes a new state.
+        schema = part_of(snapshot.schema, names)
+        columns = tuple(replace(column, filled=column.gap is None) for column in schema.columns)
+        encoder = Encoder(reading.title, options, replace(schema, columns=columns))
+        runs = encoder.encode(cells)
+        block = joined_blocks([run.block for run in runs], encoder.schema)
+        notes = [note for run in runs for note in run.notes if " lacks " not in note]
+        if lacking := [name for name in names if name not in (*cells.columns, self.target)]:
+            notes.append(f"{reading.title} lacks {listed(lacking)}, which count as unknown.")
+        return reading.title, raw, block, encoder.schema, notes
+
+    def _options(self, learned: ImportOptions) -> ImportOptions:
+        own = self.importing
+        lasting = ImportOptions(**{name: getattr(learned, name) for name in _LASTING})
+        given = {f.name: getattr(own, f.name) for f in fields(own)}
+        chosen = {name: value for name, value in given.items() if value != getattr(GUESS, name)}
+        chosen["columns"] = {**learned.columns, **own.columns}
+        return replace(lasting, **chosen)
+
+
+def _new_states(network: Network, block: "Block", schema: "Schema") -> Iterator[str]:
+    for known, read, codes in zip(network.variables, schema.variables, block.codes, strict=True):
+        if fresh := [f'"{state}"' for state in read.states[len(known.states) :]]:
+            rows = counted(int((codes >= len(known.states)).sum()), "row")
+            yield f"The network knows no {known.name} of {listed(fresh, 'or')}: unknown in {rows}."
+
+
+def _columns(raw: "Cells", found: Forecast) -> Iterator[tuple[str, tuple[list[str], Ints]]]:
+    def fresh(name: str) -> str:
+        return fresh(f"{name} (new)") if name in raw.columns else name
+
+    for name, column in raw.columns.items():
+        yield name, (column.texts.to_pylist(), column.indices.astype(np.int64))
+    name, states, possible = found.target.name, found.target.states, found.probabilities.any(axis=1)
+    likeliest = np.where(possible, found.probabilities.argmax(axis=1), len(states))
+    yield fresh(f"Predicted {name}"), ([*states, ""], likeliest)
+    for state, chances in zip(states, found.probabilities.T, strict=True):
+        values, places = np.unique(chances, return_inverse=True)
+        texts = [*(f"{value:.6g}" for value in values.tolist()), ""]
+        yield fresh(f"P({name} = {state})"), (texts, np.where(possible, places, len(values)))

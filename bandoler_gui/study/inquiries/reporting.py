@@ -1,0 +1,37 @@
+"""Writes the HTML report."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import write_atomically
+from bandoler_gui.network.network import Point
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+def is_report_file(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
+
+
+@dataclass(frozen=True)
+class WriteReport:
+    """Answers with the report's path."""
+
+    path: Path
+    # The files that the study was opened on, for the command that repeats the run.
+    tables: tuple[Path, ...] = ()
+    # The centres of the variables on the canvas. Any without one are laid out in rows.
+    positions: Mapping[str, Point] = field(default_factory=dict, hash=False)
+
+    def __call__(self, study: "Study") -> Path:
+        from bandoler_gui.study.report.page import report_page
+
+        if os.path.realpath(self.path) in map(os.path.realpath, self.tables):
+            raise BandolerError(f"{self.path} is a file that is being read, and would be lost.")
+        write_atomically(self.path, report_page(study, self.tables, self.positions).encode())
+        return self.path

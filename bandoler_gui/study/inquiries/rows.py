@@ -1,0 +1,125 @@
+"""Rows for a data view, and the statements that pick or exclude some of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from bandoler_gui.biases.data_filter import RowRule
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.schema import Schema
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.statements import Exclude, Prefer
+from bandoler_gui.network.arrays import Flags, Ints
+from bandoler_gui.study.inquiries.material import gaps_of, places_of
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+Standing = Literal["learned", "to come", "excluded"]
+
+
+@dataclass(frozen=True)
+class Row:
+    # Its place in the table, from 1, as statements name it.
+    number: int
+    # One for each column: the state, or the number that was binned. A gap is empty.
+    cells: tuple[str, ...]
+    standing: Standing
+    # Whether a statement has it learned first, or gives it a weight.
+    picked: bool = False
+    # The text of each statement that picks or excludes it.
+    statements: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Page:
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    # The place of its first row among the `total` that are in memory, from 0.
+    start: int
+    total: int
+
+
+@dataclass(frozen=True)
+class PageOfRows:
+    """In the order of the files."""
+
+    start: int = 0
+    count: int = 200
+
+    def __call__(self, study: "Study") -> Page:
+        table, start = study.table(), max(self.start, 0)
+        block = table.block.rows(start, start + max(self.count, 0))
+        rows = rows_of(study, block, table.schema)
+        return Page(table.schema.names, rows, start, len(table.block))
+
+
+def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
+    """The block has the schema's columns, and its rows' places."""
+    learning, places = study.bench.learning, places_of(block)
+    if not len(block):
+        return ()
+    # How many rows were learned before each; one that is still to come counts as the next.
+    turn_of: dict[int, int] = {}
+    for start, kept in learning.intake.kept(learning.schema):
+        found = np.flatnonzero(np.isin(places_of(kept), places))
+        turn_of.update(zip(places_of(kept)[found].tolist(), (start + found).tolist(), strict=True))
+    turns = np.array([turn_of.get(place, learning.rows) for place in places.tolist()])
+    data, numbered = learning.biases.data, block.columns(learning.columns)
+    excluding, picking = (
+        [(rule.sources, _applies(rule, numbered, turns)) for rule in rules]
+        for rules in (data.excluded, data.preferred)
+    )
+    rows = []
+    for row, cells in enumerate(zip(*_texts(block, schema), strict=True)):
+        out, first = (
+            [text for sources, hit in rules if hit[row] for text in sources]
+            for rules in (excluding, picking)
+        )
+        standing: Standing = "learned" if turns[row] < learning.rows else "to come"
+        number = int(places[row]) + 1
+        rows.append(
+            Row(number, cells, "excluded" if out else standing, bool(first), (*out, *first))
+        )
+    return tuple(rows)
+
+
+def picking(numbers: Iterable[int], weight: float = 1.0) -> Prefer:
+    """The statement that has these rows learned first."""
+    return Prefer(ranges=_chosen(numbers), weight=weight)
+
+
+def excluding(numbers: Iterable[int]) -> Exclude:
+    return Exclude(ranges=_chosen(numbers))
+
+
+def ranges_of(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
+    """The runs of consecutive numbers, each as its first and last."""
+    ranges: list[tuple[int, int]] = []
+    for number in sorted(set(map(int, numbers))):
+        is_next = bool(ranges) and ranges[-1][1] == number - 1
+        ranges.append((ranges.pop()[0] if is_next else number, number))
+    return tuple(ranges)
+
+
+def _chosen(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
+    if not (ranges := ranges_of(numbers)):
+        raise BandolerError("Choose some rows first.")
+    return ranges
+
+
+def _applies(rule: RowRule, block: Block, turns: Ints) -> Flags:
+    in_stage = np.array([rule.holds_at(turn) for turn in turns.tolist()])
+    return np.asarray(rule.selects(block, places_of(block)) & in_stage)
+
+
+def _texts(block: Block, schema: Schema) -> list[list[str]]:
+    columns = []
+    for place, (column, gaps) in enumerate(zip(schema.columns, gaps_of(block), strict=True)):
+        texts = [column.variable.states[code] for code in block.codes[place]]
+        for row, number in enumerate(block.measurements.get(place, ())):
+            texts[row] = texts[row] if np.isnan(number) else f"{number:.12g}"
+        columns.append(["" if gap else text for text, gap in zip(texts, gaps, strict=True)])
+    return columns

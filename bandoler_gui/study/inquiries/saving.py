@@ -1,0 +1,92 @@
+"""Writes the tables that inquiries make: whole, or not at all."""
+
+import os
+import secrets
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from bandoler_gui.data.writing import write_rows
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.arrays import Codes, Ints
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.variable import Variable
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+STANDARD_OUTPUT = Path("-")
+_SLICE = 50_000
+_EXTENSIONS = (".csv", ".tsv", ".tab", ".txt")
+
+
+@dataclass(frozen=True)
+class DrawSample:
+    """Writes a synthetic table drawn from the network, and answers with its path."""
+
+    rows: int
+    output: Path
+    seed: int = 0
+
+    def __call__(self, study: "Study") -> Path:
+        return self.from_network(study.snapshot().network, study.pulse)
+
+    def from_network(self, network: Network, pulse: Callable[[], None] = lambda: None) -> Path:
+        check_table_name(self.output)
+        if self.rows < 1 or self.seed < 0:
+            raise BandolerError("A sample needs at least one row, and a seed of 0 or more.")
+        random = np.random.default_rng(self.seed)
+
+        def drawn(done: int) -> Codes:
+            pulse()
+            return sample(network, min(_SLICE, self.rows - done), random)
+
+        _write(self.output, network.variables, map(drawn, range(0, self.rows, _SLICE)))
+        return self.output
+
+
+def check_table_name(output: Path, inputs: Sequence[Path] = ()) -> None:
+    if output == STANDARD_OUTPUT:
+        return
+    if not output.name.lower().removesuffix(".gz").endswith(_EXTENSIONS):
+        raise BandolerError(f"{output}: the extension names no table format. Use .csv or .tsv.")
+    if os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise BandolerError(f"{output} is a file that is being read, and would be lost.")
+    if not output.parent.is_dir():
+        raise BandolerError(f"{output} cannot be written: there is no folder {output.parent}.")
+
+
+def write_table(output: Path, columns: Mapping[str, tuple[Sequence[str], Ints]]) -> None:
+    """Each column is its distinct texts, and each row's place among them."""
+    variables = [Variable(name, tuple(texts)) for name, (texts, _) in columns.items()]
+    # The writer only looks codes up, so they need not fit a byte.
+    _write(output, variables, [cast(Codes, np.array([rows for _, rows in columns.values()]))])
+
+
+def _write(output: Path, variables: Sequence[Variable], blocks: Iterable[Codes]) -> None:
+    if output == STANDARD_OUTPUT:
+        write_rows(sys.stdout.buffer, variables, blocks)
+        return
+    target = Path(os.path.realpath(output))
+    if target.exists() and not target.is_file():
+        # Such as a named pipe, which must not be replaced.
+        write_rows(output, variables, blocks)
+        return
+    # The ending chooses the separator and the compression.
+    draft = target.with_name(f".bandoler-{secrets.token_hex(6)}{output.name[-8:]}")
+    try:
+        write_rows(draft, variables, blocks)
+        draft.replace(target)
+    except OSError as error:
+        raise BandolerError(f"{output} cannot be written: {error.strerror or error}.") from None
+    except BandolerError as error:
+        raise BandolerError(str(error).replace(str(draft), str(output))) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

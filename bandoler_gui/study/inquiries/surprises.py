@@ -1,0 +1,109 @@
+"""The learned rows that the network finds least likely, each with the cell most to blame."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.data.block import Block
+from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.prediction import predict
+from bandoler_gui.study.inquiries.material import (
+    admitted_rows,
+    gaps_of,
+    part_of,
+    places_of,
+    uncounted_of,
+)
+from bandoler_gui.study.inquiries.rows import Row, rows_of
+from bandoler_gui.study.inquiries.words import percent
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+@dataclass(frozen=True)
+class Surprise:
+    # Its cells go by `Surprises.columns`.
+    row: Row
+    # Minus the log of the row's probability. Gaps and cells set by intervention add nothing.
+    nats: float
+    # The cell that is least likely given the rest of the row, and its likeliest state.
+    variable: str
+    state: str
+    probability: float
+    expected: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Surprises:
+    columns: tuple[str, ...]
+    rows: tuple[Surprise, ...]
+    # The mean of `nats` over all the learned rows.
+    usual_nats: float
+
+
+@dataclass(frozen=True)
+class SurprisingRows:
+    count: int = 20
+
+    def __call__(self, study: "Study") -> Surprises:
+        network, schema = study.snapshot().network, study.schema
+        best, total, rows = [], 0.0, 0
+        for block in admitted_rows(study, network.names):
+            nats = _nats(network, block)
+            total, rows = total + float(nats.sum()), rows + len(block)
+            best.append(block.picked(self._first(nats, block)))
+        block = joined_blocks(best, part_of(schema, network.names))
+        block = block.picked(self._first(_nats(network, block), block))
+        if not len(block):
+            return Surprises(schema.names, (), total / max(rows, 1))
+        table = study.table()
+        whole = table.block.picked(np.searchsorted(places_of(table.block), places_of(block)))
+        found = _blamed(study, network, block, rows_of(study, whole, table.schema))
+        return Surprises(table.schema.names, found, total / rows)
+
+    def _first(self, nats: Floats, block: Block) -> Ints:
+        return np.lexsort((places_of(block), -nats))[: max(self.count, 0)]
+
+
+def _nats(network: Network, block: Block) -> Floats:
+    nats, speaks = np.zeros(len(block)), ~(gaps_of(block) | uncounted_of(block))
+    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
+        nats -= speaks[child] * np.log(table)[tuple(block.codes[v] for v in (*parents, child))]
+    return nats
+
+
+def _blamed(
+    study: "Study", network: Network, block: Block, rows: tuple[Row, ...]
+) -> tuple[Surprise, ...]:
+    codes, was_set = block.codes, uncounted_of(block)
+    # A gap's filling stands in for it, as it does in learning.
+    known = np.zeros_like(was_set)
+    given_rest = [
+        predict(network, variable, codes, known, was_set, study.pulse).probabilities
+        for variable in range(len(codes))
+    ]
+    every = np.arange(len(block))
+    # Against the likeliest state, or a variable with many states would always take the blame.
+    odds = np.array(
+        [p[every, own] / p.max(axis=1) for p, own in zip(given_rest, codes, strict=True)]
+    )
+    odds[gaps_of(block) | was_set] = np.inf
+    found = []
+    for at, (row, nats) in enumerate(zip(rows, _nats(network, block).tolist(), strict=True)):
+        culprit = int(odds[:, at].argmin())
+        name, states = network.names[culprit], network.variables[culprit].states
+        chances, own = given_rest[culprit][at], codes[culprit, at]
+        state, chance, expected = states[own], float(chances[own]), states[chances.argmax()]
+        sentence = (
+            f"{name} is {state}, which has a chance of {percent(chance)} given the rest of the "
+            f"row; {expected} has {percent(chances.max())}."
+        )
+        if not odds[culprit, at] < 1:
+            sentence = "The row is rare as a whole, but no single cell is out of place."
+        found.append(Surprise(row, nats, name, state, chance, expected, sentence))
+    return tuple(found)

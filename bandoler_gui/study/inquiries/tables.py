@@ -1,0 +1,89 @@
+"""A variable's probability table, with the rows behind each entry and credible intervals."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import counted, listed
+from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.study.inquiries.words import check_level
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+FEW_ROWS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class VariableTable:
+    """The arrays are indexed `[line, state]`. The last parent's state changes fastest."""
+
+    variable: Variable
+    parents: tuple[Variable, ...]
+    probabilities: Floats
+    # The rows behind each entry, each by its weight, and without imagined ones.
+    counts: Floats
+    # The ends of the equal-tailed credible interval.
+    low: Floats
+    high: Floats
+    level: float
+    sentence: str
+
+    def condition(self, line: int) -> tuple[str, ...]:
+        """The parents' states on a line."""
+        places = np.unravel_index(line, [len(parent.states) for parent in self.parents])
+        return tuple(parent.states[at] for parent, at in zip(self.parents, places, strict=True))
+
+
+@dataclass(frozen=True)
+class TableOf:
+    variable: str
+    level: float = 0.95
+
+    def __call__(self, study: "Study") -> VariableTable:
+        check_level(self.level)
+        learning, child = study.bench.learning, number_of(study, self.variable)
+        family, variables = learning.dag.families[child], learning.numbered.variables
+        parents = sorted(family[1], key=learning.columns.__getitem__)
+        place = learning.families.children.tolist().index(child)
+        counts, imagined = (
+            table.transpose(*map(family[1].index, parents), -1).reshape(-1, table.shape[-1]).copy()
+            for table in (
+                learning.probabilities.counts(learning.families)[place],
+                learning.probabilities.imagined(family, study.bench.notebook.page.prior),
+            )
+        )
+        # Taking old rows out of weighted counts can leave a trace below zero.
+        counts = np.maximum(counts, 0.0)
+        posterior = counts + imagined
+        totals = posterior.sum(axis=1, keepdims=True)
+        tails = ((1 - self.level) / 2, (1 + self.level) / 2)
+        low, high = (_quantile(posterior, totals - posterior, tail) for tail in tails)
+        shown = tuple(variables[parent] for parent in parents)
+        sentence = _sentence(self.variable, shown, counts.sum(axis=1))
+        return VariableTable(
+            variables[child], shown, posterior / totals, counts, low, high, self.level, sentence
+        )
+
+
+def _quantile(own: Floats, rest: Floats, tail: float) -> Floats:
+    """One entry of a Dirichlet has a beta distribution."""
+    from scipy.special import betaincinv
+
+    if own.shape[1] == 1:
+        return np.ones_like(own)
+    # A large table is mostly unseen lines, which are all alike.
+    pairs, back = np.unique(own + 1j * np.maximum(rest, 1e-300), return_inverse=True)
+    return np.asarray(betaincinv(pairs.real, pairs.imag, tail)[back].reshape(own.shape))
+
+
+def _sentence(name: str, parents: tuple[Variable, ...], rows: Floats) -> str:
+    given = f" given {listed([parent.name for parent in parents])}" if parents else ""
+    sentence = f"{name}{given}, from {counted(round(rows.sum()), 'row')}."
+    if parents and (thin := int((rows < FEW_ROWS).sum())):
+        verb = "rests" if thin == 1 else "rest"
+        sentence += f" Of its {len(rows):,} lines, {thin:,} {verb} on fewer than {FEW_ROWS} rows."
+    return sentence

@@ -1,0 +1,98 @@
+"""How well a column is predicted in rows that the network was not learned from."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.table import Table
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.knowledge.stages import is_staged
+from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.network.arrays import Ints
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast
+from bandoler_gui.study.inquiries.material import (
+    admitted_rows,
+    need_rows,
+    number_of,
+    part_of,
+    places_of,
+)
+from bandoler_gui.study.settings import Settings
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+@dataclass(frozen=True)
+class CrossValidate:
+    """Each fold is predicted by a network learned afresh from the others, arcs and all."""
+
+    target: str
+    folds: int = 5
+
+    def __call__(self, study: "Study") -> Accuracy:
+        from bandoler_gui.study.study import Study
+
+        number_of(study, self.target)
+        need_rows(study)
+        snapshot, intake = study.snapshot(), study.bench.learning.intake
+        names, schema = snapshot.network.names, study.schema
+        rows = joined_blocks([block for _, block in intake.kept(schema)], schema)
+        if not 2 <= self.folds <= len(rows):
+            raise BandolerError(f"Use from 2 folds to one for each row, not {self.folds}.")
+        fold_of = self._folds(rows.codes[schema.names.index(self.target)], study.settings.seed)
+        usable = joined_blocks(list(admitted_rows(study, names)), part_of(schema, names))
+        settings, forecasts = _for_a_fold(snapshot.settings, study), []
+        for fold in range(self.folds):
+            training = rows.picked(np.flatnonzero(fold_of != fold))
+            knowledge = [
+                _rescheduled(statement, intake.first, len(training) / len(rows))
+                for statement in study.knowledge
+                if statement.until is None or statement.until > intake.first
+            ]
+            table = Table(snapshot.title, schema, training)
+            network = Study(table, settings, knowledge, pulse=study.pulse).run().network
+            is_held = np.isin(places_of(usable), places_of(rows)[fold_of == fold])
+            held = usable.picked(np.flatnonzero(is_held)).columns(
+                [*map(names.index, network.names)]
+            )
+            own = part_of(schema, network.names)
+            forecasts.append(forecast(network, self.target, held, own, study.pulse))
+        truth = np.concatenate([each.truth for each in forecasts])
+        if not (told := truth != NO_TRUTH).any():
+            raise BandolerError(f'No learned row records "{self.target}".')
+        probabilities = np.concatenate([each.probabilities for each in forecasts])
+        setting = f"In {self.folds}-fold cross-validation"
+        found = accuracy_of(forecasts[0].target, probabilities[told], truth[told], setting)
+        notes = []
+        if untold := int((~told).sum()):
+            notes.append(f"Not tested: {counted(untold, 'row')} with {self.target} blank or set.")
+        if sampled := sum(each.sampled for each in forecasts):
+            notes.append(f"For {counted(sampled, 'row')} with many gaps, the chances were sampled.")
+        if settings.half_life:
+            notes.append("Old rows are tested too, though the network forgets them.")
+        return replace(found, notes=tuple(notes))
+
+    def _folds(self, states: np.ndarray, seed: int) -> Ints:
+        """Each state's rows are dealt out evenly, at random."""
+        lots = np.random.default_rng((seed, 2)).random(len(states))
+        return np.lexsort((lots, states)).argsort() % self.folds
+
+
+def _for_a_fold(settings: Settings, study: "Study") -> Settings:
+    """The rows come in the order in which the study learned them; at once, if that is as good."""
+    is_plain = settings.learner == "lattice" and not settings.half_life
+    at_once = is_plain and not any(map(is_staged, study.knowledge))
+    chunk = "all" if at_once else settings.chunk
+    return replace(settings, dialogue=False, in_order=True, chunk=chunk)
+
+
+def _rescheduled(statement: Statement, first: int, share: float) -> Statement:
+    """Its stage, for a fold that has this share of the rows from `first` on."""
+    since = int(max(statement.since - first, 0) * share)
+    until = statement.until and max(int((statement.until - first) * share), since + 1)
+    return replace(statement, since=since, until=until)

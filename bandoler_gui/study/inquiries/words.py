@@ -1,0 +1,32 @@
+"""Numbers as the answers' sentences spell them."""
+
+from collections.abc import Iterable
+
+from bandoler_gui.errors import BandolerError
+
+
+def percent(share: float) -> str:
+    """Never 0% or 100% unless it is."""
+    if 0 < share < 0.0001:
+        return "under 0.01%"
+    if 0.999 < share < 1:
+        return "over 99.9%"
+    return f"{100 * share:.{2 if share < 0.01 else 1}f}".rstrip("0").removesuffix(".") + "%"
+
+
+def points(difference: float) -> str:
+    """A difference of probabilities in percentage points, with its sign."""
+    return f"{100 * difference:+.{2 if abs(difference) < 0.01 else 1}f}".replace("-", "−")
+
+
+def nats(amount: float) -> str:
+    return f"{abs(amount):,.{0 if abs(amount) >= 100 else 1}f} nats"
+
+
+def chain(names: Iterable[str]) -> str:
+    return " → ".join(names)
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise BandolerError(f"An interval's level lies between 0 and 1, as 0.95 does, not {level}.")

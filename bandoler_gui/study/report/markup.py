@@ -1,0 +1,51 @@
+"""Builds HTML and SVG so that text can never be taken for markup."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+_EMPTY = {"meta"}
+# Neither language can hold these, even escaped.
+_UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+@dataclass(frozen=True)
+class Markup:
+    """Any other string is text, and is escaped."""
+
+    source: str
+
+
+Content = Markup | str | Iterable["Content"] | None
+
+
+def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
+    """In an attribute's name, a last underscore is dropped and any other is a hyphen."""
+    given = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{_source(str(value))}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return Markup(f"<{name}{given}>" + ("" if name in _EMPTY else f"{_source(content)}</{name}>"))
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[Content]], numbers: int = 0) -> Markup:
+    """Its last `numbers` columns are set to the right."""
+
+    def line(kind: str, cells: Sequence[Content]) -> Markup:
+        kinds = [None] * (len(cells) - numbers) + ["number"] * numbers
+        return tag("tr", [tag(kind, c, class_=k) for c, k in zip(cells, kinds, strict=True)])
+
+    head = tag("thead", line("th", header)) if header else None
+    return tag(
+        "div", tag("table", head, tag("tbody", (line("td", r) for r in rows))), class_="wide"
+    )
+
+
+def _source(content: Content) -> str:
+    if isinstance(content, Markup):
+        return content.source
+    if isinstance(content, str):
+        return escape(_UNWRITABLE.sub("\ufffd", content))
+    return "".join(map(_source, content or ()))

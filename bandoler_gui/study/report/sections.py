@@ -1,0 +1,206 @@
+"""What the report says, a function for each section."""
+
+from base64 import b64encode
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from bandoler_gui.data.schema import Column
+from bandoler_gui.dialogue.verdict import Status
+from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.network.network import Point
+from bandoler_gui.phrases import counted
+from bandoler_gui.study.inquiries.material import excluded_rows
+from bandoler_gui.study.inquiries.rows import ranges_of
+from bandoler_gui.study.inquiries.tables import TableOf
+from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.study.report.markup import Content, table, tag
+from bandoler_gui.study.report.picture import legend, picture
+from bandoler_gui.study.report.repeating import Recipe
+from bandoler_gui.study.settings import SCORE_NAMES
+from bandoler_gui.study.snapshot import ArcReport, Snapshot
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+_MOST_RANGES = 500
+_MOST_CELLS = 400
+# A longer list starts folded.
+_OPEN_ROWS = 50
+_TONES = {Status.SUPPORTED: "good", Status.CONTRADICTED: "bad", Status.TENSION: "bad"}
+
+
+def network(
+    study: "Study", snapshot: Snapshot, positions: Mapping[str, Point]
+) -> Iterator[Content]:
+    yield tag("figure", picture(snapshot, positions, study.pulse), class_="wide")
+    yield legend(snapshot)
+    if not snapshot.arcs:
+        yield tag("p", f"No arc was found in {counted(snapshot.rows, 'row')}.")
+        return
+    yield tag(
+        "p",
+        "An arc says that one variable helps to predict another. It is a cause only if nothing "
+        "unrecorded affects both, and its direction is decided. Strength is the information, in "
+        "nats a row, that the parent adds to the child's other parents.",
+        class_="muted",
+    )
+    arcs = sorted(snapshot.arcs, key=lambda arc: -arc.strength)
+    header = ("From", "To", "Remarks", "Strength", "Sure of link", "Sure of direction")
+    yield _folded(f"The {len(arcs):,} arcs", header, list(map(_arc, arcs)), numbers=3)
+
+
+def data(snapshot: Snapshot) -> Iterator[Content]:
+    schema, shown = snapshot.schema, set(snapshot.network.names)
+    order = (
+        "as they came"
+        if _is_in_order(snapshot)
+        else f"in a shuffle with seed {snapshot.settings.seed}"
+    )
+    yield tag("p", f"{counted(snapshot.rows, 'row')} of {snapshot.title} were read, {order}.")
+    yield tag("ul", (tag("li", note) for note in snapshot.notes)) if snapshot.notes else None
+    rows = {aside.name: (f"Left out: {aside.reason}", "") for aside in schema.set_aside} | {
+        c.variable.name: (_reading(c, c.variable.name in shown), " · ".join(c.variable.states))
+        for c in schema.columns
+    }
+    lines = [(name, *rows[name]) for name in schema.header if name in rows]
+    yield _folded(f"The {len(lines):,} columns", ("Column", "Read as", "States"), lines)
+
+
+def statements(snapshot: Snapshot) -> Iterator[Content]:
+    if not snapshot.statements:
+        yield tag("p", "Nothing was stated: the network comes from the data alone.")
+        return
+    rows: list[tuple[Content, Content]] = [
+        (
+            [
+                describe(report.statement),
+                tag("div", tag("code", brief(report.statement)), class_="muted"),
+                tag("div", f"Because: {report.statement.note}") if report.statement.note else None,
+            ],
+            tag("span", report.reason, class_=_TONES.get(report.status)),
+        )
+        for report in snapshot.statements
+    ]
+    yield table(("Statement", "Status"), rows)
+
+
+def decisions(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+    events = [
+        (mark.rows, "Decided", mark.text) for mark in snapshot.marks if mark.kind == "statement"
+    ]
+    waiting = {prompt.topic for prompt in snapshot.prompts}
+    for prompt in study.raised:
+        kind = (
+            f"{prompt.kind.capitalize()}, {'still open' if prompt.topic in waiting else 'closed'}"
+        )
+        events.append((prompt.row, kind, prompt.message))
+    # At one row, the prompt came before its answer.
+    events.sort(key=lambda event: (event[0], event[1] == "Decided"))
+    if events:
+        lines = [(f"{rows:,}", kind, text[:1].upper() + text[1:]) for rows, kind, text in events]
+        yield table(("At row", "Event", "What happened"), lines)
+    else:
+        yield tag("p", "The data raised no objection, and no decision was made along the way.")
+    if snapshot.questions:
+        yield tag("h3", "Questions that the data cannot settle")
+        yield tag("ul", (tag("li", question.message) for question in snapshot.questions))
+
+
+def set_aside(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+    if not snapshot.excluded:
+        yield tag("p", "No statement set any row aside.")
+        return
+    text = f"Statements set aside {snapshot.excluded:,} of {counted(snapshot.rows, 'row')}."
+    if first := study.bench.learning.intake.first:
+        text += f" The first {first:,} rows are no longer in memory, and are not listed."
+    yield tag("p", text, " Rows are numbered from 1, without the header.")
+    rows = [
+        (tag("code", said), _numbers(ranges_of(found.tolist())), f"{len(found):,}")
+        for said, found in excluded_rows(study).items()
+    ]
+    yield table(("Statement", "Row numbers", "Rows"), rows, numbers=1)
+
+
+def probabilities(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+    yield tag("p", "Each entry comes with its 95% credible interval.", class_="muted")
+    for name, own in zip(snapshot.network.names, snapshot.network.tables, strict=True):
+        study.pulse()
+        if own.size > _MOST_CELLS:
+            yield tag("p", f"The table of {name} has {own.size:,} entries, too many to show.")
+            continue
+        found = TableOf(name)(study)
+        rows = [
+            (
+                *found.condition(line),
+                *map(_entry, found.probabilities[line], found.low[line], found.high[line]),
+                f"{counts.sum():,.0f}",
+            )
+            for line, counts in enumerate(found.counts)
+        ]
+        states = [f"{name} = {state}" for state in found.variable.states]
+        header = (*(parent.name for parent in found.parents), *states, "Rows")
+        yield tag("details", tag("summary", found.sentence), table(header, rows, len(states) + 1))
+
+
+def repeating(snapshot: Snapshot, recipe: Recipe) -> Iterator[Content]:
+    saving = f", after saving the file{'s' * (len(recipe.files) > 1)} below there" * bool(
+        recipe.files
+    )
+    yield tag("p", f"Run this in the folder that holds the data{saving}.")
+    yield tag("pre", recipe.command, id="command")
+    yield (tag("p", caveat) for caveat in recipe.caveats)
+    score = f"{snapshot.score:,.2f}".replace("-", "−")
+    yield tag(
+        "p",
+        f"This run ended with {counted(len(snapshot.arcs), 'arc')} and a score of {score} "
+        f"({SCORE_NAMES[snapshot.settings.score]}, in nats).",
+    )
+    for name, text in recipe.files.items():
+        link = f"data:text/plain;charset=utf-8;base64,{b64encode(text.encode()).decode()}"
+        yield tag("h3", tag("a", name, href=link, download=name))
+        yield tag("pre", text)
+
+
+def _arc(arc: ArcReport) -> tuple[str, ...]:
+    remarks = {
+        "required": arc.required,
+        "direction undecided": arc.undecided and arc.causal,
+        "not causal: a shared hidden cause": not arc.causal,
+    }
+    remark = "; ".join(text for text, holds in remarks.items() if holds)
+    sure = (f"{arc.presence:.0%}", f"{arc.direction:.0%}" if arc.causal else "")
+    return (arc.parent, arc.child, remark, f"{arc.strength:.4f}", *sure)
+
+
+def _reading(column: Column, is_shown: bool) -> str:
+    parts = ["Numbers in bins" if column.cuts else "States"]
+    parts += ["gaps filled in"] * column.filled + ["gaps as a state"] * (column.gap is not None)
+    return "; ".join(parts + ["left out by a statement"] * (not is_shown))
+
+
+def _is_in_order(snapshot: Snapshot) -> bool:
+    settings = snapshot.settings
+    return bool(
+        settings.in_order or settings.half_life or settings.memory or snapshot.total_rows is None
+    )
+
+
+def _entry(probability: float, low: float, high: float) -> Content:
+    return percent(probability), tag("span", f" ({100 * low:.1f}–{100 * high:.1f})", class_="muted")
+
+
+def _numbers(ranges: Sequence[tuple[int, int]]) -> Content:
+    texts = [str(a) if a == b else f"{a}–{b}" for a, b in ranges[:_MOST_RANGES]]
+    if rest := sum(last - first + 1 for first, last in ranges[_MOST_RANGES:]):
+        texts.append(f"and {rest:,} more")
+    if len(texts) <= 12:
+        return ", ".join(texts)
+    return tag("details", tag("summary", ", ".join(texts[:8]), ", …"), ", ".join(texts[8:]))
+
+
+def _folded(
+    title: str, header: Sequence[str], rows: Sequence[Sequence[Content]], numbers: int = 0
+) -> Content:
+    whole = table(header, rows, numbers)
+    return whole if len(rows) <= _OPEN_ROWS else tag("details", tag("summary", title), whole)

@@ -1,0 +1,124 @@
+"""The report, read back by an HTML parser."""
+
+import json
+import shlex
+from base64 import b64decode
+from html.parser import HTMLParser
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bandoler_gui import Settings, Study, read_network
+from bandoler_gui.__main__ import main
+from bandoler_gui.network.dag import Dag
+from bandoler_gui.study.inquiries.reporting import WriteReport
+from bandoler_gui.study.report.arranging import HEIGHT, arranged, route
+from tests.shared_data import shared_path
+
+AWKWARD = ["a<b>c", "R&D", "=1+1", "</title><em>x</em> &amp; 'y'"]
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        # Each element's name, attributes and own text.
+        self.elements, self._open, self.text = [], [], ""
+        self.feed(path.read_text(encoding="utf-8"))
+        assert not self._open
+
+    def handle_starttag(self, tag, attrs):
+        self.elements.append([tag, dict(attrs), ""])
+        self._open += [self.elements[-1]] * (tag != "meta")
+
+    def handle_endtag(self, tag):
+        assert self._open.pop()[0] == tag
+
+    def handle_data(self, data):
+        self.text += data
+        for element in self._open[-1:]:
+            element[2] += data
+
+    def texts(self, name):
+        return [text for tag, _, text in self.elements if tag == name]
+
+    def attributes(self, key):
+        return [attributes for _, attributes, _ in self.elements if key in attributes]
+
+
+def test_names_show_as_typed_and_nothing_is_fetched(clinic_file, tmp_path):
+    frame = pd.read_csv(clinic_file)[["Heart_disease", "ECG", "Chest_pain", "Smoking"]]
+    frame.columns = AWKWARD
+    frame.replace({"yes": "<em>&", "no": "a > b"}).to_csv(tmp_path / "R&D's.csv", index=False)
+    said = 'forbid "a<b>c" -- "R&D" because "<em>so</em>"\nexclude rows 5-7, 9'
+    study = Study(tmp_path / "R&D's.csv", knowledge=said)
+    study.run()
+    positions = {name: (300.0 * place, 40.0) for place, name in enumerate(AWKWARD[:3])}
+    page = Page(WriteReport(tmp_path / "r.html", (tmp_path / "R&D's.csv",), positions)(study))
+    assert page.texts("text") == AWKWARD
+    assert not {"em", "b", "script", "link", "img"} & {tag for tag, *_ in page.elements}
+    assert all(a["href"].startswith(("#", "data:")) for a in page.attributes("href"))
+    assert page.attributes("transform")[2]["transform"] == "translate(600.0,40.0)"
+    assert shlex.split(page.texts("pre")[0])[2] == "R&D's.csv"
+    for text in ("<em>& · a > b", "Because: <em>so</em>", "contradicted by the data", "5–7, 9"):
+        assert text in page.text
+    assert study.raised[0].message in page.text
+    assert str(tmp_path) not in page.text
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--seed 3 --score bic --prior-rows 4 --rename ECG=Heart_trace --chunk 700",
+        "--learner k2 --set u=2 --half-life 900 --stop-at 2000",
+        "--not-yet --in-order --prior laplace",
+    ],
+)
+def test_the_command_repeats_the_run(clinic_file, tmp_path, monkeypatch, capsys, flags):
+    frame = pd.read_csv(clinic_file)[:2500]
+    frame.mask(np.random.default_rng(0).random(frame.shape) < 0.02).to_csv(
+        tmp_path / "my visits.csv", index=False
+    )
+    (tmp_path / "said").write_text("order Age < Smoking\nexclude rows 1-40\nforbid Cough -- Age")
+    monkeypatch.chdir(tmp_path)
+
+    def result(*arguments):
+        assert main([*arguments, "--json", "-o", "network.json"]) == 0
+        found = json.loads(capsys.readouterr().out)
+        return found["rows"], found["score"], (tmp_path / "network.json").read_text()
+
+    first = result("learn", "my visits.csv", "-k", "said", *flags.split(), "-o", "report.html")
+    (tmp_path / "said").unlink()
+    page = Page(tmp_path / "report.html")
+    for link in page.attributes("download"):
+        (tmp_path / link["download"]).write_bytes(b64decode(link["href"].partition(",")[2]))
+    assert result(*shlex.split(page.texts("pre")[0])[1:]) == first
+    assert "along the way, and the command" not in page.text
+
+
+def test_decisions_along_the_way_are_told(clinic_file, tmp_path):
+    study = Study(clinic_file, Settings(chunk=1000), "forbid Heart_disease -- ECG")
+    study.step()
+    study.answer(study.prompts[0], "withdraw")
+    page = Page(WriteReport(tmp_path / "r.html", (clinic_file,))(study))
+    assert page.text.index("Contradiction, closed") < page.text.index("Decided")
+    assert "it stands at row 1,000 of 4,000" in page.text
+    assert "its search may end on another network" in page.text
+
+
+@pytest.mark.parametrize("name", ["asia", "alarm", "hepar2"])
+def test_boxes_stand_apart_and_arcs_go_round_them(name):
+    network = read_network(shared_path("networks", f"{name}.bif"))
+    dag = Dag(network.dag.parents + ((),) * 3)
+    widths = np.array([20.0 + 8 * len(name) for name in (*network.names, "a", "b", "c")])
+    centres = arranged(dag, widths, {})
+    halves = np.c_[widths / 2, np.full(len(dag), HEIGHT / 2)]
+    for a, b in combinations(range(len(dag)), 2):
+        assert (np.abs(centres[a] - centres[b]) > halves[a] + halves[b]).any()
+    assert all(centres[parent, 1] < centres[child, 1] for parent, child in dag.arcs)
+    crossing = [
+        (np.abs(route(*arc, centres, widths)[:, None] - centres) < halves - 1).all(axis=2).any()
+        for arc in dag.arcs
+    ]
+    assert not any(crossing)
