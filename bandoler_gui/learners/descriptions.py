@@ -46,7 +46,7 @@ _FAINTEST = 1e-300
 _EXPANSIONS = Parameter(
     "expansions",
     "Networks tried for each number of arcs; more is slower and better",
-    30,
+    100,
     1,
     _MOST,
     True,
@@ -95,7 +95,7 @@ DESCRIPTIONS: Mapping[str, Description] = {
         "Best-first search for the shortest description",
         (
             _EXPANSIONS,
-            Parameter("connected", "1 takes only connected networks; 0 takes any", 1, 0, 1, True),
+            Parameter("connected", "1 prefers connected networks; 0 takes any", 1, 0, 1, True),
         ),
         "mdl",
     ),

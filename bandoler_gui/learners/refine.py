@@ -12,7 +12,6 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.learners.descriptions import Values
-from bandoler_gui.learners.family_scores import first_best
 from bandoler_gui.learners.feasible import feasible_dag, first_network
 from bandoler_gui.learners.lam_bacchus import BestFirst
 from bandoler_gui.learners.learner import Learner, Seed
@@ -84,12 +83,14 @@ class Refine(Learner):
         search = BestFirst(self._scorer.using(Mdl(), new_rows), space, covered)
         price = 2 * log(max(space.size - len(biases.data.ignored), 1))
 
+        def editing(dag: Dag) -> float:
+            return price * edits(existing, dag)
+
         def length(dag: Dag) -> float:
             """Eq. 36, summed over the variables."""
-            return price * edits(existing, dag) - search.mdl(dag)
+            return editing(dag) - search.mdl(dag)
 
-        found = list(search.run(self._expansions))
-        partial = found[first_best(-np.array(list(map(length, found))))]
+        partial = search.run(self._expansions, editing, connected=False)
         units = marked_units(existing, partial, covered)
         self._refined = best_substitution(
             existing, partial, units, length, space, self._substitutions
