@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from statistics import fmean
+from time import process_time
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.table import Table
 from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.outcomes import Entrant
 from bandoler_gui.study.settings import DEFAULT_NOT_YET, LEARNER_NAMES
+from bandoler_gui.study.warm_up import warm_up
 from benchmarks import cases, judge, table_one
 from benchmarks.printing import print_header, print_row
 
 # Those whose last network can depend on the order of the rows.
 _INCREMENTAL = ("lattice", "hc", "incremental-b", "incremental-fg", "fg-frontier", "fg-map")
+_SORTED_ROWS = 5000
 
 
 def compare_learners(names: Sequence[str], seeds: Sequence[int]) -> None:
-    columns = ("BIC", "Held-out log-loss", "SHD", "Arcs", "Score calls", "Seconds")
+    columns = ("BIC", "Held-out log-loss", "SHD", "Arcs", "Score calls", "Processor seconds")
     print_header("Every learner, with its default parameters", "Table", "Learner", *columns)
     for name in names:
         each = [
@@ -34,7 +37,8 @@ def measure_not_yet(names: Sequence[str], seeds: Sequence[int]) -> None:
     columns = ("Shuffled", "Sorted", "Sorted, with the buffer")
     print_header(title, "Table", "Learner", *columns)
     for name in names:
-        table = table_one.table_named(name)
+        whole = table_one.ordered(table_one.table_named(name), "Rnd", 0)
+        table = cases.some_rows(whole, slice(_SORTED_ROWS))
         shuffled, similar = (
             [table_one.ordered(table, kind, seed) for seed in seeds] for kind in ("Rnd", "Sim")
         )
@@ -48,13 +52,17 @@ def measure_not_yet(names: Sequence[str], seeds: Sequence[int]) -> None:
 
 
 def _figures(learner: str, case: cases.Case, seed: int) -> tuple[float, ...]:
+    warm_up(learner, "bic")
+    began = process_time()
     (found,) = compare(case.table, [Entrant(learner)], Settings(score="bic", seed=seed)).outcomes
-    distance = float("nan")
+    seconds, distance = process_time() - began, float("nan")
     if case.true_arcs:
         distance = judge.structural_hamming_distance(found.arcs, case.true_arcs)
-    return found.score, found.log_loss, distance, len(found.arcs), found.score_calls, found.seconds
+    return found.score, found.log_loss, distance, len(found.arcs), found.score_calls, seconds
 
 
 def _bic(learner: str, table: Table, not_yet: int | None) -> float:
-    settings = Settings(learner, "bic", table_one.CHUNK, in_order=True, not_yet=not_yet)
+    settings = Settings(
+        learner, "bic", table_one.CHUNK, in_order=True, not_yet=not_yet, dialogue=False
+    )
     return judge.bic(table, Study(table, settings).run().network.arcs)
