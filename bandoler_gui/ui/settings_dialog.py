@@ -1,6 +1,7 @@
 """The form for a study's settings."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
+    QLayout,
     QSpinBox,
     QWidget,
 )
@@ -18,12 +20,14 @@ from bandoler_gui.network.estimation import PRIORS, Prior
 from bandoler_gui.study.settings import (
     DEFAULT_HALF_LIFE,
     DEFAULT_MEMORY_MB,
+    DEFAULT_NOT_YET,
     LEARNER_NAMES,
     MIN_HALF_LIFE,
     MIN_MEMORY_MB,
     SCORE_NAMES,
     Settings,
 )
+from bandoler_gui.ui.learners.parameter_pages import ParameterPages
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import button, column, row
 
@@ -36,10 +40,12 @@ class SettingsDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._given = settings
         self.prior = _choice(_named(PRIORS), settings.prior.kind)
         self.prior_rows = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=1e6)
         self.prior_rows.setValue(settings.prior.rows)
         self.learner = _choice(_named(LEARNER_NAMES), settings.learner)
+        self.pages, self.error = ParameterPages(settings), label(look="error")
         self.score = _choice(_named(SCORE_NAMES), settings.score)
         self.seed = _number(0, settings.seed)
         chunk = settings.chunk
@@ -50,17 +56,24 @@ class SettingsDialog(QDialog):
         self.memory = _number(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
         self.forget = _tick("Let a row count half after", settings.half_life is not None)
         self.half_life = _number(MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows")
+        self.wait = _tick("Let rows that fit badly wait, at most", settings.not_yet is not None)
+        self.not_yet = _number(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
-        for choice in (self.prior, self.chunk):
+        self.pages.changed.connect(self._enable)
+        for choice in (self.prior, self.learner, self.chunk):
             choice.currentIndexChanged.connect(self._enable)
-        for tick in (self.limit, self.forget):
+        for tick in (self.limit, self.forget, self.wait):
             tick.toggled.connect(self._enable)
         self._enable()
 
     def settings(self) -> Settings:
         chunk = self.chunk.currentData()
-        return Settings(
-            learner=self.learner.currentData(),
+        entrant = self.pages.entrant(self.learner.currentData())
+        return replace(
+            self._given,
+            learner=entrant.learner,
+            parameters=entrant.parameters,
+            not_yet=self.not_yet.value() if self.wait.isChecked() else None,
             score=self.score.currentData(),
             chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.value(),
             seed=self.seed.value(),
@@ -77,17 +90,21 @@ class SettingsDialog(QDialog):
         form.addRow(label(purpose + (" A change applies at once." if has_study else ""), "muted"))
         form.addRow("Prior", self.prior)
         form.addRow("Imagined rows", row(self.prior_rows, None))
-        form.addRow(label(" "))
+        form.addRow(label("Learner", "title"))
+        if has_study:
+            form.addRow(label("A new learner goes on from the network and rows so far.", "muted"))
+        form.addRow("Learner", self.learner)
+        form.addRow("", column(self.pages, self.error))
         form.addRow(label("Learning", "title"))
         again = "A change here starts again from the first row. Your statements are kept."
         form.addRow(label(again if has_study else "These apply to the tables you open.", "muted"))
-        form.addRow("Learner", self.learner)
         form.addRow("Score", self.score)
         form.addRow("Rows a step", row(self.chunk, self.chunk_rows, None))
         form.addRow("Random seed", row(self.seed, None))
         form.addRow("Order", self.in_order)
         form.addRow("Memory", row(self.limit, self.memory, None))
         form.addRow("Forgetting", row(self.forget, self.half_life, None))
+        form.addRow("Not yet", row(self.wait, self.not_yet, None))
         self.apply = button("Apply", self.accept, "primary")
         buttons = QDialogButtonBox()
         buttons.addButton(self.apply, QDialogButtonBox.ButtonRole.AcceptRole)
@@ -95,6 +112,8 @@ class SettingsDialog(QDialog):
         layout = column(margin=20, spacing=18)
         layout.addLayout(form)
         layout.addWidget(buttons)
+        # The learners have different numbers of parameters.
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)
 
     def _enable(self) -> None:
@@ -102,6 +121,12 @@ class SettingsDialog(QDialog):
         self.chunk_rows.setEnabled(self.chunk.currentData() == "rows")
         self.memory.setEnabled(self.limit.isChecked())
         self.half_life.setEnabled(self.forget.isChecked())
+        self.not_yet.setEnabled(self.wait.isChecked())
+        self.pages.turn_to(learner := self.learner.currentData())
+        problem = self.pages.forms[learner].problem()
+        self.error.setText(problem)
+        self.error.setVisible(bool(problem))
+        self.apply.setEnabled(not problem)
 
 
 def _named(descriptions: Mapping[str, str]) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""Choosing a learner, comparing several, and seeing the alternatives that one keeps."""

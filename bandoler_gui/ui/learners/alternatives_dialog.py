@@ -1,0 +1,108 @@
+"""The alternative networks that a learner keeps, and the posterior of each arc over them."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from bandoler_gui.knowledge.statements import Forbid, Require
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.messages import Request
+from bandoler_gui.study.outcomes import NamedArcs
+from bandoler_gui.study.snapshot import Alternatives, Snapshot
+from bandoler_gui.ui.learners.figure_table import FigureTable
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import button, column, row
+
+_MEANING = (
+    "These are the networks that fit the rows nearly as well as the best one. The posteriors take "
+    "the learner’s order of the variables as given, so they say nothing about directions."
+)
+_NONE = (
+    "Only the learner buntine keeps alternatives. Choose it in the settings, and learn some rows."
+)
+
+
+class AlternativesDialog(QDialog):
+    """It may stay open beside the window, which gives it each new snapshot."""
+
+    def __init__(self, parent: QWidget | None, send: Callable[[Request], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Alternative networks")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._send = send
+        self._shown: tuple[Alternatives | None, NamedArcs] = (None, ())
+        self._arcs: NamedArcs = ()
+        self.purpose = label(_NONE, "muted")
+        self.networks = FigureTable(
+            "Networks",
+            {"Posterior": "Among all the alternatives", "Against the network shown": ""},
+            worded=(1,),
+        )
+        self.arcs = FigureTable(
+            "Arcs",
+            {"Posterior": "The total posterior of the alternatives that have the arc", "Arc": ""},
+            worded=(1,),
+        )
+        self.require = button("Require this arc", lambda: self._state(Require))
+        self.forbid = button("Forbid this arc", lambda: self._state(Forbid))
+        close = button("Close", self.reject)
+        # Enter must not state anything.
+        close.setDefault(True)
+        self.setLayout(
+            column(
+                self.purpose,
+                label("The likeliest networks", "heading"),
+                self.networks,
+                label("Arcs, the least certain first", "heading"),
+                self.arcs,
+                row(self.require, self.forbid, None, close),
+                margin=20,
+            )
+        )
+        self.resize(640, 680)
+        self.arcs.itemSelectionChanged.connect(self._enable)
+        self._enable()
+
+    def show_snapshot(self, snapshot: Snapshot | None) -> None:
+        shown = (snapshot.alternatives, snapshot.network.arcs) if snapshot else (None, ())
+        if shown == self._shown:
+            return
+        chosen, self._shown = self._chosen, shown
+        found, drawn = shown[0] or Alternatives((), {}), shown[1]
+        self.purpose.setText(_MEANING if shown[0] else _NONE)
+        self.networks.fill([(_percent(p), _changes(drawn, arcs)) for arcs, p in found.networks])
+        shares = found.arc_posteriors
+        # Qt would move the selection to some other arc when its line goes.
+        self.arcs.selectionModel().clear()
+        self._arcs = tuple(sorted(shares, key=lambda arc: (round(abs(shares[arc] - 0.5), 4), arc)))
+        self.arcs.fill([(_percent(shares[arc]), " → ".join(arc)) for arc in self._arcs])
+        if chosen in self._arcs:
+            self.arcs.selectRow(self._arcs.index(chosen))
+
+    @property
+    def _chosen(self) -> tuple[str, str] | None:
+        return None if (line := self.arcs.chosen) is None else self._arcs[line]
+
+    def _enable(self) -> None:
+        for each in (self.require, self.forbid):
+            each.setEnabled(self._chosen is not None)
+
+    def _state(self, kind: type[Require | Forbid]) -> None:
+        if arc := self._chosen:
+            self._send(Edit(add=(kind(*arc),)))
+
+
+def _percent(share: float) -> str:
+    """Rounding never makes an arc look certain, or impossible."""
+    if 0.9995 <= share < 1 - 1e-9:
+        return "> 99.9%"
+    return "< 0.1%" if share < 0.0005 else f"{share:.1%}"
+
+
+def _changes(drawn: NamedArcs, arcs: NamedArcs) -> str:
+    kinds = {"with": set(arcs) - set(drawn), "without": set(drawn) - set(arcs)}
+    parts = [
+        f"{kind} {', '.join(map(' → '.join, sorted(some)))}" for kind, some in kinds.items() if some
+    ]
+    return "; ".join(parts) or "the same"

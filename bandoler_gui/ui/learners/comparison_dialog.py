@@ -1,0 +1,147 @@
+"""Runs several learners on the study's rows and statements, and sets their results side by side."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
+
+from bandoler_gui.study.commands import SetLearner
+from bandoler_gui.study.messages import (
+    Activity,
+    Compare,
+    Compared,
+    Crashed,
+    Event,
+    Refused,
+    Request,
+    Transport,
+)
+from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, MOST_HELD_OUT
+from bandoler_gui.study.settings import LEARNER_NAMES, Settings
+from bandoler_gui.ui.learners.comparison_results import ComparisonResults
+from bandoler_gui.ui.learners.parameter_pages import ParameterPages
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import button, column, row
+
+# Quick ones, of different kinds.
+_TICKED = ("lattice", "hc", "chow-liu", "k2")
+_LIST_WIDTH = 170
+
+
+class ComparisonDialog(QDialog):
+    """It gives its requests to `send`, and must be given each event of the engine, by `take`."""
+
+    def __init__(
+        self, parent: QWidget | None, settings: Settings, send: Callable[[Request], None]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Compare learners")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._send = send
+        self._awaited: Compare | None = None
+        self._is_stopping = False
+        self.learners = _learner_list(settings.learner)
+        self.pages, self._about = ParameterPages(settings), label(look="heading")
+        self.held_out = QSpinBox(maximum=round(100 * MOST_HELD_OUT), suffix="% of the rows")
+        self.held_out.setValue(round(100 * DEFAULT_HELD_OUT))
+        self.held_out.setAccessibleName("Rows kept for testing")
+        self.start = button("Compare", self._compare, "primary")
+        self.stop = button("Stop", self._cancel)
+        self.use = button("Go on with this learner", self._switch)
+        self.status, self.error = label(look="muted"), label(look="error")
+        self.results = ComparisonResults()
+        self._lay_out()
+        self.learners.currentTextChanged.connect(self._describe)
+        self.learners.itemChanged.connect(self._enable)
+        self.pages.changed.connect(self._enable)
+        self.results.table.itemSelectionChanged.connect(self._enable)
+        self.finished.connect(self._cancel)
+        self.learners.setCurrentRow(0)
+        self._enable()
+
+    def take(self, event: Event) -> None:
+        if self._awaited is None:
+            return
+        match event:
+            case Activity(_, busy) if busy:
+                self.status.setText(f"{busy}…")
+            case Compared(request, comparison) if request == self._awaited:
+                self.results.show_comparison(comparison)
+                self._end()
+            case Refused(request, error) if request == self._awaited:
+                self._end("" if self._is_stopping else str(error))
+            case Crashed():
+                self._end("The learner stopped unexpectedly.")
+
+    def _lay_out(self) -> None:
+        purpose = (
+            "Each ticked learner starts afresh on your rows, under your statements. "
+            "Your own network stays as it is."
+        )
+        testing = row(label("Test on", wrap=False), self.held_out, self.start, self.stop)
+        testing.addWidget(self.status, 1)
+        work = column(self._about, self.pages, testing, self.error, self.results, spacing=10)
+        work.setStretchFactor(self.results, 1)
+        body = row(self.learners, work, spacing=16)
+        closing = row(None, self.use, button("Close", self.reject))
+        self.setLayout(column(label(purpose, "muted"), body, closing, margin=20, spacing=12))
+        self.start.setDefault(True)
+        self.resize(980, 640)
+
+    @property
+    def _ticked(self) -> list[str]:
+        items = map(self.learners.item, range(self.learners.count()))
+        return [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+
+    def _describe(self, learner: str) -> None:
+        self._about.setText(f"{learner}: {LEARNER_NAMES[learner]}")
+        self.pages.turn_to(learner)
+
+    def _enable(self) -> None:
+        problem = next(filter(None, (self.pages.forms[n].problem() for n in self._ticked)), "")
+        is_running = self._awaited is not None
+        self.start.setEnabled(bool(self._ticked) and not (problem or is_running))
+        self.stop.setEnabled(is_running)
+        self.use.setEnabled(self.results.chosen is not None and not is_running)
+        self._complain(problem)
+
+    def _complain(self, problem: str) -> None:
+        self.error.setText(problem)
+        self.error.setVisible(bool(problem))
+
+    def _compare(self) -> None:
+        entrants = tuple(map(self.pages.entrant, self._ticked))
+        self._awaited = Compare(entrants, self.held_out.value() / 100)
+        self.status.setText("Waiting for the learner…")
+        self._enable()
+        self._send(self._awaited)
+
+    def _cancel(self) -> None:
+        if self._awaited is not None:
+            self._is_stopping = True
+            self._send(Transport.CANCEL_COMPARING)
+
+    def _end(self, problem: str = "") -> None:
+        self._awaited, self._is_stopping = None, False
+        self.status.clear()
+        self._enable()
+        if problem:
+            self._complain(problem)
+
+    def _switch(self) -> None:
+        if (outcome := self.results.chosen) is not None:
+            self._send(SetLearner(outcome.entrant.learner, outcome.entrant.parameters))
+            self.accept()
+
+
+def _learner_list(current: str) -> QListWidget:
+    """The study's own learner is first, so that the others' arcs are set against its."""
+    learners = QListWidget()
+    learners.setAccessibleName("Learners")
+    learners.setProperty("look", "boxed")
+    learners.setFixedWidth(_LIST_WIDTH)
+    for name in dict.fromkeys([current, *LEARNER_NAMES]):
+        item, is_ticked = QListWidgetItem(name, learners), name in (current, *_TICKED)
+        item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+        item.setToolTip(LEARNER_NAMES[name])
+    return learners
