@@ -1,20 +1,91 @@
-"""The built-in example: a synthetic clinic, and knowledge with one wrong belief."""
+"""The built-in examples: synthetic rows, sampled from invented networks."""
 
+import csv
+import io
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from bandoler_gui.data.options import ColumnOptions, ImportOptions
 from bandoler_gui.data.table import Table
+from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.formats.knowledge_file import read_knowledge
 from bandoler_gui.formats.network_files import read_network
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.sampling import sample
 from bandoler_gui.resources import resource_path
+from bandoler_gui.study.messages import Open
+from bandoler_gui.study.settings import Settings
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    summary: str
+    # The networks that rule its world one after another, each with its number of rows.
+    eras: tuple[tuple[str, int], ...]
+    knowledge_file: str
+    settings: Settings = field(default_factory=Settings)
+
+    def table(self) -> Table:
+        random = np.random.default_rng(0)
+        networks = [(read_network(resource_path("examples", n)), rows) for n, rows in self.eras]
+        codes = np.hstack([sample(network, rows, random) for network, rows in networks])
+        return Table.from_codes(networks[0][0].variables, codes, title=self.title)
+
+    def knowledge(self) -> Knowledge:
+        return read_knowledge(resource_path("examples", self.knowledge_file))
+
+    def written_to(self, folder: Path) -> Open:
+        """Write its rows as a table, and return the request that opens that."""
+        table, text, path = self.table(), io.StringIO(), folder / f"{self.title}.csv"
+        variables = table.schema.variables
+        cells = (
+            np.array(v.states)[codes] for v, codes in zip(variables, table.block.codes, strict=True)
+        )
+        csv.writer(text).writerows(
+            [table.schema.names, *zip(*(c.tolist() for c in cells), strict=True)]
+        )
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BandolerError(f"{folder} cannot be written: {error.strerror}.") from None
+        write_atomically(path, text.getvalue().encode())
+        importing = ImportOptions(
+            columns={v.name: ColumnOptions(order=v.states) for v in variables}
+        )
+        return Open((path,), replace(self.settings, importing=importing), self.knowledge())
+
 
 EXAMPLE_TITLE = "Chest clinic (synthetic)"
 EXAMPLE_ROWS = 6000
+CLINIC = Example(
+    EXAMPLE_TITLE,
+    "12 variables. One of the statements is wrong: see how the data point it out.",
+    (("clinic.bif", EXAMPLE_ROWS),),
+    "clinic.knowledge",
+)
+RIVER = Example(
+    "River health (synthetic)",
+    "30 variables in four tiers, from land use to fish. Try searching and focusing.",
+    (("river.bif", 12_000),),
+    "river.knowledge",
+)
+BOTTLING = Example(
+    "Bottling line (synthetic)",
+    "10 variables, played in order. Midway the line is rebuilt: see the change being noticed.",
+    (("bottling-before.bif", 5000), ("bottling-after.bif", 7000)),
+    "bottling.knowledge",
+    Settings(in_order=True),
+)
+EXAMPLES = (CLINIC, RIVER, BOTTLING)
 
 
 def example_table() -> Table:
-    network = read_network(resource_path("examples", "clinic.bif"))
-    return Table.from_codes(network.variables, sample(network, EXAMPLE_ROWS), title=EXAMPLE_TITLE)
+    return CLINIC.table()
 
 
 def example_knowledge() -> Knowledge:
-    return read_knowledge(resource_path("examples", "clinic.knowledge"))
+    return CLINIC.knowledge()

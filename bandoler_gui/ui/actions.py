@@ -5,12 +5,11 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QMenu
 
-from bandoler_gui.ui.icons import icon
+from bandoler_gui.ui.icons import set_icon
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME
 
 
 def _always(study: RemoteStudy) -> bool:
@@ -58,13 +57,27 @@ class Spec:
     enabled: Callable[[RemoteStudy], bool]
     icon: str = ""
     tip: str = ""
+    checkable: bool = False
+
+    @property
+    def plain_text(self) -> str:
+        return self.text.replace("&", "").removesuffix("…")
+
+
+@dataclass(frozen=True)
+class Submenu:
+    """Its owner fetches it by name, and fills it."""
+
+    name: str
+    text: str
 
 
 # None stands for a separator.
-MENUS: dict[str, tuple[Spec | None, ...]] = {
+MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
     "&File": (
         Spec("open", "&Open…", "Ctrl+O", _always, "open", "Open a table, project or network"),
-        Spec("example", "Open the e&xample", "", _always),
+        Submenu("recent", "Open &recent"),
+        Submenu("examples", "Open an e&xample"),
         Spec("follow", "&Follow a growing file…", "Ctrl+Shift+O", _always),
         Spec("add_rows", "&Add more rows…", "Ctrl+Shift+A", _editable),
         Spec("import", "&Import options…", "Ctrl+I", _from_files),
@@ -73,10 +86,10 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
         Spec("save_as", "Sa&ve as…", "Ctrl+Shift+S", _editable),
         None,
         Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", _editable),
-        Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", _stated),
         None,
         Spec("export_network", "Export the &network…", "Ctrl+E", _shown),
-        Spec("export_picture", "Export the &picture (PNG)…", "Ctrl+Shift+E", _shown),
+        Spec("export_picture", "Export the &picture…", "Ctrl+Shift+E", _shown),
+        Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", _stated),
         None,
         Spec("close", "&Close", "Ctrl+W", _closable),
         Spec("quit", "&Quit", "Ctrl+Q", _always),
@@ -84,6 +97,12 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
     "&Edit": (
         Spec("undo", "&Undo", "Ctrl+Z", _undoable, "undo", "Undo"),
         Spec("redo", "&Redo", "Ctrl+Shift+Z Ctrl+Y", _redoable, "redo", "Redo"),
+        None,
+        Spec("find", "&Find a variable", "Ctrl+F", _shown, "find", "Find a variable"),
+        Spec("select_all", "Select &all variables", "Ctrl+A", _shown),
+        Spec("pin", "&Pin or unpin the selection", "Ctrl+P", _shown),
+        None,
+        Spec("copy_picture", "&Copy the picture", "Ctrl+Shift+C", _shown),
     ),
     "&Knowledge": (
         Spec("compose", "&New statement…", "Ctrl+N", _editable),
@@ -107,9 +126,31 @@ MENUS: dict[str, tuple[Spec | None, ...]] = {
         None,
         Spec("tidy", "&Tidy", "Ctrl+T", _shown, "tidy", "Tidy the variables you have not placed"),
         Spec("tidy_all", "Tidy &all, even those I placed", "Ctrl+Shift+T", _shown),
+        Spec("bands", "Tiers as ba&nds", "", _always, checkable=True),
+        None,
+        Spec("blanket", "Only the selection's Markov &blanket", "Ctrl+B", _shown),
+        Spec("ancestors", "Only its an&cestors", "Ctrl+U", _shown),
+        Spec("descendants", "Only its &descendants", "Ctrl+D", _shown),
+        Spec("show_all", "&Show all variables", "Ctrl+Shift+B", _shown),
+        None,
+        Submenu("panels", "&Panels"),
+        Submenu("theme", "T&heme"),
+    ),
+    "&Go": (
+        Spec("to_network", "To the &network", "Ctrl+1", _shown),
+        Spec("to_variables", "To the &variables", "Ctrl+2", _shown),
+        Spec("to_knowledge", "To the &knowledge", "Ctrl+3", _editable),
+        Spec("to_inbox", "To the &inbox", "Ctrl+4", _editable),
+        Spec("to_inspector", "To the in&spector", "Ctrl+5", _shown),
+        Spec("to_notice", "To the &message", "Ctrl+6", _always),
+    ),
+    "&Help": (
+        Spec("tour", "Guided &tour", "", _always),
+        Spec("keys", "&Keys and gestures", "F1", _always),
+        Spec("about", "&About BANDOLER", "", _always),
     ),
 }
-_SPECS = {spec.name: spec for specs in MENUS.values() for spec in specs if spec}
+SPECS = {spec.name: spec for specs in MENUS.values() for spec in specs if isinstance(spec, Spec)}
 
 
 class Actions(QObject):
@@ -118,12 +159,15 @@ class Actions(QObject):
     def __init__(self, window: QMainWindow, study: RemoteStudy) -> None:
         super().__init__(window)
         self._study = study
-        self._actions = {name: _action(spec, window) for name, spec in _SPECS.items()}
-        self._play, self._pause = icon("play", THEME.accent), icon("pause", THEME.accent)
+        self._actions = {name: _action(spec, window) for name, spec in SPECS.items()}
+        self._menus: dict[str, QMenu] = {}
         for title, specs in MENUS.items():
             menu = window.menuBar().addMenu(title)
             for spec in specs:
-                if spec:
+                if isinstance(spec, Submenu):
+                    self._menus[spec.name] = QMenu(spec.text, menu)
+                    menu.addMenu(self._menus[spec.name])
+                elif spec:
                     menu.addAction(self[spec.name])
                 else:
                     menu.addSeparator()
@@ -133,6 +177,9 @@ class Actions(QObject):
     def __getitem__(self, name: str) -> QAction:
         return self._actions[name]
 
+    def menu(self, name: str) -> QMenu:
+        return self._menus[name]
+
     def bind(self, handlers: Mapping[str, Callable[[], object]]) -> None:
         for name, action in self._actions.items():
             action.triggered.connect(lambda _=False, handler=handlers[name]: handler())
@@ -140,27 +187,31 @@ class Actions(QObject):
     def _follow(self) -> None:
         study = self._study
         for name, action in self._actions.items():
-            action.setEnabled(_SPECS[name].enabled(study))
+            action.setEnabled(SPECS[name].enabled(study))
         text = "&Pause" if study.activity.running else "&Learn"
         self["learn"].setText(text)
-        self["learn"].setIcon(self._pause if study.activity.running else self._play)
+        set_icon(self["learn"], "pause" if study.activity.running else "play", "accent")
         if snapshot := study.snapshot:
             for name, what in (("undo", snapshot.undo), ("redo", snapshot.redo)):
-                self[name].setToolTip(_tip(_SPECS[name], f": {what}" if what else ""))
+                self[name].setToolTip(_tip(SPECS[name], f": {what}" if what else ""))
 
 
 def _action(spec: Spec, parent: QObject) -> QAction:
     action = QAction(spec.text, parent)
     action.setShortcuts([QKeySequence(keys) for keys in spec.keys.split()])
+    action.setCheckable(spec.checkable)
     if spec.icon:
-        action.setIcon(icon(spec.icon))
+        set_icon(action, spec.icon)
         action.setIconVisibleInMenu(False)
         action.setToolTip(_tip(spec))
         if spec.text.endswith("…"):
-            action.setIconText(spec.text.replace("&", "").removesuffix("…"))
+            action.setIconText(spec.plain_text)
     return action
 
 
+def shortcut_text(spec: Spec) -> str:
+    return QKeySequence(spec.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 def _tip(spec: Spec, detail: str = "") -> str:
-    keys = QKeySequence(spec.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText)
-    return rich(f"{spec.tip}{detail} ({keys})")
+    return rich(f"{spec.tip}{detail} ({shortcut_text(spec)})")

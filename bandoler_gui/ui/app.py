@@ -1,6 +1,7 @@
 """Starts the window."""
 
 import signal
+import sys
 from pathlib import Path
 
 from bandoler_gui.ui.display import check_display
@@ -20,6 +21,7 @@ def run_window(path: Path | None) -> int:
     application.setApplicationName("BANDOLER")
     apply_theme(application)
     window = MainWindow()
+    sys.excepthook = window.fault_reporter
     # Ctrl+C in the terminal asks about unsaved work, as any other way to quit does.
     signal.signal(signal.SIGINT, lambda *_: window.close())
     try:

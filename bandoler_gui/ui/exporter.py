@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.errors import BandolerError
@@ -12,9 +13,10 @@ from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import write_network
 from bandoler_gui.phrases import listed
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.canvas.render import render_png
+from bandoler_gui.ui.canvas.render import PICTURE_KINDS, Picture
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as
+from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.toolbar import progress_text
@@ -29,18 +31,34 @@ _NETWORK_KINDS = {
 
 class Exporter:
     def __init__(
-        self, window: QWidget, study: RemoteStudy, scene: NetworkScene, notice: Notice
+        self, window: QWidget, study: RemoteStudy, scene: NetworkScene, focus: Focus, notice: Notice
     ) -> None:
         self._window = window
         self._study = study
         self._scene = scene
+        self._focus = focus
         self._notice = notice
 
     def export_network(self) -> None:
-        self._export("network", _NETWORK_KINDS, self._write_network)
+        self.export("network", _NETWORK_KINDS, self._write_network)
 
     def export_picture(self) -> None:
-        self._export("picture", {".png": "Picture"}, self._write_picture)
+        self.export("picture", PICTURE_KINDS, self._write_picture)
+
+    def copy_picture(self) -> None:
+        if snapshot := self._study.snapshot:
+            png = Picture(snapshot, (self._scene, self._focus)).png()
+            QGuiApplication.clipboard().setImage(QImage.fromData(png))
+            self._notice.tell("Copied the picture. You can paste it into a document or a slide.")
+
+    def export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
+        ask_to_write_as(
+            self._window,
+            f"Export the {what}",
+            kinds,
+            suggested_stem(self._study, kinds),
+            lambda path: self._write(what, write, path),
+        )
 
     def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         network, placed = snapshot.network, self._scene.placement.positions
@@ -51,17 +69,8 @@ class Exporter:
         return notes
 
     def _write_picture(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
-        write_atomically(path, render_png(snapshot, self._scene.placement.positions))
+        write_atomically(path, Picture(snapshot, (self._scene, self._focus)).as_file(path))
         return ()
-
-    def _export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
-        ask_to_write_as(
-            self._window,
-            f"Export the {what}",
-            kinds,
-            suggested_stem(self._study, kinds),
-            lambda path: self._write(what, write, path),
-        )
 
     def _write(self, what: str, write: Writer, path: Path) -> None:
         snapshot = self._study.snapshot

@@ -1,14 +1,23 @@
 """What the expert is looking at, shared by the canvas and the panels."""
 
+from collections.abc import Iterable, Sequence
+
 from PySide6.QtCore import QObject, Signal
 
 from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.ui.canvas.displays import Bars, Overlay
+from bandoler_gui.ui.canvas.kin import Circle
 
 
 class Focus(QObject):
+    # The selection or the prompt changed.
     changed = Signal()
     # The selection was made away from the canvas, which should bring it into view.
     sought = Signal()
+    # The overlay, the paths, the bars or the circle changed.
+    redisplayed = Signal()
+    # With a variable, one of its states, and whether Shift was held.
+    state_clicked = Signal(object, object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -16,6 +25,10 @@ class Focus(QObject):
         self.names: tuple[str, ...] = ()
         # The prompt whose place is lit on the canvas.
         self.prompt: Prompt | None = None
+        self.overlay: Overlay | None = None
+        self.paths: tuple[tuple[str, ...], ...] = ()
+        self.bars: Bars | None = None
+        self.circle: Circle | None = None
 
     def select(self, *names: str) -> None:
         if names != self.names:
@@ -34,3 +47,32 @@ class Focus(QObject):
         if prompt != self.prompt:
             self.prompt = prompt
             self.changed.emit()
+
+    def show_overlay(self, overlay: Overlay | None) -> None:
+        """Mark how another network differs from this one. None takes the marks away."""
+        if overlay != self.overlay:
+            self.overlay = overlay
+            self.redisplayed.emit()
+
+    def show_paths(self, paths: Iterable[Sequence[str]]) -> None:
+        """Bring out these chains of variables, whichever way their arcs point."""
+        if (chains := tuple(map(tuple, paths))) != self.paths:
+            self.paths = chains
+            self.redisplayed.emit()
+
+    def show_bars(self, bars: Bars | None) -> None:
+        """Show a distribution in each variable. None goes back to names alone."""
+        if bars is not self.bars:
+            self.bars = bars
+            self.redisplayed.emit()
+
+    def narrow(self, circle: Circle | None) -> None:
+        """Show only some variables and their kin. None shows all."""
+        if circle != self.circle:
+            self.circle = circle
+            self.redisplayed.emit()
+
+    def clear(self) -> None:
+        self.overlay, self.paths, self.bars, self.circle = None, (), None, None
+        self.select()
+        self.redisplayed.emit()

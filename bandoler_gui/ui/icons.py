@@ -1,8 +1,11 @@
-"""Line icons, drawn in the theme's colours."""
+"""Line icons, drawn in the theme's colours and sharp at any pixel density."""
 
-from PySide6.QtCore import QByteArray, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from functools import cache
+
+from PySide6.QtCore import QByteArray, QObject, Qt
+from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QAbstractButton
 
 from bandoler_gui.ui.theme import THEME
 
@@ -28,6 +31,7 @@ _PATHS = {
     "zoom_out": "M5 12h14",
     "fit": "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
     "tidy": "M9 3h6v5H9zM2 16h7v5H2zM15 16h7v5h-7zM11 8l-5 8M13 8l5 8",
+    "find": _ring(10.5, 10.5, 6.5) + "M15.5 15.5L21 21",
     "dismiss": "M6 6l12 12M18 6L6 18",
     "table": "M3 4h18v16H3zM3 9h18M3 14.5h18M9 4v16M15 4v16",
     "network": _ring(5, 5.5, 3) + _ring(19, 5.5, 3) + _ring(12, 18.5, 3)
@@ -35,11 +39,36 @@ _PATHS = {
 }  # fmt: skip
 
 
-def icon(name: str, colour: str = THEME.ink) -> QIcon:
+# An icon of 18 at 100%, 125%, 150%, 175%, 200% and 300%, and the start page's and window's.
+_SIZES = (18, 23, 27, 32, 36, 54, 72, 128)
+
+
+def icon(name: str, colour: str = "") -> QIcon:
+    return _icon(name, colour or THEME.ink, THEME.faint)
+
+
+def set_icon(target: QAction | QAbstractButton, name: str, role: str = "ink") -> None:
+    """An icon that follows the theme. `role` names one of the theme's colours."""
+    if target.property("drawing") != (drawing := f"{name} {role}"):
+        target.setProperty("drawing", drawing)
+        target.setIcon(icon(name, getattr(THEME, role)))
+
+
+def redraw_icons(window: QObject) -> None:
+    targets: list[QAction | QAbstractButton]
+    targets = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
+    for target in targets:
+        if drawing := target.property("drawing"):
+            name, role = drawing.split()
+            target.setIcon(icon(name, getattr(THEME, role)))
+
+
+@cache
+def _icon(name: str, colour: str, disabled: str) -> QIcon:
     result = QIcon()
-    for size in (18, 36, 96):
+    for size in _SIZES:
         result.addPixmap(_drawn(name, colour, size))
-        result.addPixmap(_drawn(name, THEME.faint, size), QIcon.Mode.Disabled)
+        result.addPixmap(_drawn(name, disabled, size), QIcon.Mode.Disabled)
     return result
 
 

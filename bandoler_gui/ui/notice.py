@@ -3,14 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.ui.icons import icon
 from bandoler_gui.ui.offers import Offer, Offers
 from bandoler_gui.ui.text import label, shortened
-from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling, set_look, tool_button
+from bandoler_gui.ui.widgets import Panel, button, column, dismiss_button, row, scrolling, set_look
 
 _MAX_WIDTH = 680
 _MARGIN = 12
@@ -33,13 +32,11 @@ class Notice(Panel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = button("", lambda: self._on_offer and self._on_offer())
         self.offers = Offers()
-        dismiss = QAction(icon("dismiss"), "Dismiss", self)
-        dismiss.triggered.connect(self.hide)
         opening = row(self.message, self.offer)
         opening.setStretch(0, 1)
         self._body = Panel("clear")
         self._body.setLayout(column(opening, self.offers))
-        self._dismiss = tool_button(dismiss)
+        self._dismiss = dismiss_button("Dismiss", self.hide)
         area = scrolling(self._body)
         area.setProperty("look", "clear")
         area.viewport().setAutoFillBackground(False)
@@ -67,6 +64,19 @@ class Notice(Panel):
     ) -> None:
         self._present(str(problem), "alert notice", offer, offers)
 
+    def attend(self) -> None:
+        """Take the keys, if there is a message."""
+        buttons = [each for each in self.findChildren(QAbstractButton) if each.isVisible()]
+        if buttons:
+            self._timer.stop()
+            min(buttons, key=lambda each: each is self._dismiss).setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.hide()
+        else:
+            super().keyPressEvent(event)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # The body's true height is known only once its new lines have been laid out.
         cause = QEvent.Type.Resize if watched is self._host else QEvent.Type.LayoutRequest
@@ -87,6 +97,7 @@ class Notice(Panel):
         self.show()
         self.raise_()
         self._place()
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.message.text()))
 
     def _place(self) -> None:
         width, side = min(_MAX_WIDTH, self._host.width() - 40), self._dismiss.sizeHint()

@@ -11,6 +11,7 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import SetPrior
+from bandoler_gui.study.example import CLINIC, Example
 from bandoler_gui.study.messages import AddRows, Open, Transport, is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import OPENABLE, TABLES, ask_to_read
@@ -25,9 +26,16 @@ from bandoler_gui.ui.stating.desk import Desk
 
 class Opener:
     def __init__(
-        self, window: QWidget, project: Project, knowledge: KnowledgeFiles, desk: Desk
+        self,
+        window: QWidget,
+        project: Project,
+        knowledge: KnowledgeFiles,
+        desk: Desk,
+        examples: Path,
     ) -> None:
+        """`examples` is the folder to which their tables are written."""
         self._window = window
+        self._examples = examples
         self._study = study = desk.study
         self._project = project
         self._knowledge = knowledge
@@ -86,8 +94,14 @@ class Opener:
         else:
             self._desk.offer_structure(paths[0])
 
-    def open_example(self) -> None:
-        self._open(Open())
+    def open_example(self, example: Example = CLINIC) -> None:
+        try:
+            # The engine has the clinic built in.
+            request = Open() if example is CLINIC else example.written_to(self._examples)
+        except BandolerError as error:
+            self._notice.warn(error)
+            return
+        self._project.before_losing(lambda: self._study.open_example(request))
 
     def reopen(self, settings: Settings) -> None:
         """Start again from the first row, with the statements in force."""
@@ -182,7 +196,7 @@ class Opener:
             self.open_files(path)
 
     def _play_example(self, request: Open) -> None:
-        if request == Open():
+        if self._study.is_example and not self._study.continues:
             self._study.send(Transport.PLAY)
 
 

@@ -87,6 +87,8 @@ class RemoteStudy(QObject):
         self.layout = Layout()
         # The study is the last one begun again, with its statements, and not another.
         self.continues = False
+        # It is one of the built-in examples, and not a project made from one.
+        self.is_example = False
         # The last opening was cancelled by the expert.
         self.cancelled = False
         # As of the last crash: how the rows were being played, and the edits that it swallowed.
@@ -97,6 +99,7 @@ class RemoteStudy(QObject):
         self.lost = False
         self.engine = Engine()
         self._opening: list[Open] = []
+        self._example: Open | None = None
         self._awaited: list[tuple[Request, Reply]] = []
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
@@ -113,7 +116,8 @@ class RemoteStudy(QObject):
     @property
     def home(self) -> Path:
         """The file that others are named after, and looked for beside."""
-        return self.project or next(iter(self.source.paths), Path.cwd() / "example")
+        table = next(iter(self.source.paths), Path.cwd() / "example")
+        return self.project or (Path.cwd() / table.name if self.is_example else table)
 
     @property
     def is_opening(self) -> bool:
@@ -140,6 +144,11 @@ class RemoteStudy(QObject):
             self.source = replace(self.source, paths=self.source.paths + request.paths)
         elif request is Transport.PLAY or request is Transport.TO_END:
             self._transport = request
+
+    def open_example(self, request: Open) -> None:
+        """Its statements are its own, and do not come from the study that is open."""
+        self._example = request
+        self.send(request)
 
     def ask(self, command: Command | Suggest | Save, reply: Reply) -> None:
         self._awaited.append((command, reply))
@@ -209,12 +218,15 @@ class RemoteStudy(QObject):
 
     def _take_origin(self, request: Open, snapshot: Snapshot, layout: Layout) -> None:
         file = next(filter(is_project_file, request.paths), None)
-        self.source, self.layout, self.continues = request, layout, request.knowledge is not None
+        if is_example := request == self._example:
+            self._example = None
+        self.source, self.layout = request, layout
+        self.continues = request.knowledge is not None and not is_example
         same_rows = layout.rows in (None, snapshot.total_rows)
         if file is not None and layout.tables is not None and same_rows:
             self.source = Open(layout.tables, snapshot.settings, follow=layout.follow)
         if not self.continues:
-            self.project = file
+            self.project, self.is_example = file, is_example
 
     def _shows(self, edit: Edit) -> bool:
         """A snapshot shows an edit a little before its answer comes."""

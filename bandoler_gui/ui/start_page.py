@@ -1,15 +1,18 @@
 """The page that is shown while no study is open."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QWidget
+from collections.abc import Callable
+from functools import partial
 
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+
+from bandoler_gui.study.example import EXAMPLES, Example
 from bandoler_gui.ui.actions import Actions
-from bandoler_gui.ui.icons import icon
+from bandoler_gui.ui.icons import set_icon
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets import Panel, Part, button, column, row, scrolling
 
 _STEPS = (
     ("1  Watch", "The network takes shape as the rows are read."),
@@ -19,30 +22,38 @@ _STEPS = (
 
 
 class StartPage(QWidget):
-    def __init__(self, study: RemoteStudy, actions: Actions, resume: ResumePanel) -> None:
+    def __init__(
+        self,
+        study: RemoteStudy,
+        actions: Actions,
+        resume: ResumePanel,
+        open_example: Callable[[Example], object],
+    ) -> None:
         super().__init__()
         self._study = study
         self.resume = resume
         self.open = button("Open a table or project…", actions["open"].trigger, "primary")
-        self.example = button("Try the example", actions["example"].trigger, "primary")
+        self.open.setMinimumHeight(34)
+        self.examples = [
+            button(it.title, partial(open_example, it), "bold link") for it in EXAMPLES
+        ]
+        self.example = self.examples[0]
         self.cancel = button("Cancel", actions["close"].trigger)
         self._busy_text = label(wrap=False)
         self._busy = self._busy_row()
 
-        own = _card(
-            "table",
-            "Your own data",
-            "Open or drop a table, such as CSV or Excel, with a row for each case. Networks "
-            "from other tools open for viewing.",
-            self.open,
+        about = label(
+            "Open or drop a table, such as CSV or Excel, with a row for each case and a column for "
+            "each variable. You can check how it is read before anything is learned.\n\n"
+            "Networks from other tools open for viewing.",
+            "muted",
         )
-        example = _card(
-            "network",
-            "Chest clinic (synthetic)",
-            "Invented patients, and a few statements about them. One statement is wrong: "
-            "see how the data point it out.",
-            self.example,
-        )
+        own = _card("table", "Your own data", about, None, self.open)
+        offers = [
+            column(link, label(each.summary, "muted"), spacing=0)
+            for link, each in zip(self.examples, EXAMPLES, strict=True)
+        ]
+        example = _card("network", "Try an example", *offers)
         steps = row(spacing=24)
         for title, text in _STEPS:
             steps.addLayout(
@@ -66,6 +77,7 @@ class StartPage(QWidget):
 
     def _busy_row(self) -> QWidget:
         bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        bar.setAccessibleName("Opening")
         bar.setFixedHeight(6)
         busy = QWidget()
         patience = label("The very first start can take a minute; later ones are quick.", "muted")
@@ -82,13 +94,17 @@ class StartPage(QWidget):
         self._busy_text.setText(f"{self._study.activity.busy or 'Getting ready'}…")
 
 
-def _card(icon_name: str, title: str, text: str, action: QPushButton) -> QWidget:
-    emblem = QLabel()
-    emblem.setPixmap(icon(icon_name, THEME.accent).pixmap(36, 36))
-    body = label(text, "muted")
-    body.setAlignment(Qt.AlignmentFlag.AlignTop)
-    action.setMinimumHeight(34)
+def _card(icon_name: str, title: str, *parts: Part) -> QWidget:
+    emblem = QToolButton()
+    emblem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    emblem.setAccessibleName(title)
+    emblem.setProperty("look", "small")
+    emblem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    emblem.setIconSize(QSize(32, 32))
+    set_icon(emblem, icon_name, "accent")
     card = Panel("card")
     card.setFixedWidth(370)
-    card.setLayout(column(emblem, label(title, "title"), body, action, margin=24, spacing=12))
+    card.setLayout(
+        column(row(emblem, label(title, "title"), spacing=12), *parts, margin=22, spacing=12)
+    )
     return card

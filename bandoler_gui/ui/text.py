@@ -31,3 +31,12 @@ def caption(text: str) -> str:
 
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.splitlines())
+
+
+def percent(chance: float) -> str:
+    """Rounding must not make the unlikely look impossible."""
+    return "<0.1%" if 0 < chance < 5e-4 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"

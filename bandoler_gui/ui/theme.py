@@ -1,12 +1,14 @@
 """The colours and type of widgets, plots and canvas."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
 
-@dataclass(frozen=True)
+@dataclass
 class Theme:
     """The hues follow Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
@@ -27,12 +29,49 @@ class Theme:
     good: str = "#00805e"
     ban: str = "#a8487f"
     hidden: str = "#7a5c00"
+    trace: str = "#7cc4f0"
+    bands: tuple[str, str] = ("#edf3f9", "#f3f1ea")
     series: tuple[str, ...] = (
         "#a9d5f0", "#0072b2", "#e69f00", "#009e73", "#cc79a7", "#f0e442", "#d55e00", "#8a94a0",
     )  # fmt: skip
 
 
-THEME = Theme()
+LIGHT = Theme()
+DARK = Theme(
+    window="#14181d", surface="#1e242b", canvas="#171c22", line="#38424d", ink="#e6ebf0",
+    muted="#a4b0bd", faint="#687482", arc="#8d9bad", accent="#56b4e9", accent_dark="#8acdf3",
+    accent_wash="#1c3a4f", warning="#f2a33c", warning_glow="#8a5c14", warning_wash="#3a2c14",
+    good="#3fc79f", ban="#e08fbd", hidden="#e3d65a", trace="#2277ad", bands=("#1c2630", "#252622"),
+)  # fmt: skip
+# The colours in force. They change in place, so read them when painting, and keep none.
+THEME = replace(LIGHT)
+
+
+@contextmanager
+def light_colours() -> Iterator[None]:
+    """For what is drawn to be printed or passed on."""
+    before = replace(THEME)
+    vars(THEME).update(vars(LIGHT))
+    try:
+        yield
+    finally:
+        vars(THEME).update(vars(before))
+
+
+def in_force(colour: str) -> str:
+    """What a colour that was taken from either theme has become."""
+    roles = (role for theme in (LIGHT, DARK) for role, it in vars(theme).items() if it == colour)
+    return str(vars(THEME).get(next(roles, ""), colour))
+
+
+def blend(start: QColor, end: QColor, share: float) -> QColor:
+    ends = (
+        (start.redF(), end.redF()),
+        (start.greenF(), end.greenF()),
+        (start.blueF(), end.blueF()),
+    )
+    red, green, blue = (first + share * (last - first) for first, last in ends)
+    return QColor.fromRgbF(red, green, blue)
 
 
 def ink_on(fill: str) -> str:
@@ -50,8 +89,10 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
     return result
 
 
-def apply_theme(application: QApplication) -> None:
-    application.setStyle("Fusion")
+def apply_theme(application: QApplication, theme: Theme = LIGHT) -> None:
+    vars(THEME).update(vars(theme))
+    if not application.styleSheet():
+        application.setStyle("Fusion")
     application.setPalette(_palette(THEME))
     application.setStyleSheet(_style_sheet(THEME))
 
@@ -61,7 +102,8 @@ def _palette(theme: Theme) -> QPalette:
     palette = QPalette(QColor(theme.surface), QColor(theme.window))
     for colour, roles in (
         (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.HighlightedText)),
-        (theme.surface, (role.Base, role.Button)),
+        (theme.surface, (role.Base, role.Button, role.ToolTipBase)),
+        (theme.window, (role.AlternateBase,)),
         (theme.accent_wash, (role.Highlight,)),
         (theme.accent, (role.Accent, role.Link)),
         (theme.muted, (role.PlaceholderText,)),
@@ -78,6 +120,8 @@ def _style_sheet(t: Theme) -> str:
     QToolTip {{ background: {t.surface}; color: {t.ink}; border: 1px solid {t.line};
         padding: 4px; }}
     QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+    QCheckBox::indicator:unchecked, QAbstractItemView::indicator:unchecked {{
+        background: {t.surface}; border: 1px solid {t.faint}; border-radius: 2px; }}
     QMenuBar {{ background: {t.surface}; }}
     QMenuBar::item:selected {{ background: {t.accent_wash}; }}
     QToolBar {{ background: {t.surface}; border: 0; border-bottom: 1px solid {t.line};
@@ -95,9 +139,11 @@ def _style_sheet(t: Theme) -> str:
     QPushButton[look="primary"]:hover, QPushButton[look="primary"]:focus {{
         background: {t.accent_dark}; }}
     QPushButton[look="primary"]:disabled {{ background: {t.faint}; border-color: {t.faint}; }}
-    QPushButton[look="link"] {{ background: transparent; border: 0; color: {t.accent};
+    QPushButton[look~="link"] {{ background: transparent; border: 0; color: {t.accent};
         padding: 2px 0; text-align: left; }}
-    QPushButton[look="link"]:hover, QPushButton[look="link"]:focus {{ text-decoration: underline; }}
+    QPushButton[look~="link"]:hover, QPushButton[look~="link"]:focus {{
+        text-decoration: underline; }}
+    QPushButton[look="bold link"] {{ font-weight: bold; }}
     QLineEdit[look="entry"] {{ border: 1px solid {t.faint}; border-radius: 5px; padding: 5px; }}
     QLineEdit[look="entry"]:focus {{ border-color: {t.accent}; }}
     QProgressBar {{ background: {t.line}; border: 0; border-radius: 3px; }}
@@ -106,9 +152,12 @@ def _style_sheet(t: Theme) -> str:
     QSlider::handle:horizontal {{ background: {t.accent}; width: 12px; margin: -4px 0;
         border-radius: 6px; }}
     QSlider::handle:horizontal:disabled {{ background: {t.faint}; }}
+    QMainWindow::separator {{ background: {t.line}; width: 1px; height: 1px; }}
+    QToolButton[look="small"] {{ padding: 0; border: 0; }}
     QSplitter::handle {{ background: {t.line}; }}
     QTabWidget::pane {{ border: 0; border-top: 1px solid {t.line}; }}
-    QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 11px 9px 10px 9px;
+    QTabBar {{ background: {t.surface}; qproperty-drawBase: 0; }}
+    QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 5px 9px 8px 9px;
         border-bottom: 2px solid transparent; }}
     QTabBar::tab:disabled {{ color: {t.faint}; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
@@ -143,6 +192,8 @@ def _style_sheet(t: Theme) -> str:
     [look="alert card"] {{ background: {t.surface}; border: 1px solid {t.warning};
         border-radius: 8px; }}
     [look="strip"] {{ background: {t.surface}; border-bottom: 1px solid {t.line}; }}
+    [look="lit strip"] {{ background: {t.accent_wash}; }}
+    [look="ring"] {{ background: transparent; border: 3px solid {t.accent}; border-radius: 6px; }}
     [look="alert strip"] {{ background: {t.warning_wash};
         border-bottom: 1px solid {t.warning_glow}; }}
     [look="notice"] {{ background: {t.accent_wash}; border: 1px solid {t.accent};

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.messages import SetPace
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.actions import Actions
-from bandoler_gui.ui.icons import icon
+from bandoler_gui.ui.actions import SPECS, Actions
+from bandoler_gui.ui.icons import set_icon
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import row, tool_button
@@ -41,6 +41,7 @@ class Toolbar(QToolBar):
         self.pace.setToolTip(rich("How fast Learn plays the rows. It never changes the result."))
         self.pace.valueChanged.connect(self._send_pace)
         self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Rows learned")
         self._bar.setFixedHeight(6)
         self._bar.setMaximumWidth(220)
         self._bar.setMinimumWidth(50)
@@ -105,10 +106,10 @@ def _export_button(actions: Actions) -> QToolButton:
     result = QToolButton()
     result.setText("Export")
     result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    result.setIcon(icon("export"))
+    set_icon(result, "export")
     result.setIconSize(QSize(18, 18))
     result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
     menu = QMenu(result)
-    menu.addActions([actions[f"export_{what}"] for what in ("network", "picture", "knowledge")])
+    menu.addActions([actions[name] for name in SPECS if name.startswith("export_")])
     result.clicked.connect(lambda: menu.popup(result.mapToGlobal(result.rect().bottomLeft())))
     return result

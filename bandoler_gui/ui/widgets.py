@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -15,6 +15,9 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+
+from bandoler_gui.ui.icons import set_icon
+from bandoler_gui.ui.text import rich
 
 # A part of a row or column: a widget, a nested layout, or None for a stretch.
 Part = QWidget | QBoxLayout | None
@@ -58,6 +61,23 @@ def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     if with_text:
         result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return result
+
+
+def dismiss_button(
+    name: str, on_click: Callable[[], object], *, small: bool = False
+) -> QToolButton:
+    result = QToolButton()
+    set_icon(result, "dismiss", "faint" if small else "ink")
+    result.setAccessibleName(name)
+    result.setToolTip(rich(name))
+    result.setCursor(Qt.CursorShape.ArrowCursor)
+    result.clicked.connect(lambda: on_click())
+    if small:
+        result.setProperty("look", "small")
+        result.setIconSize(QSize(12, 12))
+        result.setFixedSize(22, 14)
+        result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return result
 
 

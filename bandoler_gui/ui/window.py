@@ -1,6 +1,7 @@
 """The main window, which joins the actions to the parts that carry them out."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
@@ -8,15 +9,22 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from bandoler_gui.study.commands import Redo, Undo
-from bandoler_gui.study.messages import Transport
+from bandoler_gui.study.example import CLINIC, EXAMPLES
+from bandoler_gui.study.messages import Open, Transport
 from bandoler_gui.ui.actions import Actions
+from bandoler_gui.ui.appearance import Appearance
+from bandoler_gui.ui.canvas.kin import Kin
 from bandoler_gui.ui.exporter import Exporter
+from bandoler_gui.ui.faults import FaultReporter, versions
+from bandoler_gui.ui.help import KeysDialog
 from bandoler_gui.ui.icons import icon
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.opener import Opener
+from bandoler_gui.ui.preferences import Preferences
 from bandoler_gui.ui.projects.autosave import Autosave
 from bandoler_gui.ui.projects.project import Project
+from bandoler_gui.ui.projects.recent_menu import RecentMenu
 from bandoler_gui.ui.projects.restarter import Restarter
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
 from bandoler_gui.ui.projects.shelf import Shelf, data_folder
@@ -25,6 +33,7 @@ from bandoler_gui.ui.start_page import StartPage
 from bandoler_gui.ui.stating.desk import Desk
 from bandoler_gui.ui.theme import THEME
 from bandoler_gui.ui.toolbar import Toolbar
+from bandoler_gui.ui.tour import Tour
 from bandoler_gui.ui.workspace import Workspace
 
 _SMALLEST = QSize(1120, 580)
@@ -33,32 +42,47 @@ _ROOMY = QSize(1680, 980)
 
 class MainWindow(QMainWindow):
     def __init__(self, folder: Path | None = None) -> None:
-        """`folder` holds the autosaves and the list of recent projects."""
+        """`folder` holds the autosaves, the preferences and the list of recent files."""
         super().__init__()
+        folder = folder or data_folder()
         self._may_close = False
+        self._preferences = preferences = Preferences(folder)
+        self.appearance = Appearance(self, preferences)
         self.study = study = RemoteStudy(self)
         self.commands = Actions(self, study)
         self.toolbar = Toolbar(study, self.commands)
         self.notice = Notice(self)
         # Before whatever has something to say about the new study.
         study.replaced.connect(self.notice.hide)
+        self.fault_reporter = FaultReporter(self, self.notice)
         self.desk = Desk(self, study, self.notice)
-        self.workspace = Workspace(self.desk, self.commands)
+        self.workspace = Workspace(self.desk, self.commands, preferences)
         scene = self.workspace.canvas.network
         self._knowledge = KnowledgeFiles(self, study, self.notice)
-        self._exporter = Exporter(self, study, scene, self.notice)
+        self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
         self.project = Project(self, study, scene, self._knowledge, self.notice)
-        self._shelf = Shelf(folder or data_folder())
+        self._shelf = Shelf(folder)
         self.autosave = Autosave(study, self.project, self._shelf, self.notice)
         self._restarter = Restarter(study, self.autosave, self.notice)
-        self.opener = Opener(self, self.project, self._knowledge, self.desk)
+        self.opener = Opener(self, self.project, self._knowledge, self.desk, folder / "examples")
         resume = ResumePanel(self._shelf, self.autosave.recover, self.opener.open_files)
-        self.start_page = StartPage(study, self.commands, resume)
+        self.start_page = StartPage(study, self.commands, resume, self.opener.open_example)
+        toured = partial(preferences.keep, "tour", "seen")
+        self.tour = Tour(self, self.workspace, self.toolbar, toured)
         self._pages = QStackedWidget()
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
 
         self.commands.bind(self._handlers())
+        self.appearance.fill(self.commands.menu("theme"))
+        RecentMenu(self.commands.menu("recent"), study, self._shelf, self.opener.import_files)
+        for example in EXAMPLES:
+            opening = partial(self.opener.open_example, example)
+            self.commands.menu("examples").addAction(f"&{example.title}", opening)
+        self.commands["bands"].setChecked(preferences.text("bands") != "off")
+        self.workspace.canvas.show_bands(self.commands["bands"].isChecked())
+        study.replaced.connect(self.tour.end)
+        study.opened.connect(self._offer_tour)
         self.workspace.strip.restart_wanted.connect(self._restarter.try_again)
         self.project.changed.connect(self._show_title)
         study.replaced.connect(self._turn_page)
@@ -71,6 +95,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(_SMALLEST)
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))
+        self.restoreGeometry(preferences.state("geometry"))
         self._turn_page()
 
     def start_on(self, path: Path) -> None:
@@ -94,6 +119,8 @@ class MainWindow(QMainWindow):
         else:
             self.study.shut_down()
             self.autosave.remove()
+            self.workspace.docks.remember()
+            self._preferences.keep("geometry", self.saveGeometry())
 
     def _close_for_good(self) -> None:
         self._may_close = True
@@ -101,10 +128,9 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def _handlers(self) -> dict[str, Callable[[], object]]:
-        study, canvas = self.study, self.workspace.canvas
+        study, workspace, canvas = self.study, self.workspace, self.workspace.canvas
         return {
             "open": self.opener.choose_and_open,
-            "example": self.opener.open_example,
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,
             "import": self.opener.choose_import,
@@ -112,8 +138,8 @@ class MainWindow(QMainWindow):
             "export_knowledge": self._knowledge.export,
             "save": self.project.save,
             "save_as": self.project.save_as,
-            "export_network": self._exporter.export_network,
-            "export_picture": self._exporter.export_picture,
+            "export_network": self.exporter.export_network,
+            "export_picture": self.exporter.export_picture,
             "close": self.opener.close,
             "quit": self.close,
             "undo": lambda: study.send(Undo()),
@@ -134,7 +160,45 @@ class MainWindow(QMainWindow):
             "fit": canvas.fit,
             "tidy": canvas.tidy,
             "tidy_all": canvas.tidy_all,
+            "bands": self._toggle_bands,
+            "find": workspace.pane.finder.begin,
+            "select_all": canvas.select_all,
+            "copy_picture": self.exporter.copy_picture,
+            "pin": self._with_selection(lambda: canvas.network.toggle_pins(canvas.chosen)),
+            "blanket": self._with_selection(partial(canvas.narrow, Kin.BLANKET)),
+            "ancestors": self._with_selection(partial(canvas.narrow, Kin.ANCESTORS)),
+            "descendants": self._with_selection(partial(canvas.narrow, Kin.DESCENDANTS)),
+            "show_all": lambda: workspace.focus.narrow(None),
+            "to_network": canvas.setFocus,
+            "to_variables": partial(workspace.go_to, workspace.variables),
+            "to_knowledge": partial(workspace.go_to, workspace.knowledge),
+            "to_inbox": partial(workspace.go_to, workspace.inbox),
+            "to_inspector": partial(workspace.go_to, workspace.inspector),
+            "to_notice": self.notice.attend,
+            "tour": self._take_tour,
+            "keys": lambda: KeysDialog(self).open(),
+            "about": lambda: self.notice.ask(versions()),
         }
+
+    def _with_selection(self, act: Callable[[], object]) -> Callable[[], object]:
+        advice = "First select a variable: click it, or find it with Edit ▸ Find a variable."
+        return lambda: act() if self.workspace.canvas.chosen else self.notice.tell(advice)
+
+    def _toggle_bands(self) -> None:
+        banded = self.commands["bands"].isChecked()
+        self._preferences.keep("bands", "on" if banded else "off")
+        self.workspace.canvas.show_bands(banded)
+
+    def _take_tour(self) -> None:
+        if self.study.editable:
+            self.tour.begin()
+        else:
+            self._preferences.keep("tour", "wanted")
+            self.opener.open_example(CLINIC)
+
+    def _offer_tour(self, request: Open) -> None:
+        if request == Open() and self._preferences.text("tour") != "seen":
+            self.tour.begin()
 
     def _turn_page(self) -> None:
         snapshot = self.study.snapshot

@@ -8,8 +8,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from bandoler_gui.ui.canvas import scene
-from bandoler_gui.ui.theme import apply_theme
+from bandoler_gui.ui.canvas import motion
+from bandoler_gui.ui.theme import LIGHT, THEME, apply_theme
 from bandoler_gui.ui.window import MainWindow
 from tests.ui.user import User
 
@@ -30,6 +30,8 @@ def nothing_left_alive(application):
     threads, processes = set(threading.enumerate()), set(multiprocessing.active_children())
     yield
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    if THEME != LIGHT:
+        apply_theme(application)
     assert set(multiprocessing.active_children()) <= processes
     assert set(threading.enumerate()) <= threads
     assert not [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()]
@@ -40,8 +42,8 @@ def new_user(qtbot, nothing_left_alive, tmp_path, monkeypatch):
     """Opens a window each time that it is called. They share a data folder."""
     users = []
     # Waiting for the canvas to come to rest would otherwise take most of the tests' time.
-    for motion in ("_FADE_SECONDS", "_GLIDE_SECONDS"):
-        monkeypatch.setattr(scene, motion, 0.05)
+    for duration in ("FADE_SECONDS", "GLIDE_SECONDS"):
+        monkeypatch.setattr(motion, duration, 0.05)
 
     def open_window():
         window = MainWindow(tmp_path / "data" / "BANDOLER")

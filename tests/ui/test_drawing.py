@@ -1,19 +1,32 @@
 """Layout, routing and stillness, without an engine."""
 
 from dataclasses import replace
+from itertools import combinations
+from random import Random
 
+import networkx
 import pytest
+from PySide6.QtCore import QLineF
 
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.network.variable import Variable
 from bandoler_gui.resources import resource_path
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.study.viewing import view_network
+from bandoler_gui.ui.canvas.bar_face import BarFace
+from bandoler_gui.ui.canvas.boxes import Box
+from bandoler_gui.ui.canvas.displays import Bars, Overlay
+from bandoler_gui.ui.canvas.kin import Circle, Kin
+from bandoler_gui.ui.canvas.layout import carried_out, planned
+from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.placement import Placement
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stillness import Stillness
+from bandoler_gui.ui.canvas.strokes import Kind, strokes_of
+from bandoler_gui.ui.canvas.tiering import bands_of
 from bandoler_gui.ui.edits import restate
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
@@ -40,8 +53,91 @@ def test_causes_stand_above_effects_and_arcs_avoid_variables(name):
     assert all(scene.nodes[a].y() < scene.nodes[b].y() for a, b in snapshot.network.arcs)
 
 
-def test_441_labels_do_not_overlap():
-    assert_no_labels_overlap(drawn(view_network(shared_path("networks", "pigs.bif"), Settings())))
+def test_a_large_network_is_untangled_and_keeps_causes_above_effects():
+    snapshot = view_network(shared_path("networks", "andes.bif"), Settings())
+    scene = drawn(snapshot)
+    assert_no_labels_overlap(scene)
+    assert all(scene.nodes[a].y() < scene.nodes[b].y() for a, b in snapshot.network.arcs)
+    lines = {
+        frozenset(arc): QLineF(*(scene.nodes[name].pos() for name in arc))
+        for arc in snapshot.network.arcs
+    }
+    crossings = sum(
+        lines[one].intersects(lines[other])[0] == QLineF.IntersectionType.BoundedIntersection
+        for one, other in combinations(lines, 2)
+        if not one & other
+    )
+    # Layers alone give nearly three crossings an arc.
+    assert crossings < 2 * len(lines)
+
+
+def random_dag(seed):
+    graph = networkx.gnp_random_graph(14, 0.2, seed)
+    return networkx.DiGraph([(f"v{min(ends)}", f"v{max(ends)}") for ends in graph.edges])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_kin_are_those_of_graph_theory(seed):
+    dag = random_dag(seed)
+    moral = networkx.moral_graph(dag)
+    for name in dag:
+        for kin, expected in (
+            (Kin.BLANKET, moral[name]),
+            (Kin.ANCESTORS, networkx.ancestors(dag, name)),
+            (Kin.DESCENDANTS, networkx.descendants(dag, name)),
+        ):
+            assert Circle(kin, (name,)).members(list(dag.edges)) == {name, *expected}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_band_holds_its_tier_and_only_what_paths_force_into_it(seed):
+    dag, random = random_dag(seed), Random(seed)
+    tiers = tuple(
+        tuple(f"v{n}" for n in random.sample(range(start, start + 4), 2)) for start in (0, 5, 10)
+    )
+    widths = {f"v{n}": 60.0 for n in range(14)}
+    dag.add_nodes_from(widths)
+    places = carried_out(planned(widths, list(dag.edges), 1.5, tiers))
+    assert all(places[a][1] < places[b][1] for a, b in dag.edges)
+    bands = bands_of(tiers, {name: Box(*places[name], 60) for name in widths}, ())
+    for tier, band in zip(tiers, bands, strict=True):
+        below = {each for name in tier for each in networkx.descendants(dag, name)}
+        above = {each for name in tier for each in networkx.ancestors(dag, name)}
+        inside = {name for name, (_, y) in places.items() if band.top < y < band.bottom}
+        assert inside == {*tier, *(above & below)}
+
+
+def test_an_overlay_marks_each_difference_once(clinic):
+    first, second, third, *rest = clinic.network.arcs
+    other = frozenset([second[::-1], third[::-1], *rest, ("Cough", "ECG")])
+    decided = replace(clinic, arcs=tuple(replace(arc, undecided=False) for arc in clinic.arcs))
+    strokes = strokes_of(decided, None, Overlay("R&D", other, frozenset([third[::-1]])))
+    assert {(s.source, s.target): s.kind for s in strokes if s.kind is not Kind.LEARNED} == {
+        first: Kind.EXTRA,
+        second: Kind.REVERSED,
+        ("Cough", "ECG"): Kind.MISSING,
+    }
+    assert "Only in R&D" in LegendDrawing(strokes, 600).texts
+
+
+@pytest.mark.parametrize("name", ["child", "alarm", "hailfinder"])
+def test_bars_get_room_and_the_drawing_comes_back_as_it_was(name):
+    snapshot = view_network(shared_path("networks", f"{name}.bif"), Settings())
+    scene = drawn(snapshot)
+    before = dict(scene.boxes)
+    for bars in (Bars(), None):
+        scene.show_variables(snapshot, 1.7, bars=bars)
+        scene.settle()
+        assert_no_labels_overlap(scene)
+        assert all(scene.nodes[a].y() < scene.nodes[b].y() for a, b in snapshot.network.arcs)
+    assert {name: node.box for name, node in scene.nodes.items()} == before
+
+
+def test_of_many_states_the_likeliest_and_the_observed_keep_their_bars():
+    face = BarFace(Variable("X", tuple("abcdefghijkl")))
+    face.show(Bars({"X": [n / 66 for n in range(12)]}, observed={"X": "a"}))
+    assert [state for state, _, _ in face.lines] == [*"aghijkl", None]
+    assert face.lines[-1][1:] == ("5 others", pytest.approx(15 / 66))
 
 
 def test_strokes_between_one_pair_keep_apart(clinic):

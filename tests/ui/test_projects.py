@@ -100,7 +100,7 @@ def test_a_project_is_saved_asked_about_and_reopened_without_its_table(user, tab
     user.wait(window.start_page.isVisible)
 
     away = table.rename(tmp_path / "away.csv")
-    (link,) = window.start_page.resume.links
+    link = window.start_page.resume.links[0]
     user.wait(lambda: link.isVisible() and link.height() >= link.sizeHint().height())
     user.click(link)
     user.wait_for_statements(RULE)

@@ -1,57 +1,67 @@
 """A stroke on the canvas, which follows the two variables that it joins."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
-from bandoler_gui.ui.canvas.node_item import NodeItem
+from bandoler_gui.ui.canvas.node_item import NodeItem, zoom_of
 from bandoler_gui.ui.canvas.routing import STRAIGHT, curve
-from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
+from bandoler_gui.ui.canvas.stroke_shape import StrokeShape, looks_of
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke
 from bandoler_gui.ui.text import rich
 
 _REACH = 14
 
 
-class ArcItem(QGraphicsItem):
+class ArcItem(QGraphicsRectItem):
+    """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
+
     def __init__(self, stroke: Stroke, source: NodeItem, target: NodeItem) -> None:
         super().__init__()
         self.stroke = stroke
         self.route = STRAIGHT
         # The opacity that it is fading to. At zero it leaves the scene.
         self.wanted_opacity = 1.0
+        self.stressed = False
+        self._outline: QPainterPath | None = QPainterPath()
         self._ends = (source, target)
+        self.setPen(Qt.PenStyle.NoPen)
         self.setOpacity(0)
+        # It has no shape until it first follows its ends.
+        self.hide()
         self.restyle(stroke)
 
-    def restyle(self, stroke: Stroke) -> None:
-        self.stroke = stroke
+    def restyle(self, stroke: Stroke) -> bool:
+        """Returns whether it needs a new shape."""
+        looks, self.stroke = looks_of(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
         self.setZValue(0 if stroke.kind is Kind.LEARNED else 0.5)
-        self.follow_ends()
+        return looks != looks_of(stroke)
 
     def follow_ends(self) -> None:
-        self.prepareGeometryChange()
         source, target = self._ends
         self.points = curve(source.box, target.box, self.route)
         self.drawn = StrokeShape(self.stroke, self.points)
-        self._bounds = self.drawn.path.boundingRect().adjusted(-_REACH, -_REACH, _REACH, _REACH)
+        self.setRect(self.drawn.path.boundingRect().adjusted(-_REACH, -_REACH, _REACH, _REACH))
+        self._outline = None
+        self.show()
+        self.update()
 
     def distance_to(self, point: QPointF) -> float:
         starts, steps = self.points[:-1] - (point.x(), point.y()), np.diff(self.points, axis=0)
         shares = -(starts * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-9)
         return float(np.hypot(*(starts + shares.clip(0, 1)[:, None] * steps).T).min())
 
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
     def shape(self) -> QPainterPath:
-        stroker = QPainterPathStroker()
-        stroker.setWidth(_REACH + 4)
-        return stroker.createStroke(self.drawn.path)
+        """Where its tooltip shows."""
+        if self._outline is None:
+            stroker = QPainterPathStroker()
+            stroker.setWidth(_REACH + 4)
+            self._outline = stroker.createStroke(self.drawn.path)
+        return self._outline
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        self.drawn.paint(painter)
+        self.drawn.paint(painter, zoom_of(painter, widget), stressed=self.stressed)

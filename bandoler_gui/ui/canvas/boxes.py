@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.ui.canvas.layout import NODE_HEIGHT
 
+NODE_HEIGHT = 28.0
 _FINEST_CELL = 2.0
-_MAX_CELLS_A_SIDE = 1500
+_MAX_CELLS_A_SIDE = 1200
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,7 @@ class Box:
     x: float
     y: float
     width: float
+    height: float = NODE_HEIGHT
 
     def anchor(self, other: "Box") -> Floats:
         """Where an arc to `other` aims: off centre, so that arrowheads do not pile up."""
@@ -31,7 +32,7 @@ class ClearanceMap:
 
     def __init__(self, boxes: Sequence[Box], reach: float) -> None:
         centres = np.array([(box.x, box.y) for box in boxes]).reshape(-1, 2)
-        halves = np.array([(box.width / 2, NODE_HEIGHT / 2) for box in boxes]).reshape(-1, 2)
+        halves = np.array([(box.width / 2, box.height / 2) for box in boxes]).reshape(-1, 2)
         lows, highs = centres - halves - reach, centres + halves + reach
         self._origin = lows.min(axis=0, initial=0)
         extent = highs.max(axis=0, initial=0) - self._origin

@@ -1,19 +1,19 @@
 """What a press, a drag and a release on the canvas mean; one object a gesture."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsView
 
 from bandoler_gui.knowledge.statements import Require
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.ui.canvas.boxes import Box
+from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.node_item import NodeItem
 from bandoler_gui.ui.canvas.routing import STRAIGHT, curve
-from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke
 from bandoler_gui.ui.focus import Focus
@@ -35,15 +35,13 @@ class Drag(Protocol):
 class Pan:
     """Dragging the background moves the view."""
 
-    def __init__(self, view: QGraphicsView, start: QPoint) -> None:
+    def __init__(self, view: Camera, start: QPoint) -> None:
         self._view = view
         self._last = start
 
     def move(self, point: QPoint) -> str:
         step, self._last = point - self._last, point
-        across, down = self._view.horizontalScrollBar(), self._view.verticalScrollBar()
-        across.setValue(across.value() - step.x())
-        down.setValue(down.value() - step.y())
+        self._view.pan(step)
         return ""
 
     def finish(self) -> None:
@@ -56,11 +54,9 @@ class Pan:
 class Marquee:
     """Dragging the background with Shift or Ctrl adds the variables in a box to the selection."""
 
-    def __init__(
-        self, view: QGraphicsView, scene: NetworkScene, focus: Focus, start: QPoint
-    ) -> None:
+    def __init__(self, view: Camera, focus: Focus, start: QPoint) -> None:
         self._view = view
-        self._scene = scene
+        self._scene = view.network
         self._focus = focus
         self._corner = view.mapToScene(start)
         self._box = QRectF()
@@ -70,7 +66,7 @@ class Marquee:
         return "Release to select these variables, then right-click one of them."
 
     def finish(self) -> None:
-        nodes = self._scene.nodes.values()
+        nodes = map(self._scene.nodes.__getitem__, self._scene.boxes)
         inside = (node.name for node in nodes if self._box.intersects(node.sceneBoundingRect()))
         self._focus.select(*dict.fromkeys([*self._focus.names, *inside]))
 
@@ -81,20 +77,24 @@ class Marquee:
 
 
 class NodeDrag:
-    """Dropping a variable on another requires an arc; dropping it anywhere else moves it."""
+    """Dropping a variable on another requires an arc; dropping it anywhere else moves it.
+
+    The rest of its `party` moves with it.
+    """
 
     def __init__(
         self,
-        view: QGraphicsView,
-        scene: NetworkScene,
+        view: Camera,
         study: RemoteStudy,
         node: NodeItem,
+        party: Sequence[str],
         start: QPoint,
     ) -> None:
         self._view = view
-        self._scene = scene
+        self._scene = view.network
         self._study = study
         self._node = node
+        self._party = party
         self._grip = view.mapToScene(start) - node.pos()
         self._place = node.pos()
         self._target: NodeItem | None = None
@@ -109,16 +109,14 @@ class NodeDrag:
         return f"Release {arc}on empty space to move it there. Esc cancels."
 
     def finish(self) -> None:
-        name = self._node.name
         if self._target:
-            self._study.send(Edit(add=(Require(name, self._target.name),)))
-        elif name in self._scene.nodes:
-            self._scene.placement.pin(name, (self._place.x(), self._place.y()))
-            self._scene.take_places()
+            self._study.send(Edit(add=(Require(self._node.name, self._target.name),)))
+        elif box := self._scene.boxes.get(self._node.name):
+            self._scene.shift(self._party, (self._place.x() - box.x, self._place.y() - box.y))
 
     def paint(self, painter: QPainter) -> None:
         node, target = self._node, self._target
-        end = target.box if target else Box(self._place.x(), self._place.y(), node.width)
+        end = target.box if target else replace(node.box, x=self._place.x(), y=self._place.y())
         points = curve(node.box, end, STRAIGHT)
         painter.setOpacity(1.0 if target else 0.5)
         if self._study.editable and np.ptp(points, axis=0).any():
@@ -128,8 +126,15 @@ class NodeDrag:
         painter.setOpacity(1.0)
         painter.setPen(QPen(QColor(THEME.accent), 2, style))
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect((target or node).outline.translated(QPointF(end.x, end.y)), 8, 8)
+        step = QPointF() if target else self._place - node.pos()
+        party = [self._scene.nodes[name] for name in self._party if name in self._scene.boxes]
+        for each in [target] if target else party:
+            painter.drawRoundedRect(each.outline.translated(each.pos() + step), 8, 8)
 
 
-def node_at(view: QGraphicsView, point: QPoint) -> NodeItem | None:
-    return next((item for item in view.items(point) if isinstance(item, NodeItem)), None)
+def node_at(view: Camera, point: QPoint) -> NodeItem | None:
+    """From afar, a variable's signpost stands for it."""
+    scene, place = view.network, view.mapToScene(point)
+    posted = [name for name, area in view.posted.items() if area.contains(point)]
+    under = (n for n in scene.boxes if scene.nodes[n].sceneBoundingRect().contains(place))
+    return scene.nodes.get(posted[0] if posted else next(under, ""))

@@ -1,20 +1,29 @@
 """Lays a network out in rows, causes above effects, to fill a given shape."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from itertools import accumulate, pairwise
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 from statistics import fmean
 
+import numpy as np
 from fast_sugiyama import from_edges
 
+from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
+from bandoler_gui.ui.canvas.combing import combed
+from bandoler_gui.ui.canvas.stress import stressed
+from bandoler_gui.ui.canvas.tiering import Tiers, tiered_layers
 from bandoler_gui.ui.canvas.untangling import untangled
 
 Point = tuple[float, float]
 Pair = tuple[str, str]
 Row = list[str]
+# Work that yields often, so that it can be spread over frames, and returns each variable's centre.
+Plan = Generator[None, None, dict[str, Point]]
 
-NODE_HEIGHT = 28.0
+# With more linked variables than this, short arcs matter more than few rows.
+_MOST_IN_LAYERS = 60
+_LOOSENESS = 3.0
 _GAP = 22.0
 _MIN_PITCH = 54.0
 _MAX_PITCH = 96.0
@@ -24,11 +33,68 @@ _LONE_PITCH = 42.0
 _ROOMY_GAP = 90.0
 
 
-def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> dict[str, Point]:
-    """The centre of each variable, in a drawing about `aspect` times as wide as it is high."""
-    if not arcs:
+def planned(
+    widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float, tiers: Tiers = ()
+) -> Plan:
+    """A drawing about `aspect` times as wide as it is high."""
+    tiered = {name for tier in tiers for name in tier if name in widths}
+    linked = {name for arc in arcs for name in arc}
+    if not (linked or tiered):
         return _grid(widths, aspect)
-    layers, across = _layers(list(widths), arcs)
+    if len(linked) > _MOST_IN_LAYERS and not tiered:
+        return (yield from _by_stress(widths, arcs, aspect))
+    layers, across = _layers(list(widths), arcs) if arcs else ([], {})
+    if tiered:
+        loose = [name for name in widths if name in tiered - linked]
+        across |= {name: (place + 0.5) / len(loose) for place, name in enumerate(loose)}
+        layers = tiered_layers(list(across), arcs, tiers)
+        layers = [sorted(layer, key=across.__getitem__) for layer in layers]
+    return (yield from _by_layers(widths, arcs, aspect, layers, across))
+
+
+def carried_out(plan: Plan) -> dict[str, Point]:
+    while True:
+        try:
+            next(plan)
+        except StopIteration as end:
+            positions: dict[str, Point] = end.value
+            return positions
+
+
+def _by_stress(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> Plan:
+    linked = {name for arc in arcs for name in arc}
+    numbers = {name: n for n, name in enumerate(name for name in widths if name in linked)}
+    ends = np.array([(numbers[parent], numbers[child]) for parent, child in arcs])
+    points = yield from stressed(len(numbers), ends)
+    levels = np.unique(np.floor(points[:, 1]), return_inverse=True)[1]
+    # Half by rank, so that a few outliers do not squeeze all the others together.
+    x = points[:, 0] - points[:, 0].min()
+    across = (x / x.max() + x.argsort().argsort() / (len(x) - 1)) / 2 - 0.5
+    rows: list[Row] = [[] for _ in range(levels.max() + 1)]
+    for name in sorted(numbers, key=lambda name: across[numbers[name]]):
+        rows[levels[numbers[name]]].append(name)
+    # Room enough for the rows, and for the variables to fill only a share of them.
+    area = _LOOSENESS * sum(_length(row, widths) for row in rows) * _MIN_PITCH
+    spread = max(aspect * len(rows) * _MIN_PITCH, sqrt(area * aspect))
+    rows = [part for row in rows for part in _staggered(row, widths, 0.8 * spread)]
+    pitch = max(_MIN_PITCH, min(_MAX_PITCH, round(spread / aspect / len(rows))))
+    for level, row in enumerate(rows):
+        wanted = [float(across[numbers[name]]) * spread for name in row]
+        for name, centre in zip(row, spaced(row, wanted, widths, spread), strict=True):
+            points[numbers[name]] = (centre, level * pitch)
+    points = yield from combed(points, np.array([widths[name] for name in numbers]), ends, pitch)
+    positions = {name: (x, y) for name, (x, y) in zip(numbers, points.tolist(), strict=True)}
+    lone = _flowed([name for name in widths if name not in linked], widths, spread)
+    return positions | _beneath(lone, widths, spread, float(points[:, 1].max()) + pitch)
+
+
+def _by_layers(
+    widths: Mapping[str, float],
+    arcs: Sequence[Pair],
+    aspect: float,
+    layers: list[Row],
+    across: Mapping[str, float],
+) -> Plan:
     lone = [name for name in widths if name not in across]
 
     def shape(width: float) -> tuple[list[Row], list[Row]]:
@@ -54,14 +120,21 @@ def layered(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) ->
     positions: dict[str, Point] = {}
     for level, row in enumerate(rows):
         wanted = [(across[name] - 0.5) * (spread - widths[name]) for name in row]
-        for name, x in zip(row, _spaced(row, wanted, widths, spread), strict=True):
+        for name, x in zip(row, spaced(row, wanted, widths, spread), strict=True):
             positions[name] = (x, level * pitch)
     sizes = {name: (widths[name], NODE_HEIGHT) for name in positions}
-    positions = untangled(positions, sizes, arcs, spread)
-    for level, row in enumerate(lone_rows):
-        for name, x in zip(row, _spaced(row, [0.0] * len(row), widths, width), strict=True):
-            positions[name] = (x, len(rows) * pitch + level * _LONE_PITCH)
-    return positions
+    positions = yield from untangled(positions, sizes, arcs, spread)
+    return positions | _beneath(lone_rows, widths, width, len(rows) * pitch)
+
+
+def _beneath(
+    rows: list[Row], widths: Mapping[str, float], width: float, top: float
+) -> dict[str, Point]:
+    return {
+        name: (x, top + level * _LONE_PITCH)
+        for level, row in enumerate(rows)
+        for name, x in zip(row, spaced(row, [0.0] * len(row), widths, width), strict=True)
+    }
 
 
 def _grid(widths: Mapping[str, float], aspect: float) -> dict[str, Point]:
@@ -126,8 +199,8 @@ def _flowed(names: Row, widths: Mapping[str, float], width: float) -> list[Row]:
     return rows
 
 
-def _spaced(
-    row: Row, wanted: list[float], widths: Mapping[str, float], width: float
+def spaced(
+    row: Row, wanted: list[float], widths: Mapping[str, float], width: float = inf
 ) -> list[float]:
     """The centres nearest to those wanted that keep order and gaps: pool adjacent violators."""
     length = _length(row, widths)

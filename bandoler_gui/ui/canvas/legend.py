@@ -1,6 +1,6 @@
 """The key to the strokes."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -8,9 +8,9 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.canvas.stroke_shape import StrokeShape
+from bandoler_gui.ui.canvas.stroke_shape import StrokeShape, opacity_of
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke
-from bandoler_gui.ui.text import rich
+from bandoler_gui.ui.text import rich, shortened
 from bandoler_gui.ui.theme import THEME, font
 
 _LINE = 20
@@ -20,22 +20,27 @@ _ALWAYS = {
     "Direction undecided": Stroke("", "", strength=0.02, undecided=True),
     Kind.REQUIRED.value: Stroke("", "", Kind.REQUIRED),
     Kind.FORBIDDEN.value: Stroke("", "", Kind.FORBIDDEN, directed=False),
-    "Disputed": Stroke("", "", disputed=True, directed=False),
 }
 _RARER = (
     Stroke("", "", Kind.NOT_CAUSAL, directed=False),
-    Stroke("", "", Kind.WOULD_ADD),
-    Stroke("", "", Kind.WOULD_REMOVE),
+    *(Stroke("", "", kind) for kind in (Kind.WOULD_ADD, Kind.WOULD_REMOVE)),
+    *(Stroke("", "", kind) for kind in (Kind.MISSING, Kind.EXTRA, Kind.REVERSED)),
 )
+_DOUBTFUL = 0.95
+_EXPLANATION = """\
+A wider arc is a stronger dependence.
+A fainter arc is less sure to be there: fewer of the networks that fit the data have the link.
+A paler arrowhead is a less sure direction, and a hollow one is undecided.
+Point at an arc for its figures."""
 
 
 class LegendDrawing:
     """The entries flowed into a width. The rarer strokes are listed only while they show."""
 
-    def __init__(self, strokes: Iterable[Stroke], width: float) -> None:
-        kinds = {stroke.kind for stroke in strokes}
-        entries = _ALWAYS | {each.kind.value: each for each in _RARER if each.kind in kinds}
+    def __init__(self, strokes: Sequence[Stroke], width: float) -> None:
+        entries = _entries(strokes)
         self._font = font(11)
+        self.texts = list(entries)
         self._placed: list[tuple[QPointF, str, Stroke]] = []
         x = y = 0.0
         for text, stroke in entries.items():
@@ -50,7 +55,9 @@ class LegendDrawing:
         painter.setFont(self._font)
         for corner, text, stroke in self._placed:
             x, y = corner.x(), corner.y() + _LINE / 2
+            painter.setOpacity(opacity_of(stroke.presence))
             StrokeShape(stroke, np.array([(x, y), (x + _SAMPLE, y)])).paint(painter)
+            painter.setOpacity(1)
             painter.setPen(QColor(THEME.muted))
             area = QRectF(x + _SAMPLE + 8, corner.y(), 300, _LINE)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
@@ -60,9 +67,9 @@ class Legend(QWidget):
     def __init__(self, scene: NetworkScene) -> None:
         super().__init__()
         self._scene = scene
-        self.setToolTip(
-            rich("A wider arc is a stronger dependence. Point at an arc to learn more.")
-        )
+        self.setAccessibleName("Legend")
+        self.setAccessibleDescription(_EXPLANATION)
+        self.setToolTip(rich(_EXPLANATION))
         scene.restyled.connect(self._flow)
         self._flow()
 
@@ -73,9 +80,24 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.translate(8, 0)
-            self._drawing.paint(painter)
+            self.drawing.paint(painter)
 
     def _flow(self) -> None:
-        self._drawing = LegendDrawing(self._scene.strokes, self.width() - 12)
-        self.setFixedHeight(self._drawing.height)
+        self.drawing = LegendDrawing(self._scene.strokes, self.width() - 12)
+        self.setFixedHeight(self.drawing.height)
         self.update()
+
+
+def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:
+    entries = dict(_ALWAYS)
+    if any(stroke.disputed for stroke in strokes):
+        entries["Disputed"] = Stroke("", "", disputed=True, directed=False)
+    if any(stroke.presence < _DOUBTFUL for stroke in strokes):
+        entries["Fainter: less sure"] = Stroke("", "", strength=0.02, presence=0.3)
+    if any(stroke.direction < _DOUBTFUL and not stroke.undecided for stroke in strokes):
+        entries["Pale head: direction less sure"] = Stroke("", "", strength=0.1, direction=0.7)
+    titles = {stroke.kind: shortened(stroke.other, 36) for stroke in strokes}
+    entries |= {it.kind.value.format(titles[it.kind]): it for it in _RARER if it.kind in titles}
+    if any(stroke.traced for stroke in strokes):
+        entries["On a path"] = Stroke("", "", strength=0.02, traced=True)
+    return entries

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 from math import cos, sin, tau
 
-from bandoler_gui.ui.canvas.layout import NODE_HEIGHT, Pair, Point, layered
+from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
+from bandoler_gui.ui.canvas.layout import Pair, Point, carried_out, planned
 
 _CLEARANCE = 12.0
 _MOST_SPREAD = 2.0
@@ -49,9 +50,14 @@ class Placement:
         return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
 
     def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
+        self.take(carried_out(planned(widths, arcs, aspect)), widths, arcs)
+
+    def take(
+        self, fresh: dict[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
+    ) -> None:
+        """Move to a layout that was made for these arcs, round the pinned variables."""
         self._widths = dict(widths)
         self._laid_out = set(arcs)
-        fresh = layered(widths, arcs, aspect)
         # A mirror image is as good a layout, so take whichever moves the variables less.
         linked = {name: fresh[name] for arc in arcs for name in arc}
         if sum(x * self.positions.get(name, (0, 0))[0] for name, (x, _) in linked.items()) < 0:
@@ -67,6 +73,22 @@ class Placement:
         self.pinned.add(name)
         self.moves += 1
         self._settle(name, point)
+
+    def shift(self, names: Sequence[str], step: Point) -> None:
+        """Move these variables together, and pin them."""
+        for name in names:
+            x, y = self.positions[name]
+            self.positions[name] = (x + step[0], y + step[1])
+        for name in names:
+            self.pin(name, self.positions[name])
+
+    def toggle_pins(self, names: Sequence[str]) -> None:
+        """Pin them all where they stand, or if all are pinned, free them."""
+        self.moves += 1
+        if self.pinned.issuperset(names):
+            self.pinned.difference_update(names)
+        else:
+            self.pinned.update(names)
 
     def _settle(self, name: str, point: Point) -> None:
         others = {other: width for other, width in self._widths.items() if other != name}

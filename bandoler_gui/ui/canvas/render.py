@@ -1,46 +1,112 @@
-"""Draws a whole network and its legend as an image."""
+"""Draws a network and its legend as a picture, always in the light colours."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRectF
-from PySide6.QtGui import QColor, QImage, QImageWriter, QPainter
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
 
+from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.canvas.layout import Point
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.theme import THEME
+from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.theme import THEME, light_colours
 
+PICTURE_KINDS = {".png": "Picture", ".svg": "Scalable drawing", ".pdf": "Printable page"}
 _ASPECT = 1.5
 _MARGIN = 24
 _MIN_WIDTH = 620
 _SCALE = 2.0
-_MAX_PIXELS = 6000
+_MAX_PIXELS = 8000
+# A unit of the scene is a pixel of a screen of this resolution.
+_DPI = 96
 
 
-def render_png(snapshot: Snapshot, positions: Mapping[str, Point] | None = None) -> bytes:
-    """With the variables at these positions, or else laid out afresh."""
-    # A scene of its own carries no selection, preview or half-faded arc.
-    scene = NetworkScene()
-    scene.placement.positions.update(positions or {})
-    scene.show_variables(snapshot, _ASPECT)
-    scene.show_strokes(snapshot)
-    scene.settle()
-    bounds = scene.bounds()
-    width = max(bounds.width(), _MIN_WIDTH)
-    legend = LegendDrawing(scene.strokes, width)
-    page = QRectF(0, 0, width + 2 * _MARGIN, bounds.height() + legend.height + 3 * _MARGIN)
-    scale = min(_SCALE, _MAX_PIXELS / max(page.width(), page.height()))
+class Picture:
+    def __init__(self, snapshot: Snapshot, shown: tuple[NetworkScene, Focus] | None = None) -> None:
+        """As on a canvas, with its focus, bars and overlay, or else laid out afresh."""
+        # A scene of its own carries no selection, preview or half-faded arc.
+        self._scene = scene = NetworkScene()
+        focus, banded = Focus(scene), True
+        if shown:
+            scene.stage, focus = shown[0].stage.copy(), shown[1]
+            banded = bool(scene.stage.cast.tiers)
+        scene.show_variables(snapshot, _ASPECT, circle=focus.circle, bars=focus.bars, banded=banded)
+        scene.show_strokes(snapshot, overlay=focus.overlay, paths=focus.paths)
+        scene.settle()
+        self._title = snapshot.title
+        self._bounds = bounds = scene.bounds()
+        width = max(bounds.width(), _MIN_WIDTH)
+        self._legend = LegendDrawing(scene.strokes, width)
+        self._size = QSizeF(
+            width + 2 * _MARGIN, bounds.height() + self._legend.height + 3 * _MARGIN
+        )
 
-    image = QImage((page.size() * scale).toSize(), QImage.Format.Format_RGB32)
-    image.fill(QColor(THEME.surface))
-    with QPainter(image) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.scale(scale, scale)
-        left = (page.width() - bounds.width()) / 2
-        scene.render(painter, QRectF(left, _MARGIN, bounds.width(), bounds.height()), bounds)
-        painter.translate(_MARGIN, bounds.height() + 2 * _MARGIN)
-        legend.paint(painter)
-    buffer = QBuffer()
-    QImageWriter(buffer, b"png").write(image)
-    return bytes(buffer.data().data())
+    def as_file(self, path: Path) -> bytes:
+        """In the format that the path's ending names."""
+        formats: dict[str, Callable[[], bytes]] = {
+            ".png": self.png,
+            ".svg": self.svg,
+            ".pdf": self.pdf,
+        }
+        if path.suffix.lower() not in formats:
+            raise BandolerError(
+                f"{path} was not written: a picture's name ends in .png, .svg or .pdf."
+            )
+        return formats[path.suffix.lower()]()
+
+    def png(self) -> bytes:
+        scale = min(_SCALE, _MAX_PIXELS / max(self._size.width(), self._size.height()))
+        image = QImage((self._size * scale).toSize(), QImage.Format.Format_RGB32)
+        with QPainter(image) as painter:
+            painter.scale(scale, scale)
+            self._paint(painter)
+        buffer = QBuffer()
+        QImageWriter(buffer, b"png").write(image)
+        return bytes(buffer.data().data())
+
+    def svg(self) -> bytes:
+        buffer, drawing = QBuffer(), QSvgGenerator()
+        drawing.setOutputDevice(buffer)
+        drawing.setResolution(_DPI)
+        drawing.setSize(self._size.toSize())
+        drawing.setViewBox(QRectF(0, 0, self._size.width(), self._size.height()))
+        drawing.setTitle(self._title)
+        drawing.setDescription("A Bayesian network, drawn by BANDOLER")
+        with QPainter(drawing) as painter:
+            self._paint(painter)
+        return bytes(buffer.data().data())
+
+    def pdf(self) -> bytes:
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        page = QPdfWriter(buffer)
+        page.setResolution(_DPI)
+        exactly = QPageSize.SizeMatchPolicy.ExactMatch
+        page.setPageSize(QPageSize(self._size / _DPI, QPageSize.Unit.Inch, "", exactly))
+        page.setPageMargins(QMarginsF())
+        page.setTitle(self._title)
+        page.setCreator("BANDOLER")
+        with QPainter(page) as painter:
+            self._paint(painter)
+        return bytes(buffer.data().data())
+
+    def _paint(self, painter: QPainter) -> None:
+        bounds, width = self._bounds, self._size.width()
+        left = (width - bounds.width()) / 2
+        with light_colours():
+            painter.fillRect(
+                QRectF(0, 0, width + 1, self._size.height() + 1), QColor(THEME.surface)
+            )
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.save()
+            painter.translate(0, _MARGIN - bounds.top())
+            self._scene.paint_bands(painter, QRectF(_MARGIN / 2, 0, width - _MARGIN, 0))
+            painter.restore()
+            self._scene.render(
+                painter, QRectF(left, _MARGIN, bounds.width(), bounds.height()), bounds
+            )
+            painter.translate(_MARGIN, bounds.height() + 2 * _MARGIN)
+            self._legend.paint(painter)

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.ui.canvas.boxes import Box, ClearanceMap
-from bandoler_gui.ui.canvas.layout import NODE_HEIGHT, Point
+from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT, Box, ClearanceMap
 from bandoler_gui.ui.canvas.strokes import Key
 
 # A route is the sideways distance from the straight line, at even steps along it.
@@ -38,9 +37,9 @@ def curve(source: Box, target: Box, route: Floats) -> Floats:
 class Router:
     """Routes arcs among fixed variables, keeping each clear of those routed before it."""
 
-    def __init__(self, positions: Mapping[str, Point], widths: Mapping[str, float]) -> None:
-        self._boxes = {name: Box(*positions[name], width) for name, width in widths.items()}
-        self._numbers = {name: number for number, name in enumerate(widths)}
+    def __init__(self, boxes: Mapping[str, Box]) -> None:
+        self._boxes = boxes
+        self._numbers = {name: number for number, name in enumerate(boxes)}
         self._map = ClearanceMap(list(self._boxes.values()), reach=2 * _CLEARANCE)
         self._traffic = np.zeros((_TRAFFIC_CELLS, _TRAFFIC_CELLS))
         self._taken: dict[Key, _Cells] = {}
@@ -131,7 +130,7 @@ def _cells(points: Floats) -> _Cells:
 
 def _leaving(points: Floats, box: Box, margin: float) -> Floats:
     """The points from where they first leave the box."""
-    half = np.array([box.width / 2 + margin, NODE_HEIGHT / 2 + margin])
+    half = np.array([box.width / 2 + margin, box.height / 2 + margin])
     relative = points - (box.x, box.y)
     first = int(np.argmax((np.abs(relative) > half).any(axis=1)))
     if first == 0:

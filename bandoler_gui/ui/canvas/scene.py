@@ -1,28 +1,37 @@
-"""The items that show a snapshot, and their gentle motion from one snapshot to the next."""
+"""The items that show a snapshot, and what is brought out among them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf
 from time import monotonic
 
-from PySide6.QtCore import QObject, QPointF, QRectF, QTimer, Signal
+from PySide6.QtCore import QObject, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
+from bandoler_gui.ui.canvas.boxes import Box
+from bandoler_gui.ui.canvas.displays import Bars, Overlay
+from bandoler_gui.ui.canvas.enlarging import enlarged
+from bandoler_gui.ui.canvas.kin import Circle
 from bandoler_gui.ui.canvas.layout import Point
-from bandoler_gui.ui.canvas.node_item import NodeItem
+from bandoler_gui.ui.canvas.motion import Motion
+from bandoler_gui.ui.canvas.node_item import Marks, NodeItem
 from bandoler_gui.ui.canvas.placement import Placement
-from bandoler_gui.ui.canvas.routing import Router
-from bandoler_gui.ui.canvas.strokes import Key, Stroke, strokes_of
+from bandoler_gui.ui.canvas.stage import Cast, Stage
+from bandoler_gui.ui.canvas.stroke_shape import opacity_of
+from bandoler_gui.ui.canvas.strokes import Key, Kind, Stroke, strokes_of
+from bandoler_gui.ui.canvas.tiering import Band, bands_of, tiers_of
+from bandoler_gui.ui.theme import THEME, font
 
 _FRAME_MS = 16
-_FADE_SECONDS = 0.45
-_GLIDE_SECONDS = 0.6
-_ROUTING_SECONDS_A_FRAME = 0.02
-# Larger networks jump to a new layout, because moving them would stutter.
-_MAX_GLIDING_ARCS = 150
-_DIMMED = 0.22
+_WORK_SECONDS_A_FRAME = 0.008
+# A first layout that takes no longer than this appears without any motion.
+_FIRST_LAYOUT_SECONDS = 0.03
+_DIMMED = 0.18
+_BAND_TITLE = 64.0
+_DIFFERENCES = (Kind.MISSING, Kind.EXTRA, Kind.REVERSED)
 
 
 class NetworkScene(QGraphicsScene):
@@ -30,24 +39,32 @@ class NetworkScene(QGraphicsScene):
     reshaped = Signal()
     # The kinds of stroke on show may have changed.
     restyled = Signal()
+    # The user has moved, pinned or tidied variables.
+    rearranged = Signal()
+    # A new layout has come into force.
+    laid_out = Signal()
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         # The index is reported to crash when items change their bounds.
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.placement = Placement()
+        self.stage = Stage({})
         # An item that Python holds no reference to can vanish.
         self.nodes: dict[str, NodeItem] = {}
         self.arcs: dict[Key, ArcItem] = {}
-        self._drawing: Mapping[str, Point] = {}
-        self._pairs: tuple[tuple[str, str], ...] = ()
-        self._router = Router({}, {})
-        self._unrouted: dict[Key, None] = {}
-        self._glide_from: dict[str, QPointF] = {}
-        self._glided = 0.0
+        # The variables on show, where they stand or are going to.
+        self.boxes: dict[str, Box] = {}
+        self.bands: list[Band] = []
+        self.bars: Bars | None = None
+        self._motion = Motion(self.nodes, self.arcs)
         self._last_frame = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._frame)
+
+    @property
+    def placement(self) -> Placement:
+        """That of the whole network, which a project keeps."""
+        return self.stage.whole
 
     @property
     def is_still(self) -> bool:
@@ -60,97 +77,165 @@ class NetworkScene(QGraphicsScene):
     def bounds(self) -> QRectF:
         result = QRectF()
         for item in (*self.nodes.values(), *self.arcs.values()):
-            result |= item.sceneBoundingRect()
-        return result
+            if item.isVisible():
+                result |= item.sceneBoundingRect()
+        title = max(_BAND_TITLE, result.width() / 12)
+        return result.adjusted(-title, -6, 0, 6) if self.bands else result
 
     def reset(self, drawing: Mapping[str, Point], pinned: Iterable[str]) -> None:
         """Empty the scene. The next variables stand as in the drawing, if there is one."""
         self._drop_arcs(list(self.arcs))
         self._drop_nodes(list(self.nodes))
-        self.placement = Placement()
-        self.placement.pinned.update(pinned)
-        self._drawing = drawing
+        self.stage = Stage(drawing, pinned)
+        self._take_places()
 
-    def show_variables(self, snapshot: Snapshot, aspect: float) -> None:
-        self._pairs = snapshot.network.arcs
+    def show_variables(
+        self,
+        snapshot: Snapshot,
+        aspect: float,
+        *,
+        circle: Circle | None = None,
+        bars: Bars | None = None,
+        banded: bool = True,
+    ) -> None:
         variables = {variable.name: variable for variable in snapshot.network.variables}
-        for name in self.nodes.keys() & variables.keys():
-            self.nodes[name].describe(variables[name])
-        if self.nodes.keys() == variables.keys():
-            return
         gone = self.nodes.keys() - variables.keys()
         self._drop_arcs([key for key in self.arcs if gone.intersection(key[:2])])
         self._drop_nodes(gone)
         newcomers = [NodeItem(each) for name, each in variables.items() if name not in self.nodes]
-        self.nodes.update((node.name, node) for node in newcomers)
-        if self.placement.positions:
-            self.placement.admit(self._widths())
-        elif drawing := self._drawing or snapshot.network.positions:
-            self.placement.adopt(drawing, self._widths(), self._pairs)
-        else:
-            self.placement.lay_out(self._widths(), self._pairs, aspect)
         for node in newcomers:
-            node.setPos(*self.placement.positions[node.name])
+            self.nodes[node.name] = node
             self.addItem(node)
-        self.take_places()
+        resized = False
+        for name, node in self.nodes.items():
+            if restated := node.variable != variables[name]:
+                node.describe(variables[name])
+            if bars is not self.bars or (bars and (restated or node.face is None)):
+                resized |= node.show_bars(bars)
+        self.bars = bars
+
+        stage = self.stage
+        stage.drawing = stage.drawing or snapshot.network.positions
+        widths = {name: node.width for name, node in self.nodes.items()}
+        cast = Cast(widths, snapshot.network.arcs, tiers_of(snapshot) if banded else ())
+        recast = stage.show(cast, circle, aspect)
+        if len(newcomers) == len(self.nodes):
+            stage.advance(monotonic() + _FIRST_LAYOUT_SECONDS)
+        if recast or resized or newcomers or gone:
+            self._take_places(newcomers)
+        self._find_bands()
+        self._wake()
 
     def show_strokes(
-        self, snapshot: Snapshot, chosen: tuple[str, ...] = (), prompt: Prompt | None = None
+        self,
+        snapshot: Snapshot,
+        chosen: Collection[str] = (),
+        prompt: Prompt | None = None,
+        *,
+        overlay: Overlay | None = None,
+        paths: Sequence[Sequence[str]] = (),
+        found: Collection[str] = (),
     ) -> None:
-        """Bring the arcs up to date, and bring out the chosen variables and the prompt's place."""
+        """Bring the arcs up to date, and bring out whatever the expert is attending to."""
+        lit, traced = prompt.variables if prompt else (), {name for path in paths for name in path}
         for name, node in self.nodes.items():
-            lit = prompt is not None and name in prompt.variables
-            node.mark(chosen=name in chosen, lit=lit, pinned=name in self.placement.pinned)
-        picked = self.nodes.keys() & chosen
-        strokes = strokes_of(snapshot, prompt)
-        for key in self.arcs.keys() - {stroke.key for stroke in strokes}:
+            is_traced, pinned = name in traced or name in found, name in self.stage.active.pinned
+            dimmed = bool(traced or found) and not is_traced and name not in chosen
+            node.mark(Marks(name in chosen, name in lit, pinned, is_traced, dimmed))
+        picked = self.boxes.keys() & chosen
+        strokes = {
+            stroke.key: stroke
+            for stroke in strokes_of(snapshot, prompt, overlay, paths)
+            if stroke.source in self.boxes and stroke.target in self.boxes
+        }
+        for key in (leaving := self.arcs.keys() - strokes.keys()):
             self.arcs[key].wanted_opacity = 0.0
-            self._router.forget(key)
-        for stroke in strokes:
-            relevant = not picked or picked.intersection(stroke.key[:2]) or stroke.disputed
-            self._arc_for(stroke).wanted_opacity = 1.0 if relevant else _DIMMED
+        self._motion.forget(leaving)
+        for stroke in strokes.values():
+            arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.key[:2])
+            relevant = stroke.traced if traced else touches or not picked or self.stage.circle
+            opacity = opacity_of(stroke.presence) * (1.0 if relevant else _DIMMED)
+            urgent = stroke.disputed or stroke.traced or stroke.kind in _DIFFERENCES
+            arc.wanted_opacity = 1.0 if urgent else opacity
+            arc.stressed = touches and bool(relevant)
         self.restyled.emit()
+        self.update()
         self._wake()
 
     def lay_out(self, aspect: float) -> None:
-        self.placement.lay_out(self._widths(), self._pairs, aspect)
-        self.take_places()
-
-    def take_places(self) -> None:
-        """Send each variable to where the placement has it, and route the arcs for that."""
-        self._router = Router(self.placement.positions, self._widths())
-        self._unrouted = dict.fromkeys(self.arcs)
-        self._glide_from = {name: node.pos() for name, node in self.nodes.items()}
-        self._glided = 0.0 if len(self.arcs) <= _MAX_GLIDING_ARCS else 1.0
+        self.stage.plan(aspect)
+        self.update()
         self._wake()
+
+    def shift(self, names: Iterable[str], step: Point) -> None:
+        """Move variables at the user's wish, which pins them."""
+        self.stage.active.shift([name for name in names if name in self.boxes], step)
+        self._take_places()
+        self.rearranged.emit()
+
+    def toggle_pins(self, names: Iterable[str]) -> None:
+        self.stage.active.toggle_pins([name for name in names if name in self.boxes])
+        self._find_bands()
+        self.rearranged.emit()
 
     def settle(self) -> None:
         """Finish all motion at once."""
         self._advance(inf, inf)
 
-    def _widths(self) -> dict[str, float]:
-        return {name: node.width for name, node in self.nodes.items()}
+    def paint_bands(self, painter: QPainter, area: QRectF | QRect, title_size: float = 12) -> None:
+        """Across the area, with their titles at its left."""
+        painter.setFont(font(max(round(title_size), 1), bold=True))
+        for number, band in enumerate(self.bands):
+            stripe = QRectF(area.left(), band.top, area.width(), band.bottom - band.top)
+            painter.fillRect(stripe, QColor(THEME.bands[number % 2]))
+            painter.setPen(QColor(THEME.muted))
+            alignment = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+            painter.drawText(stripe.adjusted(title_size, 0, 0, 0), alignment, band.title)
+
+    def _take_places(self, newcomers: Iterable[NodeItem] = ()) -> None:
+        """Send each variable to where the stage has it."""
+        positions, widths = self.stage.active.positions, self.stage.cast.widths
+        if self.bars:
+            sizes = {name: self.nodes[name].outline.size() for name in widths}
+            self.boxes = enlarged(positions, {n: (s.width(), s.height()) for n, s in sizes.items()})
+        else:
+            self.boxes = {name: Box(*positions[name], width) for name, width in widths.items()}
+        for node in newcomers:
+            if box := self.boxes.get(node.name):
+                node.setPos(box.x, box.y)
+        for name, node in self.nodes.items():
+            node.setVisible(name in self.boxes)
+        self._drop_arcs([key for key in self.arcs if not self.boxes.keys() >= set(key[:2])])
+        self._motion.send_to(self.boxes)
+        self._find_bands()
+        self._wake()
+
+    def _find_bands(self) -> None:
+        bands = bands_of(self.stage.cast.tiers, self.boxes, self.stage.active.pinned)
+        if bands != self.bands:
+            self.bands = bands
+            self.update()
+            self.reshaped.emit()
 
     def _arc_for(self, stroke: Stroke) -> ArcItem:
         arc = self.arcs.get(stroke.key)
         if arc is None or not arc.wanted_opacity or arc.stroke.aside != stroke.aside:
-            self._unrouted[stroke.key] = None
+            self._motion.reshape(stroke.key, reroute=True)
         if arc is None:
             arc = ArcItem(stroke, self.nodes[stroke.source], self.nodes[stroke.target])
             self.arcs[stroke.key] = arc
             self.addItem(arc)
-        elif arc.stroke != stroke:
-            arc.restyle(stroke)
+        elif arc.stroke != stroke and arc.restyle(stroke):
+            self._motion.reshape(stroke.key, reroute=False)
         return arc
 
-    def _drop_arcs(self, keys: Iterable[Key]) -> None:
+    def _drop_arcs(self, keys: Sequence[Key]) -> None:
+        self._motion.forget(keys)
         for key in keys:
-            self._unrouted.pop(key, None)
             self.removeItem(self.arcs.pop(key))
 
     def _drop_nodes(self, names: Iterable[str]) -> None:
         for name in names:
-            self._glide_from.pop(name, None)
             self.removeItem(self.nodes.pop(name))
 
     def _wake(self) -> None:
@@ -161,49 +246,25 @@ class NetworkScene(QGraphicsScene):
     def _frame(self) -> None:
         now = monotonic()
         seconds, self._last_frame = now - self._last_frame, now
-        self._advance(seconds, now + _ROUTING_SECONDS_A_FRAME)
+        work = _WORK_SECONDS_A_FRAME * (2 if self.stage.awaits_first_layout else 1)
+        self._advance(seconds, now + work)
 
     def _advance(self, seconds: float, deadline: float) -> None:
-        reshaping = bool(self._unrouted or self._glide_from)
-        self._glide(seconds)
-        self._route(deadline)
-        fading = self._fade(seconds)
+        if self.stage.advance(deadline):
+            self._take_places()
+            self.laid_out.emit()
+        elif self.stage.awaits_first_layout:
+            return  # Arcs would only make a tangle.
+        reshaping = self._motion.is_reshaping
+        fading = self._motion.advance(seconds, deadline)
+        self._drop_arcs(
+            [
+                key
+                for key, arc in self.arcs.items()
+                if not (arc.wanted_opacity or arc.opacity() > 1e-6)
+            ]
+        )
         if reshaping:
             self.reshaped.emit()
-        elif not fading:
+        elif not (fading or self.stage.is_planning):
             self._timer.stop()
-
-    def _route(self, deadline: float) -> None:
-        for key in list(self._unrouted):
-            del self._unrouted[key]
-            arc = self.arcs[key]
-            if arc.wanted_opacity:
-                arc.route = self._router.route(key, aside=arc.stroke.aside)
-                arc.follow_ends()
-            if monotonic() > deadline:
-                return
-
-    def _glide(self, seconds: float) -> None:
-        if not self._glide_from:
-            return
-        self._glided = min(self._glided + seconds / _GLIDE_SECONDS, 1.0)
-        eased = self._glided**2 * (3 - 2 * self._glided)
-        for name, start in self._glide_from.items():
-            end = QPointF(*self.placement.positions[name])
-            self.nodes[name].setPos(start * (1 - eased) + end * eased)
-        for arc in self.arcs.values():
-            arc.follow_ends()
-        if self._glided == 1.0:
-            self._glide_from = {}
-
-    def _fade(self, seconds: float) -> bool:
-        step = seconds / _FADE_SECONDS
-        fading = False
-        for arc in self.arcs.values():
-            if abs(gap := arc.wanted_opacity - arc.opacity()) > 1e-6:
-                fading = True
-                arc.setOpacity(arc.opacity() + min(max(gap, -step), step))
-        self._drop_arcs(
-            [key for key, arc in self.arcs.items() if arc.wanted_opacity + arc.opacity() < 1e-6]
-        )
-        return fading

@@ -10,7 +10,7 @@ _DRIFT_AT_THE_END = 0.1
 
 
 class Stillness:
-    """Only new rows ever move the variables, so nothing slips away from under an edit."""
+    """Arcs move the variables only after new rows, so nothing slips from under an edit."""
 
     def __init__(self) -> None:
         self._rows = 0

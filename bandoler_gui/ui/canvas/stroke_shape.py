@@ -8,11 +8,14 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.ui.canvas.strokes import Kind, Stroke
-from bandoler_gui.ui.theme import THEME
+from bandoler_gui.ui.theme import THEME, blend
 
 # The strength, in nats a row, at which an arc reaches its full width.
 _FULL_STRENGTH = 0.7
 _BADGE_RADIUS = 6.5
+_FAINTEST = 0.25
+# Below this zoom a plain arc is a hairline, which is many times quicker to draw.
+_FAR = 0.5
 # Each badge is a few lines round its centre.
 _Sign = tuple[tuple[float, float, float, float], ...]
 _ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
@@ -23,7 +26,27 @@ _SIGNS: dict[Kind, _Sign] = {
     Kind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
     Kind.WOULD_ADD: ((-3, 0, 3, 0), (0, -3, 0, 3)),
     Kind.WOULD_REMOVE: ((-3, 0, 3, 0),),
+    # The legend tells these from the preview's, which are never on show with them.
+    Kind.MISSING: ((-3, 0, 3, 0), (0, -3, 0, 3)),
+    Kind.EXTRA: ((-3, 0, 3, 0),),
+    Kind.REVERSED: (
+        (-3.2, -1.4, 3.2, -1.4),
+        (3.2, -1.4, 1, -3.4),
+        (3.2, 1.4, -3.2, 1.4),
+        (-3.2, 1.4, -1, 3.4),
+    ),
 }
+
+
+def opacity_of(presence: float) -> float:
+    """In steps, so that a slight change of confidence costs no frames."""
+    return _FAINTEST + (1 - _FAINTEST) * round(presence, 1)
+
+
+def looks_of(stroke: Stroke) -> object:
+    """Strokes for which this is equal have the same shape."""
+    flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
+    return stroke.kind, flags, _width(stroke), round(stroke.direction, 1)
 
 
 class StrokeShape:
@@ -31,32 +54,38 @@ class StrokeShape:
 
     def __init__(self, stroke: Stroke, points: Floats) -> None:
         self._stroke = stroke
-        self._width = 1.1 + 3.0 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))
-        if stroke.kind is not Kind.LEARNED:
-            self._width = max(self._width, 1.8)
+        self._width = _width(stroke)
         travelled = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
         length = float(travelled[-1])
 
-        def at(distance: float) -> QPointF:
-            x, y = (float(np.interp(distance, travelled, points[:, axis])) for axis in (0, 1))
-            return QPointF(x, y)
-
         head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
-        neck, tip = at(length - head), at(length)
+        stops = (length - head, length, (length - head) / 2)
+        across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
+        neck, tip, self.middle = map(QPointF, across, down)
         shaft = [QPointF(x, y) for x, y in points[travelled < length - head].tolist()]
         self.path = QPainterPath()
         self.path.addPolygon(QPolygonF([*shaft, neck]))
         wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
         self._head = QPolygonF([tip, neck + wing, neck - wing])
-        self.middle = at((length - head) / 2)
 
-    def paint(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter, zoom: float = 1.0, *, stressed: bool = False) -> None:
+        """A `stressed` stroke belongs to a selected variable, and must stand out from afar."""
         stroke = self._stroke
         colour = _colour(stroke)
-        if stroke.disputed:
-            glow = QColor(THEME.warning_glow)
+        if stressed and stroke.kind is Kind.LEARNED and not stroke.disputed:
+            colour = QColor(THEME.ink)
+        if zoom < _FAR and stroke.kind is Kind.LEARNED and not (stroke.disputed or stroke.traced):
+            colour.setAlphaF(1.0 if stressed else min(0.25 + 1.5 * zoom, 1.0))
+            pen = QPen(colour, 1.6 / zoom if stressed else 0)
+            painter.strokePath(self.path, pen)
+            painter.setPen(pen)
+            painter.setBrush(colour)
+            painter.drawPolygon(self._head)
+            return
+        if stroke.disputed or stroke.traced:
+            glow = QColor(THEME.trace if stroke.traced else THEME.warning_glow)
             glow.setAlphaF(0.55)
-            painter.strokePath(self.path, _pen(glow, self._width + 8))
+            painter.strokePath(self.path, _pen(glow, self._width + 8 / min(zoom, 1)))
         pen = _pen(colour, self._width)
         if not stroke.in_network:
             pen.setDashPattern([0.1, 2.4])
@@ -69,7 +98,8 @@ class StrokeShape:
         painter.strokePath(self.path, pen)
         if stroke.directed:
             painter.setPen(_pen(colour, 1.2))
-            painter.setBrush(QColor(THEME.canvas) if stroke.undecided else colour)
+            sureness = 0.0 if stroke.undecided else max(2 * round(stroke.direction, 1) - 1, 0)
+            painter.setBrush(blend(QColor(THEME.canvas), colour, sureness))
             painter.drawPolygon(self._head)
         if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
             painter.setPen(_pen(QColor(THEME.canvas), 1))
@@ -80,6 +110,11 @@ class StrokeShape:
                 painter.drawLine(QLineF(*line).translated(self.middle))
 
 
+def _width(stroke: Stroke) -> float:
+    width = 1.0 + round(12 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))) / 4
+    return width if stroke.kind is Kind.LEARNED else max(width, 1.8)
+
+
 def _colour(stroke: Stroke) -> QColor:
     colours = {
         Kind.LEARNED: THEME.arc,
@@ -88,6 +123,9 @@ def _colour(stroke: Stroke) -> QColor:
         Kind.NOT_CAUSAL: THEME.hidden,
         Kind.WOULD_ADD: THEME.good,
         Kind.WOULD_REMOVE: THEME.faint,
+        Kind.MISSING: THEME.good,
+        Kind.EXTRA: THEME.warning,
+        Kind.REVERSED: THEME.hidden,
     }
     return QColor(THEME.warning if stroke.disputed else colours[stroke.kind])
 

@@ -1,12 +1,15 @@
 """Works out which lines a snapshot calls for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import pairwise
 
 from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.canvas.displays import Overlay
 from bandoler_gui.ui.edits import names_of
 
 # A ban on more pairs than this would hide the network, so only the list shows it.
@@ -14,7 +17,7 @@ _MOST_PAIRS_DRAWN = 12
 
 
 class Kind(Enum):
-    """The value is the legend's word for it."""
+    """The value is the legend's word for it, with a gap for the title of an overlay."""
 
     LEARNED = "Learned"
     REQUIRED = "Required"
@@ -22,6 +25,9 @@ class Kind(Enum):
     NOT_CAUSAL = "Hidden cause, not causal"
     WOULD_ADD = "Would be added"
     WOULD_REMOVE = "Would be removed"
+    MISSING = "Only in {}"
+    EXTRA = "Not in {}"
+    REVERSED = "Reversed in {}"
 
 
 Key = tuple[str, str, Kind]
@@ -40,10 +46,17 @@ class Stroke:
     directed: bool = True
     # Another stroke takes the straight line between its ends.
     aside: bool = False
+    # The chance that its ends are linked, and that a link between them points this way.
+    presence: float = 1.0
+    direction: float = 1.0
+    # It lies on a path that is brought out.
+    traced: bool = False
+    # The title of the overlay that its kind refers to.
+    other: str = ""
 
     @property
     def in_network(self) -> bool:
-        return self.kind not in (Kind.FORBIDDEN, Kind.WOULD_ADD)
+        return self.kind not in (Kind.FORBIDDEN, Kind.WOULD_ADD, Kind.MISSING)
 
     @property
     def key(self) -> Key:
@@ -53,13 +66,16 @@ class Stroke:
     @property
     def explanation(self) -> str:
         lines = [f"{self.source} {'→' if self.directed else '—'} {self.target}"]
-        lines.append(_MEANINGS[self.kind])
+        lines.append(_MEANINGS[self.kind].format(self.other))
         if self.undecided:
             lines.append("The data fit the other direction equally well.")
         if self.disputed:
             lines.append("The data contradict your statement. See the inbox.")
         if self.strength > 0:
             lines.append(f"Strength: {self.strength:.2g} nats a row")
+        if self.presence < 1 or self.direction < 1:
+            lines.append(f"Confidence in the link: {self.presence:.0%}")
+            lines += [f"Confidence in its direction: {self.direction:.0%}"] * self.directed
         return "\n".join(lines)
 
 
@@ -70,11 +86,24 @@ _MEANINGS = {
     Kind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
     Kind.WOULD_ADD: "It would be added if you trust the data.",
     Kind.WOULD_REMOVE: "It would be removed if you trust the data.",
+    Kind.MISSING: "It is in {}, but not in this network.",
+    Kind.EXTRA: "It is in this network, but not in {}.",
+    Kind.REVERSED: "It points the other way in {}.",
 }
 
 
-def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
-    """The arcs, the bans, and what withdrawing the previewed prompt's statements would change."""
+def strokes_of(
+    snapshot: Snapshot,
+    previewed: Prompt | None,
+    overlay: Overlay | None = None,
+    paths: Sequence[Sequence[str]] = (),
+) -> list[Stroke]:
+    """The arcs, the bans, and what withdrawing the previewed prompt's statements would change.
+
+    An overlay's marks take the place of the preview.
+    """
+    previewed = None if overlay else previewed
+    traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
     scope = Scope(snapshot.knowledge, snapshot.schema)
     disputed_links = {
@@ -93,7 +122,22 @@ def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
         if pair in leaving and not in_dispute:
             kind = Kind.WOULD_REMOVE
         undecided = arc.undecided and arc.causal
-        strokes.append(Stroke(*pair, kind, arc.strength, undecided, in_dispute, arc.causal))
+        strokes.append(
+            Stroke(
+                arc.parent,
+                arc.child,
+                kind,
+                arc.strength,
+                undecided,
+                in_dispute,
+                arc.causal,
+                presence=arc.presence,
+                direction=arc.direction if arc.causal else 1.0,
+                traced=frozenset(pair) in traced,
+            )
+        )
+    if overlay:
+        strokes = _compared(strokes, overlay)
     bans: dict[tuple[str, str], Stroke] = {}
     for ban in snapshot.knowledge:
         if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
@@ -113,9 +157,27 @@ def strokes_of(snapshot: Snapshot, previewed: Prompt | None) -> list[Stroke]:
     for stroke in strokes:
         ends = frozenset((stroke.source, stroke.target))
         if ends <= shown:
-            result.append(replace(stroke, aside=ends in taken))
+            result.append(replace(stroke, aside=True) if ends in taken else stroke)
             taken.add(ends)
     return result
+
+
+def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
+    marked = []
+    for arc in arcs:
+        pair, kind = (arc.source, arc.target), arc.kind
+        if pair[::-1] in overlay.arcs:
+            is_open = arc.undecided or not arc.directed or pair[::-1] in overlay.undecided
+            kind = kind if is_open else Kind.REVERSED
+        elif pair not in overlay.arcs:
+            kind = Kind.EXTRA
+        marked.append(replace(arc, kind=kind, other=overlay.title))
+    linked = {frozenset((arc.source, arc.target)) for arc in arcs}
+    return marked + [
+        Stroke(*pair, Kind.MISSING, undecided=pair in overlay.undecided, other=overlay.title)
+        for pair in sorted(overlay.arcs)
+        if frozenset(pair) not in linked
+    ]
 
 
 def _claimed(statement: Statement, scope: Scope) -> list[tuple[str, str]]:

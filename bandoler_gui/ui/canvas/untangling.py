@@ -1,14 +1,14 @@
 """Slides variables along their rows so that fewer arcs cross, or run through a variable."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
 
-# Beyond this, the work would hold up a frame.
-_MAX_ARCS = 120
+# The work of a sweep grows with the square of the arcs, so larger networks get fewer.
 _SWEEPS = 4
+_ARCS_IN_ALL_SWEEPS = 800
 _CANDIDATES = 41
 _GAP = 26.0
 # The tolls are in crossings.
@@ -21,16 +21,17 @@ def untangled(
     sizes: Mapping[str, tuple[float, float]],
     arcs: Sequence[tuple[str, str]],
     width: float,
-) -> dict[str, tuple[float, float]]:
-    """The same rows, within `width` round zero. Every arc must point down."""
-    if not 0 < len(arcs) <= _MAX_ARCS:
+) -> Generator[None, None, dict[str, tuple[float, float]]]:
+    """The same rows, within `width` round zero. No arc may lie within a row."""
+    if not arcs:
         return dict(positions)
     numbers = {name: number for number, name in enumerate(positions)}
     centres = np.array(list(positions.values()))
     halves = np.array([sizes[name] for name in positions]) / 2
     ends = np.array([(numbers[parent], numbers[child]) for parent, child in arcs])
-    for _ in range(_SWEEPS):
+    for _ in range(min(_SWEEPS, _ARCS_IN_ALL_SWEEPS // len(arcs))):
         for node in range(len(centres)):
+            yield
             places = _free_places(node, centres, halves, width)
             centres[node, 0] = places[_tolls(node, places, centres, halves, ends).argmin()]
     return {name: (x, y) for name, (x, y) in zip(positions, centres.tolist(), strict=True)}

@@ -1,38 +1,29 @@
-"""The view on the network: it follows the study, zooms, and hands the mouse to gestures."""
+"""The view on the network: it follows the study, and hands mouse and keys to gestures."""
 
+from collections.abc import Iterable
+from functools import partial
 from time import monotonic
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QKeyEvent,
-    QMouseEvent,
-    QPainter,
-    QResizeEvent,
-    QTransform,
-    QWheelEvent,
-)
-from PySide6.QtWidgets import QApplication, QFrame, QGraphicsView, QMenu
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
+from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
+from bandoler_gui.ui.canvas.keys import take_key
+from bandoler_gui.ui.canvas.kin import Circle, Kin
 from bandoler_gui.ui.canvas.menus import Menus
-from bandoler_gui.ui.canvas.scene import NetworkScene
+from bandoler_gui.ui.canvas.signposts import Signposts
 from bandoler_gui.ui.canvas.stillness import Stillness
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.stating.desk import Desk
-from bandoler_gui.ui.theme import THEME
 
-_MIN_ZOOM, _MAX_ZOOM = 0.05, 4.0
-_MAX_FIT_ZOOM = 1.15
-_READABLE_ZOOM = 0.5
-_MARGIN = 12
-_EXTENT = 50_000
+_REACH_PIXELS = 7
 
 
-class NetworkView(QGraphicsView):
+class NetworkView(Camera):
     # What releasing the mouse would do, or nothing once it is released.
     hinted = Signal(str)
 
@@ -41,65 +32,59 @@ class NetworkView(QGraphicsView):
         self._desk = desk
         self._study = study = desk.study
         self._focus = focus
-        self.network = NetworkScene(self)
+        self._signposts = Signposts(self)
+        self._banded = True
+        self._found: frozenset[str] = frozenset()
         self._shown: Snapshot | None = None
         self._stillness = Stillness()
-        # The view keeps the whole network in sight until the user zooms or pans.
-        self._fitting = True
-        # After a gesture it holds still, unless something would fall out of sight.
-        self._editing = False
         # A study is first laid out before the view has its size, so that layout is provisional.
         self._untouched = False
-        self._pressed: QPoint | None = None
         self._adding = False
         self._drag: Drag | None = None
-        self.setScene(self.network)
-        self.setSceneRect(-_EXTENT, -_EXTENT, 2 * _EXTENT, 2 * _EXTENT)
         self.setAccessibleName("Network")
-        self.setAcceptDrops(False)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setBackgroundBrush(QColor(THEME.canvas))
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setMinimumSize(320, 200)
-        self.network.reshaped.connect(self._keep_fitted)
         study.replaced.connect(self._start)
         study.changed.connect(self._follow)
-        focus.changed.connect(self._show_strokes)
+        focus.changed.connect(self._show_selection)
+        focus.redisplayed.connect(self._redraw)
         focus.sought.connect(self._reveal)
+        self.network.rearranged.connect(self._show_strokes)
+        # New rows may have come while the last layout was being worked out.
+        self.network.laid_out.connect(self._follow, Qt.ConnectionType.QueuedConnection)
 
-    def zoom(self, factor: float, about: QPoint | None = None) -> None:
-        self._fitting = False
-        about = self.viewport().rect().center() if about is None else about
-        anchor = self.mapToScene(about)
-        self._set_zoom(self.transform().m11() * factor)
-        Pan(self, self.mapFromScene(anchor)).move(about)
-
-    def fit(self) -> None:
-        self._fitting, self._editing = True, False
-        self._keep_fitted()
+    @property
+    def chosen(self) -> tuple[str, ...]:
+        """The selected variables that are on show."""
+        return tuple(name for name in self._focus.names if name in self.network.boxes)
 
     def tidy(self) -> None:
-        self.network.placement.moves += 1
+        self.network.stage.active.moves += 1
         self._lay_out()
         self.fit()
+        self.network.rearranged.emit()
 
     def tidy_all(self) -> None:
-        self.network.placement.pinned.clear()
-        self._show_strokes()
+        self.network.stage.active.pinned.clear()
         self.tidy()
+
+    def select_all(self) -> None:
+        self._focus.select(*self.network.boxes)
+
+    def narrow(self, kin: Kin) -> None:
+        if self.chosen:
+            self._focus.narrow(Circle(kin, self.chosen))
+
+    def show_bands(self, banded: bool) -> None:
+        self._banded = banded
+        self._redraw()
+
+    def show_found(self, names: Iterable[str]) -> None:
+        self._found = frozenset(names)
+        self._show_strokes()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._editing = False
         if self._untouched and self._fitting:
             self._lay_out()
-        self._keep_fitted()
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        self.zoom(1.0015 ** event.angleDelta().y(), event.position().toPoint())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._untouched, self._editing = False, True
@@ -108,7 +93,11 @@ class NetworkView(QGraphicsView):
             self._adding = event.modifiers() != Qt.KeyboardModifier.NoModifier
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        point = event.position().toPoint()
+        if (node := node_at(self, point)) and not node.state_at(self.mapToScene(point)):
+            self._focus.seek(node.name)
+        else:
+            self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         point, start = event.position().toPoint(), self._pressed
@@ -117,11 +106,12 @@ class NetworkView(QGraphicsView):
             return
         if not self._drag and (point - start).manhattanLength() >= QApplication.startDragDistance():
             if node := node_at(self, start):
-                self._drag = NodeDrag(self, self.network, self._study, node, start)
+                party = self.chosen if node.name in self.chosen else (node.name,)
+                self._drag = NodeDrag(self, self._study, node, party, start)
             elif self._adding:
-                self._drag = Marquee(self, self.network, self._focus, start)
+                self._drag = Marquee(self, self._focus, start)
             else:
-                self._drag, self._fitting = Pan(self, start), False
+                self._drag = Pan(self, start)
         if self._drag:
             self.hinted.emit(self._drag.move(point))
             self.viewport().update()
@@ -137,46 +127,86 @@ class NetworkView(QGraphicsView):
         self._end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() != Qt.Key.Key_Escape:
-            super().keyPressEvent(event)
-        elif self._drag:
-            self._end_gesture()
-        else:
-            self._focus.select()
+        self._untouched = False
+        if event.key() == Qt.Key.Key_Escape:
+            self._back_out()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._pop_menu(None)
+        elif not take_key(event, self, self._focus):
+            event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if not (self._study.editable and self._study.snapshot):
-            return
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        node = node_at(self, event.pos())
-        arc = None if node else self._arc_at(event.pos())
-        chosen = [name for name in self._focus.names if name in self.network.nodes]
-        Menus(menu, self._desk, self._study.snapshot).fill(
-            chosen, node.name if node else None, arc.stroke if arc else None
-        )
-        menu.popup(event.globalPos())
+        self._pop_menu(event.pos() if event.reason() == QContextMenuEvent.Reason.Mouse else None)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self._drag:
             self._drag.paint(painter)
+        self._signposts.paint(painter)
+        super().drawForeground(painter, rect)
+
+    def _back_out(self) -> None:
+        if self._drag:
+            self._end_gesture()
+        elif self._focus.circle:
+            self._focus.narrow(None)
+        else:
+            self._focus.select()
+
+    def _pop_menu(self, point: QPoint | None) -> None:
+        """For what is at the point, or with none, for the selection."""
+        chosen, arc, network = self.chosen, None, self.network
+        if point is None:
+            node = network.nodes[chosen[-1]] if chosen else None
+            point = self.mapFromScene(node.pos()) if node else self.viewport().rect().center()
+            arc = next((a for k, a in network.arcs.items() if set(k[:2]) == set(chosen)), None)
+        elif not (node := node_at(self, point)):
+            arc = self._arc_at(point)
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if self._study.editable and (snapshot := self._study.snapshot):
+            name, stroke = node.name if node else None, arc.stroke if arc else None
+            Menus(menu, self._desk, snapshot).fill(chosen, name, stroke)
+        if node:
+            self._offer_views(menu, chosen if node.name in chosen else (node.name,))
+        if menu.isEmpty():
+            menu.deleteLater()
+        else:
+            menu.popup(self.viewport().mapToGlobal(point))
+
+    def _offer_views(self, menu: QMenu, names: tuple[str, ...]) -> None:
+        menu.addSeparator()
+        for kin in Kin:
+            narrow = partial(self._focus.narrow, Circle(kin, names))
+            menu.addAction(f"Show only: {kin.value}", narrow)
+        is_pinned = self.network.stage.active.pinned.issuperset(names)
+        menu.addAction(
+            "Unpin" if is_pinned else "Pin here", partial(self.network.toggle_pins, names)
+        )
 
     def _click(self, point: QPoint, *, adding: bool) -> None:
         if node := node_at(self, point):
-            (self._focus.toggle if adding else self._focus.select)(node.name)
+            if (state := node.state_at(self.mapToScene(point))) is not None:
+                self._focus.state_clicked.emit(node.name, state, adding)
+            else:
+                (self._focus.toggle if adding else self._focus.select)(node.name)
         elif arc := self._arc_at(point):
             self._focus.select(arc.stroke.source, arc.stroke.target)
         else:
             self._focus.select()
 
     def _arc_at(self, point: QPoint) -> ArcItem | None:
-        arcs = [it for it in self.items(point) if isinstance(it, ArcItem) and it.wanted_opacity]
-        return min(arcs, key=lambda arc: arc.distance_to(self.mapToScene(point)), default=None)
+        place, reach = self.mapToScene(point), max(_REACH_PIXELS / self.magnification, 9)
+        near = {
+            arc: distance
+            for arc in self.network.arcs.values()
+            if arc.isVisible() and arc.wanted_opacity and arc.rect().contains(place)
+            if (distance := arc.distance_to(place)) <= reach
+        }
+        return min(near, key=near.__getitem__, default=None)
 
     def _end_gesture(self) -> None:
         self._pressed = self._drag = None
         self.hinted.emit("")
-        self._show_strokes()
         self.viewport().update()
 
     def _start(self) -> None:
@@ -197,49 +227,57 @@ class NetworkView(QGraphicsView):
             )
             self._untouched = self._shown is None and not placed
             self._shown = snapshot
-            self.network.show_variables(snapshot, self._aspect())
-            self._show_strokes()
-        drift = self.network.placement.drift(snapshot.network.arcs)
-        running = self._study.activity.running
-        if self._pressed is None and self._stillness.may_move(
-            snapshot, drift, running, monotonic()
-        ):
+            self._redraw()
+        drift, running = self.network.stage.drift, self._study.activity.running
+        is_free = self._pressed is None and not self.network.stage.is_planning
+        if is_free and self._stillness.may_move(snapshot, drift, running, monotonic()):
             self._lay_out()
 
+    def _redraw(self) -> None:
+        snapshot, focus = self._shown, self._focus
+        if snapshot is None or snapshot is not self._study.snapshot:
+            return
+        if focus.circle and set(focus.circle.centres).isdisjoint(snapshot.network.names):
+            focus.narrow(None)
+            return
+        if (focus.bars is None) != (self.network.bars is None):
+            self._editing = False
+        refocused = focus.circle != self.network.stage.circle
+        self.network.show_variables(
+            snapshot, self._aspect(), circle=focus.circle, bars=focus.bars, banded=self._banded
+        )
+        self._show_strokes()
+        if refocused:
+            self.fit()
+
+    def _show_selection(self) -> None:
+        self.setAccessibleDescription(", ".join(self.chosen))
+        self._show_strokes()
+
     def _show_strokes(self) -> None:
+        focus = self._focus
         if self._shown is not None and self._shown is self._study.snapshot:
-            self.network.show_strokes(self._shown, self._focus.names, self._focus.prompt)
+            self.network.show_strokes(
+                self._shown,
+                frozenset(focus.names),
+                focus.prompt,
+                overlay=focus.overlay,
+                paths=focus.paths,
+                found=self._found,
+            )
 
     def _reveal(self) -> None:
+        names = self.network.nodes.keys() & self._focus.names
+        if not names <= self.network.boxes.keys():
+            self._focus.narrow(None)
         area = QRectF()
-        for name in self.network.nodes.keys() & self._focus.names:
-            area |= self.network.nodes[name].sceneBoundingRect()
-        readable = self.transform().m11() >= _READABLE_ZOOM
-        if not area.isNull() and not (readable and self._in_sight(area)):
-            self._fitting = False
-            self._frame(area, max(self.transform().m11(), 0.8))
-
-    def _keep_fitted(self) -> None:
-        if self._fitting and self._pressed is None and self.network.nodes:
-            bounds = self.network.bounds()
-            if not (self._editing and self._in_sight(bounds)):
-                self._frame(bounds, _MAX_FIT_ZOOM)
-
-    def _in_sight(self, area: QRectF) -> bool:
-        return self.mapToScene(self.viewport().rect()).boundingRect().contains(area)
+        for box in map(self.network.boxes.__getitem__, names):
+            area |= QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
+        self.reveal(area)
 
     def _lay_out(self) -> None:
         self._editing = False
         self.network.lay_out(self._aspect())
-
-    def _frame(self, area: QRectF, max_zoom: float) -> None:
-        room = self.viewport().rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
-        self._set_zoom(min(room.width() / area.width(), room.height() / area.height(), max_zoom))
-        self.centerOn(area.center())
-
-    def _set_zoom(self, zoom: float) -> None:
-        zoom = min(max(zoom, _MIN_ZOOM), _MAX_ZOOM)
-        self.setTransform(QTransform.fromScale(zoom, zoom))
 
     def _aspect(self) -> float:
         return min(max(self.width() / self.height(), 0.8), 2.4)

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.theme import THEME, font, in_force
 
 _Index = QModelIndex | QPersistentModelIndex
 _INDENT = 28
@@ -68,6 +68,7 @@ class EntryList(QListWidget):
             item = self.item(place)
             item.setText(entry.title)
             item.setToolTip(rich(entry.tip or f"{entry.title}\n{entry.detail}"))
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, entry.detail)
             item.setSelected(entry.key in selected)
             item.setData(Qt.ItemDataRole.CheckStateRole, _check_state(entry))
         self.blockSignals(False)
@@ -125,7 +126,7 @@ class _EntryDelegate(QStyledItemDelegate):
         painter.save()
         for text, colour in (
             (entry.title, THEME.muted if entry.idle or entry.ticked is False else THEME.ink),
-            (entry.detail, entry.colour),
+            (entry.detail, in_force(entry.colour)),
         ):
             fitted, height = self._fitted(entry, text)
             painter.setPen(QColor(colour))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.ui.text import rich
+from bandoler_gui.ui.text import percent, rich
 from bandoler_gui.ui.theme import THEME
 
 MAX_CASES = 2000
@@ -75,14 +75,7 @@ class ProbabilityModel(QAbstractTableModel):
             return text if role == _Role.DisplayRole else None
         chance = float(self._table[(*case, state)])
         if role == _Role.DisplayRole:
-            # Rounding must not make the unlikely look impossible.
-            return (
-                "<0.1%"
-                if 0 < chance < 5e-4
-                else ">99.9%"
-                if 0.9995 < chance < 1
-                else f"{chance:.1%}"
-            )
+            return percent(chance)
         tint = QColor(THEME.accent)
         tint.setAlphaF(0.45 * min(chance, 1))
         return tint

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QProgressBar
 
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.snapshot import Snapshot
@@ -34,7 +35,10 @@ class StatusStrip(Panel):
         self.headline = label(look="heading", wrap=False)
         self.advice = label()
         self.offer = button("", lambda: self._situation.on_offer())
-        layout = row(self.headline, self.advice, self.offer, spacing=10)
+        self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        self.busy.setAccessibleName("Working")
+        self.busy.setFixedSize(70, 6)
+        layout = row(self.headline, self.advice, self.busy, self.offer, spacing=10)
         layout.setContentsMargins(12, 0, 8, 0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
@@ -52,6 +56,7 @@ class StatusStrip(Panel):
         self._situation = now = self._assess(self._study.snapshot)
         self.headline.setText(now.headline)
         self.advice.setText(self._hint or now.advice)
+        self.busy.setVisible(bool(self._study.activity.busy) or self._study.is_opening)
         self.offer.setText(now.offer)
         self.offer.setVisible(bool(now.offer))
         set_look(self.offer, "" if now.alert or self._study.is_opening else "primary")

@@ -28,6 +28,7 @@ class TiersPanel(Panel):
         # One tier states nothing yet, so it waits here for a second.
         self._draft = Order(())
         self._choice = QComboBox()
+        self._choice.setAccessibleName("Order")
         self._standing = label(look="muted")
         self.board = TiersBoard()
         area = scrolling(self.board)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 
 from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
 from bandoler_gui.ui.remote_study import RemoteStudy
@@ -54,10 +54,10 @@ class Timeline(Panel):
         self._key = label(look="muted")
         self._key.setFont(font(11))
         layout = column(row(*self.charts, spacing=14), self._key, spacing=0)
-        layout.setContentsMargins(12, 8, 12, 4)
+        layout.setContentsMargins(12, 0, 12, 4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
-        self.setMinimumHeight(124)
+        self.setMinimumHeight(116)
         study.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -79,24 +79,43 @@ class Chart(Panel):
         super().__init__()
         self._series = series
         self._marks: Sequence[Mark] = ()
-        self.mark_lines: list[pg.InfiniteLine] = []
+        self._ink = ""
+        self._lines: dict[tuple[int, str], pg.InfiniteLine] = {}
+        self._plotted: object = None
         title = label(series.title, "muted", wrap=False)
         title.setToolTip(rich(series.tip))
         self._latest = label(look="heading", wrap=False)
-        self._plot = plot = pg.PlotWidget(background=THEME.surface, enableMenu=False)
+        self._plot = plot = pg.PlotWidget(enableMenu=False)
         plot.setAccessibleName(series.title)
         plot.setAcceptDrops(False)
         plot.setMouseEnabled(x=False, y=False)
         plot.hideButtons()
         for side in ("left", "bottom"):
             axis = plot.getAxis(side)
-            axis.setPen(THEME.line)
-            axis.setTextPen(THEME.muted)
             axis.setStyle(tickFont=font(10), tickLength=3, hideOverlappingLabels=False)
-        self.curve = plot.plot(pen=pg.mkPen(THEME.arc, width=1.6), antialias=True, connect="finite")
+        self.curve = plot.plot(antialias=True, connect="finite")
         self.setLayout(column(row(title, self._latest, None), plot, spacing=2))
+        self._recolour()
+
+    @property
+    def mark_lines(self) -> list[pg.InfiniteLine]:
+        return list(self._lines.values())
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and getattr(self, "_ink", "") not in (
+            "",
+            THEME.ink,
+        ):
+            self._recolour()
 
     def show_history(self, snapshot: Snapshot) -> None:
+        if snapshot.marks != self._marks:
+            self._show_marks(snapshot.marks)
+        # Plotting is slow, and a statement changes none of this.
+        if (plotted := (snapshot.history, snapshot.rows, snapshot.total_rows)) == self._plotted:
+            return
+        self._plotted = plotted
         rows = np.array([moment.rows for moment in snapshot.history], dtype=float)
         values = np.array([self._series.value(moment) for moment in snapshot.history], dtype=float)
         known = values[np.isfinite(values)]
@@ -111,24 +130,36 @@ class Chart(Panel):
         self._plot.setYRange(low - 0.15 * room, high + 0.3 * room, padding=0)
         ticks = [(y, format(y, self._series.form)) for y in {low, high} if known.size]
         self._plot.getAxis("left").setTicks([ticks])
-        if snapshot.marks != self._marks:
-            self._show_marks(snapshot.marks)
+
+    def _recolour(self) -> None:
+        self._ink = THEME.ink
+        self._plot.setBackground(THEME.surface)
+        for side in ("left", "bottom"):
+            self._plot.getAxis(side).setPen(THEME.line)
+            self._plot.getAxis(side).setTextPen(THEME.muted)
+        self.curve.setPen(pg.mkPen(THEME.arc, width=1.6))
+        marks = self._marks
+        self._show_marks(())
+        self._show_marks(marks)
 
     def _show_marks(self, marks: Sequence[Mark]) -> None:
         self._marks = marks
-        for line in self.mark_lines:
-            self._plot.removeItem(line)
         texts: dict[tuple[int, str], list[str]] = defaultdict(list)
         for mark in marks:
             texts[mark.rows, mark.kind].append(mark.text)
-        self.mark_lines = []
-        for (rows, kind), lines in list(texts.items())[-_MAX_MARKS:]:
-            is_prompt = kind == "prompt"
-            colour = THEME.warning if is_prompt else THEME.accent
-            line = pg.InfiniteLine(rows, pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
-            line.addMarker(
-                "<|>" if is_prompt else "v", 0.12 if is_prompt else 0.9, 5 if is_prompt else 9
-            )
-            line.setToolTip(rich("\n".join([f"At row {rows:,}", *lines[-_MAX_LINES_IN_TIP:]])))
-            self._plot.addItem(line, ignoreBounds=True)
-            self.mark_lines.append(line)
+        shown = dict(list(texts.items())[-_MAX_MARKS:])
+        for key in self._lines.keys() - shown.keys():
+            self._plot.removeItem(self._lines.pop(key))
+        for (rows, kind), lines in shown.items():
+            if (rows, kind) not in self._lines:
+                self._lines[rows, kind] = _mark_line(rows, is_prompt=kind == "prompt")
+                self._plot.addItem(self._lines[rows, kind], ignoreBounds=True)
+            tip = "\n".join([f"At row {rows:,}", *lines[-_MAX_LINES_IN_TIP:]])
+            self._lines[rows, kind].setToolTip(rich(tip))
+
+
+def _mark_line(rows: int, *, is_prompt: bool) -> pg.InfiniteLine:
+    colour = THEME.warning if is_prompt else THEME.accent
+    line = pg.InfiniteLine(rows, pen=pg.mkPen(colour, style=Qt.PenStyle.DotLine))
+    line.addMarker(*(("<|>", 0.12, 5) if is_prompt else ("v", 0.9, 9)))
+    return line

@@ -72,7 +72,9 @@ class VariablesPanel(Panel):
     def _show_selection(self) -> None:
         self.list.blockSignals(True)
         for place, entry in enumerate(self.list.entries):
-            self.list.item(place).setSelected(entry.title in self._focus.names[-1:])
+            self.list.item(place).setSelected(is_last := entry.title in self._focus.names[-1:])
+            if is_last:
+                self.list.scrollToItem(self.list.item(place))
         self.list.blockSignals(False)
 
 

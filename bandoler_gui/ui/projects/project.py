@@ -64,7 +64,7 @@ class Project(QObject):
         study.replaced.connect(self._stop_waiting)
         study.crashed.connect(self._stop_waiting)
         study.changed.connect(self.changed)
-        scene.reshaped.connect(self.changed)
+        scene.rearranged.connect(self.changed)
 
     @property
     def name(self) -> str:
@@ -83,8 +83,8 @@ class Project(QObject):
     @property
     def modified(self) -> bool:
         work, safe = self.work, self._safe
-        if work and safe and not (self._study.project or self._study.source.paths):
-            # The example plays by itself, so its rows alone are nobody's work.
+        if work and safe and self._study.is_example and not self._study.project:
+            # An example plays by itself, so its rows alone are nobody's work.
             work = replace(work, progress=safe.progress)
         return work is not None and work != safe
 
@@ -161,6 +161,6 @@ class Project(QObject):
         if self._study.continues:
             return
         self._safe = work = self.work
-        if work and self._study.project is None:
+        if work and self._study.project is None and not self._study.is_example:
             # Corrections in the import dialog are work too.
             self._safe = replace(work, settings=replace(work.settings, importing=ImportOptions()))

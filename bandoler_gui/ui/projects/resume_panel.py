@@ -1,4 +1,4 @@
-"""The part of the start page that offers earlier work: recovered, or saved as a project."""
+"""The part of the start page that offers earlier work: recovered, or recently opened."""
 
 from collections.abc import Callable
 from functools import partial
@@ -14,6 +14,7 @@ from bandoler_gui.ui.text import caption, label, rich, shortened
 from bandoler_gui.ui.widgets import Panel, button, column, question
 
 _LINK_WIDTH = 740
+_MOST_LINKS = 5
 
 
 class ResumePanel(QWidget):
@@ -30,7 +31,7 @@ class ResumePanel(QWidget):
         heading = label("BANDOLER did not close properly, but your work was kept", "heading")
         self._rescue.setLayout(column(heading, self.orphans, margin=14))
         self._recent = QWidget()
-        self._list = column(label("Recent projects", "heading"), spacing=2)
+        self._list = column(label("Recent files", "heading"), spacing=2)
         self._recent.setLayout(self._list)
         self.setLayout(column(self._rescue, self._recent, spacing=16))
 
@@ -44,7 +45,7 @@ class ResumePanel(QWidget):
         for link in self.links:
             link.hide()
             link.deleteLater()
-        self.links = [self._link(path) for path in self._shelf.recent()]
+        self.links = [self._link(path) for path in self._shelf.recent()[:_MOST_LINKS]]
         for link in self.links:
             self._list.addWidget(link)
         self._recent.setVisible(bool(self.links))
@@ -57,7 +58,7 @@ class ResumePanel(QWidget):
         return Offer(f"{shortened(orphan.name, 60)}, as of {orphan.saved:%d %b %Y, %H:%M}", buttons)
 
     def _link(self, path: Path) -> QPushButton:
-        text = f"{path.stem}  –  {path.parent}"
+        text = f"{path.name}  –  {path.parent}"
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _LINK_WIDTH)
         link = button(caption(text), partial(self._reopen, path), "link")
         link.setToolTip(rich(str(path)))

@@ -1,4 +1,4 @@
-"""The user's data folder: the list of recent projects, and each window's autosave."""
+"""The user's data folder: the list of recent files, and each window's autosave."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.study.messages import PROJECT_EXTENSION
 
 _VERSION = 1
-_MOST_RECENT = 5
+_MOST_RECENT = 10
 
 
 def data_folder() -> Path:
@@ -67,12 +67,16 @@ class Shelf:
         self._settings = QSettings(str(folder / "recent.ini"), QSettings.Format.IniFormat)
 
     def recent(self) -> list[Path]:
-        """The projects that are still there, newest first."""
+        """The files that are still there, newest first."""
         return [Path(name) for name in self._recent() if os.path.isfile(name)]  # noqa: PTH113
 
-    def remember(self, project: Path) -> None:
-        names = dict.fromkeys([str(project.absolute()), *self._recent()])
+    def remember(self, file: Path) -> None:
+        names = dict.fromkeys([str(file.absolute()), *self._recent()])
         self._settings.setValue("projects", list(names)[:_MOST_RECENT])
+        self._settings.sync()
+
+    def forget(self) -> None:
+        self._settings.remove("projects")
         self._settings.sync()
 
     def new_slot(self) -> Slot:

@@ -1,0 +1,93 @@
+"""The box that finds variables by part of their names."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit
+
+from bandoler_gui.ui.canvas.view import NetworkView
+from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.text import label
+from bandoler_gui.ui.widgets import Panel, button, dismiss_button, row
+
+_STEPS: dict[int, int] = {
+    Qt.Key.Key_Return: 1,
+    Qt.Key.Key_Enter: 1,
+    Qt.Key.Key_Down: 1,
+    Qt.Key.Key_Up: -1,
+}
+
+
+class Finder(Panel):
+    def __init__(self, view: NetworkView, focus: Focus) -> None:
+        super().__init__("strip")
+        self._view = view
+        self._focus = focus
+        self.matches: list[str] = []
+        self._place = 0
+        self.line = QLineEdit(placeholderText="Find a variable")
+        self.line.setProperty("look", "entry")
+        self.line.setAccessibleName("Find a variable")
+        self.line.setMaximumWidth(260)
+        self.count = label(look="muted")
+        self.all = button("Select all found", self._select_all, "link")
+        layout = row(
+            self.line, self.count, self.all, dismiss_button("Close the search", self.finish)
+        )
+        layout.setContentsMargins(12, 4, 8, 4)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.line.textChanged.connect(self._search)
+        self.hide()
+
+    def begin(self) -> None:
+        self.show()
+        self.line.setFocus()
+        self.line.selectAll()
+        self._search()
+
+    def finish(self) -> None:
+        """The selection stays."""
+        self.hide()
+        self._view.show_found(())
+        self._view.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.finish()
+        elif step := _STEPS.get(event.key()):
+            backwards = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+            self._go_to(self._place + (-step if backwards else step))
+        else:
+            super().keyPressEvent(event)
+
+    def _search(self) -> None:
+        self.matches = matching(self.line.text(), self._view.network.nodes)
+        self._view.show_found(self.matches)
+        self.all.setVisible(len(self.matches) > 1)
+        self.count.setText("No variable has that in its name." if self.line.text().strip() else "")
+        self._go_to(0)
+
+    def _go_to(self, place: int) -> None:
+        if self.matches:
+            self._place = place % len(self.matches)
+            more = ". Enter goes to the next." * (len(self.matches) > 1)
+            self.count.setText(f"{self._place + 1} of {len(self.matches)}{more}")
+            self._focus.seek(self.matches[self._place])
+
+    def _select_all(self) -> None:
+        self.finish()
+        self._focus.seek(*self.matches)
+
+
+def matching(text: str, names: Iterable[str]) -> list[str]:
+    """The names that hold every word, in any case: exact ones first, then those that start so."""
+    words = _plain(text).split()
+    found = [name for name in names if words and all(word in _plain(name) for word in words)]
+    whole = " ".join(words)
+    return sorted(found, key=lambda n: (_plain(n) != whole, not _plain(n).startswith(whole)))
+
+
+def _plain(text: str) -> str:
+    return text.casefold().replace("_", " ")

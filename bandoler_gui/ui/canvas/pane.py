@@ -1,0 +1,49 @@
+"""The canvas with all that surrounds it: the search, the line about a focus, legend and buttons."""
+
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.phrases import listed
+from bandoler_gui.ui.actions import Actions
+from bandoler_gui.ui.canvas.finder import Finder
+from bandoler_gui.ui.canvas.legend import Legend
+from bandoler_gui.ui.canvas.overview import Overview
+from bandoler_gui.ui.canvas.view import NetworkView
+from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.text import label, shortened
+from bandoler_gui.ui.widgets import Panel, button, column, row, tool_button
+
+
+class CanvasPane(Panel):
+    def __init__(self, view: NetworkView, focus: Focus, actions: Actions, heading: QWidget) -> None:
+        super().__init__()
+        self._view = view
+        self._focus = focus
+        self.finder = Finder(view, focus)
+        self.overview = Overview(view)
+        self.legend = Legend(view.network)
+        self.circle = label()
+        self._banner = Panel("lit strip")
+        line = row(self.circle, button("Show all (Esc)", actions["show_all"].trigger, "link"))
+        line.setContentsMargins(12, 4, 12, 4)
+        line.setStretch(0, 1)
+        self._banner.setLayout(line)
+        self._banner.hide()
+
+        footer = row(self.legend, margin=4, spacing=0)
+        footer.setStretch(0, 1)
+        for name in ("find", "zoom_out", "zoom_in", "fit"):
+            footer.addWidget(tool_button(actions[name]))
+        footer.addWidget(tool_button(actions["tidy"], with_text=True))
+        layout = column(heading, self.finder, self._banner, view, footer, spacing=0)
+        layout.setStretchFactor(view, 1)
+        self.setLayout(layout)
+        view.network.restyled.connect(self._show_circle)
+
+    def _show_circle(self) -> None:
+        circle, scene = self._focus.circle, self._view.network
+        self._banner.setVisible(circle is not None)
+        if circle:
+            self.circle.setText(
+                f"{circle.kin.value} of {shortened(listed(circle.centres), 70)}: "
+                f"{len(scene.boxes)} of {len(scene.nodes)} variables."
+            )

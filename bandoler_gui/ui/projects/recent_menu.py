@@ -1,0 +1,44 @@
+"""The menu of recently opened projects, tables and networks."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QMenu
+
+from bandoler_gui.study.messages import Open, is_project_file
+from bandoler_gui.ui.projects.shelf import Shelf
+from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.text import caption, shortened
+
+
+class RecentMenu(QObject):
+    def __init__(
+        self, menu: QMenu, study: RemoteStudy, shelf: Shelf, reopen: Callable[[Path], object]
+    ) -> None:
+        super().__init__(menu)
+        self._menu = menu
+        self._study = study
+        self._shelf = shelf
+        self._reopen = reopen
+        menu.aboutToShow.connect(self._fill)
+        study.opened.connect(self._note)
+        self._fill()
+
+    def _note(self, request: Open) -> None:
+        # The autosave notes projects, since only it can tell one from its own copy.
+        if len(request.paths) == 1 and not (self._study.continues or self._study.is_example):
+            (path,) = request.paths
+            if os.path.isfile(path) and not is_project_file(path):  # noqa: PTH113
+                self._shelf.remember(path)
+
+    def _fill(self) -> None:
+        self._menu.clear()
+        paths = self._shelf.recent()
+        for number, path in enumerate(paths, 1):
+            text = caption(shortened(f"{path.name}  –  {path.parent}", 90))
+            self._menu.addAction(f"&{number % 10}  {text}", partial(self._reopen, path))
+        self._menu.addSeparator()
+        self._menu.addAction("&Clear the list", self._shelf.forget).setEnabled(bool(paths))

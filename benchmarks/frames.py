@@ -1,0 +1,121 @@
+"""How smooth the window is while a large network is learned, and how soon it appears.
+
+Run it as `python -m benchmarks.frames`. Without a display it draws offscreen.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from bandoler_gui.study.messages import Transport
+from bandoler_gui.ui.theme import apply_theme
+from bandoler_gui.ui.window import MainWindow
+from benchmarks import cases
+from benchmarks.printing import print_header, print_row
+
+_FRAME_MS = 16
+_LIMIT_MS = 50
+_STARTS = 5
+# The real entry point, stopped once the window has been painted.
+_START = """
+from PySide6.QtWidgets import QApplication
+def first_frame(*_):
+    (window,) = (each for each in QApplication.topLevelWidgets() if each.isVisible())
+    while not window.windowHandle().isExposed():
+        QApplication.processEvents()
+    window.repaint()
+    print(flush=True)
+    return 0
+QApplication.exec = first_frame
+from bandoler_gui.__main__ import main
+main([])
+"""
+
+
+def main() -> None:
+    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
+        os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    application = QApplication([])
+    apply_theme(application)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        # The first start warms the system's caches.
+        starts = [_seconds_to_start(folder) for _ in range(_STARTS + 1)][1:]
+        print_header(f"Seconds to the first frame, of {_STARTS} warm starts", "Median", "Longest")
+        print_row(f"{np.median(starts):.2f}", f"{max(starts):.2f}")
+
+        table = _andes(folder)
+        title = f"Milliseconds a frame while andes is learning ({application.platformName()})"
+        print_header(title, "View", "Frames", "Median", "99%", "Longest", f"Under {_LIMIT_MS}")
+        for view, zoom in (("Whole network", None), ("Zoomed in, panning", 0.8)):
+            times = _frame_times(folder, table, zoom)
+            figures = (f"{each:.0f}" for each in np.percentile(times, (50, 99, 100)))
+            print_row(view, len(times), *figures, f"{np.mean(times < _LIMIT_MS):.1%}")
+
+
+def _seconds_to_start(folder: Path) -> float:
+    started, environment = perf_counter(), os.environ | {"XDG_DATA_HOME": str(folder)}
+    command = [sys.executable, "-c", _START]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as program:
+        if not program.stdout.readline():
+            raise SystemExit("The window did not start.")
+        return perf_counter() - started
+
+
+def _andes(folder: Path) -> Path:
+    table, path = cases.sampled("andes", cases.ROWS, 0).table, folder / "andes.csv"
+    cells = np.char.add("s", table.block.codes.astype("U2"))
+    np.savetxt(path, cells.T, "%s", ",", header=",".join(table.schema.names), comments="")
+    return path
+
+
+def _frame_times(folder: Path, table: Path, zoom: float | None) -> np.ndarray:
+    """From Learn until the last row's drawing is at rest, with the canvas repainted in each frame.
+
+    A frame lasts until the next begins, so it holds all that the window did in between.
+    """
+    window = MainWindow(folder / f"data-{zoom}")
+    window.resize(1366, 740)
+    window.show()
+    study, canvas = window.study, window.workspace.canvas
+    loop, moments = QEventLoop(), []
+
+    def frame() -> None:
+        if study.snapshot is None:
+            return
+        if not moments:
+            study.send(Transport.PLAY)
+        if zoom:
+            canvas.zoom(zoom / canvas.magnification)
+            canvas.pan(QPoint(4 if len(moments) % 200 < 100 else -4, 0))
+        canvas.viewport().update()
+        moments.append(perf_counter())
+        if study.snapshot.finished and canvas.network.is_still:
+            loop.quit()
+        elif len(moments) % 60 == 0 and not study.activity.running:
+            study.send(Transport.PLAY)  # A prompt has paused it.
+
+    timer = QTimer(interval=_FRAME_MS, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(frame)
+    timer.start()
+    for failure in (study.crashed, study.refused):
+        failure.connect(lambda *_: loop.exit(1))
+    window.start_on(table)
+    failed = loop.exec()
+    timer.stop()
+    study.shut_down()
+    window.hide()
+    if failed:
+        raise SystemExit("The engine could not learn the table.")
+    return 1000 * np.diff(moments)
+
+
+if __name__ == "__main__":
+    main()

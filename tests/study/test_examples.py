@@ -1,0 +1,33 @@
+"""Each example shows what its summary promises."""
+
+import pytest
+
+from bandoler_gui import Study, read_network
+from bandoler_gui.resources import resource_path
+from bandoler_gui.study.commands import Settle
+from bandoler_gui.study.example import BOTTLING, RIVER
+
+
+def assert_nearly(study, file):
+    truth, learned = read_network(resource_path("examples", file)), study.snapshot().network
+    assert learned.variables == truth.variables
+    assert len(set(map(frozenset, learned.arcs)) ^ set(map(frozenset, truth.arcs))) <= 1
+
+
+def test_the_river_leads_to_its_network_and_no_prompt(tmp_path):
+    request = RIVER.written_to(tmp_path)
+    with Study(request.paths, request.settings, request.knowledge) as study:
+        assert not study.run().prompts
+        assert_nearly(study, "river.bif")
+
+
+def test_the_bottling_line_is_seen_to_change(tmp_path):
+    request = BOTTLING.written_to(tmp_path)
+    with Study(request.paths, request.settings, request.knowledge) as study:
+        while not (prompts := study.step()):
+            assert not study.finished
+        assert (prompts[0].kind, prompts[0].row) == ("change", pytest.approx(5000, abs=100))
+        assert_nearly(study, "bottling-before.bif")
+        study.apply(Settle(prompts[0].answer("forget")))
+        study.run()
+        assert_nearly(study, "bottling-after.bif")
