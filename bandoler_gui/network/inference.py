@@ -206,4 +206,4 @@ def _sampling_note(effort: Effort, worth: float, margin: float) -> str:
     )
     if worth < _LEAST_WORTH:
         return f"{why}. They are worth only {worth:.0f} independent ones, so do not rely on it."
-    return f"{why}, to within about {100 * margin:.2g} percentage points."
+    return f"{why}, to within about {max(100 * margin, 0.1):.1f} percentage points."

@@ -71,12 +71,12 @@ def test_names_show_as_typed_and_nothing_is_fetched(clinic_file, tmp_path):
     "flags",
     [
         "--seed 3 --score bic --prior-rows 4 --rename ECG=Heart_trace --chunk 700",
-        "--learner k2 --set u=2 --half-life 900 --stop-at 2000",
-        "--not-yet --in-order --prior laplace",
+        "--learner k2 --set u=2 --half-life 900 --stop-at 1000",
+        "--not-yet --in-order --chunk 500 --prior laplace",
     ],
 )
 def test_the_command_repeats_the_run(clinic_file, tmp_path, monkeypatch, capsys, flags):
-    frame = pd.read_csv(clinic_file)[:2500]
+    frame = pd.read_csv(clinic_file)[:2500][["Age", "Smoking", "Bronchitis", "Cough", "ECG"]]
     frame.mask(np.random.default_rng(0).random(frame.shape) < 0.02).to_csv(
         tmp_path / "my visits.csv", index=False
     )
@@ -102,6 +102,7 @@ def test_decisions_along_the_way_are_told(clinic_file, tmp_path):
     study.step()
     study.answer(study.prompts[0], "withdraw")
     page = Page(WriteReport(tmp_path / "r.html", (clinic_file,))(study))
+    assert "Sure of link" in page.text
     assert page.text.index("Contradiction, closed") < page.text.index("Decided")
     assert "it stands at row 1,000 of 4,000" in page.text
     assert "its search may end on another network" in page.text
@@ -122,3 +123,9 @@ def test_boxes_stand_apart_and_arcs_go_round_them(name):
         for arc in dag.arcs
     ]
     assert not any(crossing)
+
+
+def test_confidence_that_was_never_worked_out_is_not_shown(clinic_file, tmp_path):
+    study = Study(clinic_file, Settings(chunk="all", dialogue=False))
+    study.run()
+    assert "Sure of link" not in Page(WriteReport(tmp_path / "r.html")(study)).text

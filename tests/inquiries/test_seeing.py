@@ -27,7 +27,7 @@ from bandoler_gui.study.inquiries.comparing import (
 )
 from bandoler_gui.study.inquiries.edits import NextEdits
 from bandoler_gui.study.inquiries.effect import EffectOf
-from bandoler_gui.study.inquiries.live import beliefs_of
+from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of
 from bandoler_gui.study.inquiries.reporting import WriteReport
 from bandoler_gui.study.inquiries.rows import PageOfRows, excluding, picking
 from bandoler_gui.study.inquiries.surprises import SurprisingRows
@@ -212,7 +212,7 @@ def test_the_most_surprising_row_is_the_planted_one():
 
 def test_live_evidence_outlasts_its_variable(clinic):
     beliefs = beliefs_of(clinic.snapshot(), {"Cough": "yes", "Gone": "yes"})
-    assert beliefs == beliefs_of(clinic.snapshot(), {"Cough": "yes"})
+    assert beliefs == BeliefsOf({"Cough": "yes"})(clinic)
     assert beliefs.marginals["Cough"] == {"no": 0, "yes": 1}
 
 
@@ -221,7 +221,7 @@ def test_asking_changes_nothing_that_is_learned_later(clinic_file, tmp_path, set
     frame = pd.read_csv(clinic_file)[:2000].iloc[:, [0, 1, 6, 7, 8, 9]]
     frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.05)
     said = "believe 0.9 Age -> Cough\nprefer rows 1-50 weight 2\nexclude rows 60-70"
-    asked, alone = (Study(frame, Settings(chunk=500, **settings), said) for _ in range(2))
+    asked, alone = (Study(frame, Settings(chunk=700, **settings), said) for _ in range(2))
     inquiries = [
         *(
             TableOf("Cough"),

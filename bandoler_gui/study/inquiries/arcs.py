@@ -13,7 +13,7 @@ from bandoler_gui.network.information import uncertainty
 from bandoler_gui.network.reachability import shortest_path
 from bandoler_gui.network.separation import separation
 from bandoler_gui.phrases import counted, listed
-from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.study.inquiries.material import has_confidence, number_of
 from bandoler_gui.study.inquiries.words import chain, nats, percent
 from bandoler_gui.study.snapshot import ArcReport, Snapshot, structures
 
@@ -78,6 +78,7 @@ def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
     details = [_direction(study, arc)]
     if worth is not None:
         details[:0] = [_strength(study, ends, arc)]
+    if has_confidence(study):
         details.append(_confidence(arc))
     if not space.contains(without):
         sources = space.required.get(ends) or space.linked.get((min(ends), max(ends)))

@@ -1,9 +1,26 @@
 """Evidence on a snapshot, quick enough for the window's own process."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from bandoler_gui.network.inference import LIVE, Beliefs, Effort, infer
 from bandoler_gui.study.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+@dataclass(frozen=True)
+class BeliefsOf:
+    """`beliefs_of` in the engine's process, for a network that would hold up the window."""
+
+    given: Mapping[str, str] = field(default_factory=dict, hash=False)
+    do: Mapping[str, str] = field(default_factory=dict, hash=False)
+    effort: Effort = LIVE
+
+    def __call__(self, study: "Study") -> Beliefs:
+        return beliefs_of(study.snapshot(), self.given, self.do, self.effort)
 
 
 def beliefs_of(

@@ -30,6 +30,11 @@ def need_rows(study: "Study") -> None:
         raise BandolerError("No rows have been learned yet.")
 
 
+def has_confidence(study: "Study") -> bool:
+    """Until the arcs' confidence has been worked out, a snapshot gives them all 1."""
+    return study.bench.dialogue.survey is not None
+
+
 def admitted_rows(study: "Study", names: Sequence[str]) -> Iterator[Block]:
     """The learned rows still in memory that the statements let in, with just these columns."""
     learning, numbers = study.bench.learning, [number_of(study, name) for name in names]

@@ -20,6 +20,8 @@ def points(difference: float) -> str:
 
 
 def nats(amount: float) -> str:
+    if 0 < abs(amount) < 0.05:
+        return "under 0.1 nats"
     return f"{abs(amount):,.{0 if abs(amount) >= 100 else 1}f} nats"
 
 

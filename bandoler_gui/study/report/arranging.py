@@ -39,7 +39,7 @@ def arranged(dag: Dag, widths: Sequence[float], given: Mapping[int, Point]) -> F
     for layer in ([v for v in layer if v not in given] for layer in layers):
         count = ceil(sum(widths[v] + _GAP for v in layer) / room)
         rows += [layer[start::count] for start in range(min(count, len(layer)))]
-    spread = min(room, max([1.3 * sum(widths[v] + _GAP for v in row) for row in rows], default=0))
+    spread = min(room, max([1.8 * sum(widths[v] + _GAP for v in row) for row in rows], default=0))
     for level, row in enumerate(rows):
         taken = np.cumsum([widths[v] + _GAP for v in row])
         # Each stands at its wanted place, less the room that those before it take, if it can.

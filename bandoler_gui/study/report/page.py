@@ -54,11 +54,12 @@ def report_page(study: "Study", tables: Sequence[Path], positions: Mapping[str, 
 
 
 def _summary(snapshot: Snapshot) -> Content:
+    said = counted(len(snapshot.statements), "statement") if snapshot.statements else "no statement"
     size = (
         f"{counted(len(snapshot.network.names), 'variable')} and "
         f"{counted(len(snapshot.arcs), 'arc')}, learned from "
         f"{counted(snapshot.rows - snapshot.excluded, 'row')} and "
-        f"{counted(len(snapshot.statements), 'statement')}."
+        f"{said}."
     )
     alerts = []
     if not snapshot.finished:

@@ -9,8 +9,8 @@ from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.network.network import Point
-from bandoler_gui.phrases import counted
-from bandoler_gui.study.inquiries.material import excluded_rows
+from bandoler_gui.phrases import counted, listed
+from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
@@ -47,7 +47,9 @@ def network(
     )
     arcs = sorted(snapshot.arcs, key=lambda arc: -arc.strength)
     header = ("From", "To", "Remarks", "Strength", "Sure of link", "Sure of direction")
-    yield _folded(f"The {len(arcs):,} arcs", header, list(map(_arc, arcs)), numbers=3)
+    shown = len(header) if has_confidence(study) else 4
+    rows = [_arc(arc)[:shown] for arc in arcs]
+    yield _folded(f"The {len(arcs):,} arcs", header[:shown], rows, numbers=shown - 3)
 
 
 def data(snapshot: Snapshot) -> Iterator[Content]:
@@ -87,7 +89,9 @@ def statements(snapshot: Snapshot) -> Iterator[Content]:
 
 def decisions(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
     events = [
-        (mark.rows, "Decided", mark.text) for mark in snapshot.marks if mark.kind == "statement"
+        (mark.rows, "Decided" if mark.rows else "Stated at the start", mark.text)
+        for mark in snapshot.marks
+        if mark.kind == "statement"
     ]
     waiting = {prompt.topic for prompt in snapshot.prompts}
     for prompt in study.raised:
@@ -99,7 +103,7 @@ def decisions(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
     events.sort(key=lambda event: (event[0], event[1] == "Decided"))
     if events:
         lines = [(f"{rows:,}", kind, text[:1].upper() + text[1:]) for rows, kind, text in events]
-        yield table(("At row", "Event", "What happened"), lines)
+        yield table(("Row", "Event", "What happened"), lines)
     else:
         yield tag("p", "The data raised no objection, and no decision was made along the way.")
     if snapshot.questions:
@@ -138,16 +142,15 @@ def probabilities(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
             )
             for line, counts in enumerate(found.counts)
         ]
-        states = [f"{name} = {state}" for state in found.variable.states]
+        states = [f"{name}: {state}" for state in found.variable.states]
         header = (*(parent.name for parent in found.parents), *states, "Rows")
         yield tag("details", tag("summary", found.sentence), table(header, rows, len(states) + 1))
 
 
 def repeating(snapshot: Snapshot, recipe: Recipe) -> Iterator[Content]:
-    saving = f", after saving the file{'s' * (len(recipe.files) > 1)} below there" * bool(
-        recipe.files
-    )
-    yield tag("p", f"Run this in the folder that holds the data{saving}.")
+    names = listed(list(recipe.files))
+    saving = f"Save {names} (below) beside the data, and run" if names else "Run"
+    yield tag("p", f"{saving} this in the data's folder.")
     yield tag("pre", recipe.command, id="command")
     yield (tag("p", caveat) for caveat in recipe.caveats)
     score = f"{snapshot.score:,.2f}".replace("-", "−")

@@ -26,7 +26,8 @@ th, td { text-align: left; vertical-align: top; padding: 5px 10px 5px 0;
   border-bottom: 1px solid #e6e9ee; }
 td, li, h1, text { white-space: pre-wrap; }
 th { color: #5b6775; font-weight: 600; border-bottom-color: #a3adb9; }
-.number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap; }
+.number { padding-left: 14px; text-align: right;
+  font-variant-numeric: tabular-nums; white-space: nowrap; }
 code, pre { font: 13px/1.5 ui-monospace, Menlo, Consolas, monospace; }
 pre { background: #f2f4f7; padding: 10px 14px; border-radius: 6px; white-space: pre-wrap;
   max-height: 420px; overflow: auto; }
