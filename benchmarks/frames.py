@@ -23,6 +23,8 @@ from benchmarks.printing import print_header, print_row
 _FRAME_MS = 16
 _LIMIT_MS = 50
 _STARTS = 5
+_VIEWS = ("Whole network", "Zoomed in, panning")
+_FRAMES_A_TURN = 120
 # The real entry point, stopped once the window has been painted.
 _START = """
 from PySide6.QtWidgets import QApplication
@@ -54,14 +56,19 @@ def main() -> None:
         table = _andes(folder)
         title = f"Milliseconds a frame while andes is learning ({application.platformName()})"
         print_header(title, "View", "Frames", "Median", "99%", "Longest", f"Under {_LIMIT_MS}")
-        for view, zoom in (("Whole network", None), ("Zoomed in, panning", 0.8)):
-            times = _frame_times(folder, table, zoom)
+        for view, times in zip(_VIEWS, _frame_times(folder, table), strict=True):
             figures = (f"{each:.0f}" for each in np.percentile(times, (50, 99, 100)))
             print_row(view, len(times), *figures, f"{np.mean(times < _LIMIT_MS):.1%}")
 
 
 def _seconds_to_start(folder: Path) -> float:
-    started, environment = perf_counter(), os.environ | {"XDG_DATA_HOME": str(folder)}
+    # An installed program has its bytecode, whatever this shell says.
+    environment = os.environ | {
+        "XDG_DATA_HOME": str(folder),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+    }
+    started = perf_counter()
     command = [sys.executable, "-c", _START]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment) as program:
         if not program.stdout.readline():
@@ -76,12 +83,13 @@ def _andes(folder: Path) -> Path:
     return path
 
 
-def _frame_times(folder: Path, table: Path, zoom: float | None) -> np.ndarray:
+def _frame_times(folder: Path, table: Path) -> list[np.ndarray]:
     """From Learn until the last row's drawing is at rest, with the canvas repainted in each frame.
 
-    A frame lasts until the next begins, so it holds all that the window did in between.
+    A frame lasts until the next begins, so it holds all that the window did in between. The
+    views take turns.
     """
-    window = MainWindow(folder / f"data-{zoom}")
+    window = MainWindow(folder / "data")
     window.resize(1366, 740)
     window.show()
     study, canvas = window.study, window.workspace.canvas
@@ -92,9 +100,12 @@ def _frame_times(folder: Path, table: Path, zoom: float | None) -> np.ndarray:
             return
         if not moments:
             study.send(Transport.PLAY)
-        if zoom:
-            canvas.zoom(zoom / canvas.magnification)
-            canvas.pan(QPoint(4 if len(moments) % 200 < 100 else -4, 0))
+        turn, place = divmod(len(moments), _FRAMES_A_TURN)
+        if turn % 2:
+            canvas.zoom(0.8 / canvas.magnification)
+            canvas.pan(QPoint(4, 0))
+        elif place == 0:
+            canvas.fit()
         canvas.viewport().update()
         moments.append(perf_counter())
         if study.snapshot.finished and canvas.network.is_still:
@@ -114,7 +125,9 @@ def _frame_times(folder: Path, table: Path, zoom: float | None) -> np.ndarray:
     window.hide()
     if failed:
         raise SystemExit("The engine could not learn the table.")
-    return 1000 * np.diff(moments)
+    times = 1000 * np.diff(moments)
+    views = np.arange(len(times)) // _FRAMES_A_TURN % 2
+    return [times[views == view] for view in (0, 1)]
 
 
 if __name__ == "__main__":

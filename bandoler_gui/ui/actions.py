@@ -117,6 +117,8 @@ MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
         Spec("step", "&Step", "F6", _learnable, "step", "Learn from a few more rows, then pause"),
         Spec("to_end", "To &end", "F7", _learnable, "end", "Learn from all rows at full speed"),
         None,
+        Spec("compare", "&Compare learners…", "", _editable),
+        Spec("alternatives", "&Alternative networks…", "", _editable),
         Spec("settings", "Se&ttings…", "Ctrl+,", _always, "settings", "Choose how to learn"),
     ),
     "&View": (

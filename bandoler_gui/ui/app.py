@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from bandoler_gui.ui.display import check_display
@@ -9,13 +10,17 @@ from bandoler_gui.ui.display import check_display
 
 def run_window(path: Path | None) -> int:
     """Show the window, on a file if one is given, until it is closed."""
-    check_display()
+    # The check waits on another process, so the imports go on meanwhile.
+    with ThreadPoolExecutor() as pool:
+        check = pool.submit(check_display)
+        try:
+            from PySide6.QtWidgets import QApplication
 
-    # Imported only now, because Qt cannot be loaded where its libraries are missing.
-    from PySide6.QtWidgets import QApplication
-
-    from bandoler_gui.ui.theme import apply_theme
-    from bandoler_gui.ui.window import MainWindow
+            from bandoler_gui.ui.theme import apply_theme
+            from bandoler_gui.ui.window import MainWindow
+        finally:
+            # If Qt's libraries are missing, its message replaces the ImportError.
+            check.result()
 
     application = QApplication(["bandoler"])
     application.setApplicationName("BANDOLER")

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import listed
-from bandoler_gui.study.commands import SetPrior
 from bandoler_gui.study.example import CLINIC, Example
 from bandoler_gui.study.messages import AddRows, Open, Transport, is_project_file
 from bandoler_gui.study.settings import Settings
@@ -19,6 +18,7 @@ from bandoler_gui.ui.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
+from bandoler_gui.ui.learners.switching import commands_between
 from bandoler_gui.ui.projects.project import Project
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 from bandoler_gui.ui.stating.desk import Desk
@@ -126,10 +126,11 @@ class Opener:
         if snapshot is None or not self._study.editable:
             return
         settings = replace(settings, importing=snapshot.settings.importing)
-        if replace(snapshot.settings, prior=settings.prior) != settings:
+        commands = commands_between(snapshot.settings, settings)
+        if commands is None:
             self.reopen(settings)
-        elif settings.prior != snapshot.settings.prior:
-            self._study.send(SetPrior(settings.prior))
+        for command in commands or ():
+            self._study.send(command)
 
     def _has_tables(self) -> bool:
         """A project goes on without its tables, but cannot start again without them."""

@@ -15,6 +15,7 @@ from bandoler_gui.study.messages import (
     Activity,
     AddRows,
     Applied,
+    Compare,
     Crashed,
     Event,
     Open,
@@ -75,6 +76,8 @@ class RemoteStudy(QObject):
     not_opened = Signal(object, object)
     # With the report.
     crashed = Signal(object)
+    # With each event of the engine, for a dialog that talks to it directly.
+    heard = Signal(object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -177,6 +180,7 @@ class RemoteStudy(QObject):
         events = self.engine.poll()
         for event in events:
             self._take(event)
+            self.heard.emit(event)
         # Once for the whole batch, so that a fast engine cannot outrun the drawing.
         if events:
             self.changed.emit()
@@ -245,6 +249,8 @@ class RemoteStudy(QObject):
             self._opening.remove(request)
         elif isinstance(request, AddRows):
             self.source = replace(self.source, paths=self.source.paths[: -len(request.paths)])
+        elif isinstance(request, Compare):
+            return  # Its dialog says so.
         reply = self._claim(request)
         if reply is None and isinstance(request, Save):
             return  # Its study has been closed.

@@ -19,6 +19,7 @@ from bandoler_gui.ui.faults import FaultReporter, versions
 from bandoler_gui.ui.help import KeysDialog
 from bandoler_gui.ui.icons import icon
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
+from bandoler_gui.ui.learner_dialogs import compare_learners, show_alternatives
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.opener import Opener
 from bandoler_gui.ui.preferences import Preferences
@@ -155,6 +156,8 @@ class MainWindow(QMainWindow):
             "step": lambda: study.send(Transport.STEP),
             "to_end": lambda: study.send(Transport.TO_END),
             "settings": self.opener.choose_settings,
+            "compare": partial(compare_learners, self, study),
+            "alternatives": partial(show_alternatives, self, study),
             "zoom_in": lambda: canvas.zoom(1.25),
             "zoom_out": lambda: canvas.zoom(0.8),
             "fit": canvas.fit,

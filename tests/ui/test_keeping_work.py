@@ -4,6 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.resources import resource_path
+from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 
 RULE = "require Rain -> Wet"
@@ -60,9 +61,18 @@ def test_settings_and_more_rows(user, table):
     assert user.snapshot.rows == 1200
     set_to("learner", "hc")
     user.wait(lambda: user.snapshot.settings.learner == "hc")
+    assert user.snapshot.rows == 1200
+    set_to("score", "bic")
+    user.wait(lambda: user.snapshot.settings.score == "bic")
     assert (user.snapshot.rows, user.snapshot.total_rows, user.statements) == (0, 1200, {RULE})
     assert user.snapshot.settings.prior.kind == "laplace"
     assert user.window.isWindowModified()
+
+    user.window.commands["compare"].trigger()
+    comparison = user.dialog(ComparisonDialog)
+    user.click(comparison.start)
+    user.wait(lambda: comparison.results.table.rowCount())
+    comparison.close()
 
 
 def test_an_opening_can_be_cancelled_and_a_growing_file_followed(user, table):

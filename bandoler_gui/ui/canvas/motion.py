@@ -33,6 +33,10 @@ class Motion:
     def is_reshaping(self) -> bool:
         return bool(self._waiting or self._starts)
 
+    @property
+    def is_gliding(self) -> bool:
+        return bool(self._starts)
+
     def send_to(self, boxes: Mapping[str, Box]) -> None:
         """Move the variables, and route every arc afresh."""
         moving = {name for name, box in boxes.items() if self._nodes[name].box != box}

@@ -102,6 +102,9 @@ class NodeItem(QGraphicsRectItem):
     ) -> None:
         marks, face, zoom = self.marks, self.face, zoom_of(painter, widget)
         legible = zoom >= LEGIBLE_ZOOM
+        if not (legible or face or any(marks)):
+            painter.fillRect(self.outline, THEME.faint)
+            return
         border, fill, ink = THEME.muted, THEME.surface if legible else THEME.faint, THEME.ink
         if marks.dimmed:
             border, fill, ink = THEME.line, THEME.surface, THEME.muted

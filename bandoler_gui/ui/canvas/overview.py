@@ -46,7 +46,6 @@ class Overview(QWidget):
             painter.setPen(QColor(THEME.faint))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             painter.setTransform(self._shrinking())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(QColor(THEME.line), 0))
             painter.drawLines(
                 [QLineF(boxes[a].center(), boxes[b].center()) for a, b, _ in scene.arcs]

@@ -26,7 +26,7 @@ from bandoler_gui.ui.canvas.tiering import Band, bands_of, tiers_of
 from bandoler_gui.ui.theme import THEME, font
 
 _FRAME_MS = 16
-_WORK_SECONDS_A_FRAME = 0.008
+_WORK_SECONDS_A_FRAME = 0.007
 # A first layout that takes no longer than this appears without any motion.
 _FIRST_LAYOUT_SECONDS = 0.03
 _DIMMED = 0.18
@@ -69,6 +69,10 @@ class NetworkScene(QGraphicsScene):
     @property
     def is_still(self) -> bool:
         return not self._timer.isActive()
+
+    @property
+    def is_gliding(self) -> bool:
+        return self._motion.is_gliding
 
     @property
     def strokes(self) -> list[Stroke]:

@@ -16,6 +16,7 @@ _BADGE_RADIUS = 6.5
 _FAINTEST = 0.25
 # Below this zoom a plain arc is a hairline, which is many times quicker to draw.
 _FAR = 0.5
+_THIN = 1.3
 # Each badge is a few lines round its centre.
 _Sign = tuple[tuple[float, float, float, float], ...]
 _ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
@@ -62,31 +63,33 @@ class StrokeShape:
         stops = (length - head, length, (length - head) / 2)
         across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
         neck, tip, self.middle = map(QPointF, across, down)
-        shaft = [QPointF(x, y) for x, y in points[travelled < length - head].tolist()]
+        # The time to paint a line grows with its corners.
+        stride = 1 + len(points) // 60
+        shaft = [QPointF(x, y) for x, y in points[travelled < length - head][::stride].tolist()]
         self.path = QPainterPath()
         self.path.addPolygon(QPolygonF([*shaft, neck]))
         wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
-        self._head = QPolygonF([tip, neck + wing, neck - wing])
+        self._head = QPainterPath()
+        self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
 
     def paint(self, painter: QPainter, zoom: float = 1.0, *, stressed: bool = False) -> None:
         """A `stressed` stroke belongs to a selected variable, and must stand out from afar."""
         stroke = self._stroke
-        colour = _colour(stroke)
-        if stressed and stroke.kind is Kind.LEARNED and not stroke.disputed:
-            colour = QColor(THEME.ink)
-        if zoom < _FAR and stroke.kind is Kind.LEARNED and not (stroke.disputed or stroke.traced):
+        is_plain = stroke.kind is Kind.LEARNED and not stroke.disputed
+        colour = QColor(THEME.ink if stressed else THEME.arc) if is_plain else _colour(stroke)
+        if zoom < _FAR and is_plain and not stroke.traced:
             colour.setAlphaF(1.0 if stressed else min(0.25 + 1.5 * zoom, 1.0))
-            pen = QPen(colour, 1.6 / zoom if stressed else 0)
-            painter.strokePath(self.path, pen)
-            painter.setPen(pen)
-            painter.setBrush(colour)
-            painter.drawPolygon(self._head)
+            painter.strokePath(self.path, QPen(colour, 1.6 / zoom if stressed else 0))
+            painter.fillPath(self._head, colour)
             return
         if stroke.disputed or stroke.traced:
             glow = QColor(THEME.trace if stroke.traced else THEME.warning_glow)
             glow.setAlphaF(0.55)
             painter.strokePath(self.path, _pen(glow, self._width + 8 / min(zoom, 1)))
-        pen = _pen(colour, self._width)
+        # Qt paints a line of at most one pixel many times faster.
+        is_thin = is_plain and zoom != 1 and self._width * zoom < _THIN
+        pen = _pen(colour, min(self._width, 0.99 / zoom) if is_thin else self._width)
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         if not stroke.in_network:
             pen.setDashPattern([0.1, 2.4])
         elif stroke.kind is Kind.NOT_CAUSAL:
@@ -100,7 +103,7 @@ class StrokeShape:
             painter.setPen(_pen(colour, 1.2))
             sureness = 0.0 if stroke.undecided else max(2 * round(stroke.direction, 1) - 1, 0)
             painter.setBrush(blend(QColor(THEME.canvas), colour, sureness))
-            painter.drawPolygon(self._head)
+            painter.drawPath(self._head)
         if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
             painter.setPen(_pen(QColor(THEME.canvas), 1))
             painter.setBrush(colour)

@@ -1,0 +1,187 @@
+"""A user who acts at random. To teach it something, add a function marked with `@act`.
+
+It finds menu actions and buttons by itself, so new ones need nothing here.
+"""
+
+from random import Random
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMessageBox
+
+from bandoler_gui.resources import resource_path
+from bandoler_gui.study.example import EXAMPLES
+from bandoler_gui.ui.actions import SPECS
+from bandoler_gui.ui.canvas.displays import Bars, Overlay
+
+ACTS = {}
+FORMS = (
+    "require {} -> {}",
+    "forbid {} -> {}",
+    "forbid {} -- {}",
+    "require {} ~> {}",
+    "believe 0.8 {} -> {}",
+    "order {} < {}",
+    "ignore {}",
+    "nonsense {}",
+)
+KEYS = ("Left", "Right", "Up", "Down", "Shift+Down", "Ctrl+Left", "Esc", "Return", "1", "Alt+2")
+
+
+def act(weight, *, needs_network=True):
+    def register(function):
+        ACTS[function] = (weight, needs_network)
+        return function
+
+    return register
+
+
+class Monkey:
+    def __init__(self, user, table, seed):
+        self.user = user
+        self.window = user.window
+        self.table = table
+        self.project = table.with_suffix(".bandoler")
+        self.random = Random(seed)
+        self.done = []
+
+    def step(self):
+        able = [each for each, (_, needs) in ACTS.items() if not needs or self.user.scene.boxes]
+        (chosen,) = self.random.choices(able, [ACTS[each][0] for each in able])
+        self.done.append(chosen.__name__)
+        chosen(self)
+        self.clear_the_way()
+        # Otherwise the next action comes before the window has heard from the engine.
+        if self.random.random() < 0.4:
+            QApplication.processEvents()
+
+    def clear_the_way(self):
+        """Choose from any open menu, and leave any dialog. No file is ever named in one."""
+        while (menu := QApplication.activePopupWidget()) and hasattr(menu, "actionGeometry"):
+            entries = [each for each in menu.actions() if each.isEnabled() and each.text()]
+            menu.close()
+            while entries and (entry := self.random.choice(entries)).menu():
+                entries = [each for each in entry.menu().actions() if each.text()]
+            if entries:
+                entry.trigger()
+        while left_open := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+            if isinstance(left_open, QMessageBox) and self.random.random() < 0.5:
+                left_open.button(QMessageBox.StandardButton.Discard).click()
+            else:
+                left_open.close()
+        for dialog in self.window.findChildren(QDialog):
+            dialog.close()
+
+    def name(self):
+        return self.random.choice(list(self.user.scene.boxes))
+
+    def point(self):
+        """On a variable, more often than not."""
+        if self.random.random() < 0.7:
+            return self.user.node(self.name())
+        return QPoint(*(self.random.randrange(side) for side in self.user.canvas.size().toTuple()))
+
+
+@act(8)
+def transport(monkey):
+    monkey.window.commands[monkey.random.choice(["learn", "learn", "step", "step"])].trigger()
+
+
+@act(8)
+def undo_or_redo(monkey):
+    monkey.window.commands[monkey.random.choice(["undo", "undo", "redo"])].trigger()
+
+
+@act(8, needs_network=False)
+def any_menu_action(monkey):
+    monkey.window.commands[monkey.random.choice([n for n in SPECS if n != "quit"])].trigger()
+
+
+@act(8, needs_network=False)
+def any_button(monkey):
+    buttons = monkey.window.findChildren(QAbstractButton)
+    monkey.random.choice([each for each in buttons if each.isVisible()]).click()
+
+
+@act(8)
+def answer(monkey):
+    buttons = monkey.user.workspace.inbox.findChildren(QAbstractButton)
+    if shown := [each for each in buttons if each.isVisible()]:
+        monkey.random.choice(shown).click()
+
+
+@act(8)
+def type_a_statement(monkey):
+    line = monkey.user.workspace.knowledge.entry.line
+    if line.isEnabled():
+        line.setText(monkey.random.choice(FORMS).format(monkey.name(), monkey.name()))
+        QTest.keyClick(line, Qt.Key.Key_Return)
+
+
+@act(6)
+def drag(monkey):
+    monkey.user.drag(monkey.user.canvas.viewport(), monkey.point(), monkey.point())
+
+
+@act(8)
+def click(monkey):
+    modifier = monkey.random.choice(
+        [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
+    )
+    monkey.user.click(monkey.user.canvas.viewport(), monkey.point(), modifier)
+
+
+@act(5)
+def right_click(monkey):
+    monkey.user.right_click(monkey.point())
+
+
+@act(8)
+def press_a_key(monkey):
+    QTest.keySequence(monkey.user.canvas, monkey.random.choice(KEYS))
+
+
+@act(3)
+def zoom_or_search(monkey):
+    monkey.user.canvas.zoom(monkey.random.uniform(0.2, 2), monkey.point())
+    monkey.user.workspace.pane.finder.line.setText(monkey.name()[: monkey.random.randrange(3)])
+
+
+@act(4)
+def display(monkey):
+    focus, name = monkey.user.workspace.focus, monkey.name
+    show, on, off = monkey.random.choice(
+        [
+            (focus.show_bars, Bars({name(): (0.3, 0.7)}, {name(): "no"}, {name(): "yes"}), None),
+            (focus.show_overlay, Overlay("other", frozenset([(name(), name())])), None),
+            (focus.show_paths, [(name(), name(), name())], ()),
+        ]
+    )
+    show(monkey.random.choice([on, off]))
+
+
+@act(2)
+def rearrange_panels(monkey):
+    monkey.random.choice(monkey.window.commands.menu("panels").actions()).trigger()
+
+
+@act(1)
+def save(monkey):
+    if monkey.user.study.editable:
+        monkey.user.study.project = monkey.project
+        monkey.window.commands["save"].trigger()
+
+
+@act(2, needs_network=False)
+def open_something(monkey):
+    files = [monkey.table, monkey.project, resource_path("examples", "clinic.bif")]
+    if (chosen := monkey.random.choice([*files, monkey.table, EXAMPLES[0]])) in files:
+        monkey.window.opener.open_files(chosen)
+    else:
+        monkey.window.opener.open_example(chosen)
+
+
+@act(2, needs_network=False)
+def let_the_engine_catch_up(monkey):
+    study = monkey.user.study
+    monkey.user.wait(lambda: not (study.is_opening or study.activity.busy))

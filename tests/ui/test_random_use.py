@@ -1,0 +1,59 @@
+"""Thousands of random actions leave a window that agrees with its study.
+
+The seed fixes the dice, but not how far the engine has got, so runs differ in their details.
+Exceptions fail the test through pytest-qt, and leaked processes through the fixtures.
+"""
+
+import os
+
+from bandoler_gui import Study
+from bandoler_gui.study.messages import Save, Transport
+from bandoler_gui.ui.remote_study import Reply
+from tests.ui.geometry import assert_no_labels_overlap
+from tests.ui.monkey import ACTS, Monkey
+
+ACTIONS = 2000
+CHECKS = 5
+# Painting takes most of the time, so only this many actions before each check are painted.
+PAINTED = 30
+SEED = int(os.environ.get("BANDOLER_SEED", "0"))
+
+
+def assert_agrees_with_its_study(user, table):
+    """The engine's own study is fetched by way of a project file."""
+    study, workspace, scene = user.study, user.workspace, user.scene
+    user.wait(lambda: not study.is_opening)
+    if not study.editable:
+        user.window.opener.open_files(table)
+        user.wait(lambda: study.editable)
+    saved, path = [], table.with_name("check.bandoler")
+    study.send(Transport.PAUSE)
+    study.ask(Save(path), Reply(lambda: saved.append(path)))
+    user.wait(lambda: saved)
+    workspace.focus.clear()
+    user.wait_for_rest()
+    with Study.open(path) as own:
+        truth = own.snapshot()
+    assert (user.snapshot.rows, study.knowledge) == (truth.rows, truth.knowledge)
+    assert {name for name, node in scene.nodes.items() if node.isVisible()} == set(
+        truth.network.names
+    )
+    drawn = [arc.stroke for arc in scene.arcs.values() if arc.isVisible() and arc.opacity()]
+    assert {each.key[:2] for each in drawn if each.in_network} == set(truth.network.arcs)
+    assert workspace.knowledge.list.count() == len(truth.knowledge)
+    assert len(user.snapshot.prompts) == len(truth.prompts)
+    assert user.window.toolbar.progress.text().startswith(f"{truth.rows:,} ")
+    assert user.window.commands["undo"].isEnabled() == bool(truth.undo)
+    assert_no_labels_overlap(scene)
+
+
+def test_two_thousand_random_actions(user, table, monkeypatch):
+    monkeypatch.chdir(table.parent)
+    user.open(table)
+    monkey = Monkey(user, table, SEED)
+    for _ in range(CHECKS):
+        for left in range(ACTIONS // CHECKS, 0, -1):
+            user.window.setUpdatesEnabled(left <= PAINTED)
+            monkey.step()
+        assert_agrees_with_its_study(user, table)
+    assert set(monkey.done) == {each.__name__ for each in ACTS}
