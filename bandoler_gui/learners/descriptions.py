@@ -39,6 +39,8 @@ class Description:
     own_score: str | None = None
     # Parameters whose values may not fall, from each to the next.
     rising: tuple[str, ...] = ()
+    # Whether it never goes back to rows that it has read.
+    reads_once: bool = False
 
 
 _MOST = 1_000_000
@@ -152,6 +154,7 @@ DESCRIPTIONS: Mapping[str, Description] = {
                 "max_rows", "The most rows that the network stands for", 100_000, 1, 100_000, True
             ),
         ),
+        reads_once=True,
     ),
     "fg-frontier": Description(
         "Keeps only the counts that its neighbours need",
@@ -160,6 +163,7 @@ DESCRIPTIONS: Mapping[str, Description] = {
             Parameter("beam", "How many networks are kept", 1, 1, 100, True),
         ),
         "mdl averaged over each family's rows",
+        reads_once=True,
     ),
     "b": Description("Hill climbing that only adds arcs, from scratch at each chunk"),
     "incremental-b": Description("b, revised only when its steps change order", _toco_and_rss(2)),

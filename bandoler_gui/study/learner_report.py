@@ -22,6 +22,11 @@ def learner_notes(
     name, own_score = settings.learner, DESCRIPTIONS[settings.learner].own_score
     if own_score not in (None, settings.score):
         yield f"The learner {name} searches with {own_score}; the score shown is {settings.score}."
+    if DESCRIPTIONS[name].reads_once:
+        yield (
+            f"The learner {name} reads each row once, so an arc that a dropped statement "
+            "ruled out may need new rows to appear."
+        )
     if order := [names[variable] for variable in learner.order if variable not in space.isolated]:
         if fixes_the_order(space):
             yield f"The learner {name} needs an order of the variables, and takes yours."

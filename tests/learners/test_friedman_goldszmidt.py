@@ -8,6 +8,7 @@ import pytest
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.table import Table
 from bandoler_gui.learners.records import Records
+from bandoler_gui.study.commands import Edit
 from tests.learners.bare import Bare
 from tests.oracles import plain_score
 from tests.worlds import network_of, random_network, sizes_of, table_of
@@ -52,6 +53,15 @@ def test_the_frontier_learns_the_same_from_a_store_that_keeps_almost_no_rows():
     assert dropped.run(200) == networks
     assert dropped.counts.retained <= 512
     assert len(networks[-1].arcs) > len(networks[1].arcs) > 0
+
+
+@pytest.mark.parametrize("learner", ["fg-map", "fg-frontier"])
+def test_they_cannot_go_back_to_rows_that_a_ban_hid_and_say_so(learner):
+    study = Study(copying(0, (800, 0.0)), Settings(learner, chunk=400), "forbid v2 -- v3")
+    study.run()
+    study.apply(Edit(remove=study.knowledge))
+    assert not study.snapshot().arcs
+    assert any("reads each row once" in note for note in study.snapshot().notes)
 
 
 def test_the_frontier_decides_every_k_rows_whatever_the_chunks():
