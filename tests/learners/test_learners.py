@@ -21,7 +21,7 @@ FOUR_NODE_DAGS = list(all_dags(4))
 def test_lattice_finds_the_best_obedient_network(seed):
     network, random = random_network(4, seed, density=0.7), np.random.default_rng(seed)
     table, score = table_of(network, 400), ["bic", "bdeu", "k2"][seed % 3]
-    study = Study(table, Settings("lattice", score, chunk=100))
+    study = Study(table, Settings("lattice", score, chunk=100, dialogue=False))
     while len(study.knowledge) < seed % 4:
         statement = random_statement(network.names, random)
         if not isinstance(statement, Ignore):
@@ -40,7 +40,11 @@ def test_lattice_finds_the_best_obedient_network(seed):
 def test_hc_ends_where_no_legal_move_gains(seed):
     network = random_network(7, seed, density=0.6)
     table = table_of(network, 800)
-    study = Study(table, Settings("hc", "bic"), "order v0, v1 < v2\nrequire v3 -- v4" * (seed % 2))
+    study = Study(
+        table,
+        Settings("hc", "bic", dialogue=False),
+        "order v0, v1 < v2\nrequire v3 -- v4" * (seed % 2),
+    )
     arcs = set(study.run().network.dag.arcs)
     scored = judge("bic", table, sizes_of(network))
     for a, b in nx.complete_graph(7, nx.DiGraph).edges:

@@ -18,7 +18,7 @@ def copies(odd):
 @pytest.mark.parametrize(("room", "waiting"), [(50, 7), (3, 3)])
 def test_odd_rows_wait_as_far_as_there_is_room_and_are_learned_in_the_end(room, waiting):
     table = copies(np.arange(500, 570, 10))
-    study = Study(table, Settings("hc", chunk=100, in_order=True, not_yet=room))
+    study = Study(table, Settings("hc", chunk=100, in_order=True, dialogue=False, not_yet=room))
     for _ in range(7):
         study.step()
     assert study.rows == 700 - waiting
@@ -26,7 +26,7 @@ def test_odd_rows_wait_as_far_as_there_is_room_and_are_learned_in_the_end(room, 
     np.testing.assert_array_equal(study.table().block.codes, table.block.codes)
     arcs = "structure exactly v0 -> v1 -> v2 -> v3 -> v4 -> v5"
     study.state(arcs)
-    ours, plain = study.run(), Study(table, Settings("hc"), arcs).run()
+    ours, plain = study.run(), Study(table, Settings("hc", dialogue=False), arcs).run()
     assert (ours.rows, ours.score) == (1000, pytest.approx(plain.score))
     for counted, expected in zip(ours.network.tables, plain.network.tables, strict=True):
         np.testing.assert_allclose(counted, expected)
@@ -34,7 +34,10 @@ def test_odd_rows_wait_as_far_as_there_is_room_and_are_learned_in_the_end(room, 
 
 def test_waiting_rows_are_learned_once_the_network_has_come_to_expect_them():
     table = copies(np.arange(300, 1000))
-    study, waiting = Study(table, Settings("hc", chunk=100, in_order=True, not_yet=50)), []
+    study, waiting = (
+        Study(table, Settings("hc", chunk=100, in_order=True, dialogue=False, not_yet=50)),
+        [],
+    )
     for chunk in range(1, 10):
         study.step()
         waiting.append(100 * chunk - study.rows)
