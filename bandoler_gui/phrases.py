@@ -3,10 +3,16 @@
 from collections.abc import Sequence
 
 _LISTED = 6
+_LONGEST_QUOTE = 60
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def quoted(text: str) -> str:
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
 
 
 def listed(items: Sequence[str], conjunction: str = "and") -> str:

@@ -1,7 +1,6 @@
 """The command line's peak memory and time, on long streams and on a wide table."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,13 @@ from benchmarks import cases, judge
 from benchmarks.printing import print_header, print_row
 
 _BANDOLER = (sys.executable, "-m", "bandoler_gui")
+# A child's peak starts from its parent's size, so a small process stands between the two.
+_MEASURED = (
+    sys.executable,
+    "-c",
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)",
+)
 
 
 def measure_memory(seed: int) -> None:
@@ -31,9 +37,9 @@ def _sampler(name: str, rows: int, seed: int, output: str) -> list[str]:
 
 def _learn(name: str, arguments: list[str], rows: object) -> None:
     command = [*_BANDOLER, "learn", *arguments, "--score", "bic", "--json"]
-    with subprocess.Popen(command, stdin=rows, stdout=subprocess.PIPE) as process:
-        result = json.load(process.stdout)
-        peak = os.wait4(process.pid, 0)[2].ru_maxrss / 1024
+    run = subprocess.run([*_MEASURED, *command], stdin=rows, stdout=subprocess.PIPE, check=True)
+    printed, kilobytes = run.stdout.splitlines()
+    result, peak = json.loads(printed), int(kilobytes) / 1024
     arcs = map(tuple, result["arcs"])
     print_row(
         f"{name} {' '.join(arguments[1:])}".strip(),

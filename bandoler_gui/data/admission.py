@@ -14,9 +14,9 @@ from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOpti
 from bandoler_gui.data.planning import Plan, asked_role, plan_column
 from bandoler_gui.data.roles import Context
 from bandoler_gui.data.schema import GAP_STATE, Column, SetAside
-from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.network.arrays import Codes
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import counted, listed, quoted
 
 _BINNINGS = {
     "count": "bins of about equal counts",

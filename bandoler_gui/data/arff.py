@@ -16,8 +16,8 @@ from bandoler_gui.data.limits import (
     check_width,
 )
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import counted, quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import counted, quoted
 
 _PREAMBLE = re.compile(r"(?:\s++|%[^\n]*+)*+")
 _KEYWORDS = ("@relation", "@attribute")

@@ -9,10 +9,10 @@ from bandoler_gui.data.numbers import plain_number
 from bandoler_gui.data.planning import Plan
 from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE, Column
 from bandoler_gui.data.spelling import Spelling
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.phrases import quoted
 
 # The code of a gap, until the encoder replaces it. No state has this number.
 GAP = MAX_STATES

@@ -11,8 +11,8 @@ from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
 from bandoler_gui.data.header import unique_names
 from bandoler_gui.data.limits import LONG_CELL, check_width
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import quoted
 
 PARQUET_SIGNATURE = b"PAR1\x15"
 _BATCH_CELLS = 2_000_000

@@ -17,8 +17,8 @@ from bandoler_gui.data.parsing import parse_regular
 from bandoler_gui.data.records import UnclosedQuoteError, records
 from bandoler_gui.data.sniffing import Layout, sniff
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import counted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import counted
 
 # How long a slow source is given to show what it holds before guesses are made.
 LOOK_AHEAD_SECONDS = 0.5

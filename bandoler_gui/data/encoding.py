@@ -13,9 +13,9 @@ from bandoler_gui.data.column_coder import GAP, Change, ColumnCoder
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.planning import Plan
 from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Codes, Flags, Floats
+from bandoler_gui.phrases import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)

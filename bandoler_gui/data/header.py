@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bandoler_gui.data.cells import GAP_TEXTS
 from bandoler_gui.data.numbers import looks_numeric
 from bandoler_gui.data.options import DEFAULT_MISSING
-from bandoler_gui.data.wording import listed, quoted
+from bandoler_gui.phrases import listed, quoted
 
 # A word above a column of numbers outweighs a few names that happen to look like values.
 _WORD_ABOVE_NUMBERS = 4

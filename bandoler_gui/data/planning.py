@@ -12,10 +12,10 @@ from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
 from bandoler_gui.data.roles import Context, Tally, guess_role
 from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.spelling import Spelling, States, states_of
-from bandoler_gui.data.wording import counted, listed, quoted
 from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.arrays import Ints
 from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.phrases import counted, listed, quoted
 
 _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-9999"})
 

@@ -11,8 +11,8 @@ from bandoler_gui.data.arrow import as_flags, from_numpy, from_texts
 from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
 from bandoler_gui.data.numbers import parse_numbers, plain_number
 from bandoler_gui.data.options import DEFAULT_MISSING, ImportOptions
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import quoted
 
 _BLANK = from_texts([""])
 _UNDECLARED = Declaration()

@@ -14,9 +14,9 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.pinning import with_layout
 from bandoler_gui.data.preparing import prepared
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.data.workbook import WORKBOOK_SIGNATURES, Workbook
 from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.phrases import listed, quoted
 
 
 class Reading:

@@ -11,8 +11,8 @@ from bandoler_gui.data.limits import check_width
 from bandoler_gui.data.numbers import NumberStyle, doubtful_point, guess_style, looks_numeric
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.records import SPACES, Record, UnclosedQuoteError, records
-from bandoler_gui.data.wording import counted, quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import counted, quoted
 
 # Commas come last because they also turn up inside the cells of the other kinds.
 _SEPARATORS = ("\t", ";", "|", ",")

@@ -15,9 +15,9 @@ from bandoler_gui.data.pinning import with_schema
 from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PATIENCE_SECONDS
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Flags
+from bandoler_gui.phrases import listed, quoted
 
 # States and bins come from this many rows, or from fewer if the rows are wide.
 PREFIX_ROWS = 10_000

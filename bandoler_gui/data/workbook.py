@@ -23,8 +23,8 @@ from python_calamine import (
 from bandoler_gui.data.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_width
 from bandoler_gui.data.numbers import number_label
 from bandoler_gui.data.source import Source
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.phrases import listed, quoted
 
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")

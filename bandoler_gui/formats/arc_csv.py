@@ -5,12 +5,12 @@ import io
 import re
 from collections.abc import Iterator
 
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.graph_draft import Edge, GraphDraft, edges_both_ways, exported_graph
 from bandoler_gui.formats.identifiers import plain
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.phrases import quoted
 
 # R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
 HEADER = re.compile(

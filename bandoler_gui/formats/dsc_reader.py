@@ -7,7 +7,6 @@ from functools import cache, partial
 import numpy as np
 from lark import Lark, Token
 
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.dsc_writer import DSC_SPELLING
 from bandoler_gui.formats.faults import FaultError, continuous, influence_diagram, parsed
@@ -15,6 +14,7 @@ from bandoler_gui.formats.originals import Originals
 from bandoler_gui.formats.positions import in_pixels, point_in
 from bandoler_gui.formats.table_draft import Row, TableDraft, noisy_max
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import listed, quoted
 
 # Blocks of other kinds, such as `properties` and `partitions`, say nothing that is needed.
 _GRAMMAR = r"""

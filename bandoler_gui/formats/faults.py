@@ -6,8 +6,8 @@ from typing import Any
 
 from lark import Lark, UnexpectedInput
 
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.phrases import quoted
 
 
 class FaultError(BandolerError):

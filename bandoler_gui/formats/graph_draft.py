@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from bandoler_gui.data.wording import counted
 from bandoler_gui.formats.assembly import check_acyclic
 from bandoler_gui.formats.export import respelled_names
 from bandoler_gui.formats.faults import FaultError
@@ -14,6 +13,7 @@ from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.graph import Graph, Pair
 from bandoler_gui.network.network import Point
+from bandoler_gui.phrases import counted
 
 # A few lines of `{a b c} -> {d e f}` could otherwise ask for any amount of memory.
 _MAX_EDGES = 1_000_000

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandoler_gui.data.wording import listed
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.blocks import Block, BlockSyntax
 from bandoler_gui.formats.faults import FaultError, continuous, influence_diagram, unsupported
@@ -15,6 +14,7 @@ from bandoler_gui.formats.hugin_writer import NET_SPELLING
 from bandoler_gui.formats.positions import point_in, upside_down
 from bandoler_gui.formats.table_draft import SUM_TOLERANCE, TableDraft
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import listed
 
 _SYNTAX = BlockSyntax("NET", r"%[^\n]*")
 _INSTANCE = re.compile(r"^[ \t]*instance\s+(\w+)\s*:", re.MULTILINE)

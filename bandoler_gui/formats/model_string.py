@@ -2,13 +2,13 @@
 
 import re
 
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.errors import did_you_mean
 from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.graph_draft import Edge, GraphDraft, exported_graph
 from bandoler_gui.formats.identifiers import identifier, plain
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.phrases import listed, quoted
 
 # A family, or what may stand between two: R prints a string in quotes and wraps a long one.
 _PIECE = re.compile(r'\[([^][|]+)(?:\|([^][|]+))?\]|[\s"]+|(.)')

@@ -7,7 +7,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandoler_gui.data.wording import listed, quoted
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble, check_state_count
 from bandoler_gui.formats.blocks import Block, BlockSyntax
 from bandoler_gui.formats.faults import FaultError, continuous, influence_diagram, unsupported
@@ -15,6 +14,7 @@ from bandoler_gui.formats.netica_writer import DNE_SPELLING
 from bandoler_gui.formats.positions import point_in
 from bandoler_gui.formats.table_draft import SUM_TOLERANCE, TableDraft
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import listed, quoted
 
 _SYNTAX = BlockSyntax("DNE", r"//[^\n]*|/\*[\s\S]*?\*/")
 # Netica takes a row of these as uniform.

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import numpy as np
 
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import did_you_mean
 from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import quoted
 
 # Enough for 0.33, 0.33, 0.33, and for longer rows rounded to two places.
 SUM_TOLERANCE = 0.0201

@@ -2,13 +2,13 @@
 
 import re
 
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.errors import did_you_mean
 from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.graph_draft import Edge, GraphDraft, edges_of, exported_graph
 from bandoler_gui.formats.identifiers import identifier
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.phrases import quoted
 
 # Properties and bootstrap frequencies may follow the second name.
 _EDGE = re.compile(r"(?:[0-9]+\.\s+)?(.+?)\s([-<o])-([->o])\s(.+)")

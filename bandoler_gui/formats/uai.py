@@ -3,13 +3,13 @@
 import re
 from functools import partial
 
-from bandoler_gui.data.wording import quoted
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble, check_state_count
 from bandoler_gui.formats.export import exported
 from bandoler_gui.formats.faults import FaultError, unsupported
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.formats.table_draft import TableDraft
 from bandoler_gui.network.network import Network
+from bandoler_gui.phrases import quoted
 
 _SPELLING = Spelling("UAI")
 

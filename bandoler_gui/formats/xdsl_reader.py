@@ -7,7 +7,6 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from bandoler_gui.data.wording import listed
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.faults import FaultError, continuous, influence_diagram, unsupported
 from bandoler_gui.formats.originals import Originals
@@ -16,6 +15,7 @@ from bandoler_gui.formats.table_draft import SUM_TOLERANCE, TableDraft, noisy_ma
 from bandoler_gui.formats.xdsl_writer import XDSL_SPELLING
 from bandoler_gui.formats.xml_tree import line_of, parse_xml, text_of
 from bandoler_gui.network.network import Network, Point
+from bandoler_gui.phrases import listed
 
 _ROLES = {"decision": "decision", "utility": "utility", "mau": "utility"}
 _BETWEEN_SHEETS = 120

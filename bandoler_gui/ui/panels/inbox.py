@@ -1,69 +1,127 @@
-"""The prompts that await the expert, none of which blocks the window."""
+"""The prompts and questions that await the expert, none of which blocks the window."""
 
-from bandoler_gui.knowledge.statements import Knowledge
+from collections.abc import Sequence
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout
+
+from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.ui.dialogue.pausing import PausingMenu
+from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.prompt_card import PromptCard
+from bandoler_gui.ui.preferences import Preferences
 from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, column, scrolling
+from bandoler_gui.ui.text import label, rich
+from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
 
-_ROOM_FOR_STATISTICS = 64
+_MARGIN = 12
+_Cards = dict[tuple[str, ...], PromptCard]
 
 
 class Inbox(Panel):
-    """One card is open at a time, and its place is lit on the canvas."""
+    """One card is open at a time, and its place is lit on the canvas. No question opens itself."""
 
-    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+    # The expert has opened or closed something, so it wants another height.
+    unfolded = Signal()
+
+    def __init__(self, study: RemoteStudy, focus: Focus, preferences: Preferences) -> None:
         super().__init__()
         self._study = study
         self._focus = focus
-        self.cards: dict[tuple[str, Knowledge], PromptCard] = {}
+        self.cards: _Cards = {}
+        self.questions: _Cards = {}
         self._open: PromptCard | None = None
-        self.heading = label("Inbox", "heading")
+        self.heading = label("Inbox", "heading", wrap=False)
+        self.runners_up = button("Runners-up", self.show_runners_up, "link")
+        self.runners_up.setToolTip(rich("Other networks that fit nearly as well."))
+        self.pausing = PausingMenu(self, study, preferences)
+        self._pauses = button("Pausing", self._show_pausing, "link")
+        self._pauses.setToolTip(rich("Choose what pauses learning."))
         self._empty = label(
-            "Nothing needs your attention. If the data contradict one of your statements, "
-            "learning pauses and the evidence appears here.",
+            "Nothing needs your attention. Contradictions, changes in the data, and questions "
+            "that only you can settle appear here.",
             "muted",
         )
-        self._stack = column(self._empty, None)
-        self._stack.setContentsMargins(12, 0, 12, 8)
+        self._prompt_stack, self._question_stack = column(), column()
+        self._stack = column(self._prompt_stack, self._question_stack, self._empty, None)
+        self._stack.setContentsMargins(_MARGIN, 0, _MARGIN, 8)
         page = Panel()
         page.setLayout(self._stack)
         self._area = scrolling(page)
-        self.setLayout(column(column(self.heading, margin=12), self._area, spacing=0))
+        top = row(self.heading, None, self.runners_up, self._pauses, margin=_MARGIN, spacing=12)
+        self.setLayout(column(top, self._area, spacing=0))
         study.changed.connect(self._follow)
 
     def wanted_height(self) -> int:
-        """Enough for all that it holds, and for the statistics to be opened."""
-        return self._area.y() + self._stack.heightForWidth(self.width()) + _ROOM_FOR_STATISTICS
+        """Enough for the prompts and the open card, and for a glimpse of the other questions."""
+        questions = list(self.questions.values())
+        reach = questions.index(self._open) + 1 if self._open in questions else 1
+        width = self.width() - 2 * _MARGIN
+        parts = [*self.cards.values(), *questions[:reach]] or [self._empty]
+        return self._area.y() + sum(part.heightForWidth(width) + _MARGIN for part in parts) + 24
+
+    def show_runners_up(self) -> None:
+        dialog = next((it for it in self.findChildren(RunnersUpDialog) if it.isVisible()), None)
+        dialog = dialog or RunnersUpDialog(self, self._study, self._focus)
+        dialog.show()
+        dialog.activateWindow()
+
+    def _show_pausing(self) -> None:
+        self.pausing.popup(self._pauses.mapToGlobal(self._pauses.rect().bottomLeft()))
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
-        prompts = {(p.kind, p.statements): p for p in (snapshot.prompts if snapshot else ())}
-        for key in self.cards.keys() - prompts.keys():
-            card = self.cards.pop(key)
+        prompts, questions = (snapshot.prompts, snapshot.questions) if snapshot else ((), ())
+        fresh = self._deal(self.cards, prompts, self._prompt_stack)
+        self._deal(self.questions, questions, self._question_stack)
+        if fresh:
+            # It is the reason for the pause.
+            self._open = fresh[0]
+            self._area.verticalScrollBar().setValue(0)
+        elif self._open not in self._all:
+            self._open = next(iter(self.cards.values()), None)
+        waiting = len(prompts) + len(questions)
+        self.heading.setText(f"Inbox ({waiting})" if waiting else "Inbox")
+        self._empty.setVisible(not waiting)
+        self.runners_up.setEnabled(self._study.editable)
+        self._show_open()
+
+    @property
+    def _all(self) -> list[PromptCard]:
+        return [*self.cards.values(), *self.questions.values()]
+
+    def _deal(
+        self, cards: _Cards, prompts: Sequence[Prompt], stack: QBoxLayout
+    ) -> list[PromptCard]:
+        """Give each prompt a card, in their order, and return the new ones."""
+        old, fresh = dict(cards), []
+        cards.clear()
+        for place, prompt in enumerate(prompts):
+            if (card := old.pop(prompt.topic, None)) is None:
+                fresh.append(card := PromptCard(self._study, prompt))
+                card.toggled.connect(self._toggle)
+                card.changed.connect(self._unfold)
+            if stack.indexOf(card) != place:
+                stack.insertWidget(place, card)
+                card.show()
+            card.show_prompt(prompt)
+            cards[prompt.topic] = card
+        for card in old.values():
+            stack.removeWidget(card)
             card.hide()
             card.deleteLater()
-        for key, prompt in prompts.items():
-            if key not in self.cards:
-                self.cards[key] = self._open = card = PromptCard(self._study, prompt)
-                card.opened.connect(self._choose)
-                # The newest is the reason for the pause, so it goes on top.
-                self._stack.insertWidget(0, card)
-                card.show()
-                self._area.verticalScrollBar().setValue(0)
-            self.cards[key].show_prompt(prompt)
-        if self._open not in self.cards.values():
-            self._open = next(reversed(self.cards.values()), None)
-        self.heading.setText(f"Inbox ({len(prompts)})" if prompts else "Inbox")
-        self._empty.setVisible(not prompts)
-        self._show_open()
+        return fresh
 
-    def _choose(self, card: PromptCard) -> None:
-        self._open = card
+    def _toggle(self, card: PromptCard) -> None:
+        self._open = card if card is not self._open else next(iter(self.cards.values()), None)
+        self._unfold()
+
+    def _unfold(self) -> None:
         self._show_open()
+        self.unfolded.emit()
 
     def _show_open(self) -> None:
-        for card in self.cards.values():
+        for card in self._all:
             card.set_open(card is self._open)
-        self._focus.attend(self._open.prompt if self._open else None)
+        self._focus.attend(self._open.previewed if self._open else None)

@@ -12,6 +12,7 @@ from bandoler_gui.knowledge.statements import Knowledge, meaning
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.snapshot import StatementReport
+from bandoler_gui.ui.dialogue.evidence_plot import EvidencePlot
 from bandoler_gui.ui.edits import mark_as_facts, spoken_of, switch
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.effects import EffectsView
@@ -46,7 +47,7 @@ _AROUND_ANY = (
     "Where a form shows A, a list, a wildcard such as Lab* or a group such as @Habits will do.",
 )
 _FORM_LINES = (*(f"•  {form}" for form in FORMS.values()), *_AROUND_ANY)
-_EFFECTS_HEIGHT = 170
+_EFFECTS_HEIGHT = 200
 
 
 class KnowledgePanel(Panel):
@@ -66,7 +67,10 @@ class KnowledgePanel(Panel):
         self.change.setToolTip(rich("Change the statement, its note or when it holds."))
         self.remove = button("Remove", self._remove)
         self.effects = EffectsView()
-        self._effects_area = scrolling(self.effects)
+        self.evidence = EvidencePlot()
+        about = Panel()
+        about.setLayout(column(self.evidence, self.effects, None))
+        self._effects_area = scrolling(about)
         self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
         self._controls = Panel("ruled")
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
@@ -117,6 +121,7 @@ class KnowledgePanel(Panel):
         self._effects_area.setVisible(len(selected) == 1)
         if len(selected) == 1 and snapshot:
             self.effects.show_statement(selected[0], snapshot.knowledge, snapshot.schema)
+            self.evidence.show_evidence(self._reports[self.list.selected_rows[0]].evidence)
 
     def _seek(self) -> None:
         self._show_controls()
@@ -145,7 +150,8 @@ def _entry(report: StatementReport) -> Entry:
     statement, status = report.statement, report.status
     sign, colour = _SIGNS[status]
     is_fact = statement.fact and status is not Status.TENSION
-    detail = f"Fact; {status.value}" if is_fact else status.value.capitalize()
+    reason = report.reason
+    detail = f"Fact; {reason}" if is_fact else reason[0].upper() + reason[1:]
     detail += statement.note and f"\nNote: {shortened(statement.note, 200)}"
     tip, idle = shortened(format_statement(statement), 600), status in _IDLE
     return Entry(meaning(statement), describe(statement), detail, tip, sign, colour, idle=idle)

@@ -1,0 +1,25 @@
+"""A change of arcs, in words."""
+
+from bandoler_gui.dialogue.verdict import NamedArc
+from bandoler_gui.phrases import listed
+
+_MAX_ARCS_LISTED = 4
+
+
+def arc_changes(added: tuple[NamedArc, ...], removed: tuple[NamedArc, ...]) -> str:
+    """It completes "This …"."""
+    turned = tuple(arc for arc in removed if arc[::-1] in added)
+    groups = {
+        "adds": tuple(arc for arc in added if arc[::-1] not in removed),
+        "removes": tuple(arc for arc in removed if arc not in turned),
+        "reverses": turned,
+    }
+    changes = [f"{verb} {_arcs(arcs)}" for verb, arcs in groups.items() if arcs]
+    return "; ".join(changes) or "changes no arc"
+
+
+def _arcs(arcs: tuple[NamedArc, ...]) -> str:
+    named = [f"{parent}\N{NO-BREAK SPACE}→ {child}" for parent, child in arcs]
+    if len(named) > _MAX_ARCS_LISTED:
+        named[_MAX_ARCS_LISTED - 1 :] = [f"{len(named) - _MAX_ARCS_LISTED + 1} more"]
+    return listed(named)

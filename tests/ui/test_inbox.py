@@ -1,0 +1,95 @@
+import numpy as np
+from PySide6.QtCore import QPoint
+
+from bandoler_gui.ui.canvas.strokes import Kind
+from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
+
+ON_THE_DOT = QPoint(7, 10)
+
+
+def write(path, names, columns):
+    path.write_text("\n".join(map(",".join, [names, *np.array(columns).T.astype(str)])) + "\n")
+    return path
+
+
+def chain(path, rows=900):
+    random = np.random.default_rng(0)
+    columns = [random.random(rows) < 0.5]
+    for noise in (0.15, 0.15, 0.42):
+        columns.append(columns[-1] ^ (random.random(rows) < noise))
+    return write(path / "chain.csv", ["a<b>c", "R&D", "=1+1", "faint"], columns)
+
+
+def choose(user, card, kind):
+    user.wait(card.chooser.options[kind].isVisible)
+    user.workspace.inbox._area.ensureWidgetVisible(card.chooser.give)
+    user.click(card.chooser.options[kind], ON_THE_DOT)
+    user.wait(lambda: card.chooser.preview is not None)
+
+
+def test_an_answer_is_previewed_given_and_undone(user, tmp_path):
+    user.open(chain(tmp_path))
+    user.learn_to_end()
+    user.state('forbid "a<b>c" -- "R&D"')
+    user.wait(lambda: user.workspace.inbox.cards)
+    user.wait_for_rest()
+    (card,) = user.workspace.inbox.cards.values()
+    assert "a<b>c and R&D go together" in card.message.text()
+    user.click(card.more)
+    choose(user, card, "hidden")
+    previewed = [{s.source, s.target} for s in user.scene.strokes if s.kind is Kind.WOULD_ADD]
+    assert {"a<b>c", "R&D"} in previewed
+    assert "adds" in card.chooser.outcome.text()
+    user.click(card.chooser.give)
+    user.wait(lambda: any(not arc.causal for arc in user.snapshot.arcs))
+    assert not user.workspace.inbox.cards
+    user.press("Ctrl+Z")
+    user.wait(lambda: user.workspace.inbox.cards)
+    user.wait_for_rest()
+    knowledge = user.workspace.knowledge
+    knowledge.list.setCurrentRow(0)
+    assert knowledge.evidence.points[-1][1] <= -1
+
+
+def test_a_question_waits_to_be_opened_and_its_answer_becomes_a_statement(user, tmp_path):
+    user.open(chain(tmp_path))
+    user.learn_to_end()
+    assert user.workspace.focus.prompt is None
+    card = next(iter(user.workspace.inbox.questions.values()))
+    user.click(card.review)
+    assert {name for name, node in user.scene.nodes.items() if node.lit} == {*card.prompt.variables}
+    choose(user, card, "backward")
+    stated = card.prompt.answer("backward").add
+    user.click(card.chooser.give)
+    user.wait(lambda: user.snapshot.knowledge == stated)
+
+
+def test_pausing_is_a_setting_that_is_remembered(new_user, tmp_path):
+    user = new_user()
+    user.open(chain(tmp_path, 3000))
+    user.state('forbid "a<b>c" -- "R&D"')
+    ticks = user.workspace.inbox.pausing.ticks
+    assert [tick.isChecked() for tick in ticks.values()] == [True, True, False]
+    ticks["contradiction"].trigger()
+    ticks["question"].trigger()
+    user.press("F7")
+    user.wait(lambda: user.snapshot.questions)
+    user.wait_for_rest()
+    assert user.snapshot.prompts[0].row < 500 <= user.snapshot.rows < 3000
+    again = new_user().workspace.inbox.pausing.ticks
+    assert [tick.isChecked() for tick in again.values()] == [False, True, True]
+
+
+def test_a_runner_up_is_shown_on_the_canvas_and_adopted(user, tmp_path):
+    user.open(chain(tmp_path))
+    user.learn_to_end()
+    user.click(user.workspace.inbox.runners_up)
+    dialog = user.window.findChild(RunnersUpDialog)
+    user.wait(lambda: dialog.found)
+    dialog.list.setCurrentRow(0)
+    wanted = user.workspace.focus.overlay.arcs
+    assert wanted != set(user.snapshot.network.arcs)
+    user.click(dialog.adopt)
+    user.wait(lambda: set(user.snapshot.network.arcs) == wanted)
+    dialog.close()
+    assert user.workspace.focus.overlay is None
