@@ -140,7 +140,7 @@ def learn(
     output: Annotated[
         list[Path] | None,
         typer.Option(
-            "--output", "-o", help="A network, .html, .png, .knowledge or .bandoler file."
+            "--output", "-o", help="A network, picture, .html, .knowledge or .bandoler file."
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,

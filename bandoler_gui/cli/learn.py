@@ -158,4 +158,4 @@ def _write(snapshot: Snapshot, path: Path, hooks: WindowHooks) -> tuple[str, ...
 
 
 def _is_picture(path: Path) -> bool:
-    return path.suffix.lower() == ".png"
+    return path.suffix.lower() in (".png", ".svg", ".pdf")

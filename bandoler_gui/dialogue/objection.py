@@ -111,6 +111,9 @@ def _overlay(objection: Objection, shown: Dag) -> tuple[set[Arc], set[Arc]]:
     ours, theirs = set(shown.arcs), set(objection.free.arcs)
     if objection.finding.claim.kind is Kind.APART and not objection.free.adjacent(*pair):
         theirs.add(pair)
+    if not objection.is_about_direction:
+        # How the other arcs point is no part of a dispute about a link.
+        theirs = {arc[::-1] if arc[::-1] in ours else arc for arc in theirs}
     differences = nx.Graph([*(ours ^ theirs), pair])
     near = nx.multi_source_dijkstra_path_length(differences, set(pair), cutoff=2).keys()
     added, removed = (

@@ -14,6 +14,9 @@ from bandoler_gui.scores.score import Context, Score
 class Qnml(Score):
     """Like BIC for small tables, but a cell costs less once cells are many beside the rows."""
 
+    # Among many candidates, some table of cheap cells would fit by chance.
+    ROWS_A_CELL = 5
+
     def of(self, tables: Tables, context: Context) -> Floats:
         penalty = _penalties(tables.configurations, tables.states, context.rows)
         return log_likelihood(tables) - context.penalty_weight * penalty

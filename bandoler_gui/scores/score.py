@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from math import log
+from typing import ClassVar
 
 import numpy as np
 
@@ -28,6 +29,9 @@ class Context:
 
 class Score:
     """A decomposable score, in nats; higher is better."""
+
+    # No search proposes a table that has fewer rows than this for each of its cells.
+    ROWS_A_CELL: ClassVar[int] = 1
 
     def of(self, tables: Tables, context: Context) -> Floats:
         """Each table's share of a network's score."""

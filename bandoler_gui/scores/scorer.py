@@ -64,7 +64,7 @@ class Scorer:
     @property
     def most_cells(self) -> float:
         """The largest table that a search should propose now."""
-        return most_cells(self.counts.weight + self.imagination.rows)
+        return most_cells((self.counts.weight + self.imagination.rows) / self._score.ROWS_A_CELL)
 
     @property
     def rows(self) -> float:

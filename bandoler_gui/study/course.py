@@ -28,6 +28,7 @@ from bandoler_gui.study.timeline import Timeline
 
 # A live source that has fallen quiet gets a full search once its rows have grown by this much.
 _SETTLING = 0.1
+_MANY, _ROWS_A_VARIABLE = 100, 20
 _LEARNER, _DIALOGUE, _FILLING, _REFILLING = range(4)
 
 
@@ -121,7 +122,9 @@ class Course:
 
     def follow(self, *, briskly: bool) -> list[Prompt]:
         """Bring the network up to date with new rows, as cheaply as will do."""
-        is_new_stage = self.learning.must_search
+        is_new_stage, size = self.learning.must_search, len(self.learning.columns)
+        # A survey of many variables on few rows is slow, and soon out of date.
+        briskly = briskly or (size > _MANY and self.learning.rows < _ROWS_A_VARIABLE * size)
         self._revise(thoroughly=False, closing=False)
         return self.check(briskly=briskly) if is_new_stage or self.dialogue.due else []
 

@@ -20,6 +20,8 @@ from bandoler_gui.study.snapshot import ArcReport, Snapshot, StatementReport
 from bandoler_gui.study.standing import idle_status
 from bandoler_gui.study.supply import Supply
 
+_WIDE, _ROWS_A_VARIABLE = 50, 5
+
 
 def snapshot_of(
     course: Course, supply: Supply, total_rows: int | None, *, finished: bool
@@ -64,6 +66,13 @@ def _notes(course: Course, unused: Sources) -> Iterator[str]:
         yield (
             "To stay within the memory budget, arcs are judged on the last "
             f"{learning.counts.retained:,} rows. The probabilities go on counting the earlier ones."
+        )
+    variables, rows = len(learning.families), learning.counts.weight
+    is_wide = variables > _WIDE and rows < _ROWS_A_VARIABLE * variables
+    if course.finished and is_wide and settings.score == "qnml":
+        yield (
+            f"With so few rows for {variables:,} variables, many arcs are there by chance. "
+            'The score "mdl" keeps fewer of those.'
         )
     if learning.biases.data.excluded:
         excluded = learning.intake.excluded

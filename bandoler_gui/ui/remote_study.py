@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,7 +15,9 @@ from bandoler_gui.study.engine import Engine
 from bandoler_gui.study.messages import (
     Activity,
     AddRows,
+    Answered,
     Applied,
+    Ask,
     Compare,
     Crashed,
     Event,
@@ -44,6 +47,8 @@ class Reply:
     # None leaves the message to the window.
     refused: Callable[[BandolerError], None] | None = None
     clashed: Callable[["Clash"], None] | None = None
+    # With an inquiry's result.
+    answered: Callable[[Any], None] = lambda _: None
 
 
 @dataclass(frozen=True)
@@ -153,9 +158,18 @@ class RemoteStudy(QObject):
         self._example = request
         self.send(request)
 
-    def ask(self, command: Command | Suggest | Save, reply: Reply) -> None:
+    def ask(self, command: Command | Suggest | Save | Ask, reply: Reply) -> None:
         self._awaited.append((command, reply))
         self.engine.send(command)
+
+    def inquire(
+        self,
+        inquiry: Callable[[Any], object],
+        answered: Callable[[Any], None],
+        refused: Callable[[BandolerError], None] | None = None,
+    ) -> None:
+        """Neither is called if the study is closed first, or its engine dies."""
+        self.ask(Ask(inquiry), Reply(refused=refused, answered=answered))
 
     def cancel_opening(self) -> None:
         self.cancelled = True
@@ -203,6 +217,8 @@ class RemoteStudy(QObject):
                     reply.applied()
             case Saved(saving) if reply := self._claim(saving):
                 reply.applied()
+            case Answered(asked, result) if reply := self._claim(asked):
+                reply.answered(result)
             case Suggested(suggestions) if self._claim(Suggest()):
                 self.suggested.emit(suggestions)
             case Refused(request, error):
@@ -252,7 +268,7 @@ class RemoteStudy(QObject):
         elif isinstance(request, Compare):
             return  # Its dialog says so.
         reply = self._claim(request)
-        if reply is None and isinstance(request, Save):
+        if reply is None and isinstance(request, Save | Ask):
             return  # Its study has been closed.
         reply = reply or Reply()
         if isinstance(request, Edit) and isinstance(error, ClashError):

@@ -35,7 +35,7 @@ class Workspace(QMainWindow):
         self.variables = VariablesPanel(study, focus)
         self.knowledge = KnowledgePanel(desk, focus)
         self.tiers = TiersPanel(desk)
-        self.inbox = Inbox(study, focus)
+        self.inbox = Inbox(study, focus, preferences)
         self.inspector = Inspector(study, focus)
         self.timeline = Timeline(study)
         self.canvas.hinted.connect(self.strip.show_hint)
@@ -67,6 +67,7 @@ class Workspace(QMainWindow):
         self.docks = Docks(self, docks, preferences)
         self.docks.fill(actions.menu("panels"))
         study.changed.connect(self._follow)
+        self.inbox.unfolded.connect(self._fit_inbox)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.docks.restore()
@@ -119,5 +120,8 @@ class Workspace(QMainWindow):
             if len(snapshot.prompts) > self._waiting:
                 self.reveal(self.inbox)
             self._waiting = len(snapshot.prompts)
-            share = min(self.inbox.wanted_height(), self.height() * 3 // 4)
-            self.docks.set_height(self.inbox, share)
+            self._fit_inbox()
+
+    def _fit_inbox(self) -> None:
+        share = min(self.inbox.wanted_height(), self.height() * 3 // 4)
+        self.docks.set_height(self.inbox, share)

@@ -83,7 +83,9 @@ class StatusStrip(Panel):
         if study.activity.running:
             return _Situation("Learning", busy or f"{size}. You can add knowledge at any time.")
         if snapshot.prompts:
-            advice = busy or "The data contradict a statement. Answer in the inbox."
+            is_change = snapshot.prompts[0].kind == "change"
+            cause = "The data have changed" if is_change else "The data contradict a statement"
+            advice = busy or f"{cause}. Answer in the inbox."
             if snapshot.finished:
                 return _Situation("Finished", advice, alert=True)
             return _Situation("Learning paused", advice, "Go on, decide later", learn, True)
