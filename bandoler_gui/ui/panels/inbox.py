@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.ui.dialogue.pausing import PausingMenu
@@ -58,7 +58,7 @@ class Inbox(Panel):
         questions = list(self.questions.values())
         reach = questions.index(self._open) + 1 if self._open in questions else 1
         width = self.width() - 2 * _MARGIN
-        parts = [*self.cards.values(), *questions[:reach]] or [self._empty]
+        parts: list[QWidget] = [*self.cards.values(), *questions[:reach]] or [self._empty]
         return self._area.y() + sum(part.heightForWidth(width) + _MARGIN for part in parts) + 24
 
     def show_runners_up(self) -> None:
