@@ -1,10 +1,7 @@
 import numpy as np
-from PySide6.QtCore import QPoint
 
 from bandoler_gui.ui.canvas.strokes import Kind
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
-
-ON_THE_DOT = QPoint(7, 10)
 
 
 def write(path, names, columns):
@@ -21,9 +18,8 @@ def chain(path, rows=900):
 
 
 def choose(user, card, kind):
-    user.wait(card.chooser.options[kind].isVisible)
-    user.workspace.inbox._area.ensureWidgetVisible(card.chooser.give)
-    user.click(card.chooser.options[kind], ON_THE_DOT)
+    card.chooser.options[kind].setFocus()
+    user.press("Space")
     user.wait(lambda: card.chooser.preview is not None)
 
 
