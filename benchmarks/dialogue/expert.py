@@ -73,8 +73,7 @@ class Expert:
         if self.random.random() < 0.5:
             early, late = self.pick(sorted(self._leads.edges))
             return Order(((early,), (late,)), fact=False)
-        rank = {name: self.random.random() for name in sorted(self.truth)}
-        order = list(nx.lexicographical_topological_sort(self.truth, key=rank.get))
+        order = self._timeline
         chosen = [order[i] for i in sorted(self.random.permutation(len(order))[:6])]
         return Order((tuple(chosen[:2]), tuple(chosen[2:4]), tuple(chosen[4:])), fact=False)
 
@@ -82,6 +81,12 @@ class Expert:
         first, second = self.random.permutation(self.pick(self._apart)).tolist()
         is_cycle = self._leads.has_edge(second, first)
         return Require(second, first) if is_cycle else Require(first, second)
+
+    @cached_property
+    def _timeline(self) -> list[str]:
+        """One for all its orders, which would otherwise clash."""
+        rank = {name: self.random.random() for name in sorted(self.truth)}
+        return list(nx.lexicographical_topological_sort(self.truth, key=rank.get))
 
     @cached_property
     def _compelled(self) -> list[tuple[str, str]]:
