@@ -15,7 +15,7 @@ from bandoler_gui.study.messages import Activity, Event, Open, Opened, Transport
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
 
-_TRIALS = 12
+_TRIALS = 8
 
 
 def measure_interruptions(seed: int) -> None:

@@ -38,6 +38,8 @@ def answers_to(objection: Objection, situation: Situation) -> tuple[Answer, ...]
 
 def is_possible(answer: Answer, situation: Situation) -> bool:
     """Whether what it adds would clash with nothing that it leaves."""
+    if answer.kind in ("narrow", "set aside"):
+        return True
     if all(_bare(s) in map(_bare, answer.remove) for s in answer.add):
         return True
     kept = [statement for statement in situation.knowledge if statement not in answer.remove]

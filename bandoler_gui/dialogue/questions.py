@@ -99,6 +99,9 @@ def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Pro
         ),
         Answer("unknown", "I don't know", "You are not asked again.", settles=unknown),
     )
+    # An answer that a sampled network obeys needs no search for a clash.
+    seen = {"forward": forward > 0, "backward": backward > 0, "neither": apart > 1e-9}
+    seen["hidden"] = forward > 0 and backward > 0 and not situation.biases.space.required_paths
     return Prompt(
         kind="question",
         row=situation.rows,
@@ -110,5 +113,7 @@ def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Pro
             f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
         ),
         frequencies=situation.frequencies(*pair),
-        answers=tuple(answer for answer in offered if is_possible(answer, situation)),
+        answers=tuple(
+            answer for answer in offered if seen.get(answer.kind) or is_possible(answer, situation)
+        ),
     )

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.workers import side_by_side
@@ -105,7 +106,28 @@ def _advance(
 
 def _obedient(survey: Survey, biases: Biases, shown: Dag) -> Survey:
     """Rules about paths were only loosely kept. The shown network always obeys them."""
-    kept = [i for i in range(len(survey.draws)) if biases.space.contains(survey.network(i))]
+    kept = np.flatnonzero(_keeps_paths(survey, biases.space))
     own = np.arange(len(shown)) + len(survey.families)
     draws = survey.draws[kept] if len(kept) >= len(survey.draws) // 10 else survey.draws
     return Survey(survey.families + Families.of(shown.families), np.vstack([draws, own]))
+
+
+def _keeps_paths(survey: Survey, space: ModelSpace) -> Flags:
+    """For all the networks at once. Bits follow the variables at which a rule's path starts."""
+    (networks, size), wanted = survey.draws.shape, np.zeros_like(space.barred)
+    for path in space.required_paths:
+        wanted[path] = True
+    starts = np.flatnonzero((wanted | space.barred).any(axis=1))
+    parents = survey.families.parents
+    parents = np.where(space.is_confounded[parents, survey.families.children[:, None]], -1, parents)
+    parents = parents[:, : int((parents >= 0).any(axis=0).nonzero()[0].max(initial=0)) + 1]
+    # The extra last line stands for "no parent".
+    own = np.packbits(np.arange(size + 1)[:, None] == starts, axis=1)
+    reached = np.tile(own, (networks, 1, 1))
+    each = np.arange(networks)[:, None, None], parents[survey.draws]
+    while (
+        (grown := own[:-1] | np.bitwise_or.reduce(reached[each], axis=2)) != reached[:, :-1]
+    ).any():
+        reached[:, :-1] = grown
+    barred, needed = (np.packbits(rule[starts].T, axis=1) for rule in (space.barred, wanted))
+    return np.asarray(~((grown & barred) | (needed & ~grown)).any(axis=(1, 2)))

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.dialogue.survey import TEMPERATURE
+from bandoler_gui.dialogue.survey import TEMPERATURE, _keeps_paths
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.example import example_table
 from bandoler_gui.study.snapshot import structures
-from tests.worlds import network_of, table_of
+from tests.worlds import network_of, random_network, table_of
 
 # Seed 5 makes every link strong.
 CHAIN = table_of(network_of([3] * 4, [(0, 1), (1, 2), (2, 3)], seed=5), 3000)
@@ -116,3 +116,13 @@ def test_the_timeline_holds_each_moments_network_even_when_thinned():
     history = study.snapshot().history
     assert len(history) < 600
     assert list(structures(history)) == [shown[moment.rows] for moment in history]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rules_about_paths_are_checked_on_all_networks_as_on_each(seed):
+    text = "require v0 ~> v1\nforbid v2 ~> v3\nforbid v3 ~> v2\nhidden v2 <-> v4"
+    table = table_of(random_network(6, seed, density=0.8), 60)
+    space = finished(table, text, chunk="all").bench.learning.biases.space
+    loose = finished(table, chunk="all").bench.dialogue.survey
+    obeyed = [space._obeys_paths(loose.network(i)) for i in range(len(loose.draws))]
+    assert _keeps_paths(loose, space).tolist() == obeyed
