@@ -47,11 +47,15 @@ def read_knowledge(
             numbered = parse_tetrad(text, schema.header if schema else ())
         elif is_arc_list(text):
             numbered = parse_arc_list(text, path.name, [] if notes is None else notes)
+        elif path.suffix.lower() == ".csv" and text.strip():
+            raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
         else:
             numbered = list(numbered_statements(text + "\n", NetworkFiles(path.parent)))
     except BandolerError as error:
         raise BandolerError(f"{path}, {error}") from None
     statements = tuple(statement for _, statement in numbered)
+    if not statements and notes is not None:
+        notes.append(f"{path.name} holds no statement.")
     if schema is not None:
         scope = Scope([*known, *statements], schema)
         for line, statement in numbered:

@@ -142,3 +142,11 @@ def test_a_network_file_becomes_a_statement_that_no_longer_needs_it(tmp_path):
     write_knowledge([structure, prior], path)
     (tmp_path / "part.bif").unlink()
     assert read_knowledge(path) == (structure, prior)
+
+
+def test_a_list_of_arcs_without_its_header_or_its_arcs_says_so(tmp_path):
+    with pytest.raises(BandolerError, match='header "from,to"'):
+        read(tmp_path, "to,from\nA,C\n", "x.required.csv", [])
+    notes = []
+    assert read(tmp_path, "from,to\n", "x.required.csv", notes) == []
+    assert notes == ["x.required.csv holds no statement."]
