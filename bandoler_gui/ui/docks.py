@@ -1,5 +1,6 @@
 """Panels round the canvas that can be moved, stacked and closed, and are remembered."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,7 +15,7 @@ from bandoler_gui.ui.widgets import Panel, dismiss_button, row
 
 Area = Qt.DockWidgetArea
 # Raise it when a remembered arrangement would no longer make sense.
-_VERSION = 1
+_VERSION = 2
 _GRIP_HEIGHT = 14
 
 
@@ -31,6 +32,8 @@ class Dock:
     # The title of an earlier dock, with which it shares its place as a tab.
     behind: str = ""
     keys: str = ""
+    # Told whether the panel can be seen, which a tab that is behind another cannot.
+    on_sight: Callable[[bool], None] | None = None
 
 
 class Docks:
@@ -116,6 +119,8 @@ class Docks:
         close = dismiss_button(f"Close {name}", partial(self._toggle, dock.title), small=True)
         frame.setTitleBarWidget(_Grip(close))
         frame.setWidget(dock.panel)
+        if dock.on_sight:
+            frame.visibilityChanged.connect(dock.on_sight)
         return frame
 
     def _arrange(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from bandoler_gui.dialogue.verdict import Prompt
-from bandoler_gui.ui.canvas.displays import Bars, Overlay
+from bandoler_gui.ui.canvas.displays import Bars, Overlay, Past
 from bandoler_gui.ui.canvas.kin import Circle
 
 
@@ -14,7 +14,7 @@ class Focus(QObject):
     changed = Signal()
     # The selection was made away from the canvas, which should bring it into view.
     sought = Signal()
-    # The overlay, the paths, the bars or the circle changed.
+    # The past, the overlay, the paths, the bars or the circle changed.
     redisplayed = Signal()
     # With a variable, one of its states, and whether Shift was held.
     state_clicked = Signal(object, object, object)
@@ -25,6 +25,7 @@ class Focus(QObject):
         self.names: tuple[str, ...] = ()
         # The prompt whose place is lit on the canvas.
         self.prompt: Prompt | None = None
+        self.past: Past | None = None
         self.overlay: Overlay | None = None
         self.paths: tuple[tuple[str, ...], ...] = ()
         self.bars: Bars | None = None
@@ -47,6 +48,17 @@ class Focus(QObject):
         if prompt != self.prompt:
             self.prompt = prompt
             self.changed.emit()
+
+    def show_past(self, past: Past | None) -> None:
+        """Draw an earlier network's arcs. None goes back to the present."""
+        if past != self.past:
+            self.past = past
+            self.redisplayed.emit()
+
+    def show_present(self) -> None:
+        """With no other network in its place, or over it."""
+        self.show_overlay(None)
+        self.show_past(None)
 
     def show_overlay(self, overlay: Overlay | None) -> None:
         """Mark how another network differs from this one. None takes the marks away."""
@@ -74,5 +86,6 @@ class Focus(QObject):
 
     def clear(self) -> None:
         self.overlay, self.paths, self.bars, self.circle = None, (), None, None
+        self.past = None
         self.select()
         self.redisplayed.emit()

@@ -17,8 +17,9 @@ _ON_THE_CANVAS = (
     ("Drag the background", "Pan"),
     ("Wheel, pinch", "Zoom"),
     ("Double-click", "Zoom in until the variable can be read"),
-    ("1 to 8", "Among bars, choose that state"),
-    ("Esc", "Cancel a drag, show all, or select nothing"),
+    ("Click a bar, 1 to 8", "Observe that state"),
+    ("Shift+click a bar, Alt+1 to 8", "Set that state (do)"),
+    ("Esc", "Cancel a drag, or leave a view or selection"),
 )
 
 

@@ -159,6 +159,7 @@ def _style_sheet(t: Theme) -> str:
     QTabBar {{ background: {t.surface}; qproperty-drawBase: 0; }}
     QTabBar::tab {{ background: transparent; color: {t.muted}; padding: 5px 9px 8px 9px;
         border-bottom: 2px solid transparent; }}
+    QMainWindow > QTabBar::tab {{ padding: 5px 4px 6px 4px; }}
     QTabBar::tab:disabled {{ color: {t.faint}; }}
     QTabBar::tab:selected {{ color: {t.ink}; border-bottom-color: {t.accent}; }}
     QListWidget, QTableView, QScrollArea {{ border: 0; }}

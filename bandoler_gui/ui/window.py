@@ -13,6 +13,7 @@ from bandoler_gui.study.example import CLINIC, EXAMPLES
 from bandoler_gui.study.messages import Open, Transport
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.appearance import Appearance
+from bandoler_gui.ui.asking.office import Office
 from bandoler_gui.ui.canvas.kin import Kin
 from bandoler_gui.ui.exporter import Exporter
 from bandoler_gui.ui.faults import FaultReporter, versions
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         scene = self.workspace.canvas.network
         self._knowledge = KnowledgeFiles(self, study, self.notice)
         self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
+        self.office = Office(self, self.workspace, self.commands, self.notice)
         self.project = Project(self, study, scene, self._knowledge, self.notice)
         self._shelf = Shelf(folder)
         self.autosave = Autosave(study, self.project, self._shelf, self.notice)
@@ -74,7 +76,7 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
 
-        self.commands.bind(self._handlers())
+        self.commands.bind(self._handlers() | self.office.handlers())
         self.appearance.fill(self.commands.menu("theme"))
         RecentMenu(self.commands.menu("recent"), study, self._shelf, self.opener.import_files)
         for example in EXAMPLES:
@@ -118,6 +120,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.project.before_losing(self._close_for_good)
         else:
+            self.office.close_dialogs()
             self.study.shut_down()
             self.autosave.remove()
             self.workspace.docks.remember()
@@ -177,6 +180,7 @@ class MainWindow(QMainWindow):
             "to_knowledge": partial(workspace.go_to, workspace.knowledge),
             "to_inbox": partial(workspace.go_to, workspace.inbox),
             "to_inspector": partial(workspace.go_to, workspace.inspector),
+            "to_timeline": workspace.go_to_timeline,
             "to_notice": self.notice.attend,
             "tour": self._take_tour,
             "keys": lambda: KeysDialog(self).open(),

@@ -5,6 +5,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
 from bandoler_gui.ui.actions import Actions
+from bandoler_gui.ui.asking.compare_panel import ComparePanel
+from bandoler_gui.ui.asking.edits_panel import EditsPanel
+from bandoler_gui.ui.asking.evidence import Evidence
+from bandoler_gui.ui.asking.evidence_panel import EvidencePanel
+from bandoler_gui.ui.asking.parts import SidePanel
+from bandoler_gui.ui.asking.paths_panel import PathsPanel
+from bandoler_gui.ui.asking.scrubber import Scrubber
+from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.canvas.pane import CanvasPane
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.docks import Area, Dock, Docks
@@ -36,8 +44,16 @@ class Workspace(QMainWindow):
         self.knowledge = KnowledgePanel(desk, focus)
         self.tiers = TiersPanel(desk)
         self.inbox = Inbox(study, focus, preferences)
-        self.inspector = Inspector(study, focus)
-        self.timeline = Timeline(study)
+        self.switchboard = board = Switchboard(study)
+        self.inspector = Inspector(board, focus)
+        self.evidence = Evidence(board, focus)
+        self.evidence_panel = EvidencePanel(study, focus, self.evidence)
+        self.paths = PathsPanel(board, focus)
+        self.edits = EditsPanel(board, focus)
+        self.comparison = ComparePanel(board, focus)
+        self.timeline = Timeline(study, focus, Scrubber(study, focus, actions))
+        desk.explanation_wanted.connect(self._explain)
+        self.evidence.contradicted.connect(lambda: self.reveal(self.evidence_panel))
         self.canvas.hinted.connect(self.strip.show_hint)
 
         # Each tab's title, page, and whether it needs a table.
@@ -57,10 +73,14 @@ class Workspace(QMainWindow):
         left, right = Area.LeftDockWidgetArea, Area.RightDockWidgetArea
         docks = [
             Dock("&Variables and knowledge", lists, left, (265, 600)),
-            Dock("&Inbox", self.inbox, right, (315, 180), needs_table=True),
-            Dock("I&nspector", self.inspector, right, (315, 480)),
+            Dock("&Inbox", self.inbox, right, (325, 180), needs_table=True),
+            _side_dock("I&nspector", self.inspector, behind=""),
+            _side_dock("&Evidence", self.evidence_panel),
+            _side_dock("&Paths", self.paths),
+            _side_dock("E&dits", self.edits, needs_table=True),
+            _side_dock("&Compare", self.comparison),
             Dock(
-                "&Timeline", self.timeline, Area.BottomDockWidgetArea, (780, 138), needs_table=True
+                "&Timeline", self.timeline, Area.BottomDockWidgetArea, (780, 156), needs_table=True
             ),
         ]
         self.setCentralWidget(self.pane)
@@ -77,6 +97,9 @@ class Workspace(QMainWindow):
         self.docks.reveal(panel)
         if (place := self.tabs.indexOf(panel)) >= 0:
             self.tabs.setCurrentIndex(place)
+        # A full inbox would leave it too little room.
+        if isinstance(panel, SidePanel) and panel.height() < self.height() // 2:
+            self.docks.set_height(self.inbox, self.height() // 4)
 
     def go_to(self, panel: QWidget) -> None:
         """Reveal a panel, and hand the keys to its first control."""
@@ -90,6 +113,10 @@ class Workspace(QMainWindow):
         )
         next(controls, panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
 
+    def go_to_timeline(self) -> None:
+        self.reveal(self.timeline)
+        self.timeline.scrubber.slider.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
     def start_typing(self) -> None:
         self.reveal(self.knowledge)
         self.knowledge.entry.line.setFocus()
@@ -97,6 +124,11 @@ class Workspace(QMainWindow):
     def look_for_suggestions(self) -> None:
         self.reveal(self.variables)
         self.variables.suggestions.look()
+
+    def _explain(self, parent: str, child: str) -> None:
+        self.focus.select(parent, child)
+        self.reveal(self.inspector)
+        self.inspector.pair.ask(parent, child)
 
     def _start(self) -> None:
         self.focus.clear()
@@ -125,3 +157,10 @@ class Workspace(QMainWindow):
     def _fit_inbox(self) -> None:
         share = min(self.inbox.wanted_height(), self.height() * 3 // 4)
         self.docks.set_height(self.inbox, share)
+
+
+def _side_dock(
+    title: str, panel: SidePanel, behind: str = "I&nspector", *, needs_table: bool = False
+) -> Dock:
+    area = Area.RightDockWidgetArea
+    return Dock(title, panel, area, (325, 480), needs_table, behind, on_sight=panel.set_in_sight)

@@ -7,11 +7,12 @@ from random import Random
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMessageBox
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QDialog, QMessageBox
 
 from bandoler_gui.resources import resource_path
 from bandoler_gui.study.example import EXAMPLES
-from bandoler_gui.ui.actions import SPECS
+from bandoler_gui.ui.actions import MENUS, SPECS
+from bandoler_gui.ui.asking.parts import NameBox, SideDialog, SidePanel
 from bandoler_gui.ui.canvas.displays import Bars, Overlay
 
 ACTS = {}
@@ -70,7 +71,9 @@ class Monkey:
             else:
                 left_open.close()
         for dialog in self.window.findChildren(QDialog):
-            dialog.close()
+            # Those that stand beside the window stay a while, so that their buttons get pressed.
+            if not isinstance(dialog, SideDialog) or self.random.random() < 0.05:
+                dialog.close()
 
     def name(self):
         return self.random.choice(list(self.user.scene.boxes))
@@ -158,6 +161,46 @@ def display(monkey):
         ]
     )
     show(monkey.random.choice([on, off]))
+
+
+@act(5)
+def ask_something(monkey):
+    name = monkey.random.choice([spec.name for spec in MENUS["&Ask"] if spec])
+    monkey.window.commands[name].trigger()
+
+
+@act(10)
+def use_a_question(monkey):
+    """Work a few controls of a panel that is in sight, or of an open dialog."""
+    window, random = monkey.window, monkey.random
+    hosts = [each for each in window.findChildren(SidePanel) if each.in_sight]
+    hosts += [each for each in window.findChildren(SideDialog) if each.isVisible()]
+    for host in random.sample(hosts, min(len(hosts), 1)):
+        for box in host.findChildren(NameBox):
+            if box.count() and (box.name is None or random.random() < 0.3):
+                box.setCurrentIndex(random.randrange(box.count()))
+                box.activated.emit(box.currentIndex())
+        for view in host.findChildren(QAbstractItemView):
+            if view.isVisible() and (lines := view.model().rowCount()):
+                view.setCurrentIndex(view.model().index(random.randrange(lines), 0))
+        if buttons := [each for each in host.findChildren(QAbstractButton) if each.isVisible()]:
+            random.choice(buttons).click()
+
+
+@act(4)
+def choose_a_state(monkey):
+    name = monkey.name()
+    state = monkey.random.choice(monkey.user.scene.nodes[name].variable.states)
+    monkey.user.workspace.focus.state_clicked.emit(name, state, monkey.random.random() < 0.3)
+
+
+@act(4)
+def scrub(monkey):
+    timeline = monkey.user.workspace.timeline
+    slider = monkey.random.choice(
+        [timeline.scrubber.slider, monkey.user.workspace.comparison.moment]
+    )
+    slider.setValue(monkey.random.randint(0, slider.maximum()))
 
 
 @act(2)

@@ -39,11 +39,12 @@ def test_the_canvas_states_beliefs_paths_hidden_causes_and_structures(user, tabl
     user.wait_for_statements("believe 0.1 Day -> Rain")
     undo()
     on_pair("Day", "Rain", "Why not Day")
-    user.wait(lambda: "Nothing that you have stated rules out Day → Rain" in user.notice)
+    why = user.workspace.inspector.pair
+    user.wait(lambda: "What Day adds to predicting Rain does not pay" in why.answer.text())
     on_pair("Day", "Rain", "Paths", "Forbid: Day does")
     user.wait_for_statements("forbid Day ~> Rain")
     on_pair("Day", "Rain", "Why not Day")
-    user.take_offer(user.window.notice.offers, "Day does not lead to Rain", "Withdraw")
+    user.take_offer(why.statements, "Day does not lead to Rain", "Withdraw")
     user.wait_for_statements()
 
     user.right_click(user.arc("Wet", "Slippery"))

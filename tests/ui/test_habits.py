@@ -31,7 +31,8 @@ def test_theme_docks_and_recent_files_are_remembered(new_user, table):
     first.window.appearance.choose("dark")
     assert first.canvas.grab().toImage().pixelColor(2, 2).name() == DARK.canvas
     assert first.workspace.timeline.charts[0].grab().toImage().pixelColor(100, 40).lightness() < 99
-    first.window.commands.menu("panels").actions()[3].trigger()
+    panels = first.window.commands.menu("panels").actions()
+    next(each for each in panels if each.text() == "&Timeline").trigger()
     inspector = first.workspace.findChild(QDockWidget, "Inspector")
     first.workspace.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, inspector)
     first.quit()

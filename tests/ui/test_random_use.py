@@ -8,6 +8,7 @@ import os
 
 from bandoler_gui import Study
 from bandoler_gui.study.messages import Save, Transport
+from bandoler_gui.ui.asking.compare_panel import Reference
 from bandoler_gui.ui.remote_study import Reply
 from tests.ui.geometry import assert_no_labels_overlap
 from tests.ui.monkey import ACTS, Monkey
@@ -30,7 +31,10 @@ def assert_agrees_with_its_study(user, table):
     study.send(Transport.PAUSE)
     study.ask(Save(path), Reply(lambda: saved.append(path)))
     user.wait(lambda: saved)
+    user.window.office.close_dialogs()
+    workspace.comparison.compare_with(Reference.NOTHING)
     workspace.focus.clear()
+    user.wait(lambda: workspace.switchboard.is_idle)
     user.wait_for_rest()
     with Study.open(path) as own:
         truth = own.snapshot()

@@ -98,7 +98,8 @@ def test_odd_names_bars_paths_and_an_overlay_reach_the_picture(user, table, tmp_
     user.learn_to_end()
     focus, clicks = user.workspace.focus, []
     focus.state_clicked.connect(lambda *click: clicks.append(click))
-    focus.show_bars(Bars({"=1+1": (0.25, 0.75)}, {"a<b>c": "no"}, {"Sprinkler": "no"}))
+    bars = Bars({"=1+1": (0.25, 0.75)}, {"a<b>c": "no"}, {"Sprinkler": "no"})
+    focus.show_bars(bars)
     focus.show_paths([ODD])
     focus.show_overlay(Overlay("<b>old", frozenset([("Day", "R&D")])))
     user.wait_for_rest()
@@ -122,6 +123,8 @@ def test_odd_names_bars_paths_and_an_overlay_reach_the_picture(user, table, tmp_
         names = item.stroke.key[:2] if hasattr(item, "stroke") else (item.name, "<i>&amp;")
         assert all(name in tip.toPlainText() for name in names)
 
+    # The clicks have put real evidence in their place.
+    focus.show_bars(bars)
     user.export("Export the &picture", tmp_path / "odd.svg")
     shown = svg_texts((tmp_path / "odd.svg").read_bytes())
     assert {*ODD, "<i>&amp;", "25.0%", "seen", "set", "Only in <b>old"} <= set(shown)

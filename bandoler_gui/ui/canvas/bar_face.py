@@ -12,7 +12,7 @@ LINE = 18.0
 _MOST_LINES = 8
 _WIDEST_STATE = 120
 _TRACK = 48.0
-_FIGURE = 48.0
+_FIGURE = 54.0
 _MARGIN = 8.0
 _Align = Qt.AlignmentFlag
 

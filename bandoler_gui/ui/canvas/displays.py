@@ -1,7 +1,9 @@
 """What a panel can ask the canvas to show on top of the network, as plain values."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+
+from bandoler_gui.study.snapshot import ArcReport, Snapshot
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,19 @@ class Overlay:
     arcs: frozenset[tuple[str, str]]
     # Those of its arcs whose direction is open, and so cannot count as reversed.
     undecided: frozenset[tuple[str, str]] = frozenset()
+
+
+@dataclass(frozen=True)
+class Past:
+    """An earlier network, to draw in place of the present one."""
+
+    rows: int
+    arcs: tuple[tuple[str, str], ...]
+
+    def drawn_in(self, snapshot: Snapshot) -> Snapshot:
+        """Only the arcs were kept, so none has a strength, or a mark of today's statements."""
+        arcs = tuple(ArcReport(*pair) for pair in self.arcs)
+        return replace(snapshot, arcs=arcs, statements=(), prompts=())
 
 
 @dataclass(frozen=True, eq=False)

@@ -129,12 +129,12 @@ class Menus:
         self._state("Not causal", said.HiddenCause(first, second))
         self._menu.addSeparator()
         for pair in both_ways:
-            if pair not in self._snapshot.network.arcs:
-                self._why_not(*pair)
+            self._why(*pair)
         self._stated(about_pair(self._knowledge, self._scope, first, second))
 
-    def _why_not(self, parent: str, child: str) -> None:
-        self._entry(f"Why not {parent} → {child}?", lambda: self._desk.explain(parent, child))
+    def _why(self, parent: str, child: str) -> None:
+        why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"
+        self._entry(f"{why} {parent} → {child}?", lambda: self._desk.explain(parent, child))
 
     def _limit(self, name: str, most: int) -> None:
         earlier = tuple(

@@ -105,7 +105,11 @@ class NodeItem(QGraphicsRectItem):
         if not (legible or face or any(marks)):
             painter.fillRect(self.outline, THEME.faint)
             return
-        border, fill, ink = THEME.muted, THEME.surface if legible else THEME.faint, THEME.ink
+        border, fill, ink = (
+            THEME.muted,
+            THEME.surface if legible or face else THEME.faint,
+            THEME.ink,
+        )
         if marks.dimmed:
             border, fill, ink = THEME.line, THEME.surface, THEME.muted
         if marks.lit or marks.traced:

@@ -1,5 +1,7 @@
 """The canvas with all that surrounds it: the search, the line about a focus, legend and buttons."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.phrases import listed
@@ -22,22 +24,21 @@ class CanvasPane(Panel):
         self.overview = Overview(view)
         self.legend = Legend(view.network)
         self.circle = label()
-        self._banner = Panel("lit strip")
-        line = row(self.circle, button("Show all (Esc)", actions["show_all"].trigger, "link"))
-        line.setContentsMargins(12, 4, 12, 4)
-        line.setStretch(0, 1)
-        self._banner.setLayout(line)
-        self._banner.hide()
+        self._banner = _banner(self.circle, "Show all (Esc)", actions["show_all"].trigger)
+        self.other = label()
+        self._other_banner = _banner(self.other, "Show the present (Esc)", focus.show_present)
 
         footer = row(self.legend, margin=4, spacing=0)
         footer.setStretch(0, 1)
         for name in ("find", "zoom_out", "zoom_in", "fit"):
             footer.addWidget(tool_button(actions[name]))
         footer.addWidget(tool_button(actions["tidy"], with_text=True))
-        layout = column(heading, self.finder, self._banner, view, footer, spacing=0)
+        banners = (self._banner, self._other_banner)
+        layout = column(heading, self.finder, *banners, view, footer, spacing=0)
         layout.setStretchFactor(view, 1)
         self.setLayout(layout)
         view.network.restyled.connect(self._show_circle)
+        focus.redisplayed.connect(self._show_other)
 
     def _show_circle(self) -> None:
         circle, scene = self._focus.circle, self._view.network
@@ -47,3 +48,19 @@ class CanvasPane(Panel):
                 f"{circle.kin.value} of {shortened(listed(circle.centres), 70)}: "
                 f"{len(scene.boxes)} of {len(scene.nodes)} variables."
             )
+
+    def _show_other(self) -> None:
+        past, overlay = self._focus.past, self._focus.overlay
+        self._other_banner.setVisible(bool(past or overlay))
+        text = f"The arcs at row {past.rows:,}" if past else "The present network"
+        text += f", against {shortened(overlay.title, 50)}." if overlay else "."
+        self.other.setText(text + " The bars are the present's." * bool(past and self._focus.bars))
+
+
+def _banner(text: QWidget, way_out: str, leave: Callable[[], object]) -> Panel:
+    banner, line = Panel("lit strip"), row(text, button(way_out, leave, "link"))
+    line.setContentsMargins(12, 4, 12, 4)
+    line.setStretch(0, 1)
+    banner.setLayout(line)
+    banner.hide()
+    return banner

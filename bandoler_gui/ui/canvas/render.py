@@ -34,7 +34,8 @@ class Picture:
             scene.stage, focus = shown[0].stage.copy(), shown[1]
             banded = bool(scene.stage.cast.tiers)
         scene.show_variables(snapshot, _ASPECT, circle=focus.circle, bars=focus.bars, banded=banded)
-        scene.show_strokes(snapshot, overlay=focus.overlay, paths=focus.paths)
+        drawn = focus.past.drawn_in(snapshot) if focus.past else snapshot
+        scene.show_strokes(drawn, overlay=focus.overlay, paths=focus.paths)
         scene.settle()
         self._title = snapshot.title
         self._bounds = bounds = scene.bounds()

@@ -6,6 +6,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
+from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.node_item import LEGIBLE_ZOOM, NodeItem
 from bandoler_gui.ui.theme import THEME, font
@@ -77,6 +78,9 @@ class Signposts:
         marked.sort(key=lambda node: not node.marks.chosen)
         wanted = dict.fromkeys([*marked, *(node for node in nodes if node.name in near)])
         self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
+        if scene.bars:
+            # Bars mean nothing without their names, so every one that fits is given.
+            self._ranked[:] = [(node, False) for node in wanted | dict.fromkeys(nodes)]
 
     def _placed(self) -> dict[str, QRectF]:
         transform, sight = self._view.viewportTransform(), QRectF(self._view.viewport().rect())
@@ -84,8 +88,11 @@ class Signposts:
         for node, is_landmark in self._ranked:
             area = QRectF(0, 0, _width(node.label), _HEIGHT)
             area.moveCenter(transform.map(node.pos()))
+            if node.face:
+                title = node.pos() + QPointF(0, node.outline.top() + NODE_HEIGHT)
+                area.moveBottom(transform.map(title).y())
             room = _ELBOW_ROOM if is_landmark else 0
-            for nudge in (0,) if is_landmark else (0, -_HEIGHT / 2, _HEIGHT / 2):
+            for nudge in (0,) if is_landmark or node.face else (0, -_HEIGHT / 2, _HEIGHT / 2):
                 place = area.translated(QPointF(0, nudge))
                 claim = place.adjusted(-room, -room, room, room)
                 if sight.contains(place) and not any(map(claim.intersects, areas.values())):

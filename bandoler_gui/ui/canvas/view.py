@@ -15,6 +15,7 @@ from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_a
 from bandoler_gui.ui.canvas.keys import take_key
 from bandoler_gui.ui.canvas.kin import Circle, Kin
 from bandoler_gui.ui.canvas.menus import Menus
+from bandoler_gui.ui.canvas.node_item import LEGIBLE_ZOOM, NodeItem
 from bandoler_gui.ui.canvas.signposts import Signposts
 from bandoler_gui.ui.canvas.stillness import Stillness
 from bandoler_gui.ui.focus import Focus
@@ -94,7 +95,7 @@ class NetworkView(Camera):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if (node := node_at(self, point)) and not node.state_at(self.mapToScene(point)):
+        if (node := node_at(self, point)) and self._state_at(node, point) is None:
             self._focus.seek(node.name)
         else:
             self.mousePressEvent(event)
@@ -149,6 +150,8 @@ class NetworkView(Camera):
             self._end_gesture()
         elif self._focus.circle:
             self._focus.narrow(None)
+        elif self._focus.past or self._focus.overlay:
+            self._focus.show_present()
         else:
             self._focus.select()
 
@@ -185,7 +188,7 @@ class NetworkView(Camera):
 
     def _click(self, point: QPoint, *, adding: bool) -> None:
         if node := node_at(self, point):
-            if (state := node.state_at(self.mapToScene(point))) is not None:
+            if (state := self._state_at(node, point)) is not None:
                 self._focus.state_clicked.emit(node.name, state, adding)
             else:
                 (self._focus.toggle if adding else self._focus.select)(node.name)
@@ -193,6 +196,10 @@ class NetworkView(Camera):
             self._focus.select(arc.stroke.source, arc.stroke.target)
         else:
             self._focus.select()
+
+    def _state_at(self, node: NodeItem, point: QPoint) -> str | None:
+        """A state that is too small to read cannot be meant."""
+        return node.state_at(self.mapToScene(point)) if self.magnification >= LEGIBLE_ZOOM else None
 
     def _arc_at(self, point: QPoint) -> ArcItem | None:
         place, reach = self.mapToScene(point), max(_REACH_PIXELS / self.magnification, 9)
@@ -258,9 +265,9 @@ class NetworkView(Camera):
         focus = self._focus
         if self._shown is not None and self._shown is self._study.snapshot:
             self.network.show_strokes(
-                self._shown,
+                focus.past.drawn_in(self._shown) if focus.past else self._shown,
                 frozenset(focus.names),
-                focus.prompt,
+                None if focus.past else focus.prompt,
                 overlay=focus.overlay,
                 paths=focus.paths,
                 found=self._found,

@@ -1,34 +1,32 @@
 """Where the canvas and the panels turn for what takes more than one command."""
 
-from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.knowledge_networks import NetworkFiles
-from bandoler_gui.knowledge.consistency import ClashError, why_not
 from bandoler_gui.knowledge.statements import Extent, Statement
-from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.keeping import kept_structure
-from bandoler_gui.ui.background import Background
 from bandoler_gui.ui.notice import Notice
-from bandoler_gui.ui.offers import Offer
 from bandoler_gui.ui.remote_study import Clash, RemoteStudy
 from bandoler_gui.ui.stating.clashes import clash_offers, clash_text
 from bandoler_gui.ui.stating.editor import StatementEditor
 from bandoler_gui.ui.stating.forms import Context
 
 
-class Desk:
+class Desk(QObject):
+    # With the parent and the child.
+    explanation_wanted = Signal(object, object)
+
     def __init__(self, window: QWidget, study: RemoteStudy, notice: Notice) -> None:
+        super().__init__(window)
         self._window = window
         self.study = study
         self.notice = notice
-        self._background = Background(window)
         study.clashed.connect(self._show_clash)
-        study.replaced.connect(self._background.cancel)
 
     def compose(self, start: Statement | None = None, *, amending: bool = False) -> None:
         """Open the editor, on a statement that need not be complete."""
@@ -53,25 +51,8 @@ class Desk:
                 self.notice.tell("There is nothing to keep: no arc joins these variables.")
 
     def explain(self, parent: str, child: str) -> None:
-        """Say which statements, if any, rule out an arc."""
-        if snapshot := self.study.snapshot:
-            ask = partial(why_not, parent, child, snapshot.knowledge, snapshot.schema)
-            answer = partial(self._explained, f"{parent} → {child}")
-            self._background.run(partial(ask, snapshot.rows), answer, self.notice.warn)
-
-    def _explained(self, arc: str, clash: ClashError | None) -> None:
-        if clash is None:
-            self.notice.tell(
-                f"Nothing that you have stated rules out {arc}. It is absent because the data, "
-                "weighed with your beliefs, do not call for it."
-            )
-            return
-        offers = [
-            Offer(describe(each), {"Withdraw it": partial(self.study.send, Edit(remove=(each,)))})
-            for each in clash.statements
-        ]
-        text = f"{arc} is ruled out. Requiring it would clash, because {clash.reason}."
-        self.notice.ask(text, offers)
+        """Have the inspector say why an arc is there, or why not."""
+        self.explanation_wanted.emit(parent, child)
 
     def _show_clash(self, clash: Clash) -> None:
         self.notice.warn(clash_text(clash), offers=clash_offers(clash, self.study))

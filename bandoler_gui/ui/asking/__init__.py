@@ -1,0 +1,1 @@
+"""Panels and dialogs that question the network and its rows, and change neither by themselves."""

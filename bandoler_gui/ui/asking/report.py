@@ -1,0 +1,47 @@
+"""Has the engine write the HTML report, with a way to cancel it."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.study.inquiries.reporting import WriteReport
+from bandoler_gui.ui.asking.parts import as_of
+from bandoler_gui.ui.asking.switchboard import Call, Switchboard
+from bandoler_gui.ui.asking.writing import refusal_to_overwrite
+from bandoler_gui.ui.canvas.scene import NetworkScene
+from bandoler_gui.ui.file_dialogs import ask_to_write_as
+from bandoler_gui.ui.notice import Notice
+
+
+class ReportWriter:
+    def __init__(
+        self, window: QWidget, board: Switchboard, scene: NetworkScene, notice: Notice
+    ) -> None:
+        self._window, self._board, self._scene, self._notice = window, board, scene, notice
+        self._study = board.study
+
+    def choose_and_write(self) -> None:
+        stem = self._study.home.with_name(f"{self._study.home.stem}-report")
+        ask_to_write_as(self._window, "Export the report", {".html": "Web page"}, stem, self.write)
+
+    def write(self, path: Path) -> None:
+        study = self._study
+        if refusal := refusal_to_overwrite(study, path):
+            self._notice.warn(refusal)
+        elif study.editable:
+            inquiry = WriteReport(path, study.source.paths, dict(self._scene.placement.positions))
+            call = Call(inquiry, self._written, self._notice.warn)
+            self._notice.ask("Writing the report…", offer=("Cancel", partial(self._cancel, call)))
+            self._board.place(call)
+
+    def _cancel(self, call: Call) -> None:
+        self._board.withdraw(call, interrupt=True)
+        self._notice.hide()
+
+    def _written(self, path: Path) -> None:
+        text = f"Exported the report to {path}\n{as_of(self._study.snapshot)}".strip()
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+        self._notice.ask(text, offer=("Open it", show))
