@@ -6,6 +6,8 @@ python3 run.py ARGS...         run `bandoler ARGS...`
 python3 run.py test [ARGS...]  run pytest
 python3 run.py lint            run ruff, mypy and import-linter
 python3 run.py bench [ARGS...] run the benchmarks
+python3 run.py wheel           build the sdist and the wheel in dist/
+python3 run.py freeze          build dist/bandoler, which needs no Python
 """
 
 # This file must load on an old Python, to be able to say that it is too old.
@@ -54,7 +56,11 @@ DESKTOP_PACKAGES = (
     "libxkbcommon-x11-0",
 )
 TEST_PACKAGES = ("xauth", "xdotool", "xvfb")
-WITHOUT_WINDOW = ("learn", "sample", "convert", "query", "--help", "-h", "--version")
+WITHOUT_WINDOW = (
+    *("learn", "columns", "compare", "convert", "query", "effect", "predict", "sample"),
+    *("--help", "-h", "--version"),
+)
+BUILDERS = {"wheel": ["build"], "freeze": ["PyInstaller", "--noconfirm", "packaging/bandoler.spec"]}
 
 
 class SetupError(Exception):
@@ -78,6 +84,11 @@ def main(arguments: list[str]) -> None:
         ensure_project(["bench"])
         os.chdir(ROOT)
         hand_over([program("python"), "-m", "benchmarks", *rest])
+    if task in BUILDERS:
+        ensure_qt_libraries()
+        ensure_project(["package"])
+        os.chdir(ROOT)
+        hand_over([program("python"), "-m", *BUILDERS[task], *rest])
     if task not in WITHOUT_WINDOW:
         ensure_qt_libraries()
     ensure_project([])

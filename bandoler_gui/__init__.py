@@ -9,16 +9,42 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from bandoler_gui.data.options import ImportOptions
+    from bandoler_gui.dialogue.verdict import Answer, Prompt
     from bandoler_gui.errors import BandolerError
     from bandoler_gui.formats.network_files import read_network, write_network
+    from bandoler_gui.network.estimation import Prior
+    from bandoler_gui.network.inference import Beliefs
+    from bandoler_gui.network.network import Network
     from bandoler_gui.study.settings import Settings
+    from bandoler_gui.study.snapshot import Snapshot
     from bandoler_gui.study.study import Study
 
-__all__ = ["BandolerError", "Settings", "Study", "read_network", "write_network"]
+__all__ = [
+    "Answer",
+    "BandolerError",
+    "Beliefs",
+    "ImportOptions",
+    "Network",
+    "Prior",
+    "Prompt",
+    "Settings",
+    "Snapshot",
+    "Study",
+    "read_network",
+    "write_network",
+]
 
 _HOMES = {
+    "Answer": "dialogue.verdict",
     "BandolerError": "errors",
+    "Beliefs": "network.inference",
+    "ImportOptions": "data.options",
+    "Network": "network.network",
+    "Prior": "network.estimation",
+    "Prompt": "dialogue.verdict",
     "Settings": "study.settings",
+    "Snapshot": "study.snapshot",
     "Study": "study.study",
     "read_network": "formats.network_files",
     "write_network": "formats.network_files",
@@ -30,3 +56,7 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

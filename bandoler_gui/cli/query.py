@@ -8,7 +8,6 @@ from bandoler_gui.cli.subject import print_notes, snapshot_of_file, split_findin
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.inference import Beliefs, Effort, infer
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.live import not_causal
 
 
 def answer_query(
@@ -30,7 +29,7 @@ def answer_query(
             observed,
             settings,
             targets=targets or None,
-            not_causal=not_causal(snapshot),
+            not_causal=snapshot.not_causal,
             effort=effort,
             seed=seed,
         )

@@ -45,7 +45,7 @@ def print_json(
         "variables": {variable.name: variable.states for variable in snapshot.network.variables},
         "arcs": snapshot.network.arcs,
         "undecided": [(arc.parent, arc.child) for arc in snapshot.arcs if arc.undecided],
-        "not_causal": [(arc.parent, arc.child) for arc in snapshot.arcs if not arc.causal],
+        "not_causal": list(snapshot.not_causal),
         "excluded": snapshot.excluded,
         "score": snapshot.score,
         "seconds": study.seconds,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from bandoler_gui.data.numbers import number_label, plain_number
 from bandoler_gui.data.options import ColumnOptions
+from bandoler_gui.data.scales import scale_ranks
 from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE
 from bandoler_gui.network.variable import MAX_STATES
 
@@ -65,7 +66,8 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
         room = max(0, MAX_STATES - 2 - len(names))
         rest, pooled = rest[:room], rest[room:]
     found = {key: _name(groups[key], spelling) for key in rest}
-    names |= sorted(found.items(), key=lambda item: _natural_order(item[1]))
+    ranks = scale_ranks(found.values())
+    names |= sorted(found.items(), key=lambda it: (ranks.get(it[1], 0), _natural_order(it[1])))
     names |= dict.fromkeys(pooled, OTHER_STATE)
     unasked = (
         dict.fromkeys([names[key], *(spelling.state(t) for t in texts if plain_number(t) is None)])

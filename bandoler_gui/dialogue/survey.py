@@ -118,9 +118,10 @@ def _keeps_paths(survey: Survey, space: ModelSpace) -> Flags:
     for path in space.required_paths:
         wanted[path] = True
     starts = np.flatnonzero((wanted | space.barred).any(axis=1))
-    parents = survey.families.parents
-    parents = np.where(space.is_confounded[parents, survey.families.children[:, None]], -1, parents)
-    parents = parents[:, : int((parents >= 0).any(axis=0).nonzero()[0].max(initial=0)) + 1]
+    linked, children = survey.families.parents, survey.families.children
+    parents = np.where(space.is_confounded[linked, children[:, None]], -1, linked)
+    used = np.flatnonzero(np.any(parents >= 0, axis=0))
+    parents = parents[:, : int(used.max(initial=0)) + 1]
     # The extra last line stands for "no parent".
     own = np.packbits(np.arange(size + 1)[:, None] == starts, axis=1)
     reached = np.tile(own, (networks, 1, 1))

@@ -33,9 +33,9 @@ def is_graph_file(path: Path) -> bool:
     return _recognised(path) is not None
 
 
-def read_network(path: Path, notes: list[str] | None = None) -> Network:
+def read_network(path: str | Path, notes: list[str] | None = None) -> Network:
     """Adds to `notes` whatever had to be expanded, scaled or assumed."""
-    found = read_network_or_graph(path, notes)
+    found = read_network_or_graph(path := Path(path), notes)
     if isinstance(found, Graph):
         raise BandolerError(f"{path.name} holds a structure only, with no states or probabilities.")
     return found
@@ -73,9 +73,9 @@ def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network
     return content
 
 
-def write_network(network: Network, path: Path) -> tuple[str, ...]:
+def write_network(network: Network, path: str | Path) -> tuple[str, ...]:
     """Writes the file whole or not at all, and returns notes on what had to change."""
-    found = check_writable(path)
+    found = check_writable(path := Path(path))
     if isinstance(found, GraphFormat):
         note = f"{path.name} holds the structure only, with no states or probabilities."
         return (note, *write_graph(Graph.of(network), path))

@@ -8,6 +8,7 @@ from bandoler_gui.dialogue.dialogue import Dialogue
 from bandoler_gui.dialogue.verdict import Standing
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.estimation import Prior, posterior_mean
 from bandoler_gui.network.information import parent_information
@@ -16,7 +17,7 @@ from bandoler_gui.phrases import counted
 from bandoler_gui.study.course import Course
 from bandoler_gui.study.learning import Learning
 from bandoler_gui.study.situating import undecided_arcs
-from bandoler_gui.study.snapshot import ArcReport, Snapshot, StatementReport
+from bandoler_gui.study.snapshot import Snapshot, StatementReport
 from bandoler_gui.study.standing import idle_status
 from bandoler_gui.study.supply import Supply
 

@@ -6,25 +6,11 @@ from dataclasses import dataclass
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.verdict import NamedArc, Prompt, Status
 from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.network.arc_report import ArcReport
+from bandoler_gui.network.drawing.picture import notebook_picture
+from bandoler_gui.network.inference import Beliefs, infer
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.settings import Settings
-
-
-@dataclass(frozen=True)
-class ArcReport:
-    parent: str
-    child: str
-    # Nats a row that the parent tells about the child, given the child's other parents.
-    strength: float = 0.0
-    # A statement requires this arc, or a link between its ends.
-    required: bool = False
-    # Neither the data nor the statements decide its direction.
-    undecided: bool = False
-    # False for a link that stands for a hidden cause.
-    causal: bool = True
-    # The confidence that the two are linked; and, if they are, that it is this way round.
-    presence: float = 1.0
-    direction: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -121,3 +107,17 @@ class Snapshot:
     @property
     def knowledge(self) -> Knowledge:
         return tuple(report.statement for report in self.statements)
+
+    @property
+    def not_causal(self) -> tuple[NamedArc, ...]:
+        """The arcs that stand for a hidden cause."""
+        return tuple((arc.parent, arc.child) for arc in self.arcs if not arc.causal)
+
+    def query(
+        self, given: Mapping[str, str] | None = None, do: Mapping[str, str] | None = None
+    ) -> Beliefs:
+        """As `Network.query`, but an intervention does not act along a hidden cause's link."""
+        return infer(self.network, given, do, not_causal=self.not_causal)
+
+    def _repr_html_(self) -> str:
+        return notebook_picture(self.network, self.arcs)

@@ -201,6 +201,10 @@ class Study:
         """Add statements, given as values or in the knowledge language."""
         return self.apply(Edit(add=_statements(knowledge)))
 
+    def withdraw(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
+        """Take back statements, given as they were stated."""
+        return self.apply(Edit(remove=_statements(knowledge)))
+
     def answer(self, prompt: Prompt, kind: str) -> list[Prompt]:
         """Give the prompt's answer of that kind, such as "withdraw", as one undo step."""
         return self.apply(Settle(prompt.answer(kind)))

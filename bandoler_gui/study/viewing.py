@@ -4,8 +4,9 @@ from pathlib import Path
 
 from bandoler_gui.data.schema import Column, Schema
 from bandoler_gui.formats.network_files import read_network
+from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import ArcReport, Snapshot
+from bandoler_gui.study.snapshot import Snapshot
 
 
 def view_network(path: Path, settings: Settings) -> Snapshot:

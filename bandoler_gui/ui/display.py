@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.ui import display_probe
 
 _INSTEAD = "To learn a network without a window, use: bandoler learn TABLE -o network.bif"
 _PACKAGES = (
@@ -18,18 +19,6 @@ _MISSING_LIBRARIES = (
     f"On Debian or Ubuntu, install them with:\n  sudo apt-get install {_PACKAGES}"
 )
 _PROBE_SECONDS = 30
-# It leaves at a fatal message, before Qt can abort and dump core.
-_PROBE = """
-import os, sys
-from PySide6 import QtCore, QtWidgets
-def report(kind, context, text):
-    print(text, file=sys.stderr, flush=True)
-    if kind == QtCore.QtMsgType.QtFatalMsg:
-        os._exit(1)
-QtCore.qInstallMessageHandler(report)
-QtWidgets.QApplication([])
-os._exit(0)
-"""
 
 
 def check_display() -> None:
@@ -44,9 +33,11 @@ def _obstacle() -> str | None:
     if not display and (not platform or platform.startswith(("xcb", "wayland"))):
         return "There is no display to open the window on."
     unreachable = f'The display "{display}" cannot be reached, so the window cannot open.'
+    is_frozen = getattr(sys, "frozen", False)
+    arguments = [display_probe.FLAG] if is_frozen else ["-P", display_probe.__file__]
     try:
         probe = subprocess.run(
-            [sys.executable, "-P", "-c", _PROBE],
+            [sys.executable, *arguments],
             capture_output=True,
             text=True,
             errors="replace",

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
+from bandoler_gui.resources import resource_path
 from bandoler_gui.study.commands import Redo, Undo
 from bandoler_gui.study.example import CLINIC, EXAMPLES
 from bandoler_gui.study.messages import Open, Transport
@@ -18,7 +19,6 @@ from bandoler_gui.ui.canvas.kin import Kin
 from bandoler_gui.ui.exporter import Exporter
 from bandoler_gui.ui.faults import FaultReporter, versions
 from bandoler_gui.ui.help import KeysDialog
-from bandoler_gui.ui.icons import icon
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.learner_dialogs import compare_learners, show_alternatives
 from bandoler_gui.ui.notice import Notice
@@ -33,7 +33,6 @@ from bandoler_gui.ui.projects.shelf import Shelf, data_folder
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.start_page import StartPage
 from bandoler_gui.ui.stating.desk import Desk
-from bandoler_gui.ui.theme import THEME
 from bandoler_gui.ui.toolbar import Toolbar
 from bandoler_gui.ui.tour import Tour
 from bandoler_gui.ui.workspace import Workspace
@@ -94,7 +93,7 @@ class MainWindow(QMainWindow):
 
         self.addToolBar(self.toolbar)
         self.setCentralWidget(self._pages)
-        self.setWindowIcon(icon("network", THEME.accent))
+        self.setWindowIcon(QIcon(str(resource_path("icon.svg"))))
         self.setAcceptDrops(True)
         self.setMinimumSize(_SMALLEST)
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))

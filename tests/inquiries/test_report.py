@@ -13,8 +13,8 @@ import pytest
 from bandoler_gui import Settings, Study, read_network
 from bandoler_gui.__main__ import main
 from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.drawing.arranging import HEIGHT, arranged, route
 from bandoler_gui.study.inquiries.reporting import WriteReport
-from bandoler_gui.study.report.arranging import HEIGHT, arranged, route
 from tests.shared_data import shared_path
 
 AWKWARD = ["a<b>c", "R&D", "=1+1", "</title><em>x</em> &amp; 'y'"]

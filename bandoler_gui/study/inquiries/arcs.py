@@ -8,6 +8,7 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.consistency import why_not
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.network.dag import Arc
 from bandoler_gui.network.information import uncertainty
 from bandoler_gui.network.reachability import shortest_path
@@ -15,7 +16,7 @@ from bandoler_gui.network.separation import separation
 from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.material import has_confidence, number_of
 from bandoler_gui.study.inquiries.words import chain, nats, percent
-from bandoler_gui.study.snapshot import ArcReport, Snapshot, structures
+from bandoler_gui.study.snapshot import Snapshot, structures
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -18,7 +18,6 @@ from bandoler_gui.network.surgery import ancestral_part
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries import effect_warnings, effect_words
 from bandoler_gui.study.inquiries.effect_values import Contrast, Effect, Figure, Rate, Risks
-from bandoler_gui.study.inquiries.live import not_causal
 from bandoler_gui.study.inquiries.material import admitted_rows, gaps_of, need_rows, uncounted_of
 from bandoler_gui.study.inquiries.words import check_level
 from bandoler_gui.study.snapshot import Snapshot
@@ -68,7 +67,7 @@ class EffectOf:
             raise BandolerError(f"An interval needs at least {_LEAST_RESAMPLES} resamples.")
         network, contrast = snapshot.network, self.contrast(snapshot.network)
         ends = network.index(self.exposure), network.index(self.outcome)
-        hidden = [(network.index(a), network.index(b)) for a, b in not_causal(snapshot)]
+        hidden = [(network.index(a), network.index(b)) for a, b in snapshot.not_causal]
         path = shortest_path(causal_part(network.dag, hidden), *ends) or ()
         rates = _counted_rates(study, network, contrast) if study else _rates(network, contrast)
         rows = study.bench.learning.counts.retained if study else None
@@ -114,7 +113,7 @@ class EffectOf:
         from bandoler_gui.study.inquiries.bootstrap import Refitting, risks
 
         part, _ = ancestral_part(snapshot.network, [snapshot.network.index(self.outcome)])
-        hidden = [arc for arc in not_causal(snapshot) if arc[1] in part.names]
+        hidden = [arc for arc in snapshot.not_causal if arc[1] in part.names]
         states, drawn = (contrast.exposed, contrast.baseline), np.empty((2, 0))
         if study:
             refitting = Refitting(study, part)

@@ -35,8 +35,4 @@ def beliefs_of(
         {name: state for name, state in (chosen or {}).items() if state in states.get(name, ())}
         for chosen in (given, do)
     )
-    return infer(snapshot.network, given, do, not_causal=not_causal(snapshot), effort=effort)
-
-
-def not_causal(snapshot: Snapshot) -> list[tuple[str, str]]:
-    return [(arc.parent, arc.child) for arc in snapshot.arcs if not arc.causal]
+    return infer(snapshot.network, given, do, not_causal=snapshot.not_causal, effort=effort)

@@ -8,17 +8,18 @@ from bandoler_gui.data.schema import Column
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.network.arc_report import ArcReport
+from bandoler_gui.network.drawing.markup import Content, table, tag
+from bandoler_gui.network.drawing.picture import legend, picture
 from bandoler_gui.network.network import Point
 from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
-from bandoler_gui.study.report.markup import Content, table, tag
-from bandoler_gui.study.report.picture import legend, picture
 from bandoler_gui.study.report.repeating import Recipe
 from bandoler_gui.study.settings import SCORE_NAMES
-from bandoler_gui.study.snapshot import ArcReport, Snapshot
+from bandoler_gui.study.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -33,8 +34,10 @@ _TONES = {Status.SUPPORTED: "good", Status.CONTRADICTED: "bad", Status.TENSION: 
 def network(
     study: "Study", snapshot: Snapshot, positions: Mapping[str, Point]
 ) -> Iterator[Content]:
-    yield tag("figure", picture(snapshot, positions, study.pulse), class_="wide")
-    yield legend(snapshot)
+    yield tag(
+        "figure", picture(snapshot.network, snapshot.arcs, positions, study.pulse), class_="wide"
+    )
+    yield legend(snapshot.arcs)
     if not snapshot.arcs:
         yield tag("p", f"No arc was found in {counted(snapshot.rows, 'row')}.")
         return

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from bandoler_gui.study.snapshot import ArcReport, Snapshot
+from bandoler_gui.network.arc_report import ArcReport
+from bandoler_gui.study.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

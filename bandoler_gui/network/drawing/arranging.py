@@ -1,4 +1,4 @@
-"""Places the report's variables in rows, and bends its arcs round them."""
+"""Places variables in rows, and bends the arcs round them."""
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence

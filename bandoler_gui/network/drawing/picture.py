@@ -1,16 +1,17 @@
 """A network as SVG."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import isfinite, sqrt
 from unicodedata import combining, east_asian_width
 
 import numpy as np
 
+from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.network import Point
-from bandoler_gui.study.report.arranging import HEIGHT, arranged, route
-from bandoler_gui.study.report.markup import Markup, tag
-from bandoler_gui.study.snapshot import ArcReport, Snapshot
+from bandoler_gui.network.drawing.arranging import HEIGHT, arranged, route
+from bandoler_gui.network.drawing.markup import Markup, tag
+from bandoler_gui.network.network import Network, Point
+from bandoler_gui.phrases import counted
 
 _FONT = 13
 _LONGEST_LABEL = 32
@@ -26,12 +27,19 @@ _KINDS = {
 }
 
 
+def notebook_picture(network: Network, arcs: Sequence[ArcReport]) -> str:
+    # Its own background, since the notebook's may be dark.
+    style = "overflow-x:auto;background:#fff;padding:8px"
+    return tag("div", picture(network, arcs), style=style).source
+
+
 def picture(
-    snapshot: Snapshot,
+    network: Network,
+    arcs: Sequence[ArcReport],
     positions: Mapping[str, Point] | None = None,
     pulse: Callable[[], None] = lambda: None,
 ) -> Markup:
-    network, positions = snapshot.network, positions or snapshot.network.positions
+    positions = positions or network.positions
     labels = [_label(name) for name in network.names]
     widths = np.array([_text_width(label) + 20 for label in labels])
     given = {
@@ -40,10 +48,10 @@ def picture(
         if name in positions and all(map(isfinite, positions[name]))
     }
     centres = arranged(network.dag, widths.tolist(), given)
-    strongest = max([arc.strength for arc in snapshot.arcs], default=0) or 1
+    strongest = max([arc.strength for arc in arcs], default=0) or 1
     half = np.column_stack([widths / 2, np.full(len(widths), HEIGHT / 2)])
     corners, strokes = [centres - half, centres + half], []
-    for arc in snapshot.arcs:
+    for arc in arcs:
         pulse()
         corners.append(route(network.index(arc.parent), network.index(arc.child), centres, widths))
         stroke = _stroke(
@@ -65,12 +73,12 @@ def picture(
         font_family="Helvetica, Arial, sans-serif",
         text_anchor="middle",
         role="img",
-        aria_label=f"The network of {snapshot.title}. Its arcs are listed below.",
+        aria_label=f"A network of {counted(len(labels), 'variable')}",
     )
 
 
-def legend(snapshot: Snapshot) -> Markup:
-    present, line = set(map(_kind, snapshot.arcs)), np.array([[5.0, 7], [20, 7], [44, 7]])
+def legend(arcs: Sequence[ArcReport]) -> Markup:
+    present, line = set(map(_kind, arcs)), np.array([[5.0, 7], [20, 7], [44, 7]])
     keys = (
         tag(
             "span",

@@ -1,0 +1,20 @@
+"""What is known about one arc."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class ArcReport:
+    parent: str
+    child: str
+    # Nats a row that the parent tells about the child, given the child's other parents.
+    strength: float = 0.0
+    # A statement requires this arc, or a link between its ends.
+    required: bool = False
+    # Neither the data nor the statements decide its direction.
+    undecided: bool = False
+    # False for a link that stands for a hidden cause.
+    causal: bool = True
+    # The confidence that the two are linked; and, if they are, that it is this way round.
+    presence: float = 1.0
+    direction: float = 1.0

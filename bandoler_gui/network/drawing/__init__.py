@@ -1,0 +1,1 @@
+"""Draws a network as SVG without Qt, for reports and notebooks."""

@@ -1,0 +1,91 @@
+"""PyInstaller's recipe, for all three systems. Only the Linux build has been run."""
+
+import hashlib
+import shutil
+import sys
+from importlib.metadata import version
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_submodules, copy_metadata
+from PySide6.QtGui import QImageReader
+from PySide6.QtCore import QSize
+
+HERE = Path(SPECPATH)
+ROOT, WORK = HERE.parent, Path(workpath)
+sys.path[:0] = [str(HERE), str(ROOT)]
+
+from notices import third_party_notices
+
+reader = QImageReader(str(ROOT / "resources" / "icon.svg"))
+reader.setScaledSize(QSize(512, 512))
+if not reader.read().save(icon := str(WORK / "icon.png")):
+    raise SystemExit(f"The icon could not be drawn: {reader.errorString()}")
+
+sources = b"".join(path.read_bytes() for path in sorted(ROOT.glob("bandoler_gui/**/*.py")))
+(WORK / "build-id").write_text(hashlib.sha256(sources).hexdigest()[:16])
+
+analysis = Analysis(
+    [str(HERE / "launch.py")],
+    pathex=[str(HERE), str(ROOT)],
+    datas=[
+        (str(ROOT / "resources"), "bandoler_gui/_resources"),
+        (str(WORK / "build-id"), "bandoler_gui/_resources"),
+        *copy_metadata("bandoler-gui"),
+    ],
+    hiddenimports=["kernel_cache", *collect_submodules("bandoler_gui")],
+    # Optional partners of our dependencies, which the builder's environment may hold.
+    excludes=[
+        *("IPython", "matplotlib", "mypy", "openpyxl", "pandas", "pgmpy", "PIL", "polars"),
+        *("pyagrum", "pydantic", "pydot", "pytest", "setuptools", "sklearn", "tkinter"),
+    ],
+)
+# The builder's own path is recorded there.
+analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
+archive = PYZ(analysis.pure)
+
+
+def launcher(name, **options):
+    return EXE(archive, analysis.scripts, exclude_binaries=True, name=name, **options)
+
+
+launchers = [launcher("bandoler")]
+if sys.platform != "linux":
+    # There, a program either has a console or has none. A bundle starts the first one listed.
+    window = launcher(
+        "bandoler-window", console=False, icon=icon, argv_emulation=sys.platform == "darwin"
+    )
+    launchers.insert(0, window)
+
+notices = WORK / "THIRD-PARTY-NOTICES.txt"
+bundled = [Path(source) for _, source, _ in (*analysis.pure, *analysis.binaries)]
+notices.write_text(third_party_notices(bundled), encoding="utf-8")
+papers = [notices, ROOT / "LICENSE"]
+
+if sys.platform == "darwin":
+    kind = "org.bandoler.project"
+    BUNDLE(
+        COLLECT(*launchers, analysis.binaries, analysis.datas, name="bandoler"),
+        [(path.name, str(path), "DATA") for path in papers],
+        name="BANDOLER.app",
+        icon=icon,
+        version=version("bandoler-gui"),
+        bundle_identifier="org.bandoler.app",
+        info_plist={
+            "LSBackgroundOnly": False,
+            "CFBundleDocumentTypes": [{"CFBundleTypeRole": "Editor", "LSItemContentTypes": [kind]}],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": kind,
+                    "UTTypeDescription": "BANDOLER project",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["bandoler"]},
+                }
+            ],
+        },
+    )
+else:
+    COLLECT(*launchers, analysis.binaries, analysis.datas, name="bandoler")
+    if sys.platform == "linux":
+        papers += [*(HERE / "linux").iterdir(), ROOT / "resources" / "icon.svg"]
+    for path in papers:
+        shutil.copy(path, Path(DISTPATH, "bandoler"))
