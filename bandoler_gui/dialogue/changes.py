@@ -18,9 +18,9 @@ from bandoler_gui.network.equivalence import decided_arcs
 
 # The nats by which "it has changed" must predict the latest rows better than "it has not". Where
 # nothing changes, one test passes this with a chance below e to the minus so many.
-THRESHOLD = 14.0
+THRESHOLD = 12.0
 # How many of the latest rows are tested, and at most how many before them they are compared with.
-_WINDOWS = (125, 250, 500, 1000, 2000, 4000, 8000, 16_000, 32_000)
+_WINDOWS = (125, 250, 500, 750, 1000, 2000, 4000, 8000, 16_000, 32_000)
 _FEWEST_BEFORE, _MOST_BEFORE = 250, 20_000
 # "It has changed" is a mix of new tables that keep so many rows' likeness to the old one.
 _LIKENESS = np.array([1.0, 8.0, 64.0])
@@ -42,11 +42,11 @@ class Shift:
 def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Shift | None:
     """Among the rows from `start` on, of which the last `fresh` have not been looked at."""
     start, stop = max(start, counts.first), counts.stop
-    # A window is tested each time a quarter of it is new.
+    # A window is tested each time a tenth of it is new.
     due = [
         w
         for w in _WINDOWS
-        if stop // (w // 4) > (stop - fresh) // (w // 4) and w <= max(4 * fresh, 2000)
+        if stop // (w // 10) > (stop - fresh) // (w // 10) and w <= max(4 * fresh, 2000)
     ]
     splits = [stop - window for window in due if stop - window >= start + _FEWEST_BEFORE]
     if not splits:
@@ -61,21 +61,25 @@ def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Sh
     row = _locate(counts, best, start, max(stop - reach, start + _FEWEST_BEFORE // 2))
     nats = np.maximum(_evidence(counts, families, whole, row), 0.0)
     shifted = [i for i in np.argsort(-nats).tolist() if nats[i] >= min(THRESHOLD, nats.max())]
-    least = dict(zip(shifted, _least_evidence(counts, families, shifted, start, row), strict=True))
-    first, *rest = sorted(shifted, key=lambda index: -least[index])
-    ranked = [first, *(index for index in rest if least[index] >= THRESHOLD)]
+    # Behind an arc that is shown backwards, the true change may have left only a faint trace.
+    causes = np.isin(families.children, families.parents[shifted[0]])
+    shifted += [i for i in np.flatnonzero(causes).tolist() if i not in shifted]
+    ways = dict(zip(shifted, _each_way(counts, families, shifted, start, row), strict=True))
+    # A changed table holds the whole of the change, and any other table only a part of it.
+    first, *rest = sorted(shifted, key=lambda index: -ways[index].max())
+    ranked = [first, *(index for index in rest if ways[index].min() >= THRESHOLD)]
     child, parents = families[first:][:1].as_tuples()[0]
     since = _since(counts, families[first:][:1], row).counts
     before = whole.counts[whole.starts[first] : whole.starts[first + 1]] - since
     shape = counts.sizes[[*parents, child]]
     variables = tuple(families.children[ranked].tolist())
-    return Shift(row, variables, float(nats[first]), before.reshape(shape), since.reshape(shape))
+    return Shift(row, variables, float(ways[first].max()), before.reshape(shape), since.reshape(shape))
 
 
-def _least_evidence(
+def _each_way(
     counts: Counts, families: Families, chosen: list[int], start: int, row: int
-) -> Iterator[float]:
-    """Whichever way a tied arc runs. One shown backwards makes the cause seem to change too."""
+) -> Iterator[Floats]:
+    """The evidence for each table as it is shown, and with each of its tied arcs turned."""
     listed = families.as_tuples()
     dag = Dag.from_arcs(len(counts.sizes), [(p, child) for child, some in listed for p in some])
     tied = set(dag.arcs) - decided_arcs(dag)
@@ -89,7 +93,7 @@ def _least_evidence(
                 if s == parents or cells((child, s), counts.sizes) <= MAX_CELLS
             ]
         )
-        yield float(_evidence(counts, rivals, _since(counts, rivals, start), row).min())
+        yield _evidence(counts, rivals, _since(counts, rivals, start), row)
 
 
 def _since(counts: Counts, families: Families, row: int) -> Tables:
