@@ -30,17 +30,24 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "bandoler_gui/_resources"),
         (str(WORK / "build-id"), "bandoler_gui/_resources"),
-        *copy_metadata("bandoler-gui"),
+        *copy_metadata("bandoler-gui", recursive=True),
     ],
     hiddenimports=["kernel_cache", *collect_submodules("bandoler_gui")],
     # Optional partners of our dependencies, which the builder's environment may hold.
     excludes=[
         *("IPython", "matplotlib", "mypy", "openpyxl", "pandas", "pgmpy", "PIL", "polars"),
         *("pyagrum", "pydantic", "pydot", "pytest", "setuptools", "sklearn", "tkinter"),
+        *("fsspec", "tqdm", "yaml"),
+        # It is under the GPL, and nothing here reads a terminal's line.
+        "readline",
     ],
 )
 # The builder's own path is recorded there.
 analysis.datas = [entry for entry in analysis.datas if not entry[0].endswith("direct_url.json")]
+# Arrow's headers, tests and network protocol, none of which is loaded.
+UNUSED = ("pyarrow/include", "pyarrow/tests", "_flight")
+for files in (analysis.binaries, analysis.datas):
+    files[:] = [it for it in files if not any(part in Path(it[0]).as_posix() for part in UNUSED)]
 archive = PYZ(analysis.pure)
 
 

@@ -73,7 +73,9 @@ def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Sh
     before = whole.counts[whole.starts[first] : whole.starts[first + 1]] - since
     shape = counts.sizes[[*parents, child]]
     variables = tuple(families.children[ranked].tolist())
-    return Shift(row, variables, float(ways[first].max()), before.reshape(shape), since.reshape(shape))
+    return Shift(
+        row, variables, float(ways[first].max()), before.reshape(shape), since.reshape(shape)
+    )
 
 
 def _each_way(

@@ -29,7 +29,11 @@ def describe(statement: Statement) -> str:
     stage = [f"from row {statement.since:,}"] if statement.since else []
     if statement.until is not None:
         stage.append(f"until row {statement.until:,}")
-    return _claim(statement) + (f", {' '.join(stage)}" if stage else "")
+    claim = _claim(statement)
+    # Only our own words: a name keeps its case.
+    if claim.startswith(("the group ", "each variable ", "the rest ")):
+        claim = claim[0].upper() + claim[1:]
+    return claim + (f", {' '.join(stage)}" if stage else "")
 
 
 def percentage(probability: float) -> str:

@@ -4,8 +4,11 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 
 from bandoler_gui.data.block import Block
+from bandoler_gui.data.options import ColumnOptions
+from bandoler_gui.data.spelling import states_of
 from bandoler_gui.data.table import Table, TableFeed
 from bandoler_gui.network.variable import Variable
 
@@ -43,3 +46,16 @@ def test_tables_and_network_files_do_not_load_pyarrow():
     modules = "bandoler_gui.data.table, bandoler_gui.data.feed, bandoler_gui.formats.network_files"
     check = f"import sys, {modules}; sys.exit('pyarrow' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", check]) == 0
+
+
+@pytest.mark.parametrize(
+    "states",
+    [
+        ("ZERO", "LOW", "NORMAL", "HIGH"),
+        ("Mild", "Moderate", "Severe"),
+        ("very_low", "low", "Very high"),
+        ("high", "low", "unknown"),
+    ],
+)
+def test_states_follow_a_common_scale_if_one_holds_them_all(states):
+    assert states_of(dict.fromkeys(sorted(states)[::-1], 5), ColumnOptions(), ()).names == states

@@ -160,3 +160,11 @@ def test_a_file_is_read_as_windows_saves_it(tmp_path, encoding):
     path = tmp_path / "knowledge.txt"
     path.write_bytes("require Âge -> Café\r\n".encode(encoding))
     assert read_knowledge(path) == (Require("Âge", "Café"),)
+
+
+def test_a_sentence_starts_with_a_capital_but_a_name_keeps_its_case():
+    said = parse_knowledge("order @Early < age\nno causes of age")
+    assert [describe(each) for each in said] == [
+        "The group Early comes before age",
+        "age has no causes here",
+    ]
