@@ -36,7 +36,7 @@ analysis = Analysis(
     # Optional partners of our dependencies, which the builder's environment may hold.
     excludes=[
         *("IPython", "matplotlib", "mypy", "openpyxl", "pandas", "pgmpy", "PIL", "polars"),
-        *("pyagrum", "pydantic", "pydot", "pytest", "setuptools", "sklearn", "tkinter"),
+        *("pyagrum", "pydot", "pytest", "setuptools", "sklearn", "tkinter"),
         *("fsspec", "tqdm", "yaml"),
         # It is under the GPL, and nothing here reads a terminal's line.
         "readline",

@@ -64,7 +64,10 @@ def test_the_window_opens_and_its_engine_learns_an_example(example, tmp_path, ca
         options = {"env": environment(DISPLAY=display, **places), "stderr": subprocess.PIPE}
         with running([PROGRAM], subprocess.Popen.kill, cwd=tmp_path, **options) as program:
             press(program, display, "BANDOLER", "alt+f", "x", example.title[0].lower())
-            press(program, display, example.title.split()[0], "F7")
+            press(program, display, example.title.split()[0], "F7", "ctrl+k")
+            # Only work that the user has changed is autosaved.
+            run(["xdotool", "sleep", "1", "type", "limit 4 parents"], DISPLAY=display)
+            press(program, display, example.title.split()[0], "Return")
             wait_for(program, has_learned)
             program.kill()
             # The engine shares this pipe, so it ends only when both processes have.

@@ -95,7 +95,9 @@ def _next_steps(
     space: ModelSpace, draft: Draft, path: _Need, tip: int, costs: Floats
 ) -> Iterator[tuple[Draft, int]]:
     """Each arc that carries a path on from its tip to somewhere new, most promising first."""
-    steps = np.where(draft.addable_causes(), costs + _STEP, np.inf)
+    # Paths that all entered one variable would give it a table too large to count.
+    crowding = _STEP * draft.arcs.sum(axis=0)
+    steps = np.where(draft.addable_causes(), costs + _STEP + crowding, np.inf)
     steps[draft.arcs & ~space.is_confounded] = 0.0
     to_go = np.where(draft.leads[:, path.second], 0.0, np.inf)
     while (shorter := (steps + to_go).min(axis=1) < to_go).any():
