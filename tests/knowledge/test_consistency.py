@@ -160,3 +160,12 @@ def test_statements_that_only_seem_to_clash_have_an_obedient_network(text):
 def test_a_senseless_statement_is_explained(text, message):
     with pytest.raises(BandolerError, match=message):
         check_knowledge(parse_knowledge(text), schema_of(states=50))
+
+
+def test_many_paths_to_one_effect_do_not_pile_up_in_one_table():
+    names = [f"v{i}" for i in range(14)]
+    schema = Schema(tuple(Column(Variable(name, tuple("abcdefgh"))) for name in names))
+    knowledge = parse_knowledge("\n".join(f"require {name} ~> v0" for name in names[1:]))
+    check_knowledge(knowledge, schema)
+    witness = find_witness(compile_knowledge(knowledge, schema).space)
+    assert obeys([(names[a], names[b]) for a, b in witness.arcs], knowledge, names)

@@ -71,7 +71,12 @@ class PromptCard(Panel):
         self._summary.setText(_summary(prompt))
         self.message.setText(prompt.message)
         self.details.setText(prompt.details)
-        effect = arc_changes(prompt.would_add, prompt.would_remove)
+        # Long lists are cut short, so the arcs at the disputed pair come first.
+        added, removed = (
+            tuple(sorted(arcs, key=lambda arc: len(set(arc) - set(prompt.variables))))
+            for arcs in (prompt.would_add, prompt.would_remove)
+        )
+        effect = arc_changes(added, removed)
         self.consequence.setText(f"The network that the data prefer {effect}.")
         self.consequence.setVisible(bool(prompt.would_add or prompt.would_remove))
         self.chart.show_frequencies(prompt.frequencies)
