@@ -1,4 +1,4 @@
-"""How smooth the window is while a large network is learned, and how soon it appears.
+"""How smooth the window is while a large network is learned, and how soon it appears and answers.
 
 Run it as `python -m benchmarks.frames`. Without a display it draws offscreen.
 """
@@ -23,6 +23,7 @@ from benchmarks.printing import print_header, print_row
 _FRAME_MS = 16
 _LIMIT_MS = 50
 _STARTS = 5
+_FINDINGS = 30
 _VIEWS = ("Whole network", "Zoomed in, panning")
 _FRAMES_A_TURN = 120
 # The real entry point, stopped once the window has been painted.
@@ -53,6 +54,10 @@ def main() -> None:
         print_header(f"Seconds to the first frame, of {_STARTS} warm starts", "Median", "Longest")
         print_row(f"{np.median(starts):.2f}", f"{max(starts):.2f}")
 
+        times = _evidence_times(folder)
+        print_header("Milliseconds from evidence on Alarm to painted bars", "Median", "Longest")
+        print_row(f"{np.median(times):.0f}", f"{max(times):.0f}")
+
         table = _andes(folder)
         title = f"Milliseconds a frame while andes is learning ({application.platformName()})"
         print_header(title, "View", "Frames", "Median", "99%", "Longest", f"Under {_LIMIT_MS}")
@@ -74,6 +79,32 @@ def _seconds_to_start(folder: Path) -> float:
         if not program.stdout.readline():
             raise SystemExit("The window did not start.")
         return perf_counter() - started
+
+
+def _evidence_times(folder: Path) -> list[float]:
+    window, loop = MainWindow(folder / "data"), QEventLoop()
+    window.resize(1366, 740)
+    window.show()
+    window.start_on(cases.network_path("alarm"))
+    evidence, canvas = window.workspace.evidence, window.workspace.canvas
+
+    def rest() -> None:
+        while window.study.snapshot is None or not canvas.network.is_still:
+            loop.processEvents()
+
+    rest()
+    window.commands["bars"].trigger()
+    times = []
+    for variable in window.study.snapshot.network.variables[:_FINDINGS]:
+        evidence.clear()
+        rest()
+        started = perf_counter()
+        evidence.add(variable.name, variable.states[0], intervening=False)
+        window.repaint()
+        times.append(1000 * (perf_counter() - started))
+    window.study.shut_down()
+    window.hide()
+    return times
 
 
 def _andes(folder: Path) -> Path:
