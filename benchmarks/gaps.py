@@ -18,7 +18,8 @@ _OURS = {
     "`--chunk all`": Settings(score="bic", chunk="all"),
     "`--gaps state`": Settings(score="bic", importing=ImportOptions(gaps="state")),
 }
-_PEER = 'structural.em(rows, maximize = "hc", maximize.args = list(score = "bic"))'
+# With its default of maximum-likelihood tables, it stops with an error on Alarm.
+_PEER = 'structural.em(rows, maximize.args = list(score = "bic"), fit = "bayes")'
 
 
 def compare_filling(names: Sequence[str], seeds: Sequence[int]) -> None:

@@ -71,7 +71,8 @@ def has_bnlearn() -> bool:
 def run_bnlearn(path: Path, call: str) -> Result:
     """Time an R expression that learns from `rows`, in which a blank is a gap."""
     done = _rscript(_BNLEARN.replace("CALL", call), str(path))
-    done.check_returncode()
+    if done.returncode:
+        raise RuntimeError(f"bnlearn failed: {done.stderr}")
     seconds, *lines = done.stdout.splitlines()
     return Result(float(seconds), tuple((a, b) for a, b in map(str.split, lines)))
 
