@@ -58,6 +58,8 @@ class User:
 
     def activate(self):
         """Do what a window manager does when a dialog or a menu closes."""
+        # A statement shows before the engine's reply closes its editor.
+        self.wait(lambda: not isinstance(QApplication.activeModalWidget(), StatementEditor))
         self.window.activateWindow()
         self.wait(lambda: QApplication.activeWindow() is self.window)
 
