@@ -29,11 +29,7 @@ def describe(statement: Statement) -> str:
     stage = [f"from row {statement.since:,}"] if statement.since else []
     if statement.until is not None:
         stage.append(f"until row {statement.until:,}")
-    claim = _claim(statement)
-    # Only our own words: a name keeps its case.
-    if claim.startswith(("the group ", "each variable ", "the rest ")):
-        claim = claim[0].upper() + claim[1:]
-    return claim + (f", {' '.join(stage)}" if stage else "")
+    return _claim(statement) + (f", {' '.join(stage)}" if stage else "")
 
 
 def percentage(probability: float) -> str:
@@ -51,11 +47,11 @@ def _claim(statement: Statement) -> str:
             claim = _relation(first, second, relation, holds=True)
             return f"{claim} ({percentage(probability)} likely{fade})"
         case said.HiddenCause(first, second):
-            return f"{_named(first)} and {_named(second)} share a hidden cause"
+            return f"{_subject(first)} and {_named(second)} share a hidden cause"
         case said.NoCauses(variables):
-            return f"{_named(variables)} {_verb(variables, 'has', 'have')} no causes here"
+            return f"{_subject(variables)} {_verb(variables, 'has', 'have')} no causes here"
         case said.NoEffects(variables):
-            return f"{_named(variables)} {_verb(variables, 'has', 'have')} no effects here"
+            return f"{_subject(variables)} {_verb(variables, 'has', 'have')} no effects here"
         case said.OnlyParents(parents, children):
             return f"Only {_named(parents)} may directly cause {_named(children)}"
         case said.Group(name, variables):
@@ -72,7 +68,7 @@ def _claim(statement: Statement) -> str:
         case said.PriorNetwork(tables, rows):
             return f"A prior network of {counted(len(tables), 'variable')} is worth {rows:,g} rows"
         case said.Ignore(variables):
-            return f"{_named(variables)} {_verb(variables, 'is', 'are')} left out"
+            return f"{_subject(variables)} {_verb(variables, 'is', 'are')} left out"
         case said.Exclude(share=share):
             some = "" if share == 1 else f"{percentage(share)} of "
             return f"Leave out {some}the {_rows(replace(statement, share=1.0))}"
@@ -83,12 +79,7 @@ def _claim(statement: Statement) -> str:
             return f"{column} says which variable was set by intervention"
         case said.LimitParents(most, variables):
             verb = _verb(variables, "has", "have")
-            whose = (
-                "Each variable has"
-                if variables == said.Wildcard()
-                else f"{_named(variables)} {verb}"
-            )
-            return f"{whose} at most {counted(most, 'direct cause')}"
+            return f"{_subject(variables)} {verb} at most {counted(most, 'direct cause')}"
         case said.ModelClass(forest):
             return "The network is a forest" if forest else "The network may have any shape"
         case said.Without(operators):
@@ -100,7 +91,7 @@ def _claim(statement: Statement) -> str:
 
 
 def _relation(first: Selection, second: Selection, relation: Relation, *, holds: bool) -> str:
-    subject, negation = _named(first), "" if holds else "not "
+    subject, negation = _subject(first), "" if holds else "not "
     target = _named(second, "and" if holds else "or")
     if relation is Relation.PATH:
         verb = _verb(first, "leads", "lead") if holds else f"{_verb(first, 'does', 'do')} not lead"
@@ -123,7 +114,7 @@ def _order(order: said.Order) -> str:
     if len(tiers) == 1:
         return f"There are no arcs among {_named(order.tiers[0])}"
     text = f"{tiers[0]} {_verb(order.tiers[0], 'comes', 'come')} before {', then '.join(tiers[1:])}"
-    return f"As direct causes, {text}" if order.arcs_only else text
+    return f"As direct causes, {text}" if order.arcs_only else _opening(text, order.tiers[0])
 
 
 def _structure(structure: said.Structure) -> str:
@@ -141,6 +132,16 @@ def _rows(statement: said.Exclude | said.Prefer) -> str:
     if len(statement.ranges) > 6 and not statement.conditions:
         return f"{sum(last + 1 - first for first, last in statement.ranges):,} chosen rows"
     return spell_rows(statement)
+
+
+def _subject(selection: Selection) -> str:
+    return _opening(_named(selection), selection)
+
+
+def _opening(text: str, subject: Selection) -> str:
+    """Capitalise text that starts with the subject, unless with a name, which keeps its case."""
+    is_name = any(isinstance(term, str) for term in said.terms_of(subject)[:1])
+    return text if is_name else text[:1].upper() + text[1:]
 
 
 def _named(selection: Selection, conjunction: str = "and") -> str:

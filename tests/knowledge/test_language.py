@@ -168,3 +168,16 @@ def test_a_sentence_starts_with_a_capital_but_a_name_keeps_its_case():
         "The group Early comes before age",
         "age has no causes here",
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ('ignore "the rest period"', "the rest period is left out"),
+        ('require "the group size" -> age', "the group size is a direct cause of age"),
+        ("order *, a, b < age", "The rest, a and b come before age"),
+        ("limit 3 parents", "Each variable has at most 3 direct causes"),
+    ],
+)
+def test_the_capital_depends_on_the_subject_and_not_on_its_words(text, sentence):
+    assert [describe(each) for each in parse_knowledge(text)] == [sentence]
