@@ -64,7 +64,7 @@ class Exporter:
         network, placed = snapshot.network, self._scene.placement.positions
         positions = {name: placed[name] for name in network.names}
         notes = list(write_network(replace(network, positions=positions), path))
-        if hidden := [f"{arc.parent} → {arc.child}" for arc in snapshot.arcs if not arc.causal]:
+        if hidden := [f"{parent} → {child}" for parent, child in snapshot.not_causal]:
             notes.append(f"The file has an ordinary arc for each hidden cause: {listed(hidden)}.")
         return notes
 
