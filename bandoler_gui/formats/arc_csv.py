@@ -10,7 +10,7 @@ from bandoler_gui.formats.graph_draft import Edge, GraphDraft, edges_both_ways, 
 from bandoler_gui.formats.identifiers import plain
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.network.graph import Graph
-from bandoler_gui.phrases import quoted
+from bandoler_gui.phrases import listed, quoted
 
 # R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
 HEADER = re.compile(
@@ -66,7 +66,7 @@ def format_arc_csv(graph: Graph, notes: list[str]) -> str:
     if lone := [name for name in map(_guarded, graph.names) if name not in joined]:
         notes.append("A variable without arcs has a row of its own, with the second cell empty.")
     if risky := [f'"{name}"' for name in graph.names if _FORMULA.match(name)]:
-        notes.append(f"Put ' before {', '.join(risky)}, so that no spreadsheet sees a formula.")
+        notes.append(f"Put ' before {listed(risky)}, so that no spreadsheet sees a formula.")
     rows = [("from", "to", "kind"), *rows, *((name, "", "") for name in lone)]
     # Two columns are what bnlearn takes, and it too gives a link as two opposed arcs.
     width = 3 if graph.hidden_causes else 2

@@ -11,6 +11,7 @@ from bandoler_gui.formats.spelling import PADDING_STATE, Spelling
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.network import Network, Point
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.phrases import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +43,7 @@ class Exported:
 def exported(
     network: Network, spelling: Spelling, notes: list[str], *, parents_first: bool = False
 ) -> list[Exported]:
-    """The variables in the order of writing. Adds a note on every change."""
+    """The variables in the order of writing. Adds notes on what had to change."""
     order = _parents_first(network) if parents_first else range(len(network.variables))
     before = [network.variables[place] for place in order]
     names = respelled_names([variable.name for variable in before], spelling, notes)
@@ -83,9 +84,15 @@ def _parents_first(network: Network) -> Sequence[int]:
 
 
 def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: Spelling) -> Iterator[str]:
-    if changes := dict.fromkeys(f'"{old}" as {new}' for old, new in pairs if old != new):
-        kept = " The file keeps the originals." if spelling.keeps_originals else ""
-        yield f"To suit {spelling.language}, wrote the {what} {', '.join(changes)}.{kept}"
+    changes = list(dict.fromkeys(f'"{old}" as {new}' for old, new in pairs if old != new))
+    if not changes:
+        return
+    start = f"To suit {spelling.language}, wrote the {what}"
+    if spelling.keeps_originals:
+        yield f"{start} {listed(changes)}. The file keeps the originals."
+    else:
+        # The note is the only record, so it is never cut short.
+        yield f"{start} {', '.join(changes)}."
 
 
 def _state_notes(
@@ -96,6 +103,6 @@ def _state_notes(
     yield from _rename_note("states", states, spelling)
     if padded := [f'"{old.name}"' for old, new in pairs if len(new.states) > len(old.states)]:
         yield (
-            f"Some tools refuse a variable with one state, so {', '.join(padded)} got a second "
+            f"Some tools refuse a variable with one state, so {listed(padded)} got a second "
             f"one, {PADDING_STATE}, with probability 0."
         )

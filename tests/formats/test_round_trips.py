@@ -66,14 +66,25 @@ def test_editors_get_a_place_on_their_canvas_for_every_variable(tmp_path, extens
     assert np.subtract(positions["年齢"], positions["table"]) == pytest.approx([240, -310], abs=1)
 
 
-def test_each_change_is_reported(tmp_path):
+def test_each_kind_of_change_is_reported(tmp_path):
     names, states = write_network(AWKWARD, tmp_path / "n.dne")
     written = re.findall(r"^node (\w+)", (tmp_path / "n.dne").read_text("utf-8"), re.MULTILINE)
     assert all(re.fullmatch(r"[A-Za-z]\w{0,29}", name, re.ASCII) for name in written)
-    assert all(f'"{name}" as ' in names for name in AWKWARD.names if name not in written)
+    assert '"Edat (anys)" as Edat_anys' in names
     assert '"<5" as lt_5' in states
     assert '"constant"' in write_network(AWKWARD, tmp_path / "n.bif")[2]
     assert write_network(PLAIN, tmp_path / "n.xdsl") == ()
+
+
+def test_a_note_is_cut_short_only_if_the_file_keeps_the_originals(tmp_path):
+    network = network_with({f"v {n}": (f"<{n}", "high") for n in range(20)}, ((),) * 20)
+    _, states = write_network(network, tmp_path / "n.bif")
+    assert states == (
+        'To suit BIF, wrote the states "<0" as lt_0, "<1" as lt_1, "<2" as lt_2, "<3" as lt_3, '
+        '"<4" as lt_4, "<5" as lt_5 and 14 more. The file keeps the originals.'
+    )
+    _, names = write_network(network, tmp_path / "n.tetrad")
+    assert all(f'"v {n}" as v_{n}' in names for n in range(20))
 
 
 def test_edits_in_another_tool_win_over_our_records(tmp_path, read):
