@@ -1,16 +1,15 @@
 """Layout, routing and stillness, without an engine."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, permutations
 from random import Random
 
 import networkx
 import pytest
 from PySide6.QtCore import QLineF
 
-from bandoler_gui.dialogue.verdict import Status
+from bandoler_gui.dialogue.verdict import Prompt, Status
 from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.resources import resource_path
 from bandoler_gui.study.settings import Settings
@@ -27,7 +26,6 @@ from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.canvas.stillness import Stillness
 from bandoler_gui.ui.canvas.strokes import Kind, strokes_of
 from bandoler_gui.ui.canvas.tiering import bands_of
-from bandoler_gui.ui.edits import restate
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
 
@@ -147,6 +145,23 @@ def test_strokes_between_one_pair_keep_apart(clinic):
     assert arc.distance_to(other.drawn.middle) > 12
 
 
+@pytest.mark.parametrize("ban", ["forbid {} -- {}", "forbid {} -> {}", "forbid {1} -> {0}"])
+def test_a_preview_leaves_the_badge_of_a_disputed_ban_in_sight(clinic, ban):
+    scene = drawn(clinic)
+    for pair in permutations(clinic.network.names, 2):
+        statements = parse_knowledge(ban.format(*pair))
+        prompt = Prompt("contradiction", 0, statements, pair, "", "", None, (), would_add=(pair,))
+        reports = (StatementReport(*statements, Status.CONTRADICTED),)
+        scene.show_strokes(replace(clinic, statements=reports, prompts=(prompt,)), prompt=prompt)
+        scene.settle()
+        disputed, added = (arc for arc in scene.arcs.values() if not arc.stroke.in_network)
+        if added.stroke.disputed:
+            disputed, added = added, disputed
+        # A badge reaches 7 from its centre, and its sign 3.5.
+        assert QLineF(disputed.drawn.badge, added.drawn.badge).length() > 10.5, pair
+        assert disputed.zValue() > added.zValue()
+
+
 def test_a_layout_makes_way_for_a_placed_variable():
     widths, arcs = dict.fromkeys("abc", 80.0), [("a", "b")]
     fresh, placement = Placement(), Placement()
@@ -169,20 +184,3 @@ def test_only_new_rows_and_much_change_move_the_variables(clinic):
     assert not may_move(300, 0.2, now=11, running=False)
     assert not may_move(300, 1.0, now=20, running=False)
     assert may_move(400, 1.0, now=21)
-
-
-@pytest.mark.parametrize(
-    ("earlier", "new", "replaced"),
-    [
-        ("require A -> B", "require B -> A", True),
-        ("require A -> B", "forbid A -> B", True),
-        ("forbid A -- B", "require A -> B", True),
-        ("require A -> B", "forbid B -> A", False),
-        ("forbid A -> B", "forbid B -> A", False),
-        ("require A -- B", "forbid A -> B", False),
-        ("require A -> C", "forbid A -- B", False),
-    ],
-)
-def test_a_menu_replaces_only_what_it_contradicts(earlier, new, replaced):
-    edit = restate(parse_knowledge(earlier), *parse_knowledge(new))
-    assert list(map(format_statement, edit.remove)) == [earlier] * replaced

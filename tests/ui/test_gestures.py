@@ -138,6 +138,10 @@ def test_tiers_keep_their_marks_and_shorthand_and_suggestions_wait(user, table):
     ("earlier", "new", "replaced"),
     [
         ("require A -> B", "require B -> A", True),
+        ("require A -> B", "forbid A -> B", True),
+        ("forbid A -- B", "require A -> B", True),
+        ("require A -> B", "forbid B -> A", False),
+        ("require A -> C", "forbid A -- B", False),
         ("require A -- B", "require A -> B", True),
         ("require A -- B", "forbid A -> B", False),
         ("forbid A -> B", "forbid B -> A", False),

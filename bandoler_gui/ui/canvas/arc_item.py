@@ -36,7 +36,8 @@ class ArcItem(QGraphicsRectItem):
         """Returns whether it needs a new shape."""
         looks, self.stroke = looks_of(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
-        self.setZValue(0 if stroke.kind is Kind.LEARNED else 0.5)
+        # Variables are at 1. Nothing else may cover a dispute's badge.
+        self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is Kind.LEARNED else 0.5)
         return looks != looks_of(stroke)
 
     def follow_ends(self) -> None:

@@ -98,7 +98,7 @@ class Motion:
             del self._waiting[key]
             if arc.wanted_opacity and self._router:
                 if reroute:
-                    arc.route = self._router.route(key, aside=arc.stroke.aside)
+                    arc.route = self._router.route(key, aside=arc.stroke.rank > 0)
                 arc.follow_ends()
             if monotonic() > deadline:
                 return

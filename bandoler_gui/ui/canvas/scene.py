@@ -150,13 +150,13 @@ class NetworkScene(QGraphicsScene):
         strokes = {
             stroke.key: stroke
             for stroke in strokes_of(snapshot, prompt, overlay, paths)
-            if stroke.source in self.boxes and stroke.target in self.boxes
+            if stroke.ends <= self.boxes.keys()
         }
         for key in (leaving := self.arcs.keys() - strokes.keys()):
             self.arcs[key].wanted_opacity = 0.0
         self._motion.forget(leaving)
         for stroke in strokes.values():
-            arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.key[:2])
+            arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.ends)
             relevant = stroke.traced if traced else touches or not picked or self.stage.circle
             opacity = opacity_of(stroke.presence) * (1.0 if relevant else _DIMMED)
             urgent = stroke.disputed or stroke.traced or stroke.kind in _DIFFERENCES
@@ -223,7 +223,7 @@ class NetworkScene(QGraphicsScene):
 
     def _arc_for(self, stroke: Stroke) -> ArcItem:
         arc = self.arcs.get(stroke.key)
-        if arc is None or not arc.wanted_opacity or arc.stroke.aside != stroke.aside:
+        if arc is None or not arc.wanted_opacity or arc.stroke.rank != stroke.rank:
             self._motion.reshape(stroke.key, reroute=True)
         if arc is None:
             arc = ArcItem(stroke, self.nodes[stroke.source], self.nodes[stroke.target])

@@ -1,6 +1,6 @@
 """How a stroke looks: the same on the canvas, in the legend and in a picture."""
 
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, Qt
@@ -13,6 +13,8 @@ from bandoler_gui.ui.theme import THEME, blend
 # The strength, in nats a row, at which an arc reaches its full width.
 _FULL_STRENGTH = 0.7
 _BADGE_RADIUS = 6.5
+# Strokes between one pair may run side by side, so their badges stand this far apart along them.
+_BADGE_STEP = 22.0
 _FAINTEST = 0.25
 # Below this zoom a plain arc is a hairline, which is many times quicker to draw.
 _FAR = 0.5
@@ -20,16 +22,18 @@ _THIN = 1.3
 # Each badge is a few lines round its centre.
 _Sign = tuple[tuple[float, float, float, float], ...]
 _ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
+_MINUS: _Sign = ((-3, 0, 3, 0),)
+_PLUS: _Sign = (*_MINUS, (0, -3, 0, 3))
 _SIGNS: dict[Kind, _Sign] = {
     Kind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
     Kind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
     # A fork: one unseen cause, with a branch to each end.
     Kind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
-    Kind.WOULD_ADD: ((-3, 0, 3, 0), (0, -3, 0, 3)),
-    Kind.WOULD_REMOVE: ((-3, 0, 3, 0),),
+    Kind.WOULD_ADD: _PLUS,
+    Kind.WOULD_REMOVE: _MINUS,
     # The legend tells these from the preview's, which are never on show with them.
-    Kind.MISSING: ((-3, 0, 3, 0), (0, -3, 0, 3)),
-    Kind.EXTRA: ((-3, 0, 3, 0),),
+    Kind.MISSING: _PLUS,
+    Kind.EXTRA: _MINUS,
     Kind.REVERSED: (
         (-3.2, -1.4, 3.2, -1.4),
         (3.2, -1.4, 1, -3.4),
@@ -47,7 +51,7 @@ def opacity_of(presence: float) -> float:
 def looks_of(stroke: Stroke) -> object:
     """Strokes for which this is equal have the same shape."""
     flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
-    return stroke.kind, flags, _width(stroke), round(stroke.direction, 1)
+    return stroke.kind, stroke.rank, flags, _width(stroke), round(stroke.direction, 1)
 
 
 class StrokeShape:
@@ -60,9 +64,9 @@ class StrokeShape:
         length = float(travelled[-1])
 
         head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
-        stops = (length - head, length, (length - head) / 2)
+        stops = (length - head, length, (length - head) / 2, _badge_stop(stroke, length, head))
         across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
-        neck, tip, self.middle = map(QPointF, across, down)
+        neck, tip, self.middle, self.badge = map(QPointF, across, down)
         # The time to paint a line grows with its corners.
         stride = 1 + len(points) // 60
         shaft = [QPointF(x, y) for x, y in points[travelled < length - head][::stride].tolist()]
@@ -107,10 +111,21 @@ class StrokeShape:
         if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
             painter.setPen(_pen(QColor(THEME.canvas), 1))
             painter.setBrush(colour)
-            painter.drawEllipse(self.middle, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)
+            painter.drawEllipse(self.badge, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)
             painter.setPen(_pen(QColor(THEME.surface), 1.6))
             for line in sign:
-                painter.drawLine(QLineF(*line).translated(self.middle))
+                painter.drawLine(QLineF(*line).translated(self.badge))
+
+
+def _badge_stop(stroke: Stroke, length: float, head: float) -> float:
+    """How far along it the badge is. Those of later strokes go to either side of the middle."""
+    halfway = (length - head) / 2
+    if not stroke.rank or halfway < _BADGE_RADIUS:
+        return halfway
+    # The side goes by the names, so that it is the same whichever way a stroke points.
+    side: int = (-1) ** (stroke.rank + (stroke.source < stroke.target))
+    wanted = length / 2 + side * ceil(stroke.rank / 2) * _BADGE_STEP
+    return min(max(wanted, _BADGE_RADIUS), length - head - _BADGE_RADIUS)
 
 
 def _width(stroke: Stroke) -> float:

@@ -1,6 +1,7 @@
 """Works out which lines a snapshot calls for."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
@@ -8,6 +9,7 @@ from itertools import pairwise
 from bandoler_gui.dialogue.verdict import Prompt
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
+from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.displays import Overlay
 from bandoler_gui.ui.edits import names_of
@@ -44,8 +46,8 @@ class Stroke:
     disputed: bool = False
     # False for a ban on either direction, and for a link that is not causal.
     directed: bool = True
-    # Another stroke takes the straight line between its ends.
-    aside: bool = False
+    # How many strokes between the same two variables come before it. The first may go straight.
+    rank: int = 0
     # The chance that its ends are linked, and that a link between them points this way.
     presence: float = 1.0
     direction: float = 1.0
@@ -57,6 +59,10 @@ class Stroke:
     @property
     def in_network(self) -> bool:
         return self.kind not in (Kind.FORBIDDEN, Kind.WOULD_ADD, Kind.MISSING)
+
+    @property
+    def ends(self) -> frozenset[str]:
+        return frozenset((self.source, self.target))
 
     @property
     def key(self) -> Key:
@@ -103,7 +109,6 @@ def strokes_of(
     An overlay's marks take the place of the preview.
     """
     previewed = None if overlay else previewed
-    traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
     scope = Scope(snapshot.knowledge, snapshot.schema)
     disputed_links = {
@@ -111,55 +116,66 @@ def strokes_of(
         for each in disputed.intersection(snapshot.knowledge)
         for pair in _claimed(each, scope)
     }
+    traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     leaving = previewed.would_remove if previewed else ()
-    strokes = []
-    for arc in snapshot.arcs:
-        pair = (arc.parent, arc.child)
-        in_dispute = frozenset(pair) in disputed_links
-        kind = Kind.REQUIRED if arc.required else Kind.LEARNED
-        if not arc.causal:
-            kind = Kind.NOT_CAUSAL
-        if pair in leaving and not in_dispute:
-            kind = Kind.WOULD_REMOVE
-        undecided = arc.undecided and arc.causal
-        strokes.append(
-            Stroke(
-                arc.parent,
-                arc.child,
-                kind,
-                arc.strength,
-                undecided,
-                in_dispute,
-                arc.causal,
-                presence=arc.presence,
-                direction=arc.direction if arc.causal else 1.0,
-                traced=frozenset(pair) in traced,
-            )
-        )
+    strokes = [_of_arc(arc, disputed_links, traced, leaving) for arc in snapshot.arcs]
     if overlay:
         strokes = _compared(strokes, overlay)
+    strokes += _bans(snapshot, scope, disputed)
+    if previewed:
+        strokes += [Stroke(*pair, Kind.WOULD_ADD) for pair in previewed.would_add]
+    shown = set(snapshot.network.names)
+    return _ranked([stroke for stroke in strokes if stroke.ends <= shown])
+
+
+def _of_arc(
+    arc: ArcReport,
+    disputed: Collection[frozenset[str]],
+    traced: Collection[frozenset[str]],
+    leaving: Collection[tuple[str, str]],
+) -> Stroke:
+    pair = (arc.parent, arc.child)
+    in_dispute = frozenset(pair) in disputed
+    if pair in leaving and not in_dispute:
+        kind = Kind.WOULD_REMOVE
+    elif not arc.causal:
+        kind = Kind.NOT_CAUSAL
+    else:
+        kind = Kind.REQUIRED if arc.required else Kind.LEARNED
+    return Stroke(
+        *pair,
+        kind,
+        strength=arc.strength,
+        undecided=arc.undecided and arc.causal,
+        disputed=in_dispute,
+        directed=arc.causal,
+        presence=arc.presence,
+        direction=arc.direction if arc.causal else 1.0,
+        traced=frozenset(pair) in traced,
+    )
+
+
+def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> list[Stroke]:
+    """A ban on a path is a ban on the arc too. Bans on one pair share a stroke."""
     bans: dict[tuple[str, str], Stroke] = {}
     for ban in snapshot.knowledge:
         if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
             for pair in _banned(ban, scope):
-                # A ban on a path is a ban on the arc too. Bans on one pair share a stroke.
                 same = bans.get(pair, Stroke(*pair, Kind.FORBIDDEN))
                 directed = same.directed and ban.relation is not Relation.LINK
                 in_dispute = same.disputed or ban in disputed
                 bans[pair] = replace(same, directed=directed, disputed=in_dispute)
-    strokes += bans.values()
-    if previewed:
-        strokes += [Stroke(*pair, Kind.WOULD_ADD) for pair in previewed.would_add]
+    return list(bans.values())
 
-    shown = set(snapshot.network.names)
-    taken: set[frozenset[str]] = set()
-    result = []
+
+def _ranked(strokes: list[Stroke]) -> list[Stroke]:
+    earlier: Counter[frozenset[str]] = Counter()
+    ranked = []
     for stroke in strokes:
-        ends = frozenset((stroke.source, stroke.target))
-        if ends <= shown:
-            result.append(replace(stroke, aside=True) if ends in taken else stroke)
-            taken.add(ends)
-    return result
+        rank = earlier[stroke.ends]
+        ranked.append(replace(stroke, rank=rank) if rank else stroke)
+        earlier[stroke.ends] += 1
+    return ranked
 
 
 def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
@@ -172,7 +188,7 @@ def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
         elif pair not in overlay.arcs:
             kind = Kind.EXTRA
         marked.append(replace(arc, kind=kind, other=overlay.title))
-    linked = {frozenset((arc.source, arc.target)) for arc in arcs}
+    linked = {arc.ends for arc in arcs}
     return marked + [
         Stroke(*pair, Kind.MISSING, undecided=pair in overlay.undecided, other=overlay.title)
         for pair in sorted(overlay.arcs)
