@@ -4,12 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import isfinite
 
 from bandoler_gui.biases.data_filter import COMPARISONS, DataFilter, NumberTest, RowRule, StateTest
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.errors import BandolerError, did_you_mean
+from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import (
@@ -20,6 +19,7 @@ from bandoler_gui.knowledge.statements import (
     Prefer,
     Statement,
 )
+from bandoler_gui.knowledge.states import as_number, state_number
 
 _NOTHING_SET = {"0", "-", "none", "no", "observed", "observational", "control", GAP_STATE}
 
@@ -101,14 +101,14 @@ def _test(condition: Condition, scope: Scope) -> StateTest | NumberTest:
     name, sign = condition.column, condition.sign
     variable, column = scope.number(name), scope.column(name)
     states = column.variable.states
-    numbers = [number for value in condition.values if (number := _number(value)) is not None]
+    numbers = [number for value in condition.values if (number := as_number(value)) is not None]
     if column.cuts is not None and len(numbers) == len(condition.values):
         return NumberTest(variable, sign, tuple(numbers))
     observed = {index for index in range(len(states)) if index != column.gap}
     if sign not in ("=", "!="):
         if not numbers:
             raise BandolerError(f'compares with "{condition.values[0]}", which is not a number.')
-        sizes = {index: _number(states[index]) for index in observed}
+        sizes = {index: as_number(states[index]) for index in observed}
         if set(sizes.values()) <= {None}:
             raise BandolerError(f'uses {sign} on "{name}", whose states are not numbers.')
         passing = (
@@ -120,22 +120,3 @@ def _test(condition: Condition, scope: Scope) -> StateTest | NumberTest:
     if sign == "!=":
         return StateTest(variable, frozenset(observed - named))
     return StateTest(variable, frozenset(named), gaps=bool(gap_words & set(condition.values)))
-
-
-def state_number(name: str, state: str, states: tuple[str, ...]) -> int:
-    if state in states:
-        return states.index(state)
-    numbers = [_number(known) for known in states]
-    if _number(state) is not None and _number(state) in numbers:
-        return numbers.index(_number(state))
-    shown = ", ".join(f'"{known}"' for known in states[:8]) + ", …" * (len(states) > 8)
-    advice = did_you_mean(state, states) or f" Its states are {shown}."
-    raise BandolerError(f'gives "{name}" the state "{state}", which it does not have.{advice}')
-
-
-def _number(text: str) -> float | None:
-    try:
-        number = float(text)
-    except ValueError:
-        return None
-    return number if isfinite(number) else None

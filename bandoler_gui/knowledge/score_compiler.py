@@ -8,7 +8,6 @@ import numpy as np
 
 from bandoler_gui.biases.score_bias import ArcPrior, ImaginedRows, ScoreBias
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.filter_compiler import state_number
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.stages import strength
@@ -17,12 +16,15 @@ from bandoler_gui.knowledge.statements import (
     Dial,
     Expect,
     PriorNetwork,
+    PriorTable,
     Relation,
     Statement,
     Tune,
 )
+from bandoler_gui.knowledge.states import find_state, state_number, unknown_state
 from bandoler_gui.network.dag import Arc, Dag
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.variable import Variable
 
 # What a belief gives the probability of, for a pair with its lower number first.
 _FORWARD, _BACKWARD, _EITHER = range(3)
@@ -77,8 +79,8 @@ def imagined_rows(statement: Expect | PriorNetwork, scope: Scope) -> ImaginedRow
     else:
         network = _prior_network(statement, scope)
         counted = list(network.names)
-    numbers = [tuple(map(scope.number, names)) for names in (network.names, counted)]
-    return ImaginedRows(network, numbers[0], numbers[1], statement.rows, (brief(statement),))
+    variables, owners = (tuple(map(scope.number, names)) for names in (network.names, counted))
+    return ImaginedRows(network, variables, owners, statement.rows, (brief(statement),))
 
 
 def _arc_priors(knowledge: Sequence[Statement], scope: Scope, rows: int) -> dict[Arc, ArcPrior]:
@@ -95,10 +97,8 @@ def _arc_priors(knowledge: Sequence[Statement], scope: Scope, rows: int) -> dict
             ):
                 forward, backward = forward + share * odds[0], backward + share * odds[1]
         sources = tuple(dict.fromkeys(texts[id(belief)] for _, belief in claims))
-        priors[low, high], priors[high, low] = (
-            ArcPrior(forward, sources),
-            ArcPrior(backward, sources),
-        )
+        priors[low, high] = ArcPrior(forward, sources)
+        priors[high, low] = ArcPrior(backward, sources)
     return priors
 
 
@@ -127,11 +127,7 @@ def _prior_network(statement: PriorNetwork, scope: Scope) -> Network:
     """The network on the table's own states. One that the rows have not shown is left out."""
     place = {table.variable: index for index, table in enumerate(statement.tables)}
     variables = tuple(scope.column(name).variable for name in place)
-    picks = []
-    for table, variable in zip(statement.tables, variables, strict=True):
-        if not set(table.states) & set(variable.states):
-            state_number(variable.name, table.states[0], variable.states)
-        picks.append([table.states.index(s) if s in table.states else -1 for s in variable.states])
+    picks = list(map(_places_of_states, variables, statement.tables))
     parents = tuple(tuple(place[name] for name in table.parents) for table in statement.tables)
     tables = []
     for child, table in enumerate(statement.tables):
@@ -144,3 +140,15 @@ def _prior_network(statement: PriorNetwork, scope: Scope) -> Network:
         picked[picked.sum(axis=-1) == 0] = 1.0
         tables.append(picked / picked.sum(axis=-1, keepdims=True))
     return Network(variables, Dag(parents), tuple(tables))
+
+
+def _places_of_states(variable: Variable, table: PriorTable) -> list[int]:
+    """Where the table has each of the variable's states, or -1."""
+    places = [-1] * len(variable.states)
+    for place, state in enumerate(table.states):
+        found = find_state(state, variable.states)
+        if found is not None and (places[found] < 0 or state == variable.states[found]):
+            places[found] = place
+    if max(places) < 0:
+        raise unknown_state(variable.name, table.states[0], variable.states)
+    return places
