@@ -1,6 +1,7 @@
 """The bias on which data are learned from."""
 
 import operator
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -140,10 +141,12 @@ class DataFilter:
             for rule in self.excluded
         )
 
-    def effect_before(self, rows: int) -> frozenset[RowRule]:
+    def effect_before(self, rows: int) -> object:
         """A value that two filters share when they treat the first `rows` rows alike."""
-        return frozenset(
+        rules = Counter(
             replace(rule, until=min(rule.until or rows, rows))
             for rule in (*self.excluded, *self.preferred, *self.interventions)
             if rule.since < rows and (rule.weight != 1 or rule.intervened is not None)
         )
+        # Statements that differ can make the same rule, and then its weight applies each time.
+        return {rule: rule.weight**times for rule, times in rules.items()}

@@ -52,6 +52,30 @@ def test_a_belief_halves_from_its_start_and_then_goes():
     )
 
 
+@pytest.mark.parametrize(
+    ("states", "written", "expected"),
+    [
+        (("0", "1"), "(1.0, 0.0) = 0.1 0.9", [0.9, 0.1]),
+        (("1", "1.5", "2"), "(1.0, 1.5, 2.0) = 0.2 0.3 0.5", [0.2, 0.3, 0.5]),
+        (("1", "1.0", "2"), "(1, 2) = 0.2 0.8", [0.2, 0, 0.8]),
+        (("1", "2"), "(1, 1.0, 2) = 0.1 0.5 0.4", [0.2, 0.8]),
+    ],
+)
+def test_a_prior_networks_states_match_by_name_or_else_by_number(states, written, expected):
+    schema = Schema((Column(Variable("Dose", states)),))
+    biases = compile_knowledge(parse_knowledge(f"prior worth 5: Dose {written}"), schema)
+    assert biases.score.imagined[0].network.tables[0] == pytest.approx(expected)
+
+
+def test_filters_differ_over_past_rows_when_a_weight_is_given_twice():
+    def effect(*lines):
+        return compiled("\n".join(lines)).data.effect_before(100)
+
+    prefer, exclude = "prefer rows 1-50 weight 2", "exclude rows 1-50"
+    assert effect(prefer) == effect(f"{prefer} until 500") != effect(prefer, f"{prefer} until 500")
+    assert effect(exclude) == effect(exclude, f"{exclude} until 500")
+
+
 def test_each_bias_names_the_statements_behind_it():
     lines = [
         "exclude rows 1-5",
