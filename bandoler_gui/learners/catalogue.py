@@ -51,7 +51,8 @@ class LearnerKind:
         """The statements about the search that this learner has no use for."""
         sources = {**biases.operators.sources, **biases.strategy.sources}
         used = {text for name in self.uses & set(sources) for text in sources[name]}
-        return tuple(text for texts in sources.values() for text in texts if text not in used)
+        stated = dict.fromkeys(text for texts in sources.values() for text in texts)
+        return tuple(text for text in stated if text not in used)
 
 
 def _plain(learner: Callable[[Scorer], Learner]) -> Callable[[Scorer, Values], Learner]:

@@ -70,6 +70,11 @@ def test_a_learner_that_needs_an_order_says_whose_it_takes(learner):
     assert all(note.index(a) < note.index(b) for a, b in (("v4", "v0"), *arcs))
 
 
+def test_an_unused_statement_about_two_operators_is_noted_once():
+    notes = Study(TABLE, Settings("hc", chunk="all"), "search without move, kick").run().notes
+    assert notes.count("The learner hc has no use for “search without move, kick”.") == 1
+
+
 def test_a_switch_that_cannot_honour_the_statements_changes_nothing():
     study = Study(TABLE, Settings("hc"), "require v0, v1 -> v2 from 400\nforbid v3 -> v4")
     study.step()
