@@ -12,7 +12,7 @@ from bandoler_gui.biases.score_bias import ScoreBias
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.knowledge.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import OPERATORS, Group, Statement
-from bandoler_gui.knowledge.wording import OPERATOR_WORDS
+from bandoler_gui.knowledge.wording import OPERATOR_WORDS, amount
 from bandoler_gui.network.dag import Arc
 from bandoler_gui.phrases import counted, listed
 
@@ -106,7 +106,7 @@ def _on_score(score: ScoreBias, names: _Names) -> Iterator[str]:
         yield f"Structure prior: {listed(terms)}."
     for imagined in score.imagined:
         whose = listed([names[variable] for variable in imagined.counted])
-        yield f"Probability priors: {imagined.rows:,g} imagined rows for {whose}."
+        yield f"Probability priors: {amount(imagined.rows, 'imagined row')} for {whose}."
     if score.penalty_sources:
         yield f"Penalty: each probability costs {score.penalty_weight:g} times as much."
 

@@ -7,13 +7,14 @@ from bandoler_gui.knowledge.spelling import spell_rows
 from bandoler_gui.knowledge.statements import Dial, Extent, Relation, Selection, Statement, Term
 from bandoler_gui.phrases import counted, listed
 
+# Each dial's sentence, and the noun that its number counts.
 _DIALS = {
-    Dial.PENALTY: "Complexity costs {} times as much as usual",
-    Dial.EFFORT: "The search makes {} times the usual effort",
-    Dial.BEAM: "The search pursues {} networks at once",
-    Dial.ARC_STEP: "A step of the search may change {} arcs",
-    Dial.MOVE_STEP: "A move takes a variable at most {} places",
-    Dial.KICK_STEP: "A kick carries at most {} variables",
+    Dial.PENALTY: ("Complexity costs {} times as much as usual", ""),
+    Dial.EFFORT: ("The search makes {} times the usual effort", ""),
+    Dial.BEAM: ("The search pursues {} at once", "network"),
+    Dial.ARC_STEP: ("A step of the search may change {}", "arc"),
+    Dial.MOVE_STEP: ("A move takes a variable at most {}", "place"),
+    Dial.KICK_STEP: ("A kick carries at most {}", "variable"),
 }
 OPERATOR_WORDS = {
     "add": "add arcs",
@@ -34,6 +35,11 @@ def describe(statement: Statement) -> str:
 
 def percentage(probability: float) -> str:
     return f"{100 * probability:.6g}%"
+
+
+def amount(number: float, noun: str) -> str:
+    """As `counted`, for a number that need not be whole."""
+    return f"{number:,g} {noun}{'' if number == 1 else 's'}"
 
 
 def _claim(statement: Statement) -> str:
@@ -64,9 +70,10 @@ def _claim(statement: Statement) -> str:
             where = " and ".join(f"{name} is {state}" for name, state in given)
             odds = listed([f"{state} in {percentage(chance)}" for state, chance in chances])
             opening = f"When {where}, " if given else ""
-            return f"{opening}{variable} is {odds} of cases (worth {rows:,g} rows)"
+            return f"{opening}{variable} is {odds} of cases (worth {amount(rows, 'row')})"
         case said.PriorNetwork(tables, rows):
-            return f"A prior network of {counted(len(tables), 'variable')} is worth {rows:,g} rows"
+            size = counted(len(tables), "variable")
+            return f"A prior network of {size} is worth {amount(rows, 'row')}"
         case said.Ignore(variables):
             return f"{_subject(variables)} {_verb(variables, 'is', 'are')} left out"
         case said.Exclude(share=share):
@@ -86,7 +93,8 @@ def _claim(statement: Statement) -> str:
             words = [OPERATOR_WORDS.get(operator, operator) for operator in operators]
             return f"The search does not {listed(words, 'or')}"
         case said.Tune(dial, value):
-            return _DIALS[dial].format(f"{value:g}")
+            sentence, noun = _DIALS[dial]
+            return sentence.format(amount(value, noun) if noun else f"{value:g}")
     raise TypeError(f"{statement!r} is no kind of statement.")
 
 

@@ -162,17 +162,11 @@ def test_a_file_is_read_as_windows_saves_it(tmp_path, encoding):
     assert read_knowledge(path) == (Require("Âge", "Café"),)
 
 
-def test_a_sentence_starts_with_a_capital_but_a_name_keeps_its_case():
-    said = parse_knowledge("order @Early < age\nno causes of age")
-    assert [describe(each) for each in said] == [
-        "The group Early comes before age",
-        "age has no causes here",
-    ]
-
-
 @pytest.mark.parametrize(
     ("text", "sentence"),
     [
+        ("order @Early < age", "The group Early comes before age"),
+        ("no causes of age", "age has no causes here"),
         ('ignore "the rest period"', "the rest period is left out"),
         ('require "the group size" -> age', "the group size is a direct cause of age"),
         ("order *, a, b < age", "The rest, a and b come before age"),
@@ -180,4 +174,18 @@ def test_a_sentence_starts_with_a_capital_but_a_name_keeps_its_case():
     ],
 )
 def test_the_capital_depends_on_the_subject_and_not_on_its_words(text, sentence):
+    assert [describe(each) for each in parse_knowledge(text)] == [sentence]
+
+
+@pytest.mark.parametrize(
+    ("text", "sentence"),
+    [
+        ("search beam 1", "The search pursues 1 network at once"),
+        ("search step move 2000", "A move takes a variable at most 2,000 places"),
+        ("search effort 0.5", "The search makes 0.5 times the usual effort"),
+        ("expect A: x 0.5 worth 1", "A is x in 50% of cases (worth 1 row)"),
+        ("expect A: x 0.5 worth 1.5", "A is x in 50% of cases (worth 1.5 rows)"),
+    ],
+)
+def test_a_noun_agrees_with_its_number(text, sentence):
     assert [describe(each) for each in parse_knowledge(text)] == [sentence]
