@@ -1,11 +1,11 @@
-"""BANDOLER's own versioned form of a network, as plain values and as JSON. It loses nothing."""
+"""BANDOLER's own versioned form of a network, as JSON. It loses nothing."""
 
 import json
 from functools import partial
 from typing import Any
 
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.faults import FaultError, blaming
+from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.positions import point_in
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.formats.table_draft import TableDraft
@@ -13,29 +13,6 @@ from bandoler_gui.network.network import Network
 
 FORMAT = "bandoler-network"
 VERSION = 1
-
-
-def network_to_dict(network: Network) -> dict[str, Any]:
-    """Only dicts, lists, texts and numbers, ready for `json.dumps`."""
-    names = network.names
-    variables = []
-    for place, variable in enumerate(network.variables):
-        entry: dict[str, Any] = {
-            "name": variable.name,
-            "states": list(variable.states),
-            "parents": [names[parent] for parent in network.dag.parents[place]],
-        }
-        if variable.name in network.positions:
-            entry["position"] = list(map(float, network.positions[variable.name]))
-        entry["probabilities"] = network.tables[place].reshape(-1, len(variable.states)).tolist()
-        variables.append(entry)
-    return {"format": FORMAT, "version": VERSION, "name": network.name, "variables": variables}
-
-
-def network_from_dict(data: object, file: str) -> Network:
-    """Checks everything, and raises `BandolerError` with `file` as the culprit's name."""
-    with blaming(file):
-        return _network(data)
 
 
 def parse_json(text: str, notes: list[str]) -> Network:
@@ -51,10 +28,24 @@ def parse_json(text: str, notes: list[str]) -> Network:
 def format_json(network: Network, notes: list[str]) -> str:
     """A variable to a line, so that files compare well."""
     dump = partial(json.dumps, ensure_ascii=False)
-    data = network_to_dict(network)
-    variables = ",\n".join(f"    {dump(variable)}" for variable in data.pop("variables"))
-    head = "".join(f"  {dump(key)}: {dump(value)},\n" for key, value in data.items())
+    header = {"format": FORMAT, "version": VERSION, "name": network.name}
+    head = "".join(f"  {dump(key)}: {dump(value)},\n" for key, value in header.items())
+    entries = (_entry(network, place) for place in range(len(network.variables)))
+    variables = ",\n".join(f"    {dump(entry)}" for entry in entries)
     return f'{{\n{head}  "variables": [\n{variables}\n  ]\n}}\n'
+
+
+def _entry(network: Network, place: int) -> dict[str, Any]:
+    variable = network.variables[place]
+    entry: dict[str, Any] = {
+        "name": variable.name,
+        "states": list(variable.states),
+        "parents": [network.names[parent] for parent in network.dag.parents[place]],
+    }
+    if variable.name in network.positions:
+        entry["position"] = list(map(float, network.positions[variable.name]))
+    entry["probabilities"] = network.tables[place].reshape(-1, len(variable.states)).tolist()
+    return entry
 
 
 def _network(data: object) -> Network:

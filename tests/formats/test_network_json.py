@@ -7,7 +7,6 @@ import pytest
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import read_network, write_network
-from bandoler_gui.formats.network_json import network_from_dict, network_to_dict
 from tests.formats.networks import AWKWARD, families
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "network-v1.json"
@@ -24,8 +23,9 @@ def test_version_1_opens_and_is_what_we_write(tmp_path):
     assert (tmp_path / "n.json").read_text() == VERSION_1.read_text()
 
 
-def test_the_plain_form_loses_nothing():
-    found = network_from_dict(json.loads(json.dumps(network_to_dict(AWKWARD))), "a project")
+def test_nothing_is_lost(tmp_path):
+    write_network(AWKWARD, tmp_path / "n.json")
+    found = read_network(tmp_path / "n.json")
     assert (found.name, found.variables) == (AWKWARD.name, AWKWARD.variables)
     assert (families(found), found.positions) == (families(AWKWARD), AWKWARD.positions)
 
@@ -39,11 +39,11 @@ def test_a_newer_version_is_refused(read):
 @pytest.mark.parametrize(
     "key", ["format", "version", "variables", "name", "states", "parents", "probabilities"]
 )
-def test_a_value_of_the_wrong_kind_is_refused(key, wrong):
+def test_a_value_of_the_wrong_kind_is_refused(read, key, wrong):
     data = json.loads(VERSION_1.read_text())
     (data["variables"][0] if key in data["variables"][0] else data)[key] = wrong
-    with pytest.raises(BandolerError, match=rf'^a project: .*"{key}"'):
-        network_from_dict(data, "a project")
+    with pytest.raises(BandolerError, match=rf'^n\.json: .*"{key}"'):
+        read("n.json", json.dumps(data))
 
 
 def test_deep_nesting_is_refused(read):
