@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.formula_guard import guarded, unguarded
 from bandoler_gui.formats.knowledge_arcs import reduce_to_arcs
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
@@ -14,7 +15,6 @@ from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Stateme
 _HEADER = re.compile(r'\s*(?:"{0,2}[,;\t])?"?from"?\s*?([,;\t ])\s*"?to"?(?![\w"])', re.IGNORECASE)
 _FORBIDDING = re.compile(r"forbid|black|\bban|\bbl\b|exclu|\btabu", re.IGNORECASE)
 _REQUIRING = re.compile(r"requir|white|\bwl\b", re.IGNORECASE)
-_FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
 def is_arc_list(text: str) -> bool:
@@ -55,7 +55,7 @@ def format_arc_list(
             f"name ends in .{kinds[1]}.csv.",
         )
     output = io.StringIO()
-    cells = (["'" * bool(_FORMULA.match(name)) + name for name in pair] for pair in wanted)
+    cells = (map(guarded, pair) for pair in wanted)
     csv.writer(output, lineterminator="\n").writerows([("from", "to"), *cells])
     return output.getvalue(), notes
 
@@ -86,6 +86,6 @@ def _pairs(text: str) -> list[tuple[int, tuple[str, str]]]:
         ends = cells[start + numbered :][:2]
         if len(ends) < 2 or not all(ends) or any(cells[len(header) + numbered :]):
             raise BandolerError(f"line {line}: an arc needs one name under from and one under to.")
-        first, second = (end[1:] if end[0] == "'" and _FORMULA.match(end) else end for end in ends)
+        first, second = map(unguarded, ends)
         pairs.append((line, (first, second)))
     return pairs

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bandoler_gui.formats import arc_csv, network_json
+from bandoler_gui.formats import arc_table, network_json
 from bandoler_gui.formats.bif_reader import parse_bif
 from bandoler_gui.formats.bif_writer import format_bif
 from bandoler_gui.formats.dagitty import format_dagitty, parse_dagitty
@@ -120,6 +120,10 @@ FILE_FORMATS: tuple[FileFormat, ...] = (
         "Tetrad graph", (".tetrad", ".txt"), _starts("Graph Nodes:"), parse_tetrad, format_tetrad
     ),
     GraphFormat(
-        "Arc table", (".csv",), arc_csv.HEADER, arc_csv.parse_arc_csv, arc_csv.format_arc_csv
+        "Arc table",
+        (".csv",),
+        arc_table.HEADER,
+        arc_table.parse_arc_table,
+        arc_table.format_arc_table,
     ),
 )

@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from bandoler_gui.formats.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.blocks import Block, BlockSyntax
+from bandoler_gui.formats.block_syntax import Block, BlockSyntax
 from bandoler_gui.formats.faults import FaultError, continuous, influence_diagram, unsupported
 from bandoler_gui.formats.hugin_writer import NET_SPELLING
 from bandoler_gui.formats.positions import point_in, upside_down

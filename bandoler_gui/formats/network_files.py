@@ -8,7 +8,7 @@ from pathlib import Path
 from bandoler_gui.data.decoding import decoded
 from bandoler_gui.data.source import Source
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.arc_csv import is_arc_table
+from bandoler_gui.formats.arc_table import is_arc_table
 from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
 from bandoler_gui.formats.faults import FaultError, blaming
@@ -50,9 +50,9 @@ def read_graph(path: Path, notes: list[str] | None = None) -> Graph:
 def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network | Graph:
     """All that the file holds."""
     notes = [] if notes is None else notes
-    source = Source(path)
+    source, extension = Source(path), _extension(path)
     with blaming(source.name):
-        if _extension(path) == ".neta":
+        if extension == ".neta":
             raise FaultError(
                 0, "Netica's binary format cannot be read. In Netica, save it as .dne."
             )
@@ -62,7 +62,6 @@ def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network
         if not text.strip():
             raise BandolerError(f"{source.name} is empty.")
         # With no signature to go by, the extension's own reader can best say what is wrong.
-        extension = _extension(path)
         found = _by_content(text, extension) or (extension != ".txt" and FORMATS.get(extension))
         if not found:
             titles = ", ".join(known.title for known in FILE_FORMATS)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bandoler_gui.formats.faults import FaultError
+from bandoler_gui.formats.formula_guard import guarded, unguarded
 from bandoler_gui.formats.graph_draft import Edge, GraphDraft, edges_both_ways, exported_graph
 from bandoler_gui.formats.identifiers import plain
 from bandoler_gui.formats.spelling import Spelling
@@ -21,11 +22,10 @@ HEADER = re.compile(
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
 _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
-_FORMULA = re.compile(r"'*[-=+@]")
 _SPELLING = Spelling("CSV", plain, keeps_originals=False)
 
 
-def parse_arc_csv(text: str, notes: list[str]) -> Graph:
+def parse_arc_table(text: str, notes: list[str]) -> Graph:
     if not (found := HEADER.match(text)):
         raise FaultError(1, 'a table of arcs starts with the header "from,to".')
     rows = _rows(text, found["separator"])
@@ -36,7 +36,7 @@ def parse_arc_csv(text: str, notes: list[str]) -> Graph:
     for line, cells in rows:
         if len(cells) > len(header):
             raise FaultError(line, f"the row has {len(cells)} cells, not {len(header)}.")
-        first, second = (_unguarded(cell) for cell in [*cells, "", ""][start : start + 2])
+        first, second = (unguarded(cell) for cell in [*cells, "", ""][start : start + 2])
         kind = dict(zip(header, cells, strict=False)).get("kind", "").lower()
         if kind not in _KINDS:
             raise FaultError(line, f"the kind {quoted(kind)} is not arc, link or hidden cause.")
@@ -53,19 +53,19 @@ def parse_arc_csv(text: str, notes: list[str]) -> Graph:
 def is_arc_table(text: str) -> bool:
     """Journeys and heights can have the same header, but come with repeats, cycles or decimals."""
     try:
-        names = parse_arc_csv(text, []).names
+        names = parse_arc_table(text, []).names
     except FaultError:
         return False
     return bool(names) and not any(map(_DECIMAL.fullmatch, names))
 
 
-def format_arc_csv(graph: Graph, notes: list[str]) -> str:
+def format_arc_table(graph: Graph, notes: list[str]) -> str:
     graph, _ = exported_graph(graph, _SPELLING, notes)
-    rows = [(_guarded(a), _guarded(b), kind.value) for a, b, kind in edges_both_ways(graph)]
+    rows = [(guarded(a), guarded(b), kind.value) for a, b, kind in edges_both_ways(graph)]
     joined = {name for row in rows for name in row[:2]}
-    if lone := [name for name in map(_guarded, graph.names) if name not in joined]:
+    if lone := [name for name in map(guarded, graph.names) if name not in joined]:
         notes.append("A variable without arcs has a row of its own, with the second cell empty.")
-    if risky := [f'"{name}"' for name in graph.names if _FORMULA.match(name)]:
+    if risky := [f'"{name}"' for name in graph.names if guarded(name) != name]:
         notes.append(f"Put ' before {listed(risky)}, so that no spreadsheet sees a formula.")
     rows = [("from", "to", "kind"), *rows, *((name, "", "") for name in lone)]
     # Two columns are what bnlearn takes, and it too gives a link as two opposed arcs.
@@ -84,11 +84,3 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
                 yield reader.line_num, cells
     except csv.Error as error:
         raise FaultError(reader.line_num, f"the CSV is damaged: {error}.") from None
-
-
-def _guarded(name: str) -> str:
-    return f"'{name}" if _FORMULA.match(name) else name
-
-
-def _unguarded(cell: str) -> str:
-    return cell.removeprefix("'") if _FORMULA.match(cell) else cell
