@@ -99,7 +99,7 @@ def _kind(arc: ArcReport) -> str:
 
 
 def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list[Markup]:
-    colour, dashes, _ = _KINDS["undecided" if is_undecided and kind == "learned" else kind]
+    colour, dashes, _ = _KINDS[kind]
     dashes = dashes or (_KINDS["undecided"][1] if is_undecided else None)
     heads, size = [], 7 + 1.2 * width
     for _ in range(1 + (kind == "hidden")):

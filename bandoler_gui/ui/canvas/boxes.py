@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT, aim
 
-NODE_HEIGHT = 28.0
 _FINEST_CELL = 2.0
 _MAX_CELLS_A_SIDE = 1200
 
@@ -22,9 +22,8 @@ class Box:
     height: float = NODE_HEIGHT
 
     def anchor(self, other: "Box") -> Floats:
-        """Where an arc to `other` aims: off centre, so that arrowheads do not pile up."""
-        reach = max(self.width - NODE_HEIGHT, 0) / 2
-        return np.array([self.x + min(max((other.x - self.x) / 5, -reach), reach), self.y])
+        """Where an arc to `other` aims."""
+        return np.array([aim(self.x, self.width, other.x), self.y])
 
 
 class ClearanceMap:

@@ -5,7 +5,7 @@ from collections.abc import Generator
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 
 _Ends = np.typing.NDArray[np.intp]
 _MOST_SWEEPS = 10

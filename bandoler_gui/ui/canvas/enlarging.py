@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT, Box
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
+from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.layout import Point, spaced
 
 _ROOM_FOR_ARCS = 34.0

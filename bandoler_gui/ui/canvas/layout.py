@@ -1,15 +1,14 @@
 """Lays a network out in rows, causes above effects, to fill a given shape."""
 
-from collections import defaultdict
 from collections.abc import Generator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import ceil, inf, sqrt
 from statistics import fmean
 
 import numpy as np
-from fast_sugiyama import from_edges
 
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
+from bandoler_gui.network.drawing.layering import layered
 from bandoler_gui.ui.canvas.combing import combed
 from bandoler_gui.ui.canvas.stress import stressed
 from bandoler_gui.ui.canvas.tiering import Tiers, tiered_layers
@@ -43,7 +42,7 @@ def planned(
         return _grid(widths, aspect)
     if len(linked) > _MOST_IN_LAYERS and not tiered:
         return (yield from _by_stress(widths, arcs, aspect))
-    layers, across = _layers(list(widths), arcs) if arcs else ([], {})
+    layers, across = _layers(list(widths), arcs)
     if tiered:
         loose = [name for name in widths if name in tiered - linked]
         across |= {name: (place + 0.5) / len(loose) for place, name in enumerate(loose)}
@@ -152,29 +151,15 @@ def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, floa
     # With names for ids, the library's result would depend on the hash seed.
     ids = {name: number for number, name in enumerate(names)}
     edges = sorted((ids[parent], ids[child]) for parent, child in arcs)
-    linked = sorted({number for edge in edges for number in edge})
-    # The library numbers its bends from the count of linked variables on.
-    dense = {number: place for place, number in enumerate(linked)}
-    components = from_edges([(dense[a], dense[b]) for a, b in edges], vertex_spacing=10)
-    by_level: dict[int, Row] = defaultdict(list)
-    across: dict[str, float] = {}
-    left = 0.0
-    for places, *_ in sorted(components, key=lambda component: -len(component[0])):
-        real = {names[linked[int(id_)]]: xy for id_, xy in places if int(id_) < len(linked)}
-        top = max(y for _, y in real.values())
-        start = min(x for x, _ in real.values())
-        for name, (x, y) in real.items():
-            by_level[round((top - y) / 10)].append(name)
-            across[name] = left + x - start
-        left = max(across.values()) + 10
-    layers = [sorted(by_level[level], key=across.__getitem__) for level in sorted(by_level)]
+    layers, places = layered(edges, grain=10)
     # Half by rank, so that a few outliers do not squeeze all the others together.
-    ranks = {x: rank for rank, x in enumerate(sorted(set(across.values())))}
-    if len(ranks) == 1:
-        return layers, dict.fromkeys(across, 0.5)
-    return layers, {
-        name: (x / (left - 10) + ranks[x] / (len(ranks) - 1)) / 2 for name, x in across.items()
+    ranks = {x: rank for rank, x in enumerate(sorted(set(places.values())))}
+    width = max(ranks, default=0)
+    across = {
+        names[number]: (x / width + ranks[x] / (len(ranks) - 1)) / 2 if width else 0.5
+        for number, x in places.items()
     }
+    return [[names[number] for number in layer] for layer in layers], across
 
 
 def _length(row: Row, widths: Mapping[str, float], gap: float = _GAP) -> float:

@@ -6,9 +6,10 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.canvas.bar_face import LINE, BarFace
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT, Box
+from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.displays import Bars
 from bandoler_gui.ui.text import one_line, rich
 from bandoler_gui.ui.theme import THEME, font

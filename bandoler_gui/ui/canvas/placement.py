@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 from math import cos, sin, tau
 
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.ui.canvas.layout import Pair, Point, carried_out, planned
 
 _CLEARANCE = 12.0

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.ui.canvas.boxes import NODE_HEIGHT, Box, ClearanceMap
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT, beside, cheapest_way, leaving, smoothed
+from bandoler_gui.ui.canvas.boxes import Box, ClearanceMap
 from bandoler_gui.ui.canvas.strokes import Key
 
 # A route is the sideways distance from the straight line, at even steps along it.
@@ -30,8 +31,8 @@ _KINK = 3.0
 
 def curve(source: Box, target: Box, route: Floats) -> Floats:
     """The route's points, from the edge of the source to the edge of the target."""
-    points = _along(source.anchor(target), target.anchor(source), route[:, None])[:, 0]
-    return _leaving(_leaving(points, source, 1.0)[::-1], target, 2.5)[::-1]
+    points = beside(source.anchor(target), target.anchor(source), route[:, None])[:, 0]
+    return _outside(_outside(points, source, 1.0)[::-1], target, 2.5)[::-1]
 
 
 class Router:
@@ -59,7 +60,7 @@ class Router:
             depths = depths[1:] + np.sign(depths[1:]) * _ASIDE
         # A bow also starts and ends to one side, clear of the straight arcs' heads.
         bows = 4 * along * (1 - along) * depths + np.clip(depths / 4, -9, 9)
-        points = _along(start, end, bows)
+        points = beside(start, end, bows)
         clear = np.flatnonzero(self._map.distance(points, ends).min(axis=0) >= _CLEARANCE)
         if clear.size:
             shared = self._traffic[_cells(points[:, clear])].mean(axis=0)
@@ -67,7 +68,7 @@ class Router:
             route = bows[:, clear[np.argmax(shared <= shared.min() + 0.25)]]
         else:
             route = self._winding(start, end, steps, ends)
-        self._taken[key] = _cells(_along(start, end, route[:, None]))
+        self._taken[key] = _cells(beside(start, end, route[:, None]))
         self._traffic[self._taken[key]] += 1
         return route if route.any() else STRAIGHT
 
@@ -77,50 +78,26 @@ class Router:
             self._traffic[self._taken.pop(key)] -= 1
 
     def _winding(self, start: Floats, end: Floats, steps: int, ends: tuple[int, int]) -> Floats:
-        """The cheapest way through a grid of lanes beside the straight line, by Viterbi."""
-        lanes = np.arange(-_LANES, _LANES + 1) * _LANE
-        points = _along(start, end, np.tile(lanes, (steps, 1)))
+        """The cheapest way through a grid of lanes beside the straight line."""
+        lanes = np.arange(-_LANES, _LANES + 1.0) * _LANE
+        points = beside(start, end, np.tile(lanes, (steps, 1)))
         distance = self._map.distance(points, ends)
         toll = 3 * np.clip(2 * _CLEARANCE - distance, 0, None) ** 2 + 50_000 * (distance < 3)
         toll += 25 * self._traffic[_cells(points)]
         jumps = np.abs(lanes[:, None] - lanes)
         # A longer jump could pass through a variable unseen.
         swerve = np.where(jumps <= NODE_HEIGHT, 0.4 * jumps**2, np.inf)
-        cost = np.where(lanes == 0, 0.0, np.inf)
-        came_from = []
-        for step in range(1, steps):
-            totals = cost + swerve
-            came_from.append(totals.argmin(axis=1))
-            cost = totals.min(axis=1) + toll[step]
-        path = [_LANES]
-        for choices in reversed(came_from):
-            path.append(choices[path[-1]])
-        return self._rounded(start, end, lanes[path[::-1]].astype(np.float64), ends)
+        return self._rounded(start, end, cheapest_way(lanes, toll, swerve), ends)
 
     def _rounded(self, start: Floats, end: Floats, route: Floats, ends: tuple[int, int]) -> Floats:
         """Smooths the route everywhere for as long as it stays clear, or else where it can."""
         for _ in range(_SMOOTHINGS):
-            smoother = _smoothed(_smoothed(route))
-            clear = self._map.distance(_along(start, end, smoother[:, None]), ends)[:, 0] >= 5
+            smoother = smoothed(smoothed(route))
+            clear = self._map.distance(beside(start, end, smoother[:, None]), ends)[:, 0] >= 5
             if not clear.all() and np.abs(np.diff(route, 2)).max() < _KINK:
                 break
             route = np.where(clear, smoother, route)
         return route
-
-
-def _smoothed(route: Floats) -> Floats:
-    smoother = route.copy()
-    smoother[1:-1] = (route[:-2] + 2 * route[1:-1] + route[2:]) / 4
-    return smoother
-
-
-def _along(start: Floats, end: Floats, offsets: Floats) -> Floats:
-    """Points indexed [step, route, axis] for offsets indexed [step, route]."""
-    chord = end - start
-    sideways = np.array([-chord[1], chord[0]]) / max(float(np.hypot(*chord)), 1e-6)
-    line = start + np.linspace(0, 1, len(offsets))[:, None] * chord
-    points: Floats = line[:, None, :] + offsets[..., None] * sideways
-    return points
 
 
 def _cells(points: Floats) -> _Cells:
@@ -128,13 +105,6 @@ def _cells(points: Floats) -> _Cells:
     return cells[..., 0], cells[..., 1]
 
 
-def _leaving(points: Floats, box: Box, margin: float) -> Floats:
-    """The points from where they first leave the box."""
+def _outside(points: Floats, box: Box, margin: float) -> Floats:
     half = np.array([box.width / 2 + margin, box.height / 2 + margin])
-    relative = points - (box.x, box.y)
-    first = int(np.argmax((np.abs(relative) > half).any(axis=1)))
-    if first == 0:
-        return points
-    step = points[first] - points[first - 1]
-    share = ((half - np.sign(step) * relative[first - 1]) / np.maximum(np.abs(step), 1e-9)).min()
-    return np.vstack([points[first - 1] + share * step, points[first:]])
+    return leaving(points, np.array([box.x, box.y]), half)
