@@ -10,14 +10,13 @@ from bandoler_gui.knowledge.space_compiler import compile_space
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.stages import is_staged
 from bandoler_gui.knowledge.statements import Group, Statement, is_structural
+from bandoler_gui.network.graph import Pair
 from bandoler_gui.phrases import listed
-
-Pair = tuple[str, str]
 
 
 @dataclass
 class Arcs:
-    """What some statements come to. Each pair leads to the statements that it came from."""
+    """What some statements come to. Each pair leads to the last statement that gave it."""
 
     required: dict[Pair, Statement] = field(default_factory=dict)
     linked: dict[Pair, Statement] = field(default_factory=dict)
@@ -44,7 +43,8 @@ def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> Arcs:
     arcs, names = Arcs(), scope.names
     for statement in knowledge:
         if not is_carried(statement):
-            arcs.lost += [] if isinstance(statement, Group) else [statement]
+            if not isinstance(statement, Group):
+                arcs.lost.append(statement)
             continue
         space = compile_space([statement], scope)
         banned = (space.banned | space.barred) & ~np.eye(space.size, dtype=np.bool_)
@@ -54,9 +54,11 @@ def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> Arcs:
             (arcs.forbidden, np.argwhere(banned).tolist()),
         ):
             pairs.update({(names[a], names[b]): statement for a, b in found})
-        arcs.lost += [statement] if space.required_paths else []
-        arcs.weakened += [statement] if space.barred.any() else []
-        arcs.has_remarks |= bool(statement.note) or brief(statement).startswith("fact ")
+        if space.required_paths:
+            arcs.lost.append(statement)
+        if space.barred.any():
+            arcs.weakened.append(statement)
+        arcs.has_remarks |= bool(statement.note) or statement.fact != type(statement).fact
     return arcs
 
 

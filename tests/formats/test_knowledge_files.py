@@ -1,3 +1,5 @@
+"""Knowledge files keep their meaning, and an export says what it cannot carry."""
+
 from pathlib import Path
 
 import pytest
@@ -128,6 +130,15 @@ def test_an_export_carries_the_same_arcs_and_says_what_it_cannot(tmp_path, names
 def test_an_order_is_said_to_weaken_in_tetrad(tmp_path):
     (note,) = write_knowledge(parse_knowledge("order A < C"), tmp_path / "a.knowledge.txt")
     assert "only direct arcs" in note
+
+
+@pytest.mark.parametrize(
+    ("text", "is_noted"),
+    [("tiers A < C", False), ("tentative tiers A < C", True), ("fact forbid A -> C", True)],
+)
+def test_an_export_says_that_it_loses_which_statements_are_facts(tmp_path, text, is_noted):
+    notes = write_knowledge(parse_knowledge(text), tmp_path / "a.knowledge.txt")
+    assert any("which statements are facts" in note for note in notes) == is_noted
 
 
 def test_a_network_file_becomes_a_statement_that_no_longer_needs_it(tmp_path):
