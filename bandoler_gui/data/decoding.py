@@ -12,6 +12,8 @@ from bandoler_gui.data.source import Source
 from bandoler_gui.errors import BandolerError
 
 _GZIP = b"\x1f\x8b"
+# May follow the data where a file was filled up to a whole block. gzip itself skips it.
+_PADDING = b"\0"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -64,12 +66,16 @@ def _inflated(pieces: Iterator[bytes], source: Source) -> Iterator[bytes]:
         for piece in pieces:
             if not piece:
                 yield b""
+            if inflater.eof:
+                piece = piece.lstrip(_PADDING)
             while piece:
                 if inflater.eof:
                     inflater = zlib.decompressobj(wbits=31)
                 # The limit keeps a highly compressed piece from filling the memory.
                 part = inflater.decompress(piece, source.piece_bytes)
-                piece = inflater.unused_data if inflater.eof else inflater.unconsumed_tail
+                piece = inflater.unconsumed_tail
+                if inflater.eof:
+                    piece = inflater.unused_data.lstrip(_PADDING)
                 source.bytes_waiting = len(piece)
                 if part:
                     yield part

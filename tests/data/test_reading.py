@@ -73,6 +73,7 @@ SAVED_AS = {
     "utf-16 without a mark": CLEAN.encode("utf-16-be"),
     "windows-1252": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
+    "gzip padded with zeros": gzip.compress(CLEAN.encode()) + bytes(512),
     "gzip in two members": gzip.compress(CLEAN[:99].encode()) + gzip.compress(CLEAN[99:].encode()),
 }
 
