@@ -128,7 +128,8 @@ class _Parser:
     def _read_row(self, tokens: list[str]) -> None:
         if tokens[-1] == "}" and tokens[-3:-2] == ["{"] and len(tokens) > 3:
             note = f"{self._file} gives its rows weights, which are not used."
-            self._notes += [] if note in self._notes else [note]
+            if note not in self._notes:
+                self._notes.append(note)
             tokens = tokens[:-3]
         row = self._sparse(tokens) if tokens[0] == "{" else [*map(_value, tokens)]
         if len(row) != len(self.names):

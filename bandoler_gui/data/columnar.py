@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandoler_gui.data.arrow import as_numpy, from_numpy, from_texts
+from bandoler_gui.data.arrow import BLANK, as_numpy, from_numpy
 from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
 from bandoler_gui.data.header import unique_names
 from bandoler_gui.data.limits import LONG_CELL, check_width
@@ -16,7 +16,6 @@ from bandoler_gui.phrases import quoted
 
 PARQUET_SIGNATURE = b"PAR1\x15"
 _BATCH_CELLS = 2_000_000
-_BLANK = from_texts([""])
 # What pandas calls an index without a name when it saves one.
 _PANDAS_INDEX = "__index_level_"
 
@@ -66,7 +65,7 @@ def cells_of(
         try:
             columns[name] = column = _as_cells(array)
         except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-            columns[name] = ColumnCells(_BLANK, np.zeros(len(array), np.uint8))
+            columns[name] = ColumnCells(BLANK, np.zeros(len(array), np.uint8))
             declared[name] = Declaration(unusable=f"values of type {array.type} cannot be states")
             continue
         if column.has_long_cell:
@@ -85,7 +84,7 @@ def _as_cells(array: pa.Array) -> ColumnCells:
     # Nulls point at a blank after the values.
     blank = from_numpy(np.array([len(texts)], np.int64))[0]
     indices = as_numpy(array.indices.cast(pa.int64()).fill_null(blank), np.int64)
-    texts = pa.concat_arrays([texts, _BLANK])
+    texts = pa.concat_arrays([texts, BLANK])
     return ColumnCells(texts, indices.astype(np.min_scalar_type(len(texts))))
 
 
@@ -95,4 +94,4 @@ def _as_texts(values: pa.Array) -> pa.Array:
         texts = pc.utf8_capitalize(texts)
     elif pa.types.is_floating(values.type):
         texts = pc.replace_substring_regex(texts, "^-?nan$", "")
-    return pc.utf8_trim_whitespace(pc.replace_substring(texts.fill_null(_BLANK[0]), "\0", ""))
+    return pc.utf8_trim_whitespace(pc.replace_substring(texts.fill_null(BLANK[0]), "\0", ""))

@@ -17,8 +17,6 @@ from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.table import Frame, Table
 from bandoler_gui.errors import BandolerError
 
-_TITLE = "the frame"
-
 
 def table_of_frame(
     frame: Frame, options: ImportOptions = GUESS, *, continuing: Schema | None = None
@@ -31,7 +29,7 @@ def table_of_frame(
         check_columns(options, cells.columns, "The frame")
     elif not any(options.new_name(name) in continuing.names for name in cells.columns):
         raise BandolerError("The frame has none of the columns of the rows before it.")
-    encoder = Encoder(_TITLE, options, continuing)
+    encoder = Encoder("the frame", options, continuing)
     return encode_whole([prepared(cells, options)], encoder, lambda: options)
 
 

@@ -22,7 +22,7 @@ _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-
 
 @dataclass(frozen=True)
 class Plan:
-    """A column before its gaps are decided on."""
+    """What a column is to become, and what its sample showed."""
 
     column: Column
     options: ColumnOptions

@@ -7,14 +7,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from bandoler_gui.data.arrow import as_flags, from_numpy, from_texts
+from bandoler_gui.data.arrow import BLANK, as_flags, from_numpy, from_texts
 from bandoler_gui.data.cells import Cells, ColumnCells, Declaration
 from bandoler_gui.data.numbers import parse_numbers, plain_number
 from bandoler_gui.data.options import DEFAULT_MISSING, ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import quoted
 
-_BLANK = from_texts([""])
 _UNDECLARED = Declaration()
 
 
@@ -52,7 +51,7 @@ def _blanked(column: ColumnCells, markers: tuple[str, ...]) -> ColumnCells:
     if not marked.any():
         return column
     places = np.where(marked, len(marked), np.arange(len(marked)))
-    blanked = pa.concat_arrays([column.texts, _BLANK]).take(from_numpy(places))
+    blanked = pa.concat_arrays([column.texts, BLANK]).take(from_numpy(places))
     return ColumnCells(blanked, column.indices)
 
 

@@ -33,7 +33,8 @@ class Reading:
         self._sources = sources
         self._options = options
         self._known = [options.old_name(name) for name in known]
-        self._continues = bool(known)
+        # The options of a table that is continued were checked against its first sources.
+        self._columns_checked = bool(known)
         self._found: dict[Source, ImportOptions] = {}
 
     @property
@@ -51,9 +52,9 @@ class Reading:
         """The rows to encode. An empty batch says that there are no more just now."""
         with closing(self.raw_batches()) as batches:
             for cells in batches:
-                if len(self._found) == len(self._sources) and not self._continues:
+                if len(self._found) == len(self._sources) and not self._columns_checked:
                     check_columns(self._options, self._known, self.title)
-                    self._continues = True
+                    self._columns_checked = True
                 yield prepared(cells, self._options)
 
     def raw_batches(self) -> Generator[Cells]:
