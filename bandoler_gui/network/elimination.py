@@ -14,7 +14,7 @@ _Factor = tuple[tuple[int, ...], Floats]
 
 def joint(network: Network, variables: Sequence[int], most_cells: int) -> Floats | None:
     """A table with an axis for each variable; or None if working it out needs a larger one."""
-    sizes = [len(variable.states) for variable in network.variables]
+    sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)
     factors = [((*network.dag.parents[v], v), network.tables[v]) for v in sorted(relevant)]
     beside: dict[int, set[int]] = {variable: set() for variable in sorted(relevant)}

@@ -42,9 +42,9 @@ def predict(
     sizes, rows = network.sizes, codes.shape[1]
     if sizes[target] == 1:
         return Predicted(np.ones((rows, 1)), 0)
-    was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
     unknown = unknown.copy()
     unknown[target] = True
+    was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
     free = {v for v in np.flatnonzero(unknown.any(axis=1)).tolist() if sizes[v] > 1} | {target}
     seen = np.flatnonzero(~unknown.all(axis=1)).tolist()
     scopes = _bearing_on(network.dag, target, free, with_ancestors(network.dag, [target, *seen]))
@@ -52,6 +52,9 @@ def predict(
     gappy = [variable for variable in used if variable in free and variable in seen]
     planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(gappy)]
     tree = junction_tree(tuple(planned), sizes, _SHARED_CELLS)
+    if tree is None and rows == 1:
+        pulse()
+        return _inferred(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
     if tree is None:
         return _row_by_row(network, target, codes, unknown, was_set, pulse)
     probabilities = np.empty((rows, sizes[target]))
@@ -63,7 +66,7 @@ def predict(
         }
         tables = [factor(scope, network.tables[scope[-1]], states)[1] for scope in scopes]
         for place, (*_, child) in enumerate(scopes):
-            if child != target and was_set[child, part].any():
+            if was_set[child, part].any():
                 tables[place] = np.where(was_set[child, part], 1.0, tables[place])
         for v in gappy:
             tables.append(1.0 * (unknown[v, part] | (np.c_[: sizes[v]] == codes[v, part])))
@@ -89,23 +92,26 @@ def _row_by_row(
     was_set: Flags,
     pulse: Callable[[], None],
 ) -> Predicted:
-    name, rows = network.variables[target].name, codes.shape[1]
+    """Alone, a row's known cells drop out of the tree, which is then mostly small."""
+    rows = codes.shape[1]
     probabilities, sampled = np.zeros((rows, network.sizes[target])), 0
     for row in range(rows):
         pulse()
         alone = np.s_[:, row : row + 1]
-        # Alone, its known cells drop out of the tree, which is then mostly small.
-        if rows > 1:
-            found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
-            probabilities[row], sampled = found.probabilities[0], sampled + found.sampled
-            continue
-        given, do = (
-            {v.name: v.states[codes[n, row]] for n, v in enumerate(network.variables) if mask[n]}
-            for mask in (~unknown[:, row], was_set[:, row] & ~unknown[:, row])
-        )
-        try:
-            beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
-        except ImpossibleEvidenceError:
-            continue
-        probabilities[row], sampled = list(beliefs.marginals[name].values()), int(not beliefs.exact)
+        found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
+        probabilities[row], sampled = found.probabilities[0], sampled + found.sampled
     return Predicted(probabilities, sampled)
+
+
+def _inferred(network: Network, target: int, row: Codes, known: Flags, was_set: Flags) -> Predicted:
+    """One row by general inference, which samples if it must."""
+    name = network.names[target]
+    given, do = (
+        {v.name: v.states[row[place]] for place, v in enumerate(network.variables) if mask[place]}
+        for mask in (known, was_set)
+    )
+    try:
+        beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
+    except ImpossibleEvidenceError:
+        return Predicted(np.zeros((1, network.sizes[target])), 0)
+    return Predicted(np.array([list(beliefs.marginals[name].values())]), int(not beliefs.exact))
