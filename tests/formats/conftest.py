@@ -1,3 +1,5 @@
+"""Reads networks and graphs that a test gives as text."""
+
 import pytest
 
 from bandoler_gui.formats.network_files import read_graph, read_network

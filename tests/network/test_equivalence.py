@@ -1,34 +1,11 @@
-from collections import defaultdict
+"""Decided arcs and turned networks, against every class on four variables."""
+
 from itertools import combinations
 
-import networkx as nx
 import numpy as np
-import pytest
 
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.equivalence import decided_arcs, turned_towards
-from tests.oracles import all_dags
-
-
-def independences(arcs):
-    graph = nx.DiGraph(list(arcs))
-    graph.add_nodes_from(range(4))
-    return frozenset(
-        (a, b, given)
-        for a, b in combinations(range(4), 2)
-        for size in range(3)
-        for given in combinations(set(range(4)) - {a, b}, size)
-        if nx.is_d_separator(graph, {a}, {b}, set(given))
-    )
-
-
-@pytest.fixture(scope="module")
-def classes():
-    found = defaultdict(list)
-    for arcs in all_dags(4):
-        found[independences(arcs)].append(arcs)
-    assert len(found) == 185
-    return list(found.values())
 
 
 def test_decided_arcs_are_those_shared_by_the_whole_class(classes):

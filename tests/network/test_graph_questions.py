@@ -1,6 +1,5 @@
 """Open paths, adjustment sets and differences, against networkx and plain definitions."""
 
-from collections import defaultdict
 from itertools import combinations, permutations
 
 import networkx as nx
@@ -15,7 +14,6 @@ from bandoler_gui.network.equivalence import decided_arcs
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.separation import separation
 from tests.enumeration import marginals_of, whole_joint
-from tests.oracles import all_dags
 from tests.worlds import network_of, random_network
 
 
@@ -84,20 +82,6 @@ def test_hidden_causes():
     assert confounding_arcs(front_door, 0, 2, [(0, 2)]) == []
     assert adjustment_set(front_door, 1, 2, [(0, 2)]) == (0,)
     assert confounding_arcs(front_door, 1, 2, [(0, 1), (0, 2)]) == [(0, 1), (0, 2)]
-
-
-@pytest.fixture(scope="module")
-def classes():
-    found = defaultdict(list)
-    for arcs in all_dags(4):
-        links = frozenset(map(frozenset, arcs))
-        colliders = frozenset(
-            (frozenset((a, b)), c)
-            for (a, c), (b, d) in combinations(arcs, 2)
-            if c == d and frozenset((a, b)) not in links
-        )
-        found[links, colliders].append(arcs)
-    return list(found.values())
 
 
 def test_an_effect_rests_on_a_direction_just_when_equivalent_networks_disagree(classes):

@@ -39,7 +39,8 @@ def assert_close(beliefs, expected, tolerance):
 def test_posteriors_match_pyagrum(name):
     path = shared_path("networks", f"{name}.bif" + ".gz" * (name == "munin"))
     network, random = read_network(path), np.random.default_rng(1)
-    theirs = pyagrum_model(network)
+    # Built in memory, since pyAgrum cannot open every file, and reads only single precision.
+    theirs = network.to_pyagrum()
     for share in (0.3,) if name == "munin" else (0, 0.1, 0.3, 0.7):
         observed = findings(network, round(share * len(network.names)), random)
         engine = pyagrum.LazyPropagation(theirs)
@@ -48,18 +49,6 @@ def test_posteriors_match_pyagrum(name):
         beliefs = infer(network, named(network, observed))
         assert beliefs.exact
         assert_close(beliefs, expected, 1e-6)
-
-
-def pyagrum_model(network):
-    """Built in memory, since pyAgrum cannot open every file, and reads only single precision."""
-    model = pyagrum.BayesNet()
-    for number, size in enumerate(network.sizes):
-        model.add(f"v{number}", size)
-    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
-        for parent in reversed(parents):
-            model.addArc(parent, child)
-        model.cpt(child).fillWith(table.ravel().tolist())
-    return model
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -1,3 +1,5 @@
+"""Priors, samples and mutual information."""
+
 import numpy as np
 import pytest
 from scipy.stats import chisquare
