@@ -4,10 +4,9 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
@@ -15,6 +14,7 @@ from bandoler_gui.cli.asking import effect, predict, query, sample
 from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.cli.options import ChunkText, JsonFlag, KnowledgeFiles, ScoreName, chunk_of
 from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError, did_you_mean
@@ -24,7 +24,6 @@ from bandoler_gui.study.settings import (
     DEFAULT_HALF_LIFE,
     DEFAULT_NOT_YET,
     LEARNER_NAMES,
-    SCORE_NAMES,
     Settings,
 )
 
@@ -104,8 +103,8 @@ def learn(
     assignments: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help=SET_HELP)
     ] = None,
-    score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
-    chunk: Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")] = None,
+    score: ScoreName = Settings.score,
+    chunk: ChunkText = None,
     seed: Annotated[int, typer.Option(help="Seeds the shuffle and the search.")] = 0,
     in_order: Annotated[
         bool, typer.Option("--in-order", help="Learn the rows as they come, without a shuffle.")
@@ -143,7 +142,7 @@ def learn(
             "--output", "-o", help="A network, picture, .html, .knowledge or .bandoler file."
         ),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
     suggest: Annotated[
         bool,
         typer.Option("--suggest", help="Also suggest statements, from a first look at the data."),
@@ -158,13 +157,20 @@ def learn(
     """Learn a network from tables."""
     if forget and half_life is None:
         half_life = DEFAULT_HALF_LIFE
-    settings = Settings(
-        learner, score, _chunk(chunk), seed, in_order, memory, half_life, Prior(prior, prior_rows)
-    )
     if not_yet and not_yet_rows is None:
         not_yet_rows = DEFAULT_NOT_YET
-    settings = replace(
-        settings, importing=importing, parameters=parameters_of(assignments), not_yet=not_yet_rows
+    settings = Settings(
+        learner=learner,
+        score=score,
+        chunk=chunk_of(chunk),
+        seed=seed,
+        in_order=in_order,
+        memory=memory,
+        half_life=half_life,
+        prior=Prior(prior, prior_rows),
+        importing=importing,
+        parameters=parameters_of(assignments),
+        not_yet=not_yet_rows,
     )
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
@@ -188,23 +194,23 @@ def compare(
     assignments: Annotated[
         list[str] | None, typer.Option("--set", metavar="[LEARNER.]NAME=VALUE", help=SET_HELP)
     ] = None,
-    knowledge: Annotated[
-        list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")
-    ] = None,
-    score: Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))] = Settings.score,
-    chunk: Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")] = None,
+    knowledge: KnowledgeFiles = None,
+    score: ScoreName = Settings.score,
+    chunk: ChunkText = None,
     seed: Annotated[int, typer.Option(help="Seeds the split, the shuffle and the search.")] = 0,
     in_order: Annotated[bool, typer.Option("--in-order", help="Do not shuffle the rows.")] = False,
     held_out: Annotated[
         float, typer.Option(metavar="SHARE", help="The share of the rows kept for testing.")
     ] = DEFAULT_HELD_OUT,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
 ) -> None:
     """Run several learners on the same tables and knowledge. Arcs are set against the first's."""
     entrants = entrants_of(learners or ["all"], assignments)
-    settings = Settings(Settings.learner, score, _chunk(chunk), seed, in_order, importing=importing)
+    settings = Settings(
+        Settings.learner, score, chunk_of(chunk), seed, in_order, importing=importing
+    )
     from bandoler_gui.cli.compare import compare_and_report
 
     compare_and_report(tables, knowledge or [], entrants, settings, held_out, as_json=as_json)
@@ -232,14 +238,3 @@ def convert(
 
 for _command in (query, effect, predict, sample):
     app.command()(_command)
-
-
-def _chunk(text: str | None) -> int | Literal["all"] | None:
-    if text is None:
-        return None
-    if text == "all":
-        return "all"
-    try:
-        return int(text)
-    except ValueError:
-        raise BandolerError(f'--chunk takes a number of rows or "all", not "{text}".') from None

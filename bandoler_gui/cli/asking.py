@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.cli.options import JsonFlag, KnowledgeFiles
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.inference import THOROUGH, Effort
 from bandoler_gui.study.settings import Settings
@@ -14,11 +15,7 @@ _Network = Annotated[Path, typer.Argument(metavar="NETWORK", help="A network fil
 _Source = Annotated[
     Path, typer.Argument(metavar="SOURCE", help="A project, a network, or a table to learn from.")
 ]
-_Knowledge = Annotated[
-    list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")
-]
 _Seed = Annotated[int, typer.Option(min=0, help="Seeds the learning of a table.")]
-_Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def query(
@@ -35,7 +32,7 @@ def query(
         int, typer.Option(min=1, help="How many cases to sample.")
     ] = THOROUGH.samples,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the sampling.")] = 0,
-    as_json: _Json = False,
+    as_json: JsonFlag = False,
 ) -> None:
     """Print each variable's distribution, under evidence and interventions."""
     from bandoler_gui.cli.query import answer_query
@@ -54,9 +51,9 @@ def effect(
     ] = None,
     level: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     resamples: Annotated[int, typer.Option(help="How often to resample the rows.")] = 1000,
-    knowledge: _Knowledge = None,
+    knowledge: KnowledgeFiles = None,
     seed: _Seed = 0,
-    as_json: _Json = False,
+    as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
 ) -> None:
@@ -80,9 +77,9 @@ def predict(
         Path | None, typer.Option("--output", "-o", help="A .csv or .tsv file for the predictions.")
     ] = None,
     folds: Annotated[int, typer.Option(min=0, help="For cross-validation; 0 skips it.")] = 5,
-    knowledge: _Knowledge = None,
+    knowledge: KnowledgeFiles = None,
     seed: _Seed = 0,
-    as_json: _Json = False,
+    as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
 ) -> None:

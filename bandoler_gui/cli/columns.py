@@ -1,6 +1,5 @@
 """`bandoler columns`: shows what a table's columns become, and saves the choices made."""
 
-import json
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +8,8 @@ from typing import Annotated
 import typer
 
 from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.cli.options import JsonFlag
+from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.schema import Column
 from bandoler_gui.data.schema_json import schema_to_json
@@ -23,7 +24,7 @@ def columns(
         Path | None,
         typer.Option("--save-import", metavar="FILE.json", help="Save every choice, for --import."),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
 ) -> None:
@@ -38,16 +39,14 @@ def columns(
             write_import_options(feed.choices, save)
     if as_json:
         schema = schema_to_json(feed.schema)
-        print(json.dumps({"rows": feed.total_rows, "schema": schema, "notes": feed.notes}))
+        print_json({"rows": feed.total_rows, "schema": schema, "notes": feed.notes})
         return
     fates = {column.variable.name: _describe(column) for column in feed.schema.columns}
     fates |= {aside.name: f"set aside: {aside.reason}" for aside in feed.schema.set_aside}
     width = min(30, max(map(len, fates)))
     for name in feed.schema.header:
         print(f"{name:{width}}  {fates[name]}")
-    sys.stdout.flush()
-    for note in feed.notes:
-        print(f"Note: {note}", file=sys.stderr)
+    print_notes(feed.notes)
     if feed.total_rows is not None:
         print(f"Rows: {feed.total_rows:,}. Columns: {len(fates):,}.", file=sys.stderr)
 

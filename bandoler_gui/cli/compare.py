@@ -1,6 +1,5 @@
 """`bandoler compare`: several learners on the same table and knowledge."""
 
-import json
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -9,11 +8,11 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table as Grid
 
+from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.cli.stating import read_statements
 from bandoler_gui.data.reading import read_table
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_file import read_knowledge
 from bandoler_gui.knowledge.spelling import quote
-from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.outcomes import FIGURES, Comparison, Entrant
@@ -30,25 +29,19 @@ def compare_and_report(
     *,
     as_json: bool,
 ) -> None:
-    statements: list[Statement] = []
     if any(map(is_project_file, paths)):
         if len(paths) > 1 or settings != Settings():
             raise BandolerError("A project is compared on its own, and with its own settings.")
         with Study.open(paths[0]) as study:
-            table, settings, statements = (
-                study.table(),
-                study.snapshot().settings,
-                [*study.knowledge],
-            )
+            table, settings, statements = study.table(), study.snapshot().settings, study.knowledge
     else:
-        table = read_table(paths, settings.importing)
+        table, statements = read_table(paths, settings.importing), ()
     notes = list(table.notes)
-    for path in knowledge:
-        statements += read_knowledge(path, table.schema, notes, list(statements))
-    found = compare(table, entrants, settings, tuple(statements), held_out=held_out, starting=_tell)
+    statements += read_statements(knowledge, table.schema, statements, notes)
+    found = compare(table, entrants, settings, statements, held_out=held_out, starting=_tell)
     notes += found.notes
     if as_json:
-        print(json.dumps(asdict(found) | {"notes": notes}, allow_nan=False), flush=True)
+        print_json(asdict(found) | {"notes": notes})
     else:
         _print(found, notes)
 
@@ -74,9 +67,7 @@ def _print(comparison: Comparison, notes: Sequence[str]) -> None:
         for kind, arcs in kinds.items():
             if arcs:
                 print(f"  {kind}: " + ", ".join(f"{quote(a)} -> {quote(b)}" for a, b in arcs))
-    sys.stdout.flush()
-    for note in (*notes, *(refusal.reason for refusal in comparison.refusals)):
-        print(f"Note: {note}", file=sys.stderr)
+    print_notes((*notes, *(refusal.reason for refusal in comparison.refusals)))
     print(
         f"Rows learned: {comparison.learned_rows:,}. Rows tested: {comparison.tested_rows:,}.",
         file=sys.stderr,

@@ -1,8 +1,8 @@
 """`bandoler convert`: writes a network, a structure or knowledge in another format."""
 
-import sys
 from pathlib import Path
 
+from bandoler_gui.cli.printing import print_notes
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
 from bandoler_gui.formats.network_files import (
@@ -24,8 +24,7 @@ def convert_file(source: Path, target: Path) -> None:
         )
     notes: list[str] = []
     written = _convert(source, target, notes)
-    for note in (*notes, *written):
-        print(f"Note: {note}", file=sys.stderr)
+    print_notes((*notes, *written))
 
 
 def _convert(source: Path, target: Path, notes: list[str]) -> tuple[str, ...]:

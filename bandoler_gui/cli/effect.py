@@ -1,11 +1,11 @@
 """`bandoler effect`: what setting one variable would do to another."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from bandoler_gui.cli.subject import print_notes, split_finding, subject
+from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.cli.subject import split_finding, subject
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.inquiries.effect import EffectOf
 from bandoler_gui.study.settings import Settings
@@ -24,7 +24,7 @@ def report_effect(
         except BandolerError as error:
             raise BandolerError(f"{path}: {error}") from None
     if as_json:
-        print(json.dumps(asdict(effect), allow_nan=False), flush=True)
+        print_json(asdict(effect))
         return
     lines = (
         effect.sentence,

@@ -13,12 +13,11 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bandoler_gui.cli.hooks import WindowHooks
-from bandoler_gui.cli.results import print_json, print_text
+from bandoler_gui.cli.results import print_for_person, print_for_program
+from bandoler_gui.cli.stating import state_knowledge
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
+from bandoler_gui.formats.knowledge_file import is_knowledge_file, write_knowledge
 from bandoler_gui.formats.network_files import check_writable, write_network
-from bandoler_gui.knowledge.consistency import ClashError
-from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
 from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.settings import Settings
@@ -35,8 +34,8 @@ class Job:
     follow: bool
     outputs: list[Path]
     as_json: bool
-    suggest: bool = False
-    stop_at: int | None = None
+    suggest: bool
+    stop_at: int | None
 
 
 def learn_and_report(job: Job, hooks: WindowHooks) -> None:
@@ -58,7 +57,7 @@ def learn_and_report(job: Job, hooks: WindowHooks) -> None:
             WriteReport(path, tuple(job.tables))(study)
         elif not is_project_file(path):
             notes += _write(snapshot, path, hooks)
-    (print_json if job.as_json else print_text)(study, snapshot, notes, suggestions)
+    (print_for_program if job.as_json else print_for_person)(study, snapshot, notes, suggestions)
     if broken_row is not None:
         raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
 
@@ -88,20 +87,6 @@ def _check_output(path: Path, tables: list[Path]) -> None:
         check_writable(path)
     elif not path.parent.is_dir():
         raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
-
-
-def state_knowledge(study: Study, paths: list[Path]) -> list[str]:
-    """Returns notes on what had to be assumed."""
-    notes: list[str] = []
-    statements: list[Statement] = []
-    for path in paths:
-        statements += read_knowledge(path, study.schema, notes, [*study.knowledge, *statements])
-    if fresh := [statement for statement in statements if statement not in study.knowledge]:
-        try:
-            study.state(fresh)
-        except ClashError as error:
-            raise BandolerError(f"{', '.join(map(str, paths))}: {error}") from None
-    return notes
 
 
 def _learn(study: Study, stop_at: int | None) -> BandolerError | None:

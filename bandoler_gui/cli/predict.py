@@ -1,12 +1,12 @@
 """`bandoler predict`: a column's probabilities for new rows, and how good they are."""
 
-import json
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from bandoler_gui.cli.subject import print_notes, subject
+from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.cli.subject import subject
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.inquiries.accuracy import Accuracy
 from bandoler_gui.study.inquiries.predicting import Predict, Predictions
@@ -43,7 +43,7 @@ def report_predictions(
             made = asked(study) if study else asked.without_rows(snapshot)
     notes = [*(made.notes if made else ()), *(tested.notes if tested else ())]
     if as_json:
-        print(json.dumps(_plain(asked.target, tested, made, notes), allow_nan=False), flush=True)
+        print_json(_plain(asked.target, tested, made, notes))
         return
     sys.stdout.flush()
     stream = sys.stderr if asked.output == STANDARD_OUTPUT else sys.stdout

@@ -1,10 +1,10 @@
 """`bandoler query`: each variable's distribution, under evidence and interventions."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from bandoler_gui.cli.subject import print_notes, snapshot_of_file, split_finding
+from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.cli.subject import snapshot_of_file, split_finding
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.inference import Beliefs, Effort, infer
 from bandoler_gui.network.network import Network
@@ -23,11 +23,11 @@ def answer_query(
     snapshot = snapshot_of_file(path)
     network = snapshot.network
     try:
-        observed, settings = _findings("--given", given, network), _findings("--do", do, network)
+        observed, forced = _findings("--given", given, network), _findings("--do", do, network)
         beliefs = infer(
             network,
             observed,
-            settings,
+            forced,
             targets=targets or None,
             not_causal=snapshot.not_causal,
             effort=effort,
@@ -37,7 +37,7 @@ def answer_query(
         raise BandolerError(f"{path}: {error}") from None
     notes = [*(() if snapshot.has_table else snapshot.notes), *filter(None, [beliefs.note])]
     for arc in snapshot.arcs:
-        if arc.undecided and arc.causal and {arc.parent, arc.child} & settings.keys():
+        if arc.undecided and arc.causal and {arc.parent, arc.child} & forced.keys():
             notes.append(
                 f"The intervention rests on {arc.parent} → {arc.child}, whose direction the data "
                 "cannot decide."
@@ -50,9 +50,9 @@ def answer_query(
             "margin": beliefs.margin,
             "notes": notes,
         }
-        print(json.dumps(result, allow_nan=False), flush=True)
+        print_json(result)
         return
-    _print(beliefs, dict.fromkeys(observed, " (given)") | dict.fromkeys(settings, " (set)"))
+    _print(beliefs, dict.fromkeys(observed, " (given)") | dict.fromkeys(forced, " (set)"))
     if observed:
         notes.append(f"The evidence has probability {beliefs.evidence_probability:.4g}.")
     print_notes(notes)

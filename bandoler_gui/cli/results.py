@@ -1,16 +1,16 @@
 """Prints a study's results, for a person or for a program."""
 
-import json
 import sys
 from collections.abc import Sequence
 
+from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.dialogue.verdict import Prompt, Suggestion
 from bandoler_gui.knowledge.spelling import format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 
 
-def print_text(
+def print_for_person(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
     """The arcs go to standard output, and all else to standard error."""
@@ -18,17 +18,14 @@ def print_text(
         remark = "  # the direction is undecided" if arc.undecided else ""
         remark = remark if arc.causal else "  # not causal: they share a hidden cause"
         print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
-    sys.stdout.flush()
-    for note in notes:
-        print(f"Note: {note}", file=sys.stderr)
+    print_notes(notes)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
     for prompt in study.raised:
         print(
             f"{prompt.kind.capitalize()} at row {prompt.row:,}: {prompt.message}", file=sys.stderr
         )
-    for question in snapshot.questions:
-        print(f"Question: {question.message}", file=sys.stderr)
+    print_notes((question.message for question in snapshot.questions), "Question")
     print(
         f"Rows: {snapshot.rows:,}. Variables: {len(snapshot.network.variables):,}. "
         f"Arcs: {len(snapshot.arcs):,}. Score ({snapshot.settings.score}): {snapshot.score:,.2f}. "
@@ -37,7 +34,7 @@ def print_text(
     )
 
 
-def print_json(
+def print_for_program(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
     result = {
@@ -77,7 +74,7 @@ def print_json(
     if (found := snapshot.alternatives) is not None:
         result["alternatives"] = [{"arcs": arcs, "posterior": p} for arcs, p in found.networks]
         result["arc_posteriors"] = [(*arc, p) for arc, p in found.arc_posteriors.items()]
-    print(json.dumps(result, allow_nan=False), flush=True)
+    print_json(result)
 
 
 def _prompt(prompt: Prompt) -> dict[str, object]:

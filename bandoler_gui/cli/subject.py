@@ -1,11 +1,11 @@
 """Opens what a question is put to: a network file, a project, or a table to learn from first."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bandoler_gui.cli.printing import print_notes
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import is_graph_file
 from bandoler_gui.study.messages import is_project_file
@@ -40,20 +40,14 @@ def subject(
         print_notes(snapshot.notes)
         yield snapshot, None
         return
-    from bandoler_gui.cli.learn import state_knowledge
+    from bandoler_gui.cli.stating import state_knowledge
     from bandoler_gui.study.study import Study
 
     with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
-        print_notes(state_knowledge(study, list(knowledge)))
+        print_notes(state_knowledge(study, knowledge))
         if not is_project_file(path):
             print_notes(study.run().notes)
         yield study.snapshot(), study
-
-
-def print_notes(notes: Iterable[str], label: str = "Note") -> None:
-    sys.stdout.flush()
-    for note in notes:
-        print(f"{label}: {note}", file=sys.stderr)
 
 
 def split_finding(text: str, names: Sequence[str]) -> tuple[str, str | None]:

@@ -29,16 +29,6 @@ def folder(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def bandoler(capfd):
-    def run(*arguments):
-        capfd.readouterr()
-        status = main([str(argument) for argument in arguments])
-        return status, *capfd.readouterr()
-
-    return run
-
-
 def test_query_prints_the_truncated_factorisation(bandoler):
     network = read_network(CLINIC)
     asked = ("query", CLINIC, "--given", "Cough=yes", "--do", "Smoking=no")

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from bandoler_gui.__main__ import main
-
 ROWS = [
     f"{row}:{row * 7 % 40},5:{'mfFx'[row % 4]}:{['NA', 'US', '-'][row % 3]}" for row in range(60)
 ]
@@ -18,15 +16,6 @@ def table(tmp_path):
     path = tmp_path / "visits.txt"
     path.write_bytes("\n".join(["Визиты", "1:2:3:4", *ROWS]).encode("cp1251"))
     return path
-
-
-@pytest.fixture
-def bandoler(capsys):
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return run
 
 
 def test_flags_shape_the_table_that_is_learned(bandoler, table):

@@ -23,15 +23,6 @@ def clinic(tmp_path_factory):
     return path
 
 
-@pytest.fixture
-def bandoler(capsys):
-    def run(*arguments):
-        status = main([str(argument) for argument in arguments])
-        return status, *capsys.readouterr()
-
-    return run
-
-
 @pytest.mark.parametrize(
     ("table", "rows", "variables"),
     [
