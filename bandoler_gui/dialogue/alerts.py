@@ -4,7 +4,7 @@ import numpy as np
 
 from bandoler_gui.dialogue.changes import THRESHOLD, Shift
 from bandoler_gui.dialogue.situation import Situation
-from bandoler_gui.dialogue.verdict import Answer, Frequencies, Prompt, Settled
+from bandoler_gui.dialogue.verdict import FOR_GOOD, Answer, Frequencies, Prompt, Settled
 from bandoler_gui.knowledge.statements import Exclude
 from bandoler_gui.phrases import listed
 
@@ -27,7 +27,7 @@ def alert_for(shift: Shift, situation: Situation, *, forgetting: bool) -> Prompt
     )
     others = [variables[variable].name for variable in shift.variables[1:]]
     names, note = (name, *others), f"{name} changed at row {row:,}."
-    settled = Settled(("change", *sorted(names), str(row)), 1e300)
+    settled = Settled(("change", *sorted(names), str(row)), FOR_GOOD)
     older, newer = Exclude(until=earlier, note=note), Exclude(since=earlier, note=note)
     return Prompt(
         kind="change",

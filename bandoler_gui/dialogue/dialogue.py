@@ -91,12 +91,6 @@ class Dialogue:
         self.questions = ()
         self._open_alerts(settled)
 
-    def _open_alerts(self, settled: tuple[Settled, ...]) -> None:
-        """An alert is never raised twice, so undoing its answer must bring it back."""
-        topics = {each.topic for each in settled}
-        latest = [p for p in self.raised.values() if p.kind == "change"][-_MOST_OPEN_ALERTS:]
-        self._alerts = tuple(prompt for prompt in latest[::-1] if prompt.topic not in topics)
-
     def check(self, situation: Situation) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
         was_open = {(prompt.topic, prompt.statements) for prompt in self._objections}
@@ -133,6 +127,12 @@ class Dialogue:
         self._regime = alert.row
         self._open_alerts(now.settled)
         return [alert]
+
+    def _open_alerts(self, settled: tuple[Settled, ...]) -> None:
+        """An alert is never raised twice, so undoing its answer must bring it back."""
+        topics = {each.topic for each in settled}
+        latest = [p for p in self.raised.values() if p.kind == "change"][-_MOST_OPEN_ALERTS:]
+        self._alerts = tuple(prompt for prompt in latest[::-1] if prompt.topic not in topics)
 
     def _surveyed(self, situation: Situation, score: Score) -> tuple[Survey, Scorer]:
         scorer = Scorer(self._counts, score, self._cache_bytes / 2, self._pulse)

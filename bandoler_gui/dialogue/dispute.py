@@ -82,10 +82,8 @@ class Dispute:
         counts = [table.counts(rows & self.seen) for table in self.tables]
         if self.is_about_link:
             return g_test(counts[0], ()).presence
-        states, starts = (
-            np.array([c.shape[-1] for c in counts]),
-            np.cumsum([0, *(c.size for c in counts)]),
-        )
+        states = np.array([each.shape[-1] for each in counts])
+        starts = np.cumsum([0, *(each.size for each in counts)])
         flat = np.concatenate([each.ravel() for each in counts])
         tables = Tables(flat, starts, np.diff(starts) // states, states, states * 0)
         scores = SCORE.of(tables, Context(max(float(rows.sum()), 1.0), len(self.codes)))

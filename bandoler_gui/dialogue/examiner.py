@@ -41,12 +41,8 @@ class Examiner:
         self, situation: Situation, scorer: Scorer, learner: Lattice, space: ModelSpace
     ) -> None:
         """`learner` has just searched `space`, which holds no statement about structure."""
-        self._situation, self._scorer, self._learner, self._space = (
-            situation,
-            scorer,
-            learner,
-            space,
-        )
+        self._situation, self._scorer = situation, scorer
+        self._learner, self._space = learner, space
         # Where the data leave a direction open, the expert's is as good as any.
         self.free = steadied(learner.best.dag, situation.shown, space, scorer)
         self.leads = path_matrix(space.causal_part(self.free))

@@ -27,9 +27,8 @@ def narrowed(statement: Statement, claim: Claim, scope: Scope) -> Knowledge:
                 rest.append(replace(statement, first=first, second=second, relation=Relation.LINK))
             return tuple(rest)
         case said.NoCauses(variables) | said.NoEffects(variables):
-            at_fault = second if isinstance(statement, said.NoCauses) else first
-            at_fault = at_fault if claim.kind is not Kind.APART else first
-            others = names(variables, at_fault)
+            blames_head = isinstance(statement, said.NoCauses) and claim.kind is not Kind.APART
+            others = names(variables, second if blames_head else first)
             return (replace(statement, variables=others),) if others else ()
         case said.OnlyParents(parents):
             cause = first if second in names(statement.children) else second

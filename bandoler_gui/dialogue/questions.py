@@ -7,7 +7,7 @@ import numpy as np
 from bandoler_gui.dialogue.answers import is_possible
 from bandoler_gui.dialogue.situation import Situation
 from bandoler_gui.dialogue.survey import Survey
-from bandoler_gui.dialogue.verdict import Answer, Prompt, Settled
+from bandoler_gui.dialogue.verdict import FOR_GOOD, Answer, Prompt, Settled
 from bandoler_gui.knowledge.statements import Forbid, HiddenCause, Relation, Require
 from bandoler_gui.network.arrays import Flags, Floats, Ints
 from bandoler_gui.network.dag import Arc
@@ -20,8 +20,6 @@ _SURE = 0.9
 _CERTAIN = 0.97
 # Before the last row, a tie in direction is asked about once so many rows have shown the link.
 _FEWEST_ROWS = 500
-# No evidence brings back a question that the expert could not answer.
-_FOR_GOOD = 1e300
 
 
 def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iterator[Prompt]:
@@ -42,9 +40,8 @@ def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iter
     covered, asked = np.zeros(len(pairs), np.bool_), 0
     for index in np.argsort(-worth.round(9), kind="stable").tolist():
         first, second = pairs[index].tolist()
-        is_tie = {(first, second), (second, first)} & undecided and odds[
-            0, first, second
-        ] < 1 - _SURE
+        is_undecided = not undecided.isdisjoint({(first, second), (second, first)})
+        is_tie = is_undecided and odds[0, first, second] < 1 - _SURE
         is_ripe = situation.finished or (is_tie and situation.rows >= _FEWEST_ROWS)
         if covered[index] or not is_ripe or situation.biases.space.is_confounded[first, second]:
             continue
@@ -85,7 +82,7 @@ def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Pro
     first, second = (situation.scope.names[variable] for variable in pair)
     also = f" This could also settle {counted(others, 'other arc')}." if others else ""
     apart, forward, backward = np.maximum(odds, 0.0).tolist()
-    unknown = Settled(("question", *sorted((first, second))), _FOR_GOOD)
+    unknown = Settled(("question", *sorted((first, second))), FOR_GOOD)
     offered = (
         Answer(
             "forward", f"{first} causes {second}", "Require that arc.", (Require(first, second),)

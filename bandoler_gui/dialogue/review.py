@@ -39,8 +39,6 @@ class Judgement:
     status: Status
     # The finding that decides it.
     finding: Finding
-    # The other statements with which it makes the data object, if it does not alone.
-    company: Knowledge = ()
 
 
 class Reviewer:
@@ -79,7 +77,7 @@ class Reviewer:
         for finding, statements in _joint_objections(tied, examiner):
             for statement in statements:
                 if judgements[statement].status is not Status.CONTRADICTED:
-                    judgements[statement] = Judgement(Status.CONTRADICTED, finding, statements)
+                    judgements[statement] = Judgement(Status.CONTRADICTED, finding)
         return judgements
 
     def _examiner(self, situation: Situation) -> Examiner:

@@ -8,6 +8,8 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 
 NamedArc = tuple[str, str]
+# A prompt that is settled at so many nats never comes back.
+FOR_GOOD = 1e300
 
 
 class Status(Enum):

@@ -66,12 +66,7 @@ class Completion:
 
     def _filler(self, prior: Prior) -> Filler:
         learning = self._learning
-        families, probabilities = learning.families.as_tuples(), learning.probabilities
-        tables = [
-            posterior_mean(counts, probabilities.imagined(family, prior))
-            for family, counts in zip(
-                families, probabilities.counts(learning.families), strict=True
-            )
-        ]
+        counted = learning.probabilities.with_priors(learning.families, prior)
+        tables = [posterior_mean(counts, imagined) for _, counts, imagined in counted]
         filled = np.array([column.filled for column in learning.numbered.columns])
-        return Filler(families, tables, filled, learning.counts.sizes)
+        return Filler(learning.families.as_tuples(), tables, filled, learning.counts.sizes)

@@ -59,12 +59,10 @@ class Example:
         return Open((path,), replace(self.settings, importing=importing), self.knowledge())
 
 
-EXAMPLE_TITLE = "Chest clinic (synthetic)"
-EXAMPLE_ROWS = 6000
 CLINIC = Example(
-    EXAMPLE_TITLE,
+    "Chest clinic (synthetic)",
     "12 variables. One of the statements is wrong: see how the data point it out.",
-    (("clinic.bif", EXAMPLE_ROWS),),
+    (("clinic.bif", 6000),),
     "clinic.knowledge",
 )
 RIVER = Example(
@@ -81,11 +79,3 @@ BOTTLING = Example(
     Settings(in_order=True),
 )
 EXAMPLES = (CLINIC, RIVER, BOTTLING)
-
-
-def example_table() -> Table:
-    return CLINIC.table()
-
-
-def example_knowledge() -> Knowledge:
-    return CLINIC.knowledge()

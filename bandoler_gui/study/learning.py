@@ -161,6 +161,11 @@ class Learning:
         """What the learner has done since the last call that the timeline should mark."""
         return self._news.thinned(self._learner.learner.news(), self.rows)
 
+    def admitted(self) -> Iterator[Block]:
+        """The kept rows that the statements let in, with their columns by variable."""
+        for start, block in self.intake.kept(self.schema):
+            yield from self.biases.data.applied(block.columns(self.columns), start)
+
     def comes_first(self, block: Block) -> Flags:
         data = self.biases.data
         return data.comes_first(block.columns(self.columns) if data.preferred else block, self.rows)
@@ -223,12 +228,10 @@ class Learning:
             block = replace(block, places=self.rows + len(self.waiting) + np.arange(len(block)))
         if len(self.waiting):
             block = joined_blocks([self.waiting, block], self.schema)
-        families, numbered = self.families.as_tuples(), block.columns(self.columns)
+        numbered = block.columns(self.columns)
         tables = [
-            (family, counts + self.probabilities.imagined(family, prior))
-            for family, counts in zip(
-                families, self.probabilities.counts(self.families), strict=True
-            )
+            (family, counts + imagined)
+            for family, counts, imagined in self.probabilities.with_priors(self.families, prior)
         ]
         waits = fit_badly(numbered, tables, self.biases.data.intervened(numbered, self.rows))
         ready, self.waiting = parted(block, waits & bool(self.counts.stop), room)

@@ -1,5 +1,6 @@
 """The shown network's probabilities, from counts that outlast the retained rows."""
 
+from collections.abc import Iterator
 from math import log
 
 import numpy as np
@@ -46,6 +47,13 @@ class Probabilities:
                 families.as_tuples(), tables.starts, tables.starts[1:], strict=False
             )
         ]
+
+    def with_priors(
+        self, families: Families, prior: Prior
+    ) -> Iterator[tuple[Family, Floats, Floats]]:
+        """Each family with its real and its imagined counts."""
+        for family, counts in zip(families.as_tuples(), self.counts(families), strict=True):
+            yield family, counts, self.imagined(family, prior)
 
     def imagined(self, family: Family, prior: Prior) -> Floats:
         """The Dirichlet prior of each cell, shaped like the family's counts."""

@@ -203,9 +203,8 @@ def _learning(plain: dict[str, Any], arrays: Arrays) -> LearningState:
     schema, columns = schema_from_json(plain["schema"]), tuple(map(_count, plain["columns"]))
     dag = Dag(tuple(tuple(sorted(set(map(_count, found)))) for found in plain["parents"]))
     everything = list(range(len(schema.columns)))
-    if not sorted(columns) == sorted(dag.topological_order()) == everything or len(dag) != len(
-        columns
-    ):
+    is_complete = sorted(columns) == sorted(dag.topological_order()) == everything
+    if not is_complete or len(dag) != len(columns):
         raise ValueError("its network does not fit its columns")
     kept, batches = block_from_arrays(arrays, "learned", schema), arrays["learned/batches"].tolist()
     if not sum(map(_count, batches)) == len(kept) <= _count(plain["rows"]):

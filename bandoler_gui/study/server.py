@@ -15,7 +15,7 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import is_network_file
 from bandoler_gui.study.commands import Command
 from bandoler_gui.study.comparison import compare
-from bandoler_gui.study.example import example_knowledge, example_table
+from bandoler_gui.study.example import CLINIC
 from bandoler_gui.study.messages import (
     Activity,
     AddRows,
@@ -175,8 +175,8 @@ class Server:
             study, snapshot = None, view_network(request.paths[0], settings)
         else:
             if knowledge is None:
-                knowledge = () if request.paths else example_knowledge()
-            rows = request.paths or example_table()
+                knowledge = () if request.paths else CLINIC.knowledge()
+            rows = request.paths or CLINIC.table()
             study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._pulse)
             snapshot = study.snapshot()
         self._pulse()

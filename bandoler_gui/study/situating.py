@@ -1,9 +1,6 @@
 """Shows the dialogue as much of a study as it needs."""
 
-from collections.abc import Iterator
-
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.data.block import Block
 from bandoler_gui.dialogue.situation import Situation
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.network.dag import Arc, Dag
@@ -13,17 +10,13 @@ from bandoler_gui.study.notebook import Page
 
 
 def situation_of(learning: Learning, page: Page, seed: Seed, *, finished: bool) -> Situation:
-    def read_rows() -> Iterator[Block]:
-        for start, block in learning.intake.kept(learning.schema):
-            yield from learning.biases.data.applied(block.columns(learning.columns), start)
-
     return Situation(
         page.knowledge,
         learning.numbered,
         learning.biases,
         learning.counts,
         learning.rows,
-        read_rows,
+        learning.admitted,
         learning.dag,
         seed,
         finished,

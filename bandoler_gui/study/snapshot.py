@@ -67,9 +67,9 @@ class Alternatives:
     """The networks that a learner finds reasonable, given its order of the variables."""
 
     # The likeliest few, best first: the arcs of each, and its posterior.
-    networks: tuple[tuple[tuple[tuple[str, str], ...], float], ...]
+    networks: tuple[tuple[tuple[NamedArc, ...], float], ...]
     # Over all of them, for each arc that any has.
-    arc_posteriors: Mapping[tuple[str, str], float]
+    arc_posteriors: Mapping[NamedArc, float]
 
 
 @dataclass(frozen=True, eq=False)

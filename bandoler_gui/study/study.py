@@ -23,9 +23,9 @@ from bandoler_gui.study.course import Course
 from bandoler_gui.study.notebook import Notebook
 from bandoler_gui.study.previewing import Preview
 from bandoler_gui.study.project import MISSHAPEN, Project, damaged, read_project, write_project
-from bandoler_gui.study.reporting import snapshot_of
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.snapshotting import snapshot_of
 from bandoler_gui.study.sources import Rows, chunk_rows
 from bandoler_gui.study.standing import starting_now
 from bandoler_gui.study.suggesting import STUDIED_ROWS, suggest
@@ -262,7 +262,7 @@ class Study:
         return Table(supply.title, supply.schema, block)
 
     def snapshot(self) -> Snapshot:
-        return snapshot_of(self._course, self._supply, self.total_rows, finished=self.finished)
+        return snapshot_of(self._course, self._supply, self.total_rows)
 
     def save(self, path: str | Path, layout: Mapping[str, Any] | None = None) -> None:
         """Write a project that opens without the table. `layout` replaces the window's."""

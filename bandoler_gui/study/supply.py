@@ -14,7 +14,7 @@ from bandoler_gui.data.table import Table, TableFeed
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Flags
 from bandoler_gui.phrases import listed
-from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.settings import DEFAULT_MEMORY_MB, Settings
 from bandoler_gui.study.sources import Rows, feed_of
 
 _SKIPPED_AT_ONCE = 50_000
@@ -52,7 +52,7 @@ class Supply:
         self.title, self.choices = feed.title, feed.choices
         self._earlier_notes: tuple[str, ...] = ()
         self._earlier_rows = 0
-        self._total_rows = feed.total_rows
+        self.total_rows = feed.total_rows
 
     @classmethod
     def open(cls, rows: Rows, settings: Settings, pulse: Pulse, *, follow: bool) -> "Supply":
@@ -66,7 +66,7 @@ class Supply:
         supply = cls(feed, None if isinstance(feed, TableFeed) else state.stream)
         supply.title, supply.choices = state.title, state.choices
         supply._earlier_notes, supply._earlier_rows = state.notes + notes, state.earlier_rows
-        supply._total_rows = rows + len(state.rest) if isinstance(feed, TableFeed) else None
+        supply.total_rows = rows + len(state.rest) if isinstance(feed, TableFeed) else None
         return supply
 
     @property
@@ -78,13 +78,9 @@ class Supply:
         return self._stream is not None
 
     @property
-    def total_rows(self) -> int | None:
-        return self._total_rows
-
-    @property
     def source_rows(self) -> int | None:
         """The length of the present source, if it is a table."""
-        return None if self._total_rows is None else self._total_rows - self._earlier_rows
+        return None if self.total_rows is None else self.total_rows - self._earlier_rows
 
     def extend(
         self, rows: Rows, schema: Schema, taken: int, settings: Settings, pulse: Pulse
@@ -94,7 +90,7 @@ class Supply:
         feed = feed_of(rows, settings, pulse, continuing=schema)
         self._earlier_notes, self._earlier_rows = self.notes, taken
         self.feed, self._stream = feed, _stream_of(feed, rows, follow=False)
-        self._total_rows = None if feed.total_rows is None else taken + feed.total_rows
+        self.total_rows = None if feed.total_rows is None else taken + feed.total_rows
 
     def take(self, rows: int) -> Block:
         return self._placed(self.feed.take(rows))
@@ -143,7 +139,7 @@ def _reopened(
     if stream.follow and sizes:
         sizes[-1] = min(sizes[-1], stream.sizes[-1])
     if paths and tuple(sizes) == stream.sizes:
-        one_pass = replace(settings, memory=settings.memory or settings.row_bytes >> 19)
+        one_pass = replace(settings, memory=settings.memory or DEFAULT_MEMORY_MB)
         feed = feed_of(paths, one_pass, pulse, follow=stream.follow, continuing=state.schema)
         while taken and (skipped := len(feed.take(min(taken, _SKIPPED_AT_ONCE)))):
             pulse()

@@ -1,4 +1,4 @@
-"""The course of a study, in a bounded number of points however long it runs."""
+"""The history of a study, in a bounded number of points however long it runs."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -53,9 +53,8 @@ class Timeline:
         merged: list[Moment] = []
         for first, second in zip(self.moments[::2], self.moments[1::2], strict=True):
             start = merged[-1].rows if merged else 0
-            loss = first.log_loss * (first.rows - start) + second.log_loss * (
-                second.rows - first.rows
-            )
+            early, late = first.rows - start, second.rows - first.rows
+            loss = first.log_loss * early + second.log_loss * late
             merged.append(replace(_joined(first, second), log_loss=loss / (second.rows - start)))
         self.moments = merged
         self._spacing = self._last_row // len(merged)

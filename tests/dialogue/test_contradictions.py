@@ -8,11 +8,11 @@ from bandoler_gui.dialogue.independence import g_test
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw
-from bandoler_gui.study.example import example_knowledge, example_table
+from bandoler_gui.study.example import CLINIC
 from tests.oracles import plain_table
 from tests.worlds import clinic
 
-TABLE = example_table()
+TABLE = CLINIC.table()
 LONG = clinic(60_000)
 
 
@@ -94,7 +94,7 @@ def test_a_prompt_shows_its_evidence():
 
 
 def test_the_example_meets_its_one_wrong_belief_early_and_only_once():
-    study = Study(TABLE, knowledge=example_knowledge())
+    study = Study(TABLE, knowledge=CLINIC.knowledge())
     prompt = first_prompt(study)
     assert prompt.statements == parse_knowledge("forbid Smoking -- Heart_disease")
     assert study.rows < 3500
@@ -102,7 +102,7 @@ def test_the_example_meets_its_one_wrong_belief_early_and_only_once():
 
 
 def test_withdrawing_lets_the_link_in_and_undo_brings_the_prompt_back():
-    study = Study(TABLE, knowledge=example_knowledge())
+    study = Study(TABLE, knowledge=CLINIC.knowledge())
     prompt = first_prompt(study)
     assert study.apply(Withdraw(prompt.statements)) == []
     assert ("Smoking", "Heart_disease") in study.snapshot().network.arcs
@@ -112,7 +112,7 @@ def test_withdrawing_lets_the_link_in_and_undo_brings_the_prompt_back():
 
 
 def test_a_kept_statement_holds_and_never_pauses_again():
-    study = Study(TABLE, knowledge=example_knowledge())
+    study = Study(TABLE, knowledge=CLINIC.knowledge())
     study.apply(Keep(first_prompt(study).statements))
     assert first_prompt(study) is None
     snapshot = study.snapshot()

@@ -6,7 +6,7 @@ import pytest
 from bandoler_gui import Settings, Study
 from bandoler_gui.dialogue.survey import TEMPERATURE, _keeps_paths
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.example import example_table
+from bandoler_gui.study.example import CLINIC
 from bandoler_gui.study.snapshot import structures
 from tests.worlds import network_of, random_network, table_of
 
@@ -99,7 +99,7 @@ def test_a_runner_up_is_adopted_at_the_cost_that_it_states():
 
 
 def test_the_data_alone_ignore_what_is_said_of_structure():
-    study = finished(example_table(), "forbid Cough -- *\nignore ECG", chunk="all")
+    study = finished(CLINIC.table(), "forbid Cough -- *\nignore ECG", chunk="all")
     names = {name for arc in study.free_arcs() for name in arc}
     assert "Cough" in names
     assert "ECG" not in names

@@ -222,19 +222,21 @@ def test_asking_changes_nothing_that_is_learned_later(clinic_file, tmp_path, set
     frame = frame.mask(np.random.default_rng(0).random(frame.shape) < 0.05)
     said = "believe 0.9 Age -> Cough\nprefer rows 1-50 weight 2\nexclude rows 60-70"
     asked, alone = (Study(frame, Settings(chunk=700, **settings), said) for _ in range(2))
-    inquiries = [
-        *(
-            TableOf("Cough"),
-            ExplainArc("Age", "Cough"),
-            NextEdits(),
-            PageOfRows(),
-            SurprisingRows(),
-        ),
-        *(WriteReport(tmp_path / "report.html"), CompareWithData(), CrossValidate("Cough", 2)),
+    at_any_time = [
+        TableOf("Cough"),
+        ExplainArc("Age", "Cough"),
+        NextEdits(),
+        PageOfRows(),
+        SurprisingRows(),
+        WriteReport(tmp_path / "report.html"),
+    ]
+    needing_rows = [
+        CompareWithData(),
+        CrossValidate("Cough", 2),
         EffectOf("Bronchitis", "Cough", resamples=20),
     ]
     while not asked.finished:
-        for inquiry in inquiries[: None if asked.rows else 6]:
+        for inquiry in at_any_time + needing_rows if asked.rows else at_any_time:
             pickle.dumps(pickle.loads(pickle.dumps(inquiry))(asked))
         asked.step()
         alone.step()

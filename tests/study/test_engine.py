@@ -12,7 +12,7 @@ from bandoler_gui import Settings, Study
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.commands import Edit, Withdraw
 from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.example import example_knowledge, example_table
+from bandoler_gui.study.example import CLINIC
 from bandoler_gui.study.messages import (
     Activity,
     Applied,
@@ -62,7 +62,7 @@ def test_the_process_gives_what_a_study_gives(engine):
     engine.send(Transport.TO_END)
     theirs = newest(events_until(engine, is_finished))
 
-    study = Study(example_table(), knowledge=example_knowledge())
+    study = Study(CLINIC.table(), knowledge=CLINIC.knowledge())
     while not study.step():
         pass
     study.apply(withdrawal)
@@ -152,7 +152,7 @@ def test_a_search_can_be_paused_or_cancelled_in_its_middle(request_):
         if request_ is Transport.PAUSE:
             server.requests.put(Transport.PLAY)
             resumed = newest(events_until(server, is_finished))
-            assert resumed.arcs == Study(example_table(), settings).run().arcs
+            assert resumed.arcs == Study(CLINIC.table(), settings).run().arcs
     finally:
         server.stop()
 

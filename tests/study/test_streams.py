@@ -9,7 +9,7 @@ from bandoler_gui.network.sampling import sample
 from tests.oracles import plain_score, plain_table
 from tests.worlds import network_of
 
-every_learner = pytest.mark.parametrize("learner", ["lattice", "hc"])
+both_searches = pytest.mark.parametrize("learner", ["lattice", "hc"])
 
 
 def links(snapshot):
@@ -26,7 +26,7 @@ def write(path, **columns):
     return path
 
 
-@every_learner
+@both_searches
 def test_under_a_budget_structure_uses_the_window_and_probabilities_every_row(learner, monkeypatch):
     monkeypatch.setattr(Settings, "row_bytes", 20_000)
     network = network_of([2, 3, 2], [(0, 2), (1, 2)], seed=5)
@@ -44,7 +44,7 @@ def test_under_a_budget_structure_uses_the_window_and_probabilities_every_row(le
     np.testing.assert_allclose(snapshot.network.tables[0], (seen + 1) / 30_002)
 
 
-@every_learner
+@both_searches
 def test_forgetting_follows_a_changing_world(learner):
     random = np.random.default_rng(0)
     a, b = random.integers(0, 2, (2, 16_000))
@@ -62,7 +62,7 @@ def test_forgetting_follows_a_changing_world(learner):
     assert forgetful.run().history[-1].log_loss < mindful.history[-1].log_loss - 0.1
 
 
-@every_learner
+@both_searches
 @pytest.mark.parametrize("added_later", [False, True])
 def test_later_rows_may_bring_a_state_and_a_column(tmp_path, learner, added_later):
     random = np.random.default_rng(1)

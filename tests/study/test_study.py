@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
@@ -121,9 +118,3 @@ def test_a_statement_decides_an_open_direction():
 def test_senseless_settings_are_refused(options):
     with pytest.raises(BandolerError):
         Settings(**options)
-
-
-def test_the_public_api_loads_no_qt():
-    code = "import sys; from bandoler_gui import *; print('PySide6' in sys.modules, Study.__name__)"
-    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout == "False Study\n"

@@ -37,11 +37,10 @@ def has_confidence(study: "Study") -> bool:
 
 def admitted_rows(study: "Study", names: Sequence[str]) -> Iterator[Block]:
     """The learned rows still in memory that the statements let in, with just these columns."""
-    learning, numbers = study.bench.learning, [number_of(study, name) for name in names]
-    for start, block in learning.intake.kept(learning.schema):
+    numbers = [number_of(study, name) for name in names]
+    for block in study.bench.learning.admitted():
         study.pulse()
-        for part in learning.biases.data.applied(block.columns(learning.columns), start):
-            yield part.columns(numbers)
+        yield block.columns(numbers)
 
 
 def excluded_rows(study: "Study") -> dict[str, Ints]:

@@ -1,14 +1,13 @@
 """Writes the HTML report."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.network.network import Point
+from bandoler_gui.study.inquiries.saving import check_not_an_input
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -31,7 +30,6 @@ class WriteReport:
     def __call__(self, study: "Study") -> Path:
         from bandoler_gui.study.report.page import report_page
 
-        if os.path.realpath(self.path) in map(os.path.realpath, self.tables):
-            raise BandolerError(f"{self.path} is a file that is being read, and would be lost.")
+        check_not_an_input(self.path, self.tables)
         write_atomically(self.path, report_page(study, self.tables, self.positions).encode())
         return self.path

@@ -68,7 +68,7 @@ def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
         turn_of.update(zip(places_of(kept)[found].tolist(), (start + found).tolist(), strict=True))
     turns = np.array([turn_of.get(place, learning.rows) for place in places.tolist()])
     data, numbered = learning.biases.data, block.columns(learning.columns)
-    excluding, picking = (
+    exclusions, preferences = (
         [(rule.sources, _applies(rule, numbered, turns)) for rule in rules]
         for rules in (data.excluded, data.preferred)
     )
@@ -76,7 +76,7 @@ def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
     for row, cells in enumerate(zip(*_texts(block, schema), strict=True)):
         out, first = (
             [text for sources, hit in rules if hit[row] for text in sources]
-            for rules in (excluding, picking)
+            for rules in (exclusions, preferences)
         )
         standing: Standing = "learned" if turns[row] < learning.rows else "to come"
         number = int(places[row]) + 1

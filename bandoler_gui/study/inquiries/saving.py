@@ -56,10 +56,14 @@ def check_table_name(output: Path, inputs: Sequence[Path] = ()) -> None:
         return
     if not output.name.lower().removesuffix(".gz").endswith(_EXTENSIONS):
         raise BandolerError(f"{output}: the extension names no table format. Use .csv or .tsv.")
-    if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise BandolerError(f"{output} is a file that is being read, and would be lost.")
+    check_not_an_input(output, inputs)
     if not output.parent.is_dir():
         raise BandolerError(f"{output} cannot be written: there is no folder {output.parent}.")
+
+
+def check_not_an_input(output: Path, inputs: Sequence[Path]) -> None:
+    if os.path.realpath(output) in map(os.path.realpath, inputs):
+        raise BandolerError(f"{output} is a file that is being read, and would be lost.")
 
 
 def write_table(output: Path, columns: Mapping[str, tuple[Sequence[str], Ints]]) -> None:

@@ -1,4 +1,4 @@
-"""A study as its users see it: in the table's own order, with names."""
+"""Takes a snapshot: the study as its users see it, in the table's own order, with names."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -24,9 +24,7 @@ from bandoler_gui.study.supply import Supply
 _WIDE, _ROWS_A_VARIABLE = 50, 5
 
 
-def snapshot_of(
-    course: Course, supply: Supply, total_rows: int | None, *, finished: bool
-) -> Snapshot:
+def snapshot_of(course: Course, supply: Supply, total_rows: int | None) -> Snapshot:
     learning, notebook, dialogue = course.learning, course.notebook, course.dialogue
     network, arcs = _network(learning, notebook.page.prior, dialogue)
     unused = LEARNERS[course.settings.learner].unused(learning.biases)
@@ -38,7 +36,7 @@ def snapshot_of(
         arcs=arcs,
         rows=learning.rows,
         total_rows=total_rows,
-        finished=finished,
+        finished=course.finished,
         score=learning.score,
         statements=tuple(_report(s, course, unused) for s in notebook.page.knowledge),
         prompts=dialogue.open,
