@@ -65,6 +65,10 @@ class Families:
         product: Floats = np.append(sizes, 1.0)[self.parents].prod(axis=1)
         return product
 
+    def cells(self, sizes: Ints) -> Floats:
+        """How large each family's table is."""
+        return self.configurations(sizes) * sizes[self.children]
+
     def toggled(self, variables: Ints) -> "Families":
         """Each family with its variable added as a parent, or dropped if it is one."""
         last = np.iinfo(np.int64).max

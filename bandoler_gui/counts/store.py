@@ -77,9 +77,14 @@ class Counts:
         return bool(self.absent.max() != NEVER_ABSENT)
 
     @property
+    def blocks(self) -> tuple[Block, ...]:
+        """The retained rows, as they could be appended again."""
+        return tuple(self._rows.blocks(0, self.retained))
+
+    @property
     def window(self) -> Window:
         """The retained rows, and what the store knows of them."""
-        return self.first, self.weight, self.absent, tuple(self._rows.blocks(0, self.retained))
+        return self.first, self.weight, self.absent, self.blocks
 
     @window.setter
     def window(self, window: Window) -> None:
@@ -153,11 +158,14 @@ class Counts:
 
     def add_between(self, families: Families, starts: Ints, stop: int, tables: Tables) -> None:
         """Add the retained rows from `starts[i]` up to `stop` to family i's table."""
-        members, span = (
-            (families.children, families.parents),
-            (starts, self.first, stop - self.first),
-        )
+        members = (families.children, families.parents)
+        span = (starts, self.first, stop - self.first)
         count_families(self._rows.packed, members, span, 1.0, (tables.counts, tables.starts))
+
+    def subtract_until(self, families: Families, stops: Ints, counts: Floats, starts: Ints) -> None:
+        """Take the retained rows before `stops[i]` out of family i's table."""
+        members, span = (families.children, families.parents), (stops, self.first, 0)
+        count_families(self._rows.packed, members, span, -1.0, (counts, starts))
 
     def part(self, start: int, stop: int) -> "Counts":
         """A store of its own for the retained rows from `start` up to `stop`."""
@@ -173,11 +181,6 @@ class Counts:
         """The variables that some retained row from `start` on does not lack."""
         found: Flags = (self._codes(start) != self.absent[:, None]).any(axis=1)
         return found
-
-    def subtract_until(self, families: Families, stops: Ints, counts: Floats, starts: Ints) -> None:
-        """Take the retained rows before `stops[i]` out of family i's table."""
-        members, span = (families.children, families.parents), (stops, self.first, 0)
-        count_families(self._rows.packed, members, span, -1.0, (counts, starts))
 
     def expansions(
         self, bases: Families, most_configurations: Floats, variables: Ints

@@ -45,9 +45,8 @@ class FamilyScores:
     def follow(self, families: Iterable[Family]) -> None:
         """Keep these families' tables, as far as memory allows, to count only new rows for them."""
         if (wanted := sorted(families)) != self._followed:
-            arrays, sizes = Families.of(wanted), self._scorer.counts.sizes
-            needed = 8 * (arrays.configurations(sizes) * sizes[arrays.children]).cumsum()
-            kept = int(np.searchsorted(needed, self._scorer.cache_bytes / 4))
+            arrays = Families.of(wanted)
+            kept = self._scorer.keepable(arrays.cells(self._scorer.counts.sizes))
             self._followed, self._arrays = wanted[:kept], arrays[:kept]
 
     def _catch_up(self) -> None:

@@ -54,7 +54,7 @@ class Map(Learner):
         self._rows *= bookmark.fading()
         past, new = self._prior(), counts.part(bookmark.row, counts.stop)
         both = Counts(counts.sizes.tolist())
-        for block in (*past.sampled.window[-1], *new.window[-1]):
+        for block in (*past.sampled.blocks, *new.blocks):
             both.append(block)
         both.absent = counts.absent
         scorer = self._scorer.using(counts=both)

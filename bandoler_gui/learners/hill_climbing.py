@@ -8,6 +8,7 @@ from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.learners.arc_moves import REVERSE, arc_gains, plan_moves, rules_of
 from bandoler_gui.learners.beam import beam_search
+from bandoler_gui.learners.family_scores import toggled
 from bandoler_gui.learners.feasible import feasible_dag, first_network
 from bandoler_gui.learners.learner import Learner, Seed
 from bandoler_gui.learners.schedule import Schedule
@@ -98,7 +99,7 @@ class HillClimbing(Learner):
         made = {}
         for kind, parent, child in moves.tolist():
             for owner, other in ((child, parent), (parent, child))[: 1 + (kind == REVERSE)]:
-                family = (owner, tuple(sorted(set(parents[owner]) ^ {other})))
+                family = toggled((owner, parents[owner]), other)
                 made[family] = self._scores[owner] + self._gains[owner, other]
         return made
 
@@ -110,9 +111,9 @@ class HillClimbing(Learner):
         np.put_along_axis(followed, best, True, axis=1)
         for parent, child in self._dag.arcs:
             followed[child, parent] = followed[parent, child] = True
-        children, toggled = np.nonzero(followed & np.isfinite(gains))
+        children, others = np.nonzero(followed & np.isfinite(gains))
         current = Families.of(self._dag.families)
-        scores = self._scorer.rescore(self._running, current + current[children].toggled(toggled))
+        scores = self._scorer.rescore(self._running, current + current[children].toggled(others))
         self._scores = scores[: len(current)]
         gains[:] = -np.inf
-        gains[children, toggled] = scores[len(current) :] - self._scores[children]
+        gains[children, others] = scores[len(current) :] - self._scores[children]

@@ -54,10 +54,10 @@ class ParentSets:
     def catch_up(self, alive: Ints) -> None:
         """Score the sets at these indices on the rows so far, and let the others go."""
         families = self.families[alive]
-        cells = self._cells(families)
+        cells = families.cells(self._scorer.counts.sizes)
         # Past the budget the largest tables are counted afresh each time instead of being kept.
         smallest = cells.argsort(kind="stable")
-        kept = int(np.searchsorted(8 * cells[smallest].cumsum(), self._scorer.cache_bytes / 4))
+        kept = self._scorer.keepable(cells[smallest])
         self.families = families[smallest] if kept < len(families) else families
         self.scores = self._scorer.rescore(self._running, self.families[:kept])
         if kept < len(families):
@@ -81,7 +81,8 @@ class ParentSets:
         fresh = [family for family in dict.fromkeys(wanted) if family not in self._expanded]
         self._expanded.update(fresh)
         bases = Families.of(fresh)
-        bases = bases[permitted(bases, space) & (self._cells(bases) <= self._largest(space))]
+        fits = bases.cells(self._scorer.counts.sizes) <= self._largest(space)
+        bases = bases[permitted(bases, space) & fits]
         batch = max(1, _BATCH_CELLS // space.size)
         for start in range(0, len(bases), batch):
             self._expand(bases[start : start + batch], space)
@@ -112,7 +113,3 @@ class ParentSets:
     def _largest(self, space: ModelSpace) -> float:
         # A required link must be tried in both directions, however few the rows.
         return MAX_CELLS if space.open_links else self._scorer.most_cells
-
-    def _cells(self, families: Families) -> Floats:
-        sizes = self._scorer.counts.sizes
-        return families.configurations(sizes) * sizes[families.children]

@@ -64,7 +64,7 @@ class Scorer:
     @property
     def most_cells(self) -> float:
         """The largest table that a search should propose now."""
-        return most_cells((self.counts.weight + self.imagination.rows) / self._score.ROWS_A_CELL)
+        return most_cells(self.rows / self._score.ROWS_A_CELL)
 
     @property
     def rows(self) -> float:
@@ -106,9 +106,8 @@ class Scorer:
 
     def score(self, families: Families) -> Floats:
         """Count the families afresh and score them."""
-        counts = self.counts
-        cells = families.configurations(counts.sizes) * counts.sizes[families.children]
-        imagined = self._imagined
+        counts, imagined = self.counts, self._imagined
+        cells = families.cells(counts.sizes)
         self._tally.calls += len(families)
 
         def job(part: slice) -> Floats:
@@ -135,6 +134,10 @@ class Scorer:
         scores = self.score(Families.of([family for pair in changed for family in pair]))
         return float(scores[1::2].sum() - scores[::2].sum())
 
+    def keepable(self, cells: Floats) -> int:
+        """How many tables of these sizes, from the first, a learner has the memory to keep."""
+        return int(np.searchsorted(8 * cells.cumsum(), self.cache_bytes / 4))
+
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
         return self.score_tables(families, running.of(families, self.pulse))
@@ -158,8 +161,8 @@ class Scorer:
         result: Floats = self._remembered(bases, scores - own) + own[:, None] + around[:, :-1]
         # A believed arc may pay where the rows alone could not.
         base, toggled = np.nonzero(np.isinf(result) & (around[:, :-1] > 0))
-        hopeful, sizes = families[base].toggled(toggled), self.counts.sizes
-        fits = hopeful.configurations(sizes) * sizes[hopeful.children] <= self.most_cells
+        hopeful = families[base].toggled(toggled)
+        fits = hopeful.cells(self.counts.sizes) <= self.most_cells
         result[base[fits], toggled[fits]] = self.score(hopeful[fits])
         return result
 
@@ -218,9 +221,8 @@ class Scorer:
                 variables = np.arange(piece, len(sizes), pieces)
                 tables, base, toggled = counts.expansions(bases[part], most[part], variables)
                 if imagined is not None:
-                    tables.counts[:] += imagined.expansions(bases[part], most[part], variables)[
-                        0
-                    ].counts
+                    extra, _, _ = imagined.expansions(bases[part], most[part], variables)
+                    tables.counts[:] += extra.counts
                 members = partial(_toggled_members, bases[part], base, toggled)
                 result[part][base, toggled] = self._of(tables, context, members)
 
