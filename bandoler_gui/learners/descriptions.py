@@ -45,124 +45,93 @@ class Description:
 
 _MOST = 1_000_000
 _FAINTEST = 1e-300
-_EXPANSIONS = Parameter(
-    "expansions",
-    "Networks tried for each number of arcs; more is slower and better",
-    100,
-    1,
-    _MOST,
-    True,
-)
+
+
+def _count(name: str, meaning: str, default: int, least: int = 1, most: int = _MOST) -> Parameter:
+    return Parameter(name, meaning, default, least, most, whole=True)
+
+
+def _share(name: str, meaning: str, default: float) -> Parameter:
+    return Parameter(name, meaning, default, _FAINTEST, 1)
 
 
 def _toco_and_rss(n_toco: int) -> tuple[Parameter, ...]:
     return (
-        Parameter(
-            "nTOCO",
-            "Places that a step may shift before the network is revised",
-            n_toco,
-            0,
-            _MOST,
-            True,
+        _count(
+            "nTOCO", "Places that a step may shift before the network is revised", n_toco, least=0
         ),
-        Parameter(
-            "nRSS", "Changes tried for each variable while the network stands", 2, 1, _MOST, True
-        ),
-        Parameter(
-            "k", "Further changes tried for each variable in a revision", 100, 0, _MOST, True
-        ),
+        _count("nRSS", "Changes tried for each variable while the network stands", 2),
+        _count("k", "Further changes tried for each variable in a revision", 100, least=0),
     )
 
+
+_EXPANSIONS = _count(
+    "expansions", "Networks tried for each number of arcs; more is slower and better", 100
+)
 
 DESCRIPTIONS: Mapping[str, Description] = {
     "lattice": Description("Searches orders of the variables; the most accurate"),
     "hc": Description("Hill climbing that adds, deletes and reverses arcs"),
-    "chow-liu": Description("The tree of greatest mutual information", (), "mutual information"),
+    "chow-liu": Description(
+        "The tree of greatest mutual information", own_score="mutual information"
+    ),
     "kutato": Description(
         "Least entropy under an order",
         (
             Parameter("alpha", "Stop once the entropy is down to so many nats a row", 0, 0, _MOST),
-            Parameter(
-                "significance", "The level of the test that each arc must pass", 0.001, _FAINTEST, 1
-            ),
+            _share("significance", "The level of the test that each arc must pass", 0.001),
         ),
-        "entropy",
+        own_score="entropy",
     ),
     "k2": Description(
         "Cooper and Herskovits's greedy parents under an order",
-        (Parameter("u", "The most parents that a variable may have", 8, 0, 16, True),),
-        "k2",
+        (_count("u", "The most parents that a variable may have", 8, least=0, most=16),),
+        own_score="k2",
     ),
     "lam-bacchus": Description(
         "Best-first search for the shortest description",
         (
             _EXPANSIONS,
-            Parameter("connected", "1 prefers connected networks; 0 takes any", 1, 0, 1, True),
+            _count("connected", "1 prefers connected networks; 0 takes any", 1, least=0, most=1),
         ),
-        "mdl",
+        own_score="mdl",
     ),
     "refine": Description(
         "Refines a network with new rows, which may lack some variables",
         (
             _EXPANSIONS,
-            Parameter(
-                "substitutions",
-                "Steps in the search for the parts to replace",
-                1000,
-                1,
-                _MOST,
-                True,
-            ),
+            _count("substitutions", "Steps in the search for the parts to replace", 1000),
         ),
-        "mdl",
+        own_score="mdl",
     ),
     "buntine": Description(
         "Lattices of parent sets under an order; gives alternatives",
         (
-            Parameter(
-                "E", "Parent sets within this factor of the best are alive", 0.01, _FAINTEST, 1
-            ),
-            Parameter("F", "Those within this factor are extended", 0.001, _FAINTEST, 1),
-            Parameter("G", "Those below this factor are dead for good", 1e-9, _FAINTEST, 1),
-            Parameter(
-                "hysteresis",
-                "A set leaves a list only at this factor below E or F",
-                0.1,
-                _FAINTEST,
-                1,
-            ),
+            _share("E", "Parent sets within this factor of the best are alive", 0.01),
+            _share("F", "Those within this factor are extended", 0.001),
+            _share("G", "Those below this factor are dead for good", 1e-9),
+            _share("hysteresis", "A set leaves a list only at this factor below E or F", 0.1),
             Parameter(
                 "growth", "A full update when the rows have grown by this factor", 1.1, 1, _MOST
             ),
-            Parameter(
-                "expansions",
-                "The most sets of a variable extended in one update",
-                30,
-                1,
-                _MOST,
-                True,
-            ),
+            _count("expansions", "The most sets of a variable extended in one update", 30),
         ),
-        "k2",
+        own_score="k2",
         rising=("G", "F", "E"),
     ),
     "fg-naive": Description("Hill climbing from scratch at each chunk"),
     "fg-map": Description(
         "Keeps one network in place of the past rows",
-        (
-            Parameter(
-                "max_rows", "The most rows that the network stands for", 100_000, 1, 100_000, True
-            ),
-        ),
+        (_count("max_rows", "The most rows that the network stands for", 100_000, most=100_000),),
         reads_once=True,
     ),
     "fg-frontier": Description(
         "Keeps only the counts that its neighbours need",
         (
-            Parameter("k", "Rows between two decisions", 400, 1, _MOST, True),
-            Parameter("beam", "How many networks are kept", 1, 1, 100, True),
+            _count("k", "Rows between two decisions", 400),
+            _count("beam", "How many networks are kept", 1, most=100),
         ),
-        "mdl averaged over each family's rows",
+        own_score="mdl averaged over each family's rows",
         reads_once=True,
     ),
     "b": Description("Hill climbing that only adds arcs, from scratch at each chunk"),
