@@ -1,6 +1,7 @@
 """Why some sound statements cannot hold at once, in plain words."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from math import prod
 
 import numpy as np
@@ -12,19 +13,18 @@ from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.score_compiler import claims_by_pair, log_odds
 from bandoler_gui.knowledge.space_compiler import compile_space
 from bandoler_gui.knowledge.statements import Group, ModelClass, Statement, Tune
+from bandoler_gui.phrases import counted
 
 
 def obstacle(knowledge: Sequence[Statement], scope: Scope) -> str | None:
     """What follows "they clash, because"; or None if some network obeys them all."""
     space = compile_space(knowledge, scope)
-    for reasons in (
+    reasons = chain(
         _disagreements(knowledge, scope),
         _plain_conflicts(space, scope.names),
         _lack_of_witness(space, scope),
-    ):
-        if (reason := next(reasons, None)) is not None:
-            return reason
-    return None
+    )
+    return next(reasons, None)
 
 
 def _disagreements(knowledge: Sequence[Statement], scope: Scope) -> Iterator[str]:
@@ -63,9 +63,10 @@ def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
             yield f"a hidden cause would link {names[a]} and {names[b]}, which is forbidden"
     for a, b in sorted(space.fixed_arcs):
         if space.banned[a, b]:
-            what = f"an arc from {names[a]} to" if (a, b) in space.required else "a link between"
-            what += "" if (a, b) in space.required else f" {names[a]} and"
-            yield f"{what} {names[b]} is both required and forbidden"
+            what = (
+                "an arc from {} to {}" if (a, b) in space.required else "a link between {} and {}"
+            )
+            yield f"{what.format(names[a], names[b])} is both required and forbidden"
     for variable in np.flatnonzero(space.causes.diagonal()).tolist():
         yield f"they make a cycle, in which {names[variable]} would cause itself"
     for a, b in np.argwhere(space.causes & space.barred):
@@ -75,7 +76,7 @@ def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
         yield f"{names[variable]} would have to come before itself"
     for child, parents in enumerate(space.required_parents):
         if len(parents) > (limit := space.parent_limits[child]):
-            count = f"{len(parents)} parent{'s' * (len(parents) > 1)}"
+            count = counted(len(parents), "parent")
             yield f"{names[child]} would have {count}, and the limit is {limit}"
 
 

@@ -56,11 +56,6 @@ class Scope:
             for index in range(len(order.tiers))
         )
 
-    def mentioned(self, statement: Statement) -> tuple[str, ...]:
-        """The variables that a sound statement speaks of."""
-        numbers = self.numbers(terms_in(statement), left_out_too=True)
-        return tuple(self.names[number] for number in numbers)
-
     def _names(self, term: Term, within: tuple[str, ...] = ()) -> list[str]:
         match term:
             case said.Wildcard(parts):

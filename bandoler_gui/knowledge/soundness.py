@@ -25,6 +25,7 @@ DIAL_RANGES: dict[Dial, tuple[float, float]] = {
     Dial.MOVE_STEP: (1, 100_000),
     Dial.KICK_STEP: (1, 1000),
 }
+_NEED_NO_VARIABLE = (said.Exclude, said.Prefer, said.ModelClass, said.Without, said.Tune)
 
 
 def check_statement(statement: Statement, scope: Scope) -> None:
@@ -87,7 +88,7 @@ def _check_form(statement: Statement) -> None:
 def _check_names(statement: Statement, scope: Scope) -> None:
     terms = terms_in(statement)
     scope.numbers(terms, left_out_too=isinstance(statement, said.Ignore))
-    if not (terms or isinstance(statement, said.Exclude | said.Prefer | _SETTINGS)):
+    if not (terms or isinstance(statement, _NEED_NO_VARIABLE)):
         raise BandolerError("names no variable.")
     match statement:
         case said.Require() | said.Forbid() | said.Believe() | said.HiddenCause():
@@ -109,9 +110,6 @@ def _check_names(statement: Statement, scope: Scope) -> None:
             compile_filter([statement], scope)
         case said.Intervention(column):
             _check_intervention(column, scope)
-
-
-_SETTINGS = said.ModelClass | said.Without | said.Tune
 
 
 def _check_range(what: str, value: float, least: float, most: float) -> None:
