@@ -17,10 +17,8 @@ def test_lattice_recovers_alarm_from_chunks_without_flicker(seed):
     table = Table.from_codes(
         [alarm.variables[i] for i in order], sample(alarm, 20_000, seed)[order]
     )
-    study, shown = (
-        Study(table, Settings("lattice", "bic", chunk=500, seed=seed, dialogue=False)),
-        [],
-    )
+    study = Study(table, Settings("lattice", "bic", chunk=500, seed=seed, dialogue=False))
+    shown = []
     while not study.finished:
         study.step()
         shown.append(set(study.snapshot().network.arcs))

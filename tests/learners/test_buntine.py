@@ -18,10 +18,8 @@ FAINT = 1e-300
 
 def test_the_quick_update_is_equation_32_and_equals_a_recount():
     table = table_of(NETWORK, 400)
-    codes, bare = (
-        table.block.codes,
-        Bare("buntine", table, order=range(6), E=1e-6, F=1e-6, growth=99),
-    )
+    codes = table.block.codes
+    bare = Bare("buntine", table, order=range(6), E=1e-6, F=1e-6, growth=99)
     bare.take(150)
     before, calls = bare.learner.combined.posteriors, bare.scorer.calls
     bare.take(250)

@@ -11,6 +11,7 @@ from bandoler_gui.cli.parameters import entrants_of
 from bandoler_gui.learners.learner import CannotHonourError
 from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.study.outcomes import Entrant
+from tests.learners.files import write_csv
 from tests.worlds import random_network, table_of
 
 TABLE = table_of(random_network(6, 1, density=0.8), 600)
@@ -18,8 +19,7 @@ TABLE = table_of(random_network(6, 1, density=0.8), 600)
 
 @pytest.fixture
 def run(tmp_path):
-    lines = [TABLE.schema.names, *([f"s{state}" for state in row] for row in TABLE.block.codes.T)]
-    (path := tmp_path / "rows.csv").write_text("".join(",".join(line) + "\n" for line in lines))
+    path = write_csv(tmp_path / "rows.csv", TABLE, range(6))
 
     def run(command, *options):
         return (

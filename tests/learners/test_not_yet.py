@@ -34,10 +34,8 @@ def test_odd_rows_wait_as_far_as_there_is_room_and_are_learned_in_the_end(room, 
 
 def test_waiting_rows_are_learned_once_the_network_has_come_to_expect_them():
     table = copies(np.arange(300, 1000))
-    study, waiting = (
-        Study(table, Settings("hc", chunk=100, in_order=True, dialogue=False, not_yet=50)),
-        [],
-    )
+    study = Study(table, Settings("hc", chunk=100, in_order=True, dialogue=False, not_yet=50))
+    waiting = []
     for chunk in range(1, 10):
         study.step()
         waiting.append(100 * chunk - study.rows)

@@ -11,6 +11,7 @@ from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.learners.refine import best_substitution, edits, marked_units
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.study.commands import SetLearner
+from tests.learners.files import write_csv
 from tests.worlds import network_of, random_network, table_of
 
 
@@ -57,26 +58,17 @@ def test_the_best_first_substitution_is_the_best_that_never_makes_a_cycle(seed):
     assert length(found) == pytest.approx(best)
 
 
-def write(path, table, columns):
-    lines = [
-        [f"v{v}" for v in columns],
-        *([f"s{s}" for s in r] for r in table.block.codes[columns].T),
-    ]
-    path.write_text("".join(",".join(line) + "\n" for line in lines))
-    return path
-
-
 def test_new_rows_with_some_variables_change_only_the_families_that_they_cover(tmp_path):
     def links(study):
         return {"".join(sorted(arc)).replace("v", "") for arc in study.run().network.arcs}
 
     old = table_of(network_of([3] * 5, [(0, 1), (2, 3), (4, 3)], seed=1), 3000)
     new = table_of(network_of([3] * 5, [(0, 2)], seed=1), 1500)
-    study = Study(write(tmp_path / "old.csv", old, [0, 1, 2, 3, 4]))
+    study = Study(write_csv(tmp_path / "old.csv", old, [0, 1, 2, 3, 4]))
     assert links(study) == {"01", "23", "34"}
     study.apply(SetLearner("refine", {"expansions": 10}))
     assert links(study) == {"01", "23", "34"}
-    study.add_rows(write(tmp_path / "new.csv", new, [0, 1, 2, 3]))
+    study.add_rows(write_csv(tmp_path / "new.csv", new, [0, 1, 2, 3]))
     # The new rows deny 2 -> 3 too, but they lack its other parent and so cannot judge that family.
     assert links(study) == {"02", "23", "34"}
 
