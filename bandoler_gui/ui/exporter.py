@@ -1,6 +1,6 @@
 """Writes the newest snapshot to files, in the window's process so that a crash cannot stop it."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from bandoler_gui.phrases import listed
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.render import PICTURE_KINDS, Picture
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.file_dialogs import ask_to_write_as
+from bandoler_gui.ui.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy
@@ -56,7 +56,7 @@ class Exporter:
             self._window,
             f"Export the {what}",
             kinds,
-            suggested_stem(self._study, kinds),
+            suggested_stem(self._study.home, kinds),
             lambda path: self._write(what, write, path),
         )
 
@@ -85,10 +85,3 @@ class Exporter:
         if snapshot.has_table and not snapshot.finished:
             text += f"\nIt rests on {progress_text(snapshot)}."
         self._notice.tell(text, notes)
-
-
-def suggested_stem(study: RemoteStudy, endings: Container[str]) -> Path:
-    """Named after the project or the table, so that no ending gives the open file itself."""
-    source = study.home
-    is_taken = source.suffix.lower() in endings
-    return source.with_name(source.stem + "-network" * is_taken)

@@ -1,6 +1,6 @@
 """Asks for files without stopping the window's event loop."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -33,10 +33,10 @@ def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], 
     dialog.open()
 
 
-def ask_to_write(
-    parent: QWidget, title: str, kind: str, suggestion: Path, then: Callable[[Path], None]
-) -> None:
-    ask_to_write_as(parent, title, {suggestion.suffix: kind}, suggestion.with_suffix(""), then)
+def suggested_stem(source: Path, endings: Container[str] = ()) -> Path:
+    """Named after the open file, but so that none of the endings gives that file itself."""
+    is_taken = source.suffix.lower() in endings
+    return source.with_name(source.stem + "-network" * is_taken)
 
 
 def ask_to_write_as(

@@ -11,8 +11,7 @@ from bandoler_gui.knowledge.statements import meaning
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.standing import starting_now
-from bandoler_gui.ui.exporter import suggested_stem
-from bandoler_gui.ui.file_dialogs import KNOWLEDGE, ask_to_read, ask_to_write_as
+from bandoler_gui.ui.file_dialogs import KNOWLEDGE, ask_to_read, ask_to_write_as, suggested_stem
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
 
@@ -61,5 +60,5 @@ class KnowledgeFiles:
             if not notes:
                 then()
 
-        stem = suggested_stem(self._study, KNOWLEDGE_ENDINGS)
+        stem = suggested_stem(self._study.home, KNOWLEDGE_ENDINGS)
         ask_to_write_as(self._window, "Export the knowledge", KNOWLEDGE_ENDINGS, stem, write)

@@ -73,8 +73,8 @@ class Opener:
     def choose_import(self) -> None:
         """Read the open table in another way, with the statements in force."""
         study = self._study
-        if (snapshot := study.snapshot) and self._has_tables():
-            request = replace(study.source, settings=snapshot.settings, knowledge=study.knowledge)
+        if (snapshot := study.snapshot) and self._check_tables():
+            request = self._starting_again(snapshot.settings)
 
             def reread(chosen: Open) -> None:
                 # Accepting what is in force must not cost the rows learned.
@@ -103,12 +103,6 @@ class Opener:
             return
         self._project.before_losing(lambda: self._study.open_example(request))
 
-    def reopen(self, settings: Settings) -> None:
-        """Start again from the first row, with the statements in force."""
-        study = self._study
-        if self._has_tables():
-            study.send(replace(study.source, settings=settings, knowledge=study.knowledge))
-
     def close(self) -> None:
         self._project.before_losing(self._study.close)
 
@@ -126,14 +120,18 @@ class Opener:
         if snapshot is None or not self._study.editable:
             return
         settings = replace(settings, importing=snapshot.settings.importing)
-        commands = commands_between(snapshot.settings, settings)
-        if commands is None:
-            self.reopen(settings)
-        for command in commands or ():
-            self._study.send(command)
+        if (commands := commands_between(snapshot.settings, settings)) is not None:
+            for command in commands:
+                self._study.send(command)
+        elif self._check_tables():
+            self._study.send(self._starting_again(settings))
 
-    def _has_tables(self) -> bool:
-        """A project goes on without its tables, but cannot start again without them."""
+    def _starting_again(self, settings: Settings) -> Open:
+        """The request to go back to the first row, with the statements in force."""
+        return replace(self._study.source, settings=settings, knowledge=self._study.knowledge)
+
+    def _check_tables(self) -> bool:
+        """Warns if they are gone: a project goes on without them, but cannot start again."""
         study = self._study
         gone = [str(path) for path in study.source.paths if not os.path.lexists(path)]
         if study.knows_source and not gone:
@@ -196,7 +194,7 @@ class Opener:
         if path is not None:
             self.open_files(path)
 
-    def _play_example(self, request: Open) -> None:
+    def _play_example(self) -> None:
         if self._study.is_example and not self._study.continues:
             self._study.send(Transport.PLAY)
 

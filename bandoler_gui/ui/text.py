@@ -19,6 +19,12 @@ def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
     return result
 
 
+def show_text(target: QLabel, text: str) -> None:
+    """The label takes no room while it has nothing to say."""
+    target.setText(text)
+    target.setVisible(bool(text))
+
+
 def rich(text: str) -> str:
     """For tooltips and plot labels, which are always read as HTML."""
     return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"

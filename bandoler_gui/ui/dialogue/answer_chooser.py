@@ -12,7 +12,7 @@ from bandoler_gui.study.commands import Settle
 from bandoler_gui.study.previewing import Preview, PreviewOf
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import caption, label, rich
+from bandoler_gui.ui.text import caption, label, rich, show_text
 from bandoler_gui.ui.widgets import button, column, row
 
 
@@ -61,8 +61,7 @@ class AnswerChooser(QWidget):
         answer, study = self._answers.get(self._kind), self._study
         self.give.setEnabled(answer is not None and study.editable)
         self.explanation.setText(_explained(answer) if answer else "Choose one to see its effect.")
-        self.warning.setText(answer.warning if answer else "")
-        self.warning.setVisible(bool(self.warning.text()))
+        show_text(self.warning, answer.warning if answer else "")
         self.outcome.setVisible(answer is not None)
         if answer is None or study.snapshot is None or not study.editable:
             return

@@ -13,14 +13,14 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.import_file import read_import_options, write_import_options
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write
+from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
 from bandoler_gui.ui.importing.column_form import ColumnForm
 from bandoler_gui.ui.importing.fields import Line, side_button
 from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import Preview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
-from bandoler_gui.ui.text import label
+from bandoler_gui.ui.text import label, show_text
 from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look
 
 _ROOMY = QSize(1180, 740)
@@ -97,10 +97,10 @@ class ImportDialog(QDialog):
         try:
             self._options = options()
         except BandolerError as error:
-            self._show_error(str(error))
+            show_text(self.error, str(error))
             return
         self._remote.ask(self._options)
-        self._show_error("")
+        show_text(self.error, "")
         self._show_choices()
 
     def _take(self, preview: Preview) -> None:
@@ -108,7 +108,7 @@ class ImportDialog(QDialog):
         self.grid.show_preview(preview, self._options)
         self.notes.setPlainText("\n".join(f"• {note}" for note in preview.notes))
         self.notes.setVisible(bool(preview.notes))
-        self._show_error(preview.error)
+        show_text(self.error, preview.error)
         self._show_choices()
 
     def _show_choices(self) -> None:
@@ -127,10 +127,6 @@ class ImportDialog(QDialog):
         self.column_form.setVisible(shown is not None)
         if shown:
             self.column_form.show_column(shown, self._options)
-
-    def _show_error(self, message: str) -> None:
-        self.error.setText(message)
-        self.error.setVisible(bool(message))
 
     def _fitting(self, options: ImportOptions) -> ImportOptions:
         """Without the choices for columns that another sheet or header had."""
@@ -151,9 +147,9 @@ class ImportDialog(QDialog):
             try:
                 write_import_options(self._fitting(self.preview.choices or self._options), path)
             except BandolerError as error:
-                self._show_error(str(error))
+                show_text(self.error, str(error))
             else:
                 self.status.setText(f"Saved to {path.name}")
 
-        suggestion = self._paths[0].with_name(f"{self._paths[0].stem}-import.json")
-        ask_to_write(self, "Save import choices", "Import choices", suggestion, save)
+        stem = self._paths[0].with_name(f"{self._paths[0].stem}-import")
+        ask_to_write_as(self, "Save import choices", {".json": "Import choices"}, stem, save)

@@ -44,12 +44,11 @@ class HistogramView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._histogram is None:
             return
-        painter = QPainter(self)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setFont(font(11))
-        self._draw_bars(painter, self._histogram)
-        self._draw_cuts(painter)
-        painter.end()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setFont(font(11))
+            self._draw_bars(painter, self._histogram)
+            self._draw_cuts(painter)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         near = self._cut_near(event)

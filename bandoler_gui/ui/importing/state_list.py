@@ -105,14 +105,14 @@ class StateList(QWidget):
             if item and (name := item.text(_NAME).strip()) != state.name:
                 item.setText(_NAME, name or state.name)
                 if name:
-                    self._call([place], name)
+                    self._give_name([place], name)
                 return
 
     def _merge(self) -> None:
-        self._call(self._selected, " or ".join(self._states[at].name for at in self._selected))
+        self._give_name(self._selected, " or ".join(self._states[at].name for at in self._selected))
 
-    def _call(self, places: Sequence[int], name: str) -> None:
-        """Gives these states one name, in the place of the first."""
+    def _give_name(self, places: Sequence[int], name: str) -> None:
+        """Several states become one, in the place of the first."""
         old = [self._states[place] for place in places]
         names = {state.name for state in old}
         renames = {text: name if to in names else to for text, to in self._options.renames.items()}

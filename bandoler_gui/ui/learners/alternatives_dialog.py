@@ -11,7 +11,7 @@ from bandoler_gui.study.messages import Request
 from bandoler_gui.study.outcomes import NamedArcs
 from bandoler_gui.study.snapshot import Alternatives, Snapshot
 from bandoler_gui.ui.learners.figure_table import FigureTable
-from bandoler_gui.ui.text import label
+from bandoler_gui.ui.text import label, percent
 from bandoler_gui.ui.widgets import button, column, row
 
 _MEANING = (
@@ -94,10 +94,8 @@ class AlternativesDialog(QDialog):
 
 
 def _percent(share: float) -> str:
-    """Rounding never makes an arc look certain, or impossible."""
-    if 0.9995 <= share < 1 - 1e-9:
-        return "> 99.9%"
-    return "< 0.1%" if share < 0.0005 else f"{share:.1%}"
+    """An arc that every alternative has may add up to a hair under 1."""
+    return percent(1.0 if share > 1 - 1e-9 else share)
 
 
 def _changes(drawn: NamedArcs, arcs: NamedArcs) -> str:

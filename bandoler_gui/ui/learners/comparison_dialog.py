@@ -20,7 +20,7 @@ from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, MOST_HELD_OUT
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
 from bandoler_gui.ui.learners.comparison_results import ComparisonResults
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.text import label
+from bandoler_gui.ui.text import label, show_text
 from bandoler_gui.ui.widgets import button, column, row
 
 # Quick ones, of different kinds.
@@ -103,11 +103,7 @@ class ComparisonDialog(QDialog):
         self.start.setEnabled(bool(self._ticked) and not (problem or is_running))
         self.stop.setEnabled(is_running)
         self.use.setEnabled(self.results.chosen is not None and not is_running)
-        self._complain(problem)
-
-    def _complain(self, problem: str) -> None:
-        self.error.setText(problem)
-        self.error.setVisible(bool(problem))
+        show_text(self.error, problem)
 
     def _compare(self) -> None:
         entrants = tuple(map(self.pages.entrant, self._ticked))
@@ -126,7 +122,7 @@ class ComparisonDialog(QDialog):
         self.status.clear()
         self._enable()
         if problem:
-            self._complain(problem)
+            show_text(self.error, problem)
 
     def _switch(self) -> None:
         if (outcome := self.results.chosen) is not None:

@@ -147,6 +147,5 @@ class _EntryDelegate(QStyledItemDelegate):
         metrics = self._view.fontMetrics()
         if entry.sign:
             return text, metrics.boundingRect(0, 0, self._width(entry), 0, _WRAP, text).height()
-        return metrics.elidedText(
-            text, Qt.TextElideMode.ElideRight, self._width(entry)
-        ), metrics.height()
+        elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self._width(entry))
+        return elided, metrics.height()

@@ -13,6 +13,8 @@ from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, button, row, set_look
 
+_INVITATION = "Drag from one variable to another to require an arc, or to empty space to move it."
+
 
 @dataclass(frozen=True)
 class _Situation:
@@ -67,9 +69,6 @@ class StatusStrip(Panel):
         size = f"{counted(len(snapshot.network.variables), 'variable')}, "
         size += counted(len(snapshot.arcs), "arc")
         busy = f"{study.activity.busy}…" if study.activity.busy else ""
-        invite = (
-            "Drag from one variable to another to require an arc, or to empty space to move it."
-        )
         if study.is_opening:
             return _Situation(
                 "Restarting" if study.lost else "Opening", busy, "Cancel", study.cancel_opening
@@ -98,6 +97,6 @@ class StatusStrip(Panel):
                 export,
             )
         if snapshot.rows:
-            return _Situation("Paused", busy or invite, "Go on learning", learn)
+            return _Situation("Paused", busy or _INVITATION, "Go on learning", learn)
         advice = "Check the variables and state what you know, now or later."
         return _Situation("Ready", busy or advice, "Start learning", learn)

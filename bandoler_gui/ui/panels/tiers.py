@@ -15,7 +15,7 @@ from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
 from bandoler_gui.ui.stating.desk import Desk
 from bandoler_gui.ui.stating.orders import moved, says_something, spelled_out
 from bandoler_gui.ui.stating.picker import term_text
-from bandoler_gui.ui.text import label
+from bandoler_gui.ui.text import label, show_text
 from bandoler_gui.ui.widgets import Panel, column, scrolling
 
 
@@ -45,13 +45,13 @@ class TiersPanel(Panel):
             lambda point: area.ensureVisible(point.x(), point.y(), 0, 24)
         )
         self._choice.activated.connect(self._follow)
-        study.replaced.connect(self._start)
+        study.replaced.connect(self._drop_draft)
         study.changed.connect(self._follow)
 
     def _order(self) -> Order:
         return self._orders[self._choice.currentIndex()] if self._orders else self._draft
 
-    def _start(self) -> None:
+    def _drop_draft(self) -> None:
         self._draft = Order(())
 
     def _follow(self) -> None:
@@ -67,7 +67,7 @@ class TiersPanel(Panel):
             self._choice.addItems([f"Order {n + 1} of {len(orders)}" for n in range(len(orders))])
             self._choice.setCurrentIndex(fresh[0] if fresh else 0)
             if orders:
-                self._start()
+                self._drop_draft()
         self._choice.setVisible(len(orders) > 1)
         self.board.setEnabled(self._study.editable)
         scope = Scope(snapshot.knowledge, snapshot.schema)
@@ -75,12 +75,11 @@ class TiersPanel(Panel):
             members = scope.tiers(self._order())
         except BandolerError:
             # The draft used a group that is gone.
-            self._start()
+            self._drop_draft()
             members = ()
         order = self._order()
         idle = not order.holds_at(snapshot.rows)
-        self._standing.setText(f"Not in force now: {describe(order)}." if idle else "")
-        self._standing.setVisible(idle)
+        show_text(self._standing, f"Not in force now: {describe(order)}." if idle else "")
         tiers = tuple(
             Tier(
                 tuple(scope.names[variable] for variable in tier),

@@ -10,11 +10,10 @@ from PySide6.QtWidgets import QMessageBox, QWidget
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.messages import PROJECT_EXTENSION, Open, Save, is_project_file
+from bandoler_gui.study.messages import PROJECT_EXTENSION, Save, is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.exporter import suggested_stem
-from bandoler_gui.ui.file_dialogs import ask_to_write_as
+from bandoler_gui.ui.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.projects.layout import Layout
@@ -69,9 +68,9 @@ class Project(QObject):
     @property
     def name(self) -> str:
         study = self._study
-        return (
-            study.project.name if study.project else study.snapshot.title if study.snapshot else ""
-        )
+        if study.project:
+            return study.project.name
+        return study.snapshot.title if study.snapshot else ""
 
     @property
     def work(self) -> Work | None:
@@ -109,7 +108,7 @@ class Project(QObject):
             self._write(self._study.project, then)
 
     def save_as(self, then: _Then = lambda: None) -> None:
-        kinds, stem = {PROJECT_EXTENSION: "BANDOLER project"}, suggested_stem(self._study, ())
+        kinds, stem = {PROJECT_EXTENSION: "BANDOLER project"}, suggested_stem(self._study.home)
 
         def chosen(path: Path) -> None:
             if is_project_file(path):
@@ -157,7 +156,7 @@ class Project(QObject):
     def _stop_waiting(self) -> None:
         self.is_saving = False
 
-    def _start(self, request: Open) -> None:
+    def _start(self) -> None:
         if self._study.continues:
             return
         self._safe = work = self.work
