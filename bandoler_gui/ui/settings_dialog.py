@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from decimal import Decimal
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QLayout,
-    QSpinBox,
     QWidget,
 )
 
@@ -28,7 +28,7 @@ from bandoler_gui.study.settings import (
     Settings,
 )
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.text import label
+from bandoler_gui.ui.text import label, show_text
 from bandoler_gui.ui.widgets import button, column, row
 
 _LARGEST = 2**31 - 1
@@ -42,22 +42,23 @@ class SettingsDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._given = settings
         self.prior = _choice(_named(PRIORS), settings.prior.kind)
-        self.prior_rows = QDoubleSpinBox(decimals=2, minimum=0.01, maximum=1e6)
-        self.prior_rows.setValue(settings.prior.rows)
+        self.prior_rows = _imagined_rows(settings.prior.rows)
         self.learner = _choice(_named(LEARNER_NAMES), settings.learner)
         self.pages, self.error = ParameterPages(settings), label(look="error")
         self.score = _choice(_named(SCORE_NAMES), settings.score)
-        self.seed = _number(0, settings.seed)
+        self.seed = _WholeNumber(0, settings.seed)
         chunk = settings.chunk
         self.chunk = _choice(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
-        self.chunk_rows = _number(1, chunk if isinstance(chunk, int) else 500, " rows")
+        self.chunk_rows = _WholeNumber(1, chunk if isinstance(chunk, int) else 500, " rows")
         self.in_order = _tick("Learn the rows in the file's order, not shuffled", settings.in_order)
         self.limit = _tick("Keep rows and caches within", settings.memory is not None)
-        self.memory = _number(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
+        self.memory = _WholeNumber(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
         self.forget = _tick("Let a row count half after", settings.half_life is not None)
-        self.half_life = _number(MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows")
+        self.half_life = _WholeNumber(
+            MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows"
+        )
         self.wait = _tick("Let rows that fit badly wait, at most", settings.not_yet is not None)
-        self.not_yet = _number(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
+        self.not_yet = _WholeNumber(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
         self.pages.changed.connect(self._enable)
         for choice in (self.prior, self.learner, self.chunk):
@@ -73,13 +74,13 @@ class SettingsDialog(QDialog):
             self._given,
             learner=entrant.learner,
             parameters=entrant.parameters,
-            not_yet=self.not_yet.value() if self.wait.isChecked() else None,
+            not_yet=self.not_yet.whole if self.wait.isChecked() else None,
             score=self.score.currentData(),
-            chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.value(),
-            seed=self.seed.value(),
+            chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.whole,
+            seed=self.seed.whole,
             in_order=self.in_order.isChecked(),
-            memory=self.memory.value() if self.limit.isChecked() else None,
-            half_life=self.half_life.value() if self.forget.isChecked() else None,
+            memory=self.memory.whole if self.limit.isChecked() else None,
+            half_life=self.half_life.whole if self.forget.isChecked() else None,
             prior=Prior(self.prior.currentData(), self.prior_rows.value()),
         )
 
@@ -124,9 +125,22 @@ class SettingsDialog(QDialog):
         self.not_yet.setEnabled(self.wait.isChecked())
         self.pages.turn_to(learner := self.learner.currentData())
         problem = self.pages.forms[learner].problem()
-        self.error.setText(problem)
-        self.error.setVisible(bool(problem))
+        show_text(self.error, problem)
         self.apply.setEnabled(not problem)
+
+
+class _WholeNumber(QDoubleSpinBox):
+    """A `QSpinBox` holds 31 bits, and a seed from the command line may have more."""
+
+    def __init__(self, minimum: int, value: int, unit: str = "") -> None:
+        super().__init__(decimals=0, suffix=unit)
+        self._given = value
+        self.setRange(minimum, float(max(value, _LARGEST)))
+        self.setValue(float(value))
+
+    @property
+    def whole(self) -> int:
+        return self._given if self.value() == float(self._given) else round(self.value())
 
 
 def _named(descriptions: Mapping[str, str]) -> dict[str, str]:
@@ -141,9 +155,12 @@ def _choice(options: Mapping[str, str], chosen: str) -> QComboBox:
     return box
 
 
-def _number(minimum: int, value: int, unit: str = "") -> QSpinBox:
-    box = QSpinBox(minimum=minimum, maximum=_LARGEST, suffix=unit)
-    box.setValue(value)
+def _imagined_rows(rows: float) -> QDoubleSpinBox:
+    """It stretches to hold what a script chose, which Apply would otherwise round."""
+    decimals = len(format(Decimal(str(rows)), "f").partition(".")[2])
+    box = QDoubleSpinBox(decimals=max(decimals, 2))
+    box.setRange(min(rows, 0.01), max(rows, 1e6))
+    box.setValue(rows)
     return box
 
 

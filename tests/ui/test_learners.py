@@ -74,6 +74,19 @@ def test_the_settings_show_the_chosen_learners_parameters_and_refuse_bad_ones(sh
     assert dialog.settings() == replace(given, learner="k2", parameters={"u": 3})
 
 
+@pytest.mark.parametrize(
+    "given",
+    [
+        Settings(seed=3_141_592_653, chunk=10**10),
+        Settings(seed=2**64 - 59),
+        Settings(prior=Prior(rows=0.000125)),
+        Settings(prior=Prior(rows=5e6)),
+    ],
+)
+def test_numbers_from_a_script_pass_through_the_settings_unchanged(shown, given):
+    assert shown(SettingsDialog(None, given, has_study=True)).settings() == given
+
+
 def test_only_the_learner_and_the_prior_change_without_starting_again():
     old, prior = Settings("k2"), Prior("laplace")
     assert commands_between(old, old) == []
