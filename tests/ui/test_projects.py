@@ -12,6 +12,8 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from bandoler_gui.network.estimation import Prior
+from bandoler_gui.study.commands import SetLearner, SetPrior
 from bandoler_gui.ui.projects import autosave, restarter
 from bandoler_gui.ui.projects.layout import Layout
 from bandoler_gui.ui.projects.shelf import Shelf
@@ -155,6 +157,23 @@ def test_a_dead_engine_is_restarted_but_not_in_a_loop(user, table, tmp_path, mon
     user.wait(lambda: user.study.editable)
     assert (user.snapshot.rows, user.statements) == (0, everything)
     assert user.window.isWindowModified()
+
+
+def test_a_restart_keeps_a_learner_chosen_since_the_autosave(user, table, monkeypatch):
+    user.study.crashed.disconnect(user.crashes.append)
+    user.open(table)
+    user.press("F6")
+    user.wait(lambda: user.snapshot.rows and user.window.autosave.is_up_to_date)
+    monkeypatch.setattr(autosave, "SOON_MS", NEVER_MS)
+    user.study.send(SetLearner("k2", {"u": 2}))
+    user.study.send(SetPrior(Prior("laplace")))
+    user.wait(lambda: user.snapshot.settings.prior.kind == "laplace")
+    chosen = user.snapshot.settings
+
+    kill_engine(user)
+    user.wait(lambda: "was restarted" in user.notice and user.snapshot.settings == chosen)
+    user.wait_for_rest()
+    assert "was restarted" in user.notice
 
 
 def test_work_is_recovered_after_the_window_is_killed(new_user, table, tmp_path):

@@ -10,6 +10,11 @@ def commands_between(old: Settings, new: Settings) -> list[Command] | None:
     """What takes a study from the old settings to the new, or None if nothing does."""
     if replace(new, prior=old.prior, learner=old.learner, parameters=old.parameters) != old:
         return None
+    return catching_up(old, new)
+
+
+def catching_up(old: Settings, new: Settings) -> list[Command]:
+    """What gives a study the new prior and learner, whatever else differs."""
     commands: list[Command] = [] if new.prior == old.prior else [SetPrior(new.prior)]
     if (new.learner, new.parameters) != (old.learner, old.parameters):
         commands.append(SetLearner(new.learner, new.parameters))

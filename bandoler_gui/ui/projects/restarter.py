@@ -9,9 +9,10 @@ from PySide6.QtGui import QGuiApplication
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.spelling import format_knowledge
 from bandoler_gui.phrases import listed
-from bandoler_gui.study.commands import Edit, SetPrior
+from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.messages import Open, Transport
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.learners.switching import catching_up
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.projects.autosave import Autosave
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
@@ -97,8 +98,8 @@ class Restarter:
         news = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
         if dropped := loss.source.paths[len(study.source.paths) :]:
             news += f" Add the rows of {listed([path.name for path in dropped])} again."
-        if was.settings.prior != now.settings.prior:
-            study.ask(SetPrior(was.settings.prior), Reply(lambda: self._warn(news)))
+        for command in catching_up(now.settings, was.settings):
+            study.ask(command, Reply(lambda: self._warn(news)))
         add = tuple(each for each in was.knowledge if each not in now.knowledge)
         remove = tuple(each for each in now.knowledge if each not in was.knowledge)
 
