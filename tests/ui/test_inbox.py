@@ -1,20 +1,22 @@
+"""Prompts, questions and runners-up are read, previewed and answered."""
+
 import numpy as np
 
+from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.ui.canvas.strokes import Kind
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 
 
-def write(path, names, columns):
-    path.write_text("\n".join(map(",".join, [names, *np.array(columns).T.astype(str)])) + "\n")
-    return path
-
-
-def chain(path, rows=900):
+def chain(folder, rows=900):
+    """Each column is a noisy copy of the one before, and the last only faintly."""
     random = np.random.default_rng(0)
     columns = [random.random(rows) < 0.5]
     for noise in (0.15, 0.15, 0.42):
         columns.append(columns[-1] ^ (random.random(rows) < noise))
-    return write(path / "chain.csv", ["a<b>c", "R&D", "=1+1", "faint"], columns)
+    lines = [["a<b>c", "R&D", "=1+1", "faint"], *np.array(columns).T.astype(str)]
+    path = folder / "chain.csv"
+    path.write_text("".join(",".join(line) + "\n" for line in lines))
+    return path
 
 
 def choose(user, card, kind):
@@ -74,6 +76,19 @@ def test_pausing_is_a_setting_that_is_remembered(new_user, tmp_path):
     assert user.snapshot.prompts[0].row < 500 <= user.snapshot.rows < 3000
     again = new_user().workspace.inbox.pausing.ticks
     assert [tick.isChecked() for tick in again.values()] == [False, True, True]
+
+
+def test_runners_up_are_sought_again_when_a_new_learner_changes_the_arcs(user, table):
+    user.open(table)
+    user.learn_to_end()
+    user.click(user.workspace.inbox.runners_up)
+    dialog = user.window.findChild(RunnersUpDialog)
+    user.wait(lambda: dialog.found)
+    before, stale = user.snapshot.network.arcs, dialog.found
+    user.study.send(SetLearner("chow-liu"))
+    user.wait(lambda: user.snapshot.network.arcs != before)
+    assert dialog.found != stale
+    dialog.close()
 
 
 def test_a_runner_up_is_shown_on_the_canvas_and_adopted(user, tmp_path):

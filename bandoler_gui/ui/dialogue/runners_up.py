@@ -50,7 +50,11 @@ class RunnersUpDialog(QDialog):
         study, snapshot = self._study, self._study.snapshot
         if snapshot is None or not study.editable:
             return
-        moment = study.activity.running or (snapshot.rows, snapshot.knowledge)
+        moment = study.activity.running or (
+            snapshot.rows,
+            snapshot.knowledge,
+            snapshot.network.arcs,
+        )
         if moment != self._looked_at:
             self._looked_at = moment
             self._list((), "Pause learning to see them." if moment is True else "Looking…")
