@@ -198,6 +198,14 @@ def test_a_rename_reaches_columns_but_not_states_or_wildcards():
     assert following_renames(statements("z"), renaming, ImportOptions()) == statements("a")
 
 
+def test_a_rename_leaves_the_sign_of_a_condition():
+    renaming = ImportOptions().with_column("=", name="Total")
+    (renamed,) = following_renames(
+        (Exclude((Condition("=", "=", ("0",)),)),), ImportOptions(), renaming
+    )
+    assert renamed.conditions == (Condition("Total", "=", ("0",)),)
+
+
 def test_a_wrong_guess_is_corrected_and_statements_outlive_a_new_import(user, qtbot, table):
     header, *rows = table.read_text().splitlines()
     table.write_text("\n".join(["a,b,c", "d,e,f", header, *rows]))

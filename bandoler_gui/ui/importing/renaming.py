@@ -8,7 +8,9 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.knowledge.statements import Knowledge
 
 # The fields of statements whose texts are no column's name, though they may be spelled like one.
-_OTHER_TEXTS = ("note", "parts", "name", "group", "states", "values", "chances", "operators")
+_OTHER_TEXTS = (
+    "note", "parts", "name", "group", "states", "sign", "values", "chances", "operators",
+)  # fmt: skip
 
 
 def following_renames(knowledge: Knowledge, old: ImportOptions, new: ImportOptions) -> Knowledge:
