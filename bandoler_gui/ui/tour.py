@@ -13,6 +13,7 @@ from bandoler_gui.ui.widgets import Panel, button, column, row
 from bandoler_gui.ui.workspace import Workspace
 
 _WIDTH = 330
+_NARROWEST = 280
 _GAP = 10
 _FOLLOW_MS = 100
 
@@ -122,13 +123,14 @@ class Tour(Panel):
         self._follow()
 
     def _follow(self) -> None:
-        part, room = (
-            self.stops[self._place].part,
-            self._window.rect().adjusted(_GAP, _GAP, -_GAP, -_GAP),
-        )
+        part = self.stops[self._place].part
         area = QRect(part.mapTo(self._window, QPoint()), part.size())
         self._ring.setGeometry(area)
         self._ring.setVisible(part.isVisible())
+        self.setGeometry(self._place_by(area))
+
+    def _place_by(self, area: QRect) -> QRect:
+        room = self._window.rect().adjusted(_GAP, _GAP, -_GAP, -_GAP)
         height = self.heightForWidth(_WIDTH)
         top = min(area.top() + _GAP, room.bottom() - height)
         beside = [
@@ -136,6 +138,9 @@ class Tour(Panel):
             for x in (area.right() + _GAP, area.left() - _GAP - _WIDTH)
         ]
         below = QRect(min(area.left(), room.right() - _WIDTH), area.bottom() + _GAP, _WIDTH, height)
-        corner = QRect(room.right() - _WIDTH, room.bottom() - height, _WIDTH, height)
         places = [below] if area.height() < height else beside
-        self.setGeometry(next(filter(room.contains, places), corner))
+        # The last resort narrows to the panels at the side, and so keeps off the timeline.
+        width = min(max(room.right() - area.right() - _GAP, _NARROWEST), _WIDTH)
+        corner = QRect(0, 0, width, self.heightForWidth(width))
+        corner.moveBottomRight(room.bottomRight())
+        return next(filter(room.contains, places), corner)

@@ -58,10 +58,13 @@ def test_the_tour_comes_once_and_every_control_has_a_name_and_a_key(user):
     window, tour = user.window, user.window.tour
     user.click(window.start_page.example)
     user.wait(tour.isVisible)
+    timeline = user.workspace.timeline
     for stop in tour.stops:
         assert stop.part.isVisible()
         assert tour.title.text() == stop.title
         assert window.rect().contains(tour.geometry())
+        if stop.part is user.canvas:
+            user.wait(lambda: tour.x() >= timeline.mapTo(window, timeline.rect().topRight()).x())
         user.press("Return")
     assert not tour.isVisible()
 
