@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral
 from typing import Literal
 
 from bandoler_gui.data.options import ImportOptions
@@ -48,6 +49,10 @@ class Settings:
     not_yet: int | None = None
 
     def __post_init__(self) -> None:
+        for count in ("chunk", "seed", "memory", "half_life", "not_yet"):
+            # A project's JSON cannot hold numpy's integers.
+            if isinstance(value := getattr(self, count), Integral) and not isinstance(value, int):
+                object.__setattr__(self, count, int(value))
         for what, name, known in (
             ("learner", self.learner, LEARNER_NAMES),
             ("score", self.score, SCORE_NAMES),
@@ -61,6 +66,10 @@ class Settings:
             raise BandolerError(
                 f"The “not yet” buffer holds a number of rows above 0, not {self.not_yet}."
             )
+        if not isinstance(self.seed, int):
+            raise BandolerError(f"The seed is a whole number, not {self.seed!r}.")
+        if not isinstance(self.half_life, int | None):
+            raise BandolerError(f"The half-life is a whole number of rows, not {self.half_life!r}.")
         if self.seed < 0:
             raise BandolerError(f"The seed cannot be negative, as {self.seed} is.")
         if self.memory is not None and self.memory < MIN_MEMORY_MB:

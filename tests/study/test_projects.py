@@ -120,6 +120,13 @@ def test_a_project_opens_without_its_table_and_keeps_its_undo_history(tmp_path):
     assert reopened.knowledge == ()
 
 
+def test_settings_given_as_numpys_integers_are_saved(tmp_path):
+    counts = {"chunk": 50, "seed": 3, "memory": 16, "half_life": 500, "not_yet": 10}
+    settings = Settings(**{name: np.int64(count) for name, count in counts.items()})
+    Study(table_of(NETWORK, 100), settings).save(tmp_path / "a.bandoler")
+    assert Study.open(tmp_path / "a.bandoler").settings == Settings(**counts)
+
+
 def test_a_stream_that_is_gone_says_so_and_takes_more_rows(tmp_path):
     table, path = written(tmp_path / "rows.csv", 900), tmp_path / "a.bandoler"
     with Study(table, Settings(chunk=200, memory=8)) as study:

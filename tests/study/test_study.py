@@ -113,7 +113,16 @@ def test_a_statement_decides_an_open_direction():
 
 @pytest.mark.parametrize(
     "options",
-    [{"learner": "x"}, {"score": "x"}, {"chunk": 0}, {"seed": -1}, {"memory": 0}, {"half_life": 1}],
+    [
+        {"learner": "x"},
+        {"score": "x"},
+        {"chunk": 0},
+        {"seed": -1},
+        {"seed": 1.5},
+        {"memory": 0},
+        {"half_life": 1},
+        {"half_life": 1e3},
+    ],
 )
 def test_senseless_settings_are_refused(options):
     with pytest.raises(BandolerError):
