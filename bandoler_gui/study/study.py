@@ -127,6 +127,12 @@ class Study:
         return self.rows if self.finished else self._supply.total_rows
 
     @property
+    def is_in_time_order(self) -> bool:
+        """Whether the rows are learned as they come, without a shuffle."""
+        settings = self.settings
+        return settings.in_order or settings.half_life is not None or self._supply.is_stream
+
+    @property
     def schema(self) -> Schema:
         return self._course.learning.schema
 
@@ -166,7 +172,7 @@ class Study:
             raise
         if self._course.end_chunk(before):
             self._supply.bring_forward(self._course.learning.comes_first)
-        alerts = self._course.watch() if self._is_in_time_order else []
+        alerts = self._course.watch() if self.is_in_time_order else []
         if self._supply.feed.exhausted:
             return alerts + self.finish()
         if self.rows == before:
@@ -289,11 +295,6 @@ class Study:
         self._supply, self._course, self.pulse = supply, course, pulse
         self.layout = {}
         self._attach()
-
-    @property
-    def _is_in_time_order(self) -> bool:
-        settings = self.settings
-        return settings.in_order or settings.half_life is not None or self._supply.is_stream
 
     def _stamped(self, command: Command) -> Command:
         if isinstance(command, Edit) and not command.remove:

@@ -108,6 +108,16 @@ def test_decisions_along_the_way_are_told(clinic_file, tmp_path):
     assert "its search may end on another network" in page.text
 
 
+@pytest.mark.parametrize(
+    ("follow", "order"), [(False, "in a shuffle with seed 0"), (True, "as they came")]
+)
+def test_only_a_table_is_said_to_have_been_shuffled(clinic_file, tmp_path, follow, order):
+    study = Study(clinic_file, Settings(dialogue=False), follow=follow)
+    study.step()
+    study.finish()
+    assert f"were read, {order}." in Page(WriteReport(tmp_path / "r.html")(study)).text
+
+
 @pytest.mark.parametrize("name", ["asia", "alarm", "hepar2"])
 def test_boxes_stand_apart_and_arcs_go_round_them(name):
     network = read_network(shared_path("networks", f"{name}.bif"))

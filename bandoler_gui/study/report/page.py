@@ -21,7 +21,7 @@ def report_page(study: "Study", tables: Sequence[Path], positions: Mapping[str, 
     snapshot = study.snapshot()
     parts: dict[str, Content] = {
         "Network": sections.network(study, snapshot, positions),
-        "Data": sections.data(snapshot),
+        "Data": sections.data(study, snapshot),
         "Statements": sections.statements(snapshot),
         "Decisions": sections.decisions(study, snapshot),
         "Rows set aside": sections.set_aside(study, snapshot),

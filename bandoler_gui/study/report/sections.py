@@ -55,13 +55,11 @@ def network(
     yield _folded(f"The {len(arcs):,} arcs", header[:shown], rows, numbers=shown - 3)
 
 
-def data(snapshot: Snapshot) -> Iterator[Content]:
+def data(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
     schema, shown = snapshot.schema, set(snapshot.network.names)
-    order = (
-        "as they came"
-        if _is_in_order(snapshot)
-        else f"in a shuffle with seed {snapshot.settings.seed}"
-    )
+    # A finished project no longer knows that it read a stream, but a memory budget implies one.
+    is_in_order = study.is_in_time_order or study.settings.memory is not None
+    order = "as they came" if is_in_order else f"in a shuffle with seed {study.settings.seed}"
     yield tag("p", f"{counted(snapshot.rows, 'row')} of {snapshot.title} were read, {order}.")
     yield tag("ul", (tag("li", note) for note in snapshot.notes)) if snapshot.notes else None
     rows = {aside.name: (f"Left out: {aside.reason}", "") for aside in schema.set_aside} | {
@@ -183,13 +181,6 @@ def _reading(column: Column, is_shown: bool) -> str:
     parts = ["Numbers in bins" if column.cuts else "States"]
     parts += ["gaps filled in"] * column.filled + ["gaps as a state"] * (column.gap is not None)
     return "; ".join(parts + ["left out by a statement"] * (not is_shown))
-
-
-def _is_in_order(snapshot: Snapshot) -> bool:
-    settings = snapshot.settings
-    return bool(
-        settings.in_order or settings.half_life or settings.memory or snapshot.total_rows is None
-    )
 
 
 def _entry(probability: float, low: float, high: float) -> Content:
