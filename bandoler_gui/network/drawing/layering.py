@@ -11,7 +11,7 @@ def layered(
 ) -> tuple[list[list[int]], dict[int, float]]:
     """Each layer from left to right; and each variable's place, from 0, with neighbours 1 apart.
 
-    Unconnected parts stand side by side, the largest first. Places are rounded to about 1 / `grain`.
+    Unconnected parts stand side by side, the largest first. A larger `grain` rounds less.
     """
     if not (arcs := list(arcs)):
         return [], {}

@@ -15,7 +15,7 @@ from bandoler_gui.study.inquiries.comparing import (
 )
 from bandoler_gui.study.messages import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.asking.errand import Errand, Query, everything, structure
+from bandoler_gui.ui.asking.errand import Errand, Pulse, Query, everything, structure
 from bandoler_gui.ui.asking.lines import Line, LineList
 from bandoler_gui.ui.asking.moments import place_of
 from bandoler_gui.ui.asking.parts import NameBox, SidePanel, Words, group
@@ -84,7 +84,15 @@ class ComparePanel(SidePanel):
         if reference is Reference.DATA:
             self._title = "the data alone"
             doing = "Learning without your statements"
-            self.errand.run(Query(doing, self._show, CompareWithData(), None, everything, False))
+            self.errand.run(
+                Query(
+                    doing,
+                    self._show,
+                    CompareWithData(),
+                    depends_on=everything,
+                    while_learning=False,
+                )
+            )
         elif reference is Reference.MOMENT:
             # From a moment that was scrubbed to, the present is what the expert wants to see.
             history = self._study.snapshot.history if self._study.snapshot else ()
@@ -101,8 +109,8 @@ class ComparePanel(SidePanel):
                 f"Reading {path.name}",
                 self._show,
                 CompareWithFile(path),
-                lambda snapshot, _: compare_with_file(snapshot, path),
-                structure,
+                locally=lambda snapshot, _: compare_with_file(snapshot, path),
+                depends_on=structure,
             )
         )
 
@@ -125,16 +133,14 @@ class ComparePanel(SidePanel):
     def _compare_moments(self) -> None:
         earlier, later = self._earlier, self._focus.past
 
-        def compared(snapshot: Snapshot) -> Difference | None:
+        def compared(snapshot: Snapshot, _: Pulse) -> Difference | None:
             if not snapshot.history:
                 return None
             shown = place_of(snapshot, later.rows) if later else None
             return compare_moments(snapshot, place_of(snapshot, earlier), shown)
 
         self._show_controls()
-        self.errand.run(
-            Query("Comparing", self._show, None, lambda it, _: compared(it), everything)
-        )
+        self.errand.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
 
     def _follow_canvas(self) -> None:
         """Esc there ends a comparison, and the timeline chooses the later of two moments."""
@@ -157,9 +163,8 @@ class ComparePanel(SidePanel):
         if not self.kind.view().isVisible():
             self.kind.choose(self.reference.value)
         self._other_file.setVisible(self.reference is Reference.FILE)
-        self._moments.setVisible(
-            timed := self.reference is Reference.MOMENT and bool(snapshot.history)
-        )
+        timed = self.reference is Reference.MOMENT and bool(snapshot.history)
+        self._moments.setVisible(timed)
         if timed:
             place = place_of(snapshot, self._earlier)
             self.moment.blockSignals(True)

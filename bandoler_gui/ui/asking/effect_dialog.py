@@ -109,7 +109,12 @@ class EffectDialog(SideDialog):
         if question := self._question():
             self._show(None)
             self.errand.run(
-                Query("Estimating", self._show, question, lambda it, _: question.without_rows(it))
+                Query(
+                    "Estimating",
+                    self._show,
+                    question,
+                    locally=lambda it, _: question.without_rows(it),
+                )
             )
 
     def _show(self, effect: Effect | None) -> None:

@@ -1,7 +1,7 @@
 """Fetches one panel's answer and keeps it fresh, showing progress, Cancel and any refusal."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from threading import Event
 from time import monotonic
@@ -33,6 +33,7 @@ class Query:
     answered: Callable[[Any], object]
     # For the engine, which has the rows.
     inquiry: Callable[[Any], object] | None = None
+    _: KW_ONLY
     # For a thread of the window: when there is no inquiry, or no study in the engine.
     locally: Callable[[Snapshot, Pulse], object] | None = None
     # It is asked again whenever this changes. With None it is asked once.

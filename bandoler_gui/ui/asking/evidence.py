@@ -116,8 +116,8 @@ class Evidence(QObject):
                         "Working out the chances",
                         self._take,
                         BeliefsOf(given, do),
-                        lambda newest, _: beliefs_of(newest, given, do),
-                        everything,
+                        locally=lambda newest, _: beliefs_of(newest, given, do),
+                        depends_on=everything,
                     )
                 )
         self._take(beliefs)

@@ -40,7 +40,7 @@ class PairPage(QWidget):
         if self._study.editable:
             inquiry = ExplainArc(parent, child)
             self._errand.run(
-                Query("Weighing the arc", self.show_account, inquiry, None, everything)
+                Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
             )
         elif snapshot := self._study.snapshot:
             self._errand.stop()

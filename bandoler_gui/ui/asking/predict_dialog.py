@@ -85,7 +85,9 @@ class PredictDialog(SideDialog):
             self.answer.say(refusal)
             return
         inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)
-        self.errand.run(Query(f"Predicting {table.name}", show, inquiry, inquiry.without_rows))
+        self.errand.run(
+            Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
+        )
 
     def _offer(self) -> None:
         if self.isVisible():
@@ -109,10 +111,8 @@ class PredictDialog(SideDialog):
 
     def _choose_table(self) -> None:
         def choose_output(table: Path) -> None:
-            stem, then = (
-                table.with_name(f"{table.stem}-predicted"),
-                partial(self.predict_for, table),
-            )
+            stem = table.with_name(f"{table.stem}-predicted")
+            then = partial(self.predict_for, table)
             ask_for_table_name(self, "Write the predictions", stem, then)
 
         ask_to_read(self, "Choose the table of new rows", TABLES, choose_output)

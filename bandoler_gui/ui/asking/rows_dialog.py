@@ -45,7 +45,7 @@ class RowsDialog(SideDialog):
         self.caption, self.remark = label(look="muted"), label(_ADVICE)
         self.model = RowModel(self)
         self.table = table = QTableView(showGrid=False, wordWrap=False)
-        self.table.setTabKeyNavigation(False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Rows")
         table.setProperty("look", "boxed")
         table.setModel(self.model)
@@ -98,10 +98,20 @@ class RowsDialog(SideDialog):
         self._show_choice()
         if is_surprising:
             doing, inquiry = "Weighing every row", SurprisingRows(_SURPRISES)
-            self.errand.run(Query(doing, self._show_surprises, inquiry, None, everything, False))
+            self.errand.run(
+                Query(
+                    doing,
+                    self._show_surprises,
+                    inquiry,
+                    depends_on=everything,
+                    while_learning=False,
+                )
+            )
         else:
             page = PageOfRows(self.start.value() - 1, _PAGE)
-            self.errand.run(Query("Fetching the rows", self._show_page, page, None, everything))
+            self.errand.run(
+                Query("Fetching the rows", self._show_page, page, depends_on=everything)
+            )
 
     def _show_page(self, page: Page) -> None:
         end = page.start + len(page.rows)

@@ -50,7 +50,7 @@ class SampleDialog(SideDialog):
                 "Drawing the rows",
                 partial(self._show, inquiry.rows),
                 inquiry,
-                lambda snapshot, pulse: inquiry.from_network(snapshot.network, pulse),
+                locally=lambda snapshot, pulse: inquiry.from_network(snapshot.network, pulse),
             )
         )
 

@@ -42,7 +42,7 @@ class TablePage(QWidget):
         self.may_enlarge = True
         self.model = ProbabilityModel(self)
         self.table = table = _Table(showGrid=False, wordWrap=False)
-        self.table.setTabKeyNavigation(False)
+        table.setTabKeyNavigation(False)
         table.setAccessibleName("Probabilities")
         table.setModel(self.model)
         table.setItemDelegate(_Cells(table))
@@ -69,7 +69,9 @@ class TablePage(QWidget):
         self._name, self._network = name, None
         self.follow()
         if name is not None and self.table.isVisibleTo(self) and self._study.editable:
-            self._errand.run(Query("Counting", self._show_detail, TableOf(name), None, everything))
+            self._errand.run(
+                Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
+            )
 
     def follow(self) -> None:
         snapshot, name = self._study.snapshot, self._name

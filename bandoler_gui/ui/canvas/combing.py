@@ -4,10 +4,10 @@ from collections.abc import Generator
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Flags, Floats, Ints
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 
-_Ends = np.typing.NDArray[np.intp]
+_Points = np.typing.NDArray[np.complexfloating]
 _MOST_SWEEPS = 10
 # Larger networks get fewer sweeps, so that a layout takes a second or two at most.
 _MOST_MOVES = 2400
@@ -19,7 +19,7 @@ _LENGTH_TOLL = 1 / 150
 
 
 def combed(
-    centres: Floats, widths: Floats, ends: _Ends, pitch: float
+    centres: Floats, widths: Floats, ends: Ints, pitch: float
 ) -> Generator[None, None, Floats]:
     """Variables stay within the drawing, on rows `pitch` apart, and below their parents."""
     random = np.random.default_rng(0)
@@ -37,9 +37,8 @@ def combed(
             top = centres[parents, 1].max(initial=-np.inf) + pitch
             bottom = centres[children, 1].min(initial=np.inf) - pitch
             places[:, 1] = np.round(places[:, 1].clip(top, bottom) / pitch) * pitch
-            places = np.vstack([centres[node], _free(node, places, centres, halves)]).astype(
-                np.float32
-            )
+            free = _free(node, places, centres, halves)
+            places = np.vstack([centres[node], free]).astype(np.float32)
             others = centres[ends[(ends != node).all(axis=1)]]
             centres[node] = places[_tolls(node, places, kin, others, centres, halves).argmin()]
     return centres.astype(np.float64)
@@ -49,7 +48,7 @@ def _free(node: int, places: Floats, centres: Floats, halves: Floats) -> Floats:
     beside = np.abs(places[:, 1, None] - centres[:, 1]) < NODE_HEIGHT
     beside &= np.abs(places[:, 0, None] - centres[:, 0]) < halves + halves[node] + _GAP
     beside[:, node] = False
-    return places[~beside.any(axis=1)][: _CANDIDATES * 2]
+    return places[~beside.any(axis=1)]
 
 
 def _tolls(
@@ -74,9 +73,6 @@ def _tolls(
     return tolls
 
 
-_Points = np.typing.NDArray[np.complexfloating]
-
-
 def _complex(points: Floats) -> _Points:
     return points[..., 0] + 1j * points[..., 1]
 
@@ -88,9 +84,7 @@ def _side(start: _Points, end: _Points, point: _Points) -> Floats:
     return side
 
 
-def _through(
-    start: _Points, end: _Points, centre: _Points, half: Floats
-) -> np.typing.NDArray[np.bool_]:
+def _through(start: _Points, end: _Points, centre: _Points, half: Floats) -> Flags:
     """Whether a line runs through a box in a row between its ends."""
     along = end - start
     reach = np.abs(along.imag) * half + np.abs(along.real) * NODE_HEIGHT / 2

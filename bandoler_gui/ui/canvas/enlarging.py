@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
+from bandoler_gui.network.network import Point
 from bandoler_gui.ui.canvas.boxes import Box
-from bandoler_gui.ui.canvas.layout import Point, spaced
+from bandoler_gui.ui.canvas.layout import spaced
 
 _ROOM_FOR_ARCS = 34.0
 _STRETCH = 1.25
@@ -25,9 +26,8 @@ def enlarged(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict
     for row in rows:
         row.sort(key=lambda name: positions[name][0])
         across = spaced(row, [_STRETCH * positions[name][0] for name in row], widths)
-        above = np.array([(b.x, b.width, b.y + b.height / 2) for b in boxes.values()]).reshape(
-            -1, 3
-        )
+        bottoms = [(box.x, box.width, box.y + box.height / 2) for box in boxes.values()]
+        above = np.array(bottoms).reshape(-1, 3)
         for name, x in zip(row, across, strict=True):
             near = np.abs(above[:, 0] - x) < (above[:, 1] + widths[name]) / 2 + _ROOM_FOR_ARCS
             top = above[near, 2].max(initial=-np.inf) + _ROOM_FOR_ARCS

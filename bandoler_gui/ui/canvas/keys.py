@@ -1,6 +1,6 @@
 """What the arrow keys and the digits do on the canvas."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -19,10 +19,9 @@ _ARROWS: dict[int, tuple[int, int]] = {
 _NUDGE = 20.0
 
 
-def take_key(event: QKeyEvent, view: Camera, focus: Focus) -> bool:
+def take_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]) -> bool:
     """Returns whether the key means anything here."""
     scene, modifiers = view.network, event.modifiers()
-    chosen = [name for name in focus.names if name in scene.boxes]
     if way := _ARROWS.get(event.key()):
         if modifiers & _Modifier.ControlModifier:
             if chosen:
@@ -34,7 +33,7 @@ def take_key(event: QKeyEvent, view: Camera, focus: Focus) -> bool:
             }
             focus.seek(min(away, key=away.__getitem__))
         elif chosen and (name := _next(scene.boxes, chosen[-1], way)):
-            kept = chosen if modifiers & _Modifier.ShiftModifier else []
+            kept = chosen if modifiers & _Modifier.ShiftModifier else ()
             focus.seek(*(other for other in kept if other != name), name)
         return True
     face = scene.nodes[chosen[-1]].face if chosen else None

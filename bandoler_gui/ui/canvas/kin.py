@@ -24,14 +24,14 @@ class Circle:
     def members(self, arcs: Sequence[_Pair]) -> set[str]:
         """The centres and their kin."""
         if self.kin is Kin.DESCENDANTS:
-            return reached(self.centres, arcs)
+            return _reached(self.centres, arcs)
         if self.kin is Kin.ANCESTORS:
-            return reached(self.centres, [(child, parent) for parent, child in arcs])
+            return _reached(self.centres, [(child, parent) for parent, child in arcs])
         families = {*self.centres, *(child for parent, child in arcs if parent in self.centres)}
         return families | {parent for parent, child in arcs if child in families}
 
 
-def reached(starts: Iterable[str], arcs: Sequence[_Pair]) -> set[str]:
+def _reached(starts: Iterable[str], arcs: Sequence[_Pair]) -> set[str]:
     """The starts, and all that arcs lead to from them."""
     onward = defaultdict(list)
     for tail, head in arcs:

@@ -9,12 +9,12 @@ import numpy as np
 
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.network.drawing.layering import layered
+from bandoler_gui.network.network import Point
 from bandoler_gui.ui.canvas.combing import combed
 from bandoler_gui.ui.canvas.stress import stressed
 from bandoler_gui.ui.canvas.tiering import Tiers, tiered_layers
 from bandoler_gui.ui.canvas.untangling import untangled
 
-Point = tuple[float, float]
 Pair = tuple[str, str]
 Row = list[str]
 # Work that yields often, so that it can be spread over frames, and returns each variable's centre.

@@ -37,13 +37,16 @@ def zoom_of(painter: QPainter, widget: QWidget | None) -> float:
     return painter.worldTransform().m11() if widget else 1.0
 
 
+def rect_of(box: Box) -> QRectF:
+    return QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
+
+
 class NodeItem(QGraphicsRectItem):
     """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
 
     def __init__(self, variable: Variable) -> None:
         super().__init__()
         self.name = variable.name
-        self.variable = variable
         self._font = font(16)
         metrics = QFontMetricsF(self._font)
         self.label = metrics.elidedText(
@@ -106,11 +109,8 @@ class NodeItem(QGraphicsRectItem):
         if not (legible or face or any(marks)):
             painter.fillRect(self.outline, THEME.faint)
             return
-        border, fill, ink = (
-            THEME.muted,
-            THEME.surface if legible or face else THEME.faint,
-            THEME.ink,
-        )
+        border, ink = THEME.muted, THEME.ink
+        fill = THEME.surface if legible or face else THEME.faint
         if marks.dimmed:
             border, fill, ink = THEME.line, THEME.surface, THEME.muted
         if marks.lit or marks.traced:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QTra
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.canvas.camera import Camera
+from bandoler_gui.ui.canvas.node_item import rect_of
 from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME
 
@@ -64,10 +65,7 @@ class Overview(QWidget):
         scene = self._view.network
         if self._source is not scene.boxes:
             self._source, self._whole = scene.boxes, QRectF()
-            self._boxes = {
-                name: QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
-                for name, box in scene.boxes.items()
-            }
+            self._boxes = {name: rect_of(box) for name, box in scene.boxes.items()}
             for box in self._boxes.values():
                 self._whole |= box
 

@@ -5,7 +5,8 @@ from itertools import combinations, count
 from math import cos, sin, tau
 
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
-from bandoler_gui.ui.canvas.layout import Pair, Point, carried_out, planned
+from bandoler_gui.network.network import Point
+from bandoler_gui.ui.canvas.layout import Pair, carried_out, planned
 
 _CLEARANCE = 12.0
 _MOST_SPREAD = 2.0

@@ -9,13 +9,13 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.network.network import Point
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
 from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.displays import Bars, Overlay
 from bandoler_gui.ui.canvas.enlarging import enlarged
 from bandoler_gui.ui.canvas.kin import Circle
-from bandoler_gui.ui.canvas.layout import Point
 from bandoler_gui.ui.canvas.motion import Motion
 from bandoler_gui.ui.canvas.node_item import Marks, NodeItem
 from bandoler_gui.ui.canvas.placement import Placement

@@ -77,10 +77,11 @@ class Signposts:
         marked = [node for node in nodes if node.marks.chosen or node.lit or node.marks.traced]
         marked.sort(key=lambda node: not node.marks.chosen)
         wanted = dict.fromkeys([*marked, *(node for node in nodes if node.name in near)])
-        self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
         if scene.bars:
             # Bars mean nothing without their names, so every one that fits is given.
             self._ranked[:] = [(node, False) for node in wanted | dict.fromkeys(nodes)]
+        else:
+            self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
 
     def _placed(self) -> dict[str, QRectF]:
         transform, sight = self._view.viewportTransform(), QRectF(self._view.viewport().rect())

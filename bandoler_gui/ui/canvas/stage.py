@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Self
 
+from bandoler_gui.network.network import Point
 from bandoler_gui.ui.canvas.kin import Circle
-from bandoler_gui.ui.canvas.layout import Pair, Plan, Point, planned
+from bandoler_gui.ui.canvas.layout import Pair, Plan, planned
 from bandoler_gui.ui.canvas.placement import Placement
 from bandoler_gui.ui.canvas.tiering import Tiers
 

@@ -9,9 +9,8 @@ from graphlib import TopologicalSorter
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Floats, Ints
 
-_Ends = np.typing.NDArray[np.intp]
 _ROUNDS = 150
 # The length of an arc, in rows.
 _ARC = 2.0
@@ -19,7 +18,7 @@ _ARC = 2.0
 _APART = 0.6
 
 
-def stressed(size: int, ends: _Ends) -> Generator[None, None, Floats]:
+def stressed(size: int, ends: Ints) -> Generator[None, None, Floats]:
     """Points indexed [variable, axis], with each child at least 1 below its parents."""
     hops = yield from _hops(size, ends)
     wanted = (_ARC * hops).astype(np.float32)
@@ -40,7 +39,7 @@ def stressed(size: int, ends: _Ends) -> Generator[None, None, Floats]:
     return points.astype(np.float64)
 
 
-def _hops(size: int, ends: _Ends) -> Generator[None, None, Floats]:
+def _hops(size: int, ends: Ints) -> Generator[None, None, Floats]:
     """A breadth-first search from every variable at once. Each must have an arc."""
     both = np.vstack([ends, ends[:, ::-1]])
     both = both[np.argsort(both[:, 0], kind="stable")]
@@ -67,7 +66,7 @@ def _first_guess(wanted: Floats) -> Floats:
     return guess
 
 
-def _stages(size: int, ends: _Ends) -> list[_Ends]:
+def _stages(size: int, ends: Ints) -> list[Ints]:
     """The arcs in batches, each after every arc that leads to it."""
     sorter = TopologicalSorter(dict.fromkeys(range(size), ()))
     for parent, child in ends.tolist():
@@ -80,7 +79,7 @@ def _stages(size: int, ends: _Ends) -> list[_Ends]:
     return stages
 
 
-def _downhill(heights: Floats, stages: list[_Ends]) -> Floats:
+def _downhill(heights: Floats, stages: list[Ints]) -> Floats:
     """Midway between pushing children down and pulling parents up, which both mend every arc."""
     down, up = heights.copy(), heights.copy()
     for arcs in stages:

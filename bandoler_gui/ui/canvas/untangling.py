@@ -4,7 +4,8 @@ from collections.abc import Generator, Mapping, Sequence
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Flags, Floats, Ints
+from bandoler_gui.network.network import Point
 
 # The work of a sweep grows with the square of the arcs, so larger networks get fewer.
 _SWEEPS = 4
@@ -17,11 +18,11 @@ _SLANT_TOLL = 1 / 180**2
 
 
 def untangled(
-    positions: Mapping[str, tuple[float, float]],
+    positions: Mapping[str, Point],
     sizes: Mapping[str, tuple[float, float]],
     arcs: Sequence[tuple[str, str]],
     width: float,
-) -> Generator[None, None, dict[str, tuple[float, float]]]:
+) -> Generator[None, None, dict[str, Point]]:
     """The same rows, within `width` round zero. No arc may lie within a row."""
     if not arcs:
         return dict(positions)
@@ -47,9 +48,7 @@ def _free_places(node: int, centres: Floats, halves: Floats, width: float) -> Fl
     return np.append(centres[node, 0], places[(gaps >= _GAP).all(axis=1)])
 
 
-def _tolls(
-    node: int, places: Floats, centres: Floats, halves: Floats, ends: np.typing.NDArray[np.intp]
-) -> Floats:
+def _tolls(node: int, places: Floats, centres: Floats, halves: Floats, ends: Ints) -> Floats:
     """The part of the whole drawing's toll that depends on this variable, at each place."""
     is_own = (ends == node).any(axis=1)
     drawings = np.tile(centres, (len(places), 1, 1))
@@ -76,7 +75,7 @@ def _hits(lines: Floats, centres: Floats, halves: Floats) -> Floats:
     return hits
 
 
-def _straddles(line: Floats, other: Floats) -> np.typing.NDArray[np.bool_]:
+def _straddles(line: Floats, other: Floats) -> Flags:
     """Whether the other's ends lie on opposite sides of the line."""
     along = line[..., 1:, :] - line[..., :1, :]
     towards = other - line[..., :1, :]

@@ -9,15 +9,15 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, Q
 from PySide6.QtWidgets import QApplication, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.canvas.arc_item import ArcItem
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
 from bandoler_gui.ui.canvas.keys import take_key
 from bandoler_gui.ui.canvas.kin import Circle, Kin
 from bandoler_gui.ui.canvas.menus import Menus
-from bandoler_gui.ui.canvas.node_item import LEGIBLE_ZOOM, NodeItem
+from bandoler_gui.ui.canvas.node_item import LEGIBLE_ZOOM, NodeItem, rect_of
 from bandoler_gui.ui.canvas.signposts import Signposts
 from bandoler_gui.ui.canvas.stillness import Stillness
+from bandoler_gui.ui.canvas.strokes import Stroke
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.stating.desk import Desk
 
@@ -133,7 +133,7 @@ class NetworkView(Camera):
             self._back_out()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._pop_menu(None)
-        elif not take_key(event, self, self._focus):
+        elif not take_key(event, self, self._focus, self.chosen):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
@@ -157,18 +157,17 @@ class NetworkView(Camera):
 
     def _pop_menu(self, point: QPoint | None) -> None:
         """For what is at the point, or with none, for the selection."""
-        chosen, arc, network = self.chosen, None, self.network
+        chosen, stroke, network = self.chosen, None, self.network
         if point is None:
             node = network.nodes[chosen[-1]] if chosen else None
             point = self.mapFromScene(node.pos()) if node else self.viewport().rect().center()
-            arc = next((a for k, a in network.arcs.items() if set(k[:2]) == set(chosen)), None)
+            stroke = next((it for it in network.strokes if it.ends == set(chosen)), None)
         elif not (node := node_at(self, point)):
-            arc = self._arc_at(point)
+            stroke = self._stroke_at(point)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self._study.editable and (snapshot := self._study.snapshot):
-            name, stroke = node.name if node else None, arc.stroke if arc else None
-            Menus(menu, self._desk, snapshot).fill(chosen, name, stroke)
+            Menus(menu, self._desk, snapshot).fill(chosen, node.name if node else None, stroke)
         if node:
             self._offer_views(menu, chosen if node.name in chosen else (node.name,))
         if menu.isEmpty():
@@ -192,8 +191,8 @@ class NetworkView(Camera):
                 self._focus.state_clicked.emit(node.name, state, adding)
             else:
                 (self._focus.toggle if adding else self._focus.select)(node.name)
-        elif arc := self._arc_at(point):
-            self._focus.select(arc.stroke.source, arc.stroke.target)
+        elif stroke := self._stroke_at(point):
+            self._focus.select(stroke.source, stroke.target)
         else:
             self._focus.select()
 
@@ -201,10 +200,10 @@ class NetworkView(Camera):
         """A state that is too small to read cannot be meant."""
         return node.state_at(self.mapToScene(point)) if self.magnification >= LEGIBLE_ZOOM else None
 
-    def _arc_at(self, point: QPoint) -> ArcItem | None:
+    def _stroke_at(self, point: QPoint) -> Stroke | None:
         place, reach = self.mapToScene(point), max(_REACH_PIXELS / self.magnification, 9)
         near = {
-            arc: distance
+            arc.stroke: distance
             for arc in self.network.arcs.values()
             if arc.isVisible() and arc.wanted_opacity and arc.rect().contains(place)
             if (distance := arc.distance_to(place)) <= reach
@@ -278,8 +277,8 @@ class NetworkView(Camera):
         if not names <= self.network.boxes.keys():
             self._focus.narrow(None)
         area = QRectF()
-        for box in map(self.network.boxes.__getitem__, names):
-            area |= QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
+        for name in names:
+            area |= rect_of(self.network.boxes[name])
         self.reveal(area)
 
     def _lay_out(self) -> None:
