@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 
 from bandoler_gui.counts.workers import thread_count
 from bandoler_gui.study.warm_up import warm_up
@@ -9,33 +10,50 @@ from benchmarks import (
     cases,
     chunks,
     counting,
+    edits,
     gaps,
+    inference,
     interruptions,
     knowledge,
     learners,
     memory,
     peers,
+    reading,
+    row_orders,
     scores,
     table_one,
 )
 from benchmarks.dialogue.parts import measure_dialogue
 
-PARTS = (
-    "peers",
-    "chunks",
-    "orders",
-    "memory",
-    "pause",
-    "scores",
-    "edits",
-    "knowledge",
-    "gaps",
-    "learners",
-    "table1",
-    "not-yet",
-    "ad-tree",
-)
-_ROW_ORDER_DATA = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
+
+def _window(_: argparse.Namespace) -> None:
+    # The other parts run without Qt's system libraries.
+    from benchmarks.window import measure_window
+
+    measure_window()
+
+
+PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
+    "peers": lambda o: peers.compare_with_peers(
+        o.data or peers.DATA_SETS, o.seeds, o.limit, o.peers
+    ),
+    "chunks": lambda o: chunks.measure_chunks(o.seeds),
+    "orders": lambda o: row_orders.measure_row_orders(o.data or scores.DATA_SETS, o.seeds[0]),
+    "memory": lambda o: memory.measure_memory(o.seeds[0]),
+    "reading": lambda o: reading.measure_reading(o.seeds[0]),
+    "pause": lambda o: interruptions.measure_interruptions(o.seeds[0]),
+    "scores": lambda o: scores.compare_scores(o.data or scores.DATA_SETS, o.seeds),
+    "edits": lambda o: edits.measure_edits(o.data or ("alarm", "andes"), o.seeds[0]),
+    "knowledge": lambda o: knowledge.measure_worth(o.data or cases.NETWORKS[:5], o.seeds),
+    "sachs": lambda o: knowledge.measure_interventions(o.seeds),
+    "gaps": lambda o: gaps.compare_filling(o.data or ("alarm",), o.seeds),
+    "learners": lambda o: learners.compare_learners(o.data or ("alarm",), o.seeds),
+    "table1": lambda o: table_one.reproduce(o.data or table_one.DATA_SETS),
+    "not-yet": lambda o: learners.measure_not_yet(o.data or ("alarm", "nursery"), o.seeds),
+    "ad-tree": lambda o: counting.compare_counts(o.data or table_one.DATA_SETS),
+    "inference": lambda o: inference.compare_inference(o.data or inference.NETWORKS),
+    "window": _window,
+}
 
 
 def main() -> None:
@@ -64,38 +82,7 @@ def main() -> None:
             warm_up(learner, score)
     print(f"Threads: {thread_count()}. Seeds: {options.seeds}.")
     for part in options.parts or ["peers"]:
-        _run(part, options.data, options.seeds, options)
-
-
-def _run(part: str, data: list[str] | None, seeds: list[int], options: argparse.Namespace) -> None:
-    match part:
-        case "peers":
-            peers.compare_with_peers(data or peers.DATA_SETS, seeds, options.limit, options.peers)
-        case "chunks":
-            chunks.measure_chunks(seeds)
-        case "orders":
-            chunks.measure_row_orders(data or _ROW_ORDER_DATA, seeds[0])
-        case "memory":
-            memory.measure_memory(seeds[0])
-        case "pause":
-            interruptions.measure_interruptions(seeds[0])
-        case "edits":
-            knowledge.measure_edits(data or ("alarm", "andes"), seeds[0])
-        case "knowledge":
-            knowledge.measure_worth(data or cases.NETWORKS[:5], seeds)
-            knowledge.measure_interventions(seeds)
-        case "gaps":
-            gaps.compare_filling(data or ("alarm",), seeds)
-        case "learners":
-            learners.compare_learners(data or ("alarm",), seeds)
-        case "table1":
-            table_one.reproduce(data or table_one.DATA_SETS)
-        case "not-yet":
-            learners.measure_not_yet(data or ("alarm", "nursery"), seeds)
-        case "ad-tree":
-            counting.compare_counts(data or table_one.DATA_SETS)
-        case "scores":
-            scores.compare_scores(data or scores.DATA_SETS, seeds)
+        PARTS[part](options)
 
 
 if __name__ == "__main__":

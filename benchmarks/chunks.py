@@ -1,6 +1,6 @@
-"""What learning in chunks costs, and whether the rows' order or the chunks disturb the result."""
+"""What learning in chunks costs, and how much the network flickers from one to the next."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean, median
 
@@ -40,26 +40,6 @@ def measure_chunks(seeds: Sequence[int]) -> None:
         print_row(learner, *(f"{value:.3g}" for value in times), sum(idle))
 
 
-def measure_row_orders(names: Sequence[str], seed: int) -> None:
-    title = f"`lattice` with `--in-order`, in chunks of {CHUNK}: BIC"
-    print_header(title, "Data", "Shuffled", "Similar first", "Dissimilar first", "Spread")
-    for name in names:
-        is_real = name in cases.REAL_TABLES
-        table = (cases.real(name) if is_real else cases.sampled(name, cases.ROWS, seed)).table
-        orders = [
-            np.random.default_rng(seed).permutation(len(table.block)),
-            _chain(table, np.argmin),
-            _chain(table, np.argmax),
-        ]
-        settings = Settings(score="bic", chunk=CHUNK, in_order=True)
-        scores = [
-            judge.bic(table, Study(cases.some_rows(table, order), settings).run().network.arcs)
-            for order in orders
-        ]
-        spread = (max(scores) - min(scores)) / -max(scores)
-        print_row(name, *(f"{score:,.0f}" for score in scores), f"{spread:.4%}")
-
-
 def _seconds(table: Table, learner: str, chunk: int | str) -> float:
     study = Study(table, Settings(learner, "bic", chunk))
     study.run()
@@ -91,16 +71,3 @@ def _flicker(table: Table, learner: str) -> tuple[float, int]:
         for before, after in pairwise(shown)
     )
     return changes, idle
-
-
-def _chain(table: Table, pick: Callable[[np.ndarray], np.intp]) -> np.ndarray:
-    """Each row is followed by the nearest, or farthest, of those left, by differing cells."""
-    left, codes = np.arange(len(table.block)), table.block.codes.copy()
-    order, place = [], 0
-    for last in range(len(left) - 1, -1, -1):
-        order.append(left[place])
-        row = codes[:, place].copy()
-        left[place], codes[:, place] = left[last], codes[:, last]
-        if last:
-            place = pick((codes[:, :last] != row[:, None]).sum(axis=0, dtype=np.uint16))
-    return np.array(order)

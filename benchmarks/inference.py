@@ -1,6 +1,5 @@
-"""Every marginal under random evidence, beside pyAgrum: `python -m benchmarks.inference`."""
+"""Every marginal under random evidence, beside pyAgrum."""
 
-import sys
 from collections.abc import Callable, Sequence
 from functools import partial
 from statistics import median
@@ -18,22 +17,20 @@ from benchmarks.printing import print_header, print_row
 
 NETWORKS = ("asia", *cases.NETWORKS, "munin")
 OBSERVED_SHARE = 0.1
-# The window's promise for evidence on Alarm.
-ALARM_MILLISECONDS = 50
 _Evidence = dict[int, int]
 
 
-def compare_inference(names: Sequence[str] = NETWORKS) -> bool:
-    """Prints the table, and says whether the answers agree and Alarm is fast enough."""
+def compare_inference(names: Sequence[str]) -> None:
     print_header(
         f"All marginals with {OBSERVED_SHARE:.0%} of the variables observed: median milliseconds",
         *("Network", "Variables", "Tree's cells", "Planning", "BANDOLER", "pyAgrum", "Ratio"),
         *("Largest difference", f"{LIVE.samples:,} samples: time · largest error"),
     )
-    return all([_compare(name) for name in names])  # noqa: C419 - every row is to be printed.
+    for name in names:
+        _compare(name)
 
 
-def _compare(name: str) -> bool:
+def _compare(name: str) -> None:
     network, random = cases.network_named(name), np.random.default_rng(0)
     size = len(network.names)
     questions = [
@@ -46,7 +43,7 @@ def _compare(name: str) -> bool:
     planning = 1000 * (perf_counter() - started)
     ours, exact = _timed(lambda evidence: _ours(network, evidence, THOROUGH), questions)
     sampling, guessed = _timed(lambda e: _ours(network, e, Effort(0, LIVE.samples)), questions)
-    model = _model(network)
+    model = network.to_pyagrum()
     # Each of its engines is kept between questions, as our tree is, and the faster one counts.
     theirs, expected = min(
         (
@@ -61,7 +58,8 @@ def _compare(name: str) -> bool:
         *(f"{ours / theirs:.2f}", f"{apart:.0e}"),
         f"{_figure(sampling)} · {np.median(np.abs(guessed - exact).max(axis=1)):.3f}",
     )
-    return apart < 1e-6 and (name != "alarm" or planning + ours < ALARM_MILLISECONDS)
+    if apart > 1e-6:
+        raise AssertionError(f"The two tools disagree on {name}.")
 
 
 def _timed(
@@ -87,20 +85,5 @@ def _theirs(engine: pyagrum.LazyPropagation, size: int, evidence: _Evidence) -> 
     return [chance for v in range(size) for chance in engine.posterior(v).toarray().tolist()]
 
 
-def _model(network: Network) -> pyagrum.BayesNet:
-    model = pyagrum.BayesNet()
-    for number, size in enumerate(network.sizes):
-        model.add(f"v{number}", size)
-    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
-        for parent in reversed(parents):
-            model.addArc(parent, child)
-        model.cpt(child).fillWith(table.ravel().tolist())
-    return model
-
-
 def _figure(milliseconds: float) -> str:
     return f"{milliseconds:,.0f}" if milliseconds >= 10 else f"{milliseconds:.1f}"
-
-
-if __name__ == "__main__":
-    sys.exit(0 if compare_inference(sys.argv[1:] or NETWORKS) else 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bandoler_gui import Settings
 from bandoler_gui.study.warm_up import warm_up
-from benchmarks.dialogue import accusations, asking, changes, confidence, real_tables
+from benchmarks.dialogue import accusations, asking, bad_batches, changes, confidence, real_tables
 from benchmarks.dialogue.expert import NETWORKS
 
 
@@ -20,7 +20,7 @@ def measure_dialogue(arguments: list[str]) -> None:
         "changes": lambda: changes.measure_changes(options.seeds),
         "time": lambda: accusations.measure_time(options.seeds),
         "real": lambda: real_tables.measure_real_tables(options.seeds),
-        "batches": lambda: real_tables.measure_bad_batches(options.data, options.seeds),
+        "batches": lambda: bad_batches.measure_bad_batches(options.data, options.seeds),
     }
     parser = argparse.ArgumentParser(prog="python run.py bench dialogue", description=__doc__)
     parser.add_argument(

@@ -1,6 +1,6 @@
 """How smooth the window is while a large network is learned, and how soon it appears and answers.
 
-Run it as `python -m benchmarks.frames`. Without a display it draws offscreen.
+Without a display it draws offscreen.
 """
 
 import os
@@ -14,6 +14,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from bandoler_gui.data.writing import write_rows
 from bandoler_gui.study.messages import Transport
 from bandoler_gui.ui.theme import apply_theme
 from bandoler_gui.ui.window import MainWindow
@@ -42,7 +43,7 @@ main([])
 """
 
 
-def main() -> None:
+def measure_window() -> None:
     if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(os.environ):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application = QApplication([])
@@ -109,8 +110,7 @@ def _evidence_times(folder: Path) -> list[float]:
 
 def _andes(folder: Path) -> Path:
     table, path = cases.sampled("andes", cases.ROWS, 0).table, folder / "andes.csv"
-    cells = np.char.add("s", table.block.codes.astype("U2"))
-    np.savetxt(path, cells.T, "%s", ",", header=",".join(table.schema.names), comments="")
+    write_rows(path, table.schema.variables, [table.block.codes])
     return path
 
 
@@ -159,7 +159,3 @@ def _frame_times(folder: Path, table: Path) -> list[np.ndarray]:
     times = 1000 * np.diff(moments)
     views = np.arange(len(times)) // _FRAMES_A_TURN % 2
     return [times[views == view] for view in (0, 1)]
-
-
-if __name__ == "__main__":
-    main()
