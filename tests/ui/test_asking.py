@@ -220,6 +220,17 @@ def test_rows_are_picked_excluded_and_taken_back(user, table):
     user.wait(lambda: model.rows[0].standing == "learned")
 
 
+def test_rows_that_were_cancelled_are_not_said_to_be_coming(user, table):
+    user.open(table)
+    dialog = user.window.office.rows
+    dialog.present_rows(surprising=False)
+    dialog.errand.cancel.click()
+    assert (dialog.caption.text(), dialog.errand.problem.text()) == ("", "Cancelled.")
+    user.click(dialog.errand.again)
+    user.wait(lambda: dialog.model.rows)
+    assert dialog.caption.text().startswith("1 to 200 of the 600 rows")
+
+
 def test_taking_rows_back_splits_ranges_and_spares_shares():
     listed, share = Exclude(ranges=((1, 9), (20, 20))), Exclude(ranges=((1, 9),), share=0.5)
     picked = Prefer(ranges=((5, 5),))

@@ -70,6 +70,7 @@ class RowsDialog(SideDialog):
         self.tabs.currentChanged.connect(lambda _: self._ask())
         self.start.valueChanged.connect(lambda _: self._ask())
         table.selectionModel().selectionChanged.connect(lambda *_: self._show_choice())
+        self.errand.failed.connect(lambda: self._show_nothing(""))
         self.finished.connect(lambda _: self.errand.stop())
         self._study.replaced.connect(lambda: self.start.setValue(1))
 
@@ -93,9 +94,7 @@ class RowsDialog(SideDialog):
             return
         is_surprising = self.tabs.currentIndex() == 1
         self._paging.setVisible(not is_surprising)
-        self.caption.setText("Fetching the rows…")
-        self.model.show_rows((), ())
-        self._show_choice()
+        self._show_nothing("Fetching the rows…")
         if is_surprising:
             doing, inquiry = "Weighing every row", SurprisingRows(_SURPRISES)
             self.errand.run(
@@ -112,6 +111,11 @@ class RowsDialog(SideDialog):
             self.errand.run(
                 Query("Fetching the rows", self._show_page, page, depends_on=everything)
             )
+
+    def _show_nothing(self, caption: str) -> None:
+        self.caption.setText(caption)
+        self.model.show_rows((), ())
+        self._show_choice()
 
     def _show_page(self, page: Page) -> None:
         end = page.start + len(page.rows)
