@@ -116,3 +116,10 @@ def test_a_cancelled_sample_leaves_the_old_file(truth, tmp_path):
     with pytest.raises(BandolerError, match="Cancelled"):
         DrawSample(10, path).from_network(truth, cancel)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_private_table_stays_private_when_it_is_replaced(truth, tmp_path):
+    (path := tmp_path / "rows.tsv.gz").touch(0o600)
+    DrawSample(10, path).from_network(truth)
+    assert pd.read_csv(path, sep="\t").shape == (10, 12)
+    assert path.stat().st_mode & 0o777 == 0o600

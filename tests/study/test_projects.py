@@ -209,6 +209,17 @@ def test_a_kill_during_saving_never_damages_the_last_good_file(saved):
         assert saved.read_bytes() == before
 
 
+def test_saving_clears_away_old_drafts_and_nothing_else(saved):
+    names = (".bandoler-0123456789ab.tmp", ".bandoler-ba9876543210.tmp", ".bandoler-notes.tmp")
+    old, recent, other = (saved.with_name(name) for name in names)
+    recent.touch()
+    for path in (old, other):
+        path.touch()
+        os.utime(path, (0, 0))
+    Study.open(saved).save(saved)
+    assert set(saved.parent.iterdir()) == {saved, recent, other}
+
+
 def test_a_full_disk_is_reported_and_leaves_the_last_good_file(saved):
     study, before = Study.open(saved), saved.read_bytes()
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)

@@ -1,10 +1,8 @@
 """Writes the tables that inquiries make: whole, or not at all."""
 
 import os
-import secrets
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -13,6 +11,7 @@ import numpy as np
 
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import replacing
 from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.sampling import sample
@@ -77,20 +76,13 @@ def _write(output: Path, variables: Sequence[Variable], blocks: Iterable[Codes])
     if output == STANDARD_OUTPUT:
         write_rows(sys.stdout.buffer, variables, blocks)
         return
-    target = Path(os.path.realpath(output))
-    if target.exists() and not target.is_file():
+    if output.exists() and not output.is_file():
         # Such as a named pipe, which must not be replaced.
         write_rows(output, variables, blocks)
         return
     # The ending chooses the separator and the compression.
-    draft = target.with_name(f".bandoler-{secrets.token_hex(6)}{output.name[-8:]}")
-    try:
-        write_rows(draft, variables, blocks)
-        draft.replace(target)
-    except OSError as error:
-        raise BandolerError(f"{output} cannot be written: {error.strerror or error}.") from None
-    except BandolerError as error:
-        raise BandolerError(str(error).replace(str(draft), str(output))) from None
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+    with replacing(output, ending=output.name[-8:]) as draft:
+        try:
+            write_rows(draft, variables, blocks)
+        except BandolerError as error:
+            raise BandolerError(str(error).replace(str(draft), str(output))) from None
