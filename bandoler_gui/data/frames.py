@@ -11,9 +11,9 @@ from bandoler_gui.data.header import unique_names
 from bandoler_gui.data.limits import check_width
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.preparing import prepared
-from bandoler_gui.data.readers import check_columns
 from bandoler_gui.data.reading import encode_whole
 from bandoler_gui.data.schema import Schema
+from bandoler_gui.data.source_reader import check_columns
 from bandoler_gui.data.table import Frame, Table
 from bandoler_gui.errors import BandolerError
 

@@ -9,11 +9,11 @@ from bandoler_gui.data.encoding import Encoder
 from bandoler_gui.data.feed import Feed
 from bandoler_gui.data.numbers import looks_numeric
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
 from bandoler_gui.data.roles import FEW_VALUES
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PIECE_BYTES, STANDARD_INPUT, Source
+from bandoler_gui.data.source_reader import SourceReader
 from bandoler_gui.data.stream import StreamFeed
 from bandoler_gui.data.table import Table, TableFeed
 from bandoler_gui.errors import BandolerError
@@ -46,7 +46,7 @@ def open_feed(
     last = len(sources) - 1
     streamed = [Source(path, follow=follow and place == last) for place, path in enumerate(sources)]
     known = continuing.header if continuing else ()
-    reading, notes = Reading(streamed, options, known), []
+    reading, notes = SourceReader(streamed, options, known), []
     if not (stream or any(source.is_live for source in streamed)):
         try:
             table = _scan(sources, options, continuing, row_budget_bytes, pulse)
@@ -69,7 +69,7 @@ def _scan(
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
     sources = [Source(path, piece_bytes=piece_bytes) for path in paths]
-    reading = Reading(sources, options, continuing.header if continuing else ())
+    reading = SourceReader(sources, options, continuing.header if continuing else ())
     encoder = Encoder(reading.title, options, continuing)
     parts = _within(budget, reading, sources, pulse)
     table = encode_whole(parts, encoder, lambda: reading.options_found)
@@ -79,7 +79,7 @@ def _scan(
 
 
 def _within(
-    budget: int, reading: Reading, sources: Sequence[Source], pulse: Callable[[], None]
+    budget: int, reading: SourceReader, sources: Sequence[Source], pulse: Callable[[], None]
 ) -> Iterator[Cells]:
     """The files' batches, for as long as the whole looks like fitting the budget."""
     total = sum(source.size for source in sources)

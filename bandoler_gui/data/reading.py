@@ -7,8 +7,8 @@ from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.encoding import Encoder
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.source import Source
+from bandoler_gui.data.source_reader import SourceReader
 from bandoler_gui.data.table import Table
 
 # Large pieces let pyarrow use every core.
@@ -17,7 +17,7 @@ SCAN_PIECE_BYTES = 8 << 20
 
 def read_table(paths: Sequence[Path], options: ImportOptions = GUESS) -> Table:
     """The files' rows in order, matched by column name, with every guess told in the notes."""
-    reading = Reading([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
+    reading = SourceReader([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
     encoder = Encoder(reading.title, options)
     return encode_whole(reading.batches(), encoder, lambda: reading.options_found)
 

@@ -12,9 +12,9 @@ from bandoler_gui.data.encoding import Encoder, Run
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.pinning import with_schema
-from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.source import PATIENCE_SECONDS
+from bandoler_gui.data.source_reader import SourceReader
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Flags
 from bandoler_gui.phrases import listed, quoted
@@ -30,7 +30,7 @@ _END = object()
 class StreamFeed:
     """Opening one waits for the first rows, since they give the schema."""
 
-    def __init__(self, reading: Reading, encoder: Encoder, notes: Sequence[str] = ()) -> None:
+    def __init__(self, reading: SourceReader, encoder: Encoder, notes: Sequence[str] = ()) -> None:
         self.title = reading.title
         self.notes = tuple(notes)
         self.total_rows: int | None = None

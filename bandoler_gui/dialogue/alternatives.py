@@ -1,7 +1,6 @@
 """The runner-up networks: each takes one difference from a network of the survey."""
 
 from collections.abc import Iterator
-from graphlib import CycleError
 
 import networkx as nx
 
@@ -25,7 +24,7 @@ def alternatives(survey: Survey, scorer: Scorer, situation: Situation) -> tuple[
     )
     classes, found = {_class_of(shown)}, []
     for dag in ranked:
-        if _is_acyclic(dag) and (kind := _class_of(dag)) not in classes and space.contains(dag):
+        if dag.is_acyclic() and (kind := _class_of(dag)) not in classes and space.contains(dag):
             classes.add(kind)
             found.append(
                 _alternative(turned_towards(dag, shown, space.contains), scorer, situation)
@@ -47,14 +46,6 @@ def _variants(survey: Survey, shown: Dag) -> Iterator[Dag]:
                 yield Dag(
                     tuple((other if v in part else shown).parents[v] for v in range(len(shown)))
                 )
-
-
-def _is_acyclic(dag: Dag) -> bool:
-    try:
-        dag.topological_order()
-    except CycleError:
-        return False
-    return True
 
 
 def _class_of(dag: Dag) -> frozenset[Arc | frozenset[int]]:

@@ -1,7 +1,6 @@
 """`refine`: Lam and Bacchus's refinement of a network by new rows (1999 paper, section 5.2)."""
 
 from collections.abc import Callable
-from graphlib import CycleError
 from heapq import heappop, heappush
 from itertools import count
 from math import log
@@ -141,15 +140,7 @@ def best_substitution(
         minus_gain, _, dag, rank = heappop(opened)
         insert(dag, rank + 1)
         refined = substituted(dag, ranked[rank])
-        if _is_acyclic(refined) and space.contains(refined):
+        if refined.is_acyclic() and space.contains(refined):
             gained[refined] = -minus_gain
             insert(refined, rank + 1)
     return max(gained, key=gained.__getitem__)
-
-
-def _is_acyclic(dag: Dag) -> bool:
-    try:
-        dag.topological_order()
-    except CycleError:
-        return False
-    return True

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from typing import Self
 
 Arc = tuple[int, int]
@@ -55,6 +55,13 @@ class Dag:
     def topological_order(self) -> tuple[int, ...]:
         """Parents before children. Raises `graphlib.CycleError` if there is no such order."""
         return tuple(TopologicalSorter(dict(self.families)).static_order())
+
+    def is_acyclic(self) -> bool:
+        try:
+            self.topological_order()
+        except CycleError:
+            return False
+        return True
 
     def widened(self, size: int) -> "Dag":
         """The same arcs, with lone variables added up to `size`."""

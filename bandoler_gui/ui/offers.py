@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 
 @dataclass(frozen=True)
@@ -37,9 +37,7 @@ class Offers(QWidget):
         self.setVisible(bool(offers))
 
     def _line(self, offer: Offer) -> QWidget:
-        buttons = [button(text, on_click) for text, on_click in offer.buttons.items()]
-        for each in buttons:
-            each.setAutoDefault(False)
+        buttons = [side_button(text, on_click) for text, on_click in offer.buttons.items()]
         line = QWidget(accessibleName=offer.text)
         if self._stacked:
             line.setLayout(column(label(offer.text), row(*buttons, None), spacing=4))

@@ -54,6 +54,13 @@ def button(text: str, on_click: Callable[[], object], look: str = "") -> QPushBu
     return result
 
 
+def side_button(text: str, on_click: Callable[[], object], look: str = "") -> QPushButton:
+    """A button that leaves Enter to the dialog's main one."""
+    result = button(text, on_click, look)
+    result.setAutoDefault(False)
+    return result
+
+
 def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
     result = QToolButton()
     result.setDefaultAction(action)

@@ -13,7 +13,8 @@ import pytest
 from bandoler_gui import Settings, Study, read_network
 from bandoler_gui.__main__ import main
 from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.drawing.arranging import HEIGHT, arranged, route
+from bandoler_gui.network.drawing.arranging import arranged, route
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.study.inquiries.reporting import WriteReport
 from tests.shared_data import shared_path
 
@@ -124,7 +125,7 @@ def test_boxes_stand_apart_and_arcs_go_round_them(name):
     dag = Dag(network.dag.parents + ((),) * 3)
     widths = np.array([20.0 + 8 * len(name) for name in (*network.names, "a", "b", "c")])
     centres = arranged(dag, widths, {})
-    halves = np.c_[widths / 2, np.full(len(dag), HEIGHT / 2)]
+    halves = np.c_[widths / 2, np.full(len(dag), NODE_HEIGHT / 2)]
     for a, b in combinations(range(len(dag)), 2):
         assert (np.abs(centres[a] - centres[b]) > halves[a] + halves[b]).any()
     assert all(centres[parent, 1] < centres[child, 1] for parent, child in dag.arcs)

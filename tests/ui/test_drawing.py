@@ -10,6 +10,7 @@ from PySide6.QtCore import QLineF
 
 from bandoler_gui.dialogue.verdict import Prompt, Status
 from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.resources import resource_path
 from bandoler_gui.study.settings import Settings
@@ -184,3 +185,12 @@ def test_only_new_rows_and_much_change_move_the_variables(clinic):
     assert not may_move(300, 0.2, now=11, running=False)
     assert not may_move(300, 1.0, now=20, running=False)
     assert may_move(400, 1.0, now=21)
+
+
+def test_a_drawing_for_smaller_boxes_is_spread_out_and_completed():
+    placement, widths = Placement(), dict.fromkeys("ABCD", 100.0)
+    placement.adopt({"A": (0, 0), "B": (70, 0), "C": (0, 80)}, widths, [("A", "D")])
+    a, b, c, d = (placement.positions[name] for name in widths)
+    assert b[0] - a[0] > 100
+    assert (b[0] - a[0]) / (c[1] - a[1]) == pytest.approx(70 / 80)
+    assert all(abs(d[0] - x) > 100 or abs(d[1] - y) > NODE_HEIGHT for x, y in (a, b, c))

@@ -7,8 +7,6 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import read_graph
-from bandoler_gui.ui.canvas.layout import NODE_HEIGHT
-from bandoler_gui.ui.canvas.placement import Placement
 from bandoler_gui.ui.stating.editor import StatementEditor
 
 
@@ -84,12 +82,3 @@ def test_knowledge_goes_out_with_notes_and_waits_for_its_table(user, table):
     user.press("Ctrl+L")
     user.name_file(arcs.rename(arcs.with_name("arcs.csv")))
     user.wait(lambda: "were taken as required" in user.notice)
-
-
-def test_a_drawing_for_smaller_boxes_is_spread_out_and_completed():
-    placement, widths = Placement(), dict.fromkeys("ABCD", 100.0)
-    placement.adopt({"A": (0, 0), "B": (70, 0), "C": (0, 80)}, widths, [("A", "D")])
-    a, b, c, d = (placement.positions[name] for name in widths)
-    assert b[0] - a[0] > 100
-    assert (b[0] - a[0]) / (c[1] - a[1]) == pytest.approx(70 / 80)
-    assert all(abs(d[0] - x) > 100 or abs(d[1] - y) > NODE_HEIGHT for x, y in (a, b, c))

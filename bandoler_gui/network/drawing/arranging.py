@@ -18,7 +18,6 @@ from bandoler_gui.network.drawing.curves import (
 from bandoler_gui.network.drawing.layering import layered
 from bandoler_gui.network.network import Point
 
-HEIGHT = NODE_HEIGHT
 _GAP = 26.0
 _PITCH = 78.0
 _PAGE = 940.0
@@ -68,7 +67,7 @@ def route(tail: int, head: int, centres: Floats, widths: Floats) -> Floats:
     )
     chord = end - start
     along = np.linspace(0, 1, int(np.clip(np.hypot(*chord) / _STEP, 16, _MOST_STEPS)))
-    halves = np.column_stack([widths / 2, np.full(len(widths), HEIGHT / 2)])
+    halves = np.column_stack([widths / 2, np.full(len(widths), NODE_HEIGHT / 2)])
     near = (np.abs(centres - (start + end) / 2) < halves + np.abs(chord) / 2 + _LANES[-1]).all(1)
     near[[tail, head]] = False
 

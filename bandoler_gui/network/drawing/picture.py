@@ -8,7 +8,8 @@ import numpy as np
 
 from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.drawing.arranging import HEIGHT, arranged, route
+from bandoler_gui.network.drawing.arranging import arranged, route
+from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.network.drawing.markup import Markup, tag
 from bandoler_gui.network.network import Network, Point
 from bandoler_gui.phrases import counted
@@ -49,7 +50,7 @@ def picture(
     }
     centres = arranged(network.dag, widths.tolist(), given)
     strongest = max([arc.strength for arc in arcs], default=0) or 1
-    half = np.column_stack([widths / 2, np.full(len(widths), HEIGHT / 2)])
+    half = np.column_stack([widths / 2, np.full(len(widths), NODE_HEIGHT / 2)])
     corners, strokes = [centres - half, centres + half], []
     for arc in arcs:
         pulse()
@@ -119,7 +120,12 @@ def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list
 
 
 def _box(name: str, label: str, centre: Floats, width: float) -> Markup:
-    frame = {"x": f"{-width / 2:.1f}", "y": -HEIGHT / 2, "width": f"{width:.1f}", "height": HEIGHT}
+    frame = {
+        "x": f"{-width / 2:.1f}",
+        "y": -NODE_HEIGHT / 2,
+        "width": f"{width:.1f}",
+        "height": NODE_HEIGHT,
+    }
     return tag(
         "g",
         tag("title", name),

@@ -36,7 +36,7 @@ class Refitting:
             self._imagined.append(
                 learning.probabilities.imagined(family, prior).transpose(*axes, -1)
             )
-        blocks = [block.columns(numbers) for block in learning.counts.window[3]]
+        blocks = [block.columns(numbers) for block in learning.counts.blocks]
         codes = np.hstack([block.codes for block in blocks])
         uncounted = np.hstack([uncounted_of(block) for block in blocks])
         weights = np.concatenate([np.full(len(block), block.weight) for block in blocks])

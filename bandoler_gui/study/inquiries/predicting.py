@@ -94,11 +94,13 @@ class Predict:
         from bandoler_gui.data.encoding import Encoder
         from bandoler_gui.data.joining import joined_blocks
         from bandoler_gui.data.preparing import prepared
-        from bandoler_gui.data.readers import Reading
         from bandoler_gui.data.source import Source
+        from bandoler_gui.data.source_reader import SourceReader
 
         options, names = self._options(snapshot.settings.importing), snapshot.network.names
-        reading = Reading([Source(path) for path in self.tables], options, snapshot.schema.header)
+        reading = SourceReader(
+            [Source(path) for path in self.tables], options, snapshot.schema.header
+        )
         parts = []
         for part in reading.raw_batches():
             pulse()

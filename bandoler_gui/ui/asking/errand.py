@@ -15,9 +15,8 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.asking.parts import Words
 from bandoler_gui.ui.asking.switchboard import Call, Switchboard
 from bandoler_gui.ui.background import Background
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 Pulse = Callable[[], None]
 # Work that ends sooner shows no progress, which would only flicker.

@@ -7,9 +7,8 @@ from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLabel, QScrollAr
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, Part, column, row, scrolling
+from bandoler_gui.ui.widgets import Panel, Part, column, row, scrolling, side_button
 
 
 class Words(QLabel):

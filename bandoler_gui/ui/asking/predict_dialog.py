@@ -17,9 +17,8 @@ from bandoler_gui.ui.asking.tables import ShortTable
 from bandoler_gui.ui.asking.writing import ask_for_table_name, refusal_to_overwrite
 from bandoler_gui.ui.file_dialogs import TABLES, ask_to_read
 from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.widgets import button, column, row, side_button
 
 _TESTING = (
     "Cross-validate learns the network afresh without each fold of the rows, and tests it on that "

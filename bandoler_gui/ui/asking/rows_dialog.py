@@ -15,9 +15,8 @@ from bandoler_gui.ui.asking.parts import SideDialog, group
 from bandoler_gui.ui.asking.row_model import RowModel
 from bandoler_gui.ui.asking.row_statements import released
 from bandoler_gui.ui.asking.switchboard import Switchboard
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.widgets import row
+from bandoler_gui.ui.widgets import row, side_button
 
 _PAGE, _SURPRISES = 200, 50
 _WIDEST_COLUMN = 260

@@ -11,12 +11,11 @@ from bandoler_gui.phrases import listed
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
 from bandoler_gui.ui.asking.errand import Errand, Query, everything
 from bandoler_gui.ui.asking.parts import Words
-from bandoler_gui.ui.importing.fields import side_button
-from bandoler_gui.ui.panels.probability_model import INTERVAL, ProbabilityModel
+from bandoler_gui.ui.asking.probability_model import INTERVAL, ProbabilityModel
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.theme import THEME, font
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 _SCROLL_BAR = 12
 _SMALL = 10

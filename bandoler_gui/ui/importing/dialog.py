@@ -15,13 +15,13 @@ from bandoler_gui.study.import_file import read_import_options, write_import_opt
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
 from bandoler_gui.ui.importing.column_form import ColumnForm
-from bandoler_gui.ui.importing.fields import Line, side_button
+from bandoler_gui.ui.importing.fields import Line
 from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import Preview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
 from bandoler_gui.ui.text import label, show_text
-from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look
+from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look, side_button
 
 _ROOMY = QSize(1180, 740)
 _SIDE_WIDTH = 400

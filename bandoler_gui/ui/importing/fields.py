@@ -6,9 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPushButton, QSpinBox
-
-from bandoler_gui.ui.widgets import button
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
@@ -86,13 +84,6 @@ class Count(QSpinBox):
         super().keyPressEvent(event)
         if self.value() != before:
             event.accept()
-
-
-def side_button(text: str, on_click: Callable[[], object], look: str = "") -> QPushButton:
-    """A button that leaves Enter to the dialog's main one."""
-    result = button(text, on_click, look)
-    result.setAutoDefault(False)
-    return result
 
 
 def items_of(text: str) -> tuple[str, ...]:

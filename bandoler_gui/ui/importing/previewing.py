@@ -18,9 +18,9 @@ from bandoler_gui.data.options import Gaps, ImportOptions
 from bandoler_gui.data.pinning import layout_of, with_layout, with_schema
 from bandoler_gui.data.planning import Plan
 from bandoler_gui.data.preparing import prepared
-from bandoler_gui.data.readers import Reading
 from bandoler_gui.data.schema import GAP_STATE, Column, Schema
 from bandoler_gui.data.source import Source
+from bandoler_gui.data.source_reader import SourceReader
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, Preview, StatePreview
 
@@ -73,7 +73,7 @@ def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
     parts: list[Cells] = []
     reading, is_whole, error = None, False, ""
     try:
-        reading = Reading([Source(path) for path in paths], layout)
+        reading = SourceReader([Source(path) for path in paths], layout)
         with closing(reading.raw_batches()) as batches:
             for cells in batches:
                 parts.append(cells)

@@ -9,11 +9,10 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.importing.preview import ColumnPreview, StatePreview
 from bandoler_gui.ui.text import rich
 from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 _NAME, _ROWS, _SOURCES = range(3)
 _SOURCES_SHOWN = 20

@@ -12,12 +12,11 @@ from bandoler_gui.formats.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.statements import Extent, PriorTable, Relation, Structure
 from bandoler_gui.phrases import counted, listed
 from bandoler_gui.ui.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.stating.about_rows import VariableChoice
 from bandoler_gui.ui.stating.inputs import Beside, Choice, IncompleteError, Input, Lines, Tick
 from bandoler_gui.ui.stating.picker import Picker
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 APART, NEXT_ONLY = "No arcs within", "Only into the next tier"
 _JOINS = {Relation.ARC: "causes", Relation.LINK: "is linked with"}

@@ -13,7 +13,6 @@ from bandoler_gui.knowledge.spelling import brief, format_statement
 from bandoler_gui.knowledge.statements import Group, Order, Statement
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.offers import Offers
 from bandoler_gui.ui.remote_study import Clash, RemoteStudy, Reply
 from bandoler_gui.ui.stating.clashes import clash_offers, clash_text
@@ -29,7 +28,7 @@ from bandoler_gui.ui.stating.inputs import (
 )
 from bandoler_gui.ui.text import label, shortened
 from bandoler_gui.ui.theme import font
-from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling, set_look
+from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling, set_look, side_button
 
 # What has been chosen for these stays chosen when the kind changes, as from require to believe.
 _CARRIED = ("first", "second", "variables", "conditions", "ranges")

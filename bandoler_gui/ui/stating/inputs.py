@@ -7,9 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.text import caption, label
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets import column, row, side_button
 
 
 class IncompleteError(BandolerError):

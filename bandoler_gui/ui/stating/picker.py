@@ -20,10 +20,9 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.scope import Scope
 from bandoler_gui.knowledge.statements import Members, Term, Wildcard
 from bandoler_gui.phrases import counted
-from bandoler_gui.ui.importing.fields import side_button
 from bandoler_gui.ui.stating.inputs import IncompleteError, Input
 from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, column, row
+from bandoler_gui.ui.widgets import Panel, column, row, side_button
 
 # Makes one more thing to choose, with its text, out of what was typed.
 Inventor = Callable[[str], tuple[Any, str] | None]

@@ -19,7 +19,7 @@ from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.phrases import listed, quoted
 
 
-class Reading:
+class SourceReader:
     """One pass over sources. `known` names the columns of a table that they continue."""
 
     def __init__(
