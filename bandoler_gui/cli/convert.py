@@ -4,6 +4,7 @@ from pathlib import Path
 
 from bandoler_gui.cli.printing import print_notes
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import would_replace
 from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
 from bandoler_gui.formats.network_files import (
     check_writable,
@@ -18,7 +19,7 @@ from bandoler_gui.study.messages import is_project_file
 def convert_file(source: Path, target: Path) -> None:
     if not is_knowledge_file(target):
         check_writable(target)
-    if target.exists() and source.exists() and target.samefile(source):
+    if would_replace(target, [source]):
         raise BandolerError(
             f"{target} is the input itself, whose comments and styles would be lost."
         )

@@ -1,6 +1,5 @@
 """`bandoler learn`: runs a study to its end, and writes what it found."""
 
-import os
 import signal
 import sys
 import threading
@@ -16,8 +15,10 @@ from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.cli.stating import state_knowledge
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import would_replace
 from bandoler_gui.formats.knowledge_file import is_knowledge_file, write_knowledge
 from bandoler_gui.formats.network_files import check_writable, write_network
+from bandoler_gui.phrases import listed
 from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
 from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.settings import Settings
@@ -40,14 +41,20 @@ class Job:
 
 def learn_and_report(job: Job, hooks: WindowHooks) -> None:
     for path in job.outputs:
-        _check_output(path, job.tables)
+        _check_output(path, job)
     with _study(job) as study:
         notes = state_knowledge(study, job.knowledge)
         suggestions = study.suggestions() if job.suggest else ()
         broken_row = _learn(study, job.stop_at)
-        if broken_row is None and _is_resumed(job) and len(job.tables) > 1 and study.finished:
-            study.add_rows(job.tables[1:])
-            broken_row = _learn(study, job.stop_at)
+        if _is_resumed(job) and (added := job.tables[1:]):
+            if broken_row is None and study.finished:
+                study.add_rows(added)
+                broken_row = _learn(study, job.stop_at)
+            else:
+                notes.append(
+                    f"Did not add {listed(list(map(str, added)))}: learning stopped before the "
+                    "end of the project's own rows."
+                )
         for path in filter(is_project_file, job.outputs):
             study.save(path)
     snapshot = study.snapshot()
@@ -78,10 +85,10 @@ def _study(job: Job) -> Study:
     return Study.open(job.tables[0])
 
 
-def _check_output(path: Path, tables: list[Path]) -> None:
+def _check_output(path: Path, job: Job) -> None:
     """Refuse now what would otherwise be refused only after all the learning."""
-    if not is_project_file(path) and os.path.realpath(path) in map(os.path.realpath, tables):
-        raise BandolerError(f"{path} is a table that is being read, and would be lost.")
+    if not is_project_file(path) and would_replace(path, [*job.tables, *job.knowledge]):
+        raise BandolerError(f"{path} is a file that is being read, and would be lost.")
     kinds = (is_project_file, is_knowledge_file, is_report_file, _is_picture)
     if not any(is_kind(path) for is_kind in kinds):
         check_writable(path)

@@ -43,6 +43,8 @@ def subject(
     from bandoler_gui.cli.stating import state_knowledge
     from bandoler_gui.study.study import Study
 
+    if is_project_file(path) and settings.seed != Settings.seed:
+        raise BandolerError(f"{path} keeps its own seed, so it takes no --seed.")
     with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
         print_notes(state_knowledge(study, knowledge))
         if not is_project_file(path):

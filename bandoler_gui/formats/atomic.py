@@ -4,7 +4,7 @@ import os
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -13,6 +13,15 @@ from bandoler_gui.errors import BandolerError
 _DRAFT_PATTERN = f".bandoler-{'[0-9a-f]' * 12}.*"
 # A draft untouched for so many seconds was left by a writer that was killed.
 _ABANDONED = 24 * 3600
+
+
+def would_replace(output: Path, files: Iterable[Path]) -> bool:
+    """Whether it is one of the files, through a link or by another spelling too."""
+    for file in files:
+        with suppress(OSError):
+            if os.path.realpath(output) == os.path.realpath(file) or output.samefile(file):
+                return True
+    return False
 
 
 def write_atomically(path: Path, data: bytes) -> None:

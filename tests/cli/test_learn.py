@@ -158,6 +158,9 @@ def test_a_project_is_resumed_added_to_and_converted(bandoler, clinic, tmp_path)
     project, options = tmp_path / "clinic.bandoler", ["-k", KNOWLEDGE, "--json"]
     unbroken = json.loads(bandoler("learn", clinic, *options)[1])
     paused = json.loads(bandoler("learn", clinic, *options, "--stop-at", 2000, "-o", project)[1])
+    assert "Did not add" in bandoler("learn", project, clinic, "--stop-at", 3000, "--json")[1]
+    asked = ["--of", "Smoking", "--on", "Cough", "--seed", 1]
+    assert "keeps its own seed" in bandoler("effect", project, *asked)[2]
     resumed = json.loads(bandoler("learn", project, *options, "-o", project)[1])
     assert 2000 <= paused["rows"] < 3000
     assert {**resumed, "seconds": 0} == {**unbroken, "seconds": 0}
@@ -173,3 +176,12 @@ def test_an_output_never_replaces_the_table(bandoler, clinic):
     status, _, error = bandoler("learn", clinic, "-o", clinic)
     assert (status, clinic.read_bytes()) == (2, before)
     assert "would be lost" in error
+
+
+def test_an_output_never_replaces_the_knowledge(bandoler, clinic, tmp_path):
+    (path := tmp_path / "mine.knowledge").write_text(text := "ignore Age  # my reason\n")
+    (link := tmp_path / "link.knowledge").symlink_to(path)
+    for output in (path, link):
+        status, _, error = bandoler("learn", clinic, "-k", path, "-o", output)
+        assert (status, path.read_text()) == (2, text)
+        assert "would be lost" in error

@@ -1,6 +1,5 @@
 """Writes the tables that inquiries make: whole, or not at all."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ import numpy as np
 
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import replacing
+from bandoler_gui.formats.atomic import replacing, would_replace
 from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.sampling import sample
@@ -61,7 +60,7 @@ def check_table_name(output: Path, inputs: Sequence[Path] = ()) -> None:
 
 
 def check_not_an_input(output: Path, inputs: Sequence[Path]) -> None:
-    if os.path.realpath(output) in map(os.path.realpath, inputs):
+    if would_replace(output, inputs):
         raise BandolerError(f"{output} is a file that is being read, and would be lost.")
 
 
