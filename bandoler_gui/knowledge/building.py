@@ -1,6 +1,7 @@
 """Builds statements from the grammar's trees."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, Protocol
 
@@ -10,7 +11,7 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.grammar import FORMS, QUOTED
 from bandoler_gui.knowledge.spelling import ESCAPES
-from bandoler_gui.knowledge.statements import Condition, Relation, Statement, Term
+from bandoler_gui.knowledge.statements import Condition, Knowledge, Relation, Statement, Term
 
 _UNESCAPES = {escaped: plain for plain, escaped in ESCAPES.items()}
 _SIGNS = {"==": "=", "≠": "!=", "≤": "<=", "≥": ">="}
@@ -27,24 +28,30 @@ class Files(Protocol):
 
 
 @v_args(inline=True)
-class Builder(Transformer[Token, Statement | None]):
+class Builder(Transformer[Token, Knowledge]):
     """A method for each rule, and for each kind of token that is more than its text."""
 
     def __init__(self, files: Files | None) -> None:
         super().__init__()
         self._files = files
 
-    def blank(self) -> None:
-        return None
+    def blank(self) -> Knowledge:
+        return ()
 
     def start(
-        self, off: str | None, standing: str | None, body: Statement, *extras: tuple[str, Any]
-    ) -> Statement:
+        self,
+        off: str | None,
+        standing: str | None,
+        body: Statement | Knowledge,
+        *extras: tuple[str, Any],
+    ) -> Knowledge:
         changes = dict(extras)
         if len(changes) < len(extras):
             raise BandolerError("A statement takes from, until and because once each.")
-        fact = standing.lower() == "fact" if standing else body.fact
-        return replace(body, enabled=not off, fact=fact, **changes)
+        if standing:
+            changes["fact"] = standing.lower() == "fact"
+        statements = body if isinstance(body, tuple) else (body,)
+        return tuple(replace(each, enabled=not off, **changes) for each in statements)
 
     def since(self, rows: int) -> tuple[str, int]:
         return "since", rows
@@ -55,8 +62,9 @@ class Builder(Transformer[Token, Statement | None]):
     def note(self, text: str) -> tuple[str, str]:
         return "note", text
 
-    def require(self, first: _Terms, relation: Relation, second: _Terms) -> Statement:
-        return said.Require(first, second, relation)
+    def require(self, *chain: Any) -> Knowledge:
+        """A statement for each step, so that the data can question one alone."""
+        return tuple(said.Require(first, second, sign) for first, sign, second in _steps(chain))
 
     def forbid(self, first: _Terms, relation: Relation, second: _Terms) -> Statement:
         return said.Forbid(first, second, relation)
@@ -95,7 +103,7 @@ class Builder(Transformer[Token, Statement | None]):
         return terms, set(map(_words, flags))
 
     def structure(self, extent: str, *chains: tuple[Any, ...]) -> Statement:
-        steps = [step for c in chains for step in zip(c[::2], c[1::2], c[2::2], strict=False)]
+        steps = [step for chain in chains for step in _steps(chain)]
         if any(sign is Relation.PATH for _, sign, _ in steps):
             raise BandolerError(
                 "A structure has arcs (->) and links (--). For a path, use require."
@@ -215,6 +223,10 @@ class Builder(Transformer[Token, Statement | None]):
         if self._files is None:
             raise BandolerError("A statement cannot open a file here.")
         return self._files
+
+
+def _steps(chain: tuple[Any, ...]) -> Iterator[tuple[Any, Relation, Any]]:
+    return zip(chain[::2], chain[1::2], chain[2::2], strict=False)
 
 
 def _words(text: str) -> str:

@@ -13,7 +13,7 @@ GRAMMAR = rf"""
     note: "because"i TEXT
     _rows_word: "rows"i?
 
-    ?body: "require"i terms SIGN terms -> require
+    ?body: "require"i terms (SIGN terms)+ -> require
         | "forbid"i terms SIGN terms -> forbid
         | "believe"i NUMBER terms SIGN terms ["fading"i COUNT _rows_word] -> believe
         | "hidden"i terms ("<->" | "↔") terms -> hidden

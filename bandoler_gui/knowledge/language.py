@@ -26,12 +26,12 @@ def numbered_statements(text: str, files: Files | None = None) -> Iterator[tuple
     builder = Builder(files)
     for number, line in enumerate(lines, start=1):
         try:
-            statement = _parse_line(line, builder)
+            statements = _parse_line(line, builder)
         except BandolerError as error:
             if len(lines) == 1:
                 raise
             raise BandolerError(f"line {number}: {error}") from None
-        if statement is not None:
+        for statement in statements:
             yield number, statement
 
 
@@ -40,7 +40,7 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr")
 
 
-def _parse_line(line: str, builder: Builder) -> Statement | None:
+def _parse_line(line: str, builder: Builder) -> Knowledge:
     words = re.findall(r'[^\s"“]+', line.partition("#")[0])[:3]
     verb = next((word for word in words if word.lower() not in PREFIXES), "")
     if verb and verb.lower() not in FORMS:

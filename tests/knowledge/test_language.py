@@ -104,6 +104,14 @@ def other_statements(random):
     ]
 
 
+def test_a_required_pathway_is_a_statement_for_each_step():
+    steps = ("A -> B, C", "B, C -- D", "D ~> E")
+    apart = "\n".join(f'fact require {step} from 5 because "known"' for step in steps)
+    pathway = parse_knowledge('fact require A -> B, C -- D ~> E from 5 because "known"')
+    assert pathway == parse_knowledge(apart)
+    assert [(each.fact, each.since, each.note) for each in pathway] == [(True, 5, "known")] * 3
+
+
 def test_statements_read_back_identically():
     random = np.random.default_rng(0)
     bare = [random_statement(AWKWARD, random) for _ in range(300)]
