@@ -41,6 +41,8 @@ class Description:
     rising: tuple[str, ...] = ()
     # Whether it never goes back to rows that it has read.
     reads_once: bool = False
+    # Whether it learns under an order of the variables.
+    needs_order: bool = False
 
 
 _MOST = 1_000_000
@@ -82,11 +84,13 @@ DESCRIPTIONS: Mapping[str, Description] = {
             _share("significance", "The level of the test that each arc must pass", 0.001),
         ),
         own_score="entropy",
+        needs_order=True,
     ),
     "k2": Description(
         "Cooper and Herskovits's greedy parents under an order",
         (_count("u", "The most parents that a variable may have", 8, least=0, most=16),),
         own_score="k2",
+        needs_order=True,
     ),
     "lam-bacchus": Description(
         "Best-first search for the shortest description",
@@ -118,6 +122,7 @@ DESCRIPTIONS: Mapping[str, Description] = {
         ),
         own_score="k2",
         rising=("G", "F", "E"),
+        needs_order=True,
     ),
     "fg-naive": Description("Hill climbing from scratch at each chunk"),
     "fg-map": Description(

@@ -104,6 +104,8 @@ def test_the_canvas_states_beliefs_paths_hidden_causes_and_structures(user, tabl
 def test_tiers_keep_their_marks_and_shorthand_and_suggestions_wait(user, table):
     user.open(table)
     suggestions = user.workspace.variables.suggestions
+    user.wait(lambda: suggestions.link.text() == "Suggestions from the data (1)")
+    suggestions.look()
     user.take_offer(suggestions.offers, "This order", "Dismiss")
     user.take_offer(suggestions.offers, "relates to Day", "Adopt")
     user.wait_for_statements("ignore Day")

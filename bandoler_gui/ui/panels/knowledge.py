@@ -40,7 +40,7 @@ _IDLE = (Status.OFF, Status.WAITING, Status.ENDED)
 _INVITATION = (
     "You have stated nothing yet.\n\n"
     "Drag from a cause to its effect on the network, right-click an arc, sort the variables "
-    "under Tiers, or choose New statement."
+    "under Tiers, or choose New statement. File ▸ Load knowledge reads statements from a file."
 )
 _AROUND_ANY = (
     'Around any of them: off fact require A -> B from 500 until 5000 because "Seen in trials"',

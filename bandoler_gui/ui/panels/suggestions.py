@@ -5,8 +5,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.dialogue.verdict import Suggestion
-from bandoler_gui.knowledge.statements import Statement, meaning
+from bandoler_gui.knowledge.statements import Order, Statement, meaning
 from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.learners.descriptions import DESCRIPTIONS
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.messages import Open, Suggest
 from bandoler_gui.ui.offers import Offer, Offers
@@ -83,7 +84,7 @@ class Suggestions(QWidget):
         waiting = [
             each
             for each in self._found or ()
-            if each.statement not in self._dismissed and meaning(each.statement) not in said
+            if self._is_offered(each) and meaning(each.statement) not in said
         ]
         if waiting != self._shown:
             self._area.setVisible(not (self._shown and self._area.isHidden()))
@@ -96,6 +97,13 @@ class Suggestions(QWidget):
         self.link.setEnabled(not self._looking)
         self._nothing.setVisible(self._wanted and not (waiting or self._looking))
         self.setVisible(self._study.editable)
+
+    def _is_offered(self, suggestion: Suggestion) -> bool:
+        """An order from data alone is often causally absurd, so it waits until it is of use."""
+        snapshot = self._study.snapshot
+        needs_order = snapshot is not None and DESCRIPTIONS[snapshot.settings.learner].needs_order
+        is_of_use = self._wanted or needs_order or not isinstance(suggestion.statement, Order)
+        return is_of_use and suggestion.statement not in self._dismissed
 
     def _offer(self, suggestion: Suggestion) -> Offer:
         statement = suggestion.statement
