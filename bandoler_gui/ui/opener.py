@@ -41,8 +41,8 @@ class Opener:
         self._knowledge = knowledge
         self._desk = desk
         self._notice = desk.notice
-        # A file of knowledge or of arcs that waits for the table that it is about.
-        self._waiting: Path | None = None
+        # A file of knowledge or of arcs, under the table that it waits for.
+        self._waiting: dict[tuple[Path, ...], Path] = {}
         # What the next table is opened with.
         self._settings = Settings()
         study.opened.connect(self._play_example)
@@ -178,7 +178,7 @@ class Opener:
 
     def _ask_for_table(self, path: Path, kind: FileKind) -> None:
         def chosen(table: Path) -> None:
-            self._waiting = path
+            self._waiting = {(table,): path}
             self.import_files(table)
 
         self._notice.ask(
@@ -187,10 +187,10 @@ class Opener:
         )
 
     def _forget_waiting(self) -> None:
-        self._waiting = None
+        self._waiting = {}
 
-    def _take_waiting(self) -> None:
-        path, self._waiting = self._waiting, None
+    def _take_waiting(self, request: Open) -> None:
+        path, self._waiting = self._waiting.get(request.paths), {}
         if path is not None:
             self.open_files(path)
 

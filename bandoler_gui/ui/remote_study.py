@@ -264,7 +264,7 @@ class RemoteStudy(QObject):
         if isinstance(request, Open) and request in self._opening:
             self._opening.remove(request)
         elif isinstance(request, AddRows):
-            self.source = replace(self.source, paths=self.source.paths[: -len(request.paths)])
+            self.source = replace(self.source, paths=_without(self.source.paths, request.paths))
         elif isinstance(request, Compare):
             return  # Its dialog says so.
         reply = self._claim(request)
@@ -285,3 +285,12 @@ class RemoteStudy(QObject):
             if command == request:
                 return self._awaited.pop(place)[1]
         return None
+
+
+def _without(paths: tuple[Path, ...], refused: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Other files may have been added since. The same one may have been read well before."""
+    kept = list(reversed(paths))
+    for path in refused:
+        if path in kept:
+            kept.remove(path)
+    return tuple(reversed(kept))

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import read_graph
+from bandoler_gui.study.messages import AddRows
 from bandoler_gui.ui.stating.editor import StatementEditor
 
 
@@ -82,3 +83,25 @@ def test_knowledge_goes_out_with_notes_and_waits_for_its_table(user, table):
     user.press("Ctrl+L")
     user.name_file(arcs.rename(arcs.with_name("arcs.csv")))
     user.wait(lambda: "were taken as required" in user.notice)
+
+
+def test_knowledge_that_waited_for_an_unreadable_table_is_not_given_to_another(user, table):
+    (knowledge := table.with_name("mine.knowledge")).write_text("ignore Day\n")
+    (broken := table.with_name("broken.bandoler")).write_text("no project")
+    user.drop(knowledge)
+    user.click(user.window.notice.offer)
+    user.name_file(broken)
+    user.wait(lambda: "broken.bandoler" in user.notice)
+    user.open(table)
+    user.state("ignore Rain")
+    user.wait_for_statements("ignore Rain")
+
+
+def test_a_refused_addition_leaves_the_later_one_among_the_sources(user, table):
+    user.open(table)
+    (more := table.with_name("more.csv")).write_bytes(table.read_bytes())
+    rows, study = user.snapshot.total_rows, user.window.study
+    for path in (table.with_name("absent.csv"), more):
+        study.send(AddRows((path,)))
+    user.wait(lambda: user.snapshot.total_rows == 2 * rows)
+    assert study.source.paths == (table, more)
