@@ -62,7 +62,7 @@ class Builder(Transformer[Token, Knowledge]):
     def note(self, text: str) -> tuple[str, str]:
         return "note", text
 
-    def require(self, *chain: Any) -> Knowledge:
+    def require(self, *chain: _Terms | Relation) -> Knowledge:
         """A statement for each step, so that the data can question one alone."""
         return tuple(said.Require(first, second, sign) for first, sign, second in _steps(chain))
 

@@ -99,6 +99,7 @@ def test_knowledge_that_waited_for_an_unreadable_table_is_not_given_to_another(u
 
 def test_a_refused_addition_leaves_the_later_one_among_the_sources(user, table):
     user.open(table)
+    user.learn_to_end()
     (more := table.with_name("more.csv")).write_bytes(table.read_bytes())
     rows, study = user.snapshot.total_rows, user.window.study
     for path in (table.with_name("absent.csv"), more):
