@@ -120,27 +120,89 @@ def _log_sum(first: float, second: float) -> float:
     return larger if gap > _FAINT else larger + log(1 + exp(-gap))
 
 
+@helper
+def _mirror(order: Ints, place: Ints, spots: Ints) -> None:
+    for index in range(len(spots) // 2):
+        early, late = spots[index], spots[len(spots) - 1 - index]
+        order[early], order[late] = order[late], order[early]
+        place[order[early]], place[order[late]] = early, late
+
+
+@helper
+def _keeps_tiers(order: Ints, precedes: Flags, spots: Ints) -> bool:
+    for spot in spots:
+        for other in range(spots[0], spots[-1] + 1):
+            if precedes[order[max(spot, other)], order[min(spot, other)]]:
+                return False
+    return True
+
+
+@helper
+def _turn(
+    view: View,
+    weights: Floats,
+    state: tuple[Ints, Ints, Floats],
+    precedes: Flags,
+    path: Ints,
+    scratch: tuple[Ints, Floats],
+    draws: Floats,
+) -> None:
+    """Offer a path's variables each other's places, in reverse.
+
+    One at a time they could only get there through far worse orders. The offer must pass two
+    Metropolis tests, on the path's totals and then on the others', so most are refused cheaply.
+    """
+    order, place, totals = state
+    (spots, turned), length = scratch, 0
+    for mover in path:
+        if mover >= 0:
+            index, length = length, length + 1
+            while index and spots[index - 1] > place[mover]:
+                spots[index], index = spots[index - 1], index - 1
+            spots[index] = place[mover]
+    if length < 2:
+        return
+    spots = spots[:length]
+    _mirror(order, place, spots)
+    gain = 0.0
+    for spot in spots:
+        gain += _log_total(view, weights, place, order[spot]) - totals[order[spot]]
+    if draws[0] < exp(min(gain, 0.0)) and _keeps_tiers(order, precedes, spots):
+        gain = -gain
+        for spot in range(spots[0], spots[-1] + 1):
+            turned[spot] = _log_total(view, weights, place, order[spot])
+            gain += turned[spot] - totals[order[spot]]
+        if draws[1] < exp(min(gain, 0.0)):
+            for spot in range(spots[0], spots[-1] + 1):
+                totals[order[spot]] = turned[spot]
+            return
+    _mirror(order, place, spots)
+
+
 @kernel
 def sample_networks(
-    view: View, weights: Floats, order: Ints, precedes: Flags, draws: Floats
+    view: View, weights: Floats, order: Ints, precedes: Flags, draws: Floats, paths: Ints
 ) -> Ints:
     """Sweep over the variables, and after each sweep draw an entry for each: `result[sweep, v]`.
 
-    `draws[sweep, 0 or 1, v]` are uniform numbers, and `order` is changed in place.
+    `draws[sweep, v]` are four uniform numbers, `paths[sweep, v]` is a path to turn, padded with
+    -1, and `order` is changed in place.
     """
     size, place = len(order), order.argsort()
     totals, scratch = np.empty(size), np.empty((3, size))
+    spare = (np.empty(paths.shape[2], np.int64), scratch[0])
     for variable in range(size):
         totals[variable] = _log_total(view, weights, place, variable)
     chosen = np.empty((len(draws), size), np.int64)
     for sweep in range(len(draws)):
         for mover in range(size):
-            state = (order, place, totals)
-            _relocate(view, weights, state, precedes, mover, scratch, draws[sweep, 0, mover])
+            state, given = (order, place, totals), draws[sweep, mover]
+            _relocate(view, weights, state, precedes, mover, scratch, given[0])
+            _turn(view, weights, state, precedes, paths[sweep, mover], spare, given[2:])
         for variable in range(size):
             totals[variable], left = (
                 _log_total(view, weights, place, variable),
-                draws[sweep, 1, variable],
+                draws[sweep, variable, 1],
             )
             for entry in range(view.first_entry[variable], view.first_entry[variable + 1]):
                 if _fits(view, place, entry, place[variable]):

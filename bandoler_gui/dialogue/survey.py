@@ -32,6 +32,8 @@ _SWEEPS = (12, 12, 128)
 _SWEEPS_A_PULSE = 4
 # The sets that were drawn at least this often are grown.
 _COMMON = 0.08
+# The most variables in a path that is offered to be turned round.
+_LONGEST_PATH = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,28 +82,48 @@ def take_survey(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> Surve
         sets.expand([near for centre in centres for near in surroundings(*centre, space)], space)
         view, viewed = derive_view(sets.families, sets.scores, space, _SLACK)
         weights = view.values.astype(np.float64) * (UNIT / TEMPERATURE)
-        draws = random.random((_CHAINS, sweeps, 2, space.size))
+        draws = random.random((_CHAINS, sweeps, space.size, 4))
+        paths = _paths_up(shown, (_CHAINS, sweeps), random)
         chosen = np.empty((_CHAINS, sweeps, space.size), np.int64)
 
         for start in range(0, sweeps, _SWEEPS_A_PULSE):
             scorer.pulse()
             part = slice(start, start + _SWEEPS_A_PULSE)
-            side_by_side(
-                [
-                    partial(_advance, view, weights, order, space.precedes, given[part], into[part])
-                    for order, given, into in zip(orders, draws, chosen, strict=True)
-                ]
-            )
+            chains = zip(orders, draws[:, part], paths[:, part], chosen[:, part], strict=True)
+            side_by_side([partial(_advance, view, weights, space.precedes, *it) for it in chains])
         drawn, places, counts = np.unique(viewed[chosen], return_inverse=True, return_counts=True)
         centres = sets.families[drawn[counts >= _COMMON * _CHAINS * sweeps]].as_tuples()
     survey = Survey(sets.families[drawn], places.reshape(-1, space.size))
     return survey if biases.space.is_local else _obedient(survey, biases, shown)
 
 
+def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -> Ints:
+    """Random walks from each variable against the arcs, padded with -1.
+
+    They follow the shown network and not the drawn ones, so turning is as likely as turning back.
+    """
+    families = Families.of(shown.families)
+    # The extra line leads from -1 to -1.
+    parents = np.pad(families.parents, ((0, 1), (0, 1)), constant_values=-1)
+    arity = np.append(families.arity, 0)
+    steps = [np.broadcast_to(np.arange(len(shown)), (*shape, len(shown)))]
+    lengths = random.integers(3, _LONGEST_PATH + 1, steps[0].shape)
+    while len(steps) < _LONGEST_PATH:
+        picked = (random.random(lengths.shape) * arity[steps[-1]]).astype(np.int64)
+        steps.append(np.where(len(steps) < lengths, parents[steps[-1], picked], -1))
+    return np.stack(steps, axis=-1)
+
+
 def _advance(
-    view: View, weights: Floats, order: Ints, precedes: Flags, draws: Floats, into: Ints
+    view: View,
+    weights: Floats,
+    precedes: Flags,
+    order: Ints,
+    draws: Floats,
+    paths: Ints,
+    into: Ints,
 ) -> None:
-    into[:] = sample_networks(view, weights, order, precedes, draws)
+    into[:] = sample_networks(view, weights, order, precedes, draws, paths)
 
 
 def _obedient(survey: Survey, biases: Biases, shown: Dag) -> Survey:

@@ -1,9 +1,10 @@
-from itertools import permutations
+from itertools import chain, combinations, pairwise, permutations, product
 
 import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
+from bandoler_gui.data.table import Table
 from bandoler_gui.dialogue.survey import TEMPERATURE, _keeps_paths
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.example import CLINIC
@@ -21,42 +22,66 @@ def finished(table, knowledge="", **settings):
 
 
 def bic(table, child, parents):
-    counts = np.zeros([2] * (len(parents) + 1))
+    sizes = [len(table.schema.variables[each].states) for each in (*parents, child)]
+    counts = np.zeros(sizes)
     np.add.at(counts, tuple(table.block.codes[[*parents, child]]), 1)
     chances = counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1)
-    penalty = np.log(len(table.block)) * counts.size / 4
+    penalty = np.log(len(table.block)) / 2 * np.prod(sizes[:-1]) * (sizes[-1] - 1)
     return (counts * np.log(np.where(counts > 0, chances, 1))).sum() - penalty
+
+
+def assert_confidence_sums_over(orders, table, arcs):
+    """Against every network of each of the orders."""
+    names, networks = table.schema.names, []
+    for order in orders:
+        choices = [
+            [(child, parents) for k in range(at + 1) for parents in combinations(order[:at], k)]
+            for at, child in enumerate(order)
+        ]
+        networks += product(*choices)
+    scores = {family: bic(table, *family) for family in set(chain(*networks))}
+    totals = np.array([sum(map(scores.get, network)) for network in networks])
+    weights = np.exp((totals - totals.max()) / TEMPERATURE)
+    chances = np.zeros((len(names), len(names)))
+    for network, weight in zip(networks, weights / weights.sum(), strict=True):
+        for child, parents in network:
+            chances[list(parents), child] += weight
+    assert arcs
+    for arc in arcs:
+        pair = names.index(arc.parent), names.index(arc.child)
+        either = chances[pair] + chances[pair[::-1]]
+        assert arc.presence == pytest.approx(either, abs=0.12)
+        assert arc.direction == pytest.approx(chances[pair] / either, abs=0.15)
 
 
 @pytest.mark.parametrize("seed", range(1, 4))
 def test_confidence_is_the_posterior_summed_over_every_order(seed):
     table = table_of(network_of([2] * 3, [(0, 1), (2, 1)], seed), 120, seed)
-    chances, total = np.zeros((3, 3)), 0.0
-    for a, b, c in permutations(range(3)):
-        for second in ((), (a,)):
-            for third in ((), (a,), (b,), (a, b)):
-                families = ((a, ()), (b, second), (c, third))
-                weight = np.exp(sum(bic(table, *family) for family in families) / TEMPERATURE)
-                total += weight
-                for child, parents in families:
-                    chances[list(parents), child] += weight
     arcs = finished(table, score="bic").snapshot().arcs
-    assert arcs
-    for arc in arcs:
-        pair = int(arc.parent[1]), int(arc.child[1])
-        either = chances[pair] + chances[pair[::-1]]
-        assert arc.presence == pytest.approx(either / total, abs=0.12)
-        assert arc.direction == pytest.approx(chances[pair] / either, abs=0.15)
+    assert_confidence_sums_over(permutations(range(3)), table, arcs)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_chain_that_fits_either_way_round_but_not_half_turned_is_unsure(seed):
+    whole = CLINIC.table()
+    kept = [whole.schema.names.index(n) for n in ("Age", "Exercise", "Weight", "Blood_pressure")]
+    table = Table.from_codes([whole.schema.variables[v] for v in kept], whole.block.codes[kept])
+    study = finished(table, "order Age < Exercise, Weight, Blood_pressure", score="bic", seed=seed)
+    orders = [(0, *rest) for rest in permutations((1, 2, 3))]
+    assert_confidence_sums_over(orders, table, study.snapshot().arcs)
+    assert study.questions
 
 
 def test_one_answer_settles_a_chain():
     study = finished(CHAIN)
     assert all(arc.undecided and arc.presence > 0.95 for arc in study.snapshot().arcs)
-    question = next(each for each in study.questions if set(each.variables) == {"v0", "v1"})
+    # The two ends are alike, so it may ask about either.
+    question = next(each for each in study.questions if {"v0", "v3"} & set(each.variables))
+    names = sorted(CHAIN.schema.names, reverse="v3" in question.variables)
     assert not question.pauses
-    study.answer(question, "forward" if question.variables[0] == "v0" else "backward")
+    study.answer(question, "forward" if question.variables[0] == names[0] else "backward")
     arcs = study.snapshot().arcs
-    assert [(arc.parent, arc.child) for arc in arcs] == [("v0", "v1"), ("v1", "v2"), ("v2", "v3")]
+    assert {(arc.parent, arc.child) for arc in arcs} == set(pairwise(names))
     assert all(arc.direction > 0.9 and not arc.undecided for arc in arcs)
     assert study.questions == ()
 
