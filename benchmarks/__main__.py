@@ -1,4 +1,4 @@
-"""`python run.py bench [PART...]`: runs the benchmarks and prints their tables."""
+"""`python3 run.py bench [PART...]`: runs the benchmarks and prints their tables."""
 
 import argparse
 import sys
@@ -60,7 +60,7 @@ def main() -> None:
     if sys.argv[1:2] == ["dialogue"] and cases.DATA.is_dir():
         measure_dialogue(sys.argv[2:])
         return
-    parser = argparse.ArgumentParser(prog="python run.py bench", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python3 run.py bench", description=__doc__)
     parser.add_argument(
         "parts",
         nargs="*",

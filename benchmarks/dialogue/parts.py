@@ -1,4 +1,4 @@
-"""`python run.py bench dialogue [PART...]`: the dialogue's benchmarks."""
+"""`python3 run.py bench dialogue [PART...]`: the dialogue's benchmarks."""
 
 import argparse
 from pathlib import Path
@@ -22,7 +22,7 @@ def measure_dialogue(arguments: list[str]) -> None:
         "real": lambda: real_tables.measure_real_tables(options.seeds),
         "batches": lambda: bad_batches.measure_bad_batches(options.data, options.seeds),
     }
-    parser = argparse.ArgumentParser(prog="python run.py bench dialogue", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python3 run.py bench dialogue", description=__doc__)
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"{', '.join(parts)} (default: all)"
     )
