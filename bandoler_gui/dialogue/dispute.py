@@ -18,19 +18,19 @@ from bandoler_gui.scores.score import Context
 
 @dataclass(frozen=True, eq=False)
 class _Table:
-    """A family: each row's cell, and 1 if it is the free network's or -1 if the expert's."""
+    """A family: each pattern's cell, and 1 if it is the free network's or -1 if the expert's."""
 
     cells: Ints
     shape: tuple[int, ...]
     side: int
 
-    def counts(self, rows: Flags) -> Floats:
-        counts = np.bincount(self.cells[rows], minlength=int(np.prod(self.shape)))
+    def counts(self, tally: Ints) -> Floats:
+        counts = np.bincount(self.cells, tally, minlength=int(np.prod(self.shape)))
         return counts.reshape(self.shape).astype(np.float64)
 
-    def log_chances(self, rows: Flags) -> Floats:
-        """Of every row, with the probabilities that these rows give."""
-        counts = self.counts(rows) + 0.5
+    def log_chances(self, tally: Ints) -> Floats:
+        """Of every pattern, with the probabilities that so many rows of each give."""
+        counts = self.counts(tally) + 0.5
         chances: Floats = np.log(counts / counts.sum(axis=-1, keepdims=True)).ravel()[self.cells]
         return chances
 
@@ -43,6 +43,8 @@ class Dispute:
     # The variables of the families that differ, and the rows in which all of them were observed.
     members: list[int]
     seen: Flags
+    # Each row's pattern of the members' states. There are far fewer patterns than rows to weigh.
+    patterns: Ints
     tables: tuple[_Table, ...]
     is_about_link: bool
 
@@ -61,25 +63,33 @@ class Dispute:
         block = joined_blocks(situation.blocks, situation.schema)
         if block.places is None or not len(block):
             return None
-        tables, seen = [], np.ones(len(block), np.bool_)
-        for pair in sides:
-            for side, (child, parents) in zip((1, -1), pair, strict=True):
-                members = [*parents, child]
-                shape = tuple(situation.counts.sizes[members].tolist())
-                cells = np.ravel_multi_index(tuple(block.codes[members]), shape)
-                tables.append(_Table(cells.astype(np.int64), shape, side))
-                seen &= situation.observed(block, members)
         members = sorted(
             {v for pair in sides for child, parents in pair for v in (child, *parents)}
         )
-        is_about_link = finding.obedient is None
+        firsts, patterns = _distinct(block.codes[members])
+        tables, seen = [], np.ones(len(block), np.bool_)
+        for pair in sides:
+            for side, (child, parents) in zip((1, -1), pair, strict=True):
+                family = [*parents, child]
+                shape = tuple(situation.counts.sizes[family].tolist())
+                cells = np.ravel_multi_index(tuple(block.codes[family][:, firsts]), shape)
+                tables.append(_Table(cells.astype(np.int64), shape, side))
+                seen &= situation.observed(block, family)
         return cls(
-            block.codes, block.gaps, block.places, members, seen, tuple(tables), is_about_link
+            block.codes,
+            block.gaps,
+            block.places,
+            members,
+            seen,
+            patterns,
+            tuple(tables),
+            is_about_link=finding.obedient is None,
         )
 
     def evidence(self, rows: Flags) -> float:
         """Against the expert, on these rows alone. The threshold is 1."""
-        counts = [table.counts(rows & self.seen) for table in self.tables]
+        tally = self._tally(rows)
+        counts = [table.counts(tally) for table in self.tables]
         if self.is_about_link:
             return g_test(counts[0], ()).presence
         states = np.array([each.shape[-1] for each in counts])
@@ -91,17 +101,14 @@ class Dispute:
 
     def pull(self, rows: Flags) -> Floats:
         """How strongly each row favours the free network, as these rows fit the two."""
-        each = [table.side * table.log_chances(rows & self.seen) for table in self.tables]
-        return np.where(self.seen, np.sum(each, axis=0), 0.0)
+        tally = self._tally(rows)
+        return self._by_row([table.side * table.log_chances(tally) for table in self.tables])
 
     def contrast(self, inside: Flags) -> Floats:
         """How much more each row is like those inside than like the others."""
-        each = [
-            table.log_chances(inside & self.seen) - table.log_chances(~inside & self.seen)
-            for table in self.tables
-            if table.side > 0
-        ]
-        return np.where(self.seen, np.sum(each, axis=0), 0.0)
+        these, others = self._tally(inside), self._tally(~inside)
+        free = [table for table in self.tables if table.side > 0]
+        return self._by_row([each.log_chances(these) - each.log_chances(others) for each in free])
 
     def holding(self, variable: int, state: int) -> Flags:
         """The rows that a condition on this state selects."""
@@ -111,3 +118,18 @@ class Dispute:
             if self.gaps is None or self.gaps[variable][found].all()
             else found & ~self.gaps[variable]
         )
+
+    def _tally(self, rows: Flags) -> Ints:
+        return np.bincount(self.patterns[rows & self.seen], minlength=len(self.tables[0].cells))
+
+    def _by_row(self, terms: list[Floats]) -> Floats:
+        return np.where(self.seen, np.sum(terms, axis=0)[self.patterns], 0.0)
+
+
+def _distinct(codes: Codes) -> tuple[Ints, Ints]:
+    """The first row with each pattern of states, and each row's pattern."""
+    rows = np.ascontiguousarray(codes.T)
+    # As strings of bytes, the rows sort many times faster than along an axis.
+    whole = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
+    _, firsts, patterns = np.unique(whole, return_index=True, return_inverse=True)
+    return firsts, patterns
