@@ -137,11 +137,20 @@ def ensure_project(extras: Sequence[str]) -> None:
     write_stamp({"root": str(ROOT)})
     wanted = sorted(installed.union(extras))
     say("Installing BANDOLER and its dependencies in .venv. The first time takes a few minutes.")
-    pip = [program("python"), "-m", "pip", "install", "--disable-pip-version-check"]
+    pip = [program("python"), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
     target = f".[{','.join(wanted)}]" if wanted else "."
     if not run_aloud([*pip, "--constraint", "constraints.txt", "--editable", target]):
         raise SetupError("pip could not install the dependencies; its messages are above.")
+    compile_modules()
     write_stamp({"root": str(ROOT), "requirements": requirements_digest(), "extras": wanted})
+
+
+def compile_modules() -> None:
+    """In place of pip, which would use one core and compile the libraries' own tests too."""
+    skipped = r"site-packages.*[/\\]tests[/\\]"
+    folders = [str(VENV), str(ROOT / "bandoler_gui")]
+    # Failure is no fault: some libraries ship templates that are named like modules.
+    output_of([program("python"), "-m", "compileall", "-qq", "-j0", "-x", skipped, *folders])
 
 
 def venv_works() -> bool:
