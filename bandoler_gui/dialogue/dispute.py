@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.dialogue.claims import Kind
@@ -66,7 +67,7 @@ class Dispute:
         members = sorted(
             {v for pair in sides for child, parents in pair for v in (child, *parents)}
         )
-        firsts, patterns = _distinct(block.codes[members])
+        firsts, patterns = distinct_patterns(block.codes[members])
         tables, seen = [], np.ones(len(block), np.bool_)
         for pair in sides:
             for side, (child, parents) in zip((1, -1), pair, strict=True):
@@ -124,12 +125,3 @@ class Dispute:
 
     def _by_row(self, terms: list[Floats]) -> Floats:
         return np.where(self.seen, np.sum(terms, axis=0)[self.patterns], 0.0)
-
-
-def _distinct(codes: Codes) -> tuple[Ints, Ints]:
-    """The first row with each pattern of states, and each row's pattern."""
-    rows = np.ascontiguousarray(codes.T)
-    # As strings of bytes, the rows sort many times faster than along an axis.
-    whole = rows.view(np.dtype((np.void, rows[0].nbytes))).ravel()
-    _, firsts, patterns = np.unique(whole, return_index=True, return_inverse=True)
-    return firsts, patterns

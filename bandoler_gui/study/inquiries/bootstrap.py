@@ -1,6 +1,6 @@
 """An outcome's probability under interventions, refitted on resampled rows."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import accumulate
 from typing import TYPE_CHECKING
@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy.sparse import csr_array
 
+from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.dag import Arc
 from bandoler_gui.network.inference import LIVE, infer
@@ -42,7 +43,8 @@ class Refitting:
         weights = np.concatenate([np.full(len(block), block.weight) for block in blocks])
         # Rows that are alike are drawn together.
         marks = [np.unique(weights, return_inverse=True)[1], *codes, *uncounted[uncounted.any(1)]]
-        kinds, self._sizes = _distinct(marks)
+        kinds, patterns = distinct_patterns(marks)
+        self._sizes = np.bincount(patterns)
         codes, worth = codes[:, kinds], weights[kinds] * ~uncounted[:, kinds]
         self._starts = list(accumulate((table.size for table in part.tables), initial=0))
         cells = [
@@ -98,13 +100,3 @@ def risks(
         one, name = replace(cut, tables=tuple(t[..., 0] for t in tables)), cut.names[outcome]
         found.append([*infer(one, targets=[name], effort=LIVE).marginals[name].values()][state])
     return np.array(found)
-
-
-def _distinct(columns: Sequence[np.ndarray]) -> tuple[Ints, Ints]:
-    """One row of each kind, and how many there are like it."""
-    keys, kinds = np.zeros(len(columns[0]), np.int64), 1
-    for column in columns:
-        if kinds * (values := int(column.max()) + 1) >= 2**62:
-            keys, kinds = np.unique(keys, return_inverse=True)[1], len(keys)
-        keys, kinds = keys * values + column, kinds * values
-    return np.unique(keys, return_index=True, return_counts=True)[1:]

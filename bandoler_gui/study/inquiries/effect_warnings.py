@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.scope import Scope, terms_in
 from bandoler_gui.knowledge.spelling import brief
@@ -95,12 +96,12 @@ def about_rows(
         )
     if binned := [name for name, c in zip(names[2:], columns[2:], strict=True) if c.cuts]:
         yield f"Adjusting for {listed(binned)} in bins leaves some confounding within each bin."
-    strata = np.zeros(codes.shape[1], np.int64)
-    for column in codes[2:]:
-        strata = np.unique(strata * 256 + column, return_inverse=True)[1]
+    if not adjustment:
+        return
+    _, strata = distinct_patterns(codes[2:])
     states = map(columns[0].variable.index, (contrast.exposed, contrast.baseline))
     has_both = np.all([np.bincount(strata, codes[0] == state) > 0 for state in states], axis=0)
-    if adjustment and (alone := 1 - has_both[strata].mean()) > _NOTABLE_SHARE:
+    if (alone := 1 - has_both[strata].mean()) > _NOTABLE_SHARE:
         yield (
             f"For {percent(alone)} of the rows, one of the two states of {contrast.exposure} was "
             f"never seen with the same {listed(adjustment)}, so the network is guessing there."
