@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from math import log
 from typing import Protocol
 from weakref import WeakSet
@@ -20,8 +21,16 @@ from bandoler_gui.network.dag import Family
 _SMALLEST_WINDOW = 512
 # A row that has faded to this share of its weight is dropped.
 _FAINTEST = 1 / 256
-# The first retained row's number, the total weight, the absent states, and the rows.
-Window = tuple[int, float, Ints, tuple[Block, ...]]
+
+
+@dataclass(frozen=True, eq=False)
+class Window:
+    """The retained rows, with the attributes of `Counts` that describe them."""
+
+    first: int
+    weight: float
+    absent: Ints
+    blocks: tuple[Block, ...]
 
 
 class Follower(Protocol):
@@ -84,13 +93,13 @@ class Counts:
     @property
     def window(self) -> Window:
         """The retained rows, and what the store knows of them."""
-        return self.first, self.weight, self.absent, self.blocks
+        return Window(self.first, self.weight, self.absent, self.blocks)
 
     @window.setter
     def window(self, window: Window) -> None:
         with self.recounting():
-            self.first, self.weight, self.absent, blocks = window
-            for block in blocks:
+            self.first, self.weight, self.absent = window.first, window.weight, window.absent
+            for block in window.blocks:
                 self._rows.append(block, self.room)
 
     def append(self, block: Block) -> None:

@@ -17,15 +17,15 @@ _MOST_POINTS = 100
 
 
 class Contradictions:
-    MEMORY = ("_reviewer", "_standings")
+    MEMORY = ("_reviewer",)
 
     def __init__(self, scorer: Scorer) -> None:
         self._reviewer = Reviewer(scorer)
         # By what a statement says, so that a note or a change of standing keeps its history.
-        self._standings: dict[Statement, Standing] = {}
+        self.standings: dict[Statement, Standing] = {}
 
     def standing(self, statement: Statement) -> Standing | None:
-        return self._standings.get(_key(statement))
+        return self.standings.get(_key(statement))
 
     def check(self, situation: Situation) -> list[Prompt]:
         """One prompt for each pair at fault, the weightiest first."""
@@ -37,7 +37,7 @@ class Contradictions:
                 claim = judgement.finding.claim
                 subject = (claim.second,) if claim.kind is Kind.CHANCES else frozenset(claim.pair)
                 causes[subject][statement] = judgement
-        self._standings = standings
+        self.standings = standings
         objections = []
         for group in causes.values():
             # Evidence about a link is firmer than about a direction, so it speaks for its group.

@@ -1,7 +1,7 @@
 """All that the data have to say to the expert: standings, confidence and the open prompts."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import log
 
 from bandoler_gui.counts.families import Families
@@ -34,17 +34,26 @@ _CHECKPOINT = log(1.5)
 _MOST_OPEN_ALERTS, _MOST_RAISED = 5, 1000
 
 
+@dataclass(frozen=True, eq=False)
+class DialogueState:
+    """All of a dialogue that the expert can see, as a project saves it."""
+
+    # The prompts that await an answer.
+    contradictions: tuple[Prompt, ...]
+    alerts: tuple[Prompt, ...]
+    questions: tuple[Prompt, ...]
+    raised: tuple[Prompt, ...]
+    standings: tuple[tuple[Statement, Standing], ...]
+    survey: Survey | None
+    # The counts' growth at the last check, and the row at which the last change began.
+    last_check: float
+    last_change: int
+
+
 class Dialogue:
-    MEMORY = (
-        "_contradictions",
-        "_checked",
-        "_objections",
-        "_alerts",
-        "_regime",
-        "questions",
-        "survey",
-        "raised",
-    )
+    """Checks statements, watches for changes and asks questions, and holds the open prompts."""
+
+    MEMORY = ("_contradictions",)
 
     def __init__(self, counts: Counts, cache_bytes: float, pulse: Pulse) -> None:
         self._counts, self._cache_bytes, self._pulse = counts, cache_bytes, pulse
@@ -66,6 +75,27 @@ class Dialogue:
     @property
     def open(self) -> tuple[Prompt, ...]:
         return (*self._objections, *self._alerts)
+
+    def state(self) -> DialogueState:
+        """What `restore` needs."""
+        return DialogueState(
+            self._objections,
+            self._alerts,
+            self.questions,
+            tuple(self.raised.values()),
+            tuple(self._contradictions.standings.items()),
+            self.survey,
+            self._checked,
+            self._regime,
+        )
+
+    def restore(self, state: DialogueState) -> None:
+        """Take up a saved dialogue where it stopped."""
+        self._objections, self._alerts = state.contradictions, state.alerts
+        self.questions, self.survey = state.questions, state.survey
+        self.raised = {(prompt.topic, prompt.statements): prompt for prompt in state.raised}
+        self._contradictions.standings = dict(state.standings)
+        self._checked, self._regime = state.last_check, state.last_change
 
     def confidence(self, arc: Arc) -> Confidence:
         """As of the last survey, which a late variable has missed."""

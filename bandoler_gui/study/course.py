@@ -15,10 +15,10 @@ from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.learner import Seed
 from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.study.checkpoint import copy_state
 from bandoler_gui.study.commands import Command, SetLearner
 from bandoler_gui.study.completion import Completion
 from bandoler_gui.study.learning import Learning, LearningState
-from bandoler_gui.study.memory import copy_memory
 from bandoler_gui.study.notebook import Notebook
 from bandoler_gui.study.project import Project
 from bandoler_gui.study.settings import Settings
@@ -57,13 +57,16 @@ class Course:
         course = cls(project.learning, project.settings, project.notebook, pulse)
         course.timeline = Timeline(project.history, project.marks)
         course.chunks, course.finished = project.chunks, project.finished
+        if project.dialogue is not None:
+            course.dialogue.restore(project.dialogue)
         return course
 
     def twin(self) -> Self:
         """One that would go on just as this does, and that shares nothing which changes."""
         notebook = Notebook(list(self.notebook.pages), self.notebook.place)
         twin = type(self)(self.learning.state(), self.settings, notebook, self._pulse)
-        copy_memory(self, twin)
+        twin.dialogue.restore(self.dialogue.state())
+        copy_state(self, twin)
         twin.chunks, twin.finished = self.chunks, self.finished
         return twin
 

@@ -1,7 +1,7 @@
 """The rows so far, and the network that they and the knowledge make."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import accumulate, pairwise
 
@@ -32,7 +32,12 @@ from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.study.honouring import check_honoured
 from bandoler_gui.study.intake import Intake
-from bandoler_gui.study.learner_report import alternatives_of, learner_notes
+from bandoler_gui.study.learner_report import (
+    LearnerReport,
+    alternatives_of,
+    learner_notes,
+    report_of,
+)
 from bandoler_gui.study.news import News
 from bandoler_gui.study.not_yet import fit_badly, parted
 from bandoler_gui.study.probabilities import Probabilities
@@ -56,12 +61,15 @@ class LearningState:
     lasting_counts: Floats | None
     # The rows in the "not yet" buffer, which `rows` leaves out.
     waiting: Block
+    # The counted rows, if a replay of the kept ones would not give just the same.
+    window: Window | None = None
+    report: LearnerReport = field(default_factory=LearnerReport)
 
 
 class Learning:
     """Variables are numbered by a hash of their names, so the order of columns changes nothing."""
 
-    MEMORY = ("_window", "_learner", "_found", "_news", "score_calls")
+    MEMORY = ("_learner", "_found", "_news", "score_calls")
 
     def __init__(
         self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
@@ -113,16 +121,13 @@ class Learning:
     @property
     def notes(self) -> Iterator[str]:
         names, space = self.numbered.names, self.biases.space
-        yield from learner_notes(self._learner.learner, self._settings, space, names)
+        yield from learner_notes(self._report, self._settings, space, names)
         if waiting := len(self.waiting):
             yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
 
     @property
     def alternatives(self) -> Alternatives | None:
-        combined = self._learner.learner.combined
-        if combined is None or self._found is None:
-            return None
-        return alternatives_of(combined, self.biases.space, self.numbered.names)
+        return alternatives_of(self._report, self.biases.space, self.numbered.names)
 
     def expect_stream(self) -> None:
         """No table holds a stream's rows, so the intake and the counts share the budget."""
@@ -146,6 +151,8 @@ class Learning:
             self.intake.replay(self.schema, self.columns)
         self._scorer.obey(self.biases)
         self._found = None
+        # A resumed study's report, which stands until its learner has searched.
+        self._saved_report: LearnerReport | None = None
         if self.biases.strategy.guess or not self.counts.stop:
             self._first = first_network(self.biases, self.counts.sizes)
         self._show(self.dag.widened(len(self.columns)) if self.counts.stop else self._first)
@@ -220,6 +227,9 @@ class Learning:
             self.intake.batches,
             self.probabilities.running.of(self.families).counts if self._has_lost_rows else None,
             joined_blocks([self.waiting] if len(self.waiting) else [], self.schema),
+            # A replay sorts rows of several weights otherwise than the chunks did.
+            self.counts.window if self._has_lost_rows or self.biases.data.preferred else None,
+            self._report,
         )
 
     def _ready(self, block: Block, prior: Prior, room: int) -> Block:
@@ -268,8 +278,10 @@ class Learning:
         ):
             raise ValueError("its network breaks its statements")
         self.intake.replay(self.schema, self.columns)
+        if state.window is not None:
+            self.counts.window = state.window
         self.intake.excluded, self.counts.turnover = state.excluded, state.turnover
-        self.waiting = state.waiting
+        self.waiting, self._saved_report = state.waiting, state.report
         self._show(state.dag)
         self._hand_over()
         if state.lasting_counts is not None:
@@ -280,18 +292,10 @@ class Learning:
         return bool(self.counts.first or self.intake.first)
 
     @property
-    def _window(self) -> Window | None:
-        """The counted rows, if a replay of the kept ones would not give just the same."""
-        # A replay sorts rows of several weights otherwise than the chunks did.
-        differs = self._has_lost_rows or self.biases.data.preferred
-        return self.counts.window if differs else None
-
-    @_window.setter
-    def _window(self, window: Window | None) -> None:
-        if window is not None:
-            lasting = self.probabilities.running.of(self.families).counts
-            self.counts.window = window
-            self.probabilities.running.adopt(self.families, lasting)
+    def _report(self) -> LearnerReport:
+        if self._found is None and self._saved_report is not None:
+            return self._saved_report
+        return report_of(self._learner.learner, has_searched=self._found is not None)
 
     @property
     def _sizes(self) -> list[int]:

@@ -21,9 +21,12 @@ class Page:
     settled: tuple[Settled, ...] = ()
 
 
+@dataclass
 class Notebook:
-    def __init__(self, pages: list[Page], place: int) -> None:
-        self.pages, self.place = pages, place
+    """The undo history: every revision of the statements, and which one is in force."""
+
+    pages: list[Page]
+    place: int
 
     @classmethod
     def starting(cls, knowledge: Knowledge, prior: Prior) -> "Notebook":

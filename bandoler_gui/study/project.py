@@ -1,8 +1,8 @@
-"""The project file: all that a study is, in a versioned form."""
+"""The project file: a stable part that every later version opens, and a checkpoint of caches."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, astuple, dataclass, fields
+from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -10,37 +10,39 @@ from typing import Any
 
 import numpy as np
 
-from bandoler_gui.data.options import options_from_json, options_to_json
+from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.schema_json import schema_from_json, schema_to_json
+from bandoler_gui.dialogue.dialogue import DialogueState
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.archive import Arrays, read_archive, write_archive
-from bandoler_gui.formats.block_arrays import block_from_arrays, block_to_arrays
 from bandoler_gui.knowledge.consistency import check_knowledge
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.estimation import Prior
+from bandoler_gui.study import project_v1
+from bandoler_gui.study.checkpoint import dump_state, load_state
 from bandoler_gui.study.learning import LearningState
-from bandoler_gui.study.memory import recall, remember
 from bandoler_gui.study.notebook import Notebook
-from bandoler_gui.study.notebook_json import notebook_from_json, notebook_to_json
+from bandoler_gui.study.project_json import MISSHAPEN, cause_of, from_json, to_json
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Mark, Moment
-from bandoler_gui.study.supply import Stream, SupplyState
+from bandoler_gui.study.supply import SupplyState
 
 FORMAT = "bandoler-project"
-VERSION = 1
-# What reading values of the wrong shape raises.
-MISSHAPEN = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
+VERSION = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """What every later version can open."""
+    """The stable part of a project file: all that a user can see.
+
+    The names of its fields, at every depth, are the keys of `project.json`. Renaming or dropping
+    one changes the format, and needs a new `VERSION` with a migration.
+    """
 
     settings: Settings
     notebook: Notebook
     supply: SupplyState
     learning: LearningState
+    # None if a version 1 file has lost it, so that the statements must be checked afresh.
+    dialogue: DialogueState | None
     history: tuple[Moment, ...]
     marks: tuple[Mark, ...]
     chunks: int
@@ -50,36 +52,27 @@ class Project:
 
 
 @dataclass(frozen=True, eq=False)
-class Memory:
-    """The engine's working state, which only the version that wrote it can use."""
+class Checkpoint:
+    """The engine's caches, which only the version that wrote them can use."""
 
     state: object
     arrays: Arrays
 
-    def restore(self, keeper: object) -> None:
-        recall(keeper, self.state, self.arrays)
+    def restore(self, target: object) -> None:
+        """Fill a freshly resumed engine with the caches."""
+        load_state(target, self.state, self.arrays)
 
 
-def write_project(project: Project, keeper: object, path: Path) -> None:
+def write_project(project: Project, engine: object, path: Path) -> None:
+    """Save the project, with a checkpoint of the engine's caches."""
     arrays: Arrays = {}
-    document = {
-        "format": FORMAT,
-        "version": VERSION,
-        "settings": _settings_to_json(project.settings),
-        "notebook": notebook_to_json(project.notebook),
-        "supply": _supply_to_json(project.supply, arrays),
-        "learning": _learning_to_json(project.learning, arrays),
-        "history": list(map(astuple, project.history)),
-        "marks": list(map(astuple, project.marks)),
-        "chunks": project.chunks,
-        "finished": project.finished,
-        "layout": dict(project.layout),
-    }
-    memory = {"for": _fingerprint(document), "state": remember(keeper, arrays)}
-    write_archive(path, {"project": document, "memory": memory}, arrays)
+    document = {"format": FORMAT, "version": VERSION, **to_json(project, arrays)}
+    checkpoint = {"for": _fingerprint(document), "state": dump_state(engine, arrays)}
+    write_archive(path, {"project": document, "checkpoint": checkpoint}, arrays)
 
 
-def read_project(path: Path) -> tuple[Project, Memory | None]:
+def read_project(path: Path) -> tuple[Project, Checkpoint | None]:
+    """Read a project of any released format, and its checkpoint if this version wrote it."""
     documents, arrays = read_archive(path)
     document = documents.get("project")
     if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -90,142 +83,63 @@ def read_project(path: Path) -> tuple[Project, Memory | None]:
             f"reads up to {VERSION}. Upgrade to open it."
         )
     try:
-        project = _project(document, arrays)
+        if document["version"] == 1:
+            document = project_v1.migrated(document, documents.get("memory"), arrays)
+        if document["version"] != VERSION:
+            raise ValueError("it has no known version")
+        project = from_json(document, Project, arrays)
+        _check(project)
     except (*MISSHAPEN, BandolerError) as error:
         raise damaged(path, error) from None
-    memory = documents.get("memory")
-    is_usable = isinstance(memory, dict) and memory.get("for") == _fingerprint(document)
-    return project, Memory(documents["memory"].get("state"), arrays) if is_usable else None
+    saved = documents.get("checkpoint")
+    if isinstance(saved, dict) and saved.get("for") == _fingerprint(document):
+        return project, Checkpoint(saved.get("state"), arrays)
+    return project, None
 
 
 def damaged(path: Path, error: Exception) -> BandolerError:
-    cause = f"{error} is missing" if isinstance(error, KeyError) else str(error).rstrip(".")
-    return BandolerError(f"{path} is damaged: {cause}.")
+    """The error to show for a project whose contents raised `error`."""
+    return BandolerError(f"{path} is damaged: {cause_of(error)}.")
 
 
 def _fingerprint(document: object) -> str:
     return f"{version('bandoler-gui')} {sha256(json.dumps(document).encode()).hexdigest()}"
 
 
-def _project(document: dict[str, Any], arrays: Arrays) -> Project:
-    if document["version"] != VERSION:
-        raise ValueError("it has no known version")
-    learning = _learning(document["learning"], arrays)
-    notebook = notebook_from_json(document["notebook"])
-    check_knowledge(notebook.page.knowledge, learning.schema)
-    return Project(
-        _settings(document["settings"]),
-        notebook,
-        _supply(document["supply"], arrays, learning.schema),
-        learning,
-        tuple(map(_moment, document["history"])),
-        tuple(Mark(int(rows), str(kind), str(text)) for rows, kind, text in document["marks"]),
-        _count(document["chunks"]),
-        bool(document["finished"]),
-        dict(document["layout"]),
-    )
-
-
-def _moment(plain: list[Any]) -> Moment:
-    rows, loss, score, arcs, *changes = plain
-    gained, lost = (tuple((str(a), str(b)) for a, b in part) for part in changes or ((), ()))
-    return Moment(int(rows), float(loss), float(score), int(arcs), gained, lost)
-
-
-def _settings_to_json(settings: Settings) -> dict[str, Any]:
-    plain = {field.name: getattr(settings, field.name) for field in fields(settings)}
-    return plain | {
-        "prior": asdict(settings.prior),
-        "parameters": {name: float(value) for name, value in settings.parameters.items()},
-        "importing": options_to_json(settings.importing),
-    }
-
-
-def _settings(plain: dict[str, Any]) -> Settings:
-    parts: dict[str, Any] = {
-        "prior": Prior(**plain["prior"]),
-        "importing": options_from_json(plain["importing"]),
-    }
-    return Settings(**plain | parts)
-
-
-def _supply_to_json(supply: SupplyState, arrays: Arrays) -> dict[str, Any]:
-    arrays |= block_to_arrays(supply.rest, "rest")
-    return {
-        "title": supply.title,
-        "notes": supply.notes,
-        "choices": options_to_json(supply.choices),
-        "earlier_rows": supply.earlier_rows,
-        "schema": schema_to_json(supply.schema),
-        "stream": supply.stream and asdict(supply.stream),
-    }
-
-
-def _supply(plain: dict[str, Any], arrays: Arrays, learned: Schema) -> SupplyState:
-    schema, stream = schema_from_json(plain["schema"]), plain["stream"]
-    pairs = zip(learned.variables, schema.variables[: len(learned.columns)], strict=True)
+def _check(project: Project) -> None:
+    """Refuse parts that do not fit each other, since the kernels check no index."""
+    learning, supply = project.learning, project.supply
+    schema, dag = learning.schema, learning.dag
+    check_knowledge(project.notebook.page.knowledge, schema)
+    pairs = zip(schema.variables, supply.schema.variables[: len(schema.columns)], strict=True)
     if any(a.name != b.name or a.states != b.states[: len(a.states)] for a, b in pairs):
         raise ValueError("its two lists of columns disagree")
-    if stream is not None:
-        sizes = tuple(map(_count, stream["sizes"]))
-        stream = Stream(tuple(map(str, stream["paths"])), sizes, bool(stream["follow"]))
-    return SupplyState(
-        str(plain["title"]),
-        tuple(map(str, plain["notes"])),
-        options_from_json(plain["choices"]),
-        _count(plain["earlier_rows"]),
-        block_from_arrays(arrays, "rest", schema),
-        schema,
-        stream,
-    )
-
-
-def _learning_to_json(learning: LearningState, arrays: Arrays) -> dict[str, Any]:
-    arrays |= block_to_arrays(learning.kept, "learned")
-    arrays["learned/batches"] = np.array(learning.batches, np.int64)
-    if learning.lasting_counts is not None:
-        arrays["counts"] = learning.lasting_counts
-    if len(learning.waiting):
-        arrays |= block_to_arrays(learning.waiting, "waiting")
-    return {
-        "schema": schema_to_json(learning.schema),
-        "columns": learning.columns,
-        "parents": learning.dag.parents,
-        "rows": learning.rows,
-        "excluded": learning.excluded,
-        "turnover": learning.turnover,
-        "has_counts": learning.lasting_counts is not None,
-        "has_waiting": bool(len(learning.waiting)),
-    }
-
-
-def _learning(plain: dict[str, Any], arrays: Arrays) -> LearningState:
-    schema, columns = schema_from_json(plain["schema"]), tuple(map(_count, plain["columns"]))
-    dag = Dag(tuple(tuple(sorted(set(map(_count, found)))) for found in plain["parents"]))
     everything = list(range(len(schema.columns)))
-    is_complete = sorted(columns) == sorted(dag.topological_order()) == everything
-    if not is_complete or len(dag) != len(columns):
+    is_complete = sorted(learning.columns) == sorted(dag.topological_order()) == everything
+    is_sorted = all(list(parents) == sorted(set(parents)) for parents in dag.parents)
+    if not (is_complete and is_sorted and len(dag) == len(everything)):
         raise ValueError("its network does not fit its columns")
-    kept, batches = block_from_arrays(arrays, "learned", schema), arrays["learned/batches"].tolist()
-    if not sum(map(_count, batches)) == len(kept) <= _count(plain["rows"]):
+    if not sum(learning.batches) == len(learning.kept) <= learning.rows:
         raise ValueError("its numbers of rows disagree")
-    return LearningState(
-        schema,
-        columns,
-        dag,
-        plain["rows"],
-        _count(plain["excluded"]),
-        float(plain["turnover"]),
-        kept,
-        tuple(batches),
-        arrays["counts"].astype(np.float64) if plain["has_counts"] else None,
-        block_from_arrays(arrays, "waiting", schema)
-        if plain.get("has_waiting")
-        else kept.rows(0, 0),
-    )
+    _check_rows(supply.rest, supply.schema)
+    _check_rows(learning.kept, schema)
+    _check_rows(learning.waiting, schema)
+    if (window := learning.window) is not None:
+        numbered = Schema(tuple(schema.columns[column] for column in learning.columns))
+        _check_rows(Block(window.absent.clip(0).astype(np.uint8)[:, None]), numbered)
+        for block in window.blocks:
+            _check_rows(block, numbered)
 
 
-def _count(plain: object) -> int:
-    if not isinstance(plain, int) or plain < 0:
-        raise ValueError(f"{plain!r} stands where a count should")
-    return plain
+def _check_rows(block: Block, schema: Schema) -> None:
+    sizes = np.array([len(variable.states) for variable in schema.variables])
+    by_cell, by_row = (block.codes, block.gaps, block.uncounted), block.measurements.values()
+    shape = (len(sizes), len(block))
+    if any(array is not None and array.shape != shape for array in by_cell) or any(
+        array is not None and array.shape != shape[1:] for array in (block.places, *by_row)
+    ):
+        raise ValueError("some of its rows have the wrong shape")
+    if (block.codes.max(axis=1, initial=0) >= sizes).any():
+        raise ValueError("a row has a state that its column lacks")
+    if not 0 < block.weight < np.inf:
+        raise ValueError(f"some of its rows have the weight {block.weight}")

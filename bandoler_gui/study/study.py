@@ -22,7 +22,8 @@ from bandoler_gui.study.commands import Command, Edit, Settle
 from bandoler_gui.study.course import Course
 from bandoler_gui.study.notebook import Notebook
 from bandoler_gui.study.previewing import Preview
-from bandoler_gui.study.project import MISSHAPEN, Project, damaged, read_project, write_project
+from bandoler_gui.study.project import Project, damaged, read_project, write_project
+from bandoler_gui.study.project_json import MISSHAPEN
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.snapshotting import snapshot_of
@@ -68,16 +69,16 @@ class Study:
     @classmethod
     def open(cls, path: str | Path, *, pulse: Pulse = lambda: None) -> Self:
         """Take up a saved project where it stopped."""
-        project, memory = read_project(Path(path))
+        project, checkpoint = read_project(Path(path))
         try:
             course = None
-            if memory is not None:
-                # Another version's memory is of no use, and the study goes on from its network.
+            if checkpoint is not None:
+                # Without its caches, a study goes on from its network.
                 with suppress(*MISSHAPEN):
-                    memory.restore(remembering := Course.resume(project, pulse))
-                    course = remembering
-            if course is None:
-                course = Course.resume(project, pulse)
+                    checkpoint.restore(restored := Course.resume(project, pulse))
+                    course = restored
+            course = course or Course.resume(project, pulse)
+            if project.dialogue is None:
                 course.check()
         except MISSHAPEN as error:
             raise damaged(Path(path), error) from None
@@ -278,6 +279,7 @@ class Study:
             course.notebook,
             self._supply.state(self.schema, finished=self.finished),
             course.learning.state(),
+            course.dialogue.state(),
             tuple(course.timeline.moments),
             tuple(course.timeline.marks),
             course.chunks,

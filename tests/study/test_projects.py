@@ -11,7 +11,9 @@ import pytest
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.network.sampling import sample
+from bandoler_gui.study import project
 from bandoler_gui.study.commands import Undo
+from bandoler_gui.study.settings import LEARNER_NAMES
 from tests.worlds import random_network, table_of
 
 FIXTURE = Path(__file__).parent / "fixtures" / "version-1.bandoler"
@@ -104,6 +106,36 @@ def test_resuming_gives_what_an_unbroken_run_gives(tmp_path, learner, knowledge)
 def test_resuming_is_exact_whatever_becomes_of_the_rows(tmp_path, settings, rows, gaps, size):
     table = written(tmp_path / "rows.csv", rows, gaps, random_network(size, 3, density=0.5))
     assert_breaks_change_nothing(lambda: Study(table, settings), tmp_path / "a.bandoler", 3)
+
+
+@pytest.mark.parametrize("learner", LEARNER_NAMES)
+def test_another_version_shows_all_that_this_one_saved(tmp_path, monkeypatch, learner):
+    network, path = random_network(6, 1, density=0.8), tmp_path / "a.bandoler"
+    denied = "forbid {} -- {}".format(*network.arcs[0])
+    study = Study(table_of(network, 1500), Settings(learner, chunk=500), denied)
+    study.step()
+    study.step()
+    study.save(path)
+    monkeypatch.setattr(project, "version", lambda _: "99.0")
+    assert project.read_project(path)[1] is None
+    reopened = Study.open(path)
+    before, after = study.snapshot(), reopened.snapshot()
+    assert before.prompts
+    assert essence(after) == essence(before)
+    for part in ("arcs", "prompts", "questions", "alternatives"):
+        assert getattr(after, part) == getattr(before, part)
+    assert reopened.raised == study.raised
+    assert reopened.run().rows == 1500
+
+
+def test_a_version_1_file_that_has_lost_its_prompts_says_so(tmp_path):
+    path = tmp_path / "a.bandoler"
+    with zipfile.ZipFile(FIXTURE) as whole, zipfile.ZipFile(path, "w") as cut:
+        for name in set(whole.namelist()) - {"memory.json"}:
+            cut.writestr(name, whole.read(name))
+    snapshot = Study.open(path).snapshot()
+    assert any("checked afresh" in note for note in snapshot.notes)
+    assert snapshot.statements[0].evidence
 
 
 def test_a_project_opens_without_its_table_and_keeps_its_undo_history(tmp_path):

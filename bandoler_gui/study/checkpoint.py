@@ -1,7 +1,8 @@
-"""Sets down the engine's working memory, so that a reopened study goes on exactly as it would have.
+"""Checkpoints of the engine's caches, with which a study goes on exactly as it would have.
 
 A class lists in `MEMORY` the attributes that make up its state. Nothing but plain values, arrays
-and this package's own value classes can be set down or brought back, so no code comes from a file.
+and this package's own value classes can be dumped or loaded, so no code comes from a file.
+Another version drops a checkpoint, so what a user can see belongs in `Project` and not here.
 """
 
 import sys
@@ -17,20 +18,21 @@ _CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set
 _PACKAGE = __name__.partition(".")[0]
 
 
-def remember(keeper: object, arrays: Arrays) -> object:
+def dump_state(owner: object, arrays: Arrays) -> object:
     """The state as JSON's values, with its arrays added to `arrays`."""
-    return _Writer(arrays).state_of(keeper)
+    return _Writer(arrays).state_of(owner)
 
 
-def recall(keeper: object, memory: object, arrays: Arrays) -> None:
+def load_state(owner: object, state: object, arrays: Arrays) -> None:
     """Put the state into a freshly made object. Raises if it is not shaped like this version's."""
-    _Reader(arrays).fill(keeper, memory)
+    _Reader(arrays).fill(owner, state)
 
 
-def copy_memory(source: object, target: object) -> None:
+def copy_state(source: object, target: object) -> None:
+    """Give `target` the state of `source`, sharing no array with it."""
     arrays: Arrays = {}
-    memory = remember(source, arrays)
-    recall(target, memory, {name: array.copy() for name, array in arrays.items()})
+    state = dump_state(source, arrays)
+    load_state(target, state, {name: array.copy() for name, array in arrays.items()})
 
 
 class _Writer:
@@ -39,8 +41,8 @@ class _Writer:
         # The engine compares some values by identity, so one that is shared must stay shared.
         self._seen: dict[int, tuple[int, object]] = {}
 
-    def state_of(self, keeper: Any) -> dict[str, object]:  # noqa: ANN401
-        return {name: self._plain(getattr(keeper, name)) for name in keeper.MEMORY}
+    def state_of(self, owner: Any) -> dict[str, object]:  # noqa: ANN401
+        return {name: self._plain(getattr(owner, name)) for name in owner.MEMORY}
 
     def _plain(self, value: object) -> object:
         match value:
@@ -53,12 +55,12 @@ class _Writer:
             case np.generic():
                 return self._plain(value.item())
             case np.ndarray():
-                self._arrays[name := f"memory/{len(self._arrays)}"] = value
+                self._arrays[name := f"checkpoint/{len(self._arrays)}"] = value
                 return ["array", name]
             case dict():
                 return ["dict", *([self._plain(k), self._plain(v)] for k, v in value.items())]
         if hasattr(value, "MEMORY"):
-            return ["keeper", self.state_of(value)]
+            return ["state", self.state_of(value)]
         if type(value) in _CONTAINERS.values():
             return [type(value).__name__, *map(self._plain, value)]  # type: ignore[call-overload]
         if id(value) in self._seen:
@@ -73,14 +75,14 @@ class _Reader:
         self._arrays = arrays
         self._seen: list[object] = []
 
-    def fill(self, keeper: Any, memory: Any) -> None:  # noqa: ANN401
-        if tuple(memory) != keeper.MEMORY:
-            raise ValueError("The memory is another version's.")
-        for name, plain in memory.items():
-            if isinstance(plain, list) and plain[0] == "keeper":
-                self.fill(getattr(keeper, name), plain[1])
+    def fill(self, owner: Any, state: Any) -> None:  # noqa: ANN401
+        if tuple(state) != owner.MEMORY:
+            raise ValueError("The checkpoint is another version's.")
+        for name, plain in state.items():
+            if isinstance(plain, list) and plain[0] == "state":
+                self.fill(getattr(owner, name), plain[1])
             else:
-                setattr(keeper, name, self._value(plain))
+                setattr(owner, name, self._value(plain))
 
     def _value(self, plain: Any) -> object:  # noqa: ANN401
         match plain:
