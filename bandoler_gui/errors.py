@@ -8,6 +8,13 @@ class BandolerError(Exception):
     """Bad input. The message is plain text, names the cause, and is shown without a traceback."""
 
 
+class CancelledError(BandolerError):
+    """Work was stopped on request. A `pulse` raises it to cancel, and the study stays usable."""
+
+    def __init__(self, message: str = "The work was cancelled.") -> None:
+        super().__init__(message)
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence that suggests the nearest known name, with a space before it, or nothing."""
     folded = {candidate.casefold(): candidate for candidate in known}

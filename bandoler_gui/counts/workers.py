@@ -14,7 +14,7 @@ from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Floats
 
 _Result = TypeVar("_Result")
-# Called between pieces of long work. It may block to pause the work, or raise to cancel it.
+# Called between pieces of long work. It may block to pause the work, or raise `CancelledError`.
 Pulse = Callable[[], None]
 
 # Costs are in rough nanoseconds. A shorter job would not repay its hand-over to a thread, and a

@@ -10,6 +10,7 @@ from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.dialogue import Dialogue
 from bandoler_gui.dialogue.situation import Situation
 from bandoler_gui.dialogue.verdict import NamedArc, Prompt
+from bandoler_gui.errors import CancelledError
 from bandoler_gui.knowledge.consistency import check_knowledge
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.statements import Knowledge
@@ -142,22 +143,27 @@ class Course:
         self._revise(thoroughly=True, closing=closing)
         self._searched = self.learning.counts.turnover
 
-    def apply(self, command: Command) -> bool:
-        """Carry out a command, and say whether the dialogue must look again."""
+    def apply(self, command: Command, *, searching: bool = True) -> bool:
+        """Carry out a command, and say whether the dialogue must look again.
+
+        A refusal or a cancel changes nothing. Unless `searching`, the network only obeys.
+        """
+        notebook, settings = Notebook(list(self.notebook.pages), self.notebook.place), self.settings
         if isinstance(command, SetLearner):
-            self._switch(command)
-            return True
-        before = self.notebook.page
-        change = self.notebook.apply(command, self._admit)
-        self.timeline.marks.append(Mark(self.learning.rows, "statement", change))
-        page = self.notebook.page
+            settings = replace(settings, learner=command.learner, parameters=command.parameters)
+            change = f"use {command.learner}"
+        else:
+            change = notebook.apply(command, self._admit)
+        before, page, place = self.notebook.page, notebook.page, len(self.timeline.marks)
+        is_switch = isinstance(command, SetLearner)
+        if is_switch or page.knowledge != before.knowledge:
+            with self.learning.transaction(page.knowledge):
+                self._relearn(settings if is_switch else page.knowledge, searching=searching)
+        self.notebook, self.settings = notebook, settings
+        self.timeline.marks.insert(place, Mark(self.learning.rows, "statement", change))
         if (page.knowledge, page.settled) == (before.knowledge, before.settled):
-            return False
+            return is_switch
         self.dialogue.drop_answered(page.knowledge, page.settled)
-        if page.knowledge != before.knowledge:
-            self.learning.obey(page.knowledge)
-            self._watched = self.learning.counts.stop
-            self.search()
         return True
 
     def check(self, *, briskly: bool = False) -> list[Prompt]:
@@ -166,22 +172,41 @@ class Course:
         if not (self.settings.dialogue and learning.counts.retained):
             return []
         situation = self.situation()
-        fresh = self.dialogue.check(situation)
-        for prompt in fresh:
-            text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
-            self.timeline.marks.append(Mark(learning.rows, "prompt", text))
-        if not briskly:
-            undecided = undecided_arcs(learning.dag, learning.biases)
-            self.dialogue.take_stock(situation, SCORES[self.settings.score], undecided)
+        try:
+            fresh = self.dialogue.check(situation)
+            for prompt in fresh:
+                text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
+                self.timeline.marks.append(Mark(learning.rows, "prompt", text))
+            if not briskly:
+                undecided = undecided_arcs(learning.dag, learning.biases)
+                self.dialogue.take_stock(situation, SCORES[self.settings.score], undecided)
+        except CancelledError:
+            # Its caches are half updated, and the check is due again.
+            seen = replace(self.dialogue.state(), last_check=0.0)
+            self.dialogue = Dialogue(learning.counts, self.settings.cache_bytes, self._pulse)
+            self.dialogue.restore(seen)
+            self._searched = 0.0
+            raise
         self.seconds["dialogue"] += perf_counter() - started
         return fresh
 
-    def _switch(self, command: SetLearner) -> None:
-        settings = replace(self.settings, learner=command.learner, parameters=command.parameters)
-        self.learning.switch(settings)
-        self.settings = settings
-        self.timeline.marks.append(Mark(self.learning.rows, "statement", f"use {command.learner}"))
-        self.search()
+    def _relearn(self, change: Settings | Knowledge, *, searching: bool) -> None:
+        learning, watched = self.learning, self._watched
+        if isinstance(change, Settings):
+            learning.switch(change)
+        else:
+            learning.obey(change, pulse=self._pulse if searching else lambda: None)
+            watched = learning.counts.stop
+        if searching:
+            self.search()
+        else:
+            self._put_off_search()
+        self._watched = watched
+
+    def _put_off_search(self) -> None:
+        """Leave the search to the next chunk, or to a live source's next silence."""
+        self.learning.restart_learner()
+        self._searched = 0.0
 
     def _admit(self, knowledge: Knowledge) -> None:
         check_knowledge(knowledge, self.learning.schema)
@@ -193,8 +218,13 @@ class Course:
     def _revise(self, *, thoroughly: bool, closing: bool) -> None:
         started, learning = perf_counter(), self.learning
         self._round += 1
-        learning.revise(self._seed(_LEARNER), thoroughly=thoroughly)
-        self._completion.revise(self.notebook.page.prior, self._seed(_REFILLING), closing=closing)
+        try:
+            learning.revise(self._seed(_LEARNER), thoroughly=thoroughly)
+            prior = self.notebook.page.prior
+            self._completion.revise(prior, self._seed(_REFILLING), closing=closing)
+        except CancelledError:
+            self._put_off_search()
+            raise
         self.timeline.marks += [Mark(learning.rows, "revision", text) for text in learning.news()]
         if learning.counts.retained and (thoroughly or self.timeline.is_due(learning.rows)):
             score_per_row = learning.score / learning.counts.weight

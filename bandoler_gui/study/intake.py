@@ -27,8 +27,8 @@ _BLOCK_BYTES = 600
 class Intake:
     """Keeps the rows as they came, with their columns in the table's order."""
 
-    def __init__(self, counts: Counts, half_life: int | None, pulse: Pulse) -> None:
-        self._counts, self._half_life, self._pulse = counts, half_life, pulse
+    def __init__(self, counts: Counts, half_life: int | None) -> None:
+        self._counts, self._half_life = counts, half_life
         self.filter = DataFilter()
         # A table's rows are in memory anyway; a stream's are kept within this.
         self.budget_bytes = inf
@@ -83,12 +83,12 @@ class Intake:
                 f'with "until {self.stop}".'
             )
 
-    def replay(self, schema: Schema, columns: list[int]) -> None:
-        """Count the kept rows afresh."""
+    def replay(self, schema: Schema, columns: list[int], pulse: Pulse = lambda: None) -> None:
+        """Count the kept rows afresh. If `pulse` cancels that, the counts are left incomplete."""
         with self._counts.recounting():
             self.excluded = 0
             for start, block in self.kept(schema):
-                self._pulse()
+                pulse()
                 self._pass(block.columns(columns), start, self._counts.append)
 
     def kept(self, schema: Schema) -> Iterator[tuple[int, Block]]:

@@ -1,12 +1,15 @@
 """The rows so far, and the network that they and the knowledge make."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts, Window
@@ -14,6 +17,7 @@ from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.schema import Schema
+from bandoler_gui.errors import CancelledError
 from bandoler_gui.knowledge.compiler import compile_knowledge
 from bandoler_gui.knowledge.filter_compiler import compile_filter
 from bandoler_gui.knowledge.scope import Scope
@@ -71,6 +75,10 @@ class Learning:
 
     MEMORY = ("_learner", "_found", "_news", "score_calls")
 
+    # The shown network.
+    dag: Dag
+    _settings: Settings
+
     def __init__(
         self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
     ) -> None:
@@ -81,7 +89,7 @@ class Learning:
             knowledge, self.schema, settings, 0 if isinstance(start, Schema) else start.rows
         )
         self.counts = Counts(self._sizes, settings.row_bytes)
-        self.intake = Intake(self.counts, settings.half_life, pulse)
+        self.intake = Intake(self.counts, settings.half_life)
         self._scorer = Scorer(self.counts, SCORES[settings.score], settings.cache_bytes, pulse)
         self._employ(settings)
         self._news = News()
@@ -106,7 +114,8 @@ class Learning:
         """The shown network's score on the retained rows."""
         # Until a row leaves, the probabilities' tables are the window's too.
         running = self._scored if self._has_lost_rows else self.probabilities.running
-        return float(self._scorer.rescore(running, self.families).sum())
+        # With no pulse, so that a study whose work was cancelled can still be seen.
+        return float(self._scorer.score_tables(self.families, running.of(self.families)).sum())
 
     @property
     def must_search(self) -> bool:
@@ -136,10 +145,11 @@ class Learning:
     def check(self, knowledge: Knowledge) -> None:
         """Refuse consistent statements that are beyond the learner, or too late for their rows."""
         check_honoured(knowledge, self.schema, self._settings, self.rows)
-        scope = Scope(knowledge, self.numbered)
-        self.intake.check(compile_filter(in_force(knowledge, self.rows), scope))
+        self.intake.check(self._filter_of(knowledge))
 
-    def obey(self, knowledge: Knowledge, *, recount: bool = True) -> None:
+    def obey(
+        self, knowledge: Knowledge, *, recount: bool = True, pulse: Pulse = lambda: None
+    ) -> None:
         """Take new statements. Once there are rows, the network follows at the next `revise`."""
         self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
         self._strengths = self._strengths_now()
@@ -148,7 +158,7 @@ class Learning:
         stale = recount and self.intake.reaches_back(self.biases.data)
         self.intake.filter = self.biases.data
         if stale:
-            self.intake.replay(self.schema, self.columns)
+            self.intake.replay(self.schema, self.columns, pulse)
         self._scorer.obey(self.biases)
         self._found = None
         # A resumed study's report, which stands until its learner has searched.
@@ -163,6 +173,38 @@ class Learning:
         self._employ(settings)
         self.obey(self._knowledge, recount=False)
         self._hand_over()
+
+    def restart_learner(self) -> None:
+        """Hand the shown network to a fresh learner, since a cancelled one is half updated.
+
+        If no search has followed the statements yet, the network is first made to obey them.
+        """
+        self._employ(self._settings)
+        self.obey(self._knowledge, recount=False)
+        if not self.biases.space.contains(self.dag):
+            strategy = replace(self.biases.strategy, guess=self.dag.arcs)
+            self._show(first_network(replace(self.biases, strategy=strategy), self.counts.sizes))
+        self._hand_over()
+
+    @contextmanager
+    def transaction(self, knowledge: Knowledge) -> Iterator[None]:
+        """A change to these statements, or of the learner, that is rolled back if cancelled."""
+        earlier = self._settings, self._knowledge, self.dag, self.intake.excluded
+        report, counts = self._report, None
+        if self.intake.reaches_back(self._filter_of(knowledge)):
+            # A replay fills new arrays, so these stay as they are without being copied.
+            counts, lasting = copy(self.counts), self.probabilities.running.of(self.families).counts
+        try:
+            yield
+        except CancelledError:
+            self._settings, self._knowledge, self.dag, self.intake.excluded = earlier
+            if counts is not None:
+                self.counts.window, self.counts.turnover = counts.window, counts.turnover
+            self.restart_learner()
+            self._saved_report = report
+            if counts is not None:
+                self.probabilities.running.adopt(self.families, lasting)
+            raise
 
     def news(self) -> list[str]:
         """What the learner has done since the last call that the timeline should mark."""
@@ -260,6 +302,9 @@ class Learning:
             self.obey(self._knowledge)
         return sum(losses), self.counts.stop - before
 
+    def _filter_of(self, knowledge: Knowledge) -> DataFilter:
+        return compile_filter(in_force(knowledge, self.rows), Scope(knowledge, self.numbered))
+
     def _employ(self, settings: Settings) -> None:
         self._settings, self._kind = settings, LEARNERS[settings.learner]
         self._values = values_of(settings.learner, settings.parameters)
@@ -277,7 +322,7 @@ class Learning:
             is_countable(state.dag, self.counts.sizes) and self.biases.space.contains(state.dag)
         ):
             raise ValueError("its network breaks its statements")
-        self.intake.replay(self.schema, self.columns)
+        self.intake.replay(self.schema, self.columns, self._scorer.pulse)
         if state.window is not None:
             self.counts.window = state.window
         self.intake.excluded, self.counts.turnover = state.excluded, state.turnover

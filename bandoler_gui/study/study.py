@@ -12,7 +12,7 @@ from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.table import Table
 from bandoler_gui.dialogue.verdict import Alternative, Answer, NamedArc, Prompt, Suggestion
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.errors import BandolerError, CancelledError
 from bandoler_gui.formats.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.consistency import check_knowledge
 from bandoler_gui.knowledge.language import parse_knowledge
@@ -37,8 +37,9 @@ class Study:
     """Commands go in and immutable snapshots come out.
 
     The same rows, settings and commands, given at the same chunks, make the same snapshots.
-    `pulse` is called often during long work, and may block to pause it. If it raises, the work is
-    cancelled and the study cannot go on.
+    `pulse` is called often during long work, and may block to pause it, or raise `CancelledError`
+    to cancel it. The study then stays whole: it keeps every row, its network obeys the statements,
+    and the next `step` makes up for a search or a check that was cut short.
     """
 
     # The window's arrangement, which a project keeps for it.
@@ -125,7 +126,7 @@ class Study:
 
     @property
     def total_rows(self) -> int | None:
-        return self.rows if self.finished else self._supply.total_rows
+        return self.rows if self._source_ended else self._supply.total_rows
 
     @property
     def is_in_time_order(self) -> bool:
@@ -164,12 +165,16 @@ class Study:
         """
         if self.finished:
             return []
+        if self._source_ended:
+            return self.finish()
         before = self.rows
         try:
             self._absorb_chunk()
         except BandolerError:
             self._course.end_chunk(before)
-            self.finish()
+            # The broken row is told of only once, so it goes before a cancel.
+            with suppress(CancelledError):
+                self.finish()
             raise
         if self._course.end_chunk(before):
             self._supply.bring_forward(self._course.learning.comes_first)
@@ -191,17 +196,18 @@ class Study:
         if self.finished:
             return []
         self.close()
+        self._source_ended = True
         self._course.release()
         self._course.search(closing=True)
         self._course.finished = True
-        return self._course.check()
+        return self._check()
 
     def add_rows(self, rows: Rows) -> None:
         """Give a finished study more to learn. Files may bring new states and columns."""
         if not self.finished:
             raise BandolerError("Learn the present rows to the end before adding more.")
         self._supply.extend(rows, self.schema, self.rows, self.settings, self.pulse)
-        self._course.finished = False
+        self._course.finished = self._source_ended = False
         self._attach()
 
     def state(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
@@ -244,24 +250,32 @@ class Study:
         """Carry out a command, and return the prompts that it raised. A refusal changes nothing.
 
         `redrawn` is called once the network obeys, before the slower check of the statements.
+        A cancel before that changes nothing. After it the command holds, and the study is
+        unfinished until a `step` has made the check.
         """
         if not self._course.apply(self._stamped(command)):
             return []
         self._supply.bring_forward(self._course.learning.comes_first)
         redrawn()
-        return self._course.check()
+        return self._check()
+
+    def apply_without_search(self, command: Command) -> None:
+        """Carry out a command at once. The network obeys it, and the next `step` searches."""
+        if self._course.apply(self._stamped(command), searching=False):
+            self._supply.bring_forward(self._course.learning.comes_first)
+            self._course.finished = False
 
     def suggestions(self) -> tuple[Suggestion, ...]:
         """Statements that a first look at the data suggests. Asking changes nothing."""
         blocks, schema = self._course.learning.intake.kept(self.schema), self.schema
-        if not self.finished:
+        if not self._source_ended:
             ahead, schema = self._supply.peek(STUDIED_ROWS)
             blocks = chain(blocks, [(self.rows, ahead)])
         return suggest(blocks, schema, self.knowledge, self.settings, self.pulse)
 
     def table(self) -> Table:
         """The rows in memory, learned or still to come, in the order of their files."""
-        supply = self._supply.state(self.schema, finished=self.finished)
+        supply = self._supply.state(self.schema, finished=self._source_ended)
         blocks = [*self._course.learning.held, supply.rest]
         block = joined_blocks(list(filter(len, blocks)), supply.schema)
         if block.places is not None:
@@ -277,7 +291,7 @@ class Study:
         project = Project(
             self.settings,
             course.notebook,
-            self._supply.state(self.schema, finished=self.finished),
+            self._supply.state(self.schema, finished=self._source_ended),
             course.learning.state(),
             course.dialogue.state(),
             tuple(course.timeline.moments),
@@ -296,7 +310,16 @@ class Study:
     def _begin(self, supply: Supply, course: Course, pulse: Pulse) -> None:
         self._supply, self._course, self.pulse = supply, course, pulse
         self.layout = {}
+        # No more rows are taken from the source, though the closing search may still be owed.
+        self._source_ended = course.finished
         self._attach()
+
+    def _check(self) -> list[Prompt]:
+        try:
+            return self._course.check()
+        except CancelledError:
+            self._course.finished = False
+            raise
 
     def _stamped(self, command: Command) -> Command:
         if isinstance(command, Edit) and not command.remove:
