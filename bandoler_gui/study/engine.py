@@ -2,6 +2,7 @@
 
 import multiprocessing
 import threading
+from itertools import count
 from multiprocessing.connection import Connection
 from queue import Empty, SimpleQueue
 
@@ -16,17 +17,20 @@ class Engine:
 
     def __init__(self) -> None:
         self._events: SimpleQueue[Event] = SimpleQueue()
+        self._ids = count(1)
         self._link = _Link(self._events)
 
     @property
     def pid(self) -> int | None:
         return self._link.process.pid
 
-    def send(self, request: Request) -> None:
+    def send(self, request: Request) -> int:
+        """Queue a request, and return the id that its answer will carry."""
         if self._link.ended.is_set():
             self._link.close()
             self._link = _Link(self._events)
-        self._link.requests.put(request)
+        self._link.requests.put((request_id := next(self._ids), request))
+        return request_id
 
     def poll(self) -> list[Event]:
         """The events since the last call, oldest first."""
@@ -45,7 +49,7 @@ class _Link:
     """One process, with a thread for each direction so that a full pipe stalls no caller."""
 
     def __init__(self, events: SimpleQueue[Event]) -> None:
-        self.requests: SimpleQueue[Request | None] = SimpleQueue()
+        self.requests: SimpleQueue[tuple[int, Request] | None] = SimpleQueue()
         self.ended = threading.Event()
         self._events = events
         self._closing = False

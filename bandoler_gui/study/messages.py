@@ -1,4 +1,8 @@
-"""What passes between the window and the engine's process."""
+"""What passes between the window and the engine's process.
+
+Each request has an id, and gets one `Opened`, `Answered` or `Refused` with that id. Only `Cancel`
+gets none.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -6,11 +10,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-from bandoler_gui.dialogue.verdict import Suggestion
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.commands import Command
-from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Comparison, Entrant
+from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Entrant
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 
@@ -87,23 +90,39 @@ class SetPausing:
     kinds: frozenset[str] = frozenset({"contradiction", "change"})
 
 
+@dataclass(frozen=True)
+class Cancel:
+    """Stop work on an earlier request, which is then refused. One that has ended is left alone."""
+
+    request_id: int
+
+
 class Transport(Enum):
+    """The controls of learning, as on a tape player."""
+
     PLAY = auto()
     PAUSE = auto()
     STEP = auto()
     TO_END = auto()
-    # Drop the study, or one that is being opened, even in the middle of a search.
+    # Pause, and cut short the searches and inquiries before this request. Commands are carried out
+    # without their searches, so that a `Save` among them is written soon and lacks nothing.
+    STOP = auto()
+    # As `STOP`, and then drop the study, or one that is being opened.
     CLOSE = auto()
-    # Refuse the `Open` requests that are under way, and keep the study that is open.
-    CANCEL_OPENING = auto()
-    # Refuse the `Compare` requests that are under way.
-    CANCEL_COMPARING = auto()
-    # Refuse the `Ask` requests that are under way.
-    CANCEL_ASKING = auto()
 
 
 Request = (
-    Open | Save | AddRows | SetPace | SetPausing | Suggest | Compare | Ask | Transport | Command
+    Open
+    | Save
+    | AddRows
+    | SetPace
+    | SetPausing
+    | Suggest
+    | Compare
+    | Ask
+    | Cancel
+    | Transport
+    | Command
 )
 
 
@@ -111,61 +130,45 @@ Request = (
 class Opened:
     """A new study has replaced the last one."""
 
-    request: Open
+    request_id: int
     snapshot: Snapshot
     # What a project kept for the window.
     layout: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class Saved:
-    request: Save
-
-
-@dataclass(frozen=True)
-class Updated:
-    snapshot: Snapshot
-
-
-@dataclass(frozen=True)
-class Applied:
-    """A command took effect. The snapshot that shows it has been sent."""
-
-    command: Command
-
-
-@dataclass(frozen=True)
-class Suggested:
-    suggestions: tuple[Suggestion, ...]
-
-
-@dataclass(frozen=True)
-class Compared:
-    request: Compare
-    comparison: Comparison
-
-
-@dataclass(frozen=True)
 class Answered:
-    request: Ask
-    result: Any
+    """A request has been carried out. Any snapshot that shows its effect has been sent."""
 
-
-@dataclass(frozen=True)
-class Activity:
-    """Sent on each change. The engine pauses itself at the end and as `SetPausing` says."""
-
-    running: bool
-    # What the engine is occupied with apart from playing, such as "Reading the table".
-    busy: str = ""
+    request_id: int
+    # Of `Suggest`, `Compare` or `Ask`.
+    result: Any = None
 
 
 @dataclass(frozen=True)
 class Refused:
-    """Bad input; nothing changed. With no request, it was a broken row met while learning."""
+    """A request was bad input, or was cancelled. With no id, it is about a chunk or a check."""
 
-    request: Request | None
+    request_id: int | None
     error: BandolerError
+
+
+@dataclass(frozen=True)
+class Updated:
+    """The study has changed."""
+
+    snapshot: Snapshot
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What the engine is doing. It pauses itself at the end and as `SetPausing` says."""
+
+    running: bool
+    # What the engine is occupied with apart from playing, such as "Reading the table".
+    busy: str = ""
+    # During a search that has proved long, the id that cancels it.
+    long_search: int | None = None
 
 
 @dataclass(frozen=True)
@@ -175,15 +178,4 @@ class Crashed:
     report: str
 
 
-Event = (
-    Opened
-    | Saved
-    | Updated
-    | Applied
-    | Suggested
-    | Compared
-    | Answered
-    | Activity
-    | Refused
-    | Crashed
-)
+Event = Opened | Answered | Refused | Updated | Activity | Crashed

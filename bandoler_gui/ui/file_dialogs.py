@@ -25,7 +25,7 @@ IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt *.csv);;All files (*)"
 
 
-def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], None]) -> None:
+def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
     dialog = _dialog(parent, title, kinds)
     # Asked for several, Qt's dialog can add a namesake from another folder to a typed path.
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from types import UnionType
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.errors import BandolerError, CancelledError
 from bandoler_gui.knowledge.consistency import ClashError
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.commands import Command, Edit
@@ -16,8 +17,8 @@ from bandoler_gui.study.messages import (
     Activity,
     AddRows,
     Answered,
-    Applied,
     Ask,
+    Cancel,
     Compare,
     Crashed,
     Event,
@@ -26,9 +27,6 @@ from bandoler_gui.study.messages import (
     Refused,
     Request,
     Save,
-    Saved,
-    Suggest,
-    Suggested,
     Transport,
     Updated,
     is_project_file,
@@ -41,7 +39,7 @@ _POLL_MS = 30
 
 @dataclass(frozen=True)
 class Reply:
-    """What the sender of a command wants done with the engine's answer."""
+    """What the sender of a request wants done with the engine's answer."""
 
     applied: Callable[[], None] = lambda: None
     # None leaves the message to the window.
@@ -73,10 +71,10 @@ class RemoteStudy(QObject):
     applied = Signal()
     # With a BandolerError.
     refused = Signal(object)
+    # With a sentence that says what a cancel has left undone.
+    cancelled = Signal(str)
     # With a Clash.
     clashed = Signal(object)
-    # With the suggestions.
-    suggested = Signal(object)
     # With the Open that failed and its error. It is emitted after `refused`.
     not_opened = Signal(object, object)
     # With the report.
@@ -97,8 +95,6 @@ class RemoteStudy(QObject):
         self.continues = False
         # It is one of the built-in examples, and not a project made from one.
         self.is_example = False
-        # The last opening was cancelled by the expert.
-        self.cancelled = False
         # As of the last crash: how the rows were being played, and the edits that it swallowed.
         self.playing: Transport | None = None
         self.unanswered: tuple[tuple[Edit, Reply], ...] = ()
@@ -106,9 +102,9 @@ class RemoteStudy(QObject):
         # The engine has lost the study; the snapshot is all that is left of it.
         self.lost = False
         self.engine = Engine()
-        self._opening: list[Open] = []
         self._example: Open | None = None
-        self._awaited: list[tuple[Request, Reply]] = []
+        # The requests that have no answer yet, by id.
+        self._awaited: dict[int, tuple[Request, Reply]] = {}
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -129,7 +125,17 @@ class RemoteStudy(QObject):
 
     @property
     def is_opening(self) -> bool:
-        return bool(self._opening)
+        return bool(self._awaiting(Open))
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every request has been answered."""
+        return not self._awaited
+
+    @property
+    def has_pending_changes(self) -> bool:
+        """Whether a command or a save is still on its way."""
+        return bool(self._awaiting(Command | Save))
 
     @property
     def editable(self) -> bool:
@@ -139,50 +145,54 @@ class RemoteStudy(QObject):
     def can_learn(self) -> bool:
         return self.editable and self.snapshot is not None and not self.snapshot.finished
 
-    def send(self, request: Request) -> None:
-        if isinstance(request, Edit):
-            self.ask(request, Reply())
-            return
-        self.engine.send(request)
-        if isinstance(request, Open):
-            self.cancelled = False
-            self._opening.append(request)
-            self.changed.emit()
-        elif isinstance(request, AddRows) and self.source.paths:
-            self.source = replace(self.source, paths=self.source.paths + request.paths)
-        elif request is Transport.PLAY or request is Transport.TO_END:
-            self._transport = request
+    def send(self, request: Request) -> int:
+        """Send a request whose answer needs nothing done, and return its id."""
+        return self.ask(request, Reply())
 
     def open_example(self, request: Open) -> None:
         """Its statements are its own, and do not come from the study that is open."""
         self._example = request
         self.send(request)
 
-    def ask(self, command: Command | Suggest | Save | Ask, reply: Reply) -> None:
-        self._awaited.append((command, reply))
-        self.engine.send(command)
+    def ask(self, request: Request, reply: Reply) -> int:
+        """Send a request, and return its id. The reply is dropped if the study ends first."""
+        request_id = self.engine.send(request)
+        if not isinstance(request, Cancel):
+            self._awaited[request_id] = request, reply
+        if isinstance(request, Open):
+            self.changed.emit()
+        elif isinstance(request, AddRows) and self.source.paths:
+            self.source = replace(self.source, paths=self.source.paths + request.paths)
+        elif request is Transport.PLAY or request is Transport.TO_END:
+            self._transport = request
+        return request_id
 
     def inquire(
         self,
         inquiry: Callable[[Any], object],
         answered: Callable[[Any], None],
-        refused: Callable[[BandolerError], None] | None = None,
-    ) -> None:
-        """Neither is called if the study is closed first, or its engine dies."""
-        self.ask(Ask(inquiry), Reply(refused=refused, answered=answered))
+        refused: Callable[[BandolerError], None],
+    ) -> int:
+        """Send an inquiry, and return its id. It is refused if the study ends first."""
+        return self.ask(Ask(inquiry), Reply(refused=refused, answered=answered))
+
+    def withdraw(self, request_id: int) -> None:
+        """Cancel a request, and ignore its answer."""
+        if request_id in self._awaited:
+            self._awaited[request_id] = self._awaited[request_id][0], Reply(refused=lambda _: None)
+            self.send(Cancel(request_id))
 
     def cancel_opening(self) -> None:
-        self.cancelled = True
-        self.send(Transport.CANCEL_OPENING)
+        """Cancel what is being opened, and keep the study that is open."""
+        for request_id in reversed(self._awaiting(Open)):
+            self.send(Cancel(request_id))
 
     def close(self) -> None:
         """Drop the study, and any that is being opened."""
         self.send(Transport.CLOSE)
-        self._opening.clear()
-        self._awaited.clear()
         self.activity = Activity(running=False)
         self.project, self.continues = None, False
-        self._replace(None)
+        self._replace(None, Request)
         self.changed.emit()
 
     def shut_down(self) -> None:
@@ -201,40 +211,42 @@ class RemoteStudy(QObject):
 
     def _take(self, event: Event) -> None:
         match event:
-            # Anything else was on its way when the study was closed.
-            case Opened(request, snapshot, layout) if request in self._opening:
-                del self._opening[: self._opening.index(request) + 1]
-                self._take_origin(request, snapshot, Layout.from_json(layout))
-                self._replace(snapshot)
-                self.opened.emit(request)
             case Updated(snapshot) if self.snapshot is not None:
                 self.snapshot = snapshot
             case Activity():
                 self.activity = event
-            case Applied(command):
-                self.applied.emit()
-                if reply := self._claim(command):
-                    reply.applied()
-            case Saved(saving) if reply := self._claim(saving):
-                reply.applied()
-            case Answered(asked, result) if reply := self._claim(asked):
-                reply.answered(result)
-            case Suggested(suggestions) if self._claim(Suggest()):
-                self.suggested.emit(suggestions)
-            case Refused(request, error):
-                self._refuse(request, error)
+            case Refused(None, error):
+                self._tell(error)
             case Crashed(report):
                 self.lost = self.snapshot is not None and self.snapshot.has_table
                 self.playing = self._transport if self.activity.running else None
                 self.unanswered = tuple(
                     (edit, reply)
-                    for edit, reply in self._awaited
+                    for edit, reply in self._awaited.values()
                     if isinstance(edit, Edit) and not self._shows(edit)
                 )
                 self.activity = Activity(running=False)
-                self._opening.clear()
-                self._awaited.clear()
+                self._give_up(Request)
                 self.crashed.emit(report)
+            # Any other answer was on its way when the study ended.
+            case Opened(int(number)) | Answered(int(number)) | Refused(int(number)):
+                if number in self._awaited:
+                    self._take_answer(event, *self._awaited.pop(number))
+
+    def _take_answer(self, event: Event, request: Request, reply: Reply) -> None:
+        match event:
+            case Opened(_, snapshot, layout) if isinstance(request, Open):
+                self._take_origin(request, snapshot, Layout.from_json(layout))
+                self._replace(snapshot, Ask)
+                self.opened.emit(request)
+            case Answered(_, result):
+                if isinstance(request, Command):
+                    self.applied.emit()
+                reply.applied()
+                reply.answered(result)
+            # A comparison's dialog shows its own refusals.
+            case Refused(_, error) if not isinstance(request, Compare):
+                self._refuse(request, reply, error)
 
     def _take_origin(self, request: Open, snapshot: Snapshot, layout: Layout) -> None:
         file = next(filter(is_project_file, request.paths), None)
@@ -255,36 +267,36 @@ class RemoteStudy(QObject):
             s in knowledge for s in edit.remove
         )
 
-    def _replace(self, snapshot: Snapshot | None) -> None:
+    def _replace(self, snapshot: Snapshot | None, outdated: type | UnionType) -> None:
         self.snapshot = snapshot
         self.lost = False
+        self._give_up(outdated)
         self.replaced.emit()
 
-    def _refuse(self, request: Request | None, error: BandolerError) -> None:
-        if isinstance(request, Open) and request in self._opening:
-            self._opening.remove(request)
-        elif isinstance(request, AddRows):
+    def _refuse(self, request: Request, reply: Reply, error: BandolerError) -> None:
+        if isinstance(request, AddRows):
             self.source = replace(self.source, paths=_without(self.source.paths, request.paths))
-        elif isinstance(request, Compare):
-            return  # Its dialog says so.
-        reply = self._claim(request)
-        if reply is None and isinstance(request, Save | Ask):
-            return  # Its study has been closed.
-        reply = reply or Reply()
         if isinstance(request, Edit) and isinstance(error, ClashError):
             (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
-        elif reply.refused:
-            reply.refused(error)
         else:
-            self.refused.emit(error)
+            (reply.refused or self._tell)(error)
         if isinstance(request, Open):
             self.not_opened.emit(request, error)
 
-    def _claim(self, request: Request | None) -> Reply | None:
-        for place, (command, _) in enumerate(self._awaited):
-            if command == request:
-                return self._awaited.pop(place)[1]
-        return None
+    def _tell(self, error: BandolerError) -> None:
+        if not isinstance(error, CancelledError):
+            self.refused.emit(error)
+        elif self.snapshot is not None:
+            self.cancelled.emit(str(error))
+
+    def _awaiting(self, kind: type | UnionType) -> list[int]:
+        return [number for number, (it, _) in self._awaited.items() if isinstance(it, kind)]
+
+    def _give_up(self, kind: type | UnionType) -> None:
+        """Await no more requests of this kind, and tell those who wait for an inquiry."""
+        for request, reply in [self._awaited.pop(number) for number in self._awaiting(kind)]:
+            if isinstance(request, Ask) and reply.refused:
+                reply.refused(BandolerError("The study ended before the answer came."))
 
 
 def _without(paths: tuple[Path, ...], refused: tuple[Path, ...]) -> tuple[Path, ...]:

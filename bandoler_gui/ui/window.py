@@ -90,6 +90,7 @@ class MainWindow(QMainWindow):
         study.replaced.connect(self._turn_page)
         study.applied.connect(self.notice.hide)
         study.refused.connect(self.notice.warn)
+        study.cancelled.connect(self.notice.tell)
 
         self.addToolBar(self.toolbar)
         self.setCentralWidget(self._pages)

@@ -12,7 +12,6 @@ from bandoler_gui.ui.asking.evidence_panel import EvidencePanel
 from bandoler_gui.ui.asking.parts import SidePanel
 from bandoler_gui.ui.asking.paths_panel import PathsPanel
 from bandoler_gui.ui.asking.scrubber import Scrubber
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.canvas.pane import CanvasPane
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.docks import Area, Dock, Docks
@@ -33,7 +32,7 @@ class Workspace(QMainWindow):
     def __init__(self, desk: Desk, actions: Actions, preferences: Preferences) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self._study = study = desk.study
+        self.study = study = desk.study
         self._stated = self._waiting = 0
         self.focus = focus = Focus(self)
         study.replaced.connect(self._start)
@@ -44,13 +43,12 @@ class Workspace(QMainWindow):
         self.knowledge = KnowledgePanel(desk, focus)
         self.tiers = TiersPanel(desk)
         self.inbox = Inbox(study, focus, preferences)
-        self.switchboard = board = Switchboard(study)
-        self.inspector = Inspector(board, focus)
-        self.evidence = Evidence(board, focus)
+        self.inspector = Inspector(study, focus)
+        self.evidence = Evidence(study, focus)
         self.evidence_panel = EvidencePanel(study, focus, self.evidence)
-        self.paths = PathsPanel(board, focus)
-        self.edits = EditsPanel(board, focus)
-        self.comparison = ComparePanel(board, focus)
+        self.paths = PathsPanel(study, focus)
+        self.edits = EditsPanel(study, focus)
+        self.comparison = ComparePanel(study, focus)
         self.timeline = Timeline(study, focus, Scrubber(study, focus, actions))
         desk.explanation_wanted.connect(self._explain)
         self.evidence.contradicted.connect(lambda: self.reveal(self.evidence_panel))
@@ -132,12 +130,12 @@ class Workspace(QMainWindow):
 
     def _start(self) -> None:
         self.focus.clear()
-        self._stated = len(self._study.knowledge)
+        self._stated = len(self.study.knowledge)
         self.tabs.setCurrentWidget(self.knowledge if self._stated else self.variables)
         self.pane.finder.finish()
 
     def _follow(self) -> None:
-        snapshot = self._study.snapshot
+        snapshot = self.study.snapshot
         if snapshot is None:
             return
         self.docks.set_has_table(snapshot.has_table)

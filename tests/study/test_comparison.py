@@ -8,7 +8,7 @@ from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.study.comparison import _split, compare
 from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.messages import Compare, Compared, Open, Refused, Transport
+from bandoler_gui.study.messages import Answered, Cancel, Compare, Open, Refused
 from bandoler_gui.study.outcomes import Entrant
 from benchmarks.judge import bic, held_out_loss
 from tests.worlds import random_network, table_of
@@ -51,11 +51,11 @@ def test_a_study_gives_its_table_back_at_any_point():
 def test_the_engine_compares_and_can_be_told_to_stop():
     engine, answers, deadline = Engine(), [], time.monotonic() + 120
     try:
-        for request in (Open(), Compare(BOTH * 50), Transport.CANCEL_COMPARING):
-            engine.send(request)
+        engine.send(Open())
+        engine.send(Cancel(engine.send(Compare(BOTH * 50))))
         while len(answers) < 2:
             assert time.monotonic() < deadline
-            fresh = [event for event in engine.poll() if isinstance(event, Refused | Compared)]
+            fresh = [event for event in engine.poll() if isinstance(event, Refused | Answered)]
             if fresh and not answers:
                 engine.send(Compare(BOTH))
             answers += fresh
@@ -63,4 +63,4 @@ def test_the_engine_compares_and_can_be_told_to_stop():
     finally:
         engine.close()
     assert "cancelled" in str(answers[0].error)
-    assert tuple(outcome.entrant for outcome in answers[1].comparison.outcomes) == BOTH
+    assert tuple(outcome.entrant for outcome in answers[1].result.outcomes) == BOTH

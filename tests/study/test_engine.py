@@ -4,26 +4,35 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import contextmanager
+from itertools import count
+from operator import attrgetter
 from queue import SimpleQueue
 
 import pytest
 
 from bandoler_gui import Settings, Study
+from bandoler_gui.errors import CancelledError
 from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.study import server as serving
 from bandoler_gui.study.commands import Edit, Withdraw
 from bandoler_gui.study.engine import Engine
 from bandoler_gui.study.example import CLINIC
 from bandoler_gui.study.messages import (
     Activity,
-    Applied,
+    Answered,
+    Ask,
+    Cancel,
     Crashed,
     Open,
     Opened,
     Refused,
+    Save,
     Transport,
     Updated,
 )
 from bandoler_gui.study.server import Server
+from tests.obedience import obeys
 
 PATIENCE = 120
 
@@ -57,8 +66,8 @@ def test_the_process_gives_what_a_study_gives(engine):
     engine.send(Transport.TO_END)
     paused = newest(events_until(engine, lambda e: isinstance(e, Updated) and e.snapshot.prompts))
     withdrawal = Withdraw(paused.prompts[0].statements)
-    engine.send(withdrawal)
-    assert newest(events_until(engine, lambda e: e == Applied(withdrawal))).rows == paused.rows
+    applied = Answered(engine.send(withdrawal))
+    assert newest(events_until(engine, lambda e: e == applied)).rows == paused.rows
     engine.send(Transport.TO_END)
     theirs = newest(events_until(engine, is_finished))
 
@@ -103,18 +112,21 @@ def test_the_process_does_not_outlive_its_window():
 
 
 class Interrupter:
-    """Runs a server on a thread, and slips it requests in the middle of its first search."""
+    """Runs a server on a thread, and can hold it in the middle of a search."""
 
-    def __init__(self, *slipped_in):
-        self.requests, self.events, self.pulses = SimpleQueue(), SimpleQueue(), 0
+    def __init__(self):
+        self._requests, self._events, self._ids = SimpleQueue(), SimpleQueue(), count(1)
+        self.pulses, self._holding = 0, None
+        self._held, self._released = threading.Semaphore(0), threading.Semaphore(0)
         outer = self
 
         class Interrupted(Server):
             def _pulse(self):
-                outer.pulses += self._pausable
-                if self._pausable and outer.pulses == 5:
-                    for request in slipped_in:
-                        outer.requests.put(request)
+                outer.pulses += 1
+                if outer._holding and outer._holding(self):
+                    outer._holding = None
+                    outer._held.release()
+                    assert outer._released.acquire(timeout=PATIENCE)
                 super()._pulse()
 
             def _open(self, request):
@@ -122,51 +134,116 @@ class Interrupter:
                     raise SystemExit
                 super()._open(request)
 
-        self.thread = threading.Thread(target=self._run, args=(Interrupted(self, self.requests),))
-        self.thread.start()
+        self._thread = threading.Thread(target=self._run, args=(Interrupted(self, self._requests),))
+        self._thread.start()
 
     def _run(self, server):
         with pytest.raises(SystemExit):
             server.run()
 
+    def request(self, request):
+        self._requests.put((request_id := next(self._ids), request))
+        return request_id
+
+    def finish(self, request):
+        """The events up to its answer."""
+        return self.until_answer(self.request(request))
+
+    def until_answer(self, request_id):
+        return events_until(self, lambda e: getattr(e, "request_id", None) == request_id)
+
+    @contextmanager
+    def in_the_middle_of(self, request, busy=None):
+        """At its fifth pulse, or at the first when the server is busy so."""
+        self.pulses = 0
+        self._holding = lambda it: it._activity.busy == busy if busy else self.pulses == 5
+        request_id = self.request(request)
+        assert self._held.acquire(timeout=PATIENCE)
+        yield request_id
+        self._released.release()
+
     def send(self, event):
-        self.events.put(event)
+        self._events.put(event)
 
     def poll(self):
-        return [self.events.get(timeout=PATIENCE)]
+        return [self._events.get(timeout=PATIENCE)]
 
     def stop(self):
-        self.requests.put(Open(("stop",)))
-        self.thread.join(PATIENCE)
+        self.request(Open(("stop",)))
+        self._thread.join(PATIENCE)
 
 
-@pytest.mark.parametrize("request_", [Transport.PAUSE, Transport.CLOSE])
-def test_a_search_can_be_paused_or_cancelled_in_its_middle(request_):
-    server, settings = Interrupter(request_), Settings(chunk="all")
-    try:
-        server.requests.put(Open((), settings, ()))
-        server.requests.put(Transport.PLAY)
-        events_until(server, lambda e: e == Activity(running=True))
-        assert events_until(server, lambda e: e == Activity(running=False)) == [Activity(False)]
-        assert server.pulses == 5
-        if request_ is Transport.PAUSE:
-            server.requests.put(Transport.PLAY)
-            resumed = newest(events_until(server, is_finished))
-            assert resumed.arcs == Study(CLINIC.table(), settings).run().arcs
-    finally:
-        server.stop()
+AT_ONCE = Settings(chunk="all")
+RULE = parse_knowledge("require Cough -> Age")
 
 
-def test_a_cancelled_opening_keeps_the_open_study():
-    second = Open(settings=Settings(chunk=7))
-    server = Interrupter(second, Transport.CANCEL_OPENING)
-    try:
-        server.requests.put(Open())
-        events_until(server, lambda e: isinstance(e, Opened))
-        # The second opening waits behind a chunk, in the middle of which the cancel comes.
-        server.requests.put(Transport.PLAY)
-        (*_, refusal) = events_until(server, lambda e: isinstance(e, Refused))
-        assert refusal.request == second
-        assert newest(events_until(server, lambda e: isinstance(e, Updated))).rows == 150
-    finally:
-        server.stop()
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(serving, "_LONG_SEARCH", 0.0)
+    server = Interrupter()
+    server.finish(Open((), AT_ONCE, ()))
+    yield server
+    server.stop()
+
+
+def test_a_search_can_be_paused_in_its_middle(server):
+    with server.in_the_middle_of(Transport.PLAY):
+        pause = server.request(Transport.PAUSE)
+    assert server.until_answer(pause)[-2] == Activity(running=False)
+    assert server.pulses == 5
+    server.request(Transport.PLAY)
+    resumed = newest(events_until(server, is_finished))
+    assert resumed.arcs == Study(CLINIC.table(), AT_ONCE).run().arcs
+
+
+@pytest.mark.parametrize("start", [Transport.PLAY, Transport.STEP])
+def test_a_long_search_is_announced_cancelled_and_taken_up_again(server, start):
+    with server.in_the_middle_of(start) as search:
+        events_until(server, lambda e: isinstance(e, Activity) and e.long_search == search)
+        server.request(Cancel(search))
+    events = events_until(server, lambda e: isinstance(e, Refused))
+    assert isinstance(events[-1].error, CancelledError)
+    assert Activity(running=False) in events
+    assert server.pulses == 5
+    assert (newest(events).rows, newest(events).finished) == (len(CLINIC.table().block), False)
+    assert newest(server.finish(Transport.STEP)).finished
+
+
+def test_a_cancel_stops_the_one_request_that_it_names(server):
+    rows = Ask(attrgetter("rows"))
+    with server.in_the_middle_of(Transport.STEP):
+        opening, first, second = map(server.request, (Open(), rows, rows))
+        server.request(Cancel(opening))
+        server.request(Cancel(first))
+    events = server.until_answer(second)
+    assert [e.request_id for e in events if isinstance(e, Refused)] == [opening, first]
+    assert events[-1].result == len(CLINIC.table().block)
+    server.request(Cancel(second))
+    assert server.finish(rows)[-1].result == events[-1].result
+
+
+@pytest.mark.parametrize(("busy", "kept"), [(None, ()), ("Checking the statements", RULE)])
+def test_a_cancelled_statement_holds_only_if_its_search_had_ended(server, busy, kept):
+    server.finish(Transport.STEP)
+    with server.in_the_middle_of(Edit(RULE), busy) as edit:
+        server.request(Cancel(edit))
+    events = events_until(server, lambda e: isinstance(e, Refused))
+    assert newest(events).knowledge == kept
+    assert (Answered(edit) in events) == bool(kept)
+    assert ("was made" if kept else "was not made") in str(events[-1].error)
+
+
+@pytest.mark.parametrize("leaving", [Transport.STOP, Transport.CLOSE])
+def test_a_waiting_save_is_written_with_all_that_was_said_before_it(server, leaving, tmp_path):
+    later, path = parse_knowledge("no effects of Smoking"), tmp_path / "clinic.bandoler"
+    server.finish(Transport.STEP)
+    with server.in_the_middle_of(Edit(RULE)):
+        _, save, last = map(server.request, (Edit(later), Save(path), leaving))
+    assert Answered(save) in server.until_answer(last)
+    # Neither statement's search went past one more pulse.
+    assert server.pulses == 6
+    with Study.open(path) as saved:
+        assert saved.knowledge == RULE + later
+        assert obeys(saved.snapshot().network.arcs, saved.knowledge, saved.schema.names)
+        assert not saved.finished
+        assert saved.run().rows == len(CLINIC.table().block)

@@ -294,7 +294,7 @@ def test_long_work_is_cancelled_and_leaves_no_file(user, table, tmp_path):
     sample.write_to(folder / "large.csv")
     user.wait(sample.errand.cancel.isVisible)
     user.click(sample.errand.cancel)
-    user.wait(lambda: user.workspace.switchboard.is_idle)
+    user.wait(lambda: user.study.is_idle)
     assert not list(folder.iterdir())
     assert table.read_text() == before
 

@@ -12,7 +12,7 @@ from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import SetLearner, SetPrior
 from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.messages import Compared, Crashed, Open, Transport
+from bandoler_gui.study.messages import Answered, Cancel, Crashed, Open
 from bandoler_gui.study.outcomes import Entrant
 from bandoler_gui.ui.learners.alternatives_dialog import AlternativesDialog
 from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
@@ -97,7 +97,7 @@ def test_only_the_learner_and_the_prior_change_without_starting_again():
 
 def test_a_comparison_is_set_up_read_and_acted_on(shown):
     sent, study = [], Study(TABLE, Settings("hc"), 'require "R&D" -> Noise')
-    dialog = shown(ComparisonDialog(None, study.settings, sent.append))
+    dialog = shown(ComparisonDialog(None, study.settings, lambda it: sent.append(it) or len(sent)))
     assert not dialog.use.isEnabled()
     dialog.learners.setCurrentItem(*dialog.learners.findItems("k2", Qt.MatchFlag.MatchExactly))
     retype(dialog.pages.forms["k2"].inputs["u"], "-1")
@@ -110,7 +110,7 @@ def test_a_comparison_is_set_up_read_and_acted_on(shown):
         Entrant("k2", {"u": 0}),
     )
     found = compare(TABLE, request.entrants, study.settings, study.knowledge)
-    dialog.take(Compared(request, found))
+    dialog.take(Answered(1, found))
     table, details = dialog.results.table, dialog.results.details
     assert texts(table, 0) == ["hc", "lattice", "chow-liu", "k2"]
     assert texts(table, 1) == [*(f"{outcome.score:,.2f}" for outcome in found.outcomes), "refused"]
@@ -134,8 +134,8 @@ def test_a_comparison_in_the_engine_is_stopped_run_again_and_left(shown, qtbot):
     engine, sent = Engine(), []
 
     def send(request):
-        sent.append(request)
-        engine.send(request)
+        sent.append((request_id := engine.send(request), request))
+        return request_id
 
     def is_idle():
         for event in engine.poll():
@@ -157,7 +157,7 @@ def test_a_comparison_in_the_engine_is_stopped_run_again_and_left(shown, qtbot):
         assert "stopped unexpectedly" in dialog.error.text()
         click(dialog.start)
         QTest.keyClick(dialog, Qt.Key.Key_Escape)
-        assert sent[-1] is Transport.CANCEL_COMPARING
+        assert sent[-1][1] == Cancel(sent[-2][0])
     finally:
         engine.close()
 

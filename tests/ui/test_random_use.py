@@ -34,7 +34,7 @@ def assert_agrees_with_its_study(user, table):
     user.window.office.close_dialogs()
     workspace.comparison.compare_with(Reference.NOTHING)
     workspace.focus.clear()
-    user.wait(lambda: workspace.switchboard.is_idle)
+    user.wait(lambda: study.is_idle)
     user.wait_for_rest()
     with Study.open(path) as own:
         truth = own.snapshot()

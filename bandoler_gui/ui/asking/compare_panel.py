@@ -19,10 +19,10 @@ from bandoler_gui.ui.asking.errand import Errand, Pulse, Query, everything, stru
 from bandoler_gui.ui.asking.lines import Line, LineList
 from bandoler_gui.ui.asking.moments import place_of
 from bandoler_gui.ui.asking.parts import NameBox, SidePanel, Words, group
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.canvas.displays import Overlay, Past
 from bandoler_gui.ui.file_dialogs import NETWORKS, ask_to_read
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import button
 
@@ -40,9 +40,9 @@ class Reference(Enum):
 class ComparePanel(SidePanel):
     """A comparison lasts while the panel is behind others, since the canvas shows it."""
 
-    def __init__(self, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus = board.study, focus
+        self._study, self._focus = study, focus
         self.reference = Reference.NOTHING
         self.difference: Difference | None = None
         self._title, self._earlier = "", 0
@@ -57,7 +57,7 @@ class ComparePanel(SidePanel):
         self._other_file = button("Choose another file…", self._choose_file, "link")
         self.advice, self.answer = Words("muted"), Words()
         self.list = LineList("Differences")
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         self.fill(
             label("Compare with", "heading"),
             *(self.kind, self._moments, self._other_file, self.answer, self.advice, self.list),

@@ -8,9 +8,9 @@ from bandoler_gui.study.inquiries.edits import NextEdit, NextEdits
 from bandoler_gui.ui.asking.errand import Errand, Query, everything
 from bandoler_gui.ui.asking.lines import Line, LineList
 from bandoler_gui.ui.asking.parts import Lamp, SidePanel, Words, group
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.edits import restate
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import button
 
@@ -18,9 +18,9 @@ _COUNT = 15
 
 
 class EditsPanel(SidePanel):
-    def __init__(self, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus, self._lamp = board.study, focus, Lamp(focus)
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
         self._around: str | None = None
         self.edits: tuple[NextEdit, ...] = ()
         self.advice = Words("muted")
@@ -29,7 +29,7 @@ class EditsPanel(SidePanel):
         self.apply = button("Apply", lambda: self._state(blocking=False))
         self.block = button("Block", lambda: self._state(blocking=True))
         self._buttons = group([self.apply, self.block, None], across=True)
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         self.fill(
             label("Next best edits", "heading"),
             *(self.advice, self.nearby, self.list, self._buttons),

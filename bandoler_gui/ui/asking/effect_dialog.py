@@ -10,9 +10,9 @@ from bandoler_gui.study.inquiries.effect_values import Effect, Figure, Rate
 from bandoler_gui.study.inquiries.words import percent, points
 from bandoler_gui.ui.asking.errand import Errand, Query
 from bandoler_gui.ui.asking.parts import Lamp, NameBox, SideDialog, Words, as_of, page, states_of
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.asking.tables import ShortTable
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import button
 
@@ -29,9 +29,9 @@ _COLUMNS = {
 
 
 class EffectDialog(SideDialog):
-    def __init__(self, window: QWidget, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, "Effect of an exposure")
-        self._study, self._focus, self._lamp = board.study, focus, Lamp(focus)
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
         self.effect: Effect | None = None
         self.exposure, self.outcome = NameBox("Exposure"), NameBox("Outcome")
         self.exposed, self.baseline = NameBox("Set it to", ""), NameBox("Rather than", "")
@@ -53,7 +53,7 @@ class EffectDialog(SideDialog):
         self.advice = label(_ADVICE, "muted")
         self.answer, self.warnings, self.details = Words("heading"), Words("error"), Words()
         self.figures = ShortTable("Figures", _COLUMNS, [0])
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         parts = (self.advice, self.answer, self.figures, self.warnings, self.details)
         answers = page(*parts, boxed=True)
         self.fill(question, answers, footer=self.errand, stretching=answers)

@@ -10,11 +10,11 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.errors import BandolerError, CancelledError
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.asking.parts import Words
-from bandoler_gui.ui.asking.switchboard import Call, Switchboard
 from bandoler_gui.ui.background import Background
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import column, row, side_button
 
@@ -50,15 +50,17 @@ def structure(snapshot: Snapshot) -> object:
 
 
 class Errand(QWidget):
+    """A widget that runs one panel's query, and shows its progress or why it failed."""
+
     # There is no answer, because of a refusal or a cancel, so the last one is out of date.
     failed = Signal()
 
-    def __init__(self, board: Switchboard) -> None:
+    def __init__(self, study: RemoteStudy) -> None:
         super().__init__()
-        self._board, self._study = board, board.study
+        self._study = study
         self._query: Query | None = None
         self._basis: object = None
-        self._call: Call | None = None
+        self._request_id: int | None = None
         self._stopped = Event()
         self._started = self._rested = 0.0
         self.is_busy = False
@@ -102,8 +104,7 @@ class Errand(QWidget):
         self._delay.start(delay)
         answered = partial(self._answered, query)
         if query.inquiry and self._study.editable:
-            self._call = Call(query.inquiry, answered, self._refused)
-            self._board.place(self._call)
+            self._request_id = self._study.inquire(query.inquiry, answered, self._refused)
         elif query.locally:
             self._stopped = Event()
             work = partial(query.locally, snapshot, partial(_pulse, self._stopped))
@@ -137,7 +138,7 @@ class Errand(QWidget):
         self.failed.emit()
 
     def _end(self, problem: str) -> None:
-        self._call, self.is_busy = None, False
+        self._request_id, self.is_busy = None, False
         now = monotonic()
         self._rested = now + max(_RESTS * (now - self._started), _LEAST_REST_SECONDS)
         self._say(problem)
@@ -145,17 +146,11 @@ class Errand(QWidget):
         self._rest.start(0)
 
     def _hang_up(self) -> None:
-        if self._call:
-            # An interruption stops the inbox's inquiries too, so a quick one is left to finish.
-            is_long = monotonic() - self._started > _QUICK_MS / 1000
-            self._board.withdraw(self._call, interrupt=is_long or not self._repeats)
+        if self._request_id is not None:
+            self._study.withdraw(self._request_id)
         self._stopped.set()
         self._background.cancel()
-        self._call, self.is_busy = None, False
-
-    @property
-    def _repeats(self) -> bool:
-        return bool(self._query and self._query.depends_on)
+        self._request_id, self.is_busy = None, False
 
     def _cancel(self) -> None:
         self._hang_up()
@@ -180,4 +175,4 @@ class Errand(QWidget):
 
 def _pulse(stopped: Event) -> None:
     if stopped.is_set():
-        raise BandolerError("The calculation was cancelled.")
+        raise CancelledError

@@ -11,9 +11,9 @@ from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.asking.errand import Errand, Query, everything
 from bandoler_gui.ui.asking.parts import states_of
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.canvas.displays import Bars
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 
 # Up to this size a network is answered at once, within the frame.
 _FEW_VARIABLES, _FEW_PROBABILITIES = 60, 10_000
@@ -24,10 +24,10 @@ class Evidence(QObject):
     # With the message, when a click on a state has made the findings impossible.
     contradicted = Signal(str)
 
-    def __init__(self, board: Switchboard, focus: Focus) -> None:
-        super().__init__(board)
-        self._study, self._focus = board.study, focus
-        self.errand = Errand(board)
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__(study)
+        self._study, self._focus = study, focus
+        self.errand = Errand(study)
         self.given: Mapping[str, str] = {}
         self.do: Mapping[str, str] = {}
         self.beliefs: Beliefs | None = None

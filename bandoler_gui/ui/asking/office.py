@@ -25,32 +25,32 @@ class Office:
         self, window: QWidget, workspace: Workspace, actions: Actions, notice: Notice
     ) -> None:
         self._window, self._workspace, self._actions = window, workspace, actions
-        self._board = board = workspace.switchboard
-        self.report = ReportWriter(window, board, workspace.canvas.network, notice)
+        self._study = study = workspace.study
+        self.report = ReportWriter(window, study, workspace.canvas.network, notice)
         evidence = workspace.evidence
         evidence.changed.connect(lambda: actions["bars"].setChecked(evidence.shows_bars))
         workspace.inspector.variable.enlarging_wanted.connect(actions["table"].trigger)
-        board.study.replaced.connect(self.close_dialogs)
+        study.replaced.connect(self.close_dialogs)
 
     @cached_property
     def table(self) -> TableDialog:
-        return TableDialog(self._window, self._board, self._workspace.focus)
+        return TableDialog(self._window, self._study, self._workspace.focus)
 
     @cached_property
     def effect(self) -> EffectDialog:
-        return EffectDialog(self._window, self._board, self._workspace.focus)
+        return EffectDialog(self._window, self._study, self._workspace.focus)
 
     @cached_property
     def predict(self) -> PredictDialog:
-        return PredictDialog(self._window, self._board, self._workspace.focus)
+        return PredictDialog(self._window, self._study, self._workspace.focus)
 
     @cached_property
     def sample(self) -> SampleDialog:
-        return SampleDialog(self._window, self._board)
+        return SampleDialog(self._window, self._study)
 
     @cached_property
     def rows(self) -> RowsDialog:
-        dialog = RowsDialog(self._window, self._board)
+        dialog = RowsDialog(self._window, self._study)
         dialog.addActions([self._actions[name] for name in ("undo", "redo", "learn", "step")])
         return dialog
 

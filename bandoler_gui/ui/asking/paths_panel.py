@@ -4,8 +4,8 @@ from bandoler_gui.network.separation import Separation, separation
 from bandoler_gui.ui.asking.errand import Errand, Query, structure
 from bandoler_gui.ui.asking.lines import Line, LineList
 from bandoler_gui.ui.asking.parts import Lamp, NameBox, SidePanel, Words, form
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.stating.picker import Picker
 from bandoler_gui.ui.text import label
 
@@ -16,9 +16,9 @@ _ADVICE = (
 
 
 class PathsPanel(SidePanel):
-    def __init__(self, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus, self._lamp = board.study, focus, Lamp(focus)
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
         self._names: tuple[str, ...] = ()
         self._selection: tuple[str, ...] = ()
         self._found: Separation | None = None
@@ -27,7 +27,7 @@ class PathsPanel(SidePanel):
         self.given.box.setAccessibleName("Variables that are known")
         self.advice, self.answer = label(_ADVICE, "muted"), Words()
         self.paths = LineList("Open paths")
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         self.fill(
             label("Can one variable tell about another?", "heading"),
             form(("One", self.first), ("Other", self.second), ("Known", self.given)),

@@ -12,11 +12,11 @@ from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.ui.asking.calibration_chart import CalibrationChart
 from bandoler_gui.ui.asking.errand import Errand, Query
 from bandoler_gui.ui.asking.parts import NameBox, SideDialog, Words, as_of, group, page
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.asking.tables import ShortTable
 from bandoler_gui.ui.asking.writing import ask_for_table_name, refusal_to_overwrite
 from bandoler_gui.ui.file_dialogs import TABLES, ask_to_read
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import button, column, row, side_button
 
@@ -37,9 +37,9 @@ _BY_STATE = {
 
 
 class PredictDialog(SideDialog):
-    def __init__(self, window: QWidget, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, "Predict a column")
-        self._study, self._focus = board.study, focus
+        self._study, self._focus = study, focus
         self.accuracy: Accuracy | None = None
         self.target = NameBox("Column to predict")
         self.folds = QSpinBox(minimum=2, maximum=20, value=CrossValidate.folds, suffix=" folds")
@@ -60,7 +60,7 @@ class PredictDialog(SideDialog):
             column(self.chart, None), column(self.measures, self.by_state, None), spacing=16
         )
         self._figures = group([figures, self._reading])
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
         self.fill(question, answers, footer=self.errand, stretching=answers)
         self.resize(720, 520)

@@ -9,19 +9,18 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.study.inquiries.reporting import WriteReport
 from bandoler_gui.ui.asking.parts import as_of
-from bandoler_gui.ui.asking.switchboard import Call, Switchboard
 from bandoler_gui.ui.asking.writing import refusal_to_overwrite
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as
 from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.remote_study import RemoteStudy
 
 
 class ReportWriter:
     def __init__(
-        self, window: QWidget, board: Switchboard, scene: NetworkScene, notice: Notice
+        self, window: QWidget, study: RemoteStudy, scene: NetworkScene, notice: Notice
     ) -> None:
-        self._window, self._board, self._scene, self._notice = window, board, scene, notice
-        self._study = board.study
+        self._window, self._study, self._scene, self._notice = window, study, scene, notice
 
     def choose_and_write(self) -> None:
         stem = self._study.home.with_name(f"{self._study.home.stem}-report")
@@ -33,12 +32,11 @@ class ReportWriter:
             self._notice.warn(refusal)
         elif study.editable:
             inquiry = WriteReport(path, study.source.paths, dict(self._scene.placement.positions))
-            call = Call(inquiry, self._written, self._notice.warn)
-            self._notice.ask("Writing the report…", offer=("Cancel", partial(self._cancel, call)))
-            self._board.place(call)
+            sent = study.inquire(inquiry, self._written, self._notice.warn)
+            self._notice.ask("Writing the report…", offer=("Cancel", partial(self._cancel, sent)))
 
-    def _cancel(self, call: Call) -> None:
-        self._board.withdraw(call, interrupt=True)
+    def _cancel(self, request_id: int) -> None:
+        self._study.withdraw(request_id)
         self._notice.hide()
 
     def _written(self, path: Path) -> None:

@@ -14,7 +14,7 @@ from bandoler_gui.ui.asking.errand import Errand, Query, everything
 from bandoler_gui.ui.asking.parts import SideDialog, group
 from bandoler_gui.ui.asking.row_model import RowModel
 from bandoler_gui.ui.asking.row_statements import released
-from bandoler_gui.ui.asking.switchboard import Switchboard
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import row, side_button
 
@@ -24,9 +24,9 @@ _ADVICE = "Select rows with a click or the arrow keys; Shift and Ctrl select sev
 
 
 class RowsDialog(SideDialog):
-    def __init__(self, window: QWidget, board: Switchboard) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy) -> None:
         super().__init__(window, "Rows")
-        self._study = board.study
+        self._study = study
         self.tabs = QTabBar(expanding=False)
         self.tabs.setAccessibleName("Which rows")
         self.tabs.setStyleSheet("QTabBar { background: transparent; }")
@@ -59,7 +59,7 @@ class RowsDialog(SideDialog):
         self.exclude = side_button("&Exclude these", lambda: self._state(excluding))
         self.release = side_button("&Take back", lambda: self._send(self._releasing()))
         self.release.setToolTip(rich("These rows are no longer picked or excluded by number."))
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         acts = row(self.remark, self.pick, self.exclude, self.release)
         acts.setStretch(0, 1)
         self.remark.setMinimumHeight(2 * self.fontMetrics().lineSpacing())

@@ -9,8 +9,8 @@ from bandoler_gui.phrases import counted
 from bandoler_gui.study.inquiries.saving import DrawSample
 from bandoler_gui.ui.asking.errand import Errand, Query
 from bandoler_gui.ui.asking.parts import SideDialog, Words, as_of, form, page
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.asking.writing import ask_for_table_name, refusal_to_overwrite
+from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets import button, row
 
 _ADVICE = (
@@ -20,9 +20,9 @@ _ADVICE = (
 
 
 class SampleDialog(SideDialog):
-    def __init__(self, window: QWidget, board: Switchboard) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy) -> None:
         super().__init__(window, "Sample a table")
-        self._study = board.study
+        self._study = study
         self.rows = QSpinBox(minimum=1, maximum=1_000_000_000, singleStep=1000, value=5000)
         self.rows.setGroupSeparatorShown(True)
         self.rows.setAccessibleName("Rows")
@@ -31,7 +31,7 @@ class SampleDialog(SideDialog):
         self.write = button("Write the table…", self._choose_name, "primary")
         self.write.setDefault(True)
         self.answer = Words()
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         answers = page(self.answer, boxed=True)
         fields = form(("Rows", self.rows), ("Seed", self.seed))
         self.fill(fields, row(None, self.write), answers, footer=self.errand, stretching=answers)

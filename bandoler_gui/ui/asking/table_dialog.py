@@ -4,17 +4,17 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.asking.errand import Errand
 from bandoler_gui.ui.asking.parts import NameBox, SideDialog, form, page
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.asking.table_page import TablePage
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 
 
 class TableDialog(SideDialog):
-    def __init__(self, window: QWidget, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, "Probability table")
-        self._study, self._focus = board.study, focus
+        self._study, self._focus = study, focus
         self.variable = NameBox("Variable")
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         self.page = TablePage(self._study, self.errand)
         self.page.may_enlarge = False
         body = page(self.page, stretching=self.page, boxed=True)

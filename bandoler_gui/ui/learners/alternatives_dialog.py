@@ -26,7 +26,7 @@ _NONE = (
 class AlternativesDialog(QDialog):
     """It may stay open beside the window, which gives it each new snapshot."""
 
-    def __init__(self, parent: QWidget | None, send: Callable[[Request], None]) -> None:
+    def __init__(self, parent: QWidget | None, send: Callable[[Request], object]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Alternative networks")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

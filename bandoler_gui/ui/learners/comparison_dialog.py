@@ -5,16 +5,17 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
+from bandoler_gui.errors import CancelledError
 from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.study.messages import (
     Activity,
+    Answered,
+    Cancel,
     Compare,
-    Compared,
     Crashed,
     Event,
     Refused,
     Request,
-    Transport,
 )
 from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, MOST_HELD_OUT
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
@@ -29,17 +30,20 @@ _LIST_WIDTH = 170
 
 
 class ComparisonDialog(QDialog):
-    """It gives its requests to `send`, and must be given each event of the engine, by `take`."""
+    """A dialog that compares learners.
+
+    It gives its requests to `send`, which returns their ids, and must `take` each engine event.
+    """
 
     def __init__(
-        self, parent: QWidget | None, settings: Settings, send: Callable[[Request], None]
+        self, parent: QWidget | None, settings: Settings, send: Callable[[Request], int]
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Compare learners")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._send = send
-        self._awaited: Compare | None = None
-        self._is_stopping = False
+        # The id of the comparison under way.
+        self._awaited: int | None = None
         self.learners = _learner_list(settings.learner)
         self.pages, self._about = ParameterPages(settings), label(look="heading")
         self.held_out = QSpinBox(maximum=round(100 * MOST_HELD_OUT), suffix="% of the rows")
@@ -65,11 +69,11 @@ class ComparisonDialog(QDialog):
         match event:
             case Activity(_, busy) if busy:
                 self.status.setText(f"{busy}…")
-            case Compared(request, comparison) if request == self._awaited:
+            case Answered(request_id, comparison) if request_id == self._awaited:
                 self.results.show_comparison(comparison)
                 self._end()
-            case Refused(request, error) if request == self._awaited:
-                self._end("" if self._is_stopping else str(error))
+            case Refused(request_id, error) if request_id == self._awaited:
+                self._end("" if isinstance(error, CancelledError) else str(error))
             case Crashed():
                 self._end("The learner stopped unexpectedly.")
 
@@ -107,18 +111,16 @@ class ComparisonDialog(QDialog):
 
     def _compare(self) -> None:
         entrants = tuple(map(self.pages.entrant, self._ticked))
-        self._awaited = Compare(entrants, self.held_out.value() / 100)
+        self._awaited = self._send(Compare(entrants, self.held_out.value() / 100))
         self.status.setText("Waiting for the learner…")
         self._enable()
-        self._send(self._awaited)
 
     def _cancel(self) -> None:
         if self._awaited is not None:
-            self._is_stopping = True
-            self._send(Transport.CANCEL_COMPARING)
+            self._send(Cancel(self._awaited))
 
     def _end(self, problem: str = "") -> None:
-        self._awaited, self._is_stopping = None, False
+        self._awaited = None
         self.status.clear()
         self._enable()
         if problem:

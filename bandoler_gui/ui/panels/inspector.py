@@ -3,17 +3,17 @@
 from bandoler_gui.ui.asking.errand import Errand
 from bandoler_gui.ui.asking.pair_page import PairPage
 from bandoler_gui.ui.asking.parts import SidePanel
-from bandoler_gui.ui.asking.switchboard import Switchboard
 from bandoler_gui.ui.asking.table_page import TablePage
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.remote_study import RemoteStudy
 
 
 class Inspector(SidePanel):
-    def __init__(self, board: Switchboard, focus: Focus) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus = board.study, focus
+        self._study, self._focus = study, focus
         self._subject: object = None
-        self.errand = Errand(board)
+        self.errand = Errand(study)
         self.variable = TablePage(self._study, self.errand)
         self.pair = PairPage(self._study, focus, self.errand)
         self.heading, self.model = self.variable.heading, self.variable.model

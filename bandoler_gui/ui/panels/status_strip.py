@@ -2,17 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar
 
 from bandoler_gui.phrases import counted
+from bandoler_gui.study.messages import Cancel
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.actions import Actions
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label
 from bandoler_gui.ui.widgets import Panel, button, row, set_look
 
+_CANCEL = "Cancel"
 _INVITATION = "Drag from one variable to another to require an arc, or to empty space to move it."
 
 
@@ -26,6 +29,8 @@ class _Situation:
 
 
 class StatusStrip(Panel):
+    """The study's state in a line, with a button for the natural next step."""
+
     restart_wanted = Signal()
 
     def __init__(self, study: RemoteStudy, actions: Actions) -> None:
@@ -58,10 +63,11 @@ class StatusStrip(Panel):
         self._situation = now = self._assess(self._study.snapshot)
         self.headline.setText(now.headline)
         self.advice.setText(self._hint or now.advice)
-        self.busy.setVisible(bool(self._study.activity.busy) or self._study.is_opening)
+        can_cancel = now.offer == _CANCEL
+        self.busy.setVisible(bool(self._study.activity.busy) or can_cancel)
         self.offer.setText(now.offer)
         self.offer.setVisible(bool(now.offer))
-        set_look(self.offer, "" if now.alert or self._study.is_opening else "primary")
+        set_look(self.offer, "" if now.alert or can_cancel else "primary")
         set_look(self, "alert strip" if now.alert else "strip")
 
     def _assess(self, snapshot: Snapshot) -> _Situation:
@@ -69,9 +75,10 @@ class StatusStrip(Panel):
         size = f"{counted(len(snapshot.network.variables), 'variable')}, "
         size += counted(len(snapshot.arcs), "arc")
         busy = f"{study.activity.busy}…" if study.activity.busy else ""
+        growing = f"{size}. You can add knowledge at any time."
         if study.is_opening:
             return _Situation(
-                "Restarting" if study.lost else "Opening", busy, "Cancel", study.cancel_opening
+                "Restarting" if study.lost else "Opening", busy, _CANCEL, study.cancel_opening
             )
         if study.lost:
             advice = "You can still export the network and your knowledge."
@@ -79,8 +86,11 @@ class StatusStrip(Panel):
             return _Situation("The learner stopped", advice, offer, self.restart_wanted.emit, True)
         if not snapshot.has_table:
             return _Situation("Read only", f"{size}. A network file has no rows to learn from.")
+        if (search := study.activity.long_search) is not None:
+            cancel = partial(study.send, Cancel(search))
+            return _Situation("Learning", busy or growing, _CANCEL, cancel)
         if study.activity.running:
-            return _Situation("Learning", busy or f"{size}. You can add knowledge at any time.")
+            return _Situation("Learning", busy or growing)
         if snapshot.prompts:
             is_change = snapshot.prompts[0].kind == "change"
             cause = "The data have changed" if is_change else "The data contradict a statement"

@@ -1,5 +1,6 @@
 """What a first look at the data suggests, for the expert to adopt or dismiss."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -39,7 +40,6 @@ class Suggestions(QWidget):
         self.setLayout(column(self.link, self._nothing, self._area, spacing=4))
         study.replaced.connect(self._start)
         study.opened.connect(self._look_unasked)
-        study.suggested.connect(self._take)
         study.changed.connect(self._follow)
 
     def look(self) -> None:
@@ -61,7 +61,7 @@ class Suggestions(QWidget):
 
     def _ask(self) -> None:
         self._looking = True
-        self._study.ask(Suggest(), Reply(refused=lambda error: self._take(None)))
+        self._study.ask(Suggest(), Reply(refused=lambda _: self._take(None), answered=self._take))
         self._follow()
 
     def _take(self, found: tuple[Suggestion, ...] | None) -> None:
@@ -107,7 +107,7 @@ class Suggestions(QWidget):
 
     def _offer(self, suggestion: Suggestion) -> Offer:
         statement = suggestion.statement
-        buttons = {
+        buttons: dict[str, Callable[[], object]] = {
             "Adopt": partial(self._study.send, Edit(add=(statement,))),
             "Dismiss": partial(self._dismiss, statement),
         }

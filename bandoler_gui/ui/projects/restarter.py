@@ -6,7 +6,7 @@ from time import monotonic
 
 from PySide6.QtGui import QGuiApplication
 
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.errors import BandolerError, CancelledError
 from bandoler_gui.knowledge.spelling import format_knowledge
 from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import Edit
@@ -85,7 +85,8 @@ class Restarter:
 
     def _not_opened(self, request: Open, error: BandolerError) -> None:
         was_checkpoint = request == self._request and request.paths == (self._autosave.checkpoint,)
-        if was_checkpoint and self._loss and self._study.knows_source and not self._study.cancelled:
+        is_damaged = was_checkpoint and not isinstance(error, CancelledError)
+        if is_damaged and self._loss and self._study.knows_source:
             self._restart(self._loss, from_checkpoint=False)
 
     def _opened(self, request: Open) -> None:

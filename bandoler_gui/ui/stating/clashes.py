@@ -26,7 +26,7 @@ def clash_offers(clash: Clash, study: RemoteStudy) -> list[Offer]:
     go_on = "go on" if edit.remove or not edit.add else "add the new"
 
     def offer(statement: Statement) -> Offer:
-        def instead(text: str, way_out: Edit) -> dict[str, partial[None]]:
+        def instead(text: str, way_out: Edit) -> dict[str, partial[int]]:
             return {text: partial(study.ask, way_out, clash.reply)}
 
         if statement in study.knowledge and statement not in added:
