@@ -1,12 +1,24 @@
 """The contract between a source of rows and the study that learns from it."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol
 
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.network.arrays import Flags
+
+
+@dataclass(frozen=True)
+class FileProgress:
+    """How far a feed has come in one of its files."""
+
+    bytes_read: int
+    # The rows from the top that are handed out, skipped or dropped. A table counts all of them.
+    rows: int
+    # Whether no row was left to come.
+    whole: bool
 
 
 class Feed(Protocol):
@@ -31,6 +43,10 @@ class Feed(Protocol):
     @property
     def total_rows(self) -> int | None:
         """How many rows there will have been at the end, if that is known."""
+
+    @property
+    def progress(self) -> tuple[FileProgress, ...]:
+        """How far each file has been read, in order. Rows from memory have no files."""
 
     @property
     def exhausted(self) -> bool:

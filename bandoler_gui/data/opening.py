@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.encoding import Encoder
-from bandoler_gui.data.feed import Feed
+from bandoler_gui.data.feed import Feed, FileProgress
 from bandoler_gui.data.numbers import looks_numeric
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
@@ -31,6 +31,7 @@ def open_feed(
     stream: bool = False,
     follow: bool = False,
     continuing: Schema | None = None,
+    skipped: Sequence[int] = (),
     options: ImportOptions = GUESS,
     pulse: Callable[[], None] = lambda: None,
 ) -> Feed:
@@ -39,18 +40,22 @@ def open_feed(
     Pipes, tables beyond the budget, `stream` and `follow` give one pass in order, and
     `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
     `continuing`, rows are encoded under that schema, to which states and columns may append.
+    `skipped` gives, for each source, how many rows at its top to pass over.
     `pulse` is called as a table is scanned, and may raise to cancel that.
     """
     if list(sources).count(STANDARD_INPUT) > 1:
         raise BandolerError("Standard input can be read only once.")
-    last = len(sources) - 1
-    streamed = [Source(path, follow=follow and place == last) for place, path in enumerate(sources)]
+    last, skipped = len(sources) - 1, skipped or [0] * len(sources)
+    streamed = [
+        Source(path, follow=follow and place == last, skipped=skipped[place])
+        for place, path in enumerate(sources)
+    ]
     known = continuing.header if continuing else ()
     reading, notes = SourceReader(streamed, options, known), []
     if not (stream or any(source.is_live for source in streamed)):
         try:
-            table = _scan(sources, options, continuing, row_budget_bytes, pulse)
-            return TableFeed(table, shuffle_seed=shuffle_seed)
+            table, progress = _scan(streamed, options, continuing, row_budget_bytes, pulse)
+            return TableFeed(table, shuffle_seed=shuffle_seed, progress=progress)
         except _TooLargeError:
             notes.append(
                 f"{reading.title} would outgrow the memory allowed for rows, so it is read as a "
@@ -60,22 +65,22 @@ def open_feed(
 
 
 def _scan(
-    paths: Sequence[Path],
+    files: Sequence[Source],
     options: ImportOptions,
     continuing: Schema | None,
     budget: int,
     pulse: Callable[[], None],
-) -> Table:
+) -> tuple[Table, tuple[FileProgress, ...]]:
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
-    sources = [Source(path, piece_bytes=piece_bytes) for path in paths]
+    sources = [Source(file.path, piece_bytes=piece_bytes, skipped=file.skipped) for file in files]
     reading = SourceReader(sources, options, continuing.header if continuing else ())
     encoder = Encoder(reading.title, options, continuing)
     parts = _within(budget, reading, sources, pulse)
     table = encode_whole(parts, encoder, lambda: reading.options_found)
     if table.block.nbytes > budget:
         raise _TooLargeError
-    return table
+    return table, reading.progress()
 
 
 def _within(

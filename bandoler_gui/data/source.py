@@ -28,9 +28,16 @@ def is_pipe(path: Path) -> bool:
 
 
 class Source:
-    """One source of bytes. With `follow`, a file is expected to grow and never ends."""
+    """One source of bytes. With `follow`, a file is expected to grow and never ends.
 
-    def __init__(self, path: Path, *, follow: bool = False, piece_bytes: int = PIECE_BYTES) -> None:
+    Its first `skipped` rows have been learned before, and are passed over.
+    """
+
+    def __init__(
+        self, path: Path, *, follow: bool = False, piece_bytes: int = PIECE_BYTES, skipped: int = 0
+    ) -> None:
+        self.skipped = skipped
+        self.rows_read = 0
         self.name = "standard input" if path == STANDARD_INPUT else path.name or str(path)
         self.piece_bytes = piece_bytes
         self.bytes_read = 0

@@ -10,6 +10,7 @@ from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.columnar import PARQUET_SIGNATURE, parquet_batches
 from bandoler_gui.data.decoding import decoded
 from bandoler_gui.data.delimited import DelimitedReader
+from bandoler_gui.data.feed import FileProgress
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.pinning import with_layout
 from bandoler_gui.data.preparing import prepared
@@ -48,6 +49,17 @@ class SourceReader:
         """Whether the sources so far left no layout to guess, as Parquet and ARFF do."""
         return all(found.header is None for found in self._found.values())
 
+    def progress(self, rows: int | None = None) -> tuple[FileProgress, ...]:
+        """How far into each source the first `rows` rows reach; by default, all that were read."""
+        left = sum(source.rows_read for source in self._sources) if rows is None else rows
+        found = []
+        for source in self._sources:
+            used = min(left, max(0, source.rows_read - source.skipped))
+            left -= used
+            reached = source.skipped + used
+            found.append(FileProgress(source.bytes_read, reached, 0 < source.rows_read == reached))
+        return tuple(found)
+
     def batches(self) -> Generator[Cells]:
         """The rows to encode. An empty batch says that there are no more just now."""
         with closing(self.raw_batches()) as batches:
@@ -62,14 +74,16 @@ class SourceReader:
         for source in self._sources:
             is_new = True
             with closing(self._batches_of(source)) as batches:
-                for cells in batches:
+                for cells in _past_skipped(batches, source):
                     if is_new and len(cells):
                         is_new = False
                         self._found.setdefault(source, ImportOptions())
                         cells = replace(cells, notes=cells.notes + self._meet(source, cells))
                     yield cells
-            if is_new:
+            if not source.rows_read:
                 raise BandolerError(f"{source.name} has a header but no rows.")
+        if all(source.rows_read <= source.skipped for source in self._sources):
+            raise BandolerError(f"Every row of {self.title} has been learned already.")
 
     def _meet(self, source: Source, cells: Cells) -> tuple[str, ...]:
         """Takes in a source's columns, and returns a note on those that it lacks."""
@@ -121,6 +135,17 @@ class SourceReader:
                 if len(cells):
                     self._found[source] = reader.found
                 yield cells
+
+
+def _past_skipped(batches: Iterator[Cells], source: Source) -> Iterator[Cells]:
+    """Counts the source's rows, and leaves out those that it is to skip."""
+    for cells in batches:
+        start = source.skipped - source.rows_read
+        source.rows_read += len(cells)
+        if start <= 0 or not len(cells):
+            yield cells
+        elif start < len(cells):
+            yield cells.rows(slice(start, None))
 
 
 def check_columns(options: ImportOptions, names: Collection[str], title: str) -> None:

@@ -9,6 +9,7 @@ from bandoler_gui.data.block import Block
 from bandoler_gui.data.cells import Cells
 from bandoler_gui.data.delimited import LOOK_AHEAD_SECONDS
 from bandoler_gui.data.encoding import Encoder, Run
+from bandoler_gui.data.feed import FileProgress
 from bandoler_gui.data.joining import joined_blocks
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.pinning import with_schema
@@ -41,6 +42,8 @@ class StreamFeed:
         self._ready: deque[Run] = deque()
         self._ready_rows = 0
         self._taken = 0
+        # The rows taken, with those among them that were dropped for their gaps.
+        self._passed = 0
         self._ended = False
         self._closing_notes: tuple[str, ...] = ()
         self._failure: BandolerError | None = None
@@ -56,6 +59,10 @@ class StreamFeed:
     @property
     def choices(self) -> ImportOptions:
         return with_schema(self._reading.options_found, self.schema)
+
+    @property
+    def progress(self) -> tuple[FileProgress, ...]:
+        return self._reading.progress(None if self.total_rows is not None else self._passed)
 
     @property
     def exhausted(self) -> bool:
@@ -77,6 +84,8 @@ class StreamFeed:
         block = joined_blocks(blocks, self.schema)
         self._ready_rows -= len(block)
         self._taken += len(block)
+        if len(block):
+            self._passed = self._taken if block.places is None else int(block.places[-1]) + 1
         if self.exhausted:
             self.total_rows = self._taken
             self.notes, self._closing_notes = self.notes + self._closing_notes, ()

@@ -7,6 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from bandoler_gui.data.block import Block
+from bandoler_gui.data.feed import FileProgress
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.pinning import with_schema
 from bandoler_gui.data.schema import Column, Schema
@@ -44,7 +45,10 @@ class Table:
 class TableFeed:
     """Hands out a table's rows in order, or in a shuffle fixed by the seed and the row count."""
 
-    def __init__(self, table: Table, *, shuffle_seed: int | None) -> None:
+    def __init__(
+        self, table: Table, *, shuffle_seed: int | None, progress: tuple[FileProgress, ...] = ()
+    ) -> None:
+        self.progress = progress
         self.title = table.title
         self.schema = table.schema
         self.notes = table.notes

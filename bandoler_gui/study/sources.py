@@ -15,6 +15,13 @@ Rows = Table | Frame | str | Path | Sequence[str | Path]
 _LARGEST_STREAM_CHUNK = 20_000
 
 
+def paths_of(rows: Rows) -> list[Path]:
+    """The files and pipes that the rows come from. A table in memory has none."""
+    if isinstance(rows, str | Path):
+        return [Path(rows)]
+    return [Path(path) for path in rows] if isinstance(rows, Sequence) else []
+
+
 def feed_of(
     rows: Rows,
     settings: Settings,
@@ -22,7 +29,9 @@ def feed_of(
     *,
     follow: bool = False,
     continuing: Schema | None = None,
+    skipped: Sequence[int] = (),
 ) -> Feed:
+    """A feed of the rows, shuffled and budgeted as the settings ask. See `open_feed`."""
     in_order = settings.in_order or settings.half_life is not None
     shuffle_seed = None if in_order else settings.seed
     if isinstance(rows, Table):
@@ -34,15 +43,15 @@ def feed_of(
     if not isinstance(rows, Path | Sequence):
         table = table_of_frame(rows, settings.importing, continuing=continuing)
         return TableFeed(table, shuffle_seed=shuffle_seed)
-    paths = [rows] if isinstance(rows, str | Path) else rows
     return open_feed(
-        [Path(path) for path in paths],
+        paths_of(rows),
         shuffle_seed=shuffle_seed,
         # A table that is scanned whole is held twice: by its feed, and by the counts.
         row_budget_bytes=settings.row_bytes // 2,
         stream=settings.memory is not None,
         follow=follow,
         continuing=continuing,
+        skipped=skipped,
         options=settings.importing,
         pulse=pulse,
     )
