@@ -18,6 +18,7 @@ import importlib.util
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -117,8 +118,16 @@ def hand_over(command: list[str]) -> NoReturn:
     """Becomes the command, so that signals and the exit code are its own."""
     if os.name == "nt":
         # There, exec would return to the shell while the command still runs.
-        sys.exit(subprocess.call(command))
+        sys.exit(wait_for(command))
     os.execv(command[0], command)
+
+
+def wait_for(command: list[str]) -> int:
+    """Runs the command to its end, and returns its exit code. Ctrl+C is the command's to act on."""
+    # Interrupted, `subprocess.call` would kill the command before it had saved its work.
+    # A handler that does nothing is not inherited, as SIG_IGN may be.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    return subprocess.call(command)
 
 
 def ensure_project(extras: Sequence[str]) -> None:

@@ -3,6 +3,9 @@
 import os
 import re
 import shutil
+import signal
+import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -118,6 +121,27 @@ def test_learning_needs_no_system_libraries(commands, ubuntu, monkeypatch):
     monkeypatch.setattr(run, "hand_over", commands.append)
     run.main(["learn", "t.csv"])
     assert commands[-1] == [run.program("bandoler"), "learn", "t.csv"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="It sends Ctrl+C to a process group.")
+def test_where_it_cannot_exec_ctrl_c_lets_the_command_finish_its_work():
+    # The child outlasts the quarter of a second that `subprocess.call` would grant it.
+    child = (
+        "import time\n"
+        "try: print('ready', flush=True); time.sleep(60)\n"
+        "except KeyboardInterrupt: time.sleep(0.6); print('saved'); raise SystemExit(7)"
+    )
+    as_on_windows = (
+        "import run, signal, sys, types; run.os = types.SimpleNamespace(name='nt');"
+        "signal.signal(signal.SIGINT, signal.default_int_handler);"
+        f"run.hand_over([sys.executable, '-c', {child!r}])"
+    )
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", as_on_windows]
+    with subprocess.Popen(command, cwd=PROJECT, start_new_session=True, **pipes) as parent:
+        assert parent.stdout.readline() == "ready\n"
+        os.killpg(parent.pid, signal.SIGINT)
+        assert (*parent.communicate(), parent.returncode) == ("saved\n", "", 7)
 
 
 def test_every_dependency_is_pinned_by_name_and_version_alone():
