@@ -153,6 +153,7 @@ def learn(
     ] = None,
     *,
     importing: ImportOptions,
+    import_files: list[Path],
 ) -> None:
     """Learn a network from tables."""
     if forget and half_life is None:
@@ -175,8 +176,18 @@ def learn(
     # Imported late, so that the window and --help do not wait for the engine.
     from bandoler_gui.cli.learn import Job, learn_and_report
 
-    job = Job(tables, knowledge or [], settings, follow, output or [], as_json, suggest, stop_at)
-    learn_and_report(job, context.obj)
+    job = Job(
+        tables,
+        knowledge or [],
+        import_files,
+        settings,
+        follow,
+        output or [],
+        as_json,
+        suggest,
+        stop_at,
+    )
+    raise typer.Exit(learn_and_report(job, context.obj))
 
 
 @app.command()

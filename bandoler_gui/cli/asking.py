@@ -82,6 +82,7 @@ def predict(
     as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
+    import_files: list[Path],
 ) -> None:
     """Predict a column for new rows, and cross-validate its accuracy and calibration."""
     from bandoler_gui.cli.predict import report_predictions
@@ -89,7 +90,9 @@ def predict(
 
     asked = Predict(target, tuple(tables or ()), output, importing)
     settings = Settings(seed=seed, importing=importing)
-    report_predictions(source, asked, folds, knowledge or [], settings, as_json=as_json)
+    report_predictions(
+        source, asked, folds, knowledge or [], import_files, settings, as_json=as_json
+    )
 
 
 def sample(

@@ -1,7 +1,6 @@
 """`bandoler columns`: shows what a table's columns become, and saves the choices made."""
 
 import sys
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +9,11 @@ import typer
 from bandoler_gui.cli.importing import with_import_flags
 from bandoler_gui.cli.options import JsonFlag
 from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.data.feed import Feed
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.schema import Column
 from bandoler_gui.data.schema_json import schema_to_json
+from bandoler_gui.formats.atomic import check_output
 from bandoler_gui.study.import_file import write_import_options
 from bandoler_gui.study.settings import Settings
 
@@ -27,16 +28,25 @@ def columns(
     as_json: JsonFlag = False,
     *,
     importing: ImportOptions,
+    import_files: list[Path],
 ) -> None:
     """Show what the columns of tables become, without learning."""
     # Imported late, so that the window and --help do not wait for the parser.
     from bandoler_gui.data.opening import open_feed
 
+    if save:
+        check_output(save, [*tables, *import_files])
     budget = Settings().row_bytes
     feed = open_feed(tables, shuffle_seed=None, row_budget_bytes=budget, options=importing)
-    with closing(feed):
+    feed.close()
+    try:
         if save:
             write_import_options(feed.choices, save)
+    finally:
+        _print(feed, as_json=as_json)
+
+
+def _print(feed: Feed, *, as_json: bool) -> None:
     if as_json:
         schema = schema_to_json(feed.schema)
         print_json({"rows": feed.total_rows, "schema": schema, "notes": feed.notes})

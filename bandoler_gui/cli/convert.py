@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_notes
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import would_replace
+from bandoler_gui.formats.atomic import check_output
 from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
 from bandoler_gui.formats.network_files import (
     check_writable,
@@ -14,15 +13,14 @@ from bandoler_gui.formats.network_files import (
 )
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import files_behind
 
 
 def convert_file(source: Path, target: Path) -> None:
+    """Writes what `source` holds in the format that the name of `target` asks for."""
     if not is_knowledge_file(target):
         check_writable(target)
-    if would_replace(target, [source]):
-        raise BandolerError(
-            f"{target} is the input itself, whose comments and styles would be lost."
-        )
+    check_output(target, files_behind(source))
     notes: list[str] = []
     written = _convert(source, target, notes)
     print_notes((*notes, *written))
@@ -39,6 +37,9 @@ def _convert(source: Path, target: Path, notes: list[str]) -> tuple[str, ...]:
                 return write_knowledge(study.knowledge, target, study.schema)
             return write_network(study.snapshot().network, target)
     if is_knowledge_file(target):
-        return write_knowledge(read_knowledge(source, notes=notes), target)
+        files_read: set[Path] = set()
+        knowledge = read_knowledge(source, notes=notes, files_read=files_read)
+        check_output(target, files_read)
+        return write_knowledge(knowledge, target)
     found = read_network_or_graph(source, notes)
     return write_graph(found, target) if isinstance(found, Graph) else write_network(found, target)

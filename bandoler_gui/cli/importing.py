@@ -107,15 +107,21 @@ def _from_flags(
 
 
 def with_import_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Gives a command the flags, in place of its keyword parameter `importing`."""
+    """Gives a command the flags, in place of its keyword parameter `importing`.
+
+    A command that writes files also has `import_files`, which gets the file that `--import` names.
+    """
     flags = {
         f"import_{name}": flag.replace(name=f"import_{name}", kind=flag.KEYWORD_ONLY)
         for name, flag in inspect.signature(_from_flags).parameters.items()
     }
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "importing"]
+    declared = inspect.signature(command).parameters
+    own = [p for p in declared.values() if p.name not in ("importing", "import_files")]
 
     @wraps(command)
     def with_flags(**given: Any) -> None:  # noqa: ANN401
+        if "import_files" in declared:
+            given["import_files"] = [saved] if (saved := given["import_saved"]) else []
         importing = _from_flags(*(given.pop(name) for name in flags))
         command(**given, importing=importing)
 

@@ -1,10 +1,8 @@
 """`bandoler learn`: runs a study to its end, and writes what it found."""
 
-import signal
 import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,25 +10,25 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bandoler_gui.cli.hooks import WindowHooks
+from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
+from bandoler_gui.cli.outputs import Outputs
 from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.cli.stating import state_knowledge
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import would_replace
-from bandoler_gui.formats.knowledge_file import is_knowledge_file, write_knowledge
-from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.phrases import listed
-from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
 from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
 
 
 @dataclass(frozen=True)
 class Job:
+    """The arguments and options of one `bandoler learn`."""
+
     tables: list[Path]
     knowledge: list[Path]
+    import_files: list[Path]
     settings: Settings
     follow: bool
     outputs: list[Path]
@@ -38,116 +36,105 @@ class Job:
     suggest: bool
     stop_at: int | None
 
+    @property
+    def is_resumed(self) -> bool:
+        """Whether it goes on from a project, to which any other tables are added."""
+        return is_project_file(self.tables[0])
 
-def learn_and_report(job: Job, hooks: WindowHooks) -> None:
-    for path in job.outputs:
-        _check_output(path, job)
-    with _study(job) as study:
-        notes = state_knowledge(study, job.knowledge)
+
+def learn_and_report(job: Job, hooks: WindowHooks) -> int:
+    """Learns, writes the outputs, prints the results, and returns the exit status.
+
+    A broken row or a failed output is raised last, so that it costs nothing else.
+    """
+    outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], hooks)
+    interruption = Interruption()
+    with _study(job, interruption) as study:
+        notes = state_knowledge(study, job.knowledge, outputs.paths)
         suggestions = study.suggestions() if job.suggest else ()
-        broken_row = _learn(study, job.stop_at)
-        if _is_resumed(job) and (added := job.tables[1:]):
-            if broken_row is None and study.finished:
-                study.add_rows(added)
-                broken_row = _learn(study, job.stop_at)
-            else:
+        with _progress("Preparing the engine", study):
+            warm_up(study.settings.learner, study.settings.score)
+        # Until here there was nothing to keep, and Ctrl+C just quit.
+        with interruption.listening(is_stream=study.total_rows is None):
+            failures = _learn(study, job.stop_at, interruption)
+            to_add = job.tables[1:] if job.is_resumed else []
+            if to_add and study.finished and not (failures or interruption.requested):
+                with interruption.cancelling():
+                    study.add_rows(to_add)
+                    to_add = []
+                failures = _learn(study, job.stop_at, interruption)
+            if to_add:
                 notes.append(
-                    f"Did not add {listed(list(map(str, added)))}: learning stopped before the "
-                    "end of the project's own rows."
+                    f"Did not add {listed(list(map(str, to_add)))}: learning stopped first."
                 )
-        for path in filter(is_project_file, job.outputs):
-            study.save(path)
-    snapshot = study.snapshot()
-    notes[:0] = snapshot.notes
-    for path in job.outputs:
-        if is_report_file(path):
-            WriteReport(path, tuple(job.tables))(study)
-        elif not is_project_file(path):
-            notes += _write(snapshot, path, hooks)
-    (print_for_program if job.as_json else print_for_person)(study, snapshot, notes, suggestions)
-    if broken_row is not None:
-        raise BandolerError(f"{broken_row} The results are from the {study.rows:,} rows before it.")
+            if is_cut_short := interruption.requested and bool(to_add or not study.finished):
+                if not study.rows:
+                    print("No rows had been learned, so nothing was written.", file=sys.stderr)
+                    return INTERRUPTED
+                notes.append(
+                    f"Ctrl+C stopped the learning. The results are from the {study.rows:,} rows so "
+                    "far, and the search is unfinished. A saved project can go on from here."
+                )
+            snapshot = study.snapshot()
+            notes[:0] = snapshot.notes
+            failures += outputs.write(study, snapshot, notes)
+    try:
+        (print_for_program if job.as_json else print_for_person)(
+            study, snapshot, notes, suggestions
+        )
+    except BrokenPipeError:
+        if not failures:
+            raise
+    outputs.offer_to_replace()
+    if failures:
+        raise BandolerError("\n".join(failures))
+    return INTERRUPTED if is_cut_short else 0
 
 
-def _is_resumed(job: Job) -> bool:
-    return is_project_file(job.tables[0])
-
-
-def _study(job: Job) -> Study:
+def _study(job: Job, interruption: Interruption) -> Study:
     if any(map(is_project_file, job.tables[1:])):
         raise BandolerError("Name one project, first; any tables after it are added to it.")
-    if not _is_resumed(job):
-        return Study(job.tables, job.settings, follow=job.follow)
+    if not job.is_resumed:
+        return Study(job.tables, job.settings, follow=job.follow, pulse=interruption.pulse)
     if job.settings != Settings() or job.follow:
         raise BandolerError(
             f"{job.tables[0]} keeps its own settings, so it takes no options for them."
         )
-    return Study.open(job.tables[0])
+    return Study.open(job.tables[0], pulse=interruption.pulse)
 
 
-def _check_output(path: Path, job: Job) -> None:
-    """Refuse now what would otherwise be refused only after all the learning."""
-    if not is_project_file(path) and would_replace(path, [*job.tables, *job.knowledge]):
-        raise BandolerError(f"{path} is a file that is being read, and would be lost.")
-    kinds = (is_project_file, is_knowledge_file, is_report_file, _is_picture)
-    if not any(is_kind(path) for is_kind in kinds):
-        check_writable(path)
-    elif not path.parent.is_dir():
-        raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
+def _learn(study: Study, stop_at: int | None, interruption: Interruption) -> list[str]:
+    """Learns to the end, or to Ctrl+C. Returns the message of a broken row that ended it early.
 
-
-def _learn(study: Study, stop_at: int | None) -> BandolerError | None:
-    """Learn to the end, or to Ctrl+C. Return the error of a broken row that ended it early."""
-    console = Console(stderr=True)
-    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
-    with Progress(
-        *columns, console=console, transient=True, disable=not sys.stderr.isatty()
-    ) as bar:
-        task = bar.add_task("Preparing the engine", total=study.total_rows)
-        warm_up(study.settings.learner, study.settings.score)
-        with _interruption(enabled=study.total_rows is None) as interrupted:
-            try:
-                while not (study.finished or interrupted.is_set()):
+    Ctrl+C pauses a table, even in a search. It ends a stream, which then gets its closing search.
+    """
+    is_stream = study.total_rows is None
+    with _progress(f"{study.rows:,} rows", study) as bar:
+        try:
+            with nullcontext() if is_stream else interruption.cancelling():
+                while not (study.finished or interruption.requested):
                     if stop_at is not None and study.rows >= stop_at:
-                        return None
+                        return []
                     study.step(briskly=True)
-                    bar.update(task, completed=study.rows, description=f"{study.rows:,} rows")
-            except BandolerError as error:
-                if not study.rows:
-                    raise
-                return error
-        study.finish()
-    return None
+                    rows = study.rows
+                    bar.update(bar.task_ids[0], completed=rows, description=f"{rows:,} rows")
+        except BandolerError as error:
+            if not study.rows:
+                raise
+            return [f"{error} The results are from the {study.rows:,} rows before it."]
+        if is_stream:
+            study.finish()
+    return []
 
 
 @contextmanager
-def _interruption(*, enabled: bool) -> Iterator[threading.Event]:
-    """The first Ctrl+C ends a stream and keeps what it has learned; a second one quits."""
-    interrupted = threading.Event()
-    if not enabled:
-        yield interrupted
-        return
-    previous = signal.getsignal(signal.SIGINT)
-
-    def note(*_: object) -> None:
-        interrupted.set()
-        signal.signal(signal.SIGINT, previous)
-
-    signal.signal(signal.SIGINT, note)
-    try:
-        yield interrupted
-    finally:
-        signal.signal(signal.SIGINT, previous)
-
-
-def _write(snapshot: Snapshot, path: Path, hooks: WindowHooks) -> tuple[str, ...]:
-    if is_knowledge_file(path):
-        return write_knowledge(snapshot.knowledge, path, snapshot.schema)
-    if not _is_picture(path):
-        return write_network(snapshot.network, path)
-    hooks.write_picture(snapshot, path)
-    return ()
-
-
-def _is_picture(path: Path) -> bool:
-    return path.suffix.lower() in (".png", ".svg", ".pdf")
+def _progress(description: str, study: Study) -> Iterator[Progress]:
+    """A progress bar with one task, which shows only in a terminal."""
+    columns = (TextColumn("{task.description}"), BarColumn(), TimeElapsedColumn())
+    console, is_hidden = Console(stderr=True), not sys.stderr.isatty()
+    with Progress(*columns, console=console, transient=True, disable=is_hidden) as bar:
+        if not is_hidden:
+            # Ctrl+C may end the process at once, which would leave the cursor hidden.
+            console.show_cursor()
+        bar.add_task(description, total=study.total_rows)
+        yield bar

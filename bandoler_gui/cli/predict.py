@@ -3,15 +3,18 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from itertools import chain
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.cli.subject import subject
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import OutputError
 from bandoler_gui.study.inquiries.accuracy import Accuracy
 from bandoler_gui.study.inquiries.predicting import Predict, Predictions
 from bandoler_gui.study.inquiries.saving import STANDARD_OUTPUT, check_table_name
 from bandoler_gui.study.inquiries.validation import CrossValidate
+from bandoler_gui.study.project_file import files_behind
 from bandoler_gui.study.settings import Settings
 
 
@@ -20,6 +23,7 @@ def report_predictions(
     asked: Predict,
     folds: int,
     knowledge: Sequence[Path],
+    import_files: Sequence[Path],
     settings: Settings,
     *,
     as_json: bool,
@@ -30,17 +34,31 @@ def report_predictions(
             raise BandolerError("-o needs a table of new rows to predict.")
         if as_json and asked.output == STANDARD_OUTPUT:
             raise BandolerError("--json and -o - cannot share standard output.")
-        check_table_name(asked.output, [path, *asked.tables])
+        check_table_name(
+            asked.output, chain(asked.tables, knowledge, import_files, files_behind(path))
+        )
     elif asked.tables and not as_json:
         asked = replace(asked, output=STANDARD_OUTPUT)
-    with subject(path, knowledge, settings) as (snapshot, study):
+    outputs = [asked.output] if asked.output and asked.output != STANDARD_OUTPUT else []
+    with subject(path, knowledge, settings, outputs) as (snapshot, study):
         if not (asked.tables or (study and folds)):
             why = "--folds 0 tests nothing" if study else f"{path} has no rows to test on"
             raise BandolerError(f"Name a table of new rows to predict: {why}.")
         tested = CrossValidate(asked.target, folds)(study) if study and folds else None
         made = None
         if asked.tables:
-            made = asked(study) if study else asked.without_rows(snapshot)
+            try:
+                made = asked(study) if study else asked.without_rows(snapshot)
+            except OutputError:
+                if tested:
+                    _print(asked, tested, None, as_json=as_json)
+                raise
+    _print(asked, tested, made, as_json=as_json)
+
+
+def _print(
+    asked: Predict, tested: Accuracy | None, made: Predictions | None, *, as_json: bool
+) -> None:
     notes = [*(made.notes if made else ()), *(tested.notes if tested else ())]
     if as_json:
         print_json(_plain(asked.target, tested, made, notes))

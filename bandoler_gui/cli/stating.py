@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import check_output
 from bandoler_gui.formats.knowledge_file import read_knowledge
 from bandoler_gui.knowledge.consistency import ClashError
 from bandoler_gui.knowledge.statements import Knowledge
@@ -12,19 +13,32 @@ from bandoler_gui.study.study import Study
 
 
 def read_statements(
-    paths: Sequence[Path], schema: Schema, earlier: Knowledge, notes: list[str]
+    paths: Sequence[Path],
+    schema: Schema,
+    earlier: Knowledge,
+    notes: list[str],
+    outputs: Sequence[Path] = (),
 ) -> Knowledge:
-    """Each file may build on `earlier` and on the files before it. `notes` gets the assumptions."""
+    """The files' statements. Each file may build on `earlier` and on the files before it.
+
+    `notes` gets the assumptions. The `outputs` are checked against the network files that the
+    statements name, which are not known any sooner.
+    """
+    files_read: set[Path] = set()
     statements: Knowledge = ()
     for path in paths:
-        statements += read_knowledge(path, schema, notes, [*earlier, *statements])
+        statements += read_knowledge(
+            path, schema, notes, [*earlier, *statements], files_read=files_read
+        )
+    for output in outputs:
+        check_output(output, files_read)
     return statements
 
 
-def state_knowledge(study: Study, paths: Sequence[Path]) -> list[str]:
-    """Returns notes on what had to be assumed."""
+def state_knowledge(study: Study, paths: Sequence[Path], outputs: Sequence[Path] = ()) -> list[str]:
+    """Gives the study the files' statements, and returns notes on what had to be assumed."""
     notes: list[str] = []
-    statements = read_statements(paths, study.schema, study.knowledge, notes)
+    statements = read_statements(paths, study.schema, study.knowledge, notes, outputs)
     if fresh := [statement for statement in statements if statement not in study.knowledge]:
         try:
             study.state(fresh)

@@ -30,7 +30,7 @@ def snapshot_of_file(path: Path) -> Snapshot:
 
 @contextmanager
 def subject(
-    path: Path, knowledge: Sequence[Path], settings: Settings
+    path: Path, knowledge: Sequence[Path], settings: Settings, outputs: Sequence[Path] = ()
 ) -> "Iterator[tuple[Snapshot, Study | None]]":
     """A network file has no study. A project is taken as it was saved, with any new statements."""
     if not is_project_file(path) and is_graph_file(path):
@@ -46,7 +46,7 @@ def subject(
     if is_project_file(path) and settings.seed != Settings.seed:
         raise BandolerError(f"{path} keeps its own seed, so it takes no --seed.")
     with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
-        print_notes(state_knowledge(study, knowledge))
+        print_notes(state_knowledge(study, knowledge, outputs))
         if not is_project_file(path):
             print_notes(study.run().notes)
         yield study.snapshot(), study

@@ -36,11 +36,16 @@ def read_knowledge(
     schema: Schema | None = None,
     notes: list[str] | None = None,
     known: Sequence[Statement] = (),
+    *,
+    files_read: set[Path] | None = None,
 ) -> Knowledge:
     """The file's statements. Given a schema, a faulty one is refused with its line.
 
     `notes` gets what had to be assumed, and `known` may define groups that the file uses.
+    `files_read` gets this file, and the network files that it names.
     """
+    networks = NetworkFiles(path.parent, set() if files_read is None else files_read)
+    networks.files_read.add(path)
     text = _read_text(path)
     try:
         if is_tetrad(text):
@@ -50,7 +55,7 @@ def read_knowledge(
         elif path.suffix.lower() == ".csv" and text.strip():
             raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
         else:
-            numbered = list(numbered_statements(text + "\n", NetworkFiles(path.parent)))
+            numbered = list(numbered_statements(text + "\n", networks))
     except BandolerError as error:
         raise BandolerError(f"{path}, {error}") from None
     statements = tuple(statement for _, statement in numbered)

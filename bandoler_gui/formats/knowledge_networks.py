@@ -1,6 +1,6 @@
 """Makes statements of network files: a partial structure, or a prior network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from bandoler_gui.formats.network_files import read_graph, read_network
@@ -10,18 +10,26 @@ from bandoler_gui.network.network import Network
 
 @dataclass(frozen=True)
 class NetworkFiles:
+    """Reads the network files that statements name."""
+
     # Where a relative path starts.
     folder: Path = Path()
+    # Gets each file that is read, so that no output replaces it.
+    files_read: set[Path] = field(default_factory=set, compare=False)
 
     def structure(self, path: str, extent: Extent) -> Structure:
-        graph = read_graph(self.folder / path)
+        graph = read_graph(self._locate(path))
         links = graph.links + graph.hidden_causes
         linked = {name for pair in (*graph.arcs, *links) for name in pair}
         lone = [name for name in graph.names if name not in linked and extent is Extent.EXACTLY]
         return Structure(extent, graph.arcs, links, tuple(lone))
 
     def prior(self, path: str, rows: float) -> PriorNetwork:
-        return prior_network(read_network(self.folder / path), rows)
+        return prior_network(read_network(self._locate(path)), rows)
+
+    def _locate(self, path: str) -> Path:
+        self.files_read.add(file := self.folder / path)
+        return file
 
 
 def prior_network(network: Network, rows: float) -> PriorNetwork:

@@ -9,7 +9,7 @@ from bandoler_gui.data.decoding import decoded
 from bandoler_gui.data.source import Source
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.arc_table import is_arc_table
-from bandoler_gui.formats.atomic import write_atomically
+from bandoler_gui.formats.atomic import check_output, write_atomically
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
 from bandoler_gui.formats.faults import FaultError, blaming
 from bandoler_gui.network.graph import Graph
@@ -103,13 +103,7 @@ def check_writable(path: Path) -> FileFormat:
     if _extension(path) not in FORMATS:
         known = ", ".join(found.extensions[0] for found in FILE_FORMATS)
         raise BandolerError(f"{path}: the extension names no network format. Use {known}.")
-    try:
-        if not path.parent.is_dir():
-            raise BandolerError(f"{path} cannot be written: there is no folder {path.parent}.")
-        if path.is_dir():
-            raise BandolerError(f"{path} cannot be written: it is a folder.")
-    except OSError as error:
-        raise BandolerError(f"{path} cannot be written: {error.strerror or error}.") from None
+    check_output(path)
     return FORMATS[_extension(path)]
 
 

@@ -18,6 +18,7 @@ from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.outputs import refusal_to_write
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.toolbar import progress_text
 
@@ -75,6 +76,9 @@ class Exporter:
     def _write(self, what: str, write: Writer, path: Path) -> None:
         snapshot = self._study.snapshot
         if snapshot is None:
+            return
+        if refusal := refusal_to_write(self._study, path):
+            self._notice.warn(refusal)
             return
         try:
             notes = list(write(snapshot, path))

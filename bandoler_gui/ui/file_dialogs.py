@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Container, Mapping
 from pathlib import Path
+from weakref import WeakKeyDictionary
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandoler_gui.formats.network_files import FORMATS
@@ -24,12 +25,27 @@ NETWORKS = f"Networks ({' '.join(f'*{extension}' for extension in FORMATS)} *.gz
 IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt *.csv);;All files (*)"
 
+_FILES_READ: WeakKeyDictionary[QObject, set[Path]] = WeakKeyDictionary()
+
+
+def files_read(part: QObject) -> set[Path]:
+    """The files that this part's window has read for its study, which no export may replace."""
+    while (parent := part.parent()) is not None:
+        part = parent
+    return _FILES_READ.setdefault(part, set())
+
 
 def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], object]) -> None:
+    """Asks for an existing file, which then counts among the `files_read`."""
+
+    def chosen() -> None:
+        files_read(parent).add(path := Path(dialog.selectedFiles()[0]))
+        then(path)
+
     dialog = _dialog(parent, title, kinds)
     # Asked for several, Qt's dialog can add a namesake from another folder to a typed path.
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
+    dialog.accepted.connect(chosen)
     dialog.open()
 
 

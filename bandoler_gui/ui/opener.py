@@ -13,18 +13,21 @@ from bandoler_gui.phrases import listed
 from bandoler_gui.study.example import CLINIC, Example
 from bandoler_gui.study.messages import AddRows, Open, Transport, is_project_file
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.ui.file_dialogs import OPENABLE, TABLES, ask_to_read
+from bandoler_gui.ui.file_dialogs import OPENABLE, TABLES, ask_to_read, files_read
 from bandoler_gui.ui.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.learners.switching import commands_between
+from bandoler_gui.ui.outputs import inputs_of
 from bandoler_gui.ui.projects.project import Project
 from bandoler_gui.ui.settings_dialog import SettingsDialog
 from bandoler_gui.ui.stating.desk import Desk
 
 
 class Opener:
+    """The actions that open a file, add rows, start again or close the study."""
+
     def __init__(
         self,
         window: QWidget,
@@ -45,6 +48,9 @@ class Opener:
         self._waiting: dict[tuple[Path, ...], Path] = {}
         # What the next table is opened with.
         self._settings = Settings()
+        # The files of import choices that it is opened with.
+        self._import_files: set[Path] = set()
+        study.replaced.connect(self._forget_files_read)
         study.opened.connect(self._play_example)
         study.opened.connect(self._take_waiting)
         study.not_opened.connect(self._offer_import)
@@ -92,6 +98,7 @@ class Opener:
         elif kind is FileKind.KNOWLEDGE:
             self._knowledge.load(paths[0])
         else:
+            files_read(self._window).add(paths[0])
             self._desk.offer_structure(paths[0])
 
     def open_example(self, example: Example = CLINIC) -> None:
@@ -144,10 +151,11 @@ class Opener:
         return False
 
     def _ask_how(self, request: Open, then: Callable[[Open], object]) -> None:
-        dialog = ImportDialog(self._window, request.paths, request.settings)
+        dialog = ImportDialog(self._window, request.paths, request.settings, inputs_of(self._study))
 
         def accepted() -> None:
             settings, old = dialog.settings(), request.settings.importing
+            self._import_files = dialog.loaded
             knowledge = request.knowledge
             knowledge = knowledge and following_renames(knowledge, old, settings.importing)
             then(replace(request, settings=settings, knowledge=knowledge))
@@ -174,7 +182,7 @@ class Opener:
             self._open(request)
 
     def _open(self, request: Open) -> None:
-        self._project.before_losing(lambda: self._study.send(request))
+        self._project.open(request)
 
     def _ask_for_table(self, path: Path, kind: FileKind) -> None:
         def chosen(table: Path) -> None:
@@ -185,6 +193,12 @@ class Opener:
             f"{path.name} holds {kind.value}. To use it, open the table that it is about.",
             offer=("Open a table…", lambda: ask_to_read(self._window, "Open", TABLES, chosen)),
         )
+
+    def _forget_files_read(self) -> None:
+        if not self._study.continues:
+            files_read(self._window).clear()
+        files_read(self._window).update(self._import_files)
+        self._import_files = set()
 
     def _forget_waiting(self) -> None:
         self._waiting = {}

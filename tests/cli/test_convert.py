@@ -40,7 +40,7 @@ def test_a_structure_converts_to_structures_only(convert, tmp_path):
         ("absent.bif", "out.bif", "no such file"),
         ("n.json", "out.docx", "names no network format"),
         ("n.json", "nowhere/out.bif", "no folder"),
-        ("n.json", "./n.json", "the input itself"),
+        ("n.json", "./n.json", "one of the inputs"),
     ],
 )
 def test_bad_input_gets_one_message(convert, source, target, message):

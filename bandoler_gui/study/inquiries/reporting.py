@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandoler_gui.formats.atomic import write_atomically
+from bandoler_gui.formats.atomic import check_output, write_atomically
 from bandoler_gui.network.network import Point
-from bandoler_gui.study.inquiries.saving import check_not_an_input
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -19,7 +18,7 @@ def is_report_file(path: Path) -> bool:
 
 @dataclass(frozen=True)
 class WriteReport:
-    """Answers with the report's path."""
+    """The inquiry that writes the HTML report. It answers with the report's path."""
 
     path: Path
     # The files that the study was opened on, for the command that repeats the run.
@@ -30,6 +29,6 @@ class WriteReport:
     def __call__(self, study: "Study") -> Path:
         from bandoler_gui.study.report.page import report_page
 
-        check_not_an_input(self.path, self.tables)
+        check_output(self.path, self.tables)
         write_atomically(self.path, report_page(study, self.tables, self.positions).encode())
         return self.path

@@ -10,7 +10,7 @@ import numpy as np
 
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import replacing, would_replace
+from bandoler_gui.formats.atomic import OutputError, check_output, replacing
 from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.sampling import sample
@@ -49,19 +49,13 @@ class DrawSample:
         return self.output
 
 
-def check_table_name(output: Path, inputs: Sequence[Path] = ()) -> None:
+def check_table_name(output: Path, inputs: Iterable[Path] = ()) -> None:
+    """As `check_output`, for a table: its name must also end in a table's extension."""
     if output == STANDARD_OUTPUT:
         return
     if not output.name.lower().removesuffix(".gz").endswith(_EXTENSIONS):
         raise BandolerError(f"{output}: the extension names no table format. Use .csv or .tsv.")
-    check_not_an_input(output, inputs)
-    if not output.parent.is_dir():
-        raise BandolerError(f"{output} cannot be written: there is no folder {output.parent}.")
-
-
-def check_not_an_input(output: Path, inputs: Sequence[Path]) -> None:
-    if would_replace(output, inputs):
-        raise BandolerError(f"{output} is a file that is being read, and would be lost.")
+    check_output(output, inputs)
 
 
 def write_table(output: Path, columns: Mapping[str, tuple[Sequence[str], Ints]]) -> None:
@@ -75,13 +69,9 @@ def _write(output: Path, variables: Sequence[Variable], blocks: Iterable[Codes])
     if output == STANDARD_OUTPUT:
         write_rows(sys.stdout.buffer, variables, blocks)
         return
-    if output.exists() and not output.is_file():
-        # Such as a named pipe, which must not be replaced.
-        write_rows(output, variables, blocks)
-        return
     # The ending chooses the separator and the compression.
     with replacing(output, ending=output.name[-8:]) as draft:
         try:
             write_rows(draft, variables, blocks)
         except BandolerError as error:
-            raise BandolerError(str(error).replace(str(draft), str(output))) from None
+            raise OutputError(str(error).replace(str(draft), str(output))) from None

@@ -13,9 +13,10 @@ from bandoler_gui.ui.asking.calibration_chart import CalibrationChart
 from bandoler_gui.ui.asking.errand import Errand, Query
 from bandoler_gui.ui.asking.parts import NameBox, SideDialog, Words, as_of, group, page
 from bandoler_gui.ui.asking.tables import ShortTable
-from bandoler_gui.ui.asking.writing import ask_for_table_name, refusal_to_overwrite
+from bandoler_gui.ui.asking.writing import ask_for_table_name
 from bandoler_gui.ui.file_dialogs import TABLES, ask_to_read
 from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.outputs import refusal_to_write
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import label, rich
 from bandoler_gui.ui.widgets import button, column, row, side_button
@@ -80,7 +81,7 @@ class PredictDialog(SideDialog):
         if (target := self.target.name) is None:
             return
         self._forget()
-        if refusal := refusal_to_overwrite(self._study, output):
+        if refusal := refusal_to_write(self._study, output):
             self.answer.say(refusal)
             return
         inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.study.inquiries.reporting import WriteReport
 from bandoler_gui.ui.asking.parts import as_of
-from bandoler_gui.ui.asking.writing import refusal_to_overwrite
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as
 from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.outputs import refusal_to_write
 from bandoler_gui.ui.remote_study import RemoteStudy
 
 
@@ -28,7 +28,7 @@ class ReportWriter:
 
     def write(self, path: Path) -> None:
         study = self._study
-        if refusal := refusal_to_overwrite(study, path):
+        if refusal := refusal_to_write(study, path):
             self._notice.warn(refusal)
         elif study.editable:
             inquiry = WriteReport(path, study.source.paths, dict(self._scene.placement.positions))

@@ -9,7 +9,8 @@ from bandoler_gui.phrases import counted
 from bandoler_gui.study.inquiries.saving import DrawSample
 from bandoler_gui.ui.asking.errand import Errand, Query
 from bandoler_gui.ui.asking.parts import SideDialog, Words, as_of, form, page
-from bandoler_gui.ui.asking.writing import ask_for_table_name, refusal_to_overwrite
+from bandoler_gui.ui.asking.writing import ask_for_table_name
+from bandoler_gui.ui.outputs import refusal_to_write
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets import button, row
 
@@ -41,7 +42,7 @@ class SampleDialog(SideDialog):
 
     def write_to(self, output: Path) -> None:
         self._forget()
-        if refusal := refusal_to_overwrite(self._study, output):
+        if refusal := refusal_to_write(self._study, output):
             self.answer.say(refusal)
             return
         inquiry = DrawSample(self.rows.value(), output, self.seed.value())

@@ -1,6 +1,6 @@
 """The import dialog: every guess about a table, with a live preview, to accept or correct."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import check_output
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.import_file import read_import_options, write_import_options
 from bandoler_gui.study.settings import Settings
@@ -31,12 +32,22 @@ _NOTES_HEIGHT = 112
 class ImportDialog(QDialog):
     """Enter accepts at any time, even before the first preview has come."""
 
-    def __init__(self, parent: QWidget, paths: tuple[Path, ...], settings: Settings) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        paths: tuple[Path, ...],
+        settings: Settings,
+        in_use: Iterable[Path] = (),
+    ) -> None:
+        """`in_use` are the open study's files, which saving the choices must not replace."""
         super().__init__(parent)
         self.setWindowTitle(f"Import {', '.join(path.name for path in paths)}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.preview = Preview()
+        # The files of choices that were loaded. Saving over one keeps the corrections to it.
+        self.loaded: set[Path] = set()
         self._paths = paths
+        self._in_use = set(in_use)
         self._settings = settings
         self._options = settings.importing
         self.file_form = FileForm(self._change_file, in_order=settings.in_order)
@@ -138,13 +149,19 @@ class ImportDialog(QDialog):
 
     def _load(self) -> None:
         def load(path: Path) -> None:
-            self._adopt(lambda: read_import_options(path))
+            def read() -> ImportOptions:
+                options = read_import_options(path)
+                self.loaded.add(path)
+                return options
+
+            self._adopt(read)
 
         ask_to_read(self, "Load import choices", IMPORT_OPTIONS, load)
 
     def _save(self) -> None:
         def save(path: Path) -> None:
             try:
+                check_output(path, {*self._paths, *self._in_use} - self.loaded)
                 write_import_options(self._fitting(self.preview.choices or self._options), path)
             except BandolerError as error:
                 show_text(self.error, str(error))

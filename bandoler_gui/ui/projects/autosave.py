@@ -1,5 +1,6 @@
 """Keeps a copy of unsaved work in the user's data folder, and takes one up after a crash."""
 
+from collections.abc import Callable
 from pathlib import Path
 from time import monotonic
 
@@ -19,6 +20,8 @@ _THRIFT = 10
 
 
 class Autosave(QObject):
+    """Saves unsaved work to a slot on the shelf soon after each change, and recovers it."""
+
     def __init__(self, study: RemoteStudy, project: Project, shelf: Shelf, notice: Notice) -> None:
         super().__init__(project)
         self._study = study
@@ -60,6 +63,13 @@ class Autosave(QObject):
         else:
             self._notice.warn(f"The work on {orphan.name} is open in another window, or is gone.")
 
+    def write_now(self, then: Callable[[], object]) -> None:
+        """Calls `then` once the copy holds the work as it stands, and never if that fails."""
+        if self.is_up_to_date:
+            then()
+        elif self._study.editable and not self._study.is_opening:
+            self._write(then)
+
     def remove(self) -> None:
         self._timer.stop()
         if self._slot:
@@ -77,7 +87,7 @@ class Autosave(QObject):
         file = next(filter(is_project_file, request.paths), None)
         if (orphan := self._recovering) and orphan.slot.file == file:
             self._slot, self._recovering = orphan.slot, None
-            self._project.recovered_from(orphan.project)
+            self._project.recovered_from(orphan.project, orphan.fingerprint)
             self._notice.tell("Your work is recovered. Save it to keep it.")
         self._give_back()
         self._attempted = None
@@ -115,16 +125,17 @@ class Autosave(QObject):
             if not self._timer.isActive() or self._timer.remainingTime() > delay:
                 self._timer.start(delay)
 
-    def _write(self) -> None:
+    def _write(self, then: Callable[[], object] = lambda: None) -> None:
         started, self._attempted = monotonic(), self._project.work
 
         def saved() -> None:
             self._writing, self._holds_study, self._warned = False, True, False
             self._last_ms = round(1000 * (monotonic() - started))
+            then()
 
         try:
             self._slot = self._slot or self._shelf.new_slot()
-            self._slot.describe(self._project.name, self._study.project)
+            self._slot.describe(self._project.name, self._study.project, self._project.fingerprint)
         except BandolerError as error:
             self._refused(error)
             return

@@ -4,18 +4,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.formats.atomic import is_same_file
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.messages import PROJECT_EXTENSION, Save, is_project_file
+from bandoler_gui.study.messages import PROJECT_EXTENSION, Open, Save, is_project_file
+from bandoler_gui.study.project_file import fingerprint, has_changed, unused_name
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.notice import Notice
+from bandoler_gui.ui.outputs import refusal_to_write
 from bandoler_gui.ui.projects.layout import Layout
 from bandoler_gui.ui.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.widgets import question
@@ -37,6 +40,8 @@ class Work:
 
 
 class Project(QObject):
+    """The open study as a document: its file, whether it is modified, and saving it."""
+
     # The work, its file, or whether it is modified may have changed.
     changed = Signal()
     # With the file that now holds the study as it stands.
@@ -59,6 +64,10 @@ class Project(QObject):
         # The work as it can be had again from a file.
         self._safe: Work | None = None
         self.is_saving = False
+        # Of the project's file, as it was when it was opened or last saved.
+        self.fingerprint: str | None = None
+        # Taken before each file is read, so that a save by another during the reading shows too.
+        self._fingerprints_at_opening: dict[Path, str | None] = {}
         study.opened.connect(self._start)
         study.replaced.connect(self._stop_waiting)
         study.crashed.connect(self._stop_waiting)
@@ -97,22 +106,34 @@ class Project(QObject):
             study.snapshot.total_rows if study.snapshot else None,
         )
 
-    def recovered_from(self, project: Path | None) -> None:
-        """The study that was just opened is unsaved work, on this project if any."""
-        self._study.project, self._safe = project, None
+    def open(self, request: Open) -> None:
+        """Open another study, once any unsaved work has been decided on."""
+
+        def send() -> None:
+            for file in filter(is_project_file, request.paths):
+                self._fingerprints_at_opening[file] = fingerprint(file)
+            self._study.send(request)
+
+        self.before_losing(send)
+
+    def recovered_from(self, project: Path | None, known: str | None) -> None:
+        """The study just opened is unsaved work on this project, whose fingerprint was `known`."""
+        self._study.project, self.fingerprint, self._safe = project, known, None
 
     def save(self, then: _Then = lambda: None) -> None:
         if self._study.project is None:
             self.save_as(then)
         else:
-            self._write(self._study.project, then)
+            self._check_and_write(self._study.project, then)
 
-    def save_as(self, then: _Then = lambda: None) -> None:
-        kinds, stem = {PROJECT_EXTENSION: "BANDOLER project"}, suggested_stem(self._study.home)
+    def save_as(self, then: _Then = lambda: None, suggestion: Path | None = None) -> None:
+        """Ask for a name, save the project under it, and call `then`."""
+        kinds = {PROJECT_EXTENSION: "BANDOLER project"}
+        stem = suggested_stem(suggestion or self._study.home)
 
         def chosen(path: Path) -> None:
             if is_project_file(path):
-                self._write(path, then)
+                self._check_and_write(path, then)
             else:
                 # Only its ending makes a file open as a project.
                 wrong = f"{path.name} was not saved: a project's name ends in {PROJECT_EXTENSION}."
@@ -134,12 +155,48 @@ class Project(QObject):
         answers = {_Button.Save: lambda: save(then), _Button.Discard: then}
         question(self._window, "Save your work?", f"{text}\n\n{detail}", answers)
 
+    def _check_and_write(self, path: Path, then: _Then) -> None:
+        own = self._study.project
+        is_own = own is not None and is_same_file(path, own)
+        versions = filter(is_project_file, filter(None, (own, *self._study.source.paths)))
+        if refusal := refusal_to_write(self._study, path, resaved=versions):
+            self._notice.warn(refusal, ("Save elsewhere…", lambda: self.save_as(then)))
+        # While a save of ours is under way, that is what changes the file.
+        elif is_own and not self.is_saving and has_changed(path, self.fingerprint):
+            self._ask_before_replacing(path, then)
+        else:
+            self._write(path, then)
+
+    def _ask_before_replacing(self, path: Path, then: _Then) -> None:
+        box = QMessageBox(self._window)
+        box.setWindowTitle("Replace the other version?")
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(
+            f"{path.name} has changed on disk since you opened or last saved it.\n\n"
+            "Another window or program may have saved it. If you replace it, those changes are "
+            "lost. Save under another name to keep both."
+        )
+        box.setStandardButtons(_Button.Save | _Button.Discard | _Button.Cancel)
+        box.button(_Button.Save).setText("&Save under another name…")
+        box.button(_Button.Discard).setText("&Replace")
+        box.setDefaultButton(_Button.Save)
+        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def answered(answer: int) -> None:
+            if answer == _Button.Save:
+                self.save_as(then, unused_name(path))
+            elif answer == _Button.Discard:
+                self._write(path, then)
+
+        box.finished.connect(answered)
+        box.open()
+
     def _write(self, path: Path, then: _Then) -> None:
         moves = self._scene.placement.moves
 
         def saved() -> None:
             self.is_saving = False
-            self._study.project = path
+            self._study.project, self.fingerprint = path, fingerprint(path)
             self._safe = (work := self.work) and replace(work, moves=moves)
             self._notice.tell(f"Saved the project to {path}")
             self.stored.emit(path)
@@ -159,6 +216,10 @@ class Project(QObject):
     def _start(self) -> None:
         if self._study.continues:
             return
+        file = self._study.project
+        self.fingerprint = (
+            self._fingerprints_at_opening.pop(file, fingerprint(file)) if file else None
+        )
         self._safe = work = self.work
         if work and self._study.project is None and not self._study.is_example:
             # Corrections in the import dialog are work too.

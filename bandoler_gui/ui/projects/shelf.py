@@ -42,9 +42,10 @@ class Slot:
     def release(self) -> None:
         self._lock.unlock()
 
-    def describe(self, name: str, project: Path | None) -> None:
+    def describe(self, name: str, project: Path | None, fingerprint: str | None = None) -> None:
+        """Label the work with its name, its project, and that file's fingerprint as last seen."""
         plain = {"version": _VERSION, "name": name, "project": project and str(project.absolute())}
-        write_atomically(self.label, json.dumps(plain).encode())
+        write_atomically(self.label, json.dumps(plain | {"fingerprint": fingerprint}).encode())
 
     def remove(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -59,6 +60,7 @@ class Orphan:
     saved: datetime
     name: str
     project: Path | None
+    fingerprint: str | None = None
 
 
 class Shelf:
@@ -116,6 +118,7 @@ def _orphan(slot: Slot) -> Orphan:
     saved = datetime.fromtimestamp(slot.file.stat().st_mtime)
     try:
         plain = json.loads(slot.label.read_bytes())
-        return Orphan(slot, saved, str(plain["name"]), plain["project"] and Path(plain["project"]))
+        project = plain["project"] and Path(plain["project"])
+        return Orphan(slot, saved, str(plain["name"]), project, plain.get("fingerprint"))
     except (OSError, KeyError, TypeError, ValueError):
         return Orphan(slot, saved, "a study", None)

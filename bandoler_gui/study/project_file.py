@@ -1,0 +1,51 @@
+"""What the front ends need to know of a project's file, so as to replace nobody's work."""
+
+import hashlib
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Container, Iterator
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from bandoler_gui.study.messages import is_project_file
+
+_UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+def fingerprint(project: Path) -> str | None:
+    """A text that changes when the project's content does, or None if there is no such file.
+
+    It comes from the zip's own checksums, so it is quick for a project of any size.
+    """
+    try:
+        with zipfile.ZipFile(project) as archive:
+            members = [(each.filename, each.file_size, each.CRC) for each in archive.infolist()]
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except _UNREADABLE:
+        return "unreadable"
+    return hashlib.sha256(repr(members).encode()).hexdigest()
+
+
+def has_changed(project: Path, known: str | None) -> bool:
+    """Whether saving would replace other content than that with the `known` fingerprint."""
+    return fingerprint(project) not in (None, known)
+
+
+def unused_name(project: Path, reserved: Container[Path] = ()) -> Path:
+    """A name for a second version beside it, such as `study-2.bandoler`."""
+    names = (project.with_stem(f"{project.stem}-{number}") for number in count(2))
+    return next(name for name in names if not os.path.lexists(name) and name not in reserved)
+
+
+def files_behind(source: Path) -> Iterator[Path]:
+    """The file itself and, if it is a project that stopped in a stream, that stream's files."""
+    yield source
+    if is_project_file(source):
+        # Not `read_project`, which loads every row. A damaged project is refused when it is opened.
+        with suppress(*_UNREADABLE, KeyError, TypeError), zipfile.ZipFile(source) as archive:
+            stream = json.loads(archive.read("project.json"))["supply"]["stream"]
+            yield from map(Path, stream["paths"] if stream else ())
