@@ -1,6 +1,7 @@
 """The entry point, above both front ends."""
 
-import multiprocessing
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,12 +12,34 @@ if TYPE_CHECKING:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """The `bandoler` program: runs a command or opens the window, and returns the exit status."""
+    if arguments is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _quit)
+    import multiprocessing
+
     multiprocessing.freeze_support()
     from bandoler_gui.cli.app import run
     from bandoler_gui.cli.hooks import WindowHooks
 
     hooks = WindowHooks(_open_window, _write_picture)
     return run(sys.argv[1:] if arguments is None else arguments, hooks)
+
+
+def _quit(*_: object) -> None:
+    """The handler of Ctrl+C wherever there is no work to keep. It ends the program at once.
+
+    A `KeyboardInterrupt` would not do: libraries swallow it, print it, or make it another error.
+    """
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Looked up and not imported, since the signal may have come in the middle of an import.
+    if remove_drafts := getattr(
+        sys.modules.get("bandoler_gui.formats.atomic"), "remove_drafts", None
+    ):
+        remove_drafts()
+    if sys.platform == "win32":
+        os._exit(130)
+    # Dying of the signal tells a shell to stop its script too.
+    os.kill(os.getpid(), signal.SIGINT)
 
 
 def _open_window(path: Path | None) -> int:

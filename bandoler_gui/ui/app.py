@@ -2,7 +2,9 @@
 
 import signal
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from multiprocessing import resource_tracker
 from pathlib import Path
 
 from bandoler_gui.ui.display import check_display
@@ -10,12 +12,14 @@ from bandoler_gui.ui.display import check_display
 
 def run_window(path: Path | None) -> int:
     """Show the window, on a file if one is given, until it is closed."""
+    _shield_children()
     # The check waits on another process, so the imports go on meanwhile.
     with ThreadPoolExecutor() as pool:
         check = pool.submit(check_display)
         try:
             from PySide6.QtWidgets import QApplication
 
+            from bandoler_gui.ui.interruption import Interruption
             from bandoler_gui.ui.theme import apply_theme
             from bandoler_gui.ui.window import MainWindow
         finally:
@@ -25,14 +29,27 @@ def run_window(path: Path | None) -> int:
     application = QApplication(["bandoler"])
     application.setApplicationName("BANDOLER")
     apply_theme(application)
-    window = MainWindow()
+    interruption = Interruption()
+    window = interruption.window = MainWindow()
     sys.excepthook = window.fault_reporter
-    # Ctrl+C in the terminal asks about unsaved work, as any other way to quit does.
-    signal.signal(signal.SIGINT, lambda *_: window.close())
     try:
         window.show()
         if path is not None:
             window.start_on(path)
         return application.exec()
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         window.study.shut_down()
+
+
+def _shield_children() -> None:
+    """Keep Ctrl+C, which a terminal sends to every process, from those that the window starts.
+
+    They ignore it once they run, but not while Python starts. So they inherit it as blocked.
+    """
+    if sys.platform != "win32":
+        # When it starts, this helper of `multiprocessing` lifts the block.
+        resource_tracker.ensure_running()
+        # Some thread must still receive the signal for the window.
+        threading.Thread(target=threading.Event().wait, name="Ctrl+C", daemon=True).start()
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
