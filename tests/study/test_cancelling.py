@@ -15,6 +15,7 @@ from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.study.commands import Edit, SetLearner, Undo
 from bandoler_gui.study.inquiries.edits import NextEdits
+from bandoler_gui.study.inquiries.saving import DrawSample
 from tests.obedience import obeys
 from tests.worlds import random_network, table_of
 
@@ -234,6 +235,7 @@ def test_cancelled_inquiries_and_added_rows_change_nothing(tmp_path):
         Study.runners_up,
         Study.suggestions,
         NextEdits(),
+        DrawSample(100, tmp_path / "sample.csv"),
     ):
         for study, before in cancelled(prepare, act, 2):
             assert_unchanged(study, before)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.errors import BandolerError, CancelledError
 from bandoler_gui.formats.atomic import OutputError, check_output, replacing
 from bandoler_gui.network.arrays import Codes, Ints
 from bandoler_gui.network.network import Network
@@ -73,5 +73,7 @@ def _write(output: Path, variables: Sequence[Variable], blocks: Iterable[Codes])
     with replacing(output, ending=output.name[-8:]) as draft:
         try:
             write_rows(draft, variables, blocks)
+        except CancelledError:
+            raise
         except BandolerError as error:
             raise OutputError(str(error).replace(str(draft), str(output))) from None
