@@ -116,7 +116,7 @@ class MainWindow(QMainWindow):
             self.opener.import_files(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if (self.project.modified or self.project.is_saving) and not self._may_close:
+        if (self.project.modified or self.study.has_pending_changes) and not self._may_close:
             event.ignore()
             self.project.before_losing(self._close_for_good)
         else:

@@ -175,6 +175,12 @@ class User:
     def discard_changes(self):
         self.answer(QMessageBox.StandardButton.Discard)
 
+    def leave(self, has_left):
+        """Discard the changes if asked about them, which may be after a waiting autosave."""
+        self.wait(lambda: has_left() or isinstance(QApplication.activeModalWidget(), QMessageBox))
+        if not has_left():
+            self.discard_changes()
+
     def accept_guesses(self):
         """Press Enter in the import dialog, if a table has brought it up."""
         if isinstance(dialog := QApplication.activeModalWidget(), ImportDialog):
@@ -193,8 +199,7 @@ class User:
         self.press("Ctrl+O")
         self.name_file(path)
         self.accept_guesses()
-        if isinstance(QApplication.activeModalWidget(), QMessageBox):
-            self.discard_changes()
+        self.leave(lambda: self.study.is_opening)
         self.wait(lambda: self.snapshot and self.snapshot.title == path.name)
         self.wait_for_rest()
 
@@ -215,6 +220,6 @@ class User:
             if left_open:
                 left_open.close()
         if not self.window.close():
-            self.discard_changes()
+            self.leave(self.window.isHidden)
             self.wait(self.window.isHidden)
         self.wait(lambda: THREAD_NAME not in [thread.name for thread in threading.enumerate()])

@@ -7,7 +7,7 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.study.messages import Open, Save, is_project_file
+from bandoler_gui.study.messages import Open, Save, Transport, is_project_file
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.projects.project import Project, Work
 from bandoler_gui.ui.projects.shelf import Orphan, Shelf, Slot
@@ -69,6 +69,7 @@ class Autosave(QObject):
             then()
         elif self._study.editable and not self._study.is_opening:
             self._write(then)
+            self._study.send(Transport.STOP)
 
     def remove(self) -> None:
         self._timer.stop()

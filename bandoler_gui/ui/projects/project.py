@@ -11,7 +11,7 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import is_same_file
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.messages import PROJECT_EXTENSION, Open, Save, is_project_file
+from bandoler_gui.study.messages import PROJECT_EXTENSION, Open, Save, Transport, is_project_file
 from bandoler_gui.study.project_file import fingerprint, has_changed, unused_name
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.canvas.scene import NetworkScene
@@ -25,6 +25,10 @@ from bandoler_gui.ui.widgets import question
 
 _Button = QMessageBox.StandardButton
 _Then = Callable[[], object]
+
+
+def _stay() -> None:
+    """What follows a save when the expert is not leaving the study."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,8 @@ class Project(QObject):
         self._notice = notice
         # The work as it can be had again from a file.
         self._safe: Work | None = None
+        # How to leave the study once the engine has answered what was on its way.
+        self._leaving: _Then | None = None
         self.is_saving = False
         # Of the project's file, as it was when it was opened or last saved.
         self.fingerprint: str | None = None
@@ -120,13 +126,13 @@ class Project(QObject):
         """The study just opened is unsaved work on this project, whose fingerprint was `known`."""
         self._study.project, self.fingerprint, self._safe = project, known, None
 
-    def save(self, then: _Then = lambda: None) -> None:
+    def save(self, then: _Then = _stay) -> None:
         if self._study.project is None:
             self.save_as(then)
         else:
             self._check_and_write(self._study.project, then)
 
-    def save_as(self, then: _Then = lambda: None, suggestion: Path | None = None) -> None:
+    def save_as(self, then: _Then = _stay, suggestion: Path | None = None) -> None:
         """Ask for a name, save the project under it, and call `then`."""
         kinds = {PROJECT_EXTENSION: "BANDOLER project"}
         stem = suggested_stem(suggestion or self._study.home)
@@ -142,7 +148,16 @@ class Project(QObject):
         ask_to_write_as(self._window, "Save the project", kinds, stem, chosen)
 
     def before_losing(self, then: _Then) -> None:
-        """Go on at once if all is saved, and otherwise when the expert has decided."""
+        """Go on at once if all is saved, and otherwise when the expert has decided.
+
+        Commands and saves that wait behind a search come first, and that search is cut short.
+        A second try does not wait, in case the engine hangs.
+        """
+        if self._study.has_pending_changes and self._leaving is None:
+            self._leaving = then
+            self._study.ask(Transport.STOP, Reply(self._go_on_leaving))
+            return
+        self._leaving = None
         if not (self.modified or self.is_saving):
             then()
             return
@@ -203,15 +218,22 @@ class Project(QObject):
             then()
 
         def refused(error: BandolerError) -> None:
-            self.is_saving = False
+            self._stop_waiting()
             self._notice.warn(error, ("Save elsewhere…", lambda: self.save_as(then)))
 
         self.is_saving = True
         self._notice.ask(f"Saving {path.name}…")
         self._study.ask(Save(path, self.layout().to_json()), Reply(saved, refused))
+        if then is not _stay:
+            self._study.send(Transport.STOP)
+
+    def _go_on_leaving(self) -> None:
+        if then := self._leaving:
+            self._leaving = None
+            self.before_losing(then)
 
     def _stop_waiting(self) -> None:
-        self.is_saving = False
+        self.is_saving, self._leaving = False, None
 
     def _start(self) -> None:
         if self._study.continues:
