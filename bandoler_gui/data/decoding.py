@@ -1,25 +1,15 @@
-"""Turns a source's bytes into text, whatever its compression, encoding and line ends."""
+"""A source's text, a piece at a time."""
 
-import codecs
 import io
 import re
-import zlib
+import threading
 from collections.abc import Generator, Iterator
-from contextlib import closing
-from itertools import chain
+from contextlib import AbstractContextManager, closing, contextmanager
 
-from bandoler_gui.data.source import Source
+from bandoler_gui.data.source import PATIENCE_SECONDS, Source
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.text_files import as_it_comes, open_text
 
-_GZIP = b"\x1f\x8b"
-# May follow the data where a file was filled up to a whole block. gzip itself skips it.
-_PADDING = b"\0"
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _BINARY_KINDS = (
     (b"PK\x03\x04", "a workbook (xlsx or ods) or a zip archive"),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook (xls) or another Office file"),
@@ -27,125 +17,116 @@ _BINARY_KINDS = (
     (b"%PDF-", "a PDF file"),
     (b"\x89PNG", "a picture"),
 )
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(0x80, 0x100)
-}
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
+# Text is read in small parts, since damage costs the part that it is in.
+_PART_CHARACTERS = 1 << 15
+
+_Opening = AbstractContextManager[io.TextIOWrapper]
 
 
 def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
-    """The text in pieces, with `\\n` for every line end. An empty piece means "none just now"."""
-    with closing(source.pieces()) as raw:
-        pieces = _with_long_head(raw)
-        for head in pieces:
-            if not head:
-                yield ""
-            elif head.startswith(_GZIP):
-                inflated = _with_long_head(_inflated(chain([head], pieces), source))
-                yield from _as_text(inflated, source, notes, encoding)
-            else:
-                yield from _as_text(chain([head], pieces), source, notes, encoding)
-
-
-def _with_long_head(pieces: Iterator[bytes]) -> Iterator[bytes]:
-    """The same bytes, with enough of them in the first piece to recognise a signature."""
-    head = b""
-    for piece in pieces:
-        head += piece
-        if len(head) >= 4:
-            break
-        yield b""
-    yield head
-    yield from pieces
-
-
-def _inflated(pieces: Iterator[bytes], source: Source) -> Iterator[bytes]:
-    inflater = zlib.decompressobj(wbits=31)
-    try:
+    """The text in pieces. An empty piece says that a live source has no more just now."""
+    opening = _opened(source, notes, encoding)
+    pieces = _ReaderThread(source, opening).pieces() if source.is_live else _pieces(source, opening)
+    with closing(pieces):
         for piece in pieces:
-            if not piece:
-                yield b""
-            if inflater.eof:
-                piece = piece.lstrip(_PADDING)
-            while piece:
-                if inflater.eof:
-                    inflater = zlib.decompressobj(wbits=31)
-                # The limit keeps a highly compressed piece from filling the memory.
-                part = inflater.decompress(piece, source.piece_bytes)
-                piece = inflater.unconsumed_tail
-                if inflater.eof:
-                    piece = inflater.unused_data.lstrip(_PADDING)
-                source.bytes_waiting = len(piece)
-                if part:
-                    yield part
-    except zlib.error:
-        raise BandolerError(f"{source.name}: the gzip data are damaged.") from None
-    if not inflater.eof:
-        raise BandolerError(f"{source.name}: the gzip data are cut short.")
+            if "\0" in piece or (not encoding and len(_CONTROL.findall(piece, 0, 4096)) > 40):
+                raise BandolerError(f"{source.name} is a binary file, not text.")
+            if encoding:
+                # Some codecs let through a byte-order mark, or halves of surrogate pairs.
+                piece = piece.removeprefix("\ufeff").encode(errors="replace").decode()
+            yield piece
 
 
-def _as_text(
-    pieces: Iterator[bytes], source: Source, notes: list[str], chosen: str | None
-) -> Iterator[str]:
-    decoder, name, line = None, source.name, 1
-    note = f"{name} is not UTF-8; its accented letters were read as Windows-1252."
-    # None stands for the end, where the decoder gives up what it has held back.
-    for piece in chain(pieces, [None]):
-        if decoder is None:
-            if not piece:
-                yield ""
-                continue
-            source.encoding = chosen or _encoding_of(piece[:4096])
-            decoder = _decoder_for(piece, name, source.encoding, strict=chosen is not None)
+@contextmanager
+def _opened(source: Source, notes: list[str], chosen: str | None) -> Iterator[io.TextIOWrapper]:
+    with source.open() as file:
+        for signature, kind in _BINARY_KINDS:
+            if file.peek().startswith(signature):
+                raise BandolerError(f"{source.name} is {kind}, not text.")
+        with open_text(file, source.name, chosen) as text:
+            if text.encoding == "cp1252" and not chosen:
+                # It is not kept as a choice, under which a later file in UTF-8 would be misread.
+                notes.append(
+                    f"{source.name} is not UTF-8; its accented letters were read as Windows-1252."
+                )
+            else:
+                source.encoding = chosen or text.encoding
+            source.waits_at_end = source.is_followed
+            yield text
+
+
+def _pieces(source: Source, opening: _Opening) -> Generator[str]:
+    """The text of a finite file. The source is marked as spent before its last piece."""
+    parts: list[str] = []
+    size = min(_PART_CHARACTERS, source.piece_bytes)
+    try:
+        with opening as text:
+            while part := text.read(size):
+                if len(parts) * size >= source.piece_bytes:
+                    yield _taken(parts)
+                parts.append(part)
+    except BandolerError:
+        if parts:
+            yield _taken(parts)
+        raise
+    source.is_spent = True
+    yield _taken(parts)
+
+
+class _ReaderThread(threading.Thread):
+    """Reads a live source's text on a thread, since not every system can poll a pipe."""
+
+    def __init__(self, source: Source, opening: _Opening) -> None:
+        super().__init__(name="text reader", daemon=True)
+        self._source, self._opening = source, opening
+        self._parts: list[str] = []
+        # Released when a piece is full or the text has ended, and when that piece has been taken.
+        self._full, self._room = threading.Semaphore(0), threading.Semaphore(0)
+        self._ended = False
+        self._failure: Exception | None = None
+
+    def run(self) -> None:
+        """Collect text, and pause whenever a whole piece awaits the taking."""
+        size = 0
         try:
-            text = decoder.decode(piece or b"", final=piece is None)
-        except UnicodeError as error:
-            if chosen:
-                line += (piece or b"").count(b"\n", 0, getattr(error, "start", 0))
-                raise BandolerError(
-                    f"{name}, line {line}: the text is not {chosen}. Choose another encoding."
-                ) from None
-            raise BandolerError(f"{name}: the Unicode text is damaged or cut short.") from None
-        if "\0" in text:
-            raise _binary(name)
-        if chosen:
-            text = text.removeprefix("\ufeff") if line == 1 else text
-            line += text.count("\n")
-            # A few codecs let through halves of surrogate pairs, which are no text.
-            text = text.encode(errors="replace").decode()
-        # Mending byte by byte also reads a file whose first accent comes late.
-        if not text.isascii() and _STRAY_BYTE.search(text):
-            text = text.translate(_WINDOWS_1252)
-            if note not in notes:
-                source.encoding = None
-                notes.append(note)
-        yield text
+            with self._opening as text:
+                for part in as_it_comes(text):
+                    self._parts.append(part)
+                    size += len(part)
+                    if size >= self._source.piece_bytes and not self._source.is_closed:
+                        size = 0
+                        self._full.release()
+                        self._room.acquire()
+        except Exception as error:
+            self._failure = error
+        self._ended = True
+        self._full.release()
+
+    def pieces(self) -> Generator[str]:
+        """The text as it comes, with an empty piece after each short wait for more."""
+        self.start()
+        try:
+            while not self._ended:
+                if self._full.acquire(timeout=PATIENCE_SECONDS):
+                    piece = _taken(self._parts)
+                    self._room.release()
+                    yield piece
+                elif self._source.is_caught_up:
+                    yield from (_taken(self._parts), "")
+            yield _taken(self._parts)
+            if self._failure:
+                raise self._failure
+        finally:
+            self._source.is_closed = True
+            self._room.release()
+            if self._source.is_followed:
+                # Windows cannot remove a file that is open. A pipe's reader may never wake.
+                self.join(10 * PATIENCE_SECONDS)
 
 
-def _decoder_for(
-    head: bytes, name: str, encoding: str, *, strict: bool
-) -> io.IncrementalNewlineDecoder:
-    for signature, kind in _BINARY_KINDS:
-        if head.startswith(signature):
-            raise BandolerError(f"{name} is {kind}, not text.")
-    head = head[:4096]
-    if not strict and len(_CONTROL.findall(head.decode(encoding, "replace"))) > len(head) // 100:
-        raise _binary(name)
-    errors = "surrogateescape" if encoding == "utf-8-sig" and not strict else "strict"
-    return io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), True)
-
-
-def _encoding_of(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, UTF-16 shows as a zero in every other byte.
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 50:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8-sig"
-
-
-def _binary(name: str) -> BandolerError:
-    return BandolerError(f"{name} is a binary file, not text.")
+def _taken(parts: list[str]) -> str:
+    """Removes and joins the parts, but none that another thread appends meanwhile."""
+    taken = parts[:]
+    del parts[: len(taken)]
+    return "".join(taken)

@@ -93,7 +93,7 @@ def _within(
         for cells in parts:
             pulse()
             held += cells.nbytes + _measurement_bytes(cells)
-            used = sum(source.bytes_used for source in sources)
+            used = sum(source.bytes_read for source in sources)
             # Scaling up what has been read so far saves reading much of a table that is too large.
             if used and held * max(total, used) > budget * used:
                 raise _TooLargeError
