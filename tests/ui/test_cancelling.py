@@ -85,3 +85,9 @@ def test_a_waiting_autosave_is_written_before_another_study_is_opened(
     user.drop(table)
     user.answer(QMessageBox.StandardButton.Cancel)
     assert statements_in(user.window.autosave.checkpoint) == {WIDE, ENDLESS}
+
+    user.press("F7")
+    user.wait(lambda: user.workspace.strip.offer.text() == "Cancel")
+    user.drop(table)
+    user.discard_changes()
+    user.wait_for_statements()

@@ -167,7 +167,14 @@ class Project(QObject):
         if self._study.lost:
             detail = "The learner has stopped, so only your statements can be saved."
             save = self._knowledge.export
-        answers = {_Button.Save: lambda: save(then), _Button.Discard: then}
+
+        def discard() -> None:
+            # The next study need not wait for a search in this one.
+            if self._study.editable:
+                self._study.send(Transport.STOP)
+            then()
+
+        answers = {_Button.Save: lambda: save(then), _Button.Discard: discard}
         question(self._window, "Save your work?", f"{text}\n\n{detail}", answers)
 
     def _check_and_write(self, path: Path, then: _Then) -> None:
