@@ -14,8 +14,8 @@ from bandoler_gui.data.reading import read_table
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.spelling import quote
 from bandoler_gui.study.comparison import compare
-from bandoler_gui.study.messages import is_project_file
 from bandoler_gui.study.outcomes import FIGURES, Comparison, Entrant
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 

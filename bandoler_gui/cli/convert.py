@@ -12,8 +12,7 @@ from bandoler_gui.formats.network_files import (
     write_network,
 )
 from bandoler_gui.network.graph import Graph
-from bandoler_gui.study.messages import is_project_file
-from bandoler_gui.study.project_file import files_behind
+from bandoler_gui.study.project_file import files_behind, is_project_file
 
 
 def convert_file(source: Path, target: Path) -> None:

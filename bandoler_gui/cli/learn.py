@@ -16,7 +16,7 @@ from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.cli.stating import state_knowledge
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import listed
-from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up

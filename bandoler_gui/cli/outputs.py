@@ -14,8 +14,13 @@ from bandoler_gui.formats.atomic import check_output, is_same_file, write_atomic
 from bandoler_gui.formats.knowledge_file import is_knowledge_file, write_knowledge
 from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
-from bandoler_gui.study.messages import is_project_file
-from bandoler_gui.study.project_file import files_behind, fingerprint, has_changed, unused_name
+from bandoler_gui.study.project_file import (
+    files_behind,
+    fingerprint,
+    has_changed,
+    is_project_file,
+    unused_name,
+)
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 

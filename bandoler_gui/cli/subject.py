@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from bandoler_gui.cli.printing import print_notes
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import is_graph_file
-from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.viewing import view_network

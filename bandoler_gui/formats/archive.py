@@ -12,8 +12,7 @@ import numpy as np
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import write_atomically
-
-Arrays = dict[str, np.ndarray]
+from bandoler_gui.network.arrays import Arrays
 
 
 def write_archive(path: Path, documents: Mapping[str, object], arrays: Arrays) -> None:

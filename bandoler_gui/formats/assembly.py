@@ -12,8 +12,9 @@ from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.originals import Originals, restored_names, restored_states
 from bandoler_gui.formats.spelling import Spelling
 from bandoler_gui.formats.table_draft import TableDraft
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.network import Network, Point
+from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import MAX_STATES, Variable
 
 # The cells of all tables together; a `default` row could otherwise ask for any amount of memory.

@@ -8,8 +8,8 @@ import numpy as np
 
 from bandoler_gui.formats.originals import Originals
 from bandoler_gui.formats.spelling import PADDING_STATE, Spelling
-from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.network import Network, Point
+from bandoler_gui.network.arrays import Floats, Point
+from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.phrases import listed
 

@@ -10,9 +10,9 @@ from bandoler_gui.formats.faults import FaultError
 from bandoler_gui.formats.originals import Originals, restored_names
 from bandoler_gui.formats.positions import in_pixels
 from bandoler_gui.formats.spelling import Spelling
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.graph import Graph, Pair
-from bandoler_gui.network.network import Point
 from bandoler_gui.phrases import counted
 
 # A few lines of `{a b c} -> {d e f}` could otherwise ask for any amount of memory.

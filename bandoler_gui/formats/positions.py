@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from statistics import fmean
 
-from bandoler_gui.network.network import Network, Point
+from bandoler_gui.network.arrays import Point
+from bandoler_gui.network.network import Network
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?")
 _PROPERTY = re.compile(r"\bposition\s*=\s*\(([^()]*)\)")

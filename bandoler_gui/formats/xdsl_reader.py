@@ -14,7 +14,8 @@ from bandoler_gui.formats.positions import coordinates
 from bandoler_gui.formats.table_draft import SUM_TOLERANCE, TableDraft, noisy_max
 from bandoler_gui.formats.xdsl_writer import XDSL_SPELLING
 from bandoler_gui.formats.xml_tree import line_of, parse_xml, text_of
-from bandoler_gui.network.network import Network, Point
+from bandoler_gui.network.arrays import Point
+from bandoler_gui.network.network import Network
 from bandoler_gui.phrases import listed
 
 _ROLES = {"decision": "decision", "utility": "utility", "mau": "utility"}

@@ -4,16 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from bandoler_gui.errors import BandolerError
+from bandoler_gui.network.factorisation import Factorisation
 
 if TYPE_CHECKING:
     from types import ModuleType
 
     import networkx as nx
 
-    from bandoler_gui.network.network import Network
 
-
-def to_networkx(network: "Network") -> "nx.DiGraph[str]":
+def to_networkx(network: Factorisation) -> "nx.DiGraph[str]":
     import networkx as nx
 
     graph: nx.DiGraph[str] = nx.DiGraph(name=network.name)
@@ -26,7 +25,7 @@ def to_networkx(network: "Network") -> "nx.DiGraph[str]":
     return graph
 
 
-def to_pgmpy(network: "Network") -> Any:
+def to_pgmpy(network: Factorisation) -> Any:
     model = _library("pgmpy.models", "pgmpy").DiscreteBayesianNetwork()
     table_class = _library("pgmpy.factors.discrete", "pgmpy").TabularCPD
     model.add_nodes_from(network.names)
@@ -46,7 +45,7 @@ def to_pgmpy(network: "Network") -> Any:
     return model
 
 
-def to_pyagrum(network: "Network") -> Any:
+def to_pyagrum(network: Factorisation) -> Any:
     agrum = _library("pyagrum", "pyAgrum")
     model = agrum.BayesNet(network.name)
     for variable in network.variables:

@@ -6,13 +6,13 @@ from math import prod
 import numpy as np
 
 from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.network import Network
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.reachability import with_ancestors
 
 _Factor = tuple[tuple[int, ...], Floats]
 
 
-def joint(network: Network, variables: Sequence[int], most_cells: int) -> Floats | None:
+def joint(network: Factorisation, variables: Sequence[int], most_cells: int) -> Floats | None:
     """A table with an axis for each variable; or None if working it out needs a larger one."""
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from bandoler_gui.network.network import Network, Point
+from bandoler_gui.network.arrays import Point
+from bandoler_gui.network.network import Network
 
 Pair = tuple[str, str]
 

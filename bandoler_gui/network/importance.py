@@ -11,7 +11,7 @@ import numpy as np
 
 from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.dag import Arc
-from bandoler_gui.network.network import Network
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.reachability import with_ancestors
 from bandoler_gui.network.sampling import sample
 
@@ -32,7 +32,7 @@ class Estimate:
 
 
 def estimate(
-    network: Network,
+    network: Factorisation,
     observed: Mapping[int, int],
     samples: int,
     seed: int,
@@ -74,7 +74,7 @@ def estimate(
 
 
 def _steering(
-    network: Network, observed: Mapping[int, int], relevant: set[int]
+    network: Factorisation, observed: Mapping[int, int], relevant: set[int]
 ) -> dict[int, Floats]:
     """Pearl's lambda for each variable that has evidence at or below it."""
     parents, tables = network.dag.parents, network.tables

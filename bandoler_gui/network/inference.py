@@ -11,9 +11,9 @@ import numpy as np
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.importance import estimate
 from bandoler_gui.network.junction_tree import JunctionTree, factor, junction_tree
-from bandoler_gui.network.network import Network
 from bandoler_gui.network.surgery import ancestral_part, intervened
 from bandoler_gui.phrases import listed
 
@@ -72,7 +72,7 @@ class ImpossibleEvidenceError(BandolerError):
 
 
 def infer(
-    network: Network,
+    network: Factorisation,
     given: Mapping[str, str] | None = None,
     do: Mapping[str, str] | None = None,
     *,
@@ -124,22 +124,22 @@ def infer(
     return Beliefs(marginals, log_evidence if observed else 0.0, cells, margin, note)
 
 
-def exact_cost(network: Network, effort: Effort = THOROUGH) -> int | None:
+def exact_cost(network: Factorisation, effort: Effort = THOROUGH) -> int | None:
     """The size of the network's junction tree, or None if it passes the limit."""
     tree = _tree(network, _constants(network), effort)
     return None if tree is None else tree.cells
 
 
-def _numbered(network: Network, states: Mapping[str, str] | None) -> dict[int, int]:
+def _numbered(network: Factorisation, states: Mapping[str, str] | None) -> dict[int, int]:
     numbers = ((network.index(name), state) for name, state in (states or {}).items())
     return {number: network.variables[number].index(state) for number, state in numbers}
 
 
-def _constants(network: Network) -> dict[int, int]:
+def _constants(network: Factorisation) -> dict[int, int]:
     return {variable: 0 for variable, size in enumerate(network.sizes) if size == 1}
 
 
-def _tree(network: Network, dropped: Collection[int], effort: Effort) -> JunctionTree | None:
+def _tree(network: Factorisation, dropped: Collection[int], effort: Effort) -> JunctionTree | None:
     scopes = (
         tuple([variable for variable in (*parents, child) if variable not in dropped])
         for child, parents in network.dag.families
@@ -148,7 +148,7 @@ def _tree(network: Network, dropped: Collection[int], effort: Effort) -> Junctio
 
 
 def _exactly(
-    network: Network, evidence: Mapping[int, int], wanted: list[int], effort: Effort
+    network: Factorisation, evidence: Mapping[int, int], wanted: list[int], effort: Effort
 ) -> tuple[dict[int, Floats], float, int] | None:
     """The marginals, the log of the evidence's probability, and the cost; or None past the limit.
 
@@ -172,7 +172,7 @@ def _exactly(
 
 
 def _impossible(
-    network: Network, evidence: dict[int, int], effort: Effort, *, is_intervened: bool
+    network: Factorisation, evidence: dict[int, int], effort: Effort, *, is_intervened: bool
 ) -> ImpossibleEvidenceError:
     """Drops ever smaller runs of findings that the impossibility does not need."""
     blamed, run = list(evidence), len(evidence)
@@ -194,7 +194,7 @@ def _impossible(
     )
 
 
-def _findings(network: Network, evidence: Mapping[int, int]) -> str:
+def _findings(network: Factorisation, evidence: Mapping[int, int]) -> str:
     pairs = ((network.variables[variable], state) for variable, state in evidence.items())
     return listed([f"{variable.name} = {variable.states[state]}" for variable, state in pairs])
 

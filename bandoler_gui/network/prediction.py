@@ -7,9 +7,9 @@ import numpy as np
 
 from bandoler_gui.network.arrays import Codes, Flags, Floats, Ints
 from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference import Effort, ImpossibleEvidenceError, infer
 from bandoler_gui.network.junction_tree import factor, junction_tree
-from bandoler_gui.network.network import Network
 from bandoler_gui.network.reachability import with_ancestors
 from bandoler_gui.network.triangulation import Scope
 
@@ -28,7 +28,7 @@ class Predicted:
 
 
 def predict(
-    network: Network,
+    network: Factorisation,
     target: int,
     codes: Codes,
     unknown: Flags,
@@ -85,7 +85,7 @@ def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> li
 
 
 def _row_by_row(
-    network: Network,
+    network: Factorisation,
     target: int,
     codes: Codes,
     unknown: Flags,
@@ -103,7 +103,9 @@ def _row_by_row(
     return Predicted(probabilities, sampled)
 
 
-def _inferred(network: Network, target: int, row: Codes, known: Flags, was_set: Flags) -> Predicted:
+def _inferred(
+    network: Factorisation, target: int, row: Codes, known: Flags, was_set: Flags
+) -> Predicted:
     """One row by general inference, which samples if it must."""
     name = network.names[target]
     given, do = (

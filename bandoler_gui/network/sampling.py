@@ -3,10 +3,10 @@
 import numpy as np
 
 from bandoler_gui.network.arrays import Codes
-from bandoler_gui.network.network import Network
+from bandoler_gui.network.factorisation import Factorisation
 
 
-def sample(network: Network, rows: int, seed: int | np.random.Generator = 0) -> Codes:
+def sample(network: Factorisation, rows: int, seed: int | np.random.Generator = 0) -> Codes:
     """Independent cases by forward sampling: `codes[variable, case]` is a state's number."""
     random = np.random.default_rng(seed)
     codes = np.zeros((len(network.variables), rows), np.uint8)

@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from bandoler_gui.network.dag import Arc, Dag
-from bandoler_gui.network.network import Network
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.reachability import with_ancestors
 
 
 def intervened(
-    network: Network, settings: Mapping[int, int], not_causal: Collection[Arc] = ()
-) -> Network:
+    network: Factorisation, settings: Mapping[int, int], not_causal: Collection[Arc] = ()
+) -> Factorisation:
     """The network in which each effect of a set variable sees the state that it was set to.
 
     The variable itself keeps the state that it would have had. That is what an arc which only
@@ -28,11 +28,13 @@ def intervened(
     return replace(network, dag=Dag(tuple(parents)), tables=tuple(tables))
 
 
-def ancestral_part(network: Network, variables: Iterable[int]) -> tuple[Network, dict[int, int]]:
+def ancestral_part(
+    network: Factorisation, variables: Iterable[int]
+) -> tuple[Factorisation, dict[int, int]]:
     """The variables and their ancestors, whose joint distribution needs nothing else; and the new
     number of each."""
     kept = sorted(with_ancestors(network.dag, variables))
     number = {old: new for new, old in enumerate(kept)}
     dag = Dag(tuple(tuple(number[parent] for parent in network.dag.parents[old]) for old in kept))
     tables = tuple(network.tables[old] for old in kept)
-    return Network(tuple(network.variables[old] for old in kept), dag, tables), number
+    return Factorisation(tuple(network.variables[old] for old in kept), dag, tables), number

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from bandoler_gui.formats.archive import Arrays
+from bandoler_gui.network.arrays import Arrays
 
 _CONTAINERS: dict[str, Any] = {kind.__name__: kind for kind in (list, tuple, set, frozenset)}
 _PACKAGE = __name__.partition(".")[0]

@@ -21,7 +21,6 @@ from bandoler_gui.study.commands import Command, SetLearner
 from bandoler_gui.study.completion import Completion
 from bandoler_gui.study.learning import Learning, LearningState
 from bandoler_gui.study.notebook import Notebook
-from bandoler_gui.study.project import Project
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.situating import situation_of, undecided_arcs
 from bandoler_gui.study.snapshot import Mark
@@ -52,15 +51,6 @@ class Course:
         self._watched = self.learning.counts.stop
         self._pulse = pulse
         self._named: tuple[object, frozenset[NamedArc]] = (None, frozenset())
-
-    @classmethod
-    def resume(cls, project: Project, pulse: Pulse) -> Self:
-        course = cls(project.learning, project.settings, project.notebook, pulse)
-        course.timeline = Timeline(project.history, project.marks)
-        course.chunks, course.finished = project.chunks, project.finished
-        if project.dialogue is not None:
-            course.dialogue.restore(project.dialogue)
-        return course
 
     def twin(self) -> Self:
         """One that would go on just as this does, and that shares nothing which changes."""

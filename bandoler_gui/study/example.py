@@ -16,7 +16,6 @@ from bandoler_gui.formats.network_files import read_network
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.sampling import sample
 from bandoler_gui.resources import resource_path
-from bandoler_gui.study.messages import Open
 from bandoler_gui.study.settings import Settings
 
 
@@ -38,8 +37,8 @@ class Example:
     def knowledge(self) -> Knowledge:
         return read_knowledge(resource_path("examples", self.knowledge_file))
 
-    def written_to(self, folder: Path) -> Open:
-        """Write its rows as a table, and return the request that opens that."""
+    def written_to(self, folder: Path) -> tuple[Path, Settings]:
+        """Write its rows as a table, and return that with the settings to open it under."""
         table, text, path = self.table(), io.StringIO(), folder / f"{self.title}.csv"
         variables = table.schema.variables
         cells = (
@@ -56,7 +55,7 @@ class Example:
         importing = ImportOptions(
             columns={v.name: ColumnOptions(order=v.states) for v in variables}
         )
-        return Open((path,), replace(self.settings, importing=importing), self.knowledge())
+        return path, replace(self.settings, importing=importing)
 
 
 CLINIC = Example(

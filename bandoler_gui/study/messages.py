@@ -17,12 +17,6 @@ from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, Entrant
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 
-PROJECT_EXTENSION = ".bandoler"
-
-
-def is_project_file(path: Path) -> bool:
-    return path.suffix.lower() == PROJECT_EXTENSION
-
 
 @dataclass(frozen=True)
 class Open:

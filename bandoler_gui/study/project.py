@@ -10,20 +10,24 @@ from typing import Any
 
 import numpy as np
 
+from bandoler_gui.counts.workers import Pulse
 from bandoler_gui.data.block import Block
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.dialogue.dialogue import DialogueState
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.archive import Arrays, read_archive, write_archive
+from bandoler_gui.formats.archive import read_archive, write_archive
 from bandoler_gui.knowledge.consistency import check_knowledge
+from bandoler_gui.network.arrays import Arrays
 from bandoler_gui.study import project_v1
 from bandoler_gui.study.checkpoint import dump_state, load_state
+from bandoler_gui.study.course import Course
 from bandoler_gui.study.learning import LearningState
 from bandoler_gui.study.notebook import Notebook
 from bandoler_gui.study.project_json import MISSHAPEN, cause_of, from_json, to_json
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Mark, Moment
 from bandoler_gui.study.supply import SupplyState
+from bandoler_gui.study.timeline import Timeline
 
 FORMAT = "bandoler-project"
 VERSION = 2
@@ -49,6 +53,15 @@ class Project:
     finished: bool
     # The window's own, as JSON's values.
     layout: Mapping[str, Any]
+
+    def resumed(self, pulse: Pulse) -> Course:
+        """The online loop as it stood at the save, without its caches."""
+        course = Course(self.learning, self.settings, self.notebook, pulse)
+        course.timeline = Timeline(self.history, self.marks)
+        course.chunks, course.finished = self.chunks, self.finished
+        if self.dialogue is not None:
+            course.dialogue.restore(self.dialogue)
+        return course
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,4 +1,4 @@
-"""What the front ends need to know of a project's file, so as to replace nobody's work."""
+"""A project as a file on disk: its name, and whether it has changed. This loads no compiler."""
 
 import hashlib
 import json
@@ -10,9 +10,13 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from bandoler_gui.study.messages import is_project_file
-
+PROJECT_EXTENSION = ".bandoler"
 _UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+def is_project_file(path: Path) -> bool:
+    """Whether the path names a project."""
+    return path.suffix.lower() == PROJECT_EXTENSION
 
 
 def fingerprint(project: Path) -> str | None:

@@ -10,10 +10,10 @@ from bandoler_gui.data.options import ImportOptions, options_from_json, options_
 from bandoler_gui.data.schema import Schema
 from bandoler_gui.data.schema_json import schema_from_json, schema_to_json
 from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.formats.archive import Arrays
 from bandoler_gui.knowledge.language import parse_knowledge
 from bandoler_gui.knowledge.spelling import format_statement
 from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.network.arrays import Arrays
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.settings import Settings
 

@@ -7,9 +7,9 @@ engine's objects. The names of classes and attributes here are that file's, and 
 from contextlib import suppress
 from typing import Any
 
-from bandoler_gui.formats.archive import Arrays
 from bandoler_gui.knowledge import statements
 from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.network.arrays import Arrays
 from bandoler_gui.study.project_json import MISSHAPEN
 
 Json = Any

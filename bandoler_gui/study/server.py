@@ -33,10 +33,10 @@ from bandoler_gui.study.messages import (
     Suggest,
     Transport,
     Updated,
-    is_project_file,
 )
 from bandoler_gui.study.outcomes import Comparison
 from bandoler_gui.study.pace import seconds_a_row
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.viewing import view_network

@@ -121,4 +121,14 @@ class Snapshot:
     def _repr_html_(self) -> str:
         from bandoler_gui.network.drawing.picture import notebook_picture
 
-        return notebook_picture(self.network, self.arcs)
+        return notebook_picture(self.network.names, self.arcs, self.network.positions)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a command would change, found by trying it on a copy of the study."""
+
+    would_add: tuple[NamedArc, ...]
+    would_remove: tuple[NamedArc, ...]
+    # How many more of the rows so far would be left out.
+    rows_set_aside: int

@@ -21,11 +21,10 @@ from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Command, Edit, Settle
 from bandoler_gui.study.course import Course
 from bandoler_gui.study.notebook import Notebook
-from bandoler_gui.study.previewing import Preview
 from bandoler_gui.study.project import Project, damaged, read_project, write_project
 from bandoler_gui.study.project_json import MISSHAPEN
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.snapshot import Preview, Snapshot
 from bandoler_gui.study.snapshotting import snapshot_of
 from bandoler_gui.study.sources import Rows, chunk_rows
 from bandoler_gui.study.standing import starting_now
@@ -76,9 +75,9 @@ class Study:
             if checkpoint is not None:
                 # Without its caches, a study goes on from its network.
                 with suppress(*MISSHAPEN):
-                    checkpoint.restore(restored := Course.resume(project, pulse))
+                    checkpoint.restore(restored := project.resumed(pulse))
                     course = restored
-            course = course or Course.resume(project, pulse)
+            course = course or project.resumed(pulse)
             if project.dialogue is None:
                 course.check()
         except MISSHAPEN as error:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from bandoler_gui.formats.network_files import FORMATS
-from bandoler_gui.study.messages import PROJECT_EXTENSION
+from bandoler_gui.study.project_file import PROJECT_EXTENSION
 
 _TABLES = (
     "*.csv *.tsv *.tab *.txt *.data *.test *.dat *.gz *.xlsx *.xlsm *.xls *.ods *.parquet *.arff"

@@ -7,7 +7,7 @@ from pathlib import Path
 from bandoler_gui.formats.knowledge_file import is_knowledge_file
 from bandoler_gui.formats.network_files import is_graph_file, is_network_file
 from bandoler_gui.formats.tetrad_knowledge import is_tetrad
-from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import is_project_file
 
 _HEAD = 1 << 14
 

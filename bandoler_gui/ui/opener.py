@@ -11,7 +11,8 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.phrases import listed
 from bandoler_gui.study.example import CLINIC, Example
-from bandoler_gui.study.messages import AddRows, Open, Transport, is_project_file
+from bandoler_gui.study.messages import AddRows, Open, Transport
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.file_dialogs import OPENABLE, TABLES, ask_to_read, files_read
 from bandoler_gui.ui.file_kinds import FileKind, kind_of
@@ -104,7 +105,10 @@ class Opener:
     def open_example(self, example: Example = CLINIC) -> None:
         try:
             # The engine has the clinic built in.
-            request = Open() if example is CLINIC else example.written_to(self._examples)
+            request = Open()
+            if example is not CLINIC:
+                path, settings = example.written_to(self._examples)
+                request = Open((path,), settings, example.knowledge())
         except BandolerError as error:
             self._notice.warn(error)
             return

@@ -29,8 +29,8 @@ from bandoler_gui.study.messages import (
     Save,
     Transport,
     Updated,
-    is_project_file,
 )
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.projects.layout import Layout
 

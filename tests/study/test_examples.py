@@ -15,15 +15,15 @@ def assert_nearly(study, file):
 
 
 def test_the_river_leads_to_its_network_and_no_prompt(tmp_path):
-    request = RIVER.written_to(tmp_path)
-    with Study(request.paths, request.settings, request.knowledge) as study:
+    (path, settings), knowledge = RIVER.written_to(tmp_path), RIVER.knowledge()
+    with Study(path, settings, knowledge) as study:
         assert not study.run().prompts
         assert_nearly(study, "river.bif")
 
 
 def test_the_bottling_line_is_seen_to_change(tmp_path):
-    request = BOTTLING.written_to(tmp_path)
-    with Study(request.paths, request.settings, request.knowledge) as study:
+    (path, settings), knowledge = BOTTLING.written_to(tmp_path), BOTTLING.knowledge()
+    with Study(path, settings, knowledge) as study:
         while not (prompts := study.step()):
             assert not study.finished
         assert (prompts[0].kind, prompts[0].row) == ("change", pytest.approx(5000, abs=100))

@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Floats, Point
 from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.drawing.curves import (
     NODE_HEIGHT,
@@ -16,7 +16,6 @@ from bandoler_gui.network.drawing.curves import (
     smoothed,
 )
 from bandoler_gui.network.drawing.layering import layered
-from bandoler_gui.network.network import Point
 
 _GAP = 26.0
 _PITCH = 78.0

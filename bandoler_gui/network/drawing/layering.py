@@ -1,9 +1,12 @@
 """Sorts linked variables into layers, causes above effects, for pictures and the canvas alike."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from graphlib import TopologicalSorter
 
 from fast_sugiyama import from_edges
+
+Tiers = tuple[tuple[str, ...], ...]
 
 
 def layered(
@@ -31,3 +34,33 @@ def layered(
             across[variable] = left + (x - start) / grain
         left = max(across.values()) + 1
     return [sorted(levels[level], key=across.__getitem__) for level in sorted(levels)], across
+
+
+def tiered_layers(
+    names: Sequence[str], arcs: Sequence[tuple[str, str]], tiers: Tiers
+) -> list[list[str]]:
+    """Layers in which each tier lies wholly below the last, and the rest lie between tiers."""
+    parents, children = defaultdict(list), defaultdict(list)
+    for parent, child in arcs:
+        parents[child].append(parent)
+        children[parent].append(child)
+    order = list(TopologicalSorter({name: parents[name] for name in names}).static_order())
+    # Tier n has slot 2n + 1. The even slots are for variables in no tier.
+    slots = {name: 2 * number + 1 for number, tier in enumerate(tiers) for name in tier}
+    latest: dict[str, int] = {}
+    for name in reversed(order):
+        latest[name] = slots.get(name) or min(
+            (2 * len(tiers), *map(latest.__getitem__, children[name]))
+        )
+    depths: dict[str, int] = {}
+    layers = defaultdict(list)
+    for name in order:
+        if name not in slots:
+            # Only one that lies on a path within a tier has to stand in its band.
+            earliest = max((slots[parent] for parent in parents[name]), default=None)
+            wanted = latest[name] // 2 * 2 if earliest is None else earliest + earliest % 2
+            slots[name] = min(wanted, latest[name])
+        above = (depths[parent] for parent in parents[name] if slots[parent] == slots[name])
+        depths[name] = max(above, default=-1) + 1
+        layers[slots[name], depths[name]].append(name)
+    return [layers[key] for key in sorted(layers)]

@@ -7,11 +7,11 @@ from unicodedata import combining, east_asian_width
 import numpy as np
 
 from bandoler_gui.network.arc_report import ArcReport
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.network.arrays import Floats, Point
+from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.drawing.arranging import arranged, route
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
 from bandoler_gui.network.drawing.markup import Markup, tag
-from bandoler_gui.network.network import Network, Point
 from bandoler_gui.phrases import counted
 
 _FONT = 13
@@ -28,39 +28,44 @@ _KINDS = {
 }
 
 
-def notebook_picture(network: Network, arcs: Sequence[ArcReport]) -> str:
+def notebook_picture(
+    names: Sequence[str], arcs: Sequence[ArcReport], positions: Mapping[str, Point]
+) -> str:
+    """The picture as HTML for a Jupyter notebook."""
     # Its own background, since the notebook's may be dark.
     style = "overflow-x:auto;background:#fff;padding:8px"
-    return tag("div", picture(network, arcs), style=style).source
+    return tag("div", picture(names, arcs, positions), style=style).source
 
 
 def picture(
-    network: Network,
+    names: Sequence[str],
     arcs: Sequence[ArcReport],
-    positions: Mapping[str, Point] | None = None,
+    positions: Mapping[str, Point],
     pulse: Callable[[], None] = lambda: None,
 ) -> Markup:
-    positions = positions or network.positions
-    labels = [_label(name) for name in network.names]
+    """A network as an SVG element. Variables that have no position are laid out in layers."""
+    number = {name: variable for variable, name in enumerate(names)}
+    dag = Dag.from_arcs(len(names), [(number[arc.parent], number[arc.child]) for arc in arcs])
+    labels = [_label(name) for name in names]
     widths = np.array([_text_width(label) + 20 for label in labels])
     given = {
         variable: positions[name]
-        for variable, name in enumerate(network.names)
+        for variable, name in enumerate(names)
         if name in positions and all(map(isfinite, positions[name]))
     }
-    centres = arranged(network.dag, widths.tolist(), given)
+    centres = arranged(dag, widths.tolist(), given)
     strongest = max([arc.strength for arc in arcs], default=0) or 1
     half = np.column_stack([widths / 2, np.full(len(widths), NODE_HEIGHT / 2)])
     corners, strokes = [centres - half, centres + half], []
     for arc in arcs:
         pulse()
-        corners.append(route(network.index(arc.parent), network.index(arc.child), centres, widths))
+        corners.append(route(number[arc.parent], number[arc.child], centres, widths))
         stroke = _stroke(
             corners[-1], _kind(arc), 1.1 + 2.2 * sqrt(arc.strength / strongest), arc.undecided
         )
         title = tag("title", f"{arc.parent} → {arc.child}")
         strokes.append(tag("g", title, stroke, opacity=f"{0.35 + 0.65 * arc.presence:.2f}"))
-    boxes = map(_box, network.names, labels, centres, widths)
+    boxes = map(_box, names, labels, centres, widths)
     low, high = np.vstack(corners).min(axis=0) - _MARGIN, np.vstack(corners).max(axis=0) + _MARGIN
     width, height = high - low
     return tag(

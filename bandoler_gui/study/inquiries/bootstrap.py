@@ -11,9 +11,9 @@ from scipy.sparse import csr_array
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.dag import Arc
+from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference import LIVE, infer
 from bandoler_gui.network.junction_tree import junction_tree
-from bandoler_gui.network.network import Network
 from bandoler_gui.network.surgery import intervened
 from bandoler_gui.study.inquiries.material import number_of, uncounted_of
 
@@ -26,7 +26,7 @@ _NUMBERS_AT_ONCE = 4_000_000
 class Refitting:
     """The tables of part of a study's network, from the rows that the study counts."""
 
-    def __init__(self, study: "Study", part: Network) -> None:
+    def __init__(self, study: "Study", part: Factorisation) -> None:
         learning, prior = study.bench.learning, study.bench.notebook.page.prior
         self._part, self._pulse = part, study.pulse
         numbers = [number_of(study, name) for name in part.names]
@@ -56,12 +56,12 @@ class Refitting:
         places = (np.concatenate(cells), np.tile(np.arange(len(kinds)), len(cells)))
         self._counting = csr_array((worth.ravel(), places), (self._starts[-1], len(kinds)))
 
-    def fitted(self) -> Network:
+    def fitted(self) -> Factorisation:
         """On the rows as they are."""
         tables = self._tables(self._sizes[:, None])
         return replace(self._part, tables=tuple(table[..., 0] for table in tables))
 
-    def resampled(self, resamples: int, seed: int) -> Iterator[Network]:
+    def resampled(self, resamples: int, seed: int) -> Iterator[Factorisation]:
         """Networks whose tables have a last axis for some of the resamples."""
         random, rows = np.random.default_rng(seed), int(self._sizes.sum())
         step = max(1, _NUMBERS_AT_ONCE // sum(self._counting.shape))
@@ -80,7 +80,7 @@ class Refitting:
 
 
 def risks(
-    resampled: Network,
+    resampled: Factorisation,
     setting: tuple[int, int],
     event: tuple[int, int],
     not_causal: Collection[Arc],

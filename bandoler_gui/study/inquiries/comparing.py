@@ -11,7 +11,7 @@ from bandoler_gui.network.difference import Difference, difference
 from bandoler_gui.network.graph import Graph, Pair
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.inquiries.material import need_rows
-from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.snapshot import Snapshot, structures
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandoler_gui.formats.atomic import check_output, write_atomically
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.arrays import Point
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

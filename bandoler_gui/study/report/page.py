@@ -5,8 +5,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.drawing.markup import Content, Markup, tag
-from bandoler_gui.network.network import Point
 from bandoler_gui.phrases import counted
 from bandoler_gui.study.report import sections
 from bandoler_gui.study.report.repeating import recipe

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bandoler_gui.data.options import GUESS, options_to_json
 from bandoler_gui.knowledge.spelling import format_knowledge, spell_number
-from bandoler_gui.study.messages import is_project_file
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 

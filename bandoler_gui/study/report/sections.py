@@ -9,9 +9,9 @@ from bandoler_gui.dialogue.verdict import Status
 from bandoler_gui.knowledge.spelling import brief
 from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.network.arc_report import ArcReport
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.drawing.markup import Content, table, tag
 from bandoler_gui.network.drawing.picture import legend, picture
-from bandoler_gui.network.network import Point
 from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
@@ -35,7 +35,9 @@ def network(
     study: "Study", snapshot: Snapshot, positions: Mapping[str, Point]
 ) -> Iterator[Content]:
     yield tag(
-        "figure", picture(snapshot.network, snapshot.arcs, positions, study.pulse), class_="wide"
+        "figure",
+        picture(snapshot.network.names, snapshot.arcs, positions, study.pulse),
+        class_="wide",
     )
     yield legend(snapshot.arcs)
     if not snapshot.arcs:

@@ -13,7 +13,7 @@ from bandoler_gui.study.inquiries.comparing import (
     compare_moments,
     compare_with_file,
 )
-from bandoler_gui.study.messages import PROJECT_EXTENSION
+from bandoler_gui.study.project_file import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.asking.errand import Errand, Pulse, Query, everything, structure
 from bandoler_gui.ui.asking.lines import Line, LineList

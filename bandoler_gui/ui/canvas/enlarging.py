@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
-from bandoler_gui.network.network import Point
 from bandoler_gui.ui.canvas.boxes import Box
 from bandoler_gui.ui.canvas.layout import spaced
 

@@ -7,12 +7,11 @@ from statistics import fmean
 
 import numpy as np
 
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
-from bandoler_gui.network.drawing.layering import layered
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.drawing.layering import Tiers, layered, tiered_layers
 from bandoler_gui.ui.canvas.combing import combed
 from bandoler_gui.ui.canvas.stress import stressed
-from bandoler_gui.ui.canvas.tiering import Tiers, tiered_layers
 from bandoler_gui.ui.canvas.untangling import untangled
 
 Pair = tuple[str, str]

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 from math import cos, sin, tau
 
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.drawing.curves import NODE_HEIGHT
-from bandoler_gui.network.network import Point
 from bandoler_gui.ui.canvas.layout import Pair, carried_out, planned
 
 _CLEARANCE = 12.0

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from bandoler_gui.dialogue.verdict import Prompt
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.arrays import Point
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.arc_item import ArcItem
 from bandoler_gui.ui.canvas.boxes import Box

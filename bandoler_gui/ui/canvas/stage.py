@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Self
 
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.arrays import Point
+from bandoler_gui.network.drawing.layering import Tiers
 from bandoler_gui.ui.canvas.kin import Circle
 from bandoler_gui.ui.canvas.layout import Pair, Plan, planned
 from bandoler_gui.ui.canvas.placement import Placement
-from bandoler_gui.ui.canvas.tiering import Tiers
 
 # On leaving a focus, the whole is laid out again if this share of its arcs has changed meanwhile.
 _STALE = 0.4

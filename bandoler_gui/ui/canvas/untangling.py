@@ -4,8 +4,7 @@ from collections.abc import Generator, Mapping, Sequence
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Flags, Floats, Ints
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.arrays import Flags, Floats, Ints, Point
 
 # The work of a sweep grows with the square of the arcs, so larger networks get fewer.
 _SWEEPS = 4

@@ -9,7 +9,8 @@ from shiboken6 import isValid
 from bandoler_gui.dialogue.verdict import Answer
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.commands import Settle
-from bandoler_gui.study.previewing import Preview, PreviewOf
+from bandoler_gui.study.inquiries.previews import PreviewOf
+from bandoler_gui.study.snapshot import Preview
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import caption, label, rich, show_text

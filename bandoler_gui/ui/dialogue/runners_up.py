@@ -7,7 +7,7 @@ from shiboken6 import isValid
 from bandoler_gui.dialogue.verdict import Alternative
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.previewing import RunnersUp
+from bandoler_gui.study.inquiries.previews import RunnersUp
 from bandoler_gui.ui.canvas.displays import Overlay
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.focus import Focus

@@ -7,7 +7,8 @@ from time import monotonic
 from PySide6.QtCore import QObject, QTimer
 
 from bandoler_gui.errors import BandolerError
-from bandoler_gui.study.messages import Open, Save, Transport, is_project_file
+from bandoler_gui.study.messages import Open, Save, Transport
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.projects.project import Project, Work
 from bandoler_gui.ui.projects.shelf import Orphan, Shelf, Slot

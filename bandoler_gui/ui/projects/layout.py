@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
-from bandoler_gui.network.network import Point
+from bandoler_gui.network.arrays import Point
 
 VERSION = 1
 _FARTHEST = 40_000

@@ -11,8 +11,14 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import is_same_file
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.messages import PROJECT_EXTENSION, Open, Save, Transport, is_project_file
-from bandoler_gui.study.project_file import fingerprint, has_changed, unused_name
+from bandoler_gui.study.messages import Open, Save, Transport
+from bandoler_gui.study.project_file import (
+    PROJECT_EXTENSION,
+    fingerprint,
+    has_changed,
+    is_project_file,
+    unused_name,
+)
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.file_dialogs import ask_to_write_as, suggested_stem

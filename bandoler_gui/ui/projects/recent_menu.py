@@ -8,7 +8,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
-from bandoler_gui.study.messages import Open, is_project_file
+from bandoler_gui.study.messages import Open
+from bandoler_gui.study.project_file import is_project_file
 from bandoler_gui.ui.projects.shelf import Shelf
 from bandoler_gui.ui.remote_study import RemoteStudy
 from bandoler_gui.ui.text import caption, shortened

@@ -13,7 +13,7 @@ from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
 
 from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.atomic import write_atomically
-from bandoler_gui.study.messages import PROJECT_EXTENSION
+from bandoler_gui.study.project_file import PROJECT_EXTENSION
 
 _VERSION = 1
 _MOST_RECENT = 10

@@ -1,21 +1,14 @@
-"""What a command would change, found by trying it on a twin of the study."""
+"""What a command would change, and the networks that come nearest to the shown one."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bandoler_gui.dialogue.verdict import Alternative, NamedArc
+from bandoler_gui.dialogue.verdict import Alternative
 from bandoler_gui.study.commands import Command
+from bandoler_gui.study.snapshot import Preview
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
-
-
-@dataclass(frozen=True)
-class Preview:
-    would_add: tuple[NamedArc, ...]
-    would_remove: tuple[NamedArc, ...]
-    # How many more of the rows so far would be left out.
-    rows_set_aside: int
 
 
 @dataclass(frozen=True)
