@@ -5,20 +5,23 @@
 >>> write_network(study.run().network, "patients.bif")
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from bandoler_gui.released_paths import ReleasedPaths
+
 if TYPE_CHECKING:
     from bandoler_gui.data.options import ImportOptions
-    from bandoler_gui.dialogue.verdict import Answer, Prompt
-    from bandoler_gui.errors import BandolerError
+    from bandoler_gui.dialogue.prompts import Answer, Prompt
     from bandoler_gui.formats.network_files import read_network, write_network
     from bandoler_gui.network.estimation import Prior
-    from bandoler_gui.network.inference import Beliefs
+    from bandoler_gui.network.inference.marginals import Beliefs
     from bandoler_gui.network.network import Network
     from bandoler_gui.study.settings import Settings
     from bandoler_gui.study.snapshot import Snapshot
     from bandoler_gui.study.study import Study
+    from bandoler_gui.support.errors import BandolerError
 
 __all__ = [
     "Answer",
@@ -36,19 +39,21 @@ __all__ = [
 ]
 
 _HOMES = {
-    "Answer": "dialogue.verdict",
-    "BandolerError": "errors",
-    "Beliefs": "network.inference",
+    "Answer": "dialogue.prompts",
+    "BandolerError": "support.errors",
+    "Beliefs": "network.inference.marginals",
     "ImportOptions": "data.options",
     "Network": "network.network",
     "Prior": "network.estimation",
-    "Prompt": "dialogue.verdict",
+    "Prompt": "dialogue.prompts",
     "Settings": "study.settings",
     "Snapshot": "study.snapshot",
     "Study": "study.study",
     "read_network": "formats.network_files",
     "write_network": "formats.network_files",
 }
+
+sys.meta_path.append(ReleasedPaths())
 
 
 def __getattr__(name: str) -> object:

@@ -33,7 +33,7 @@ def _quit(*_: object) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     # Looked up and not imported, since the signal may have come in the middle of an import.
     if remove_drafts := getattr(
-        sys.modules.get("bandoler_gui.formats.atomic"), "remove_drafts", None
+        sys.modules.get("bandoler_gui.support.output_files"), "remove_drafts", None
     ):
         remove_drafts()
     if sys.platform == "win32":
@@ -49,7 +49,7 @@ def _open_window(path: Path | None) -> int:
 
 
 def _write_picture(snapshot: "Snapshot", path: Path) -> None:
-    from bandoler_gui.errors import BandolerError
+    from bandoler_gui.support.errors import BandolerError
 
     try:
         from bandoler_gui.ui.picture import write_picture

@@ -4,8 +4,8 @@ import argparse
 import sys
 from collections.abc import Callable
 
-from bandoler_gui.counts.workers import thread_count
 from bandoler_gui.study.warm_up import warm_up
+from bandoler_gui.support.workers import thread_count
 from benchmarks import (
     cases,
     chunks,

@@ -13,8 +13,8 @@ import numpy as np
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables, empty_tables
-from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Codes, Floats, Ints
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.support.arrays import Codes, Floats, Ints
 
 # A node with no more rows than this has no branches: its rows are counted directly.
 _LEAF_ROWS = 16

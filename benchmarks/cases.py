@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from bandoler_gui import read_network
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
 from bandoler_gui.network.variable import Variable
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"

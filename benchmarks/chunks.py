@@ -7,7 +7,7 @@ from statistics import fmean, median
 import numpy as np
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from benchmarks import cases, judge
 from benchmarks.printing import print_header, print_row
 

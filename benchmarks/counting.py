@@ -11,9 +11,9 @@ import numpy as np
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.table import Table
-from bandoler_gui.network.arrays import Ints
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.support.arrays import Ints
 from benchmarks import cases, table_one
 from benchmarks.printing import print_header, print_row
 

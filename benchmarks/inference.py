@@ -8,10 +8,10 @@ from time import perf_counter
 import numpy as np
 import pyagrum
 
-from bandoler_gui.network.inference import LIVE, THOROUGH, Effort, exact_cost, infer
-from bandoler_gui.network.junction_tree import junction_tree
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.inference.junction_tree import junction_tree
+from bandoler_gui.network.inference.marginals import LIVE, THOROUGH, Effort, exact_cost, infer
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from bandoler_gui import Settings
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.messages import Activity, Event, Open, Opened, Transport
+from bandoler_gui.engine.client import Engine
+from bandoler_gui.engine.messages import Activity, Event, Open, Opened, Transport
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
 

@@ -7,7 +7,7 @@ from math import log, prod
 import networkx as nx
 import numpy as np
 
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 
 Arcs = Iterable[tuple[str, str]]
 # Each link, with its head if the whole equivalence class agrees on one.

@@ -7,7 +7,7 @@ import networkx as nx
 import numpy as np
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.formats.knowledge_networks import prior_network
+from bandoler_gui.formats.knowledge.knowledge_networks import prior_network
 from bandoler_gui.formats.network_files import read_graph
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.statements import Extent, Relation, Statement

@@ -5,9 +5,9 @@ from statistics import fmean
 from time import process_time
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.study.comparison import compare
-from bandoler_gui.study.outcomes import Entrant
+from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.study.settings import DEFAULT_NOT_YET, LEARNER_NAMES
 from bandoler_gui.study.warm_up import warm_up
 from benchmarks import cases, judge, table_one

@@ -9,13 +9,13 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.store import Counts
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.table import Table
+from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.learners.descriptions import values_of
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import Scorer
 from bandoler_gui.study.warm_up import warm_up
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row

@@ -19,9 +19,9 @@ from time import perf_counter
 import pandas as pd
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.counts.workers import thread_count
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.writing import write_rows
+from bandoler_gui.support.workers import thread_count
 
 
 @dataclass(frozen=True)

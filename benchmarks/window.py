@@ -15,9 +15,9 @@ from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.study.messages import Transport
-from bandoler_gui.ui.theme import apply_theme
-from bandoler_gui.ui.window import MainWindow
+from bandoler_gui.engine.messages import Transport
+from bandoler_gui.ui.shell.window import MainWindow
+from bandoler_gui.ui.widgets.theme import apply_theme
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from numba.core.caching import UserWideCacheLocator
 
-from bandoler_gui.resources import resource_path
+from bandoler_gui.support.resources import resource_path
 
 # The builder's digest of the sources. The program's own file differs between its two launchers.
 _BUILD = resource_path("build-id").read_text(encoding="ascii")
@@ -17,7 +17,8 @@ _BUILD = resource_path("build-id").read_text(encoding="ascii")
 class FrozenLocator(UserWideCacheLocator):
     @classmethod
     def get_suitable_cache_subpath(cls, py_file: str) -> str:
-        return f"bandoler-{_BUILD}/{Path(py_file).parent.name}"
+        # Two levels, since folders in different places may share a name.
+        return f"bandoler-{_BUILD}/{'-'.join(Path(py_file).parts[-3:-1])}"
 
     def get_source_stamp(self) -> str:
         return _BUILD

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from bandoler_gui import Study, read_network
-from bandoler_gui.resources import resource_path
-from bandoler_gui.study.example import EXAMPLES
+from bandoler_gui.study.examples import EXAMPLES
+from bandoler_gui.support.resources import resource_path
 from tests.launching import environment, press, run, running, virtual_display, wait_for
 
 PROGRAM = Path(os.environ["BANDOLER_PROGRAM"])

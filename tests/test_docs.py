@@ -11,9 +11,9 @@ import pytest
 
 from bandoler_gui import Study, read_network
 from bandoler_gui.__main__ import main
-from bandoler_gui.formats.knowledge_file import read_knowledge
-from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.resources import resource_path
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.support.resources import resource_path
 from tests.launching import run
 
 ROOT = Path(__file__).resolve().parents[1]

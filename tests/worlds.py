@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from bandoler_gui import read_network
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge import statements as said
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
 from bandoler_gui.network.variable import Variable
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Flags, Floats, Ints
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 COMPARISONS = {
     "=": operator.eq,

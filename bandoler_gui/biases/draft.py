@@ -5,9 +5,9 @@ from copy import copy
 import numpy as np
 
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.network.arrays import Flags
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.reachability import spoiling_arcs
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.reachability import spoiling_arcs
+from bandoler_gui.support.arrays import Flags
 
 
 class Draft:

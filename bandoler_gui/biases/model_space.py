@@ -8,14 +8,14 @@ from itertools import pairwise
 import numpy as np
 
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.network.arrays import Flags, Ints
-from bandoler_gui.network.dag import Arc, Dag, Parents
-from bandoler_gui.network.reachability import (
+from bandoler_gui.graphs.dag import Arc, Dag, Parents
+from bandoler_gui.graphs.reachability import (
     ancestor_sets,
     common_order,
     spoiling_arcs,
     transitive_closure,
 )
+from bandoler_gui.support.arrays import Flags, Ints
 
 Tiers = tuple[tuple[int, ...], ...]
 USUAL_PARENT_LIMIT = 8

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.network.dag import Arc
+from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.network.network import Network
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
 
 Order = tuple[int, ...]
 

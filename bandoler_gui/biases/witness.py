@@ -8,8 +8,8 @@ import numpy as np
 from bandoler_gui.biases.draft import Draft
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.sequences import sparsest, starting_order
-from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.support.arrays import Floats
 
 # The dead ends allowed to each attempt. The question is NP-hard, so the effort is bounded.
 _PATIENCE = (20, 20, 20, 50, 50, 100, 400)

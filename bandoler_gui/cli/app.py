@@ -10,22 +10,22 @@ from typing import Annotated
 
 import typer
 
-from bandoler_gui.cli.asking import effect, predict, query, sample
 from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.importing import with_import_flags
 from bandoler_gui.cli.options import ChunkText, JsonFlag, KnowledgeFiles, ScoreName, chunk_of
 from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
+from bandoler_gui.cli.query_options import effect, predict, query, sample
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.errors import BandolerError, did_you_mean
 from bandoler_gui.network.estimation import PRIORS, Prior
-from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT
+from bandoler_gui.study.comparison_types import DEFAULT_HELD_OUT
 from bandoler_gui.study.settings import (
     DEFAULT_HALF_LIFE,
     DEFAULT_NOT_YET,
     LEARNER_NAMES,
     Settings,
 )
+from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 BAD_INPUT = 2
 _COMMANDS = ("columns", "compare", "convert", "effect", "learn", "predict", "query", "sample")

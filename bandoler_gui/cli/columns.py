@@ -9,13 +9,13 @@ import typer
 from bandoler_gui.cli.importing import with_import_flags
 from bandoler_gui.cli.options import JsonFlag
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.data.feed import Feed
+from bandoler_gui.data.encoded.schema import Column
+from bandoler_gui.data.encoded.schema_json import schema_to_json
+from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.schema import Column
-from bandoler_gui.data.schema_json import schema_to_json
-from bandoler_gui.formats.atomic import check_output
-from bandoler_gui.study.import_file import write_import_options
+from bandoler_gui.study.project.import_options_file import write_import_options
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.output_files import check_output
 
 
 @with_import_flags

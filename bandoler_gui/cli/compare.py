@@ -8,16 +8,16 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table as Grid
 
+from bandoler_gui.cli.knowledge_files import read_statements
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.stating import read_statements
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.spelling import quote
+from bandoler_gui.knowledge.language.printer import quote
 from bandoler_gui.study.comparison import compare
-from bandoler_gui.study.outcomes import FIGURES, Comparison, Entrant
-from bandoler_gui.study.project_file import is_project_file
+from bandoler_gui.study.comparison_types import FIGURES, Comparison, Entrant
+from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
+from bandoler_gui.support.errors import BandolerError
 
 
 def compare_and_report(

@@ -3,8 +3,11 @@
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_notes
-from bandoler_gui.formats.atomic import check_output
-from bandoler_gui.formats.knowledge_file import is_knowledge_file, read_knowledge, write_knowledge
+from bandoler_gui.formats.knowledge.knowledge_file import (
+    is_knowledge_file,
+    read_knowledge,
+    write_knowledge,
+)
 from bandoler_gui.formats.network_files import (
     check_writable,
     read_network_or_graph,
@@ -12,7 +15,8 @@ from bandoler_gui.formats.network_files import (
     write_network,
 )
 from bandoler_gui.network.graph import Graph
-from bandoler_gui.study.project_file import files_behind, is_project_file
+from bandoler_gui.study.project.on_disk import files_behind, is_project_file
+from bandoler_gui.support.output_files import check_output
 
 
 def convert_file(source: Path, target: Path) -> None:

@@ -5,10 +5,10 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.subject import split_finding, subject
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.cli.query_source import split_finding, subject
 from bandoler_gui.study.inquiries.effect import EffectOf
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.errors import BandolerError
 
 
 def report_effect(

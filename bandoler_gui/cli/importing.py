@@ -11,8 +11,8 @@ from typing import Annotated, Any
 import typer
 
 from bandoler_gui.data.options import DEFAULT_MISSING, ImportOptions
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.study.import_file import read_import_options
+from bandoler_gui.study.project.import_options_file import read_import_options
+from bandoler_gui.support.errors import BandolerError
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "pipe": "|", "space": " "}
 _Many = list[str] | None

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from bandoler_gui.errors import CancelledError
+from bandoler_gui.support.errors import CancelledError
 
 # The status by which shells know that Ctrl+C cut a command short.
 INTERRUPTED = 130

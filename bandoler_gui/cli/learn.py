@@ -11,15 +11,15 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
+from bandoler_gui.cli.knowledge_files import state_knowledge
 from bandoler_gui.cli.outputs import Outputs
 from bandoler_gui.cli.results import print_for_person, print_for_program
-from bandoler_gui.cli.stating import state_knowledge
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.phrases import listed
-from bandoler_gui.study.project_file import is_project_file
+from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
 
 
 @dataclass(frozen=True)

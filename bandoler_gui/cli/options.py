@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.settings import SCORE_NAMES
+from bandoler_gui.support.errors import BandolerError
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 KnowledgeFiles = Annotated[

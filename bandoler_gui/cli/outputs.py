@@ -9,20 +9,20 @@ from pathlib import Path
 import typer
 
 from bandoler_gui.cli.hooks import WindowHooks
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import check_output, is_same_file, write_atomically
-from bandoler_gui.formats.knowledge_file import is_knowledge_file, write_knowledge
+from bandoler_gui.formats.knowledge.knowledge_file import is_knowledge_file, write_knowledge
 from bandoler_gui.formats.network_files import check_writable, write_network
-from bandoler_gui.study.inquiries.reporting import WriteReport, is_report_file
-from bandoler_gui.study.project_file import (
+from bandoler_gui.study.project.on_disk import (
     files_behind,
     fingerprint,
     has_changed,
     is_project_file,
     unused_name,
 )
+from bandoler_gui.study.report.writing import WriteReport, is_report_file
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import check_output, is_same_file, write_atomically
 
 
 class Outputs:

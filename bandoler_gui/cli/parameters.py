@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.learners.descriptions import DESCRIPTIONS
-from bandoler_gui.study.outcomes import Entrant
+from bandoler_gui.learners.base.descriptions import DESCRIPTIONS
+from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
+from bandoler_gui.support.errors import BandolerError
 
 SET_HELP = "A parameter of the learner. " + " ".join(
     f"{learner}: {', '.join(f'{p.name}={p.default:g}' for p in description.parameters)}."

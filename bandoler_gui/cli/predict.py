@@ -7,15 +7,15 @@ from itertools import chain
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.subject import subject
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import OutputError
+from bandoler_gui.cli.query_source import subject
 from bandoler_gui.study.inquiries.accuracy import Accuracy
 from bandoler_gui.study.inquiries.predicting import Predict, Predictions
 from bandoler_gui.study.inquiries.saving import STANDARD_OUTPUT, check_table_name
 from bandoler_gui.study.inquiries.validation import CrossValidate
-from bandoler_gui.study.project_file import files_behind
+from bandoler_gui.study.project.on_disk import files_behind
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import OutputError
 
 
 def report_predictions(

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.subject import snapshot_of_file, split_finding
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.inference import Beliefs, Effort, infer
+from bandoler_gui.cli.query_source import snapshot_of_file, split_finding
+from bandoler_gui.network.inference.marginals import Beliefs, Effort, infer
 from bandoler_gui.network.network import Network
+from bandoler_gui.support.errors import BandolerError
 
 
 def answer_query(

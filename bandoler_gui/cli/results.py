@@ -4,8 +4,8 @@ import sys
 from collections.abc import Sequence
 
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.dialogue.verdict import Prompt, Suggestion
-from bandoler_gui.knowledge.spelling import format_statement, quote
+from bandoler_gui.dialogue.prompts import Prompt, Suggestion
+from bandoler_gui.knowledge.language.printer import format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 

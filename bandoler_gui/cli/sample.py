@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from bandoler_gui.cli.subject import snapshot_of_file
+from bandoler_gui.cli.query_source import snapshot_of_file
 from bandoler_gui.study.inquiries.saving import DrawSample, check_table_name
-from bandoler_gui.study.project_file import files_behind
+from bandoler_gui.study.project.on_disk import files_behind
 
 
 def write_sample(network_file: Path, rows: int, seed: int, output: Path) -> None:

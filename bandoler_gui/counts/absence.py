@@ -6,9 +6,9 @@ the child which period a row is from, and seem linked to whatever changed at tha
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import kernel
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.compiled import kernel
 
 NEVER_ABSENT = -1
 # What a table keeps of a parent that is sometimes absent: its states, whether it is there, nothing.

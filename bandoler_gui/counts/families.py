@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Bits, Flags, Floats, Ints
-from bandoler_gui.network.dag import Family
+from bandoler_gui.graphs.dag import Family
+from bandoler_gui.support.arrays import Bits, Flags, Floats, Ints
 
 NO_PARENT = -1
 

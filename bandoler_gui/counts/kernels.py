@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import helper, kernel
 from bandoler_gui.counts.popcounts import STRIDE, count_shared, intersect
-from bandoler_gui.network.arrays import Bits, Codes, Floats, Ints
+from bandoler_gui.support.arrays import Bits, Codes, Floats, Ints
+from bandoler_gui.support.compiled import helper, kernel
 
 # Rows are counted a tile at a time, so that the cells' bit sets stay in the processor's cache.
 TILE_WORDS = 512

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Codes, Ints
+from bandoler_gui.support.arrays import Codes, Ints
 
 
 def distinct_patterns(columns: Codes | Sequence[np.ndarray]) -> tuple[Ints, Ints]:

@@ -9,8 +9,8 @@ from llvmlite.binding import get_host_cpu_features
 
 from bandoler_gui.counts.kernels import Packed, pack_rows
 from bandoler_gui.counts.popcounts import STRIDE
-from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Bits, Flags
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.support.arrays import Bits, Flags
 
 _ALL = np.uint64(2**64 - 1)
 

@@ -4,12 +4,12 @@ from math import exp
 
 import numpy as np
 
-from bandoler_gui.counts.compiled import kernel
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables, empty_tables
-from bandoler_gui.counts.workers import Pulse, in_slices
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.compiled import kernel
+from bandoler_gui.support.workers import Pulse, in_slices
 
 # Fewer rows than this, summed over the tables, are counted sooner than they could be shared out.
 _QUICK_ROWS = 1_000_000

@@ -14,9 +14,9 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.kernels import count_expansions, count_families
 from bandoler_gui.counts.rows import Rows
 from bandoler_gui.counts.tables import Tables, empty_tables
-from bandoler_gui.data.block import Block
-from bandoler_gui.network.arrays import Codes, Flags, Floats, Ints
-from bandoler_gui.network.dag import Family
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.graphs.dag import Family
+from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 _SMALLEST_WINDOW = 512
 # A row that has faded to this share of its weight is dropped.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.counts.families import Families
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.support.arrays import Floats, Ints
 
 
 class Tables(NamedTuple):

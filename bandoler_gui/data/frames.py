@@ -4,18 +4,18 @@ from typing import Any
 
 import pyarrow as pa
 
-from bandoler_gui.data.cells import Cells
-from bandoler_gui.data.columnar import cells_of, keeps_order
-from bandoler_gui.data.encoding import Encoder
-from bandoler_gui.data.header import unique_names
-from bandoler_gui.data.limits import check_width
+from bandoler_gui.data.cells.cells import Cells
+from bandoler_gui.data.cells.limits import check_width
+from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.columns.encoder import Encoder
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.table import Frame, Table
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.data.preparing import prepared
+from bandoler_gui.data.readers.header import unique_names
+from bandoler_gui.data.readers.parquet import cells_of, keeps_order
+from bandoler_gui.data.readers.source_reader import check_columns
 from bandoler_gui.data.reading import encode_whole
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.source_reader import check_columns
-from bandoler_gui.data.table import Frame, Table
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 
 
 def table_of_frame(

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from bandoler_gui.data.cells import Cells
-from bandoler_gui.data.encoding import Encoder
-from bandoler_gui.data.feed import Feed, FileProgress
-from bandoler_gui.data.numbers import looks_numeric
+from bandoler_gui.data.cells.cells import Cells
+from bandoler_gui.data.cells.numbers import looks_numeric
+from bandoler_gui.data.columns.encoder import Encoder
+from bandoler_gui.data.columns.roles import FEW_VALUES
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.feed import Feed, FileProgress
+from bandoler_gui.data.feeds.stream import StreamFeed
+from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, Source
+from bandoler_gui.data.readers.source_reader import SourceReader
 from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
-from bandoler_gui.data.roles import FEW_VALUES
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.source import PIECE_BYTES, STANDARD_INPUT, Source
-from bandoler_gui.data.source_reader import SourceReader
-from bandoler_gui.data.stream import StreamFeed
-from bandoler_gui.data.table import Table, TableFeed
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 
 
 class _TooLargeError(Exception):

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Self, get_args
 
-from bandoler_gui.data import checking
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.data.encoded import json_checks
 from bandoler_gui.network.variable import MAX_STATES
+from bandoler_gui.support.errors import BandolerError
 
 Role = Literal["states", "bins", "aside"]
 Binning = Literal["count", "width", "hartemink"]
@@ -44,15 +44,15 @@ class ColumnOptions:
         _check_choice(self.role, Role, "The role")
         _check_kind(self.merge_spellings, bool, "The choice to merge spellings")
         if self.name is not None:
-            _set(self, "name", " ".join(checking.a_name(self.name, "A column's name").split()))
-        renames = checking.a_mapping(self.renames, "The renames")
+            _set(self, "name", " ".join(json_checks.a_name(self.name, "A column's name").split()))
+        renames = json_checks.a_mapping(self.renames, "The renames")
         _set(self, "renames", {old: _state(new) for old, new in renames.items()})
-        order = checking.texts(self.order, "The ordered states")
+        order = json_checks.texts(self.order, "The ordered states")
         _set(self, "order", tuple(dict.fromkeys(map(_state, order))))
         if len(self.order) > MAX_STATES:
             raise BandolerError(f"A column can have {MAX_STATES} states, not {len(self.order):,}.")
         if self.cuts is not None:
-            _set(self, "cuts", checking.ascending_cuts(self.cuts))
+            _set(self, "cuts", json_checks.ascending_cuts(self.cuts))
             if len(self.cuts) >= MAX_BINS:
                 raise BandolerError(f"A column can have {MAX_BINS} bins, not {len(self.cuts) + 1}.")
 
@@ -82,17 +82,17 @@ class ImportOptions:
         _check_kind(self.sheet, str, "The sheet")
         _check_kind(self.decimal_comma, bool, "The choice of a decimal comma")
         _check_kind(self.header, bool, "The choice of a header")
-        checking.of_kind(self.all_rows, bool, "The choice to keep all rows")
+        json_checks.of_kind(self.all_rows, bool, "The choice to keep all rows")
         _check_kind(self.title_rows, int, "The number of title rows")
         if (self.title_rows or 0) < 0:
-            raise checking.refusal("The number of title rows", "0 or more", self.title_rows)
+            raise json_checks.refusal("The number of title rows", "0 or more", self.title_rows)
         if self.encoding is not None:
-            _check_encoding(checking.a_name(self.encoding, "The encoding"))
+            _check_encoding(json_checks.a_name(self.encoding, "The encoding"))
         if self.separator is not None:
-            _check_separator(checking.of_kind(self.separator, str, "The separator"))
-        columns = checking.a_mapping(self.columns, "The columns")
+            _check_separator(json_checks.of_kind(self.separator, str, "The separator"))
+        columns = json_checks.a_mapping(self.columns, "The columns")
         for name, column in columns.items():
-            checking.of_kind(column, ColumnOptions, f'The options of "{name}"')
+            json_checks.of_kind(column, ColumnOptions, f'The options of "{name}"')
         _set(self, "columns", {name: c for name, c in columns.items() if c != _UNSET})
 
     def column(self, name: str) -> ColumnOptions:
@@ -128,10 +128,10 @@ def options_to_json(options: ImportOptions) -> dict[str, Any]:
 
 def options_from_json(plain: object) -> ImportOptions:
     """The reverse of `options_to_json`. Raises `BandolerError` for anything else."""
-    found = checking.versioned(plain, _keys(ImportOptions), "The import options", VERSION)
+    found = json_checks.versioned(plain, _keys(ImportOptions), "The import options", VERSION)
     columns = {}
-    for name, column in checking.a_mapping(found.pop("columns", {}), "The columns").items():
-        chosen = checking.record(column, _keys(ColumnOptions), f'Column "{name}"')
+    for name, column in json_checks.a_mapping(found.pop("columns", {}), "The columns").items():
+        chosen = json_checks.record(column, _keys(ColumnOptions), f'Column "{name}"')
         columns[name] = ImportOptions().with_column(name, **chosen).column(name)
     return ImportOptions(**found, columns=columns)
 
@@ -154,7 +154,7 @@ def _set(options: object, key: str, value: object) -> None:
 
 
 def _state(name: object) -> str:
-    return checking.a_name(name, "A state's name")
+    return json_checks.a_name(name, "A state's name")
 
 
 def _check_shared(options: ColumnOptions | ImportOptions) -> None:
@@ -162,21 +162,23 @@ def _check_shared(options: ColumnOptions | ImportOptions) -> None:
     _check_choice(options.gaps, Gaps, "The choice for gaps")
     _check_kind(options.bins, int, "The number of bins")
     if options.bins is not None and not 2 <= options.bins <= MAX_BINS:
-        raise checking.refusal("The number of bins", f"from 2 to {MAX_BINS}", options.bins)
+        raise json_checks.refusal("The number of bins", f"from 2 to {MAX_BINS}", options.bins)
     if options.missing is not None:
-        markers = (text.strip() for text in checking.texts(options.missing, "The missing markers"))
+        markers = (
+            text.strip() for text in json_checks.texts(options.missing, "The missing markers")
+        )
         _set(options, "missing", tuple(dict.fromkeys(filter(None, markers))))
 
 
 def _check_kind(value: object, kind: type, what: str) -> None:
     if value is not None:
-        checking.of_kind(value, kind, what)
+        json_checks.of_kind(value, kind, what)
 
 
 def _check_choice(value: object, choices: object, what: str) -> None:
     *others, last = known = get_args(choices)
     if value is not None and value not in known:
-        raise checking.refusal(what, f"{', '.join(others)} or {last}", value)
+        raise json_checks.refusal(what, f"{', '.join(others)} or {last}", value)
 
 
 def _check_encoding(encoding: str) -> None:
@@ -190,7 +192,9 @@ def _check_encoding(encoding: str) -> None:
 
 def _check_separator(separator: str) -> None:
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
-        raise checking.refusal("The separator", "one ASCII character other than a quote", separator)
+        raise json_checks.refusal(
+            "The separator", "one ASCII character other than a quote", separator
+        )
 
 
 _UNSET = ColumnOptions()

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-from bandoler_gui.data.cells import Cells
-from bandoler_gui.data.encoding import Encoder
-from bandoler_gui.data.joining import joined_blocks
+from bandoler_gui.data.cells.cells import Cells
+from bandoler_gui.data.columns.encoder import Encoder
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.data.source import Source
-from bandoler_gui.data.source_reader import SourceReader
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.data.readers.source_reader import SourceReader
 
 # Large pieces let pyarrow use every core.
 SCAN_PIECE_BYTES = 8 << 20

@@ -8,9 +8,9 @@ from typing import BinaryIO, cast
 
 import numpy as np
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Codes
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.arrays import Codes
+from bandoler_gui.support.errors import BandolerError
 
 _CELLS_AT_ONCE = 1 << 16
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")

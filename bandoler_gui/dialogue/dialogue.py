@@ -6,16 +6,16 @@ from math import log
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.counts.workers import Pulse
-from bandoler_gui.dialogue.alerts import alert_for
-from bandoler_gui.dialogue.alternatives import alternatives
-from bandoler_gui.dialogue.changes import find_shift
-from bandoler_gui.dialogue.contradictions import Contradictions
-from bandoler_gui.dialogue.examiner import SCORE
-from bandoler_gui.dialogue.questions import questions
-from bandoler_gui.dialogue.situation import Situation
-from bandoler_gui.dialogue.survey import Survey, take_survey
-from bandoler_gui.dialogue.verdict import Alternative, Confidence, Prompt, Settled, Standing, Status
+from bandoler_gui.dialogue.changes.alerts import alert_for
+from bandoler_gui.dialogue.changes.drift_detection import find_shift
+from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.contradictions.claim_tester import SCORE
+from bandoler_gui.dialogue.contradictions.tracker import Contradictions
+from bandoler_gui.dialogue.prompts import Alternative, Confidence, Prompt, Settled, Standing, Status
+from bandoler_gui.dialogue.questions.posterior import Survey, take_survey
+from bandoler_gui.dialogue.questions.questions import questions
+from bandoler_gui.dialogue.questions.runners_up import alternatives
+from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import (
     Believe,
     Expect,
@@ -25,9 +25,9 @@ from bandoler_gui.knowledge.statements import (
     Structure,
     is_structural,
 )
-from bandoler_gui.network.dag import Arc
-from bandoler_gui.scores.score import Score
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.scores.discrete.score import Score
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.support.workers import Pulse
 
 # Statements are checked each time the rows have grown by this much.
 _CHECKPOINT = log(1.5)

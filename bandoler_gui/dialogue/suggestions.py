@@ -8,14 +8,14 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.search import Strategy
 from bandoler_gui.counts.families import Families
-from bandoler_gui.dialogue.verdict import Suggestion
+from bandoler_gui.dialogue.prompts import Suggestion
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.statements import Ignore, Order
-from bandoler_gui.learners.lattice import Lattice
-from bandoler_gui.learners.path_keeper import PathKeeper
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.phrases import listed
-from bandoler_gui.scores.likelihood import log_likelihood
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.learners.ancestral import PathKeeper
+from bandoler_gui.learners.lattice.lattice import Lattice
+from bandoler_gui.scores.discrete.likelihood import log_likelihood
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.support.phrases import listed
 
 # Each of two near-duplicates tells this share of what there is to know of the other.
 _ALIKE = 0.9

@@ -5,15 +5,15 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from bandoler_gui.data.decoding import decoded
-from bandoler_gui.data.source import Source
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.arc_table import is_arc_table
-from bandoler_gui.formats.atomic import check_output, write_atomically
+from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.source import Source
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
-from bandoler_gui.formats.faults import FaultError, blaming
+from bandoler_gui.formats.common.file_errors import FaultError, blaming
+from bandoler_gui.formats.graphs.arc_table import is_arc_table
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import check_output, write_atomically
 
 # By extension.
 FORMATS = {extension: found for found in FILE_FORMATS for extension in found.extensions}

@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import Limit, ModelSpace
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.learners.batch_climbing import B, Naive
-from bandoler_gui.learners.buntine import Buntine
-from bandoler_gui.learners.chow_liu import ChowLiu
-from bandoler_gui.learners.descriptions import Values
-from bandoler_gui.learners.fg_frontier import Frontier
-from bandoler_gui.learners.fg_map import Map
-from bandoler_gui.learners.hill_climbing import HillClimbing
-from bandoler_gui.learners.incremental_climbing import IncrementalB, IncrementalFg
-from bandoler_gui.learners.k2 import K2
-from bandoler_gui.learners.kutato import Kutato
-from bandoler_gui.learners.lam_bacchus import LamBacchus
-from bandoler_gui.learners.lattice import Lattice
-from bandoler_gui.learners.learner import Learner
-from bandoler_gui.learners.path_keeper import PathKeeper
-from bandoler_gui.learners.refine import Refine
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.learners.ancestral import PathKeeper
+from bandoler_gui.learners.base.descriptions import Values
+from bandoler_gui.learners.base.learner import Learner
+from bandoler_gui.learners.hill_climbing.hill_climbing import HillClimbing
+from bandoler_gui.learners.lattice.lattice import Lattice
+from bandoler_gui.learners.papers.batch_climbing import B, Naive
+from bandoler_gui.learners.papers.buntine import Buntine
+from bandoler_gui.learners.papers.chow_liu import ChowLiu
+from bandoler_gui.learners.papers.fg_frontier import Frontier
+from bandoler_gui.learners.papers.fg_map import Map
+from bandoler_gui.learners.papers.incremental_climbing import IncrementalB, IncrementalFg
+from bandoler_gui.learners.papers.k2 import K2
+from bandoler_gui.learners.papers.kutato import Kutato
+from bandoler_gui.learners.papers.lam_bacchus import LamBacchus
+from bandoler_gui.learners.papers.refine import Refine
+from bandoler_gui.scores.discrete.table_scorer import Scorer
 
 _CLIMBING = frozenset({"add", "delete", "reverse", "guess"})
 _GUESS = frozenset({"guess"})

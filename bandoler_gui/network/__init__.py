@@ -1,1 +1,1 @@
-"""Variables, graphs, probability tables and inference."""
+"""Bayesian networks: variables, probability tables, d-separation and inference."""

@@ -3,8 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.support.errors import BandolerError
 
 if TYPE_CHECKING:
     from types import ModuleType

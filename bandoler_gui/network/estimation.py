@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Floats
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.errors import BandolerError
 
 _Cells = TypeVar("_Cells", float, Floats)
 

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from bandoler_gui.errors import BandolerError, did_you_mean
-from bandoler_gui.network.arrays import Floats, Point
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.arrays import Floats, Point
+from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 
 @dataclass(frozen=True, eq=False)

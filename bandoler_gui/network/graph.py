@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
-from bandoler_gui.network.arrays import Point
 from bandoler_gui.network.network import Network
+from bandoler_gui.support.arrays import Point
 
 Pair = tuple[str, str]
 

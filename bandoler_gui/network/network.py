@@ -4,15 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.network import conversion
-from bandoler_gui.network.arc_report import ArcReport
 from bandoler_gui.network.factorisation import Factorisation
-from bandoler_gui.phrases import counted
+from bandoler_gui.support.phrases import counted
 
 if TYPE_CHECKING:
     import networkx as nx
 
-    from bandoler_gui.network.inference import Beliefs
+    from bandoler_gui.network.inference.marginals import Beliefs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -23,7 +23,7 @@ class Network(Factorisation):
         self, given: Mapping[str, str] | None = None, do: Mapping[str, str] | None = None
     ) -> "Beliefs":
         """Every variable's distribution, when some states are observed and others are set."""
-        from bandoler_gui.network.inference import infer
+        from bandoler_gui.network.inference.marginals import infer
 
         return infer(self, given, do)
 
@@ -44,6 +44,6 @@ class Network(Factorisation):
         return f"<Network {self.name!r}: {size}>"
 
     def _repr_html_(self) -> str:
-        from bandoler_gui.network.drawing.picture import notebook_picture
+        from bandoler_gui.drawing.svg import notebook_picture
 
         return notebook_picture(self.names, [ArcReport(*arc) for arc in self.arcs], self.positions)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.reachability import shortest_path, with_ancestors
 from bandoler_gui.network.graph import Pair
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.reachability import shortest_path, with_ancestors
-from bandoler_gui.phrases import counted, listed
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted, listed
 
 # A variable on a walk, and whether the walk came to it by an arrow's head.
 _Visit = tuple[int, bool]

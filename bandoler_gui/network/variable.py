@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bandoler_gui.errors import BandolerError, did_you_mean
-from bandoler_gui.phrases import listed
+from bandoler_gui.support.errors import BandolerError, did_you_mean
+from bandoler_gui.support.phrases import listed
 
 # A state's number fits in one byte.
 MAX_STATES = 255

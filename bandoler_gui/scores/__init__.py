@@ -1,1 +1,1 @@
-"""Network scores, one module a score."""
+"""Network scores, and the scorer through which a learner sees the rows."""

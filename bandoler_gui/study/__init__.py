@@ -1,1 +1,1 @@
-"""A study, its commands and snapshots, and the process that runs it."""
+"""A study: its settings, commands, undo history and snapshots."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from bandoler_gui.dialogue.verdict import Answer
+from bandoler_gui.dialogue.prompts import Answer
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.estimation import Prior
 

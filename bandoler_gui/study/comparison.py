@@ -5,18 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandoler_gui.counts.workers import Pulse
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.table import Table
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.compiler import compile_knowledge
-from bandoler_gui.knowledge.consistency import check_knowledge
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.learners.learner import CannotHonourError
+from bandoler_gui.learners.base.learner import CannotHonourError
 from bandoler_gui.network.network import Network
-from bandoler_gui.phrases import counted
-from bandoler_gui.study.outcomes import (
+from bandoler_gui.study.comparison_types import (
     DEFAULT_HELD_OUT,
     MOST_HELD_OUT,
     Comparison,
@@ -27,6 +24,9 @@ from bandoler_gui.study.outcomes import (
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.workers import Pulse
 
 
 def compare(

@@ -6,9 +6,9 @@ from numbers import Integral
 from typing import Literal
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.learners.descriptions import DESCRIPTIONS, values_of
+from bandoler_gui.learners.base.descriptions import DESCRIPTIONS, values_of
 from bandoler_gui.network.estimation import Prior
+from bandoler_gui.support.errors import BandolerError
 
 LEARNER_NAMES = {name: description.summary for name, description in DESCRIPTIONS.items()}
 SCORE_NAMES = {

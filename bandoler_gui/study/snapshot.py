@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.dialogue.verdict import NamedArc, Prompt, Status
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status
+from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.statements import Knowledge, Statement
-from bandoler_gui.network.arc_report import ArcReport
-from bandoler_gui.network.inference import Beliefs, infer
+from bandoler_gui.network.inference.marginals import Beliefs, infer
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.settings import Settings
 
@@ -119,7 +119,7 @@ class Snapshot:
         return infer(self.network, given, do, not_causal=self.not_causal)
 
     def _repr_html_(self) -> str:
-        from bandoler_gui.network.drawing.picture import notebook_picture
+        from bandoler_gui.drawing.svg import notebook_picture
 
         return notebook_picture(self.network.names, self.arcs, self.network.positions)
 

@@ -7,29 +7,29 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Self
 
-from bandoler_gui.counts.workers import Pulse
-from bandoler_gui.data.joining import joined_blocks
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.verdict import Alternative, Answer, NamedArc, Prompt, Suggestion
-from bandoler_gui.errors import BandolerError, CancelledError
-from bandoler_gui.formats.knowledge_networks import NetworkFiles
-from bandoler_gui.knowledge.consistency import check_knowledge
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt, Suggestion
+from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.knowledge.statements import Knowledge, Statement, speaks_of_structure
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Command, Edit, Settle
-from bandoler_gui.study.course import Course
-from bandoler_gui.study.notebook import Notebook
-from bandoler_gui.study.project import Project, damaged, read_project, write_project
-from bandoler_gui.study.project_json import MISSHAPEN
+from bandoler_gui.study.online.feeds import Supply
+from bandoler_gui.study.online.loop import Course
+from bandoler_gui.study.online.snapshotting import snapshot_of
+from bandoler_gui.study.online.sources import Rows, chunk_rows
+from bandoler_gui.study.online.suggestions import STUDIED_ROWS, suggest
+from bandoler_gui.study.project.project_file import Project, damaged, read_project, write_project
+from bandoler_gui.study.project.project_json import MISSHAPEN
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Preview, Snapshot
-from bandoler_gui.study.snapshotting import snapshot_of
-from bandoler_gui.study.sources import Rows, chunk_rows
-from bandoler_gui.study.standing import starting_now
-from bandoler_gui.study.suggesting import STUDIED_ROWS, suggest
-from bandoler_gui.study.supply import Supply
+from bandoler_gui.study.statement_status import starting_now
+from bandoler_gui.study.undo_history import Notebook
+from bandoler_gui.support.errors import BandolerError, CancelledError
+from bandoler_gui.support.workers import Pulse
 
 
 class Study:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study

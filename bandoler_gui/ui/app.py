@@ -19,9 +19,9 @@ def run_window(path: Path | None) -> int:
         try:
             from PySide6.QtWidgets import QApplication
 
-            from bandoler_gui.ui.interruption import Interruption
-            from bandoler_gui.ui.theme import apply_theme
-            from bandoler_gui.ui.window import MainWindow
+            from bandoler_gui.ui.shell.interruption import Interruption
+            from bandoler_gui.ui.shell.window import MainWindow
+            from bandoler_gui.ui.widgets.theme import apply_theme
         finally:
             # If Qt's libraries are missing, its message replaces the ImportError.
             check.result()

@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui import display_probe
 
 _INSTEAD = "To learn a network without a window, use: bandoler learn TABLE -o network.bif"

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.output_files import write_atomically
 from bandoler_gui.ui.canvas.render import Picture
 
 

@@ -6,7 +6,7 @@ from statistics import median
 from time import perf_counter
 
 from bandoler_gui import BandolerError, Study
-from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.settings import Settings
 from benchmarks import cases

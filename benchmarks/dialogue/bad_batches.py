@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bandoler_gui import Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.statements import Relation
 from benchmarks import cases
 from benchmarks.dialogue.expert import Expert

@@ -9,9 +9,9 @@ from scipy.optimize import brentq
 from scipy.special import rel_entr
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
 from bandoler_gui.study.settings import DEFAULT_HALF_LIFE
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row, share

@@ -8,8 +8,8 @@ import networkx as nx
 import numpy as np
 
 from bandoler_gui.knowledge.statements import Forbid, Order, Relation, Require, Statement
-from bandoler_gui.network.information import parent_information
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.mutual_information import parent_information
 from benchmarks import judge
 from benchmarks.cases import Case
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from bandoler_gui import Settings, Study
+from bandoler_gui.data.encoded.schema import Column
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.schema import Column
-from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.verdict import Status
+from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.statements import Forbid, Order, Relation, Require, Statement, Wildcard
 from bandoler_gui.network.variable import Variable
 from benchmarks import cases

@@ -11,7 +11,7 @@ import pytest
 from bandoler_gui import Study, read_network
 from bandoler_gui.cli import learn
 from bandoler_gui.cli.interruption import Interruption
-from bandoler_gui.resources import resource_path
+from bandoler_gui.support.resources import resource_path
 
 
 @pytest.fixture

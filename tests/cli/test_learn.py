@@ -9,7 +9,7 @@ import pytest
 
 from bandoler_gui import Study
 from bandoler_gui.__main__ import main
-from bandoler_gui.resources import resource_path
+from bandoler_gui.support.resources import resource_path
 from tests.shared_data import shared_path
 
 KNOWLEDGE = str(resource_path("examples", "clinic.knowledge"))

@@ -10,7 +10,7 @@ import typer
 
 from bandoler_gui import Settings, Study, read_network, write_network
 from bandoler_gui.cli import learn, predict
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 
 RULE = "forbid A -> C"
 

@@ -5,7 +5,7 @@ from bandoler_gui.counts import rows as rows_module
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.block import Block
+from bandoler_gui.data.encoded.block import Block
 from tests.oracles import plain_table
 
 SIZES = [2, 3, 1, 7, 4, 40]

@@ -7,8 +7,8 @@ import pytest
 from scipy.stats import entropy
 from scipy.stats.contingency import crosstab
 
-from bandoler_gui.data.binning import equal_count_cuts, equal_width_cuts
-from bandoler_gui.data.hartemink import FineBins, hartemink_cuts
+from bandoler_gui.data.columns.binning import equal_count_cuts, equal_width_cuts
+from bandoler_gui.data.columns.hartemink import FineBins, hartemink_cuts
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.options import ColumnOptions
 from tests.data.decoded import cells_of, csv_of, said

@@ -12,9 +12,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bandoler_gui.data.decoding import decoded
-from bandoler_gui.data.source import Source
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.support.errors import BandolerError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 CELLS = ["x", "0", "<5", "?", "NA", "é", "Øre", "½", "µg/L", "°C", "€", "–", "ÅÄÖ", "×", "§"]

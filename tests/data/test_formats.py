@@ -14,14 +14,14 @@ import polars as pl
 import pytest
 from scipy.io import arff
 
+from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.frames import table_of_frame
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
+from bandoler_gui.support.errors import BandolerError
 from tests.data.decoded import cells_of, csv_of, rows_of, said, states_of
 from tests.shared_data import shared_path
 

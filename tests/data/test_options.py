@@ -2,11 +2,11 @@
 
 import pytest
 
-from bandoler_gui.data import limits
+from bandoler_gui.data.cells import limits
+from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.options import ColumnOptions, ImportOptions
-from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 from tests.data.decoded import cells_of, csv_of, rows_of, said, states_of
 
 
@@ -87,7 +87,7 @@ def test_genotypes_are_not_merged_into_one_state(read):
 
 @pytest.mark.parametrize("stream", [False, True])
 def test_columns_and_states_are_renamed_merged_and_ordered(files, monkeypatch, stream):
-    monkeypatch.setattr("bandoler_gui.data.stream.PREFIX_ROWS", 4)
+    monkeypatch.setattr("bandoler_gui.data.feeds.stream.PREFIX_ROWS", 4)
     renames = {"a": "b", "b": "a", "1": "low", "2": "low"}
     options = ImportOptions(columns=of_x(name="y", renames=renames, order=("low", "b", "never")))
     paths = files(beside_a_flag(["a", "b", "1.0", "c", "2", "A", "C"]), "flag,x\na,b\n")

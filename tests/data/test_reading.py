@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from bandoler_gui.data import reading
+from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 from tests.data.decoded import rows_of, said, states_of
 from tests.shared_data import shared_path
 

@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from bandoler_gui.data.encoded.schema import Column, Schema, SetAside
+from bandoler_gui.data.encoded.schema_json import schema_from_json, schema_to_json
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.options import (
     ColumnOptions,
@@ -20,10 +22,8 @@ from bandoler_gui.data.options import (
     options_to_json,
 )
 from bandoler_gui.data.reading import read_table
-from bandoler_gui.data.schema import Column, Schema, SetAside
-from bandoler_gui.data.schema_json import schema_from_json, schema_to_json
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.errors import BandolerError
 from tests.data.decoded import csv_of
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -98,9 +98,8 @@ def test_mangled_json_gives_a_value_or_a_message(plain, parse):
 
 
 def test_options_load_neither_the_parser_nor_the_compiler():
-    modules = (
-        "bandoler_gui.data.options, bandoler_gui.data.schema_json, bandoler_gui.study.settings"
-    )
+    modules = "bandoler_gui.data.options, bandoler_gui.data.encoded.schema_json, "
+    modules += "bandoler_gui.study.settings"
     check = f"import sys, {modules}; sys.exit(bool({{'pyarrow', 'numba'}} & set(sys.modules)))"
     assert subprocess.call([sys.executable, "-c", check]) == 0
 

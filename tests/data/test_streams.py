@@ -10,12 +10,12 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bandoler_gui.data import stream
+from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
+from bandoler_gui.data.feeds import stream
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.schema import GAP_STATE, OTHER_STATE
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.variable import MAX_STATES
+from bandoler_gui.support.errors import BandolerError
 from tests.data.decoded import rows_of, states_of
 
 PREFIX = "a,b\n" + "x,1\ny,2\n" * 10

@@ -6,10 +6,10 @@ import sys
 import numpy as np
 import pytest
 
-from bandoler_gui.data.block import Block
+from bandoler_gui.data.columns.state_names import states_of
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import ColumnOptions
-from bandoler_gui.data.spelling import states_of
-from bandoler_gui.data.table import Table, TableFeed
 from bandoler_gui.network.variable import Variable
 
 CODES = np.arange(100, dtype=np.uint8)[np.newaxis]
@@ -43,7 +43,8 @@ def test_masks_are_shuffled_with_their_rows():
 
 
 def test_tables_and_network_files_do_not_load_pyarrow():
-    modules = "bandoler_gui.data.table, bandoler_gui.data.feed, bandoler_gui.formats.network_files"
+    modules = "bandoler_gui.data.feeds.table, bandoler_gui.data.feeds.feed, "
+    modules += "bandoler_gui.formats.network_files"
     check = f"import sys, {modules}; sys.exit('pyarrow' in sys.modules)"
     assert subprocess.call([sys.executable, "-c", check]) == 0
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.errors import BandolerError
 
 VARIABLES = [Variable("a, b", ("x", 'say "é"', "two\nlines")), Variable("n", ("-1", "-2.5", "+"))]
 

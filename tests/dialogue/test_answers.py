@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Settle, Undo
 from tests.worlds import clinic, network_of, table_of
 

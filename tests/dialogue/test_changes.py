@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.study.commands import Undo
 from tests.worlds import network_of, table_of
 

@@ -3,12 +3,12 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.independence import g_test
-from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.dialogue.contradictions.independence_test import g_test
+from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw
-from bandoler_gui.study.example import CLINIC
+from bandoler_gui.study.examples import CLINIC
 from tests.oracles import plain_table
 from tests.worlds import clinic
 

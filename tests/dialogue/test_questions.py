@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.survey import TEMPERATURE, _keeps_paths
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.dialogue.questions.posterior import TEMPERATURE, _keeps_paths
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.example import CLINIC
+from bandoler_gui.study.examples import CLINIC
 from bandoler_gui.study.snapshot import structures
 from tests.worlds import network_of, random_network, table_of
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandoler_gui.data.schema import GAP_STATE
+from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.formats.catalogue import FILE_FORMATS
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 

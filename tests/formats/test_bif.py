@@ -4,11 +4,11 @@ import re
 
 import pytest
 
-from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.bif_writer import format_bif
-from bandoler_gui.formats.identifiers import identifier
+from bandoler_gui.data.encoded.schema import GAP_STATE
+from bandoler_gui.formats.common.identifiers import identifier
+from bandoler_gui.formats.networks.bif_writer import format_bif
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.errors import BandolerError
 
 SMALL = """network n { }
 variable a { type discrete [ 2 ] { x, y }; }

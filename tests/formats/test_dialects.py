@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import read_network, write_network
+from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import AWKWARD, PLAIN, families
 
 XDSL = """<smile id="n"><nodes>

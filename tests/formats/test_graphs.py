@@ -8,9 +8,9 @@ import pyagrum
 import pydot
 import pytest
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import read_graph, write_graph, write_network
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import AWKWARD, GRAPH_EXTENSIONS, PLAIN
 
 MIXED = Graph(

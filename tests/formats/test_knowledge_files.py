@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from bandoler_gui import BandolerError, Study, write_network
-from bandoler_gui.data.schema import Column, Schema
-from bandoler_gui.formats.knowledge_file import read_knowledge, write_knowledge
-from bandoler_gui.formats.knowledge_networks import prior_network
-from bandoler_gui.knowledge.compiler import compile_knowledge
-from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.spelling import format_knowledge
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge, write_knowledge
+from bandoler_gui.formats.knowledge.knowledge_networks import prior_network
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.knowledge.language.printer import format_knowledge
 from bandoler_gui.network.variable import Variable
 from tests.shared_data import shared_path
 from tests.worlds import network_of

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import write_atomically
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import (
     check_writable,
@@ -17,6 +15,8 @@ from bandoler_gui.formats.network_files import (
     read_network,
     write_network,
 )
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import write_atomically
 from tests.formats.networks import PLAIN
 from tests.shared_data import shared_path
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import read_network, write_network
+from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import AWKWARD, families
 
 VERSION_1 = Path(__file__).parent / "fixtures" / "network-v1.json"

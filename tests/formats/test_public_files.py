@@ -6,8 +6,8 @@ import re
 import numpy as np
 import pytest
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import is_graph_file, read_graph, read_network
+from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import assert_table
 from tests.shared_data import shared_path
 

@@ -6,7 +6,6 @@ import re
 import numpy as np
 import pytest
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.formats.network_files import (
     FORMATS,
     read_graph,
@@ -16,6 +15,7 @@ from bandoler_gui.formats.network_files import (
 )
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
+from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import (
     AWKWARD,
     GRAPH_EXTENSIONS,

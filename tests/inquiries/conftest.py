@@ -1,8 +1,8 @@
 import pytest
 
 from bandoler_gui import Study, read_network
-from bandoler_gui.resources import resource_path
 from bandoler_gui.study.inquiries.saving import DrawSample
+from bandoler_gui.support.resources import resource_path
 
 KNOWLEDGE = """
 order Age < Smoking, Dusty_job, Exercise, Weight, Blood_pressure < Bronchitis, Heart_disease

@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.network.estimation import Prior
-from bandoler_gui.network.inference import Effort
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.inference.marginals import Effort
 from bandoler_gui.study.inquiries import bootstrap
 from bandoler_gui.study.inquiries.effect import EffectOf
 from tests.enumeration import marginals_of, whole_joint

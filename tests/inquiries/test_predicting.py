@@ -9,9 +9,9 @@ from sklearn import calibration, metrics
 
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.network.inference import infer
-from bandoler_gui.network.prediction import predict
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.inference.marginals import infer
+from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries.accuracy import accuracy_of
 from bandoler_gui.study.inquiries.predicting import Predict

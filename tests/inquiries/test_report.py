@@ -12,10 +12,10 @@ import pytest
 
 from bandoler_gui import Settings, Study, read_network
 from bandoler_gui.__main__ import main
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.drawing.arranging import arranged, route
-from bandoler_gui.network.drawing.curves import NODE_HEIGHT
-from bandoler_gui.study.inquiries.reporting import WriteReport
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.simple_layout import arranged, route
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.study.report.writing import WriteReport
 from tests.shared_data import shared_path
 
 AWKWARD = ["a<b>c", "R&D", "=1+1", "</title><em>x</em> &amp; 'y'"]

@@ -3,10 +3,10 @@ from math import log
 import numpy as np
 import pytest
 
-from bandoler_gui.data.schema import Column, Schema
-from bandoler_gui.knowledge.compiler import compile_knowledge
-from bandoler_gui.knowledge.effects import effects_of
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.knowledge.checks.effects import effects_of
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
 
 NAMES = ("Age", "G1", "G2", "Sex")

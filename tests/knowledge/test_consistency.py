@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from bandoler_gui.biases.witness import find_witness
-from bandoler_gui.data.schema import Column, Schema, SetAside
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.compiler import compile_knowledge
-from bandoler_gui.knowledge.consistency import ClashError, check_knowledge, why_not
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.encoded.schema import Column, Schema, SetAside
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.knowledge.checks.consistency import ClashError, check_knowledge, why_not
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.knowledge.statements import HiddenCause, Require
-from bandoler_gui.network.dag import Dag
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.errors import BandolerError
 from tests.obedience import obeys
 from tests.oracles import all_dags
 from tests.worlds import random_statement

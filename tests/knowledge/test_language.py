@@ -3,13 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_file import read_knowledge
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.knowledge import statements as said
-from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.spelling import format_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.language.printer import format_knowledge
 from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require
-from bandoler_gui.knowledge.wording import describe
+from bandoler_gui.support.errors import BandolerError
 from tests.worlds import random_statement
 
 AWKWARD = [

@@ -3,10 +3,10 @@
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.store import Counts
+from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.learners.descriptions import values_of
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import Scorer
 
 
 class Bare:

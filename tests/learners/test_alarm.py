@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study, read_network
-from bandoler_gui.data.table import Table
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from benchmarks.judge import bic, equivalence_class, structural_hamming_distance
 from tests.shared_data import shared_path
 

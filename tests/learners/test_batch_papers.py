@@ -10,8 +10,8 @@ import pytest
 from scipy.stats import chi2, entropy
 
 from bandoler_gui import Settings, Study, read_network
-from bandoler_gui.data.table import Table
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from tests.learners.bare import Bare
 from tests.learners.judging import judge
 from tests.oracles import plain_score, plain_table

@@ -6,7 +6,7 @@ from math import exp, log, prod
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.learners.buntine import Node
+from bandoler_gui.learners.papers.buntine import Node
 from tests.learners.bare import Bare
 from tests.oracles import plain_score, plain_table
 from tests.worlds import network_of, random_network, sizes_of, table_of

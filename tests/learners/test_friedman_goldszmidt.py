@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.learners.records import Records
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.learners.papers.frontier_statistics import Records
 from bandoler_gui.study.commands import Edit
 from tests.learners.bare import Bare
 from tests.oracles import plain_score

@@ -7,15 +7,15 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.counts import workers
-from bandoler_gui.data.table import Table
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.consistency import check_knowledge
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.learners.base.learner import CannotHonourError
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.learners.learner import CannotHonourError
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Edit, SetLearner
+from bandoler_gui.support import workers
+from bandoler_gui.support.errors import BandolerError
 from tests.learners.judging import judge
 from tests.obedience import obeys
 from tests.oracles import all_dags

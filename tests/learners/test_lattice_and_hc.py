@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.knowledge.statements import Ignore
+from bandoler_gui.support.errors import BandolerError
 from tests.learners.judging import judge
 from tests.obedience import obeys
 from tests.oracles import all_dags

@@ -8,8 +8,8 @@ import pytest
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.learners.refine import best_substitution, edits, marked_units
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.learners.papers.refine import best_substitution, edits, marked_units
 from bandoler_gui.study.commands import SetLearner
 from tests.learners.files import write_csv
 from tests.worlds import network_of, random_network, table_of

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.learners.climbing import climb
-from bandoler_gui.learners.toco_rss import IncrementalSearch
+from bandoler_gui.learners.papers.climbing import climb
+from bandoler_gui.learners.papers.toco_rss import IncrementalSearch
 from tests.learners.bare import Bare
 from tests.worlds import random_network, table_of
 

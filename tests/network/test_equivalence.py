@@ -4,8 +4,8 @@ from itertools import combinations
 
 import numpy as np
 
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.equivalence import decided_arcs, turned_towards
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.equivalence import decided_arcs, turned_towards
 
 
 def test_decided_arcs_are_those_shared_by_the_whole_class(classes):

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError
-from bandoler_gui.network.causes import adjustment_set, confounding_arcs, deciding_arcs
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.difference import difference
-from bandoler_gui.network.equivalence import decided_arcs
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.network.adjustment import adjustment_set, confounding_arcs, deciding_arcs
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.separation import separation
+from bandoler_gui.network.structural_difference import difference
 from tests.enumeration import marginals_of, whole_joint
 from tests.worlds import network_of, random_network
 

@@ -9,10 +9,15 @@ import pyagrum
 import pytest
 
 from bandoler_gui import BandolerError, read_network
-from bandoler_gui.network import prediction
-from bandoler_gui.network.inference import Effort, ImpossibleEvidenceError, exact_cost, infer
-from bandoler_gui.network.junction_tree import junction_tree
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference import prediction
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.inference.junction_tree import junction_tree
+from bandoler_gui.network.inference.marginals import (
+    Effort,
+    ImpossibleEvidenceError,
+    exact_cost,
+    infer,
+)
 from tests.enumeration import marginals_of, whole_joint
 from tests.shared_data import shared_path
 from tests.worlds import network_of, random_network

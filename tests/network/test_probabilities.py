@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.network.estimation import Prior, posterior_mean
-from bandoler_gui.network.information import parent_information
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.mutual_information import parent_information
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.support.errors import BandolerError
 from tests.oracles import plain_table
 from tests.worlds import network_of
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from bandoler_gui import Settings, Study, read_network
-from bandoler_gui.formats.knowledge_file import read_knowledge
-from bandoler_gui.study import project
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.study.commands import Undo
-from bandoler_gui.study.import_file import read_import_options
+from bandoler_gui.study.project import project_file
+from bandoler_gui.study.project.import_options_file import read_import_options
 
 RELEASE = Path(__file__).parent / "d93a319"
 CONTENTS = json.loads((RELEASE / "contents.json").read_text(encoding="utf-8"))
@@ -27,7 +27,7 @@ def opened(request, tmp_path, monkeypatch):
         if request.param == "saved again, then upgraded":
             Study.open(path).save(path := tmp_path / name)
         if request.param != "as released":
-            monkeypatch.setattr(project, "version", lambda _: "99.0")
+            monkeypatch.setattr(project_file, "version", lambda _: "99.0")
         return Study.open(path)
 
     return open_project

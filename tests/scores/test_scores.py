@@ -8,12 +8,12 @@ from pgmpy import structure_score
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.block import Block
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.network.dag import Dag
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import Scorer
 from bandoler_gui.study.settings import LEARNER_NAMES, SCORE_NAMES
 from tests.oracles import plain_score, plain_table, regret
 from tests.worlds import network_of

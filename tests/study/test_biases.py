@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.formats.knowledge_networks import prior_network
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.formats.knowledge.knowledge_networks import prior_network
 from bandoler_gui.knowledge.statements import Extent, Structure
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.commands import Edit

@@ -10,12 +10,12 @@ import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.errors import CancelledError
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.study.commands import Edit, SetLearner, Undo
 from bandoler_gui.study.inquiries.edits import NextEdits
 from bandoler_gui.study.inquiries.saving import DrawSample
+from bandoler_gui.support.errors import CancelledError
 from tests.obedience import obeys
 from tests.worlds import random_network, table_of
 

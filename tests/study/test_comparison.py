@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.engine.client import Engine
+from bandoler_gui.engine.messages import Answered, Cancel, Compare, Open, Refused
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.comparison import _split, compare
-from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.messages import Answered, Cancel, Compare, Open, Refused
-from bandoler_gui.study.outcomes import Entrant
+from bandoler_gui.study.comparison_types import Entrant
 from benchmarks.judge import bic, held_out_loss
 from tests.worlds import random_network, table_of
 

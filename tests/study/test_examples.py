@@ -3,9 +3,9 @@
 import pytest
 
 from bandoler_gui import Study, read_network
-from bandoler_gui.resources import resource_path
 from bandoler_gui.study.commands import Settle
-from bandoler_gui.study.example import BOTTLING, RIVER
+from bandoler_gui.study.examples import BOTTLING, RIVER
+from bandoler_gui.support.resources import resource_path
 
 
 def assert_nearly(study, file):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from tests.worlds import network_of
 
 

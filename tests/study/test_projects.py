@@ -10,9 +10,9 @@ import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.network.sampling import sample
-from bandoler_gui.study import project
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.study.commands import Undo
+from bandoler_gui.study.project import project_file
 from bandoler_gui.study.settings import LEARNER_NAMES
 from tests.worlds import random_network, table_of
 
@@ -116,8 +116,8 @@ def test_another_version_shows_all_that_this_one_saved(tmp_path, monkeypatch, le
     study.step()
     study.step()
     study.save(path)
-    monkeypatch.setattr(project, "version", lambda _: "99.0")
-    assert project.read_project(path)[1] is None
+    monkeypatch.setattr(project_file, "version", lambda _: "99.0")
+    assert project_file.read_project(path)[1] is None
     reopened = Study.open(path)
     before, after = study.snapshot(), reopened.snapshot()
     assert before.prompts

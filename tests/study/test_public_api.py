@@ -11,7 +11,7 @@ import pytest
 
 import bandoler_gui
 from bandoler_gui import BandolerError, Network, Study, read_network, write_network
-from bandoler_gui.network.dag import Dag
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.variable import Variable
 
 RELEASED = (

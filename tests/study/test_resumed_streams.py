@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, ImportOptions, Settings, Study
-from bandoler_gui.study.supply import Supply
+from bandoler_gui.study.online.feeds import Supply
 from tests.data.decoded import rows_of
 
 STREAM = Settings("hc", chunk=100, memory=8, dialogue=False)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.data.table import Table
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.study.commands import Undo
 from tests.oracles import plain_table
 from tests.worlds import network_of, random_network, table_of

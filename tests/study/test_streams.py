@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.data.table import Table
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.network.estimation import Prior
-from bandoler_gui.network.sampling import sample
+from bandoler_gui.network.inference.forward_sampling import sample
 from tests.oracles import plain_score, plain_table
 from tests.worlds import network_of
 

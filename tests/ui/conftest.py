@@ -8,9 +8,9 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings
 from PySide6.QtWidgets import QApplication
 
-from bandoler_gui.ui.canvas import motion
-from bandoler_gui.ui.theme import LIGHT, THEME, apply_theme
-from bandoler_gui.ui.window import MainWindow
+from bandoler_gui.ui.canvas import animation
+from bandoler_gui.ui.shell.window import MainWindow
+from bandoler_gui.ui.widgets.theme import LIGHT, THEME, apply_theme
 from tests.ui.user import User
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -43,7 +43,7 @@ def new_user(qtbot, nothing_left_alive, tmp_path, monkeypatch):
     users = []
     # Waiting for the canvas to come to rest would otherwise take most of the tests' time.
     for duration in ("FADE_SECONDS", "GLIDE_SECONDS"):
-        monkeypatch.setattr(motion, duration, 0.05)
+        monkeypatch.setattr(animation, duration, 0.05)
 
     def open_window():
         window = MainWindow(tmp_path / "data" / "BANDOLER")

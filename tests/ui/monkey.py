@@ -9,11 +9,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QDialog, QMessageBox
 
-from bandoler_gui.resources import resource_path
-from bandoler_gui.study.example import EXAMPLES
-from bandoler_gui.ui.actions import MENUS, SPECS
-from bandoler_gui.ui.asking.parts import NameBox, SideDialog, SidePanel
-from bandoler_gui.ui.canvas.displays import Bars, Overlay
+from bandoler_gui.study.examples import EXAMPLES
+from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, SidePanel
+from bandoler_gui.ui.state.actions import MENUS, SPECS
+from bandoler_gui.ui.state.displays import Bars, Overlay
 
 ACTS = {}
 FORMS = (

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bandoler_gui import Study
-from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.ui.projects import autosave
 
 WIDE = "search beam 64"

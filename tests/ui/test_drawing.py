@@ -8,25 +8,25 @@ import networkx
 import pytest
 from PySide6.QtCore import QLineF
 
-from bandoler_gui.dialogue.verdict import Prompt, Status
-from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.network.drawing.curves import NODE_HEIGHT
+from bandoler_gui.dialogue.prompts import Prompt, Status
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.layout import carried_out, planned
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.resources import resource_path
+from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import StatementReport
-from bandoler_gui.study.viewing import view_network
-from bandoler_gui.ui.canvas.bar_face import BarFace
-from bandoler_gui.ui.canvas.boxes import Box
-from bandoler_gui.ui.canvas.displays import Bars, Overlay
-from bandoler_gui.ui.canvas.kin import Circle, Kin
-from bandoler_gui.ui.canvas.layout import carried_out, planned
+from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.canvas.items.bar_face import BarFace
+from bandoler_gui.ui.canvas.items.strokes import Kind, strokes_of
 from bandoler_gui.ui.canvas.legend import LegendDrawing
-from bandoler_gui.ui.canvas.placement import Placement
+from bandoler_gui.ui.canvas.placing.placement import Placement
+from bandoler_gui.ui.canvas.placing.relayout_policy import Stillness
+from bandoler_gui.ui.canvas.placing.tier_bands import bands_of
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.canvas.stillness import Stillness
-from bandoler_gui.ui.canvas.strokes import Kind, strokes_of
-from bandoler_gui.ui.canvas.tiering import bands_of
+from bandoler_gui.ui.state.displays import Bars, Overlay
+from bandoler_gui.ui.state.neighbourhood import Circle, Kin
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
 

@@ -3,13 +3,13 @@
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from bandoler_gui.data.schema import Column, Schema
+from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.knowledge import statements as said
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.ui.stating.completion import complete
-from bandoler_gui.ui.stating.editor import StatementEditor
-from bandoler_gui.ui.stating.forms import ALL_FORMS, Context
+from bandoler_gui.ui.statements.completion import complete
+from bandoler_gui.ui.statements.editor import StatementEditor
+from bandoler_gui.ui.statements.forms import ALL_FORMS, Context
 
 ONE_OF_EACH = parse_knowledge("""
     group Water = Rain, Spr*

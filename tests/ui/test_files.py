@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from PySide6.QtWidgets import QComboBox, QFileDialog
 
+from bandoler_gui.engine.messages import AddRows
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import read_graph
-from bandoler_gui.study.messages import AddRows
-from bandoler_gui.ui.stating.editor import StatementEditor
+from bandoler_gui.ui.statements.editor import StatementEditor
 
 
 def export_as(user, keys, *kinds):

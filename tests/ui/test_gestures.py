@@ -4,16 +4,16 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
-from bandoler_gui.data.schema import Column, Schema
-from bandoler_gui.knowledge.language import parse_knowledge
-from bandoler_gui.knowledge.scope import Scope
-from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.ui.canvas.items.strokes import Kind
 from bandoler_gui.ui.canvas.legend import LegendDrawing
-from bandoler_gui.ui.canvas.strokes import Kind
-from bandoler_gui.ui.edits import include, restate
-from bandoler_gui.ui.stating.editor import StatementEditor
-from bandoler_gui.ui.stating.orders import moved, spelled_out
+from bandoler_gui.ui.state.edits import include, restate
+from bandoler_gui.ui.statements.editor import StatementEditor
+from bandoler_gui.ui.statements.orders import moved, spelled_out
 from tests.ui.user import LEFT
 
 SCHEMA = Schema(tuple(Column(Variable(name, ("x", "y"))) for name in ("A", "B", "C", "L1", "L2")))

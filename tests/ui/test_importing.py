@@ -11,12 +11,12 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.reading import read_table
 from bandoler_gui.knowledge.statements import Condition, Exclude, Expect, Require, Wildcard
-from bandoler_gui.study.import_file import read_import_options
+from bandoler_gui.study.project.import_options_file import read_import_options
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.importing import previewing
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
-from bandoler_gui.ui.settings_dialog import SettingsDialog
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from tests.ui.user import LEFT, PATIENCE_MS, PLAIN
 
 ENTER = Qt.Key.Key_Return

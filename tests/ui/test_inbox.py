@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandoler_gui.study.commands import SetLearner
-from bandoler_gui.ui.canvas.strokes import Kind
+from bandoler_gui.ui.canvas.items.strokes import Kind
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 
 

@@ -31,7 +31,9 @@ def test_a_picture_needs_no_display(table, tmp_path):
 
 
 def test_the_window_loads_neither_the_compiler_nor_the_table_reader():
-    code = "import sys, bandoler_gui.ui.window; print({'numba', 'pyarrow'} & set(sys.modules))"
+    code = (
+        "import sys, bandoler_gui.ui.shell.window; print({'numba', 'pyarrow'} & set(sys.modules))"
+    )
     assert run([sys.executable, "-c", code]).stdout == "set()\n"
 
 

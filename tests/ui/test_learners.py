@@ -7,17 +7,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from bandoler_gui import Settings, Study
+from bandoler_gui.engine.client import Engine
+from bandoler_gui.engine.messages import Answered, Cancel, Crashed, Open
 from bandoler_gui.knowledge.statements import Forbid
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import SetLearner, SetPrior
 from bandoler_gui.study.comparison import compare
-from bandoler_gui.study.engine import Engine
-from bandoler_gui.study.messages import Answered, Cancel, Crashed, Open
-from bandoler_gui.study.outcomes import Entrant
+from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.ui.learners.alternatives_dialog import AlternativesDialog
 from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
 from bandoler_gui.ui.learners.switching import commands_between
-from bandoler_gui.ui.settings_dialog import SettingsDialog
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from tests.worlds import network_of, table_of
 
 NAMES = ["<b>Age</b>", "R&D", "a < b", "Noise"]

@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from bandoler_gui import Study
-from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from tests.launching import PATIENCE, environment, running
 
@@ -113,11 +113,11 @@ STATING = f"""
 import sys
 from pathlib import Path
 from bandoler_gui.__main__ import main
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui import window
 from bandoler_gui.ui.projects import autosave
-from bandoler_gui.ui.remote_study import Reply
+from bandoler_gui.ui.state.remote_study import Reply
 
 def start_on(self, path, start=window.MainWindow.start_on):
     edit, reply = Edit(parse_knowledge({OURS!r})), Reply(lambda: print("stated", flush=True))

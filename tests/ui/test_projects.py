@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import SetLearner, SetPrior
 from bandoler_gui.ui.projects import autosave, restarter
-from bandoler_gui.ui.projects.layout import Layout
-from bandoler_gui.ui.projects.shelf import Shelf
-from bandoler_gui.ui.settings_dialog import SettingsDialog
+from bandoler_gui.ui.projects.user_data import Shelf
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
+from bandoler_gui.ui.state.window_layout import Layout
 
 Button = QMessageBox.StandardButton
 RULE, LATER = "require Rain -> Wet", "forbid Day -- Rain"
@@ -28,10 +28,10 @@ DOOMED_WINDOW = f"""
 import sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.messages import Transport
-from bandoler_gui.ui.window import MainWindow
+from bandoler_gui.engine.messages import Transport
+from bandoler_gui.ui.shell.window import MainWindow
 
 def report():
     if window.autosave.is_up_to_date and study.knowledge:

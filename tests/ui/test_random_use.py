@@ -7,9 +7,9 @@ Exceptions fail the test through pytest-qt, and leaked processes through the fix
 import os
 
 from bandoler_gui import Study
-from bandoler_gui.study.messages import Save, Transport
-from bandoler_gui.ui.asking.compare_panel import Reference
-from bandoler_gui.ui.remote_study import Reply
+from bandoler_gui.engine.messages import Save, Transport
+from bandoler_gui.ui.queries.compare_panel import Reference
+from bandoler_gui.ui.state.remote_study import Reply
 from tests.ui.geometry import assert_no_labels_overlap
 from tests.ui.monkey import ACTS, Monkey
 

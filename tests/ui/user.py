@@ -7,11 +7,11 @@ from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent, QKeySe
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
-from bandoler_gui.knowledge.spelling import format_statement
-from bandoler_gui.study.messages import Activity
-from bandoler_gui.ui.background import THREAD_NAME
+from bandoler_gui.engine.messages import Activity
+from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.ui.importing.dialog import ImportDialog
-from bandoler_gui.ui.stating.editor import StatementEditor
+from bandoler_gui.ui.statements.editor import StatementEditor
+from bandoler_gui.ui.widgets.background import THREAD_NAME
 
 # The first compilation of the kernels can take a minute, or more on a busy machine.
 PATIENCE_MS = 240_000

@@ -5,10 +5,10 @@ from math import sqrt
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.phrases import counted
 from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.phrases import counted
 
 _BINS = 10
 _Z_95 = 1.959964

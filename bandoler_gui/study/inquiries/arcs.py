@@ -4,19 +4,19 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.consistency import why_not
-from bandoler_gui.knowledge.spelling import brief
+from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.graphs.reachability import shortest_path
+from bandoler_gui.knowledge.checks.consistency import why_not
+from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.network.arc_report import ArcReport
-from bandoler_gui.network.dag import Arc
-from bandoler_gui.network.information import uncertainty
-from bandoler_gui.network.reachability import shortest_path
+from bandoler_gui.network.mutual_information import uncertainty
 from bandoler_gui.network.separation import separation
-from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.material import has_confidence, number_of
 from bandoler_gui.study.inquiries.words import chain, nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -71,7 +71,7 @@ class ExplainArc:
 
 
 def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
-    from bandoler_gui.study.inquiries.weighing import Weighing
+    from bandoler_gui.study.inquiries.score_deltas import Weighing
 
     learning, (tail, head) = study.bench.learning, ends
     space, without, rows = learning.biases.space, learning.dag.toggled(*ends), _rows(study)
@@ -108,7 +108,7 @@ def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
 
 
 def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str]) -> ArcAccount:
-    from bandoler_gui.study.inquiries.weighing import Weighing
+    from bandoler_gui.study.inquiries.score_deltas import Weighing
 
     learning, (tail, head), (parent, child) = study.bench.learning, ends, pair
     dag, names, weighing = learning.dag, learning.numbered.names, Weighing(study)

@@ -9,13 +9,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bandoler_gui.counts.patterns import distinct_patterns
-from bandoler_gui.network.arrays import Floats, Ints
-from bandoler_gui.network.dag import Arc
+from bandoler_gui.data.encoded.block import uncounted_of
+from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.network.factorisation import Factorisation
-from bandoler_gui.network.inference import LIVE, infer
-from bandoler_gui.network.junction_tree import junction_tree
-from bandoler_gui.network.surgery import intervened
-from bandoler_gui.study.inquiries.material import number_of, uncounted_of
+from bandoler_gui.network.inference.intervention import intervened
+from bandoler_gui.network.inference.junction_tree import junction_tree
+from bandoler_gui.network.inference.marginals import LIVE, infer
+from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.support.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -6,13 +6,13 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.difference import Difference, difference
 from bandoler_gui.network.graph import Graph, Pair
-from bandoler_gui.phrases import counted
+from bandoler_gui.network.structural_difference import Difference, difference
 from bandoler_gui.study.inquiries.material import need_rows
-from bandoler_gui.study.project_file import is_project_file
+from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot, structures
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

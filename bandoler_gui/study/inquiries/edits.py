@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.consistency import check_knowledge
-from bandoler_gui.knowledge.stages import is_staged
+from bandoler_gui.graphs.reachability import leads_to
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
+from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
-from bandoler_gui.network.reachability import leads_to
 from bandoler_gui.study.inquiries.material import number_of
 from bandoler_gui.study.inquiries.words import nats
+from bandoler_gui.support.errors import BandolerError
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -57,7 +57,7 @@ class NextEdits:
 
 
 def _ranked(study: "Study", around: str | None) -> Iterator[NextEdit]:
-    from bandoler_gui.study.inquiries.weighing import Weighing, is_tie
+    from bandoler_gui.study.inquiries.score_deltas import Weighing, is_tie
 
     learning = study.bench.learning
     dag, space, names = learning.dag, learning.biases.space, learning.numbered.names

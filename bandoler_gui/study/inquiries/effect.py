@@ -5,22 +5,23 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.consistency import why_not
-from bandoler_gui.knowledge.spelling import brief
-from bandoler_gui.network.arrays import Floats
-from bandoler_gui.network.causes import adjustment_set, causal_part
-from bandoler_gui.network.inference import ImpossibleEvidenceError, infer
+from bandoler_gui.data.encoded.block import gaps_of, uncounted_of
+from bandoler_gui.data.encoded.schema import GAP_STATE
+from bandoler_gui.graphs.reachability import shortest_path
+from bandoler_gui.knowledge.checks.consistency import why_not
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.network.adjustment import adjustment_set, causal_part
+from bandoler_gui.network.inference.intervention import ancestral_part
+from bandoler_gui.network.inference.marginals import ImpossibleEvidenceError, infer
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.reachability import shortest_path
-from bandoler_gui.network.surgery import ancestral_part
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries import effect_warnings, effect_words
 from bandoler_gui.study.inquiries.effect_values import Contrast, Effect, Figure, Rate, Risks
-from bandoler_gui.study.inquiries.material import admitted_rows, gaps_of, need_rows, uncounted_of
+from bandoler_gui.study.inquiries.material import admitted_rows, need_rows
 from bandoler_gui.study.inquiries.words import check_level
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.errors import BandolerError
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

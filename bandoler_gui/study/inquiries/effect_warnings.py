@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
-from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.scope import Scope, terms_in
-from bandoler_gui.knowledge.spelling import brief
-from bandoler_gui.network.causes import causal_part, confounding_arcs, deciding_arcs
-from bandoler_gui.network.reachability import with_ancestors, with_descendants
-from bandoler_gui.phrases import counted, listed
+from bandoler_gui.data.encoded.block import gaps_of
+from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
+from bandoler_gui.knowledge.compile.scope import Scope, terms_in
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.network.adjustment import causal_part, confounding_arcs, deciding_arcs
 from bandoler_gui.study.inquiries.effect_values import Contrast, Rate
-from bandoler_gui.study.inquiries.material import admitted_rows, gaps_of
+from bandoler_gui.study.inquiries.material import admitted_rows
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.effect_values import Contrast, Figure, Rate, Risks
 from bandoler_gui.study.inquiries.words import percent, points
+from bandoler_gui.support.phrases import counted, listed
 
 
 def answer(contrast: Contrast, risks: Risks, level: float) -> str:

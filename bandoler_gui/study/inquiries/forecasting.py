@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.data.encoded.block import Block, gaps_of, uncounted_of
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.prediction import predict
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.study.inquiries.material import gaps_of, uncounted_of, unknown_cells
+from bandoler_gui.study.inquiries.material import unknown_cells
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.errors import BandolerError
 
 NO_TRUTH = -1
 

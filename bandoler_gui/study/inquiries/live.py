@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bandoler_gui.network.inference import LIVE, Beliefs, Effort, infer
+from bandoler_gui.network.inference.marginals import LIVE, Beliefs, Effort, infer
 from bandoler_gui.study.snapshot import Snapshot
 
 if TYPE_CHECKING:

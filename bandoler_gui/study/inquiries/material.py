@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.errors import BandolerError, did_you_mean
-from bandoler_gui.network.arrays import Flags, Ints
+from bandoler_gui.data.encoded.block import Block, gaps_of, places_of, uncounted_of
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.support.arrays import Flags, Ints
+from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
@@ -52,18 +52,6 @@ def excluded_rows(study: "Study") -> dict[str, Ints]:
             hit = rule.applies(block.columns(learning.columns), start)
             found.setdefault(rule.sources[0], []).append(places_of(block)[hit] + 1)
     return {text: np.unique(np.concatenate(parts)) for text, parts in found.items()}
-
-
-def places_of(block: Block) -> Ints:
-    return np.arange(len(block)) if block.places is None else block.places
-
-
-def gaps_of(block: Block) -> Flags:
-    return np.zeros(block.codes.shape, np.bool_) if block.gaps is None else block.gaps
-
-
-def uncounted_of(block: Block) -> Flags:
-    return np.zeros(block.codes.shape, np.bool_) if block.uncounted is None else block.uncounted
 
 
 def unknown_cells(block: Block, schema: Schema) -> Flags:

@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.network.arrays import Floats, Ints
 from bandoler_gui.network.network import Network
-from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
 from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast
 from bandoler_gui.study.inquiries.material import need_rows, part_of
 from bandoler_gui.study.inquiries.saving import check_table_name, write_table
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
-    from bandoler_gui.data.block import Block
-    from bandoler_gui.data.cells import Cells
-    from bandoler_gui.data.schema import Schema
+    from bandoler_gui.data.cells.cells import Cells
+    from bandoler_gui.data.encoded.block import Block
+    from bandoler_gui.data.encoded.schema import Schema
     from bandoler_gui.study.study import Study
 
 # The options that say what cells mean. The layout belongs to each file, and is guessed anew.
@@ -90,12 +90,12 @@ class Predict:
         self, snapshot: Snapshot, pulse: Callable[[], None]
     ) -> "tuple[str, Cells, Block, Schema, list[str]]":
         # Imported late, since the parser takes a while to load.
-        from bandoler_gui.data.cells import Cells
-        from bandoler_gui.data.encoding import Encoder
-        from bandoler_gui.data.joining import joined_blocks
-        from bandoler_gui.data.preparing import prepared
-        from bandoler_gui.data.source import Source
-        from bandoler_gui.data.source_reader import SourceReader
+        from bandoler_gui.data.cells.cells import Cells
+        from bandoler_gui.data.columns.cell_options import prepared
+        from bandoler_gui.data.columns.encoder import Encoder
+        from bandoler_gui.data.encoded.joining import joined_blocks
+        from bandoler_gui.data.readers.source import Source
+        from bandoler_gui.data.readers.source_reader import SourceReader
 
         options, names = self._options(snapshot.settings.importing), snapshot.network.names
         reading = SourceReader(

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bandoler_gui.dialogue.verdict import Alternative
+from bandoler_gui.dialogue.prompts import Alternative
 from bandoler_gui.study.commands import Command
 from bandoler_gui.study.snapshot import Preview
 

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from bandoler_gui.biases.data_filter import RowRule
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.data.encoded.block import Block, gaps_of, places_of
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.statements import Exclude, Prefer
-from bandoler_gui.network.arrays import Flags, Ints
-from bandoler_gui.study.inquiries.material import gaps_of, places_of
+from bandoler_gui.support.arrays import Flags, Ints
+from bandoler_gui.support.errors import BandolerError
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from bandoler_gui.data.writing import write_rows
-from bandoler_gui.errors import BandolerError, CancelledError
-from bandoler_gui.formats.atomic import OutputError, check_output, replacing
-from bandoler_gui.network.arrays import Codes, Ints
+from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.sampling import sample
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.arrays import Codes, Ints
+from bandoler_gui.support.errors import BandolerError, CancelledError
+from bandoler_gui.support.output_files import OutputError, check_output, replacing
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -5,20 +5,14 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.block import Block
-from bandoler_gui.data.joining import joined_blocks
-from bandoler_gui.network.arrays import Floats, Ints
+from bandoler_gui.data.encoded.block import Block, gaps_of, places_of, uncounted_of
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.prediction import predict
-from bandoler_gui.study.inquiries.material import (
-    admitted_rows,
-    gaps_of,
-    part_of,
-    places_of,
-    uncounted_of,
-)
+from bandoler_gui.study.inquiries.material import admitted_rows, part_of
 from bandoler_gui.study.inquiries.rows import Row, rows_of
 from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.support.arrays import Floats, Ints
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

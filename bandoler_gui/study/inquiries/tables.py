@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.network.arrays import Floats
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.phrases import counted, listed
 from bandoler_gui.study.inquiries.material import number_of
 from bandoler_gui.study.inquiries.words import check_level
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -5,23 +5,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.joining import joined_blocks
-from bandoler_gui.data.table import Table
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.stages import is_staged
+from bandoler_gui.data.encoded.block import places_of
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Statement
-from bandoler_gui.network.arrays import Ints
-from bandoler_gui.phrases import counted
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
 from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast
-from bandoler_gui.study.inquiries.material import (
-    admitted_rows,
-    need_rows,
-    number_of,
-    part_of,
-    places_of,
-)
+from bandoler_gui.study.inquiries.material import admitted_rows, need_rows, number_of, part_of
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.arrays import Ints
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

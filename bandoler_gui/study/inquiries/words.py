@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError
 
 
 def percent(share: float) -> str:

@@ -5,13 +5,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bandoler_gui.network.arrays import Point
-from bandoler_gui.network.drawing.markup import Content, Markup, tag
-from bandoler_gui.phrases import counted
 from bandoler_gui.study.report import sections
-from bandoler_gui.study.report.repeating import recipe
+from bandoler_gui.study.report.reproduction import recipe
 from bandoler_gui.study.report.style import STYLE
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.arrays import Point
+from bandoler_gui.support.markup import Content, Markup, tag
+from bandoler_gui.support.phrases import counted
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

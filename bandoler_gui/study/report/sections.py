@@ -4,22 +4,22 @@ from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bandoler_gui.data.schema import Column
-from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.spelling import brief
-from bandoler_gui.knowledge.wording import describe
-from bandoler_gui.network.arc_report import ArcReport
-from bandoler_gui.network.arrays import Point
-from bandoler_gui.network.drawing.markup import Content, table, tag
-from bandoler_gui.network.drawing.picture import legend, picture
-from bandoler_gui.phrases import counted, listed
+from bandoler_gui.data.encoded.schema import Column
+from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.drawing.svg import legend, picture
+from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
-from bandoler_gui.study.report.repeating import Recipe
+from bandoler_gui.study.report.reproduction import Recipe
 from bandoler_gui.study.settings import SCORE_NAMES
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.arrays import Point
+from bandoler_gui.support.markup import Content, table, tag
+from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _MIN_ZOOM, _MAX_ZOOM = 0.03, 4.0
 _MAX_FIT_ZOOM = 1.15

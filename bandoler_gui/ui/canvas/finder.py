@@ -7,9 +7,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
 from bandoler_gui.ui.canvas.view import NetworkView
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, button, dismiss_button, row
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.widgets.builders import Panel, button, dismiss_button, row
+from bandoler_gui.ui.widgets.text import label
 
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Return: 1,

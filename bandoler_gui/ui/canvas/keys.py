@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from bandoler_gui.ui.canvas.boxes import Box
+from bandoler_gui.drawing.boxes import Box
 from bandoler_gui.ui.canvas.camera import Camera
-from bandoler_gui.ui.focus import Focus
+from bandoler_gui.ui.state.focus import Focus
 
 _Modifier = Qt.KeyboardModifier
 _ARROWS: dict[int, tuple[int, int]] = {

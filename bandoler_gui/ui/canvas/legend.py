@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, opacity_of
+from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.canvas.stroke_shape import StrokeShape, opacity_of
-from bandoler_gui.ui.canvas.strokes import Kind, Stroke
-from bandoler_gui.ui.text import rich, shortened
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.widgets.text import rich, shortened
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _LINE = 20
 _SAMPLE = 34

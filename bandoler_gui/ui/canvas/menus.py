@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QMenu
 
 from bandoler_gui.knowledge import statements as said
-from bandoler_gui.knowledge.scope import Scope, terms_in
+from bandoler_gui.knowledge.compile.scope import Scope, terms_in
+from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Extent, Knowledge, Relation, Statement, meaning
-from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.keeping import kept_structure
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.canvas.strokes import Stroke
-from bandoler_gui.ui.edits import about_pair, restate, spoken_of, switch
-from bandoler_gui.ui.stating.desk import Desk
-from bandoler_gui.ui.text import caption, shortened
+from bandoler_gui.ui.canvas.items.strokes import Stroke
+from bandoler_gui.ui.state.edits import about_pair, restate, spoken_of, switch
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.text import caption, shortened
 
 _MAX_STATED = 6
 _LIKELY, _UNLIKELY = 0.8, 0.1

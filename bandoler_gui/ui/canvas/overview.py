@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QTra
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.canvas.camera import Camera
-from bandoler_gui.ui.canvas.node_item import rect_of
-from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME
+from bandoler_gui.ui.canvas.items.node_item import rect_of
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME
 
 _WIDTH, _HEIGHT = 168, 112
 _MARGIN = 8

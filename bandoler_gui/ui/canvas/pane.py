@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.phrases import listed
-from bandoler_gui.ui.actions import Actions
+from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.canvas.finder import Finder
 from bandoler_gui.ui.canvas.legend import Legend
 from bandoler_gui.ui.canvas.overview import Overview
 from bandoler_gui.ui.canvas.view import NetworkView
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.text import label, shortened
-from bandoler_gui.ui.widgets import Panel, button, column, row, tool_button
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.widgets.builders import Panel, button, column, row, tool_button
+from bandoler_gui.ui.widgets.text import label, shortened
 
 
 class CanvasPane(Panel):

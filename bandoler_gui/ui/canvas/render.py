@@ -7,12 +7,12 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QImageWriter, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from bandoler_gui.errors import BandolerError
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.theme import THEME, light_colours
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.widgets.theme import THEME, light_colours
 
 PICTURE_KINDS = {".png": "Picture", ".svg": "Scalable drawing", ".pdf": "Printable page"}
 _ASPECT = 1.5

@@ -8,22 +8,22 @@ from PySide6.QtCore import QObject, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
-from bandoler_gui.dialogue.verdict import Prompt
-from bandoler_gui.network.arrays import Point
+from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.make_room import enlarged
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.canvas.arc_item import ArcItem
-from bandoler_gui.ui.canvas.boxes import Box
-from bandoler_gui.ui.canvas.displays import Bars, Overlay
-from bandoler_gui.ui.canvas.enlarging import enlarged
-from bandoler_gui.ui.canvas.kin import Circle
-from bandoler_gui.ui.canvas.motion import Motion
-from bandoler_gui.ui.canvas.node_item import Marks, NodeItem
-from bandoler_gui.ui.canvas.placement import Placement
-from bandoler_gui.ui.canvas.stage import Cast, Stage
-from bandoler_gui.ui.canvas.stroke_shape import opacity_of
-from bandoler_gui.ui.canvas.strokes import Key, Kind, Stroke, strokes_of
-from bandoler_gui.ui.canvas.tiering import Band, bands_of, tiers_of
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.support.arrays import Point
+from bandoler_gui.ui.canvas.animation import Motion
+from bandoler_gui.ui.canvas.items.arc_item import ArcItem
+from bandoler_gui.ui.canvas.items.node_item import Marks, NodeItem
+from bandoler_gui.ui.canvas.items.stroke_shape import opacity_of
+from bandoler_gui.ui.canvas.items.strokes import Key, Kind, Stroke, strokes_of
+from bandoler_gui.ui.canvas.placing.layout_state import Cast, Stage
+from bandoler_gui.ui.canvas.placing.placement import Placement
+from bandoler_gui.ui.canvas.placing.tier_bands import Band, bands_of, tiers_of
+from bandoler_gui.ui.state.displays import Bars, Overlay
+from bandoler_gui.ui.state.neighbourhood import Circle
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _FRAME_MS = 16
 _WORK_SECONDS_A_FRAME = 0.007

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.camera import Camera
+from bandoler_gui.ui.canvas.far_labels import Signposts
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
+from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of
+from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import take_key
-from bandoler_gui.ui.canvas.kin import Circle, Kin
 from bandoler_gui.ui.canvas.menus import Menus
-from bandoler_gui.ui.canvas.node_item import LEGIBLE_ZOOM, NodeItem, rect_of
-from bandoler_gui.ui.canvas.signposts import Signposts
-from bandoler_gui.ui.canvas.stillness import Stillness
-from bandoler_gui.ui.canvas.strokes import Stroke
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.stating.desk import Desk
+from bandoler_gui.ui.canvas.placing.relayout_policy import Stillness
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.neighbourhood import Circle, Kin
+from bandoler_gui.ui.statements.statement_actions import Desk
 
 _REACH_PIXELS = 7
 

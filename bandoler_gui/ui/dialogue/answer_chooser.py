@@ -6,15 +6,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QRadioButton, QSizePolicy, QWidget
 from shiboken6 import isValid
 
-from bandoler_gui.dialogue.verdict import Answer
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.dialogue.prompts import Answer
 from bandoler_gui.study.commands import Settle
 from bandoler_gui.study.inquiries.previews import PreviewOf
 from bandoler_gui.study.snapshot import Preview
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.dialogue.differences import arc_changes
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import caption, label, rich, show_text
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.text import caption, label, rich, show_text
 
 
 class AnswerChooser(QWidget):

@@ -1,7 +1,7 @@
 """A change of arcs, in words."""
 
-from bandoler_gui.dialogue.verdict import NamedArc
-from bandoler_gui.phrases import listed
+from bandoler_gui.dialogue.prompts import NamedArc
+from bandoler_gui.support.phrases import listed
 
 _MAX_ARCS_LISTED = 4
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _HEIGHT, _LINE = 92, 15
 # The evidence at the plot's edges. The verdicts lie at 1 and -1.

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QMenu, QWidget
 
-from bandoler_gui.study.messages import SetPausing
-from bandoler_gui.ui.preferences import Preferences
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.engine.messages import SetPausing
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.preferences import Preferences
 
 _KEY = "pausing"
 _TITLES = {

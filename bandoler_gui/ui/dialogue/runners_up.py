@@ -4,16 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 from shiboken6 import isValid
 
-from bandoler_gui.dialogue.verdict import Alternative
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.dialogue.prompts import Alternative
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.previews import RunnersUp
-from bandoler_gui.ui.canvas.displays import Overlay
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.dialogue.differences import arc_changes
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.state.displays import Overlay
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.text import label
 
 _ADVICE = (
     "Select one to see it on the network. Less than about 3 behind, the data can hardly tell it "

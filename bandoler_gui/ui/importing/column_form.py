@@ -4,21 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
+from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.options import (
     DEFAULT_MISSING,
     MAX_BINS,
     ColumnOptions,
     ImportOptions,
 )
-from bandoler_gui.data.schema import GAP_STATE
-from bandoler_gui.phrases import counted
+from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
 from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
 from bandoler_gui.ui.importing.histogram import HistogramView
 from bandoler_gui.ui.importing.preview import ColumnPreview
 from bandoler_gui.ui.importing.state_list import StateList
-from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.widgets import Panel, column, row
+from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.text import label, rich
 
 _ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}
 _BY_HAND = "hand"

@@ -9,20 +9,20 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.atomic import check_output
-from bandoler_gui.phrases import counted
-from bandoler_gui.study.import_file import read_import_options, write_import_options
+from bandoler_gui.study.project.import_options_file import read_import_options, write_import_options
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.ui.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import check_output
+from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.column_form import ColumnForm
 from bandoler_gui.ui.importing.fields import Line
 from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import Preview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
-from bandoler_gui.ui.text import label, show_text
-from bandoler_gui.ui.widgets import button, column, row, scrolling, set_look, side_button
+from bandoler_gui.ui.widgets.builders import button, column, row, scrolling, set_look, side_button
+from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
+from bandoler_gui.ui.widgets.text import label, show_text
 
 _ROOMY = QSize(1180, 740)
 _SIDE_WIDTH = 400

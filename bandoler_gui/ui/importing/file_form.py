@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
 from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
 from bandoler_gui.ui.importing.preview import Preview
-from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.widgets import column, row
+from bandoler_gui.ui.widgets.builders import column, row
+from bandoler_gui.ui.widgets.text import label, rich
 
 GAPS = {"fill": "Fill in", "state": "Keep as a state", "drop": "Drop the row"}
 BINNINGS = {"count": "Equal counts", "width": "Equal widths", "hartemink": "Most informative"}

@@ -7,10 +7,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.phrases import counted
+from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.preview import ColumnPreview, Preview
-from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.importing.preview import Histogram
-from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME, font
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _REACH = 6
 _TEXT_HEIGHT = 16

@@ -8,20 +8,20 @@ from pathlib import Path
 
 import numpy as np
 
-from bandoler_gui.data.admission import options_for
-from bandoler_gui.data.binning import bin_labels
-from bandoler_gui.data.cells import ABSENT, Cells, ColumnCells
-from bandoler_gui.data.column_coder import GAP, ColumnCoder
-from bandoler_gui.data.decoding import decoded
-from bandoler_gui.data.encoding import Encoder
+from bandoler_gui.data.cells.cells import ABSENT, Cells, ColumnCells
+from bandoler_gui.data.columns.binning import bin_labels
+from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder
+from bandoler_gui.data.columns.encoder import Encoder
+from bandoler_gui.data.columns.infer_column import Plan
+from bandoler_gui.data.columns.infer_schema import options_for
+from bandoler_gui.data.encoded.schema import GAP_STATE, Column, Schema
 from bandoler_gui.data.options import Gaps, ImportOptions
-from bandoler_gui.data.pinning import layout_of, with_layout, with_schema
-from bandoler_gui.data.planning import Plan
-from bandoler_gui.data.preparing import prepared
-from bandoler_gui.data.schema import GAP_STATE, Column, Schema
-from bandoler_gui.data.source import Source
-from bandoler_gui.data.source_reader import SourceReader
-from bandoler_gui.errors import BandolerError
+from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.resolved_options import layout_of, with_layout, with_schema
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.data.readers.source_reader import SourceReader
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, Preview, StatePreview
 
 SAMPLE_ROWS = 100_000

@@ -7,12 +7,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.options import ColumnOptions
-from bandoler_gui.data.schema import GAP_STATE
 from bandoler_gui.ui.importing.preview import ColumnPreview, StatePreview
-from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import column, row, side_button
+from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME
 
 _NAME, _ROWS, _SOURCES = range(3)
 _SOURCES_SHOWN = 20

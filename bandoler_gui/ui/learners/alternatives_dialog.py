@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
+from bandoler_gui.engine.messages import Request
 from bandoler_gui.knowledge.statements import Forbid, Require
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.messages import Request
-from bandoler_gui.study.outcomes import NamedArcs
+from bandoler_gui.study.comparison_types import NamedArcs
 from bandoler_gui.study.snapshot import Alternatives, Snapshot
-from bandoler_gui.ui.learners.figure_table import FigureTable
-from bandoler_gui.ui.text import label, percent
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.figure_table import FigureTable
+from bandoler_gui.ui.widgets.text import label, percent
 
 _MEANING = (
     "These are the networks that fit the rows nearly as well as the best one. The posteriors take "

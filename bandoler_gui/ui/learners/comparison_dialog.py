@@ -5,9 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
 
-from bandoler_gui.errors import CancelledError
-from bandoler_gui.study.commands import SetLearner
-from bandoler_gui.study.messages import (
+from bandoler_gui.engine.messages import (
     Activity,
     Answered,
     Cancel,
@@ -17,12 +15,14 @@ from bandoler_gui.study.messages import (
     Refused,
     Request,
 )
-from bandoler_gui.study.outcomes import DEFAULT_HELD_OUT, MOST_HELD_OUT
+from bandoler_gui.study.commands import SetLearner
+from bandoler_gui.study.comparison_types import DEFAULT_HELD_OUT, MOST_HELD_OUT
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
+from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.ui.learners.comparison_results import ComparisonResults
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.text import label, show_text
-from bandoler_gui.ui.widgets import button, column, row
+from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.text import label, show_text
 
 # Quick ones, of different kinds.
 _TICKED = ("lattice", "hc", "chow-liu", "k2")

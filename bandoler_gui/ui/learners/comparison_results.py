@@ -2,11 +2,11 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from bandoler_gui.phrases import counted
-from bandoler_gui.study.outcomes import FIGURES, Comparison, Outcome
-from bandoler_gui.ui.learners.figure_table import FigureTable
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import column
+from bandoler_gui.study.comparison_types import FIGURES, Comparison, Outcome
+from bandoler_gui.support.phrases import counted
+from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.figure_table import FigureTable
+from bandoler_gui.ui.widgets.text import label
 
 _SCORE, _LOG_LOSS = 1, 2
 

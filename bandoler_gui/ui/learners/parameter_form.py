@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.learners.descriptions import DESCRIPTIONS, values_of
-from bandoler_gui.ui.text import label
+from bandoler_gui.learners.base.descriptions import DESCRIPTIONS, values_of
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.widgets.text import label
 
 _INPUT_WIDTH = 84
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.study.outcomes import Entrant
+from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
 from bandoler_gui.ui.learners.parameter_form import ParameterForm
-from bandoler_gui.ui.widgets import column
+from bandoler_gui.ui.widgets.builders import column
 
 
 class ParameterPages(QWidget):

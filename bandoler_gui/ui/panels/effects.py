@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from bandoler_gui.data.schema import Schema
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.effects import Effect, effects_of
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.knowledge.checks.effects import Effect, effects_of
 from bandoler_gui.knowledge.statements import Group, Knowledge, Statement
-from bandoler_gui.phrases import listed
-from bandoler_gui.ui.background import Background
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, column
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
+from bandoler_gui.ui.widgets.background import Background
+from bandoler_gui.ui.widgets.builders import Panel, column
+from bandoler_gui.ui.widgets.text import label
 
 _MEANINGS = {
     "Data filter": "the rows and columns used",

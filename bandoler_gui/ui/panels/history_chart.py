@@ -11,9 +11,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
-from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.theme import THEME, font
-from bandoler_gui.ui.widgets import Panel, column, row
+from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _MAX_MARKS = 60
 _MAX_LINES_IN_TIP = 10

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from bandoler_gui.dialogue.verdict import Prompt
+from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.ui.dialogue.pausing import PausingMenu
+from bandoler_gui.ui.dialogue.prompt_card import PromptCard
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.panels.prompt_card import PromptCard
-from bandoler_gui.ui.preferences import Preferences
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label, rich
-from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.preferences import Preferences
+from bandoler_gui.ui.widgets.text import label, rich
 
 _MARGIN = 12
 _Cards = dict[tuple[str, ...], PromptCard]

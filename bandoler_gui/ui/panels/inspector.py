@@ -1,11 +1,11 @@
 """Explains the selection: one variable by its table, and two by the arc between them."""
 
-from bandoler_gui.ui.asking.errand import Errand
-from bandoler_gui.ui.asking.pair_page import PairPage
-from bandoler_gui.ui.asking.parts import SidePanel
-from bandoler_gui.ui.asking.table_page import TablePage
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.remote_study import RemoteStudy
+from bandoler_gui.ui.queries.pair_page import PairPage
+from bandoler_gui.ui.queries.query_runner import Errand
+from bandoler_gui.ui.queries.query_widgets import SidePanel
+from bandoler_gui.ui.queries.table_page import TablePage
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
 
 
 class Inspector(SidePanel):

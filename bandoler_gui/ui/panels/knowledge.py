@@ -4,24 +4,24 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QListView
 
-from bandoler_gui.dialogue.verdict import Status
-from bandoler_gui.knowledge.grammar import FORMS
-from bandoler_gui.knowledge.scope import Scope
-from bandoler_gui.knowledge.spelling import format_statement
+from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.grammar import FORMS
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.knowledge.statements import Knowledge, meaning
-from bandoler_gui.knowledge.wording import describe
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.ui.dialogue.evidence_plot import EvidencePlot
-from bandoler_gui.ui.edits import mark_as_facts, spoken_of, switch
-from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.effects import EffectsView
-from bandoler_gui.ui.panels.entry_list import Entry, EntryList
 from bandoler_gui.ui.panels.statement_entry import StatementEntry
-from bandoler_gui.ui.stating.desk import Desk
-from bandoler_gui.ui.text import rich, shortened
-from bandoler_gui.ui.theme import THEME
-from bandoler_gui.ui.widgets import Panel, button, column, row, scrolling
+from bandoler_gui.ui.state.edits import mark_as_facts, spoken_of, switch
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
+from bandoler_gui.ui.widgets.text import rich, shortened
+from bandoler_gui.ui.widgets.theme import THEME
 
 _SIGNS = {
     Status.UNCHECKED: ("?", THEME.muted),

@@ -4,15 +4,15 @@ from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QWidget
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.formats.knowledge_networks import NetworkFiles
-from bandoler_gui.knowledge.grammar import FORMS
-from bandoler_gui.knowledge.language import parse_knowledge
+from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
+from bandoler_gui.knowledge.language.grammar import FORMS
+from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.ui.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.stating.completion import complete
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import column
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.statements.completion import complete
+from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.text import label
 
 _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 

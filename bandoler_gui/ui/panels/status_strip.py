@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QProgressBar
 
-from bandoler_gui.phrases import counted
-from bandoler_gui.study.messages import Cancel
+from bandoler_gui.engine.messages import Cancel
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.actions import Actions
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, button, row, set_look
+from bandoler_gui.support.phrases import counted
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Panel, button, row, set_look
+from bandoler_gui.ui.widgets.text import label
 
 _CANCEL = "Cancel"
 _INVITATION = "Drag from one variable to another to require an arc, or to empty space to move it."

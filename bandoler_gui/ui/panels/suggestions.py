@@ -5,16 +5,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.dialogue.verdict import Suggestion
+from bandoler_gui.dialogue.prompts import Suggestion
+from bandoler_gui.engine.messages import Open, Suggest
+from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Order, Statement, meaning
-from bandoler_gui.knowledge.wording import describe
-from bandoler_gui.learners.descriptions import DESCRIPTIONS
+from bandoler_gui.learners.base.descriptions import DESCRIPTIONS
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.messages import Open, Suggest
-from bandoler_gui.ui.offers import Offer, Offers
-from bandoler_gui.ui.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, button, column, scrolling
+from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.widgets.builders import Panel, button, column, scrolling
+from bandoler_gui.ui.widgets.offers import Offer, Offers
+from bandoler_gui.ui.widgets.text import label
 
 # The look compares every pair of variables, so in a wider table it waits to be asked for.
 _MOST_UNASKED = 100

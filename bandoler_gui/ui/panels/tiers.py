@@ -5,18 +5,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Order, Term
-from bandoler_gui.knowledge.wording import describe
-from bandoler_gui.phrases import listed
 from bandoler_gui.study.commands import Edit
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
-from bandoler_gui.ui.stating.desk import Desk
-from bandoler_gui.ui.stating.orders import moved, says_something, spelled_out
-from bandoler_gui.ui.stating.picker import term_text
-from bandoler_gui.ui.text import label, show_text
-from bandoler_gui.ui.widgets import Panel, column, scrolling
+from bandoler_gui.ui.statements.orders import moved, says_something, spelled_out
+from bandoler_gui.ui.statements.picker import term_text
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.builders import Panel, column, scrolling
+from bandoler_gui.ui.widgets.text import label, show_text
 
 
 class TiersPanel(Panel):

@@ -14,8 +14,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
-from bandoler_gui.ui.text import rich
-from bandoler_gui.ui.theme import THEME
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME
 
 _MARGIN = 12
 _PADDING = 6

@@ -1,13 +1,13 @@
 """Charts of how learning has gone, with marks for what happened, and a way to look back."""
 
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.asking.scrubber import Scrubber
-from bandoler_gui.ui.focus import Focus
 from bandoler_gui.ui.panels.history_chart import MARK_STYLES, HistoryChart, Series
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.theme import font
-from bandoler_gui.ui.widgets import Panel, column, row
+from bandoler_gui.ui.queries.scrubber import Scrubber
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.theme import font
 
 _SERIES = (
     Series(

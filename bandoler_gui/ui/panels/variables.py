@@ -2,18 +2,18 @@
 
 from PySide6.QtWidgets import QListWidgetItem
 
-from bandoler_gui.data.schema import Column
-from bandoler_gui.knowledge.scope import Scope
+from bandoler_gui.data.encoded.schema import Column
+from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Ignore, Intervention
-from bandoler_gui.phrases import counted
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.ui.edits import include, restate
-from bandoler_gui.ui.focus import Focus
-from bandoler_gui.ui.panels.entry_list import Entry, EntryList
+from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.panels.suggestions import Suggestions
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import label
-from bandoler_gui.ui.widgets import Panel, button, column, scrolling
+from bandoler_gui.ui.state.edits import include, restate
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Panel, button, column, scrolling
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
+from bandoler_gui.ui.widgets.text import label
 
 
 class VariablesPanel(Panel):

@@ -6,13 +6,13 @@ from time import monotonic
 
 from PySide6.QtCore import QObject, QTimer
 
-from bandoler_gui.errors import BandolerError
-from bandoler_gui.study.messages import Open, Save, Transport
-from bandoler_gui.study.project_file import is_project_file
-from bandoler_gui.ui.notice import Notice
-from bandoler_gui.ui.projects.project import Project, Work
-from bandoler_gui.ui.projects.shelf import Orphan, Shelf, Slot
-from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.engine.messages import Open, Save, Transport
+from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.projects.saving import Project, Work
+from bandoler_gui.ui.projects.user_data import Orphan, Shelf, Slot
+from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.widgets.notice import Notice
 
 SOON_MS = 1000
 WHILE_LEARNING_MS = 30_000

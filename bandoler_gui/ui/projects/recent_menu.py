@@ -8,11 +8,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu
 
-from bandoler_gui.study.messages import Open
-from bandoler_gui.study.project_file import is_project_file
-from bandoler_gui.ui.projects.shelf import Shelf
-from bandoler_gui.ui.remote_study import RemoteStudy
-from bandoler_gui.ui.text import caption, shortened
+from bandoler_gui.engine.messages import Open
+from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.ui.projects.user_data import Shelf
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.text import caption, shortened
 
 
 class RecentMenu(QObject):

@@ -6,16 +6,16 @@ from time import monotonic
 
 from PySide6.QtGui import QGuiApplication
 
-from bandoler_gui.errors import BandolerError, CancelledError
-from bandoler_gui.knowledge.spelling import format_knowledge
-from bandoler_gui.phrases import listed
+from bandoler_gui.engine.messages import Open, Transport
+from bandoler_gui.knowledge.language.printer import format_knowledge
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.messages import Open, Transport
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.errors import BandolerError, CancelledError
+from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.learners.switching import catching_up
-from bandoler_gui.ui.notice import Notice
 from bandoler_gui.ui.projects.autosave import Autosave
-from bandoler_gui.ui.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.widgets.notice import Notice
 
 # An engine that dies again sooner than this after a restart is left stopped.
 PROBATION_SECONDS = 30.0

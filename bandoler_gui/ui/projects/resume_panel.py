@@ -8,10 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
-from bandoler_gui.ui.offers import Offer, Offers
-from bandoler_gui.ui.projects.shelf import Orphan, Shelf
-from bandoler_gui.ui.text import caption, label, rich, shortened
-from bandoler_gui.ui.widgets import Panel, button, column, question
+from bandoler_gui.ui.projects.user_data import Orphan, Shelf
+from bandoler_gui.ui.widgets.builders import Panel, button, column, question
+from bandoler_gui.ui.widgets.offers import Offer, Offers
+from bandoler_gui.ui.widgets.text import caption, label, rich, shortened
 
 _LINK_WIDTH = 740
 _MOST_LINKS = 5

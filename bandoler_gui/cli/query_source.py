@@ -1,0 +1,63 @@
+"""Opens what a question is put to: a network file, a project, or a table to learn from first."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandoler_gui.cli.printing import print_notes
+from bandoler_gui.formats.network_files import is_graph_file
+from bandoler_gui.study.network_snapshot import view_network
+from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.errors import BandolerError
+
+if TYPE_CHECKING:
+    from bandoler_gui.study.study import Study
+
+
+def snapshot_of_file(path: Path) -> Snapshot:
+    """Of a network file or a project."""
+    if not is_project_file(path):
+        return view_network(path, Settings())
+    # Imported late, since only a project needs the engine.
+    from bandoler_gui.study.study import Study
+
+    with Study.open(path) as study:
+        return study.snapshot()
+
+
+@contextmanager
+def subject(
+    path: Path, knowledge: Sequence[Path], settings: Settings, outputs: Sequence[Path] = ()
+) -> "Iterator[tuple[Snapshot, Study | None]]":
+    """A network file has no study. A project is taken as it was saved, with any new statements."""
+    if not is_project_file(path) and is_graph_file(path):
+        if knowledge:
+            raise BandolerError(f"{path} is a network, with no rows to learn from statements.")
+        snapshot = view_network(path, Settings())
+        print_notes(snapshot.notes)
+        yield snapshot, None
+        return
+    from bandoler_gui.cli.knowledge_files import state_knowledge
+    from bandoler_gui.study.study import Study
+
+    if is_project_file(path) and settings.seed != Settings.seed:
+        raise BandolerError(f"{path} keeps its own seed, so it takes no --seed.")
+    with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
+        print_notes(state_knowledge(study, knowledge, outputs))
+        if not is_project_file(path):
+            print_notes(study.run().notes)
+        yield study.snapshot(), study
+
+
+def split_finding(text: str, names: Sequence[str]) -> tuple[str, str | None]:
+    """`NAME=STATE` or `NAME`, either of which may itself hold an equals sign."""
+    if text in names:
+        return text, None
+    splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
+    for name, state in reversed(splits):
+        if name.strip() in names:
+            return name.strip(), state.strip()
+    return (splits[0][0].strip(), splits[0][1].strip()) if splits else (text, None)

@@ -1,0 +1,1 @@
+"""Cells as text, and the numbers and dates that they spell."""

@@ -1,0 +1,17 @@
+"""How large a table may be. Each limit lies well above real use."""
+
+from bandoler_gui.support.errors import BandolerError
+
+MAX_COLUMNS = 20_000
+MAX_CELL_CHARACTERS = 200_000
+MAX_LINE_CHARACTERS = 1 << 22
+# A workbook is unpacked whole, empty cells included. Other formats are read a piece at a time.
+MAX_SHEET_CELLS = 50_000_000
+MAX_WORKBOOK_BYTES = 2 << 30
+LONG_CELL = f"a cell is longer than {MAX_CELL_CHARACTERS:,} characters"
+LONG_LINE = f"the line is longer than {MAX_LINE_CHARACTERS:,} characters"
+
+
+def check_width(columns: int, name: str) -> None:
+    if columns > MAX_COLUMNS:
+        raise BandolerError(f"{name} has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")

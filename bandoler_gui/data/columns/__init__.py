@@ -1,0 +1,1 @@
+"""What each column becomes: its role, states, bins and treatment of missing values."""

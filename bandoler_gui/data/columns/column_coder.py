@@ -1,0 +1,148 @@
+"""Gives the cells of one column their state numbers, adding states as they turn up."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandoler_gui.data.cells.cells import ABSENT, GAP_TEXTS, ColumnCells
+from bandoler_gui.data.cells.numbers import plain_number
+from bandoler_gui.data.columns.infer_column import Plan
+from bandoler_gui.data.columns.state_names import Spelling
+from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column
+from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.support.arrays import Codes, Ints
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import quoted
+
+# The code of a gap, until the encoder replaces it. No state has this number.
+GAP = MAX_STATES
+_UNKNOWN = -1
+_MANY_STATES = 50
+# Other spellings of a state, such as 1.0 for 1, are remembered up to this many texts.
+_MOST_SPELLINGS = 4 * MAX_STATES
+
+
+@dataclass(frozen=True)
+class Change:
+    """What a column has become by a given row, and what to tell the user about it."""
+
+    row: int
+    column: Column
+    note: str | None = None
+
+
+def with_state(column: Column, state: str) -> tuple[Column, int]:
+    """The column with this state, appended if it is new, and the state's number."""
+    name, states = column.variable.name, column.variable.states
+    if state in states:
+        return column, states.index(state)
+    if len(states) == MAX_STATES:
+        raise BandolerError(f"{quoted(name)} has {MAX_STATES} states and no room for another.")
+    return replace(column, variable=Variable(name, (*states, state))), len(states)
+
+
+def with_gap_state(plan: Plan) -> Column:
+    column, gap = with_state(plan.column, plan.options.renames.get(GAP_STATE, GAP_STATE))
+    return replace(column, gap=gap)
+
+
+class ColumnCoder:
+    def __init__(self, plan: Plan) -> None:
+        self.column = plan.column
+        self._plan = plan
+        states = plan.column.variable.states
+        self._spelling = Spelling(plan.options, states)
+        self._code_of_key = {self._spelling.key(state): code for code, state in enumerate(states)}
+        code_of = {state: code for code, state in enumerate(states)}
+        self._code_of_text = {text: code_of[state] for text, state in plan.spellings.items()}
+        # The plan's notes have told of the sample's stray texts.
+        self._told = {"stray"} if plan.notes and plan.column.cuts else set()
+
+    @property
+    def drops_rows(self) -> bool:
+        column = self.column
+        return self._plan.options.gaps == "drop" and column.gap is None and not column.filled
+
+    @property
+    def gap_code(self) -> int:
+        """The state that a gap is given."""
+        return self._plan.provisional if self.column.gap is None else self.column.gap
+
+    def encode(self, cells: ColumnCells) -> tuple[Codes, list[Change]]:
+        """Each row's state number or `GAP`, and the changes that the rows needed, in order."""
+        codes = self._known_codes(cells)
+        changes = []
+        if (codes == _UNKNOWN).any():
+            changes = self._resolve(cells, codes)
+        return codes.astype(np.uint8).take(cells.indices), changes
+
+    def _known_codes(self, cells: ColumnCells) -> Ints:
+        if self.column.cuts is None:
+            known = self._code_of_text
+            return np.array([known.get(text, _UNKNOWN) for text in cells.texts.to_pylist()])
+        codes = np.searchsorted(self.column.cuts, cells.measurements, side="right")
+        if (others := np.isnan(cells.measurements)).any():
+            codes[others] = np.where(cells.gap_texts()[others] & self._expects_gaps, GAP, _UNKNOWN)
+        return codes
+
+    @property
+    def _expects_gaps(self) -> bool:
+        return self.column.filled or self.column.gap is not None or self.drops_rows
+
+    def _resolve(self, cells: ColumnCells, codes: Ints) -> list[Change]:
+        """Fills in the unknown `codes`, taking the texts in the order of their first rows."""
+        rows = np.flatnonzero((codes == _UNKNOWN).take(cells.indices))
+        rows = np.sort(rows[np.unique(cells.indices[rows], return_index=True)[1]])
+        positions = cells.indices[rows].astype(np.int64)
+        changes = []
+        for row, position, text in zip(rows, positions, cells.texts_at(positions), strict=True):
+            before = self.column
+            codes[position], note = self._code(text)
+            if len(self._code_of_text) < _MOST_SPELLINGS:
+                self._code_of_text[text] = int(codes[position])
+            if note or self.column is not before:
+                changes.append(Change(int(row), self.column, note))
+        return changes
+
+    def _code(self, text: str) -> tuple[int, str | None]:
+        name = quoted(self.column.variable.name)
+        if text in GAP_TEXTS:
+            return GAP, self._expect_gaps(is_lacking=text == ABSENT)
+        if self.column.cuts is not None:
+            self._expect_gaps()
+            note = f"{name} holds numbers, so texts such as {quoted(text)} count as gaps."
+            return GAP, self._once("stray", note)
+        state = self._spelling.state(text)
+        states = self.column.variable.states
+        if (code := self._code_of_key.get(self._spelling.key(state))) is not None:
+            if states[code] == state or plain_number(state) is not None:
+                return code, None
+            alike = f'"{states[code]}" beside "{state}"'
+            note = f"{name} has spellings that were merged into the first, such as {alike}."
+            return code, self._once("merged", note)
+        # Places are kept free for gaps and for the values that find none.
+        if len(states) + (self.column.gap is None) + (OTHER_STATE not in states) < MAX_STATES:
+            self.column, code = with_state(self.column, state)
+            self._code_of_key[self._spelling.key(state)] = code
+            note = f"{name} has grown to {_MANY_STATES} states, more than its first rows suggested."
+            return code, note if code + 1 == _MANY_STATES else None
+        self.column, code = with_state(self.column, OTHER_STATE)
+        note = f"{name} has no room for more states, so values such as {quoted(text)} count as "
+        return code, self._once("full", f"{note}{OTHER_STATE}.")
+
+    def _expect_gaps(self, *, is_lacking: bool = False) -> str | None:
+        """Makes way for the first gap, and returns the note that says how."""
+        if self._expects_gaps:
+            return None
+        name = quoted(self.column.variable.name)
+        if (self._plan.options.gaps or ("state" if is_lacking else "fill")) == "state":
+            self.column = with_gap_state(replace(self._plan, column=self.column))
+            return f"{name} now has gaps, kept as a state."
+        self.column = replace(self.column, filled=True)
+        return f"{name} now has gaps, which are filled in from the network."
+
+    def _once(self, topic: str, note: str) -> str | None:
+        if topic in self._told:
+            return None
+        self._told.add(topic)
+        return note

@@ -1,0 +1,141 @@
+"""Encodes batches of cells under a schema that grows with them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandoler_gui.data.cells.cells import ABSENT, Cells
+from bandoler_gui.data.columns.column_coder import GAP, Change, ColumnCoder
+from bandoler_gui.data.columns.infer_column import Plan
+from bandoler_gui.data.columns.infer_schema import admit, gap_counts, options_for
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.support.arrays import Codes, Flags, Floats
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted, listed, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Rows that share a schema, and the notes that their first row brings. There may be none."""
+
+    schema: Schema
+    block: Block
+    notes: tuple[str, ...]
+
+
+class Encoder:
+    def __init__(
+        self, title: str, options: ImportOptions, continuing: Schema | None = None
+    ) -> None:
+        self.schema = continuing or Schema(())
+        self.title = title
+        self._options = options
+        self._coders = [
+            ColumnCoder(Plan(column, options_for(column.variable.name, options)))
+            for column in self.schema.columns
+        ]
+        self._notes: list[str] = []
+        self._may_drop = "drop" in (options.gaps, *(own.gaps for own in options.columns.values()))
+        self._rows = self._dropped = 0
+        self._gaps: Counter[str] = Counter()
+        # Whether the notes that admitted the columns counted every gap.
+        self._gaps_are_told = False
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every column that has been decided on, whether it is learned from or not."""
+        return self.schema.header
+
+    def admit(self, sample: Cells, names: Sequence[str], *, more_to_come: bool) -> None:
+        """Decides on new columns from a joined sample of the rows that are about to be encoded."""
+        late = bool(self.schema.columns)
+        found = admit(sample, names, self._options, late=late, more_to_come=more_to_come)
+        if not found.plans and not late:
+            reasons = [f"{quoted(column.name)} ({column.reason})" for column in found.set_aside]
+            raise BandolerError(f"{self.title} has no column to learn from: {listed(reasons)}.")
+        self.schema = Schema(
+            self.schema.columns + tuple(plan.column for plan in found.plans),
+            self.schema.set_aside + found.set_aside,
+            (*self.schema.header, *names),
+        )
+        self._coders += map(ColumnCoder, found.plans)
+        self._notes += found.notes
+        self._gaps_are_told = not (late or more_to_come)
+
+    def encode(self, cells: Cells) -> list[Run]:
+        """The rows, split wherever one of them changes the schema or calls for a note."""
+        codes = np.empty((len(self._coders), len(cells)), np.uint8)
+        changes: dict[int, list[tuple[int, Change]]] = defaultdict(list, {0: []})
+        for place, coder in enumerate(self._coders):
+            codes[place], found = coder.encode(cells.column(coder.column.variable.name))
+            for change in found:
+                changes[change.row].append((place, change))
+        block, dropped = self._with_gaps(codes, cells)
+        starts = sorted(changes)
+        edges = np.array([*starts, len(cells)])
+        if self._may_drop:
+            kept = np.flatnonzero(~dropped)
+            block = replace(block.picked(kept), places=self._rows + kept)
+            edges = np.searchsorted(kept, edges)
+        self._rows += len(cells)
+        self._dropped += len(cells) - len(block)
+        notes, self._notes = [*cells.notes, *self._notes], []
+        runs = []
+        for row, start, stop in zip(starts, edges[:-1], edges[1:], strict=True):
+            columns = list(self.schema.columns)
+            for place, change in changes[row]:
+                columns[place] = change.column
+                notes += [change.note] if change.note else []
+            if tuple(columns) != self.schema.columns:
+                self.schema = replace(self.schema, columns=tuple(columns))
+            runs.append(Run(self.schema, block.rows(start, stop), tuple(notes)))
+            notes = []
+        return runs
+
+    def closing_notes(self) -> tuple[str, ...]:
+        """The counts that are known only after the last row. Raises if no row was left."""
+        notes = []
+        if self._dropped and self._dropped == self._rows:
+            raise BandolerError(
+                f"Every row of {self.title} has a gap, so dropping such rows leaves none. "
+                "Fill the gaps, or keep them as a state."
+            )
+        if self._gaps and not self._gaps_are_told:
+            notes.append(f"Gaps in all {counted(self._rows, 'row')}: {gap_counts(self._gaps)}.")
+        if self._dropped:
+            notes.append(f"Dropped {self._dropped:,} of {counted(self._rows, 'row')} for gaps.")
+        return tuple(notes)
+
+    def _with_gaps(self, codes: Codes, cells: Cells) -> tuple[Block, Flags]:
+        """The block with a state in each gap, and the rows that are to leave it."""
+        gaps = uncounted = None
+        dropped = np.zeros(len(cells), np.bool_)
+        for place in np.flatnonzero(codes.max(axis=1, initial=0) == GAP):
+            coder, found = self._coders[place], codes[place] == GAP
+            name = coder.column.variable.name
+            self._gaps[name] += int(np.count_nonzero(found))
+            np.putmask(codes[place], found, coder.gap_code)
+            if coder.drops_rows:
+                dropped |= found
+                continue
+            gaps = np.zeros(codes.shape, np.bool_) if gaps is None else gaps
+            gaps[place] = found
+            if (
+                not coder.column.filled
+                and (absent := cells.column(name).rows_holding(ABSENT)).any()
+            ):
+                uncounted = np.zeros(codes.shape, np.bool_) if uncounted is None else uncounted
+                uncounted[place] = absent
+        return Block(codes, gaps, uncounted, measurements=self._measurements(cells)), dropped
+
+    def _measurements(self, cells: Cells) -> dict[int, Floats]:
+        binned = {
+            place: cells.column(coder.column.variable.name)
+            for place, coder in enumerate(self._coders)
+            if coder.column.cuts is not None
+        }
+        return {place: c.measurements.take(c.indices) for place, c in binned.items()}

@@ -1,0 +1,160 @@
+"""Decides what one column becomes, from its cells and the options: states, bins, or nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from bandoler_gui.data.cells.cells import ColumnCells, Declaration
+from bandoler_gui.data.columns.binning import (
+    bin_labels,
+    equal_count_cuts,
+    equal_width_cuts,
+    spike_cuts,
+)
+from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
+from bandoler_gui.data.columns.roles import Context, Tally, guess_role
+from bandoler_gui.data.columns.state_names import Spelling, States, states_of
+from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
+from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
+from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.support.arrays import Ints
+from bandoler_gui.support.errors import BandolerError, did_you_mean
+from bandoler_gui.support.phrases import counted, listed, quoted
+
+_MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-9999"})
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a column is to become, and what its sample showed."""
+
+    column: Column
+    options: ColumnOptions
+    # How many cells of the sample are gaps.
+    gaps: int = 0
+    # The state of each text in the sample.
+    spellings: dict[str, str] = field(default_factory=dict)
+    # Set while Hartemink's method has yet to join the column's bins.
+    fine: FineBins | None = None
+    # The state that a gap holds until it is filled.
+    provisional: int = 0
+    notes: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.column.variable.name
+
+    def with_cuts(self, cuts: tuple[float, ...]) -> "Plan":
+        return replace(self, column=_binned(self.name, cuts, self.options), fine=None)
+
+
+def asked_role(options: ColumnOptions) -> Role | None:
+    """The role that a column's own options state or imply."""
+    if options.role is None and (options.cuts or options.bins or options.binning):
+        return "bins"
+    return options.role or ("states" if options.order else None)
+
+
+def plan_column(
+    name: str, cells: ColumnCells, options: ColumnOptions, declared: Declaration, context: Context
+) -> Plan | SetAside:
+    """What to make of `cells`, which hold no text twice. The order of the rows plays no part."""
+    if options.role == "aside" or declared.unusable:
+        return SetAside(name, declared.unusable or "it was set aside on import")
+    counts = np.where(cells.gap_texts(), 0, cells.counts())
+    gaps = len(cells.indices) - int(counts.sum())
+    if not counts.any() and not (options.order or options.cuts):
+        return SetAside(name, "it is empty")
+    role = options.role or guess_role(name, cells, counts, declared, context)
+    if isinstance(role, SetAside):
+        return role
+    if role == "bins":
+        return _plan_bins(name, cells, counts, options)
+    present = np.flatnonzero(counts)
+    texts = dict(zip(cells.texts_at(present), counts[present].tolist(), strict=True))
+    states = states_of(texts, options, declared.states)
+    if len(states.names) > MAX_STATES:
+        raise BandolerError(f"{quoted(name)} would have more than {MAX_STATES} states.")
+    values = set(states.of_text.values())
+    if len(values) == 1 and not (gaps or options.role or context.more_to_come):
+        return SetAside(name, f"every row holds {quoted(values.pop())}")
+    notes = _describe_states(name, states, options, declared)
+    return Plan(Column(Variable(name, states.names)), options, gaps, states.of_text, notes=notes)
+
+
+def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptions) -> Plan:
+    tally = Tally.of(cells.measurements, counts)
+    values, bins = tally.values, options.bins or DEFAULT_BINS
+    if len(values) < (bool(len(tally.words)) if options.cuts else 2):
+        raise BandolerError(
+            f"{quoted(name)} cannot be cut into bins: it holds {counted(len(values), 'number')}. "
+            "Dates count as numbers only if the year comes first, as in 2024-12-31."
+        )
+    fine = None
+    if options.cuts:
+        cuts = options.cuts
+    elif options.binning == "width":
+        cuts = equal_width_cuts(float(values[0]), float(values[-1]), bins)
+    else:
+        cuts = equal_count_cuts(values, tally.counts, bins)
+        if options.binning == "hartemink":
+            spikes = spike_cuts(values, tally.counts, bins)
+            many = equal_count_cuts(values, tally.counts, fine_bin_count(bins))
+            # One cut for each place between two values.
+            places = {int(np.searchsorted(values, cut)): cut for cut in (*many, *spikes)}
+            fine = FineBins(tuple(sorted(places.values())), bins, spikes)
+    notes = []
+    if len(tally.words):
+        example = quoted(min(cells.texts_at(tally.words)))
+        notes.append(
+            f"{quoted(name)} holds numbers, so texts such as {example} count as gaps: "
+            f"{counted(int(counts[tally.words].sum()), 'cell')}."
+        )
+    gaps = len(cells.indices) - int(tally.counts.sum())
+    return Plan(_binned(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes))
+
+
+def _binned(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
+    labels = tuple(options.renames.get(label, label) for label in bin_labels(cuts))
+    if len(set(labels)) < len(labels):
+        raise BandolerError(
+            f"Two bins of {quoted(name)} have one name. To merge bins, remove the cut between them."
+        )
+    return Column(Variable(name, labels), cuts)
+
+
+def _describe_states(
+    name: str, states: States, options: ColumnOptions, declared: Declaration
+) -> tuple[str, ...]:
+    name, notes = quoted(name), []
+    if states.merged:
+        alike = listed([" beside ".join(f'"{text}"' for text in group) for group in states.merged])
+        notes.append(f"{name} has spellings that were merged into the first: {alike}.")
+    if states.pooled:
+        notes.append(
+            f"The {states.pooled:,} rarest values of {name} share the state {OTHER_STATE}."
+        )
+    held = {*states.of_text.values(), options.renames.get(GAP_STATE), GAP_STATE}
+    if unused := [quoted(state) for state in options.order if state not in held]:
+        notes.append(f"No row of {name} holds {listed(unused)}.")
+    notes += _idle_renames(name, [*states.of_text, *declared.states, GAP_STATE], options)
+    doubtful = [quoted(state) for state in states.names if state.casefold() in _MARKER_LIKE]
+    if doubtful and options.missing is None and not declared.states:
+        notes.append(
+            f"In {name}, {listed(doubtful)} was read as a state. "
+            "If it stands for a gap, make it a missing marker."
+        )
+    return tuple(notes)
+
+
+def _idle_renames(name: str, texts: Sequence[str], options: ColumnOptions) -> list[str]:
+    if not options.renames:
+        return []
+    spelling = Spelling(options)
+    keys = {spelling.key(text) for text in texts}
+    return [
+        f"{name} has no state {quoted(old)} to rename.{did_you_mean(old, texts[:1000])}"
+        for old in options.renames
+        if spelling.key(old) not in keys
+    ]

@@ -1,0 +1,170 @@
+"""Decides on new columns together: their bins and gaps depend on each other's values."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandoler_gui.data.cells.cells import ABSENT, Cells, Declaration
+from bandoler_gui.data.columns.binning import bin_labels
+from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
+from bandoler_gui.data.columns.hartemink import hartemink_cuts
+from bandoler_gui.data.columns.infer_column import Plan, asked_role, plan_column
+from bandoler_gui.data.columns.missingness import predicted_columns
+from bandoler_gui.data.columns.roles import Context
+from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
+from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.arrays import Codes
+from bandoler_gui.support.phrases import counted, listed, quoted
+
+_BINNINGS = {
+    "count": "bins of about equal counts",
+    "width": "bins of equal width",
+    "hartemink": "the bins that say most about the other columns (Hartemink)",
+}
+
+
+@dataclass(frozen=True)
+class Admission:
+    plans: tuple[Plan, ...]
+    set_aside: tuple[SetAside, ...]
+    notes: tuple[str, ...]
+
+
+def options_for(name: str, options: ImportOptions) -> ColumnOptions:
+    """The options of the column now called `name`, with the table's where it has none."""
+    own = options.column(options.old_name(name))
+    return replace(
+        own,
+        role=asked_role(own),
+        binning=own.binning or options.binning,
+        bins=own.bins or options.bins,
+        gaps=own.gaps or ("state" if GAP_STATE in own.renames else options.gaps),
+        missing=options.missing if own.missing is None else own.missing,
+    )
+
+
+def admit(
+    sample: Cells, names: Sequence[str], options: ImportOptions, *, late: bool, more_to_come: bool
+) -> Admission:
+    """What the named columns become. They are `late` if earlier rows lack them."""
+    context = Context(len(sample.columns), more_to_come or late)
+    decided = [
+        plan_column(
+            name,
+            sample.columns[name],
+            options_for(name, options),
+            sample.declared.get(name, Declaration()),
+            context,
+        )
+        for name in names
+    ]
+    set_aside = tuple(each for each in decided if isinstance(each, SetAside))
+    plans = _with_joined_bins([each for each in decided if isinstance(each, Plan)], sample)
+    plans, predicted = _with_gaps(plans, sample, late=late, more_to_come=more_to_come)
+
+    rows = f"{'the next' if late else 'the first'} {counted(len(sample), 'row')}"
+    notes = [f"Left out {quoted(column.name)}: {column.reason}." for column in set_aside]
+    if late and plans:
+        added = listed([quoted(plan.name) for plan in plans])
+        notes.append(f"Added {added}, which the earlier rows lack.")
+    notes += _describe_bins(plans, f", going by {rows}" if more_to_come else "")
+    notes += _describe_gaps(plans, predicted, options, f" in {rows}" if more_to_come else "")
+    notes += [note for plan in plans for note in plan.notes]
+    return Admission(tuple(plans), set_aside, tuple(notes))
+
+
+def gap_counts(counts: Mapping[str, int]) -> str:
+    """As in `12 in "a" and 3 in "b"`, with the total first if the list is cut short."""
+    items = [f"{count:,} in {quoted(name)}" for name, count in counts.items()]
+    phrase = listed(items)
+    if phrase.endswith(items[-1]):
+        return phrase
+    return f"{sum(counts.values()):,} in all, with {phrase} columns"
+
+
+def _codes(plans: Sequence[Plan], sample: Cells) -> tuple[Codes, list[int]]:
+    """The sample's state numbers with `GAP` for gaps, and how many states each column has."""
+    codes = np.empty((len(plans), len(sample)), np.uint8)
+    for place, plan in enumerate(plans):
+        coder = ColumnCoder(replace(plan, column=replace(plan.column, filled=True)))
+        codes[place] = coder.encode(sample.columns[plan.name])[0]
+    return codes, [len(plan.column.variable.states) for plan in plans]
+
+
+def _with_joined_bins(plans: list[Plan], sample: Cells) -> list[Plan]:
+    fine = {place: plan.fine for place, plan in enumerate(plans) if plan.fine}
+    if not fine:
+        return plans
+    if len(plans) == 1:
+        # With no other column to say anything about, equal counts keep the most.
+        return [replace(plans[0], options=replace(plans[0].options, binning="count"))]
+    finely = list(plans)
+    for place, bins in fine.items():
+        column = Column(Variable(plans[place].name, bin_labels(bins.cuts)), bins.cuts)
+        finely[place] = replace(plans[place], column=column)
+    cuts = hartemink_cuts(*_codes(finely, sample), fine)
+    return [plan.with_cuts(cuts[at]) if at in cuts else plan for at, plan in enumerate(plans)]
+
+
+def _with_gaps(
+    plans: list[Plan], sample: Cells, *, late: bool, more_to_come: bool
+) -> tuple[list[Plan], dict[str, str]]:
+    """The plans with their gaps decided on, and the column that each telling gap predicts."""
+    if late:
+        return [replace(plan, column=with_gap_state(plan)) for plan in plans], {}
+    if not (more_to_come or any(plan.gaps for plan in plans)):
+        return plans, {}
+    codes, sizes = _codes(plans, sample)
+    undecided = [at for at, plan in enumerate(plans) if plan.gaps and plan.options.gaps is None]
+    tested = [at for at in undecided if _may_be_filled(plans[at], sample)]
+    predicted = predicted_columns(codes, sizes, tested)
+    kept = {*undecided} - {*tested} | {*predicted}
+    decided = []
+    for place, plan in enumerate(plans):
+        column, commonest = plan.column, int(np.bincount(codes[place])[:GAP].argmax())
+        if plan.gaps and (place in kept or plan.options.gaps == "state"):
+            column = with_gap_state(plan)
+        elif plan.gaps and plan.options.gaps != "drop":
+            column = replace(column, filled=True)
+        decided.append(replace(plan, column=column, provisional=commonest))
+    return decided, {plans[gaps].name: plans[other].name for gaps, other in predicted.items()}
+
+
+def _may_be_filled(plan: Plan, sample: Cells) -> bool:
+    """Not if a file lacks the column, nor if it is a tick box: one value beside blanks."""
+    is_lacking = sample.columns[plan.name].rows_holding(ABSENT).any()
+    return len(plan.column.variable.states) > 1 and not is_lacking
+
+
+def _describe_bins(plans: Sequence[Plan], basis: str) -> list[str]:
+    guessed = [plan for plan in plans if plan.column.cuts and not plan.options.cuts]
+    return [
+        f"Cut {listed(names)} into {bins}{basis}."
+        for binning, bins in _BINNINGS.items()
+        if (names := [quoted(p.name) for p in guessed if (p.options.binning or "count") == binning])
+    ]
+
+
+def _describe_gaps(
+    plans: Sequence[Plan], predicted: Mapping[str, str], options: ImportOptions, basis: str
+) -> list[str]:
+    fates: dict[str, dict[str, int]] = {}
+    for plan in plans:
+        if plan.gaps:
+            fates.setdefault(_fate(plan, predicted), {})[plan.name] = plan.gaps
+    if not fates:
+        return []
+    markers = DEFAULT_MISSING if options.missing is None else options.missing
+    kinds = f"{', '.join(['blank', *markers[:-1]])}{f' or {markers[-1]}' if markers else ''}"
+    return [f"Gaps ({kinds}){basis} {fate}: {gap_counts(found)}." for fate, found in fates.items()]
+
+
+def _fate(plan: Plan, predicted: Mapping[str, str]) -> str:
+    if plan.column.filled:
+        return "are filled in from the network"
+    if plan.column.gap is None:
+        return "cost their rows"
+    kept = f"are kept as the state {plan.column.variable.states[plan.column.gap]}"
+    return f"{kept}, since they predict other columns" if plan.name in predicted else kept

@@ -1,0 +1,70 @@
+"""Tests whether a column's gaps predict the other columns.
+
+If gaps fall at random, the rows that have one are a random draw from the table, so the number of
+them that hold any state of another column is hypergeometric (Fisher's exact test). That stays true
+for rare states and few gaps, where a chi-square test raises false alarms.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bandoler_gui.support.arrays import Codes, Floats, Ints
+
+# At most this chance that a table with random gaps has any column found telling (Bonferroni).
+FALSE_ALARM = 0.001
+# Each column's gaps are thinned until all the counting takes about this many steps.
+_WORK = 50_000_000
+_FEWEST_GAPS = 200
+
+
+def predicted_columns(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) -> dict[int, int]:
+    """For each tested column whose gaps predict another's values, the one with most evidence.
+
+    A code past a column's size is a gap. Gaps that only go with other gaps predict nothing.
+    """
+    if not tested:
+        return {}
+    starts = np.cumsum([0, *sizes])
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    totals = _state_counts(codes, sizes)
+    observed = np.add.reduceat(totals, starts[:-1])[owners]
+    most_gaps = max(_FEWEST_GAPS, _WORK // (len(tested) * len(codes)))
+    threshold = np.log(FALSE_ALARM / (2 * len(tested) * len(totals)))
+    found = {}
+    for column in tested:
+        rows = np.flatnonzero(codes[column] >= sizes[column])
+        if len(rows) > most_gaps:
+            rows = np.sort(np.random.default_rng(0).choice(rows, most_gaps, replace=False))
+        hits = _state_counts(codes.take(rows, axis=1), sizes)
+        drawn = np.add.reduceat(hits, starts[:-1])[owners]
+        tails = np.minimum(
+            log_upper_tail(hits, drawn, totals, observed),
+            log_upper_tail(drawn - hits, drawn, observed - totals, observed),
+        )
+        if tails.min() < threshold:
+            found[column] = int(owners[tails.argmin()])
+    return found
+
+
+def log_upper_tail(hits: Ints, drawn: Ints, marked: Ints, total: Ints) -> Floats:
+    """A close upper bound on the log chance of `hits` or more marked rows among those drawn."""
+    unmarked, misses = total - marked, drawn - hits
+    first = _log_choose(marked, hits) + _log_choose(unmarked, misses) - _log_choose(total, drawn)
+    # Each later term falls by more than the second does, so a geometric series bounds the tail.
+    ratio = (marked - hits) / (hits + 1) * misses / (unmarked - misses + 1)
+    falls = ratio < 1
+    return np.where(falls, np.minimum(first - np.log1p(-ratio * falls), 0), 0)
+
+
+def _log_choose(total: Ints, chosen: Ints) -> Floats:
+    # Imported late, since it is slow to load and most tables have no gaps.
+    from scipy.special import gammaln
+
+    ways: Floats = gammaln(total + 1) - gammaln(chosen + 1) - gammaln(total - chosen + 1)
+    return ways
+
+
+def _state_counts(codes: Codes, sizes: Sequence[int]) -> Ints:
+    pairs = zip(codes, sizes, strict=True)
+    return np.concatenate([np.bincount(line, minlength=size)[:size] for line, size in pairs])

@@ -1,0 +1,108 @@
+"""Guesses whether a column holds states, measurements, or nothing to learn from."""
+
+import re
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from bandoler_gui.data.cells.cells import ColumnCells, Declaration
+from bandoler_gui.data.cells.dates import is_date
+from bandoler_gui.data.cells.numbers import parse_numbers
+from bandoler_gui.data.encoded.schema import SetAside
+from bandoler_gui.network.variable import MAX_STATES
+from bandoler_gui.support.arrays import Floats, Ints
+
+# A numeric column with more distinct values than this is binned.
+FEW_VALUES = 10
+# Text is free text if it has more distinct values than this, and few of them repeat.
+_MANY_TEXTS = 30
+# Numbers stay numbers beside a few words such as "unknown", or a small share of slips.
+_STRAY_WORDS = 3
+_STRAY_SHARE = 0.05
+_TEXTS_FOR_DATES = 200
+_IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid)$|^id[\W_])|[a-z](Id|ID)$")
+_ALL_DIFFERENT = "every row has a different value"
+
+
+@dataclass(frozen=True)
+class Context:
+    """What is known of the table around a column."""
+
+    width: int
+    more_to_come: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Tally:
+    # The distinct numbers that occur, ascending, and how often each does.
+    values: Floats
+    counts: Ints
+    # Where the other texts that occur are.
+    words: Ints
+
+    @classmethod
+    def of(cls, numbers: Floats, counts: Ints) -> "Tally":
+        is_number = ~np.isnan(numbers) & (counts > 0)
+        values, inverse = np.unique(numbers[is_number], return_inverse=True)
+        value_counts = np.bincount(inverse, counts[is_number]).astype(np.int64)
+        return cls(values, value_counts, np.flatnonzero(~is_number & (counts > 0)))
+
+
+def guess_role(
+    name: str, cells: ColumnCells, counts: Ints, declared: Declaration, context: Context
+) -> Literal["states", "bins"] | SetAside:
+    """`counts` says how many rows hold each text, and is 0 for gaps."""
+    rows, texts = int(counts.sum()), np.count_nonzero(counts)
+    if declared.unnamed and texts == len(cells.indices) > 2:
+        return SetAside(name, f"it has no name, and {_ALL_DIFFERENT}")
+    if _holds_dates(cells, counts):
+        return SetAside(name, "it holds dates")
+    if texts <= FEW_VALUES < rows:
+        return "states"
+    tally = Tally.of(cells.measurements, counts)
+    words = tally.words
+    mostly_numbers = len(words) <= _STRAY_WORDS or counts[words].sum() <= _STRAY_SHARE * rows
+    if not declared.states and mostly_numbers and _is_measurement(tally, context.more_to_come):
+        reason = _why_identifier(name, tally, context.width)
+        return SetAside(name, reason) if reason else "bins"
+
+    tally = Tally.of(parse_numbers(cells.texts), counts)
+    distinct = len(tally.values) + len(tally.words)
+    if distinct == rows > FEW_VALUES:
+        return SetAside(name, _ALL_DIFFERENT)
+    if distinct > max(_MANY_TEXTS, rows / 2):
+        return SetAside(name, f"{distinct:,} different values in {rows:,} rows look like free text")
+    if distinct >= MAX_STATES - context.more_to_come:
+        return SetAside(name, f"its {distinct:,} different values are too many to be states")
+    return "states"
+
+
+def _holds_dates(cells: ColumnCells, counts: Ints) -> bool:
+    present = np.flatnonzero(counts)
+    some = present[:: -(-len(present) // _TEXTS_FOR_DATES)]
+    dates = [is_date(text) for text in cells.texts_at(some)]
+    return bool(2 * counts[some][dates].sum() > counts[some].sum())
+
+
+def _is_measurement(tally: Tally, more_to_come: bool) -> bool:
+    values = tally.values
+    if len(values) > FEW_VALUES:
+        return True
+    # A stream's first few rows cannot show many values, but fractions that never repeat tell.
+    return more_to_come and 1 < len(values) == tally.counts.sum() and bool((values % 1).any())
+
+
+def _why_identifier(name: str, tally: Tally, width: int) -> str | None:
+    values = tally.values
+    if (values % 1).any():
+        return None
+    if len(values) == tally.counts.sum():
+        # Measurements that never repeat are spread thinly; row numbers leave few holes.
+        counts_rows = values[-1] < values[0] + 1.25 * len(values)
+        return _ALL_DIFFERENT if counts_rows or _IDENTIFIER_NAME.search(name) else None
+    # Such a column may say which of the others an experiment set.
+    numbers_columns = values[-1] <= width
+    if _IDENTIFIER_NAME.search(name) and not numbers_columns:
+        return "its name and values are an identifier's"
+    return None

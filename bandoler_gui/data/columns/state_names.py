@@ -1,0 +1,107 @@
+"""Decides which texts of a column are one state, and what that state is called."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from bandoler_gui.data.cells.numbers import number_label, plain_number
+from bandoler_gui.data.columns.ordinal_scales import scale_ranks
+from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
+from bandoler_gui.data.options import ColumnOptions
+from bandoler_gui.network.variable import MAX_STATES
+
+# A space between digits parts two numbers, so it counts.
+_IDLE_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+
+
+class Spelling:
+    """Texts with the same `key` are one state."""
+
+    def __init__(self, options: ColumnOptions, apart: Collection[str] = ()) -> None:
+        """Spellings merge unless that would merge some of the states that are to stay `apart`."""
+        self._merges = options.merge_spellings is not False
+        self._merges &= len({_folded(state) for state in apart}) == len(set(apart))
+        self._renames = {self.key(old): new for old, new in options.renames.items()}
+
+    def key(self, text: str) -> str:
+        return _folded(text) if self._merges else text
+
+    def new_name(self, text: str) -> str | None:
+        return self._renames.get(self.key(text)) if self._renames else None
+
+    def state(self, text: str) -> str:
+        """What a state is called if this text is the first of its spellings."""
+        number = plain_number(text) if self._merges else None
+        return self.new_name(text) or (text if number is None else number_label(number))
+
+
+@dataclass(frozen=True)
+class States:
+    names: tuple[str, ...]
+    # The state of each text.
+    of_text: dict[str, str]
+    # The groups of spellings that were merged unasked, each with its state's name first.
+    merged: tuple[tuple[str, ...], ...]
+    # How many values were too rare to have a place.
+    pooled: int
+
+
+def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Sequence[str]) -> States:
+    """The states for texts that occur so often. The order of `counts` plays no part."""
+    plain = Spelling(options, declared)
+    first = [*options.order, *(plain.new_name(state) or state for state in declared)]
+    first = [state for state in dict.fromkeys(first) if state != GAP_STATE]
+    by_case = options.merge_spellings is None and _differ_by_case_alone(counts)
+    spelling = Spelling(options, counts if by_case else first)
+    groups: dict[str, list[str]] = defaultdict(list)
+    for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)):
+        groups[spelling.key(spelling.state(text))].append(text)
+    names = {spelling.key(state): state for state in first}
+    rest = [key for key in groups if key not in names]
+    pooled = []
+    if len(names) + len(rest) >= MAX_STATES:
+        # Places are kept for the pool and for gaps.
+        room = max(0, MAX_STATES - 2 - len(names))
+        rest, pooled = rest[:room], rest[room:]
+    found = {key: _name(groups[key], spelling) for key in rest}
+    ranks = scale_ranks(found.values())
+    names |= sorted(found.items(), key=lambda it: (ranks.get(it[1], 0), _natural_order(it[1])))
+    names |= dict.fromkeys(pooled, OTHER_STATE)
+    unasked = (
+        dict.fromkeys([names[key], *(spelling.state(t) for t in texts if plain_number(t) is None)])
+        for key, texts in groups.items()
+        if names[key] != OTHER_STATE
+    )
+    return States(
+        tuple(dict.fromkeys(names.values())),
+        {text: names[key] for key, texts in groups.items() for text in texts},
+        tuple(tuple(group) for group in unasked if len(group) > 1),
+        len(pooled),
+    )
+
+
+def _name(texts: Sequence[str], spelling: Spelling) -> str:
+    """The name that was asked for, or else the commonest spelling."""
+    asked = next(filter(None, map(spelling.new_name, texts)), None)
+    return asked or spelling.state(texts[0])
+
+
+def _differ_by_case_alone(texts: Collection[str]) -> bool:
+    """Whether case is all that short codes have to tell them apart, as in AA, Aa and aa."""
+    return all(len(text) <= 2 for text in texts) and len({t.casefold() for t in texts}) == 1
+
+
+def _folded(text: str) -> str:
+    if (number := plain_number(text)) is not None:
+        return number_label(number)
+    folded = _IDLE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", text).casefold().split()))
+    return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalnum() else folded
+
+
+def _natural_order(state: str) -> tuple[bool, float, str, str]:
+    """Numbers first, then alphabetical, but with "grade 2" before "grade 10"."""
+    number = plain_number(state)
+    padded = re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), state.casefold())
+    return number is None, number or 0.0, padded, state

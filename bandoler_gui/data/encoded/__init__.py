@@ -1,0 +1,1 @@
+"""Encoded rows, and the schema that says what their codes mean."""

@@ -1,0 +1,80 @@
+"""A run of encoded rows."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Immutable rows of one weight. Every table here is indexed `[variable, row]`."""
+
+    codes: Codes
+    # Cells that were not observed, or None if all were.
+    gaps: Flags | None = None
+    # Cells that do not count for the variable's own family, as when it was set by intervention.
+    uncounted: Flags | None = None
+    weight: float = 1.0
+    # For each binned variable, the numbers that were read, with NaN for a gap.
+    measurements: Mapping[int, Floats] = field(default_factory=dict)
+    # Each row's place in its table, from 0; or None if the rows come as they stand there.
+    places: Ints | None = None
+
+    def __len__(self) -> int:
+        return int(self.codes.shape[1])
+
+    @property
+    def nbytes(self) -> int:
+        arrays = (self.codes, self.gaps, self.uncounted, self.places, *self.measurements.values())
+        return sum(array.nbytes for array in arrays if array is not None)
+
+    def rows(self, start: int, stop: int) -> "Block":
+        return self._by_row(lambda array: array[..., start:stop])
+
+    def picked(self, rows: Ints) -> "Block":
+        return self._by_row(lambda array: np.take(array, rows, axis=-1))
+
+    def columns(self, variables: Sequence[int]) -> "Block":
+        """These variables, numbered as they are listed."""
+        index = list(variables)
+        return Block(
+            self.codes[index],
+            None if self.gaps is None else self.gaps[index],
+            None if self.uncounted is None else self.uncounted[index],
+            self.weight,
+            {
+                index.index(old): numbers
+                for old, numbers in self.measurements.items()
+                if old in index
+            },
+            self.places,
+        )
+
+    def _by_row(self, select: Callable[[Any], Any]) -> "Block":
+        return Block(
+            select(self.codes),
+            None if self.gaps is None else select(self.gaps),
+            None if self.uncounted is None else select(self.uncounted),
+            self.weight,
+            {variable: select(numbers) for variable, numbers in self.measurements.items()},
+            None if self.places is None else select(self.places),
+        )
+
+
+def places_of(block: Block) -> Ints:
+    """Each row's id, whether or not the block stores them."""
+    return np.arange(len(block)) if block.places is None else block.places
+
+
+def gaps_of(block: Block) -> Flags:
+    """Which cells are missing, as a whole array even if none is."""
+    return np.zeros(block.codes.shape, np.bool_) if block.gaps is None else block.gaps
+
+
+def uncounted_of(block: Block) -> Flags:
+    """The family mask, as a whole array even if it masks nothing."""
+    return np.zeros(block.codes.shape, np.bool_) if block.uncounted is None else block.uncounted

@@ -1,0 +1,153 @@
+"""Recognises files that a study has read before, by a hash of their bytes."""
+
+import hashlib
+import os
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from bandoler_gui.support.phrases import counted
+
+_HASHED_AT_ONCE = 1 << 20
+# A shorter file may be the start of another by chance.
+_TELLING_BYTES = 1024
+
+
+@dataclass(frozen=True)
+class Fingerprint:
+    """A file's size and SHA-256 as it was read, and how much of it has been learned."""
+
+    name: str
+    size: int
+    # Empty if the project was saved without one.
+    digest: str
+    # How many rows from the top have been learned. It is 0 for part of a shuffled table.
+    rows: int = 0
+    # Whether no row was left to come.
+    whole: bool = False
+
+
+class FileHash:
+    """The running hash of a file. On the way, it notes the hash of the first `sizes` bytes."""
+
+    def __init__(self, path: Path, sizes: Collection[int], pulse: Callable[[], None]) -> None:
+        self.path, self.size = path.absolute(), 0
+        self._hash = hashlib.sha256()
+        self._starts: dict[int, str] = {}
+        self._modified = 0
+        # The table's reader says why a file cannot be read.
+        with suppress(OSError):
+            status = path.stat()
+            self._modified = status.st_mtime_ns
+            for size in sorted({status.st_size, *(s for s in sizes if s < status.st_size)}):
+                self.read_to(size, pulse)
+                self._starts[self.size] = self._hash.hexdigest()
+
+    def read_to(self, size: int, pulse: Callable[[], None] = lambda: None) -> None:
+        """Hash on as far as byte `size`, or as far as the file can be read."""
+        if size <= self.size:
+            return
+        with suppress(OSError), self.path.open("rb") as file:
+            file.seek(self.size)
+            while piece := file.read(min(size - self.size, _HASHED_AT_ONCE)):
+                pulse()
+                self._hash.update(piece)
+                self.size += len(piece)
+
+    def fingerprint(self, rows: int = 0, *, whole: bool = False) -> Fingerprint:
+        """The fingerprint of the bytes hashed so far."""
+        return Fingerprint(self.path.name, self.size, self._hash.hexdigest(), rows, whole)
+
+    def starts_with(self, earlier: Fingerprint) -> bool:
+        """Whether the file is that one, perhaps with more at its end. Its size was in `sizes`."""
+        return self._starts.get(earlier.size) == earlier.digest
+
+    def was_edited(self) -> bool:
+        """Whether the bytes that were hashed have been changed since."""
+        with suppress(OSError):
+            if self.path.stat().st_mtime_ns != self._modified:
+                now = FileHash(self.path, [self.size], lambda: None)
+                return not now.starts_with(self.fingerprint())
+        return False
+
+    def continues_line(self, size: int) -> bool:
+        """Whether the first `size` bytes stop in the middle of a line."""
+        with suppress(OSError), self.path.open("rb") as file:
+            file.seek(size - 1)
+            # Line ends, UTF-16's zeros and the start of a gzip member are all control codes.
+            return size < self.size and min(file.read(2), default=0) >= ord(" ")
+        return False
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """What new files share with those that a study has learned, and with each other."""
+
+    # For each file; None for a pipe, which cannot be read twice.
+    hashes: tuple[FileHash | None, ...]
+    # For each file, how many rows at its top have been learned and are to be skipped.
+    skipped: tuple[int, ...]
+    notes: tuple[str, ...]
+    # Notes on rows that would count twice.
+    warnings: tuple[str, ...]
+
+
+def find_overlap(
+    paths: Sequence[Path], learned: Sequence[Fingerprint], pulse: Callable[[], None]
+) -> Overlap:
+    """Compare files with the `learned` ones, reading each file once."""
+    hashes: list[FileHash | None] = []
+    given: list[Fingerprint] = []
+    skipped, notes, warnings = [0] * len(paths), [], []
+    for place, path in enumerate(paths):
+        if path == Path("-") or not os.path.isfile(path):  # noqa: PTH113
+            hashes.append(None)
+            continue
+        file = FileHash(path, {earlier.size for earlier in (*learned, *given)}, pulse)
+        hashes.append(file)
+        name, known = path.name, _longest_start(file, learned)
+        if known is None:
+            if any(earlier.name == name for earlier in learned):
+                warnings.append(
+                    f"A file called {name} was learned before. "
+                    "Any rows that this one shares with it count twice."
+                )
+        elif known.rows and (file.size > known.size or not known.whole):
+            skipped[place] = known.rows
+            notes.append(
+                f"Skipped the first {counted(known.rows, 'row')} of {name}, "
+                f"learned before{_as_other(known, name)}."
+            )
+            if known.whole and file.continues_line(known.size):
+                notes.append(
+                    f"{known.name} then stopped in the middle of a line, so one row may have "
+                    "been learned incomplete."
+                )
+        else:
+            warnings.append(
+                f"The rows of {name} that were learned before{_as_other(known, name)} count twice."
+            )
+        if twin := _longest_start(file, given):
+            warnings.append(
+                f"{name} is given more than once, so its rows count twice."
+                if (twin.name, twin.size) == (name, file.size)
+                else f"{name} repeats the rows of {twin.name}, so they count twice."
+            )
+        given.append(file.fingerprint())
+    return Overlap(tuple(hashes), tuple(skipped), tuple(notes), tuple(warnings))
+
+
+def _longest_start(file: FileHash, candidates: Sequence[Fingerprint]) -> Fingerprint | None:
+    """Of the files that this one starts with, the one of which most has been learned."""
+    starts = (
+        earlier
+        for earlier in candidates
+        if file.starts_with(earlier)
+        and (earlier.size >= min(file.size, _TELLING_BYTES) or earlier.name == file.path.name)
+    )
+    return max(starts, key=lambda start: (start.rows, start.size, start.whole), default=None)
+
+
+def _as_other(earlier: Fingerprint, name: str) -> str:
+    return "" if earlier.name == name else f" from {earlier.name}"

@@ -1,0 +1,227 @@
+"""Reads delimited text as batches of cells, for whole tables and streams alike."""
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+import pyarrow.compute as pc
+
+from bandoler_gui.data.cells.arrow import from_texts
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.limits import (
+    LONG_CELL,
+    LONG_LINE,
+    MAX_CELL_CHARACTERS,
+    MAX_LINE_CHARACTERS,
+)
+from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, respelled
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.readers.fast_parser import parse_regular
+from bandoler_gui.data.readers.records import UnclosedQuoteError, records
+from bandoler_gui.data.readers.sniffing import Layout, sniff
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import counted
+
+# How long a slow source is given to show what it holds before guesses are made.
+LOOK_AHEAD_SECONDS = 0.5
+_SAMPLE_CHARACTERS = 1 << 18
+_SAMPLE_LINES = 20
+_TOTAL_LABELS = ("total", "totals", "grand total", "sum")
+_DECIMAL_COMMA = {NumberStyle.DECIMAL_COMMA: True, NumberStyle.GROUPED: False}
+
+
+class DelimitedReader:
+    """`known` names the columns of the table that the source continues, if it does.
+
+    `notes` may grow while the text is read. With `exact_points`, a point is always the decimal
+    mark, as it is in a workbook's numbers.
+    """
+
+    def __init__(
+        self,
+        source: Source,
+        known: Sequence[str],
+        options: ImportOptions,
+        notes: list[str],
+        *,
+        exact_points: bool = False,
+    ) -> None:
+        # The layout that was found, once the first rows have been read.
+        self.found = ImportOptions()
+        self._source = source
+        self._known = known
+        self._options = options
+        self._exact_points = exact_points
+        # Text that is not yet parsed, and the number of its first line.
+        self._text = ""
+        self._line = 1
+        self._notes = notes
+        self._notes_given = 0
+        self._has_rows = False
+
+    def batches(self, text: Iterator[str]) -> Iterator[Cells]:
+        """The rows. An empty batch says that a live source has no more just now."""
+        # The last line may lack its line end.
+        pieces = chain(text, ["\n"])
+        try:
+            layout = yield from self._find_layout(pieces)
+            yield from self._parse_all(pieces, layout)
+        except UnclosedQuoteError as error:
+            raise self._broken(error.line, "a quote opens here and is not closed") from None
+        if not self._has_rows:
+            raise BandolerError(f"{self._source.name} has a header but no rows.")
+
+    def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, Layout]:
+        deadline = None
+        for piece in pieces:
+            self._text += piece
+            self._skip_titles()
+            lines = self._text.count("\n")
+            if len(self._text) > _SAMPLE_CHARACTERS and lines >= _SAMPLE_LINES:
+                break
+            self._check_row_length(len(self._text) // (lines + 1))
+            if piece or not self._source.is_live:
+                continue
+            # A header and one row are the least that can be guessed from.
+            if "\n" in self._sample().strip():
+                deadline = deadline or time.monotonic() + LOOK_AHEAD_SECONDS
+                if time.monotonic() > deadline:
+                    break
+            yield from self._idle()
+        layout = sniff(self._sample(), self._source.name, self._known, self._options)
+        if self._exact_points and layout.numbers is NumberStyle.DECIMAL_COMMA:
+            layout = replace(layout, numbers=NumberStyle.MIXED)
+        self.found = ImportOptions(
+            separator=layout.separator,
+            decimal_comma=_DECIMAL_COMMA.get(layout.numbers),
+            header=layout.header is not None,
+            title_rows=layout.title_rows,
+        )
+        self._notes += layout.notes
+        self._consume(layout.start)
+        return layout
+
+    def _skip_titles(self) -> None:
+        if (left := (self._options.title_rows or 0) - self._line + 1) > 0:
+            rest = self._text.split("\n", min(left, len(self._text)))[-1]
+            self._consume(len(self._text) - len(rest))
+
+    def _idle(self) -> Iterator[Cells]:
+        if self._source.is_live:
+            yield Cells({})
+
+    def _sample(self) -> str:
+        """The first lines. Which they are does not depend on how the text arrived."""
+        end = self._text.rfind("\n", 0, _SAMPLE_CHARACTERS) + 1
+        for _ in range(_SAMPLE_LINES - self._text.count("\n", 0, end)):
+            end = self._text.find("\n", end) + 1 or end
+        return self._text[:end]
+
+    def _parse_all(self, pieces: Iterator[str], layout: Layout) -> Iterator[Cells]:
+        while True:
+            # A file's last piece waits for its last line, so that the final batch is known.
+            if not self._source.is_spent:
+                yield from self._parse_whole_lines(layout)
+            while (piece := next(pieces, None)) == "":
+                yield from self._idle()
+            if piece is None:
+                break
+            self._text += piece
+        yield from self._parse_whole_lines(layout)
+        # Only an open quote leaves text behind, and this raises for it.
+        list(records(self._text, layout.separator, self._line))
+
+    def _parse_whole_lines(self, layout: Layout) -> Iterator[Cells]:
+        text = self._text[: self._text.rfind("\n") + 1]
+        self._check_row_length(len(self._text) - len(text))
+        if not text:
+            return
+        columns = parse_regular(text, layout)
+        if columns is not None and not any(column.has_long_cell for column in columns):
+            self._consume(len(text))
+            yield from self._tidied(columns, layout)
+        else:
+            yield from self._parse_carefully(text, layout)
+
+    def _parse_carefully(self, text: str, layout: Layout) -> Iterator[Cells]:
+        width = len(layout.names)
+        cells: list[str] = []
+        end = 0
+        failure: Exception | None = None
+        try:
+            for row in records(text, layout.separator, self._line):
+                if row.filled and (len(row.cells) < width or any(row.cells[width:])):
+                    found = counted(len(row.cells), "cell")
+                    above = "first row" if layout.header is None else "header"
+                    failure = self._broken(row.line, f"{found}, but the {above} has {width:,}")
+                    break
+                if row.end - end > MAX_CELL_CHARACTERS < max(map(len, row.cells), default=0):
+                    failure = self._broken(row.line, LONG_CELL)
+                    break
+                cells += row.cells[:width] if row.filled else []
+                end = row.end
+        except UnclosedQuoteError as error:
+            if not error.hopeful or len(text) - end > MAX_LINE_CHARACTERS:
+                failure = error
+        self._consume(end)
+        columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
+        yield from self._tidied(columns, layout)
+        if failure:
+            raise failure
+
+    def _tidied(self, columns: Sequence[ColumnCells], layout: Layout) -> Iterator[Cells]:
+        """The columns by name, unpadded, without blank rows or repeats of the header."""
+        trimmed = [
+            ColumnCells(respelled(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices)
+            for c in columns
+        ]
+        cells = Cells(dict(zip(layout.names, trimmed, strict=True)))
+        cells = _without_rows(cells, [""] * len(columns))
+        if layout.header is not None:
+            # Files that were joined end to end repeat their header.
+            cells = _without_rows(cells, layout.header)
+        if self._source.is_spent and not self._options.all_rows and _ends_with_total(cells):
+            cells = cells.rows(slice(-1))
+            self._notes.append(f"Skipped the last row of {self._source.name}, which holds totals.")
+        if len(cells):
+            notes = tuple(self._notes[self._notes_given :])
+            self._notes_given = len(self._notes)
+            self._has_rows = True
+            unnamed = layout.header is not None and layout.header[0] in ("", "Unnamed: 0")
+            declared = {layout.names[0]: Declaration(unnamed=True)} if unnamed else {}
+            yield Cells(cells.columns, notes, declared)
+
+    def _consume(self, characters: int) -> None:
+        self._line += self._text.count("\n", 0, characters)
+        self._text = self._text[characters:]
+
+    def _check_row_length(self, characters: int) -> None:
+        if characters > MAX_LINE_CHARACTERS:
+            line = self._line + self._text.count("\n")
+            raise self._broken(line, LONG_LINE)
+
+    def _broken(self, line: int, cause: str) -> BandolerError:
+        return BandolerError(f"{self._source.name}, line {line}: {cause}.")
+
+
+def _ends_with_total(cells: Cells) -> bool:
+    if len(cells) < 2:
+        return False
+    first, *others = cells.columns.values()
+    label, *rest = (column.texts[column.indices[-1]].as_py() for column in (first, *others))
+    is_label = (
+        label.casefold().rstrip(":") in _TOTAL_LABELS and first.rows_holding(label).sum() == 1
+    )
+    return bool(is_label and any(rest) and all(looks_numeric(cell) for cell in rest if cell))
+
+
+def _without_rows(cells: Cells, unwanted: Sequence[str]) -> Cells:
+    matches = np.ones(len(cells), np.bool_)
+    for column, text in zip(cells.columns.values(), unwanted, strict=True):
+        matches &= column.rows_holding(text)
+        if not matches.any():
+            return cells
+    return cells.rows(~matches)

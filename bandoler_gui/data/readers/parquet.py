@@ -1,0 +1,97 @@
+"""Reads typed columns as cells: Parquet files, and Arrow tables in memory."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from bandoler_gui.data.cells.arrow import BLANK, as_numpy, from_numpy
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.limits import LONG_CELL, check_width
+from bandoler_gui.data.readers.header import unique_names
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import quoted
+
+PARQUET_SIGNATURE = b"PAR1\x15"
+_BATCH_CELLS = 2_000_000
+# What pandas calls an index without a name when it saves one.
+_PANDAS_INDEX = "__index_level_"
+
+
+def parquet_batches(source: Source) -> Iterator[Cells]:
+    # Imported late, since most tables are text.
+    from pyarrow import parquet
+
+    try:
+        with parquet.ParquetFile(source.path) as file:
+            schema, done = file.schema_arrow, 0
+            check_width(len(schema), source.name)
+            places = [at for at, f in enumerate(schema) if not f.name.startswith(_PANDAS_INDEX)]
+            names, notes = unique_names([schema[at].name for at in places], source.name)
+            ordered = {names[n] for n, at in enumerate(places) if keeps_order(schema, at)}
+            cells = min(_BATCH_CELLS, source.piece_bytes // 4)
+            for batch in file.iter_batches(max(256, cells // max(len(schema), 1))):
+                batch.validate(full=True)
+                done += batch.num_rows
+                source.report_progress(done, file.metadata.num_rows)
+                arrays = [batch.column(at) for at in places]
+                yield cells_of(source.name, names, arrays, ordered, notes)
+                notes = []
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        raise BandolerError(f"{source.name} is a damaged Parquet file: {cause}.") from None
+
+
+def keeps_order(schema: pa.Schema, place: int) -> bool:
+    """Whether a column's categories were put in order, and not just met in that order."""
+    field = schema[place]
+    is_enum = any(key.startswith(b"_PL_ENUM") for key in field.metadata or ())
+    by_pandas = b"pandas" in (schema.metadata or ())
+    return pa.types.is_dictionary(field.type) and (field.type.ordered or is_enum or by_pandas)
+
+
+def cells_of(
+    title: str,
+    names: Sequence[str],
+    arrays: Sequence[pa.Array],
+    ordered: Collection[str],
+    notes: Sequence[str],
+) -> Cells:
+    """The arrays as text. The `ordered` columns declare their categories as states."""
+    columns, declared = {}, {}
+    for name, array in zip(names, arrays, strict=True):
+        try:
+            columns[name] = column = _as_cells(array)
+        except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
+            columns[name] = ColumnCells(BLANK, np.zeros(len(array), np.uint8))
+            declared[name] = Declaration(unusable=f"values of type {array.type} cannot be states")
+            continue
+        if column.has_long_cell:
+            raise BandolerError(f"{title}, column {quoted(name)}: {LONG_CELL}.")
+        if name in ordered:
+            declared[name] = Declaration.of_states(column.texts.to_pylist())
+    return Cells(columns, tuple(notes), declared)
+
+
+def _as_cells(array: pa.Array) -> ColumnCells:
+    if pa.types.is_float16(array.type):
+        array = array.cast(pa.float32())
+    if not pa.types.is_dictionary(array.type):
+        array = pc.dictionary_encode(array)
+    texts = _as_texts(array.dictionary)
+    # Nulls point at a blank after the values.
+    blank = from_numpy(np.array([len(texts)], np.int64))[0]
+    indices = as_numpy(array.indices.cast(pa.int64()).fill_null(blank), np.int64)
+    texts = pa.concat_arrays([texts, BLANK])
+    return ColumnCells(texts, indices.astype(np.min_scalar_type(len(texts))))
+
+
+def _as_texts(values: pa.Array) -> pa.Array:
+    texts = values.cast(pa.string())
+    if pa.types.is_boolean(values.type):
+        texts = pc.utf8_capitalize(texts)
+    elif pa.types.is_floating(values.type):
+        texts = pc.replace_substring_regex(texts, "^-?nan$", "")
+    return pc.utf8_trim_whitespace(pc.replace_substring(texts.fill_null(BLANK[0]), "\0", ""))

@@ -1,0 +1,131 @@
+"""The bytes of a file, a growing file or a pipe."""
+
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bandoler_gui.support.errors import BandolerError
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
+
+STANDARD_INPUT = Path("-")
+PIECE_BYTES = 1 << 20
+# How long a live source is waited for before the caller is told that nothing is new.
+PATIENCE_SECONDS = 0.02
+_BUFFER_BYTES = 1 << 16
+
+
+def is_pipe(path: Path) -> bool:
+    """Whether the source can be read only once, and may have to be waited for."""
+    try:
+        return path == STANDARD_INPUT or path.is_fifo() or path.is_char_device()
+    except OSError as error:
+        raise _unreadable(str(path), error) from None
+
+
+class Source:
+    """One source of bytes. With `follow`, a file is expected to grow and never ends.
+
+    Its first `skipped` rows have been learned before, and are passed over.
+    """
+
+    def __init__(
+        self, path: Path, *, follow: bool = False, piece_bytes: int = PIECE_BYTES, skipped: int = 0
+    ) -> None:
+        self.skipped = skipped
+        self.rows_read = 0
+        self.name = "standard input" if path == STANDARD_INPUT else path.name or str(path)
+        self.piece_bytes = piece_bytes
+        self.bytes_read = 0
+        # Whether this is a finite file whose last piece has been read.
+        self.is_spent = False
+        # What the bytes were decoded as, once they have been.
+        self.encoding: str | None = None
+        self.path = path
+        self.is_pipe = is_pipe(path)
+        self.is_followed = follow and not self.is_pipe
+        self.is_live = follow or self.is_pipe
+        # Whether a silence means that nothing more has come, and not just that reading is slow.
+        self.is_caught_up = self.is_pipe
+        # A followed file has an end only while its encoding is being found, and once it is closed.
+        self.waits_at_end = self.is_closed = False
+        if path.is_dir() and not self.is_pipe:
+            raise BandolerError(f"{path} is a folder, not a file.")
+        try:
+            self.size = 0 if self.is_pipe else path.stat().st_size
+        except OSError as error:
+            raise _unreadable(str(path), error) from None
+
+    def head(self, size: int) -> bytes:
+        """The first bytes of a finite file. A live source shows none, as they would be lost."""
+        if self.is_live:
+            return b""
+        try:
+            with self.path.open("rb") as file:
+                return file.read(size)
+        except OSError as error:
+            raise _unreadable(self.name, error) from None
+
+    def report_progress(self, done: int, total: int) -> None:
+        """For a file that a library reads, so that `open` is not used."""
+        self.bytes_read, self.is_spent = self.size * done // max(total, 1), done == total
+
+    @contextmanager
+    def open(self) -> Iterator[io.BufferedReader]:
+        """The bytes, counted as they are read. A followed file is first given time to begin."""
+        try:
+            buffered: type[io.BufferedReader] = _LiveReader if self.is_live else io.BufferedReader
+            with buffered(_CountedFile(self), _BUFFER_BYTES) as file:
+                while self.is_followed and not (file.peek() or self.is_closed):
+                    self.is_caught_up = True
+                    time.sleep(PATIENCE_SECONDS)
+                yield file
+        except OSError as error:
+            raise _unreadable(self.name, error) from None
+
+
+class _CountedFile(io.FileIO):
+    """A source's file, which keeps its count of bytes and waits for a followed file to grow."""
+
+    def __init__(self, source: Source) -> None:
+        is_input = source.path == STANDARD_INPUT
+        super().__init__(sys.stdin.buffer.fileno() if is_input else source.path, "r", not is_input)
+        self._source = source
+
+    def readinto(self, buffer: "WriteableBuffer", /) -> int:
+        source = self._source
+        while not source.is_closed:
+            if count := super().readinto(buffer):
+                if not source.is_pipe:
+                    source.bytes_read, source.is_caught_up = self.tell(), False
+                return count
+            if not source.waits_at_end:
+                break
+            now = source.path.stat()
+            if now.st_size < self.tell() or not os.path.samestat(now, os.fstat(self.fileno())):
+                raise BandolerError(
+                    f"{source.name} was truncated or replaced while it was being followed. "
+                    "Only a file that grows at its end can be followed."
+                )
+            source.is_caught_up = True
+            time.sleep(PATIENCE_SECONDS)
+        return 0
+
+
+class _LiveReader(io.BufferedReader):
+    """Gives gzip what has come, where it would wait for a whole block. Short fields come whole."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return self.read1(size) if size and size >= io.DEFAULT_BUFFER_SIZE else super().read(size)
+
+
+def _unreadable(name: str, error: OSError) -> BandolerError:
+    if isinstance(error, FileNotFoundError):
+        return BandolerError(f"{name}: there is no such file.")
+    return BandolerError(f"{name} cannot be read: {error.strerror or error}.")

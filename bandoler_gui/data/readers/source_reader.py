@@ -1,0 +1,155 @@
+"""Picks the reader that each source's content calls for, and reads the sources in turn."""
+
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import chain
+
+from bandoler_gui.data.cells.cells import Cells
+from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.feeds.feed import FileProgress
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.readers.arff import arff_batches, starts_arff
+from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.delimited import DelimitedReader
+from bandoler_gui.data.readers.parquet import PARQUET_SIGNATURE, parquet_batches
+from bandoler_gui.data.readers.resolved_options import with_layout
+from bandoler_gui.data.readers.source import Source
+from bandoler_gui.data.readers.workbook import WORKBOOK_SIGNATURES, Workbook
+from bandoler_gui.support.errors import BandolerError, did_you_mean
+from bandoler_gui.support.phrases import listed, quoted
+
+
+class SourceReader:
+    """One pass over sources. `known` names the columns of a table that they continue."""
+
+    def __init__(
+        self, sources: Sequence[Source], options: ImportOptions, known: Sequence[str] = ()
+    ) -> None:
+        if not sources:
+            raise BandolerError("No table was given.")
+        self.title = listed([source.name for source in sources])
+        # The sheets of the last workbook that was opened.
+        self.sheets: tuple[str, ...] = ()
+        self._sources = sources
+        self._options = options
+        self._known = [options.old_name(name) for name in known]
+        # The options of a table that is continued were checked against its first sources.
+        self._columns_checked = bool(known)
+        self._found: dict[Source, ImportOptions] = {}
+
+    @property
+    def options_found(self) -> ImportOptions:
+        """The options, with the layout that the sources so far were found to share."""
+        files = [replace(found, encoding=s.encoding) for s, found in self._found.items()]
+        return with_layout(self._options, files)
+
+    @property
+    def states_layout(self) -> bool:
+        """Whether the sources so far left no layout to guess, as Parquet and ARFF do."""
+        return all(found.header is None for found in self._found.values())
+
+    def progress(self, rows: int | None = None) -> tuple[FileProgress, ...]:
+        """How far into each source the first `rows` rows reach; by default, all that were read."""
+        left = sum(source.rows_read for source in self._sources) if rows is None else rows
+        found = []
+        for source in self._sources:
+            used = min(left, max(0, source.rows_read - source.skipped))
+            left -= used
+            reached = source.skipped + used
+            found.append(FileProgress(source.bytes_read, reached, 0 < source.rows_read == reached))
+        return tuple(found)
+
+    def batches(self) -> Generator[Cells]:
+        """The rows to encode. An empty batch says that there are no more just now."""
+        with closing(self.raw_batches()) as batches:
+            for cells in batches:
+                if len(self._found) == len(self._sources) and not self._columns_checked:
+                    check_columns(self._options, self._known, self.title)
+                    self._columns_checked = True
+                yield prepared(cells, self._options)
+
+    def raw_batches(self) -> Generator[Cells]:
+        """The rows under the sources' own names, with their missing markers."""
+        for source in self._sources:
+            is_new = True
+            with closing(self._batches_of(source)) as batches:
+                for cells in _past_skipped(batches, source):
+                    if is_new and len(cells):
+                        is_new = False
+                        self._found.setdefault(source, ImportOptions())
+                        cells = replace(cells, notes=cells.notes + self._meet(source, cells))
+                    yield cells
+            if not source.rows_read:
+                raise BandolerError(f"{source.name} has a header but no rows.")
+        if all(source.rows_read <= source.skipped for source in self._sources):
+            raise BandolerError(f"Every row of {self.title} has been learned already.")
+
+    def _meet(self, source: Source, cells: Cells) -> tuple[str, ...]:
+        """Takes in a source's columns, and returns a note on those that it lacks."""
+        lacking = [quoted(name) for name in self._known if name not in cells.columns]
+        if lacking and len(lacking) == len(self._known):
+            raise BandolerError(
+                f"{source.name} has none of the columns of the rows before it: {listed(lacking)}."
+            )
+        self._known = list(dict.fromkeys([*self._known, *cells.columns]))
+        return (f"{source.name} lacks {listed(lacking)}; those cells are gaps.",) if lacking else ()
+
+    def _batches_of(self, source: Source) -> Generator[Cells]:
+        head = source.head(8)
+        if head.startswith(WORKBOOK_SIGNATURES):
+            yield from self._from_workbook(source)
+        elif head.startswith(PARQUET_SIGNATURE):
+            yield from parquet_batches(source)
+        else:
+            yield from self._from_text(source)
+
+    def _from_workbook(self, source: Source) -> Iterator[Cells]:
+        notes: list[str] = []
+        with closing(Workbook(source)) as workbook:
+            self.sheets = workbook.sheets
+            sheet, text = workbook.read(self._options.sheet, notes)
+            options = replace(self._options, separator="\t")
+            reader = DelimitedReader(source, self._known, options, notes, exact_points=True)
+            for cells in reader.batches(text):
+                self._found[source] = replace(reader.found, sheet=sheet, separator=None)
+                yield cells
+
+    def _from_text(self, source: Source) -> Iterator[Cells]:
+        notes: list[str] = []
+        if self._options.sheet is not None:
+            notes.append(f"{source.name} is not a workbook, so it has no sheet to choose.")
+        with closing(decoded(source, notes, self._options.encoding)) as pieces:
+            head, is_arff = "", None
+            while is_arff is None and (piece := next(pieces, None)) is not None:
+                head += piece
+                is_arff = starts_arff(head)
+                if not piece and source.is_live:
+                    yield Cells({})
+            text = chain([head], pieces)
+            if is_arff:
+                yield from arff_batches(source, text, notes)
+                return
+            reader = DelimitedReader(source, self._known, self._options, notes)
+            for cells in reader.batches(text):
+                if len(cells):
+                    self._found[source] = reader.found
+                yield cells
+
+
+def _past_skipped(batches: Iterator[Cells], source: Source) -> Iterator[Cells]:
+    """Counts the source's rows, and leaves out those that it is to skip."""
+    for cells in batches:
+        start = source.skipped - source.rows_read
+        source.rows_read += len(cells)
+        if start <= 0 or not len(cells):
+            yield cells
+        elif start < len(cells):
+            yield cells.rows(slice(start, None))
+
+
+def check_columns(options: ImportOptions, names: Collection[str], title: str) -> None:
+    for name in options.columns:
+        if name not in names:
+            hint = did_you_mean(name, [*names, *map(options.new_name, names)])
+            raise BandolerError(f"{title} has no column {quoted(name)}.{hint}")

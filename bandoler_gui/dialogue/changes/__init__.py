@@ -1,0 +1,1 @@
+"""Change alerts: detects concept drift in rows that come in time order."""

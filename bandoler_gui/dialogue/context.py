@@ -1,0 +1,86 @@
+"""What the dialogue may look at, at one moment of a study."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.prompts import Frequencies, NamedArc, Settled
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.stages import in_force
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.support.arrays import Flags, Floats
+
+# A settled prompt returns when its evidence has grown this many times.
+_RETURN = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Situation:
+    """Variables are numbered as `schema` lists them."""
+
+    knowledge: Knowledge
+    schema: Schema
+    biases: Biases
+    counts: Counts
+    # How many rows have come, and those still kept, as the data filter lets them through.
+    rows: int
+    read_rows: Callable[[], Iterable[Block]]
+    shown: Dag
+    seed: Seed
+    finished: bool
+    settled: tuple[Settled, ...]
+
+    @cached_property
+    def scope(self) -> Scope:
+        return Scope(self.knowledge, self.schema)
+
+    @cached_property
+    def holding(self) -> Knowledge:
+        return in_force(self.knowledge, self.rows)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(self.read_rows())
+
+    def is_settled(self, topic: tuple[str, ...], nats: float) -> bool:
+        return any(each.topic == topic and nats < _RETURN * each.nats for each in self.settled)
+
+    def named(self, arcs: Iterable[Arc]) -> tuple[NamedArc, ...]:
+        names = self.scope.names
+        return tuple(sorted((names[parent], names[child]) for parent, child in arcs))
+
+    def observed(self, block: Block, members: Sequence[int]) -> Flags:
+        """The rows that count for the last member's family, with no member filled in."""
+        seen = np.ones(len(block), np.bool_)
+        if block.gaps is not None:
+            seen &= ~block.gaps[[m for m in members if self.schema.columns[m].filled]].any(axis=0)
+        return seen if block.uncounted is None else seen & ~block.uncounted[members[-1]]
+
+    def table(self, members: Sequence[int]) -> Floats:
+        """Counts with an axis for each member. Only observed cells count against the expert."""
+        if not any(self.schema.columns[member].filled for member in members):
+            table = self.counts.table((members[-1], tuple(members[:-1])))
+        else:
+            shape = tuple(self.counts.sizes[list(members)].tolist())
+            table = np.zeros(shape)
+            for block in self.blocks:
+                codes = block.codes[list(members)][:, self.observed(block, members)]
+                cells = np.ravel_multi_index(tuple(codes), shape)
+                table += block.weight * np.bincount(cells, minlength=table.size).reshape(shape)
+        for axis, absent in enumerate(self.counts.absent[list(members)].tolist()):
+            if absent >= 0:
+                table.swapaxes(0, axis)[absent] = 0
+        return table
+
+    def frequencies(self, given: int, outcome: int) -> Frequencies:
+        first, second = self.schema.variables[given], self.schema.variables[outcome]
+        counts = tuple(map(tuple, self.table((given, outcome)).tolist()))
+        return Frequencies(first.name, first.states, second.name, second.states, counts)

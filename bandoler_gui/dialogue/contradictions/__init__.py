@@ -1,0 +1,1 @@
+"""Tests the expert's statements against the data, and offers ways to settle a contradiction."""

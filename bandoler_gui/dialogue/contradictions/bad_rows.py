@@ -1,0 +1,141 @@
+"""Finds the rows without which the data would not contradict the expert."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bandoler_gui.biases.data_filter import lots
+from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.contradictions.contradiction import Objection
+from bandoler_gui.dialogue.contradictions.row_evidence import Dispute
+from bandoler_gui.dialogue.prompts import Answer
+from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.statements import Condition, Exclude, Knowledge
+from bandoler_gui.support.arrays import Flags, Floats
+
+# Setting aside more than this share of the rows is advised against.
+ADVISABLE = 0.1
+_MOST = 0.5
+# The objection counts as gone at this share of its threshold.
+_GONE = 0.7
+_PIECES, _SUBGROUPS, _MOST_PATTERNS, _EXAMPLES = 400, 3, 12, 20
+_Candidate = tuple[Flags, Knowledge]
+
+
+def set_aside_answer(objection: Objection, situation: Situation) -> Answer | None:
+    """A stretch of the table or a subgroup if one explains it; or else the most awkward rows."""
+    if (dispute := Dispute.of(objection, situation)) is None:
+        return None
+    pull = dispute.pull(np.ones(len(dispute.places), np.bool_))
+    explaining = [
+        candidate
+        for candidate in (
+            _stretch(dispute, pull),
+            *_subgroups(dispute, pull, objection.preferred, situation),
+        )
+        if 0 < candidate[0].mean() <= _MOST and dispute.evidence(~candidate[0]) < _GONE
+    ]
+    chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
+    if (found := chosen or _most_awkward(dispute, situation)) is None:
+        return None
+    aside, statements = found
+    count, share = int(aside.sum()), float(aside.mean())
+    if chosen:
+        which = f"{describe(statements[0])}: the contradiction comes from there."
+    else:
+        which = "No stretch or subgroup explains it, so these are just the rows that fit you worst."
+    warning = "" if chosen else "Unless you know these rows to be faulty, this is cherry-picking."
+    if share > ADVISABLE:
+        warning = f"Advised against: this is {share:.0%} of the rows. {warning}".strip()
+    note = f"They contradicted “{describe(objection.statements[0])}”."
+    return Answer(
+        "set aside",
+        f"Set aside {count:,} rows",
+        f"{which} That is {count:,} rows so far ({share:.1%}). Later rows pass the same rule.",
+        tuple(replace(statement, note=note) for statement in statements),
+        warning=warning,
+        rows=count,
+        examples=tuple((np.sort(dispute.places[aside])[:_EXAMPLES] + 1).tolist()),
+    )
+
+
+def _stretch(dispute: Dispute, pull: Floats) -> _Candidate:
+    """The run of the table whose rows stand out most, found coarsely and then to the row."""
+    order = dispute.places.argsort(kind="stable")
+    # With its own probabilities, a stretch stands out more sharply than the whole table shows.
+    start, stop = _standing_out(pull[order])
+    for _ in range(2):
+        inside = np.zeros(len(order), np.bool_)
+        inside[order[start:stop]] = True
+        start, stop = _best_run(dispute.contrast(inside)[order])
+    first, last = dispute.places[order[[start, stop - 1]]].tolist()
+    inside = (dispute.places >= first) & (dispute.places <= last)
+    return inside, (Exclude(ranges=((first + 1, last + 1),)),)
+
+
+def _standing_out(values: Floats) -> tuple[int, int]:
+    edges = np.unique(np.linspace(0, len(values), _PIECES + 1).astype(np.int64))
+    sums = np.append(0, (values - values.mean()).cumsum())[edges]
+    lengths = edges - edges[:, None]
+    spread = np.sqrt(np.maximum(lengths * (1 - lengths / len(values)), 1))
+    first, last = divmod(
+        int(np.where(lengths > 0, (sums - sums[:, None]) / spread, -1).argmax()), len(edges)
+    )
+    return int(edges[first]), int(edges[last])
+
+
+def _best_run(values: Floats) -> tuple[int, int]:
+    """The run that has the largest sum."""
+    sums = np.append(0, values.cumsum())
+    stop = 1 + int((sums[1:] - np.minimum.accumulate(sums[:-1])).argmax())
+    return int(sums[:stop].argmin()), stop
+
+
+def _subgroups(
+    dispute: Dispute, pull: Floats, pair: Arc, situation: Situation
+) -> Iterator[_Candidate]:
+    """The states of other columns whose rows pull hardest."""
+    pull, ranked = pull - pull.mean(), []
+    for variable in set(range(len(dispute.codes))) - set(pair):
+        rows = np.bincount(dispute.codes[variable])
+        spread = np.sqrt(np.maximum(rows * (1 - rows / len(pull)), 1))
+        standing = np.bincount(dispute.codes[variable], pull) / spread
+        ranked += [(-float(z), variable, state) for state, z in enumerate(standing)]
+    for _, variable, state in sorted(ranked)[:_SUBGROUPS]:
+        yield (
+            dispute.holding(variable, state),
+            (Exclude((_condition(variable, state, situation),)),),
+        )
+
+
+def _most_awkward(dispute: Dispute, situation: Situation) -> _Candidate | None:
+    """Thin out, a tenth at a time, the pattern of states that most favours the free network."""
+    tenths: dict[tuple[int, ...], int] = {}
+    aside, drawn = np.zeros(len(dispute.places), np.bool_), lots(dispute.places)
+    while dispute.evidence(~aside) >= _GONE:
+        row = int(np.where(aside | ~dispute.seen, -np.inf, dispute.pull(~aside)).argmax())
+        pattern = tuple(dispute.codes[dispute.members, row].tolist())
+        tenths[pattern] = tenths.get(pattern, 0) + 1
+        alike = np.all(
+            [dispute.holding(*pair) for pair in zip(dispute.members, pattern, strict=True)], axis=0
+        )
+        aside |= alike & (drawn < tenths[pattern] / 10)
+        if len(tenths) > _MOST_PATTERNS or tenths[pattern] > 10 or aside.mean() > _MOST:
+            return None
+    statements = tuple(
+        Exclude(
+            tuple(
+                _condition(*pair, situation) for pair in zip(dispute.members, pattern, strict=True)
+            ),
+            share=count / 10,
+        )
+        for pattern, count in tenths.items()
+    )
+    return (aside, statements) if statements else None
+
+
+def _condition(variable: int, state: int, situation: Situation) -> Condition:
+    found = situation.schema.variables[variable]
+    return Condition(found.name, "=", (found.states[state],))

@@ -1,0 +1,175 @@
+"""Weighs claims against the network that the data alone prefer."""
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from typing import cast
+
+import networkx as nx
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.biases.search import Strategy
+from bandoler_gui.biases.witness import find_witness
+from bandoler_gui.counts.limits import MAX_CELLS
+from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.contradictions.claims import Claim, Finding, Kind
+from bandoler_gui.dialogue.contradictions.independence_test import Dependence, g_test
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.reachability import path_matrix
+from bandoler_gui.learners.base.feasible import cells
+from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.lattice.lattice import Lattice
+from bandoler_gui.scores.discrete.bdeu import Bdeu
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.support.arrays import Flags
+
+# Whatever the study's score, since the threshold is set for this one. BIC leaves out too many
+# weak arcs, and then turns true ones to make up for them.
+SCORE = Bdeu(imagined_rows=4.0)
+# A direction is contradicted when obeying it costs this many nats.
+THRESHOLD = 18.0
+# A link must also show this many deviations given each other set that could explain it.
+_ELSEWHERE = 2.0
+_NEARBY = Strategy(effort=0.5)
+
+
+class Examiner:
+    """Each claim is weighed alone, so that one wrong statement casts no blame on the others."""
+
+    def __init__(
+        self, situation: Situation, scorer: Scorer, learner: Lattice, space: ModelSpace
+    ) -> None:
+        """`learner` has just searched `space`, which holds no statement about structure."""
+        self._situation, self._scorer = situation, scorer
+        self._learner, self._space = learner, space
+        # Where the data leave a direction open, the expert's is as good as any.
+        self.free = steadied(learner.best.dag, situation.shown, space, scorer)
+        self.leads = path_matrix(space.causal_part(self.free))
+        self._links: dict[Arc, tuple[Dependence, float, float]] = {}
+        self._findings: dict[Claim, Finding] = {}
+
+    @cached_property
+    def decided(self) -> set[Arc]:
+        set_by_hand = {rule.intervened for rule in self._situation.biases.data.interventions}
+        known = [arc for arc in self.free.arcs if not set_by_hand.isdisjoint(arc)]
+        return decided_arcs(self.free, known)
+
+    def is_disputed(self, claim: Claim) -> bool:
+        """Whether the free network's whole equivalence class is against a claimed direction."""
+        first, second = claim.pair
+        match claim.kind:
+            case Kind.ARC:
+                return (second, first) in self.decided
+            case Kind.NO_ARC:
+                return claim.pair in self.decided
+            case Kind.PATH:
+                return bool(self._firmly_leads[second, first])
+            case Kind.NO_PATH:
+                return bool(self._firmly_leads[first, second])
+        return False
+
+    def weigh(self, claim: Claim) -> Finding:
+        if claim not in self._findings:
+            self._findings[claim] = self._weigh(claim)
+        return self._findings[claim]
+
+    def cost(self, claims: Sequence[Claim]) -> Finding:
+        """What it costs to obey these directions together, as a finding on the first."""
+        space = reduce(lambda so_far, claim: claim.imposed_on(so_far), claims, self._space)
+        if find_witness(space) is None:
+            return Finding(claims[0], 0.0)
+        found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._situation.seed)
+        obedient = steadied(found, self.free, space, self._scorer)
+        nats = max(self._scorer.gain(obedient, self.free), 0.0)
+        needed = self._rows_to_reach(nats)
+        return Finding(claims[0], -nats / THRESHOLD, nats, nats < 0.01, needed, None, obedient)
+
+    def _weigh(self, claim: Claim) -> Finding:
+        first, second = claim.pair
+        if self.is_disputed(claim):
+            return self.cost([claim])
+        match claim.kind:
+            case Kind.ARC if self.free.adjacent(first, second):
+                return self._direction(claim, (first, second))
+            case Kind.NO_ARC | Kind.NO_PATH if self.free.adjacent(first, second):
+                return self._direction(claim, (second, first))
+            case Kind.PATH if self._firmly_leads[first, second]:
+                return Finding(claim, 1.0)
+            case Kind.PATH | Kind.NO_PATH if self.leads[first, second] or self.leads[second, first]:
+                is_firm = self._firmly_leads[second, first]
+                return Finding(claim, float(is_firm), is_tied=not is_firm)
+            case Kind.ARC:
+                return Finding(claim, 0.0)
+        return self._link(claim)
+
+    def _direction(self, claim: Claim, arc: Arc) -> Finding:
+        """For an arc that the free network has, or could have at no cost."""
+        if arc not in self.decided:
+            return Finding(claim, 0.0, is_tied=True)
+        turned = self.free.toggled(*arc).toggled(*arc[::-1])
+        too_large = cells(turned.families[arc[0]], self._scorer.counts.sizes) > MAX_CELLS
+        loss = THRESHOLD if too_large else max(self._scorer.gain(turned, self.free), 0.0)
+        return Finding(claim, loss / THRESHOLD, rows_needed=self._rows_to_reach(loss))
+
+    def _rows_to_reach(self, nats: float) -> float:
+        return self._scorer.counts.weight * THRESHOLD / max(nats, THRESHOLD / 10)
+
+    def _link(self, claim: Claim) -> Finding:
+        """A claim of a path, or of none, needs the pair to go together at all, or is then idle."""
+        is_direct = claim.kind in (Kind.LINKED, Kind.APART, Kind.NO_ARC)
+        test, presence, absence = self._tests(claim.pair) if is_direct else self._bare(claim.pair)
+        if claim.kind in (Kind.LINKED, Kind.PATH):
+            evidence, nats = presence - absence, absence**2
+        else:
+            evidence, nats = absence - presence, test.rows * test.information
+        if claim.kind not in (Kind.LINKED, Kind.APART) and presence >= 1:
+            return Finding(claim, 0.0, is_tied=True)
+        needed = test.rows_needed * self._scorer.counts.weight / max(test.rows, 1.0)
+        return Finding(claim, evidence, nats, False, needed, test)
+
+    def _bare(self, pair: Arc) -> tuple[Dependence, float, float]:
+        test = self._test(pair, ())
+        return test, test.presence, test.absence * (test.presence < 1)
+
+    def _tests(self, pair: Arc) -> tuple[Dependence, float, float]:
+        """The sharpest test, and the evidence that the link is present and that it is absent."""
+        early, late = pair = pair if self._place[pair[0]] < self._place[pair[1]] else pair[::-1]
+        if pair not in self._links:
+            parents = set(self.free.parents[late]) - {early}
+            both = parents | set(self.free.parents[early])
+            graph = cast("nx.DiGraph[int]", nx.restricted_view(self._graph, [], [pair]))
+            # The fewer the conditions, the sharper the test.
+            fewest = nx.find_minimal_d_separator(graph, early, late, restricted=both)
+            sets = (parents if fewest is None else fewest, parents)
+            sharp, full = (self._test(pair, tuple(sorted(given))) for given in sets)
+            # Some causes act only together with the child's other parents.
+            presence = max(min(sharp.presence, full.deviations / _ELSEWHERE), full.presence * 0.8)
+            is_quiet = not self.free.adjacent(*pair) and full.deviations < 3 and presence < 1
+            absence = max(sharp.absence, full.absence) * is_quiet
+            self._links[pair] = (
+                full if full.presence > sharp.presence else sharp,
+                presence,
+                absence,
+            )
+        return self._links[pair]
+
+    def _test(self, pair: Arc, given: tuple[int, ...]) -> Dependence:
+        if cells((pair[1], (*given, pair[0])), self._scorer.counts.sizes) > 16 * MAX_CELLS:
+            return Dependence(given, 0.0, 0.0, 0)
+        return g_test(self._situation.table((*given, *pair)), given)
+
+    @cached_property
+    def _firmly_leads(self) -> Flags:
+        causal = [arc for arc in self.decided if not self._space.is_confounded[arc]]
+        return path_matrix(Dag.from_arcs(len(self.free), causal))
+
+    @cached_property
+    def _place(self) -> dict[int, int]:
+        return {variable: place for place, variable in enumerate(self.free.topological_order())}
+
+    @cached_property
+    def _graph(self) -> "nx.DiGraph[int]":
+        graph = nx.DiGraph(self.free.arcs)
+        graph.add_nodes_from(range(len(self.free)))
+        return graph

@@ -1,0 +1,88 @@
+"""Tells a link from no link, and both from "no evidence yet"."""
+
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+import numpy as np
+from scipy.special import chndtr, ndtri, xlogy
+
+from bandoler_gui.support.arrays import Floats
+
+# A link that carries fewer nats a row than this is as good as none.
+NEGLIGIBLE = 0.001
+# The chance allowed for calling such a link absent, and for calling an absent one present.
+ABSENCE_LEVEL = 0.003
+PRESENCE_LEVEL = 3e-6
+_ABSENCE_DEVIATIONS, _PRESENCE_DEVIATIONS = map(float, -ndtri([ABSENCE_LEVEL, PRESENCE_LEVEL]))
+# However many rows show it, a trace this faint is put down to the model's roughness.
+_FAINTEST = NEGLIGIBLE / 10
+
+
+@dataclass(frozen=True)
+class Dependence:
+    """The G-test of a pair given some other variables."""
+
+    given: tuple[int, ...]
+    rows: float
+    statistic: float
+    freedom: int
+
+    @property
+    def information(self) -> float:
+        """The conditional mutual information in nats a row, less what chance would show."""
+        return max(self.statistic - self.freedom, 0.0) / max(2 * self.rows, 1.0)
+
+    @property
+    def deviations(self) -> float:
+        """How far the statistic lies above chance, by Wilson and Hilferty's normal form."""
+        if not self.freedom:
+            return 0.0
+        spread = 2 / (9 * self.freedom)
+        return float(((self.statistic / self.freedom) ** (1 / 3) - 1 + spread) / sqrt(spread))
+
+    @property
+    def presence(self) -> float:
+        """From 1 up, the link is established."""
+        return max(min(self.deviations / _PRESENCE_DEVIATIONS, self.information / _FAINTEST), 0.0)
+
+    @property
+    def chance_if_weak(self) -> float:
+        """Of seeing so little, were the link only just more than negligible."""
+        # With no freedom the other variables fix one of the pair, and the data cannot speak.
+        shift = 2 * self.rows * NEGLIGIBLE
+        return float(chndtr(self.statistic, self.freedom, shift)) if self.freedom else 1.0
+
+    @property
+    def absence(self) -> float:
+        """From 1 up, it is established that the link is negligible."""
+        return max(float(-ndtri(max(self.chance_if_weak, 1e-300))), 0.0) / _ABSENCE_DEVIATIONS
+
+    @property
+    def rows_needed(self) -> float:
+        """About how many rows would settle it, if the link is as it now looks."""
+        variance, z = 2 * max(self.freedom, 1), _ABSENCE_DEVIATIONS
+        to_rule_out = (2 * z * z + z * sqrt(4 * z * z + variance)) / (2 * NEGLIGIBLE)
+        if self.deviations < 2:
+            return ceil(to_rule_out)
+        z = _PRESENCE_DEVIATIONS
+        return ceil((z * sqrt(variance) + z * z / 2) / (2 * max(self.information, _FAINTEST)))
+
+
+def g_test(table: Floats, given: tuple[int, ...]) -> Dependence:
+    """The pair has the last two axes. Williams's correction keeps sparse strata honest."""
+    table = table.reshape(-1, *table.shape[-2:])
+    table = table[table.any(axis=(1, 2))]
+    firsts, seconds, rows = table.sum(axis=2), table.sum(axis=1), table.sum(axis=(1, 2))
+    statistics = 2 * (
+        xlogy(table, table).sum(axis=(1, 2))
+        + xlogy(rows, rows)
+        - sum(xlogy(margin, margin).sum(axis=1) for margin in (firsts, seconds))
+    )
+    freedoms = ((firsts > 0).sum(axis=1) - 1) * ((seconds > 0).sum(axis=1) - 1)
+    unevenness = [
+        rows * np.divide(1, margin, out=np.zeros_like(margin), where=margin > 0).sum(axis=1) - 1
+        for margin in (firsts, seconds)
+    ]
+    excess = unevenness[0] * unevenness[1] / (6 * rows * np.maximum(freedoms, 1))
+    statistic = float((statistics / (1 + np.minimum(excess, 0.25))).sum())
+    return Dependence(given, float(rows.sum()), max(statistic, 0.0), int(freedoms.sum()))

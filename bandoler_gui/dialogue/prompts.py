@@ -1,0 +1,144 @@
+"""What the dialogue tells the expert."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.support.errors import BandolerError
+
+NamedArc = tuple[str, str]
+# A prompt that is settled at so many nats never comes back.
+FOR_GOOD = 1e300
+
+
+class Status(Enum):
+    """How a statement stands with the data. The value is shown to the expert."""
+
+    UNCHECKED = "too few rows to check"
+    SUPPORTED = "supported by the data"
+    UNDIRECTED = "data of this kind cannot tell the direction"
+    TENSION = "kept as a fact, though the data pull against it"
+    CONTRADICTED = "contradicted by the data"
+    UNTESTABLE = "not something that data can check"
+    WEIGHED = "weighed against the data, which may overrule it"
+    OFF = "switched off"
+    WAITING = "not in force yet"
+    ENDED = "no longer in force"
+    UNUSED = "of no use to this learner"
+
+
+@dataclass(frozen=True)
+class Standing:
+    status: Status
+    # While there are too few rows: about how many it would take in all.
+    rows_needed: int | None = None
+    # (rows, evidence) at each check. At 1 it is supported, and at -1 contradicted.
+    evidence: tuple[tuple[int, float], ...] = ()
+    # Under tension: what the data show, in plain words.
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Frequencies:
+    """How often each state of `outcome` was seen with each state of `given`."""
+
+    given: str
+    given_states: tuple[str, ...]
+    outcome: str
+    outcome_states: tuple[str, ...]
+    # Indexed [given state][outcome state].
+    counts: tuple[tuple[float, ...], ...]
+
+
+@dataclass(frozen=True)
+class Settled:
+    """A prompt that stays away until its evidence has grown several times over."""
+
+    topic: tuple[str, ...]
+    nats: float
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One way to settle a prompt, as one undo step.
+
+    The kinds for a contradiction are "withdraw", "reverse", "narrow", "soften", "keep", "hidden",
+    "selection", "set aside" and "later"; for a question "forward", "backward", "neither", "hidden"
+    and "unknown"; and for a change "forget", "keep" and "set aside".
+    """
+
+    kind: str
+    label: str
+    # What it would do, in plain words.
+    explanation: str
+    add: Knowledge = ()
+    remove: Knowledge = ()
+    settles: Settled | None = None
+    # Why it is a bad idea, if it is.
+    warning: str = ""
+    # The rows that it would set aside, by their numbers in the table: how many, and the first few.
+    rows: int = 0
+    examples: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """Something that the expert should look at: a "contradiction", "question" or "change"."""
+
+    kind: str
+    # The rows learned when it was first raised. For a change, the row at which that began.
+    row: int
+    statements: Knowledge
+    variables: tuple[str, ...]
+    # What was stated, what the data show and on how many rows, in plain words.
+    message: str
+    # The statistics behind the message.
+    details: str
+    frequencies: Frequencies
+    answers: tuple[Answer, ...]
+    # How the network that the data prefer differs from the shown one, round this prompt.
+    would_add: tuple[NamedArc, ...] = ()
+    would_remove: tuple[NamedArc, ...] = ()
+    # Whether learning should stop for it, where the expert has left that on.
+    pauses: bool = False
+
+    @property
+    def topic(self) -> tuple[str, ...]:
+        """What stays the same while the prompt is brought up to date."""
+        when = (str(self.row),) if self.kind == "change" else ()
+        return (self.kind, *sorted(self.variables), *when)
+
+    def answer(self, kind: str) -> Answer:
+        offered = {answer.kind: answer for answer in self.answers}
+        if kind not in offered:
+            raise BandolerError(f'"{kind}" is no answer to this. Choose: {", ".join(offered)}.')
+        return offered[kind]
+
+
+class Confidence(NamedTuple):
+    """That a pair is linked; and, if it is, that it is this way round."""
+
+    presence: float = 1.0
+    direction: float = 1.0
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A runner-up network, as its differences from the shown one."""
+
+    # Its score less the shown network's, in nats.
+    gain: float
+    would_add: tuple[NamedArc, ...]
+    would_remove: tuple[NamedArc, ...]
+    # The statements that adopt it.
+    statements: Knowledge
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A statement that the expert may adopt. The kind is "unrelated", "duplicate" or "order"."""
+
+    kind: str
+    message: str
+    statement: Statement

@@ -1,0 +1,156 @@
+"""A sample of good networks, from which confidence, questions and runners-up are read."""
+
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.biases.sequences import sparsest
+from bandoler_gui.counts.families import Families
+from bandoler_gui.dialogue.prompts import Confidence
+from bandoler_gui.dialogue.questions.order_mcmc import sample_networks
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.learners.base.feasible import feasible_order
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.base.local_spaces import loosened, timed
+from bandoler_gui.learners.lattice.candidates import UNIT, View, derive_view
+from bandoler_gui.learners.lattice.lattice import surroundings
+from bandoler_gui.learners.lattice.parent_sets import ParentSets
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.workers import side_by_side
+
+# Scores are divided by this. No table is quite a sample from a network, so they overstate.
+TEMPERATURE = 1.5
+# Parent sets this many nats short of a subset still turn up in the sample.
+_SLACK = 7.0
+_CHAINS = 2
+# The sweeps of each chain: twice to learn which sets are worth growing, and then to keep.
+_SWEEPS = (12, 12, 128)
+_SWEEPS_A_PULSE = 4
+# The sets that were drawn at least this often are grown.
+_COMMON = 0.08
+# The most variables in a path that is offered to be turned round.
+_LONGEST_PATH = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """`draws[i, v]` is the index in `families` of variable v's family in the i-th network."""
+
+    families: Families
+    draws: Ints
+
+    @cached_property
+    def arc_chances(self) -> Floats:
+        """Indexed `[parent, child]`."""
+        size = self.draws.shape[1]
+        shares = np.bincount(self.draws.ravel(), minlength=len(self.families)) / len(self.draws)
+        chances = np.zeros((size + 1, size))
+        np.add.at(
+            chances, (self.families.parents, self.families.children[:, None]), shares[:, None]
+        )
+        return np.minimum(chances[:-1], 1.0)
+
+    def confidence(self, arc: Arc) -> Confidence:
+        forward, backward = float(self.arc_chances[arc]), float(self.arc_chances[arc[::-1]])
+        either = forward + backward
+        return Confidence(min(either, 1.0), forward / either if either else 0.5)
+
+    def states(self, pairs: Ints) -> Ints:
+        """For each network and each pair (a, b): 0 if apart, 1 if a → b and 2 if b → a."""
+        parents = self.families.parents
+        forward = (parents[self.draws[:, pairs[:, 1]]] == pairs[:, :1]).any(axis=2)
+        backward = (parents[self.draws[:, pairs[:, 0]]] == pairs[:, 1:]).any(axis=2)
+        return np.asarray(forward + 2 * backward, np.int64)
+
+    def network(self, index: int) -> Dag:
+        return Dag(tuple(parents for _, parents in self.families[self.draws[index]].as_tuples()))
+
+
+def take_survey(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> Survey:
+    """Depends on nothing that came before, so that skipping one survey changes no other."""
+    sizes, random, space = scorer.counts.sizes, np.random.default_rng(seed), biases.space
+    space = space if space.is_local else loosened(timed(space, sizes))
+    order = feasible_order(space, shown.topological_order(), sizes)
+    sets = ParentSets(scorer, _SLACK)
+    sets.include(Families.of(sparsest(space, order).families))
+    orders, centres = [np.array(order, np.int64) for _ in range(_CHAINS)], list(shown.families)
+    for sweeps in _SWEEPS:
+        sets.expand([near for centre in centres for near in surroundings(*centre, space)], space)
+        view, viewed = derive_view(sets.families, sets.scores, space, _SLACK)
+        weights = view.values.astype(np.float64) * (UNIT / TEMPERATURE)
+        draws = random.random((_CHAINS, sweeps, space.size, 4))
+        paths = _paths_up(shown, (_CHAINS, sweeps), random)
+        chosen = np.empty((_CHAINS, sweeps, space.size), np.int64)
+
+        for start in range(0, sweeps, _SWEEPS_A_PULSE):
+            scorer.pulse()
+            part = slice(start, start + _SWEEPS_A_PULSE)
+            chains = zip(orders, draws[:, part], paths[:, part], chosen[:, part], strict=True)
+            side_by_side([partial(_advance, view, weights, space.precedes, *it) for it in chains])
+        drawn, places, counts = np.unique(viewed[chosen], return_inverse=True, return_counts=True)
+        centres = sets.families[drawn[counts >= _COMMON * _CHAINS * sweeps]].as_tuples()
+    survey = Survey(sets.families[drawn], places.reshape(-1, space.size))
+    return survey if biases.space.is_local else _obedient(survey, biases, shown)
+
+
+def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -> Ints:
+    """Random walks from each variable against the arcs, padded with -1.
+
+    They follow the shown network and not the drawn ones, so turning is as likely as turning back.
+    """
+    families = Families.of(shown.families)
+    # The extra line leads from -1 to -1.
+    parents = np.pad(families.parents, ((0, 1), (0, 1)), constant_values=-1)
+    arity = np.append(families.arity, 0)
+    steps = [np.broadcast_to(np.arange(len(shown)), (*shape, len(shown)))]
+    lengths = random.integers(3, _LONGEST_PATH + 1, steps[0].shape)
+    while len(steps) < _LONGEST_PATH:
+        picked = (random.random(lengths.shape) * arity[steps[-1]]).astype(np.int64)
+        steps.append(np.where(len(steps) < lengths, parents[steps[-1], picked], -1))
+    return np.stack(steps, axis=-1)
+
+
+def _advance(
+    view: View,
+    weights: Floats,
+    precedes: Flags,
+    order: Ints,
+    draws: Floats,
+    paths: Ints,
+    into: Ints,
+) -> None:
+    into[:] = sample_networks(view, weights, order, precedes, draws, paths)
+
+
+def _obedient(survey: Survey, biases: Biases, shown: Dag) -> Survey:
+    """Rules about paths were only loosely kept. The shown network always obeys them."""
+    kept = np.flatnonzero(_keeps_paths(survey, biases.space))
+    own = np.arange(len(shown)) + len(survey.families)
+    draws = survey.draws[kept] if len(kept) >= len(survey.draws) // 10 else survey.draws
+    return Survey(survey.families + Families.of(shown.families), np.vstack([draws, own]))
+
+
+def _keeps_paths(survey: Survey, space: ModelSpace) -> Flags:
+    """For all the networks at once. Bits follow the variables at which a rule's path starts."""
+    (networks, size), wanted = survey.draws.shape, np.zeros_like(space.barred)
+    for path in space.required_paths:
+        wanted[path] = True
+    starts = np.flatnonzero((wanted | space.barred).any(axis=1))
+    linked, children = survey.families.parents, survey.families.children
+    parents = np.where(space.is_confounded[linked, children[:, None]], -1, linked)
+    used = np.flatnonzero(np.any(parents >= 0, axis=0))
+    parents = parents[:, : int(used.max(initial=0)) + 1]
+    # The extra last line stands for "no parent".
+    own = np.packbits(np.arange(size + 1)[:, None] == starts, axis=1)
+    reached = np.tile(own, (networks, 1, 1))
+    each = np.arange(networks)[:, None, None], parents[survey.draws]
+    while (
+        (grown := own[:-1] | np.bitwise_or.reduce(reached[each], axis=2)) != reached[:, :-1]
+    ).any():
+        reached[:, :-1] = grown
+    barred, needed = (np.packbits(rule[starts].T, axis=1) for rule in (space.barred, wanted))
+    return np.asarray(~((grown & barred) | (needed & ~grown)).any(axis=(1, 2)))

@@ -1,0 +1,116 @@
+"""Ranks the questions that an expert could answer by how much each would settle."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.contradictions.answers import is_possible
+from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Prompt, Settled
+from bandoler_gui.dialogue.questions.posterior import Survey
+from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.knowledge.statements import Forbid, HiddenCause, Relation, Require
+from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.phrases import counted
+
+MOST_QUESTIONS = 5
+_MOST_PAIRS = 400
+# A pair this sure of its state is settled. A shown arc is worth a question for a little longer.
+_SURE = 0.9
+_CERTAIN = 0.97
+# Before the last row, a tie in direction is asked about once so many rows have shown the link.
+_FEWEST_ROWS = 500
+
+
+def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iterator[Prompt]:
+    """Best first. Rows never settle a tie in direction; the other doubts wait for the last row."""
+    chances, shown = survey.arc_chances, situation.shown
+    current = np.zeros(chances.shape, np.int64)
+    for parent, child in shown.arcs:
+        current[parent, child], current[child, parent] = 1, 2
+    odds = np.stack([1 - chances - chances.T, chances, chances.T])
+    doubt = np.triu(1 - np.take_along_axis(odds, current[None], axis=0)[0], 1)
+    doubt[(current == 0) & (doubt < 1 - _SURE)] = 0.0
+    flat = np.argsort(-doubt, axis=None, kind="stable")[:_MOST_PAIRS]
+    pairs = np.column_stack(np.unravel_index(flat[doubt.flat[flat] > 1 - _CERTAIN], doubt.shape))
+    if not len(pairs):
+        return
+    states = survey.states(pairs)
+    worth, settles = _worth(states, current[pairs[:, 0], pairs[:, 1]])
+    covered, asked = np.zeros(len(pairs), np.bool_), 0
+    for index in np.argsort(-worth.round(9), kind="stable").tolist():
+        first, second = pairs[index].tolist()
+        is_undecided = not undecided.isdisjoint({(first, second), (second, first)})
+        is_tie = is_undecided and odds[0, first, second] < 1 - _SURE
+        is_ripe = situation.finished or (is_tie and situation.rows >= _FEWEST_ROWS)
+        if covered[index] or not is_ripe or situation.biases.space.is_confounded[first, second]:
+            continue
+        if current[first, second] == 2:
+            first, second = second, first
+        others = int(settles[index].sum())
+        prompt = _question((first, second), odds[:, first, second], others, situation)
+        if not situation.is_settled(prompt.topic, 0.0):
+            yield prompt
+            covered |= settles[index]
+            if (asked := asked + 1) == MOST_QUESTIONS:
+                return
+
+
+def _worth(states: Ints, current: Ints) -> tuple[Floats, Flags]:
+    """The errors that each answer is expected to remove, and the other pairs that it settles."""
+    networks, pairs = states.shape
+    marks = (states[:, :, None] == np.arange(3)).reshape(networks, -1).astype(np.float32)
+    # Indexed [asked pair, its state, other pair, its state].
+    together = (marks.T @ marks).reshape(pairs, 3, pairs, 3).astype(np.float64)
+    alone = marks.sum(axis=0).reshape(pairs, 3)
+    right_after = together.max(axis=3).sum(axis=1)
+    gains = right_after - alone.max(axis=1)
+    # Between two pairs that are unrelated, a sample shows about this much by chance.
+    gains[gains < 2 * np.sqrt(networks)] = 0.0
+    np.fill_diagonal(gains, networks - alone[np.arange(pairs), current])
+    likely = alone.argmax(axis=1)
+    given_likely = together[np.arange(pairs), likely].max(axis=2) / alone.max(axis=1)[:, None]
+    settles = (
+        (given_likely >= _SURE)
+        & (alone.max(axis=1) < _SURE * networks)
+        & ~np.eye(pairs, dtype=np.bool_)
+    )
+    return gains.sum(axis=1) / networks, settles
+
+
+def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Prompt:
+    first, second = (situation.scope.names[variable] for variable in pair)
+    also = f" This could also settle {counted(others, 'other arc')}." if others else ""
+    apart, forward, backward = np.maximum(odds, 0.0).tolist()
+    unknown = Settled(("question", *sorted((first, second))), FOR_GOOD)
+    offered = (
+        Answer(
+            "forward", f"{first} causes {second}", "Require that arc.", (Require(first, second),)
+        ),
+        Answer(
+            "backward", f"{second} causes {first}", "Require that arc.", (Require(second, first),)
+        ),
+        Answer("neither", "Neither", "Forbid a link.", (Forbid(first, second, Relation.LINK),)),
+        Answer(
+            "hidden", "A hidden cause", "Their link is not causal.", (HiddenCause(first, second),)
+        ),
+        Answer("unknown", "I don't know", "You are not asked again.", settles=unknown),
+    )
+    # An answer that a sampled network obeys needs no search for a clash.
+    seen = {"forward": forward > 0, "backward": backward > 0, "neither": apart > 1e-9}
+    seen["hidden"] = forward > 0 and backward > 0 and not situation.biases.space.required_paths
+    return Prompt(
+        kind="question",
+        row=situation.rows,
+        statements=(),
+        variables=(first, second),
+        message=f"Does {first} cause {second}, {second} cause {first}, or neither?{also}",
+        details=(
+            f"Among networks that fit the data, {forward:.0%} have {first} → {second}, "
+            f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
+        ),
+        frequencies=situation.frequencies(*pair),
+        answers=tuple(
+            answer for answer in offered if seen.get(answer.kind) or is_possible(answer, situation)
+        ),
+    )

@@ -1,0 +1,37 @@
+"""Makes room in a drawing for variables that have grown, and keeps its look."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.layout import spaced
+from bandoler_gui.support.arrays import Point
+
+_ROOM_FOR_ARCS = 34.0
+_STRETCH = 1.25
+
+
+def enlarged(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict[str, Box]:
+    """Rows are spread sideways, then each moves down until it is clear of all that is above it."""
+    rows: list[list[str]] = []
+    for name in sorted(sizes, key=lambda name: positions[name][1]):
+        if not rows or positions[name][1] - positions[rows[-1][0]][1] > NODE_HEIGHT:
+            rows.append([])
+        rows[-1].append(name)
+    widths = {name: width for name, (width, _) in sizes.items()}
+    boxes: dict[str, Box] = {}
+    shift = 0.0
+    for row in rows:
+        row.sort(key=lambda name: positions[name][0])
+        across = spaced(row, [_STRETCH * positions[name][0] for name in row], widths)
+        bottoms = [(box.x, box.width, box.y + box.height / 2) for box in boxes.values()]
+        above = np.array(bottoms).reshape(-1, 3)
+        for name, x in zip(row, across, strict=True):
+            near = np.abs(above[:, 0] - x) < (above[:, 1] + widths[name]) / 2 + _ROOM_FOR_ARCS
+            top = above[near, 2].max(initial=-np.inf) + _ROOM_FOR_ARCS
+            shift = max(shift, float(top) - positions[name][1])
+        for name, x in zip(row, across, strict=True):
+            boxes[name] = Box(x, positions[name][1] + shift + sizes[name][1] / 2, *sizes[name])
+    return boxes

@@ -1,0 +1,89 @@
+"""Places a large network so that distances in the drawing follow distances along the arcs.
+
+Layers alone stretch the arcs of a large network across the whole drawing. This is stress
+majorisation (Gansner, Koren and North), with each child pushed below its parents after each step.
+"""
+
+from collections.abc import Generator
+from graphlib import TopologicalSorter
+
+import numpy as np
+
+from bandoler_gui.support.arrays import Floats, Ints
+
+_ROUNDS = 150
+# The length of an arc, in rows.
+_ARC = 2.0
+# How far apart unconnected variables would like to be, as a share of the longest distance.
+_APART = 0.6
+
+
+def stressed(size: int, ends: Ints) -> Generator[None, None, Floats]:
+    """Points indexed [variable, axis], with each child at least 1 below its parents."""
+    hops = yield from _hops(size, ends)
+    wanted = (_ARC * hops).astype(np.float32)
+    weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
+    weights /= weights.sum(axis=1, keepdims=True)
+    pushes = weights * wanted
+    stages = _stages(size, ends)
+    points = _first_guess(_ARC * hops)
+    for turn in range(_ROUNDS):
+        yield
+        x, y = points.T
+        lengths = np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
+        forces = pushes / np.maximum(lengths, 1e-3)
+        points = (weights - forces) @ points + forces.sum(axis=1, keepdims=True) * points
+        # Gently at first, so that the drawing can unfold.
+        firmness = min(4 * (turn + 1) / _ROUNDS, 1.0)
+        points[:, 1] += firmness * (_downhill(points[:, 1], stages) - points[:, 1])
+    return points.astype(np.float64)
+
+
+def _hops(size: int, ends: Ints) -> Generator[None, None, Floats]:
+    """A breadth-first search from every variable at once. Each must have an arc."""
+    both = np.vstack([ends, ends[:, ::-1]])
+    both = both[np.argsort(both[:, 0], kind="stable")]
+    starts = np.searchsorted(both[:, 0], np.arange(size))
+    seen = front = np.eye(size, dtype=bool)
+    hops, far = np.zeros((size, size)), 0
+    while (front := np.logical_or.reduceat(front[both[:, 1]], starts) & ~seen).any():
+        far += 1
+        hops[front] = far
+        seen = seen | front
+        yield
+    hops[~seen] = max(_APART * far, 3)
+    return hops
+
+
+def _first_guess(wanted: Floats) -> Floats:
+    """Classical scaling, from a sample of pivots."""
+    squares = wanted[:, :: max(len(wanted) // 40, 1)] ** 2
+    centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
+    axes = np.linalg.svd(centred, full_matrices=False)[0][:, :2]
+    # Twins would otherwise never part.
+    jitter = np.random.default_rng(0).normal(0, 0.1, axes.shape)
+    guess: Floats = (axes / np.ptp(axes) * wanted.max() + jitter).astype(np.float32)
+    return guess
+
+
+def _stages(size: int, ends: Ints) -> list[Ints]:
+    """The arcs in batches, each after every arc that leads to it."""
+    sorter = TopologicalSorter(dict.fromkeys(range(size), ()))
+    for parent, child in ends.tolist():
+        sorter.add(child, parent)
+    sorter.prepare()
+    stages = []
+    while ready := sorter.get_ready():
+        stages.append(ends[np.isin(ends[:, 0], ready)])
+        sorter.done(*ready)
+    return stages
+
+
+def _downhill(heights: Floats, stages: list[Ints]) -> Floats:
+    """Midway between pushing children down and pulling parents up, which both mend every arc."""
+    down, up = heights.copy(), heights.copy()
+    for arcs in stages:
+        np.maximum.at(down, arcs[:, 1], down[arcs[:, 0]] + 1.01)
+    for arcs in reversed(stages):
+        np.minimum.at(up, arcs[:, 0], up[arcs[:, 1]] - 1.01)
+    return (down + up) / 2

@@ -1,0 +1,112 @@
+"""Parses the nested `head { key = value; }` blocks that Hugin's and Netica's files share."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from lark import Lark, Token, Transformer, v_args
+
+from bandoler_gui.formats.common.file_errors import parsed
+from bandoler_gui.formats.common.original_names import Originals
+
+_STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
+# A value is one token, since tables are most of a file. A lone = in it betrays a missing ;.
+_GRAMMAR = r"""
+start: block*
+block: head "{" (attribute | block)* "}" ";"?
+head: WORD (WORD | BAR | "(" | ")" | ",")*
+attribute: WORD VALUE
+BAR: "|"
+WORD: /[\w.-]+/
+VALUE: /=(<string>|<comment>|\{(<string>|[^{}"])*+\}|[=!<>]=|[^;"{}=])*+;/
+%ignore /<comment>/
+%ignore /\s+/
+"""
+
+
+@dataclass(frozen=True)
+class Value:
+    """What stands between = and ;, without comments."""
+
+    line: int = 0
+    text: str = ""
+
+    @property
+    def words(self) -> list[str]:
+        """The strings and bare words, however they are nested."""
+        return [_unquoted(word) for word in re.findall(rf'{_STRING}|[^\s(),"]+', self.text)]
+
+    @property
+    def slots(self) -> list[str]:
+        """The items of one list with commas, in which an item may be left empty."""
+        items = re.findall(rf"[(,]\s*({_STRING}|[^\s(),]*)\s*(?=[,)])", self.text)
+        return [_unquoted(item) for item in items] if any(items) else []
+
+
+@dataclass(frozen=True)
+class Block:
+    line: int
+    head: tuple[str, ...]
+    attributes: Mapping[str, Value]
+    blocks: tuple["Block", ...]
+
+    def __getitem__(self, key: str) -> Value:
+        return self.attributes.get(key, Value(self.line))
+
+    def text(self, key: str) -> str:
+        return "".join(self[key].words)
+
+    def inner(self, kind: str) -> "Block":
+        """The first block of that kind, or an empty one."""
+        return next((b for b in self.blocks if b.head[0] == kind), Block(self.line, (), {}, ()))
+
+    @property
+    def originals(self) -> Originals:
+        return Originals.found_in(";".join(f"{k}={v.text}" for k, v in self.attributes.items()))
+
+
+@dataclass(frozen=True)
+class BlockSyntax:
+    language: str
+    # A regular expression.
+    comment: str
+
+    def parse(self, text: str) -> tuple[Block, ...]:
+        return tuple(parsed(self._parser, text, self.language))
+
+    @cached_property
+    def _parser(self) -> Lark:
+        grammar = _GRAMMAR.replace("<string>", _STRING)
+        grammar = grammar.replace("<comment>", self.comment.replace("/", r"\/"))
+        return Lark(grammar, parser="lalr", transformer=_Builder(self.comment))
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, tuple[Block, ...]]):
+    def __init__(self, comment: str) -> None:
+        super().__init__()
+        self._string_or_comment = re.compile(f"({_STRING})|{comment}")
+
+    def start(self, *blocks: Block) -> tuple[Block, ...]:
+        return blocks
+
+    def head(self, *words: Token) -> tuple[Token, ...]:
+        return words
+
+    def attribute(self, key: Token, value: Token) -> tuple[str, Value]:
+        text = self._string_or_comment.sub(lambda found: found[1] or " ", value[1:-1])
+        return str(key), Value(key.line or 0, text)
+
+    def block(self, head: tuple[Token, ...], *body: Block | tuple[str, Value]) -> Block:
+        attributes = dict(item for item in body if isinstance(item, tuple))
+        blocks = tuple(item for item in body if isinstance(item, Block))
+        return Block(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
+
+
+def _unquoted(word: str) -> str:
+    if not word.startswith('"'):
+        return word
+    # Netica breaks a long string with a backslash, and marks a space after the indent with \|.
+    joined = re.sub(r"\\\n\s*(?:\\\|)?", "", word[1:-1])
+    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], joined)

@@ -1,0 +1,55 @@
+"""What readers raise when a file is at fault, before anyone has said which file it is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from lark import Lark, UnexpectedInput
+
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import quoted
+
+
+class FaultError(BandolerError):
+    """`cause` is a sentence with no capital. `line` is 0 where no one line is to blame."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.line = line
+
+
+@contextmanager
+def blaming(file: str) -> Iterator[None]:
+    """Puts the file's name on any fault."""
+    try:
+        yield
+    except FaultError as fault:
+        raise BandolerError(f"{file}{',' if fault.line else ':'} {fault}") from None
+
+
+def unsupported(line: int, subject: str, kind: str) -> FaultError:
+    """The refusal of another kind of model, which `subject` gives away."""
+    return FaultError(
+        line, f"{subject}, so this is {kind}. BANDOLER opens discrete Bayesian networks only."
+    )
+
+
+def influence_diagram(line: int, name: str, role: str) -> FaultError:
+    return unsupported(line, f'"{name}" is a {role} node', "an influence diagram")
+
+
+def continuous(line: int, name: str) -> FaultError:
+    return unsupported(line, f'"{name}" is continuous', "a continuous or hybrid network")
+
+
+def parsed(parser: Lark, text: str, language: str) -> Any:  # noqa: ANN401
+    """What the parser's transformer builds from the text."""
+    try:
+        return parser.parse(text)
+    except UnexpectedInput as error:
+        if getattr(error, "token", None) == "":
+            cause = "the file ends in the middle of a block"
+        else:
+            rest = text[error.pos_in_stream :].partition("\n")[0]
+            cause = f"{quoted(rest)} is not valid {language} here"
+        raise FaultError(error.line, f"{cause}.") from None

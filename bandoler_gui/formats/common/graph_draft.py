@@ -1,0 +1,129 @@
+"""A graph as a file fills it in, and a graph respelled for a file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+
+from bandoler_gui.formats.common.assembly import check_acyclic
+from bandoler_gui.formats.common.export import respelled_names
+from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.original_names import Originals, restored_names
+from bandoler_gui.formats.common.positions import in_pixels
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.graph import Graph, Pair
+from bandoler_gui.support.arrays import Point
+from bandoler_gui.support.phrases import counted
+
+# A few lines of `{a b c} -> {d e f}` could otherwise ask for any amount of memory.
+_MAX_EDGES = 1_000_000
+
+
+class Edge(Enum):
+    ARC = "arc"
+    REVERSED = "reversed"
+    LINK = "link"
+    HIDDEN_CAUSE = "hidden cause"
+    # An edge of a partial ancestral graph with a circle at either end.
+    UNDECIDED = "undecided"
+
+    @staticmethod
+    def between(first_end: str, second_end: str) -> "Edge":
+        """From the marks at the two ends: < or > for a head, - for none, else a circle."""
+        plain = {"->": Edge.ARC, "<-": Edge.REVERSED, "--": Edge.LINK, "<>": Edge.HIDDEN_CAUSE}
+        return plain.get(first_end + second_end, Edge.UNDECIDED)
+
+
+@dataclass
+class DraftNode:
+    position: Point | None = None
+    label: str = ""
+    originals: Originals = field(default_factory=Originals)
+
+
+class GraphDraft:
+    def __init__(self) -> None:
+        self.nodes: dict[str, DraftNode] = {}
+        # The line of each edge.
+        self._edges: dict[Edge, dict[Pair, int]] = {kind: {} for kind in Edge}
+        self._joined = 0
+
+    def node(self, name: str, line: int) -> DraftNode:
+        if not name.strip():
+            raise FaultError(line, "a variable has no name.")
+        return self.nodes.setdefault(name, DraftNode())
+
+    def join(self, first: str, second: str, kind: Edge, line: int) -> None:
+        if first == second:
+            raise FaultError(line, f'"{first}" is joined to itself.')
+        self._joined += 1
+        if self._joined > _MAX_EDGES:
+            raise FaultError(line, f"the graph has more than {_MAX_EDGES:,} edges.")
+        self.node(first, line)
+        self.node(second, line)
+        if kind is Edge.REVERSED:
+            first, second, kind = second, first, Edge.ARC
+        self._edges[kind].setdefault((first, second), line)
+
+    def finish(self, spelling: Spelling, notes: list[str]) -> Graph:
+        """As in bnlearn, two opposed arcs are a link. Any longer cycle is refused."""
+        given = self._edges[Edge.ARC]
+        arcs = {arc: line for arc, line in given.items() if arc[::-1] not in given}
+        opposed = [arc for arc in given if arc not in arcs]
+        links = [*self._edges[Edge.LINK], *opposed, *self._edges[Edge.UNDECIDED]]
+        if undecided := len(self._edges[Edge.UNDECIDED]):
+            notes.append(
+                f"Read {counted(undecided, 'edge')} with a circle as linked either way, although "
+                "a circle also allows a hidden cause."
+            )
+        places = {name: place for place, name in enumerate(self.nodes)}
+        dag = Dag.from_arcs(len(places), ((places[a], places[b]) for a, b in arcs))
+        lines = {child: line for (_, child), line in arcs.items()}
+        check_acyclic(dag, list(places), [lines.get(name, 0) for name in places])
+
+        found = [(name, node.label, node.originals) for name, node in self.nodes.items()]
+        names = dict(zip(self.nodes, restored_names(found, spelling), strict=True))
+        positions = {names[old]: node.position for old, node in self.nodes.items() if node.position}
+        links = [link for link in links if link not in arcs and link[::-1] not in arcs]
+        hidden_causes = _once_each(list(self._edges[Edge.HIDDEN_CAUSE]))
+        graph = Graph(tuple(names), tuple(arcs), _once_each(links), hidden_causes)
+        return _renamed(graph, names, in_pixels(positions))
+
+
+def exported_graph(
+    graph: Graph, spelling: Spelling, notes: list[str]
+) -> tuple[Graph, dict[str, Originals]]:
+    """The graph under legal names, and the record for each of those."""
+    names = dict(zip(graph.names, respelled_names(graph.names, spelling, notes), strict=True))
+    positions = {new: graph.positions[old] for old, new in names.items() if old in graph.positions}
+    originals = {new: Originals((old,) if old != new else ()) for old, new in names.items()}
+    return _renamed(graph, names, positions), originals
+
+
+def edges_of(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
+    yield from ((*arc, Edge.ARC) for arc in graph.arcs)
+    yield from ((*link, Edge.LINK) for link in graph.links)
+    yield from ((*pair, Edge.HIDDEN_CAUSE) for pair in graph.hidden_causes)
+
+
+def edges_both_ways(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
+    """For formats whose edges all have a direction, so that no tool takes a link for an arc."""
+    for first, second, kind in edges_of(graph):
+        yield first, second, kind
+        if kind is not Edge.ARC:
+            yield second, first, kind
+
+
+def _once_each(pairs: list[Pair]) -> tuple[Pair, ...]:
+    found: dict[frozenset[str], Pair] = {}
+    for pair in pairs:
+        found.setdefault(frozenset(pair), pair)
+    return tuple(found.values())
+
+
+def _renamed(graph: Graph, names: dict[str, str], positions: dict[str, Point]) -> Graph:
+    arcs, links, hidden_causes = (
+        tuple((names[first], names[second]) for first, second in pairs)
+        for pairs in (graph.arcs, graph.links, graph.hidden_causes)
+    )
+    return Graph(tuple(names.values()), arcs, links, hidden_causes, positions)

@@ -1,0 +1,91 @@
+"""A table of arcs, one to a row, for structure alone."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.formula_guard import guarded, unguarded
+from bandoler_gui.formats.common.graph_draft import (
+    Edge,
+    GraphDraft,
+    edges_both_ways,
+    exported_graph,
+)
+from bandoler_gui.formats.common.identifiers import plain
+from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.network.graph import Graph
+from bandoler_gui.support.phrases import listed, quoted
+
+# R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
+HEADER = re.compile(
+    r"""\A\s* (?:(?:"")?[,;\t])?
+    "?(?:from|source|parent|cause)"? [ ]*(?P<separator>[,;\t])[ ]* "?(?:to|target|child|effect)"?
+    (?:[ ]*[,;\t][ ]*"?(?:kind|strength|direction)"?)* [ ]*(?:\n|\Z)""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
+_DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
+_SPELLING = Spelling("CSV", plain, keeps_originals=False)
+
+
+def parse_arc_table(text: str, notes: list[str]) -> Graph:
+    if not (found := HEADER.match(text)):
+        raise FaultError(1, 'a table of arcs starts with the header "from,to".')
+    rows = _rows(text, found["separator"])
+    header = [cell.lower() for cell in next(rows)[1]]
+    start = 0 if header[0] else 1
+    draft = GraphDraft()
+    seen = set()
+    for line, cells in rows:
+        if len(cells) > len(header):
+            raise FaultError(line, f"the row has {len(cells)} cells, not {len(header)}.")
+        first, second = (unguarded(cell) for cell in [*cells, "", ""][start : start + 2])
+        kind = dict(zip(header, cells, strict=False)).get("kind", "").lower()
+        if kind not in _KINDS:
+            raise FaultError(line, f"the kind {quoted(kind)} is not arc, link or hidden cause.")
+        if (first, second, kind) in seen:
+            raise FaultError(line, f'"{first}" to "{second}" is listed twice.')
+        seen.add((first, second, kind))
+        if first and second:
+            draft.join(first, second, _KINDS[kind], line)
+        else:
+            draft.node(first or second, line)
+    return draft.finish(_SPELLING, notes)
+
+
+def is_arc_table(text: str) -> bool:
+    """Journeys and heights can have the same header, but come with repeats, cycles or decimals."""
+    try:
+        names = parse_arc_table(text, []).names
+    except FaultError:
+        return False
+    return bool(names) and not any(map(_DECIMAL.fullmatch, names))
+
+
+def format_arc_table(graph: Graph, notes: list[str]) -> str:
+    graph, _ = exported_graph(graph, _SPELLING, notes)
+    rows = [(guarded(a), guarded(b), kind.value) for a, b, kind in edges_both_ways(graph)]
+    joined = {name for row in rows for name in row[:2]}
+    if lone := [name for name in map(guarded, graph.names) if name not in joined]:
+        notes.append("A variable without arcs has a row of its own, with the second cell empty.")
+    if risky := [f'"{name}"' for name in graph.names if guarded(name) != name]:
+        notes.append(f"Put ' before {listed(risky)}, so that no spreadsheet sees a formula.")
+    rows = [("from", "to", "kind"), *rows, *((name, "", "") for name in lone)]
+    # Two columns are what bnlearn takes, and it too gives a link as two opposed arcs.
+    width = 3 if graph.hidden_causes else 2
+    text = io.StringIO()
+    # Quotes keep a semicolon from starting a new cell where a spreadsheet splits at those.
+    csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_ALL).writerows(r[:width] for r in rows)
+    return text.getvalue()
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        for row in reader:
+            if any(cells := [cell.strip() for cell in row]):
+                yield reader.line_num, cells
+    except csv.Error as error:
+        raise FaultError(reader.line_num, f"the CSV is damaged: {error}.") from None

@@ -1,0 +1,67 @@
+"""Tetrad's graph text, for structure alone, which causal-learn also writes."""
+
+import re
+
+from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, exported_graph
+from bandoler_gui.formats.common.identifiers import identifier
+from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.network.graph import Graph
+from bandoler_gui.support.errors import did_you_mean
+from bandoler_gui.support.phrases import quoted
+
+# Properties and bootstrap frequencies may follow the second name.
+_EDGE = re.compile(r"(?:[0-9]+\.\s+)?(.+?)\s([-<o])-([->o])\s(.+)")
+_OPERATORS = {Edge.ARC: "-->", Edge.LINK: "---", Edge.HIDDEN_CAUSE: "<->"}
+
+
+def _legal_name(text: str) -> str:
+    return text if re.fullmatch(r"\w[\w.-]*", text) and text != "o-o" else identifier(text)
+
+
+_SPELLING = Spelling("Tetrad", _legal_name, keeps_originals=False)
+
+
+def parse_tetrad(text: str, notes: list[str]) -> Graph:
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1)]
+    texts = [line for _, line in lines]
+    if "Graph Nodes:" not in texts or "Graph Edges:" not in texts:
+        raise FaultError(0, 'a Tetrad graph has the lines "Graph Nodes:" and "Graph Edges:".')
+    nodes, edges = texts.index("Graph Nodes:"), texts.index("Graph Edges:")
+    draft = GraphDraft()
+    for number, line in lines[nodes + 1 : edges]:
+        for name in re.split(";" if ";" in line else ",", line):
+            if name.strip():
+                draft.node(_bare(name), number)
+    for number, line in lines[edges + 1 :]:
+        if edge := _EDGE.fullmatch(line):
+            first, second = (_known(edge[group], draft, number) for group in (1, 4))
+            draft.join(first, second, Edge.between(edge[2], edge[3]), number)
+        elif ":" in line and not line[0].isdigit():
+            # The heading of another section, such as "Graph Attributes:".
+            break
+        elif line:
+            raise FaultError(number, f'{quoted(line)} is not an edge such as "1. A --> B".')
+    return draft.finish(_SPELLING, notes)
+
+
+def format_tetrad(graph: Graph, notes: list[str]) -> str:
+    graph, _ = exported_graph(graph, _SPELLING, notes)
+    lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]
+    for number, (first, second, kind) in enumerate(edges_of(graph), start=1):
+        lines.append(f"{number}. {first} {_OPERATORS[kind]} {second}")
+    return "\n".join(lines) + "\n"
+
+
+def _bare(name: str) -> str:
+    """Tetrad puts a latent variable in brackets."""
+    name = name.strip()
+    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+
+
+def _known(text: str, draft: GraphDraft, line: int) -> str:
+    """The longest run of words at the start of the text that names a variable."""
+    for end in reversed([word.end() for word in re.finditer(r"\S+", text)]):
+        if (name := _bare(text[:end])) in draft.nodes:
+            return name
+    raise FaultError(line, f"there is no variable {quoted(text)}.{did_you_mean(text, draft.nodes)}")

@@ -1,0 +1,91 @@
+"""bnlearn's lists of required or forbidden arcs: a table with the columns from and to."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from bandoler_gui.formats.common.formula_guard import guarded, unguarded
+from bandoler_gui.formats.knowledge.knowledge_arcs import reduce_to_arcs
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
+from bandoler_gui.support.errors import BandolerError
+
+# R writes a first column of row numbers unless it is told not to.
+_HEADER = re.compile(r'\s*(?:"{0,2}[,;\t])?"?from"?\s*?([,;\t ])\s*"?to"?(?![\w"])', re.IGNORECASE)
+_FORBIDDING = re.compile(r"forbid|black|\bban|\bbl\b|exclu|\btabu", re.IGNORECASE)
+_REQUIRING = re.compile(r"requir|white|\bwl\b", re.IGNORECASE)
+
+
+def is_arc_list(text: str) -> bool:
+    return _HEADER.match(text) is not None
+
+
+def parse_arc_list(text: str, file_name: str, notes: list[str]) -> list[tuple[int, Statement]]:
+    """Only the file's name tells the two kinds apart. An arc listed both ways is a link."""
+    kind, is_named = _kind(file_name)
+    if not is_named:
+        notes.append(
+            f'The arcs in {file_name} were taken as required. Put "forbidden" in its name to '
+            "forbid them instead."
+        )
+    lines: dict[tuple[str, str], int] = {}
+    for line, pair in _pairs(text):
+        lines.setdefault(pair, line)
+    return [
+        (line, kind(first, second, Relation.LINK if (second, first) in lines else Relation.ARC))
+        for (first, second), line in lines.items()
+        if lines.get((second, first), line) >= line
+    ]
+
+
+def format_arc_list(
+    knowledge: Sequence[Statement], scope: Scope, file_name: str
+) -> tuple[str, tuple[str, ...]]:
+    arcs, (kind, _) = reduce_to_arcs(knowledge, scope), _kind(file_name)
+    required = {**arcs.required, **arcs.linked, **{(b, a): s for (a, b), s in arcs.linked.items()}}
+    wanted, other = (required, arcs.forbidden) if kind is Require else (arcs.forbidden, required)
+    kinds = ("required", "forbidden") if kind is Require else ("forbidden", "required")
+    if kind is Require:
+        arcs.weakened.clear()
+    notes = arcs.notes("A list of arcs")
+    if other:
+        notes += (
+            f"{file_name} lists the {kinds[0]} arcs. For the {kinds[1]} ones, write another whose "
+            f"name ends in .{kinds[1]}.csv.",
+        )
+    output = io.StringIO()
+    cells = (map(guarded, pair) for pair in wanted)
+    csv.writer(output, lineterminator="\n").writerows([("from", "to"), *cells])
+    return output.getvalue(), notes
+
+
+def _kind(file_name: str) -> tuple[type[Require] | type[Forbid], bool]:
+    """The last telling word decides, as in blackpool.required.csv."""
+    words = file_name.replace("_", " ")
+    forbidding, requiring = (
+        max((found.start() for found in pattern.finditer(words)), default=-1)
+        for pattern in (_FORBIDDING, _REQUIRING)
+    )
+    return (Forbid if forbidding > requiring else Require), max(forbidding, requiring) >= 0
+
+
+def _pairs(text: str) -> list[tuple[int, tuple[str, str]]]:
+    found = _HEADER.match(text)
+    separator = found[1] if found else ","
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except csv.Error as error:
+        raise BandolerError(f"line {reader.line_num}: {error}.") from None
+    (_, header), *body = [(line, cells) for line, cells in rows if any(cells)]
+    start, pairs = int(not header[0]), []
+    for line, cells in body:
+        # Row numbers may also come without a heading.
+        numbered = len(cells) == len(header) + 1 and cells[0].isdecimal() and bool(cells[-1])
+        ends = cells[start + numbered :][:2]
+        if len(ends) < 2 or not all(ends) or any(cells[len(header) + numbered :]):
+            raise BandolerError(f"line {line}: an arc needs one name under from and one under to.")
+        first, second = map(unguarded, ends)
+        pairs.append((line, (first, second)))
+    return pairs

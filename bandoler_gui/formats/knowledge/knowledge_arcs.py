@@ -1,0 +1,70 @@
+"""Reduces statements to required and forbidden arcs, which is all that other tools take."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.space_compiler import compile_space
+from bandoler_gui.knowledge.compile.stages import is_staged
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import Group, Statement, is_structural
+from bandoler_gui.network.graph import Pair
+from bandoler_gui.support.phrases import listed
+
+
+@dataclass
+class Arcs:
+    """What some statements come to. Each pair leads to the last statement that gave it."""
+
+    required: dict[Pair, Statement] = field(default_factory=dict)
+    linked: dict[Pair, Statement] = field(default_factory=dict)
+    forbidden: dict[Pair, Statement] = field(default_factory=dict)
+    # The statements of which something is lost, and those whose ban on paths became one on arcs.
+    lost: list[Statement] = field(default_factory=list)
+    weakened: list[Statement] = field(default_factory=list)
+    has_remarks: bool = False
+
+    def notes(self, target: str) -> tuple[str, ...]:
+        notes = []
+        if self.lost:
+            notes.append(f"{target} cannot carry {_quoted(self.lost)}.")
+        if self.weakened:
+            notes.append(
+                f"{target} bans only direct arcs, not paths, for {_quoted(self.weakened)}."
+            )
+        if self.has_remarks:
+            notes.append(f"{target} has no place for notes, nor for which statements are facts.")
+        return tuple(notes)
+
+
+def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> Arcs:
+    arcs, names = Arcs(), scope.names
+    for statement in knowledge:
+        if not is_carried(statement):
+            if not isinstance(statement, Group):
+                arcs.lost.append(statement)
+            continue
+        space = compile_space([statement], scope)
+        banned = (space.banned | space.barred) & ~np.eye(space.size, dtype=np.bool_)
+        for pairs, found in (
+            (arcs.required, list(space.required)),
+            (arcs.linked, list(space.linked)),
+            (arcs.forbidden, np.argwhere(banned).tolist()),
+        ):
+            pairs.update({(names[a], names[b]): statement for a, b in found})
+        if space.required_paths:
+            arcs.lost.append(statement)
+        if space.barred.any():
+            arcs.weakened.append(statement)
+        arcs.has_remarks |= bool(statement.note) or statement.fact != type(statement).fact
+    return arcs
+
+
+def is_carried(statement: Statement) -> bool:
+    return statement.enabled and is_structural(statement) and not is_staged(statement)
+
+
+def _quoted(statements: Sequence[Statement]) -> str:
+    return listed([f"“{brief(statement)}”" for statement in dict.fromkeys(statements)])

@@ -1,0 +1,119 @@
+"""Reads and writes knowledge files: our own text, Tetrad's, and lists of arcs."""
+
+import codecs
+from collections.abc import Sequence
+from pathlib import Path
+
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.formats.knowledge.arc_list import format_arc_list, is_arc_list, parse_arc_list
+from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
+from bandoler_gui.formats.knowledge.tetrad_knowledge import format_tetrad, is_tetrad, parse_tetrad
+from bandoler_gui.knowledge.checks.validation import check_statement
+from bandoler_gui.knowledge.compile.scope import Scope, terms_in
+from bandoler_gui.knowledge.language.parser import numbered_statements
+from bandoler_gui.knowledge.language.printer import format_knowledge
+from bandoler_gui.knowledge.statements import Knowledge, LimitParents, Statement, Wildcard
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import write_atomically
+
+# The endings that choose what is written. On reading, the content chooses.
+KNOWLEDGE_ENDINGS = {
+    ".knowledge": "BANDOLER knowledge",
+    ".knowledge.txt": "Tetrad knowledge",
+    ".required.csv": "Required arcs, for bnlearn",
+    ".forbidden.csv": "Forbidden arcs, for bnlearn",
+}
+_LARGEST_FILE = 64 << 20
+
+
+def is_knowledge_file(path: Path) -> bool:
+    return f".{path.name.lower()}".endswith(tuple(KNOWLEDGE_ENDINGS))
+
+
+def read_knowledge(
+    path: Path,
+    schema: Schema | None = None,
+    notes: list[str] | None = None,
+    known: Sequence[Statement] = (),
+    *,
+    files_read: set[Path] | None = None,
+) -> Knowledge:
+    """The file's statements. Given a schema, a faulty one is refused with its line.
+
+    `notes` gets what had to be assumed, and `known` may define groups that the file uses.
+    `files_read` gets this file, and the network files that it names.
+    """
+    networks = NetworkFiles(path.parent, set() if files_read is None else files_read)
+    networks.files_read.add(path)
+    text = _read_text(path)
+    try:
+        if is_tetrad(text):
+            numbered = parse_tetrad(text, schema.header if schema else ())
+        elif is_arc_list(text):
+            numbered = parse_arc_list(text, path.name, [] if notes is None else notes)
+        elif path.suffix.lower() == ".csv" and text.strip():
+            raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
+        else:
+            numbered = list(numbered_statements(text + "\n", networks))
+    except BandolerError as error:
+        raise BandolerError(f"{path}, {error}") from None
+    statements = tuple(statement for _, statement in numbered)
+    if not statements and notes is not None:
+        notes.append(f"{path.name} holds no statement.")
+    if schema is not None:
+        scope = Scope([*known, *statements], schema)
+        for line, statement in numbered:
+            try:
+                check_statement(statement, scope)
+            except BandolerError as error:
+                raise BandolerError(f"{path}, line {line}: {error}") from None
+    return statements
+
+
+def write_knowledge(
+    knowledge: Sequence[Statement], path: Path, schema: Schema | None = None
+) -> tuple[str, ...]:
+    """Returns notes on what the format cannot carry. Another tool's needs wildcards spelled out,
+    from the schema."""
+    notes: tuple[str, ...] = ()
+    match path.suffix.lower():
+        case ".txt" if is_knowledge_file(path):
+            text, notes = format_tetrad(knowledge, _scope(knowledge, schema, path))
+        case ".csv":
+            text, notes = format_arc_list(knowledge, _scope(knowledge, schema, path), path.name)
+        case _:
+            text = format_knowledge(knowledge)
+    write_atomically(path, text.encode())
+    return notes
+
+
+def _scope(knowledge: Sequence[Statement], schema: Schema | None, path: Path) -> Scope:
+    if schema is None:
+        spoken = (s for s in knowledge if s.enabled and not isinstance(s, LimitParents))
+        terms = dict.fromkeys(term for statement in spoken for term in terms_in(statement))
+        if any(isinstance(term, Wildcard) for term in terms):
+            raise BandolerError(
+                f"{path} cannot be written without the table, which says what a * stands for. "
+                "Export it from the window, or with `bandoler learn -o`."
+            )
+        schema = Schema(tuple(Column(Variable(t, ())) for t in terms if isinstance(t, str)))
+    return Scope(knowledge, schema)
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(_LARGEST_FILE + 1)
+    except OSError as error:
+        raise BandolerError(f"{path}: cannot be read: {error.strerror}.") from None
+    if len(data) > _LARGEST_FILE:
+        raise BandolerError(f"{path}: a knowledge file may have at most {_LARGEST_FILE >> 20} MB.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    if b"\0" in data:
+        raise BandolerError(f"{path}: this is a binary file, not a text of statements.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", errors="replace")

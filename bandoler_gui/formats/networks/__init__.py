@@ -1,0 +1,1 @@
+"""File formats for whole networks, with their probabilities."""

@@ -1,0 +1,146 @@
+"""Reads Microsoft's DSC format, as MSBN, bnlearn and GeNIe write it."""
+
+import re
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+from lark import Lark, Token
+
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.file_errors import (
+    FaultError,
+    continuous,
+    influence_diagram,
+    parsed,
+)
+from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.positions import in_pixels, point_in
+from bandoler_gui.formats.common.table_draft import Row, TableDraft, noisy_max
+from bandoler_gui.formats.networks.dsc_writer import DSC_SPELLING
+from bandoler_gui.network.network import Network
+from bandoler_gui.support.phrases import listed, quoted
+
+# Blocks of other kinds, such as `properties` and `partitions`, say nothing that is needed.
+_GRAMMAR = r"""
+start: HEADER other? (node | probability | WORD+ other)*
+node: "node" WORD "{" (STATEMENT | RECORD)* "}"
+probability: "probability" "(" WORD ("|" (WORD ","?)*)? ")" "{" ROW* "}"
+other: "{" (SKIPPED | nested)* "}"
+nested: "{" (SKIPPED | nested)* "}"
+
+HEADER: /(\w+[ \t]+)?network\b[ \t]*("[^"\n]*"|\w+)?/
+WORD: /\w+/
+STATEMENT: /\w("[^"\n]*"|\/\/[^\n]*|\{("[^"\n]*"|[^{}"])*+\}|[^;"{}])*+;/
+RECORD.2: /\/\/ (original|added)_[^\n]*/
+ROW: /[-+.(\w](\/\/[^\n]*|[^;{}])*+;/
+SKIPPED: /("[^"\n]*"|[^{}"\s])++/
+%ignore /\/\/[^\n]*|\/\*[\s\S]*?\*\//
+%ignore /\s+/
+"""
+_STATEMENT = re.compile(r"(\w+)\s*(?:[:=]|is\b)?\s*(.*);", re.DOTALL)
+_ROW = re.compile(r"(?:\(([^()]*)\)|(default|function))?\s*[:=]?(.*);", re.DOTALL)
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_STRING = re.compile(r'"([^"\n]*)"')
+
+
+def parse_dsc(text: str, notes: list[str]) -> Network:
+    header, *blocks = parsed(_parser(), text, "DSC").children
+    declarations, definitions = [], []
+    noisy: list[str] = []
+    for block in blocks:
+        kind = getattr(block, "data", None)
+        if kind == "node":
+            declarations.append(_declaration(*block.children))
+        elif kind == "probability":
+            child, *parents = (token for token in block.children if token.type == "WORD")
+            fill = partial(_fill, [row for row in block.children if row.type == "ROW"], noisy)
+            definitions.append(Definition(child.line, str(child), tuple(map(str, parents)), fill))
+    name = header.partition("network")[2].strip().strip('"')
+    network = assemble(name, declarations, definitions, DSC_SPELLING)
+    if noisy:
+        notes.append(
+            f"Expanded the noisy-MAX definitions of {listed(noisy)} into full tables, taking "
+            "each row in the file to include the leak."
+        )
+    return replace(network, positions=in_pixels(network.positions))
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, parser="lalr")
+
+
+def _declaration(name: Token, *body: Token) -> Declaration:
+    line = name.line or 0
+    values = {found[1]: found[2] for token in body if (found := _STATEMENT.fullmatch(token))}
+    kind = values.get("type", "")
+    if kind.startswith("continuous"):
+        raise continuous(line, name)
+    if role := re.match("decision|utility", kind):
+        raise influence_diagram(line, name, role[0])
+    count = re.match(r"discrete\s*\[\s*([0-9]{1,9})\s*\]", kind)
+    return Declaration(
+        line,
+        str(name),
+        tuple(_STRING.findall(kind)),
+        point_in(values.get("position", "")),
+        "".join(_STRING.findall(values.get("name", ""))),
+        Originals.found_in("\n".join(token for token in body if token.type == "RECORD")),
+        int(count[1]) if count else None,
+    )
+
+
+def _fill(tokens: list[Token], noisy: list[str], table: TableDraft) -> None:
+    rows: list[tuple[Row, list[str], int]] = []
+    special = {}
+    for token in tokens:
+        line = token.line or 0
+        key, keyword, numbers = _ROW.findall(_COMMENT.sub(" ", token[:-1]) + ";")[0]
+        words = numbers.replace(",", " ").split()
+        if keyword:
+            special[keyword] = (words, line)
+        else:
+            rows.append((_row(key, line, table), words, line))
+    # GeNIe writes every row under the key (0, 0), in the usual order.
+    if len(rows) == table.rows and not any(any(key) for key, _, _ in rows):
+        rows = [(key, *row[1:]) for key, row in zip(np.ndindex(table.sizes), rows, strict=True)]
+    for row in rows:
+        table.set_row(*row)
+    if "function" in special:
+        words, line = special["function"]
+        if words != ["max"]:
+            cause = f"uses the function {quoted(' '.join(words))}, and only max is read"
+            raise FaultError(line, f'"{table.child.name}" {cause}.')
+        noisy.append(f'"{table.child.name}"')
+        _expand_max({key for key, _, _ in rows}, table)
+    elif "default" in special:
+        table.set_default(*special["default"])
+
+
+def _row(key: str, line: int, table: TableDraft) -> Row:
+    """A key gives each parent's state by its number, or by its name in quotes."""
+    states = re.findall(r'"[^"]*"|[^\s,]+', key)
+    for place, parent in enumerate(table.parents[: len(states)]):
+        numbered = {str(number): state for number, state in enumerate(parent.states)}
+        states[place] = numbered.get(states[place], states[place].strip('"'))
+    return table.row_of(states, line)
+
+
+def _expand_max(given: set[Row], table: TableDraft) -> None:
+    """The file has a row with every parent in its first state, and those where one is not."""
+    normal = (0,) * len(table.sizes)
+    keys = [
+        [(*normal[:axis], state, *normal[axis + 1 :]) for state in range(size)]
+        for axis, size in enumerate(table.sizes)
+    ]
+    if not given >= {normal, *(key for found in keys for key in found)}:
+        raise FaultError(table.line, f'the noisy-MAX table of "{table.child.name}" lacks a row.')
+    at_most = table.values.cumsum(axis=-1).clip(1e-300, 1)
+    at_most[..., -1] = 1
+    causes = []
+    for found in keys:
+        alone = np.array([at_most[key] for key in found]) / at_most[normal]
+        # Taking the leak out must leave a cumulative distribution.
+        causes.append(np.minimum.accumulate(alone[:, ::-1], axis=1)[:, ::-1])
+    table.set_missing(noisy_max(at_most[normal], causes), table.line)

@@ -1,0 +1,99 @@
+"""XMLBIF: reads version 0.3 and the older dialect of JavaBayes, and writes 0.3."""
+
+import re
+from functools import partial
+from xml.etree.ElementTree import Element
+
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.export import exported
+from bandoler_gui.formats.common.file_errors import FaultError, continuous, influence_diagram
+from bandoler_gui.formats.common.identifiers import plain
+from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.positions import position_property, whole
+from bandoler_gui.formats.common.table_draft import TableDraft
+from bandoler_gui.formats.common.xml_tree import (
+    add,
+    format_xml,
+    line_of,
+    parse_xml,
+    text_of,
+    texts_of,
+)
+from bandoler_gui.network.network import Network
+
+_SPELLING = Spelling("XMLBIF", plain, plain, pads=True)
+# Weka puts a bin in two layers of quotes: '\'(5-7]\''.
+_WEKA_BIN = re.compile(r"'\\'(.+)\\''")
+
+
+def parse_xmlbif(text: str, notes: list[str]) -> Network:
+    networks = parse_xml(text, "bif", "XMLBIF").findall("network")
+    if not networks:
+        raise FaultError(0, "there is no <NETWORK>.")
+    if len(networks) > 1:
+        notes.append(f"The file holds {len(networks)} networks. Read the first.")
+    network = networks[0]
+    declarations = [_declaration(variable) for variable in network.iterfind("variable")]
+    definitions = [
+        Definition(line_of(e), text_of(e, "for"), texts_of(e, "given"), partial(_fill, e))
+        for e in network
+        if e.tag in ("definition", "probability")
+    ]
+    return assemble(text_of(network, "name"), declarations, definitions, _SPELLING)
+
+
+def format_xmlbif(network: Network, notes: list[str]) -> str:
+    root = Element("BIF", VERSION="0.3")
+    body = add(root, "NETWORK")
+    add(body, "NAME", plain(network.name))
+    variables = exported(network, _SPELLING, notes)
+    for variable in variables:
+        element = add(body, "VARIABLE", TYPE="nature")
+        add(element, "NAME", variable.name)
+        for state in variable.states:
+            add(element, "OUTCOME", state)
+        if variable.position:
+            add(element, "PROPERTY", f"position = ({whole(variable.position)})")
+        for record in variable.originals.records():
+            add(element, "PROPERTY", record)
+    for variable in variables:
+        element = add(body, "DEFINITION")
+        add(element, "FOR", variable.name)
+        for parent in variable.parents:
+            add(element, "GIVEN", parent.name)
+        add(element, "TABLE", " ".join(variable.rows(" ")))
+    return format_xml(root)
+
+
+def _declaration(variable: Element) -> Declaration:
+    line, name = line_of(variable), text_of(variable, "name")
+    kind = (variable.get("type") or text_of(variable, "type")).lower()
+    if kind in ("decision", "utility"):
+        raise influence_diagram(line, name, kind)
+    if kind == "continuous":
+        raise continuous(line, name)
+    states = texts_of(variable, "outcome") or texts_of(variable, "value")
+    properties = texts_of(variable, "property")
+    return Declaration(
+        line,
+        name,
+        tuple(found[1] if (found := _WEKA_BIN.fullmatch(state)) else state for state in states),
+        position_property(properties),
+        originals=Originals.found_in("\n".join(properties)),
+    )
+
+
+def _fill(definition: Element, table: TableDraft) -> None:
+    def words(element: Element) -> list[str]:
+        return (text_of(element, "table") or text_of(element, ".")).replace(",", " ").split()
+
+    # The older dialect lists a table in the order of BIF.
+    set_all = table.set_columns if definition.tag == "probability" else table.set_rows
+    for whole_table in definition.iterfind("table"):
+        set_all(words(whole_table), line_of(whole_table))
+    for entry in definition.iterfind("entry"):
+        line = line_of(entry)
+        table.set_row(table.row_of(texts_of(entry, "value"), line), words(entry), line)
+    for default in definition.iterfind("default"):
+        table.set_default(words(default), line_of(default))

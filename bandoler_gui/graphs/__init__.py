@@ -1,0 +1,1 @@
+"""Directed acyclic graphs and their algorithms, with no states or probabilities."""

@@ -1,0 +1,65 @@
+"""Equivalence classes: which directions the data alone can tell."""
+
+from collections.abc import Callable, Iterable
+from itertools import combinations
+
+from bandoler_gui.graphs.dag import Arc, Dag
+
+
+def decided_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
+    """The arcs that point the same way in every equivalent network that has the `known` arcs."""
+    decided = set(known) | {(parent, child) for *pair, child in _colliders(dag) for parent in pair}
+    undecided = [arc for arc in dag.arcs if arc not in decided]
+    while forced := [arc for arc in undecided if _is_forced(dag, decided, *arc)]:
+        decided.update(forced)
+        undecided = [arc for arc in undecided if arc not in decided]
+    return decided
+
+
+def turned_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
+    """An equivalent network with more of `target`'s directions, by steps that `accept` allows."""
+    wanted = [(child, parent) for parent, child in target.arcs if child in dag.parents[parent]]
+    while True:
+        for parent, child in wanted:
+            # Only an arc whose ends share all other parents can turn within the class.
+            if set(dag.parents[child]) == {parent, *dag.parents[parent]}:
+                parents = list(dag.parents)
+                parents[child] = dag.parents[parent]
+                parents[parent] = tuple(sorted((*dag.parents[parent], child)))
+                if accept(turned := Dag(tuple(parents))):
+                    dag = turned
+                    wanted.remove((parent, child))
+                    break
+        else:
+            return dag
+
+
+def _colliders(dag: Dag) -> set[tuple[int, int, int]]:
+    return {
+        (first, second, child)
+        for child, parents in dag.families
+        for first, second in combinations(sorted(parents), 2)
+        if not dag.adjacent(first, second)
+    }
+
+
+def _is_forced(dag: Dag, decided: set[Arc], tail: int, head: int) -> bool:
+    """Meek's four rules. Decided arcs are arcs of `dag`, so only parents need looking at."""
+
+    def decided_parents(variable: int) -> list[int]:
+        return [parent for parent in dag.parents[variable] if (parent, variable) in decided]
+
+    beside = [other for other in decided_parents(head) if dag.adjacent(other, tail)]
+    return (
+        any(not dag.adjacent(other, head) for other in decided_parents(tail))
+        or any((tail, other) in decided for other in beside)
+        or any(
+            not dag.adjacent(*pair) and not set(pair) <= set(dag.parents[tail])
+            for pair in combinations(beside, 2)
+        )
+        or any(
+            dag.adjacent(far, tail) and not dag.adjacent(far, head)
+            for other in beside
+            for far in decided_parents(other)
+        )
+    )

@@ -1,0 +1,1 @@
+"""Checks on statements before any data: each on its own, and all together."""

@@ -1,0 +1,77 @@
+"""Refuses statements that no network can obey together, and names the fewest that clash."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.knowledge.checks.infeasibility import obstacle
+from bandoler_gui.knowledge.checks.validation import check_statement
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Require, Statement
+from bandoler_gui.support.errors import BandolerError
+
+
+class ClashError(BandolerError):
+    """Statements that cannot all hold. Without any one of them, the rest could."""
+
+    def __init__(self, statements: Knowledge, reason: str) -> None:
+        super().__init__(statements, reason)
+        self.statements = statements
+        self.reason = reason
+
+    def __str__(self) -> str:
+        lines = "".join(f"\n  {brief(statement)}" for statement in self.statements)
+        if len(self.statements) == 1:
+            return f"This statement cannot hold, because {self.reason}:{lines}"
+        return f"These statements clash, because {self.reason}:{lines}\nDrop one of them."
+
+
+def check_knowledge(knowledge: Sequence[Statement], schema: Schema) -> None:
+    """Refuse faulty statements, or name a minimal set that clashes at some stage."""
+    scope = Scope(knowledge, schema)
+    for statement in knowledge:
+        check_statement(statement, scope)
+    for rows in stage_starts(knowledge):
+        if (clash := _find_clash(in_force(knowledge, rows), scope)) is not None:
+            raise ClashError(clash.statements, f"from row {rows:,} " * (rows > 0) + clash.reason)
+
+
+def why_not(
+    parent: str, child: str, knowledge: Sequence[Statement], schema: Schema, rows: int = 0
+) -> ClashError | None:
+    """The fewest statements that keep `parent` from causing `child` directly, if any do."""
+    scope, probe = Scope(knowledge, schema), Require(parent, child, note="supposed")
+    check_statement(probe, scope)
+    holding = [replace(s, note="") if s == probe else s for s in in_force(knowledge, rows)]
+    if (clash := _find_clash([probe, *holding], scope)) is None:
+        return None
+    return ClashError(tuple(s for s in clash.statements if s != probe), clash.reason)
+
+
+def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | None:
+    if obstacle(knowledge, scope) is None:
+        return None
+    # A hidden cause lifts bans, so dropping one early could make a clash that was not there.
+    hidden = [s for s in knowledge if isinstance(s, HiddenCause)]
+    others = [s for s in knowledge if not isinstance(s, HiddenCause)]
+    others = fewest(others, lambda some: obstacle([*some, *hidden], scope) is not None)
+    needed = fewest(hidden, lambda some: obstacle([*others, *some], scope) is not None)
+    clash = tuple(s for s in knowledge if s in others or s in needed)
+    return ClashError(clash, str(obstacle(clash, scope)))
+
+
+def fewest(
+    statements: Sequence[Statement], clashes: Callable[[list[Statement]], bool]
+) -> list[Statement]:
+    """Drop ever smaller runs of statements that the clash does not need."""
+    kept, run = list(statements), 2 * len(statements)
+    while run > 1:
+        run, start = (run + 1) // 2, 0
+        while start < len(kept):
+            if clashes(rest := kept[:start] + kept[start + run :]):
+                kept = rest
+            else:
+                start += run
+    return kept

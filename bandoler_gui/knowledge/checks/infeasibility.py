@@ -1,0 +1,105 @@
+"""Why some sound statements cannot hold at once, in plain words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from math import prod
+
+import numpy as np
+
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.biases.witness import UndecidedError, find_witness
+from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.score_compiler import claims_by_pair, log_odds
+from bandoler_gui.knowledge.compile.space_compiler import compile_space
+from bandoler_gui.knowledge.statements import Group, ModelClass, Statement, Tune
+from bandoler_gui.support.phrases import counted
+
+
+def obstacle(knowledge: Sequence[Statement], scope: Scope) -> str | None:
+    """What follows "they clash, because"; or None if some network obeys them all."""
+    space = compile_space(knowledge, scope)
+    reasons = chain(
+        _disagreements(knowledge, scope),
+        _plain_conflicts(space, scope.names),
+        _lack_of_witness(space, scope),
+    )
+    return next(reasons, None)
+
+
+def _disagreements(knowledge: Sequence[Statement], scope: Scope) -> Iterator[str]:
+    settled: dict[str, object] = {}
+    for statement in knowledge:
+        value: object
+        match statement:
+            case Tune(dial, value):
+                subject = f'"{dial.value}"'
+            case ModelClass(value):
+                subject = "the model class"
+            case Group(name, value):
+                subject = f'the group "{name}"'
+            case _:
+                continue
+        if settled.setdefault(subject, value) != value:
+            yield f"they set {subject} differently"
+    for (a, b), claims in claims_by_pair(knowledge, scope).items():
+        if len(claims) > 1 and log_odds(claims) is None:
+            yield (
+                f"the probabilities for {scope.names[a]} and {scope.names[b]} cannot be shared out "
+                "between one way, the other way and no link"
+            )
+
+
+def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
+    if len(space.isolated) == len(names):
+        yield "they leave no column to learn from"
+    for pair in [*space.required, *space.linked, *space.required_paths]:
+        for variable in sorted(set(pair) & set(space.isolated)):
+            yield f"{names[variable]} cannot be both left out and linked"
+    for a, b in space.confounded:
+        if (a, b) in space.required or (b, a) in space.required:
+            yield f"the link between {names[a]} and {names[b]} would be both causal and not"
+        if space.banned[a, b] and space.banned[b, a] and not {a, b} & set(space.isolated):
+            yield f"a hidden cause would link {names[a]} and {names[b]}, which is forbidden"
+    for a, b in sorted(space.fixed_arcs):
+        if space.banned[a, b]:
+            what = (
+                "an arc from {} to {}" if (a, b) in space.required else "a link between {} and {}"
+            )
+            yield f"{what.format(names[a], names[b])} is both required and forbidden"
+    for variable in np.flatnonzero(space.causes.diagonal()).tolist():
+        yield f"they make a cycle, in which {names[variable]} would cause itself"
+    for a, b in np.argwhere(space.causes & space.barred):
+        ban = "against the order" if space.ordered[b, a] else "which is forbidden"
+        yield f"{names[a]} would lead to {names[b]}, {ban}"
+    for variable in np.flatnonzero(space.precedes.diagonal() | space.ordered.diagonal()).tolist():
+        yield f"{names[variable]} would have to come before itself"
+    for child, parents in enumerate(space.required_parents):
+        if len(parents) > (limit := space.parent_limits[child]):
+            count = counted(len(parents), "parent")
+            yield f"{names[child]} would have {count}, and the limit is {limit}"
+
+
+def _lack_of_witness(space: ModelSpace, scope: Scope) -> Iterator[str]:
+    names = scope.names
+    try:
+        witness = find_witness(space)
+    except UndecidedError:
+        yield "a long search could not decide whether all these paths can exist together"
+        return
+    if witness is None:
+        if len(space.required_paths) == 1:
+            ((a, b),) = space.required_paths
+            yield f"they leave no way for a path from {names[a]} to {names[b]}"
+        elif space.required_paths:
+            yield "they leave no way for all the required paths"
+        else:
+            yield "the required links cannot be given directions that obey them"
+        return
+    sizes = [len(variable.states) for variable in scope.schema.variables]
+    for child, parents in witness.families:
+        if (cells := prod(sizes[member] for member in (*parents, child))) > MAX_REQUIRED_CELLS:
+            yield (
+                f"the table of {names[child]} would need {cells:,} probabilities, "
+                f"and the limit is {MAX_REQUIRED_CELLS:,}"
+            )

@@ -1,0 +1,1 @@
+"""The compiler from statements to the five biases."""

@@ -1,0 +1,119 @@
+"""Which variables a statement's names, groups and wildcards stand for."""
+
+from collections.abc import Iterable
+
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.language.printer import spell_term
+from bandoler_gui.knowledge.statements import Selection, Statement, Term, terms_of
+from bandoler_gui.support.errors import BandolerError, did_you_mean
+
+
+class Scope:
+    """Variables are numbered as the schema lists them. An error's text follows a statement's."""
+
+    def __init__(self, knowledge: Iterable[Statement], schema: Schema) -> None:
+        self.schema = schema
+        self.names = schema.names
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        self._set_aside = {column.name: column.reason for column in schema.set_aside}
+        self._groups = {s.name: s for s in knowledge if isinstance(s, said.Group) and s.enabled}
+
+    def number(self, name: str) -> int:
+        if name in self._numbers:
+            return self._numbers[name]
+        if name in self._set_aside:
+            reason = self._set_aside[name].rstrip(".")
+            raise BandolerError(f'names "{name}", which was left out: {reason}.')
+        suggestion = did_you_mean(name, [*self.names, *self._set_aside])
+        if not suggestion and name in self._groups:
+            suggestion = f" For the group, write {spell_term(said.Members(name))}."
+        raise BandolerError(f'names "{name}", which is not a column.{suggestion}')
+
+    def column(self, name: str) -> Column:
+        return self.schema.columns[self.number(name)]
+
+    def numbers(self, selection: Selection, *, left_out_too: bool = False) -> tuple[int, ...]:
+        """With `left_out_too`, a column that the reader set aside is passed over, not refused."""
+        names = dict.fromkeys(name for term in terms_of(selection) for name in self._names(term))
+        kept = [name for name in names if not (left_out_too and name in self._set_aside)]
+        return tuple(map(self.number, kept))
+
+    def pairs(self, first: Selection, second: Selection) -> list[tuple[int, int]]:
+        heads = self.numbers(second)
+        return [(a, b) for a in self.numbers(first) for b in heads if a != b]
+
+    def tiers(self, order: said.Order) -> tuple[tuple[int, ...], ...]:
+        """A wildcard takes only what no name, group or longer wildcard of the order has taken."""
+        terms = [(term, index) for index, tier in enumerate(order.tiers) for term in tier]
+        tier_of: dict[int, int] = {}
+        for term, index in sorted(terms, key=lambda placed: _vagueness(placed[0])):
+            for variable in self.numbers(term):
+                if tier_of.setdefault(variable, index) != index and _vagueness(term) < (1,):
+                    raise BandolerError(f'puts "{self.names[variable]}" in two tiers.')
+        return tuple(
+            tuple(variable for variable, tier in tier_of.items() if tier == index)
+            for index in range(len(order.tiers))
+        )
+
+    def _names(self, term: Term, within: tuple[str, ...] = ()) -> list[str]:
+        match term:
+            case said.Wildcard(parts):
+                if found := [name for name in self.names if _matches(parts, name)]:
+                    return found
+                if any(_matches(parts, name) for name in self._set_aside):
+                    return [name for name in self._set_aside if _matches(parts, name)]
+                raise BandolerError(f"has {spell_term(term)}, which matches no column.")
+            case said.Members(group):
+                if group in within:
+                    raise BandolerError(
+                        f"uses the group {spell_term(term)}, which contains itself."
+                    )
+                if group not in self._groups:
+                    raise BandolerError(
+                        f"uses the group {spell_term(term)}, which is not defined or is switched "
+                        f"off.{did_you_mean(group, self._groups)}"
+                    )
+                members = terms_of(self._groups[group].variables)
+                inner = (name for term in members for name in self._names(term, (*within, group)))
+                return list(dict.fromkeys(inner))
+        return [term]
+
+
+def terms_in(statement: Statement) -> tuple[Term, ...]:
+    """Every name, group and wildcard by which the statement speaks of variables."""
+    match statement:
+        case said.Require() | said.Forbid() | said.Believe() | said.HiddenCause():
+            return terms_of(statement.first) + terms_of(statement.second)
+        case said.OnlyParents(parents, children):
+            return terms_of(parents) + terms_of(children)
+        case said.Order(tiers):
+            return tuple(term for tier in tiers for term in tier)
+        case said.NoCauses() | said.NoEffects() | said.Group() | said.Ignore():
+            return terms_of(statement.variables)
+        case said.LimitParents() | said.Structure():
+            return terms_of(statement.variables)
+        case said.Expect(variable, given=given):
+            return (variable, *(name for name, _ in given))
+        case said.PriorNetwork(tables):
+            return tuple(table.variable for table in tables)
+        case said.Exclude(conditions) | said.Prefer(conditions):
+            return tuple(condition.column for condition in conditions)
+        case said.Intervention(column):
+            return (column,)
+    return ()
+
+
+def _matches(parts: tuple[str, ...], name: str) -> bool:
+    if not name.startswith(parts[0]):
+        return False
+    place = len(parts[0])
+    for part in parts[1:-1]:
+        if (place := name.find(part, place)) < 0:
+            return False
+        place += len(part)
+    return name[place:].endswith(parts[-1])
+
+
+def _vagueness(term: Term) -> tuple[int, ...]:
+    return (1, -sum(map(len, term.parts))) if isinstance(term, said.Wildcard) else (0,)

@@ -1,0 +1,112 @@
+"""Lets a learner that keeps only local rules obey rules about whole paths."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.reachability import path_matrix
+from bandoler_gui.learners.base.feasible import first_network
+from bandoler_gui.learners.base.learner import Learner, Seed
+from bandoler_gui.learners.base.local_spaces import loosened, narrowed, timed, witness_or_none
+from bandoler_gui.learners.hill_climbing.arc_moves import arc_gains
+from bandoler_gui.learners.hill_climbing.beam_search import beam_search
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+
+# In nats: the cost of an arc that is a last resort, and the guessed cost of turning an arc.
+_DEAR, _TURN = 1e9, 1.0
+_MENDING_EFFORT = 0.2
+
+
+class PathKeeper:
+    """First it hopes that the best network obeys. If not, it searches narrower spaces round that
+    network. Single arc changes, checked exactly, then reach what those spaces left out.
+
+    Unless it is to `polish`, it gives just what the learner finds in the first space that obeys.
+    """
+
+    MEMORY = ("_learner", "_local", "_found", "_kept")
+
+    def __init__(self, learner: Learner, scorer: Scorer, *, polish: bool = True) -> None:
+        self._learner, self._scorer, self._polishes = learner, scorer, polish
+        # The biases of the learner's last search, what it last found, and what was made of that.
+        self._local: Biases | None = None
+        self._found = self._kept = Dag.empty(0)
+
+    @property
+    def learner(self) -> Learner:
+        return self._learner
+
+    def start_from(self, dag: Dag) -> None:
+        self._learner.start_from(dag)
+        self._kept = dag
+
+    def search(self, biases: Biases, seed: Seed) -> Dag:
+        space = biases.space
+        if space.is_local:
+            self._kept = self._search_in(space, biases, seed)
+            return self._kept
+        inner = timed(space, self._scorer.counts.sizes)
+        hope = self._search_in(loosened(inner), biases, seed)
+        candidates = [hope] if space.contains(hope) else self._mended(inner, hope, biases, seed)
+        incumbent = self._kept.widened(space.size)
+        if (self._polishes or not candidates) and space.contains(incumbent):
+            candidates.append(incumbent)
+        best = max(candidates, key=self._scorer.total, default=None)
+        return self._polish(best or first_network(biases, self._scorer.counts.sizes), biases)
+
+    def follow(self, biases: Biases, seed: Seed) -> Dag:
+        if self._local is None:
+            return self.search(biases, seed)
+        found = self._learner.follow(self._local, seed)
+        if found is self._found:
+            return self._kept
+        self._found = found
+        if biases.space.is_local:
+            self._kept = found
+            return found
+        if not biases.space.contains(found):
+            return self.search(biases, seed)
+        is_better = not self._polishes or self._scorer.gain(self._kept, found) > TOLERANCE
+        return self._polish(found if is_better else self._kept, biases)
+
+    def _search_in(self, space: ModelSpace, biases: Biases, seed: Seed) -> Dag:
+        self._local = biases if space is biases.space else replace(biases, space=space)
+        self._found = self._learner.search(self._local, seed)
+        return self._found
+
+    def _polish(self, dag: Dag, biases: Biases) -> Dag:
+        self._kept = (
+            beam_search(dag, biases, self._scorer, width=1, step=1) if self._polishes else dag
+        )
+        return self._kept
+
+    def _mended(self, inner: ModelSpace, hope: Dag, biases: Biases, seed: Seed) -> list[Dag]:
+        # The order is good already, and a narrower space changes it in few places.
+        quick = replace(biases.strategy, effort=_MENDING_EFFORT * biases.strategy.effort)
+        spaces, found = [], []
+        for space in self._narrowings(inner, hope):
+            if space not in spaces:
+                spaces.append(space)
+                found.append(self._search_in(space, replace(biases, strategy=quick), seed))
+                if not self._polishes or self._scorer.gain(found[-1], hope) < _TURN:
+                    break
+        return found
+
+    def _narrowings(self, space: ModelSpace, hope: Dag) -> Iterator[ModelSpace]:
+        """One whose paths may turn the hoped-for arcs round, and one whose paths add to them."""
+        scorer, sizes = self._scorer, self._scorer.counts.sizes
+        gains = arc_gains(list(hope.families), scorer.scores_of(hope), space, scorer).T
+        adding = np.clip(-gains, 0, _DEAR) + _DEAR * path_matrix(hope).T
+        turning = adding.copy()
+        for parent, child in hope.arcs:
+            adding[parent, child] = turning[parent, child] = 0.0
+            turning[child, parent] = _TURN
+        strongest = sorted(hope.arcs, key=gains.item)
+        for costs in (turning, adding):
+            witness = witness_or_none(space, sizes, costs) or witness_or_none(space, sizes)
+            if witness is not None:
+                yield narrowed(space, witness, strongest, sizes)

@@ -1,0 +1,1 @@
+"""The contract of a learner, and the parts that learners share."""

@@ -1,0 +1,46 @@
+"""The contract of a learner."""
+
+from typing import Protocol
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.sequences import Order
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.learners.base.combined_network import CombinedNetwork
+from bandoler_gui.support.errors import BandolerError
+
+# Every random draw of one call comes from these numbers.
+Seed = tuple[int, ...]
+
+
+class CannotHonourError(BandolerError):
+    """The statements could hold, but in no network that this learner makes."""
+
+
+class Learner(Protocol):
+    """Made from a `Scorer`, through which it sees the rows. It never sees a statement.
+
+    Its class lists in `MEMORY` the attributes that a saved project must keep for it to go on.
+    """
+
+    def search(self, biases: Biases, seed: Seed) -> Dag:
+        """The best network that it can find, starting from what it has learned so far."""
+
+    def follow(self, biases: Biases, seed: Seed) -> Dag:
+        """A cheap revision for new rows, under the same biases as in the last call."""
+
+    def start_from(self, dag: Dag) -> None:
+        """Take over a network that was learned from the rows so far. A search comes next."""
+
+    def news(self) -> list[str]:
+        """What it has done since the last call that the timeline should mark."""
+        return []
+
+    @property
+    def order(self) -> Order:
+        """The order of the variables that it works under, if it needs one."""
+        return ()
+
+    @property
+    def combined(self) -> CombinedNetwork | None:
+        """Its alternative networks, if it keeps any."""
+        return None

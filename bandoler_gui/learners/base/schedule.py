@@ -1,0 +1,37 @@
+"""When a learner looks again, so that its work for each row stays level however long the stream."""
+
+from math import log
+
+import numpy as np
+
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.support.arrays import Flags
+
+# Known rivals are compared again each time the rows have grown by this much.
+_REVISION = log(1.1)
+# Each variable's candidates are counted afresh each time the rows have grown by this much.
+_RENEWAL = log(2)
+
+
+class Schedule:
+    """Renewals take all the rows, so the variables take turns instead of all coming due at once."""
+
+    MEMORY = ("_revised",)
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+        self._revised = counts.turnover
+
+    def mark_revised(self) -> None:
+        self._revised = self._counts.turnover
+
+    @property
+    def revision_due(self) -> bool:
+        return self._counts.turnover - self._revised >= _REVISION
+
+    def renewals_due(self) -> Flags:
+        """The variables whose turn has come since the last revision."""
+        turns = np.linspace(0, 1, len(self._counts.sizes), endpoint=False)
+        then, now = self._revised / _RENEWAL, self._counts.turnover / _RENEWAL
+        due: Flags = np.floor(now + turns) > np.floor(then + turns)
+        return due

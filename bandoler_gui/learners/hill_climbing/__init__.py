@@ -1,0 +1,1 @@
+"""The learner `hc`: greedy and beam search over changes of one arc."""

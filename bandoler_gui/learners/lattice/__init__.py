@@ -1,0 +1,1 @@
+"""The default learner, `lattice`: a search over orders of the variables."""

@@ -1,0 +1,42 @@
+"""Takes from a rival network the parts in which it does better."""
+
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.reachability import common_order
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.support.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """An order, the best network that fits it, and the score of each of its families."""
+
+    order: Ints
+    dag: Dag
+    scores: Floats
+
+    @property
+    def score(self) -> float:
+        return float(self.scores.sum())
+
+
+def grafted(stock: Solution, rival: Solution, space: ModelSpace) -> Solution:
+    """At least as good as either. Two searches seldom go wrong in the same places."""
+    if rival.score > stock.score + TOLERANCE:
+        stock, rival = rival, stock
+    differences = nx.Graph(set(stock.dag.arcs) ^ set(rival.dag.arcs))
+    gains = rival.scores - stock.scores
+    for part in sorted(map(sorted, nx.connected_components(differences))):
+        if gains[part].sum() > 10 * TOLERANCE:
+            parents, scores = list(stock.dag.parents), stock.scores.copy()
+            for child in part:
+                parents[child], scores[child] = rival.dag.parents[child], rival.scores[child]
+            dag = Dag(tuple(parents))
+            if (order := common_order(space.precedes, dag)) is not None:
+                stock = Solution(np.array(order, np.int64), dag, scores)
+    return stock

@@ -1,0 +1,58 @@
+"""`chow-liu`: the tree of greatest mutual information (Algorithm 1 of the 1999 paper)."""
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.learners.base.family_scores import first_best
+from bandoler_gui.learners.base.feasible import feasible_dag
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.lattice.lattice import Lattice
+from bandoler_gui.learners.papers.batch import Batch
+from bandoler_gui.learners.papers.pairwise_information import pair_weights
+from bandoler_gui.scores.discrete.entropy import Entropy
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.support.arrays import Floats
+
+
+class ChowLiu(Batch):
+    """The model space that reaches it allows one parent a variable."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        super().__init__(scorer)
+        self._entropy = scorer.using(Entropy())
+
+    def learn(self, biases: Biases, seed: Seed) -> Dag:
+        space = biases.space
+        weights = pair_weights(self._entropy, space.allowed)
+        either_way = np.maximum(weights, weights.T)
+        tree = spanning_tree(either_way)
+        suits = all(weights[b, a] >= either_way[b, a] - TOLERANCE for a, b in tree.arcs)
+        if not (suits and space.contains(tree)):
+            # Algorithm 1 knows no directions. Where they matter, search orders from its tree.
+            lattice = Lattice(self._entropy)
+            lattice.start_from(feasible_dag(space, tree, self._scorer.counts.sizes))
+            tree = lattice.search(Biases(space), seed)
+        return steadied(tree, self._dag.widened(space.size), space, self._entropy)
+
+
+def spanning_tree(weights: Floats) -> Dag:
+    """Grows from the heaviest pair, always by the heaviest branch to a variable still outside.
+
+    Where no branch has any weight, another tree is begun.
+    """
+    size = len(weights)
+    outside, arcs = np.ones(size, np.bool_), []
+    # For each variable, its heaviest branch into the tree, and that branch's other end.
+    heaviest, nearest = np.zeros(size), np.zeros(size, np.int64)
+    while outside.any():
+        joining = first_best(np.where(outside, heaviest, -np.inf))
+        if heaviest[joining] > TOLERANCE:
+            arcs.append((int(nearest[joining]), joining))
+        else:
+            joining = first_best(np.where(outside, weights[:, outside].max(1, initial=0), -np.inf))
+        outside[joining] = False
+        is_nearer = weights[joining] > heaviest + TOLERANCE
+        heaviest[is_nearer], nearest[is_nearer] = weights[joining, is_nearer], joining
+    return Dag.from_arcs(size, arcs)

@@ -1,0 +1,61 @@
+"""`incremental-fg` and `incremental-b`: the batch climbers inside TOCO and RSS."""
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.learners.base.descriptions import Values
+from bandoler_gui.learners.base.family_scores import FamilyScores
+from bandoler_gui.learners.base.feasible import first_network
+from bandoler_gui.learners.base.learner import Learner, Seed
+from bandoler_gui.learners.papers.arc_climber import ArcClimber, addition, additions_only
+from bandoler_gui.learners.papers.toco_rss import IncrementalSearch
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.support.phrases import counted
+
+
+class IncrementalFg(Learner):
+    MEMORY = ("_search", "_start", "_given")
+
+    def __init__(self, scorer: Scorer, values: Values) -> None:
+        self._scorer, self._scores = scorer, FamilyScores(scorer)
+        self._search = IncrementalSearch(*(int(values[name]) for name in ("nTOCO", "nRSS", "k")))
+        # The network at the foot of the path, and one that the path is yet to be made from.
+        self._start = Dag.empty(0)
+        self._given: Dag | None = None
+        self._news: list[str] = []
+
+    def start_from(self, dag: Dag) -> None:
+        self._given = dag
+
+    def search(self, biases: Biases, seed: Seed) -> Dag:
+        self._start = first_network(biases, self._scorer.counts.sizes)
+        if self._given is not None:
+            moves = list(map(addition, self._given.arcs))
+            self._search.adopt(self._climber(biases), self._start, moves)
+            self._given = None
+        return self._revise(biases, afresh=True)
+
+    def follow(self, biases: Biases, seed: Seed) -> Dag:
+        return self._revise(biases, afresh=False)
+
+    def news(self) -> list[str]:
+        news, self._news = self._news, []
+        return news
+
+    def _revise(self, biases: Biases, *, afresh: bool) -> Dag:
+        self._scorer.pulse()
+        former, scores = len(self._search.path), self._scores
+        dag, kept = self._search.revise(self._climber(biases), self._start, afresh=afresh)
+        if kept is None:
+            scores.follow(scores.asked)
+        else:
+            scores.follow(scores.asked.intersection(scores.followed))
+            self._news = [f"TOCO revised the network, keeping {kept} of {counted(former, 'step')}"]
+        return dag
+
+    def _climber(self, biases: Biases) -> ArcClimber:
+        return ArcClimber(biases, self._scorer, self._scores)
+
+
+class IncrementalB(IncrementalFg):
+    def _climber(self, biases: Biases) -> ArcClimber:
+        return super()._climber(additions_only(biases))

@@ -1,0 +1,35 @@
+"""`k2`: Cooper and Herskovits's greedy choice of parents under an order (Algorithm 3)."""
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.sequences import sparsest
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, first_best
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.papers.ordering import OrderedBatch
+from bandoler_gui.scores.discrete.k2 import K2 as K2Score  # noqa: N811
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+
+
+class K2(OrderedBatch):
+    """The limit u reaches it in the model space, like a limit that the expert states."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        super().__init__(scorer)
+        self._k2 = scorer.using(K2Score())
+
+    def learn(self, biases: Biases, seed: Seed) -> Dag:
+        space, sizes, g = biases.space, self._scorer.counts.sizes, FamilyScores(self._k2).of
+        chosen = []
+        for child, parents in sparsest(space, self.order).families:
+            predecessors = self._ordering.predecessors(child, space)
+            (old,) = g([(child, parents)])
+            while len(parents) < space.parent_limits[child] and (
+                grown := extensions((child, parents), predecessors, sizes)
+            ):
+                new = g(grown)
+                best = first_best(new)
+                if new[best] <= old + TOLERANCE:
+                    break
+                old, parents = new[best], grown[best][1]
+            chosen.append(parents)
+        return Dag(tuple(chosen))

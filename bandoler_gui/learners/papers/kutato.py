@@ -1,0 +1,54 @@
+"""`kutato`: Herskovits and Cooper's network of least entropy under an order (Algorithm 2)."""
+
+import numpy as np
+from scipy.special import chdtri
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.biases.sequences import sparsest
+from bandoler_gui.counts.families import Families
+from bandoler_gui.graphs.dag import Dag, Family
+from bandoler_gui.learners.base.descriptions import Values
+from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, first_best
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.papers.ordering import OrderedBatch
+from bandoler_gui.scores.discrete.entropy import Entropy
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+
+
+class Kutato(OrderedBatch):
+    def __init__(self, scorer: Scorer, values: Values) -> None:
+        super().__init__(scorer)
+        self._entropy = scorer.using(Entropy())
+        self._alpha, self._significance = values["alpha"], values["significance"]
+
+    def learn(self, biases: Biases, seed: Seed) -> Dag:
+        space, scores, rows = biases.space, FamilyScores(self._entropy), self._entropy.rows
+        families = list(sparsest(space, self.order).families)
+        used = [family for family in families if family[0] not in biases.data.ignored]
+        beta = -scores.of(used).sum() / rows
+        offers = [self._best_arc(family, space, scores) for family in families]
+        # Beliefs can take the sum below zero, which is no reason to stop.
+        while not self._alpha or beta > self._alpha:
+            child = first_best(np.array([gain for gain, _ in offers]))
+            gain, grown = offers[child]
+            if gain <= TOLERANCE:
+                break
+            families[child], beta = grown, beta - gain / rows
+            offers[child] = self._best_arc(grown, space, scores)
+        return Dag(tuple(parents for _, parents in families))
+
+    def _best_arc(
+        self, family: Family, space: ModelSpace, scores: FamilyScores
+    ) -> tuple[float, Family]:
+        """Of the new parents that lower the entropy significantly, the one that lowers it most."""
+        (child, parents), sizes = family, self._scorer.counts.sizes
+        grown = extensions(family, self._ordering.predecessors(child, space), sizes)
+        if not grown or len(parents) >= space.parent_limits[child] or sizes[child] == 1:
+            return 0.0, family
+        gains = scores.of(grown) - scores.of([family])
+        added = Families.of(grown).configurations(sizes) - sizes[list(parents)].prod()
+        # Without a dependence, twice the gain is chi-square with a degree for each new parameter.
+        gains[2 * gains < chdtri(added * (sizes[child] - 1), self._significance)] = 0.0
+        best = first_best(gains)
+        return float(gains[best]), grown[best]

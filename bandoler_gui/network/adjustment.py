@@ -1,0 +1,58 @@
+"""What a graph alone says about the effect of one variable on another."""
+
+from collections.abc import Collection
+
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
+from bandoler_gui.network.separation import are_separated
+
+
+def causal_part(dag: Dag, not_causal: Collection[Arc]) -> Dag:
+    return Dag.from_arcs(len(dag), [arc for arc in dag.arcs if arc not in not_causal])
+
+
+def adjustment_set(
+    dag: Dag, exposure: int, outcome: int, not_causal: Collection[Arc] = ()
+) -> tuple[int, ...] | None:
+    """A set that blocks every back-door path and has no spare member; or None if none does."""
+    causal = causal_part(dag, not_causal)
+    forks = [(len(dag) + hidden, end) for hidden, arc in enumerate(not_causal) for end in arc]
+    kept = [arc for arc in causal.arcs if arc[0] != exposure]
+    back_doors = Dag.from_arcs(len(dag) + len(not_causal), [*kept, *forks])
+    # If any set will do, all the ancestors that may be used will.
+    barred = with_descendants(causal, [exposure]) | {outcome}
+    chosen = with_ancestors(causal, [exposure, outcome]) - barred
+    if not are_separated(back_doors, exposure, outcome, chosen):
+        return None
+    # The exposure's own parents are the last to go, being the easiest to explain.
+    for variable in sorted(chosen, key=lambda v: (v in causal.parents[exposure], v)):
+        if are_separated(back_doors, exposure, outcome, chosen - {variable}):
+            chosen.remove(variable)
+    return tuple(sorted(chosen))
+
+
+def deciding_arcs(dag: Dag, exposure: int, outcome: int, undecided: Collection[Arc]) -> list[Arc]:
+    """The exposure's undecided arcs that could start a causal path to the outcome.
+
+    Equivalent networks can disagree about the effect only if there is one.
+    """
+    either_way = [*dag.arcs, *((child, parent) for parent, child in undecided)]
+    around = Dag.from_arcs(len(dag), [arc for arc in either_way if exposure not in arc])
+    leading = with_ancestors(around, [outcome])
+    return sorted(arc for arc in undecided if exposure in arc and not leading.isdisjoint(arc))
+
+
+def confounding_arcs(
+    dag: Dag, exposure: int, outcome: int, not_causal: Collection[Arc]
+) -> list[Arc]:
+    """The hidden causes that chain the exposure to a direct effect on its way to the outcome.
+
+    Without such a chain the effect can be worked out in spite of them (Tian and Pearl).
+    """
+    relevant = with_ancestors(dag, [exposure, outcome])
+    links = [arc for arc in not_causal if relevant.issuperset(arc)]
+    both_ways = Dag.from_arcs(len(dag), [*links, *(arc[::-1] for arc in links)])
+    district = with_ancestors(both_ways, [exposure])
+    if district.isdisjoint(causal_part(dag, not_causal).children[exposure]):
+        return []
+    return sorted(arc for arc in links if arc[0] in district)

@@ -1,1 +1,0 @@
-"""Draws a network as SVG without Qt, for reports and notebooks."""

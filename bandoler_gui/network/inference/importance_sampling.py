@@ -1,0 +1,127 @@
+"""Approximate inference by importance sampling, steered towards the evidence.
+
+As in Yuan and Druzdzel's EPIS-BN, loopy belief propagation says how well each state suits the
+evidence below it. That only shapes the draws: their weights keep the estimate consistent.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.graphs.reachability import with_ancestors
+from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.support.arrays import Floats
+
+_ROUNDS = 3
+_SLICE = 20_000
+# This share of each draw ignores the steering, which bounds the weights where that is wrong.
+_CAUTION = 0.05
+# In nats below the best state. Only a state that is truly impossible gets zero.
+_FAINTEST = -30.0
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    marginals: dict[int, Floats]
+    log_evidence: float
+    # How many independent cases the weighted ones are worth.
+    worth: float
+
+
+def estimate(
+    network: Factorisation,
+    observed: Mapping[int, int],
+    samples: int,
+    seed: int,
+    pulse: Callable[[], None],
+) -> Estimate | None:
+    """None if no draw agreed with the evidence."""
+    relevant = with_ancestors(network.dag, observed)
+    tables, log_ratios = list(network.tables), {}
+    for variable, suits in _steering(network, observed, relevant).items():
+        table = tables[variable]
+        steered = _lines(table * suits)
+        if variable not in observed:
+            steered = (1 - _CAUTION) * steered + _CAUTION * _lines(table * (suits > 0))
+        tables[variable] = steered
+        log_ratios[variable] = _log(table * (suits > 0) / np.where(steered > 0, steered, 1))
+    proposal, random = replace(network, tables=tuple(tables)), np.random.default_rng(seed)
+    sums = [np.zeros(table.shape[-1]) for table in tables]
+    # The sums are of weights divided by exp(top).
+    top, squares = -np.inf, 0.0
+    for done in range(0, samples, _SLICE):
+        pulse()
+        codes = sample(proposal, min(_SLICE, samples - done), random)
+        logs = np.zeros(codes.shape[1])
+        for variable, ratios in log_ratios.items():
+            logs += ratios[tuple(codes[v] for v in (*network.dag.parents[variable], variable))]
+        if (highest := max(top, float(logs.max()))) == -np.inf:
+            continue
+        weights, fade, top = np.exp(logs - highest), np.exp(top - highest), highest
+        squares = squares * fade**2 + weights @ weights
+        sums = [
+            fade * so_far + np.bincount(states, weights, len(so_far))
+            for so_far, states in zip(sums, codes, strict=True)
+        ]
+    if top == -np.inf:
+        return None
+    total = sums[0].sum()
+    marginals = {variable: found / total for variable, found in enumerate(sums)}
+    return Estimate(marginals, float(top + np.log(total / samples)), float(total**2 / squares))
+
+
+def _steering(
+    network: Factorisation, observed: Mapping[int, int], relevant: set[int]
+) -> dict[int, Floats]:
+    """Pearl's lambda for each variable that has evidence at or below it."""
+    parents, tables = network.dag.parents, network.tables
+    order = [variable for variable in network.dag.topological_order() if variable in relevant]
+    # For each variable, the log of what each child says of it. It stands for its own evidence.
+    heard = {v: {v: np.zeros(tables[v].shape[-1])} for v in order}
+    for variable, state in observed.items():
+        heard[variable][variable] = _log(np.eye(tables[variable].shape[-1])[state])
+    for _ in range(_ROUNDS):
+        priors: dict[int, Floats] = {}
+        told: dict[Arc, Floats] = {}
+        for child in order:
+            for parent in parents[child]:
+                others = [said for by, said in heard[parent].items() if by != child]
+                told[parent, child] = _product([priors[parent], *others])
+            weights = [told[parent, child] for parent in parents[child]]
+            priors[child] = _log(_weighed(tables[child], weights, len(weights)))
+        for child in reversed(order):
+            weights = [told[parent, child] for parent in parents[child]]
+            weights.append(_product(list(heard[child].values())))
+            for axis, parent in enumerate(parents[child]):
+                heard[parent][child] = _log(_weighed(tables[child], weights, axis))
+    return {variable: _product(list(heard[variable].values())) for variable in order}
+
+
+def _weighed(table: Floats, weights: Sequence[Floats], kept: int) -> Floats:
+    """The table summed over every axis but one, each with its weights."""
+    for axis in range(table.ndim - 1, kept, -1):
+        table = table @ weights[axis]
+    for axis in range(kept):
+        table = weights[axis] @ table.reshape(len(weights[axis]), -1)
+    return table
+
+
+def _product(logs: Sequence[Floats]) -> Floats:
+    total = np.sum(logs, axis=0)
+    if not (possible := total > -np.inf).any():
+        return np.zeros(len(total))
+    return np.asarray(possible * np.exp(np.maximum(total - total.max(), _FAINTEST)))
+
+
+def _lines(table: Floats) -> Floats:
+    """Each line summing to 1. One that is all zero is made even: its draws will weigh nothing."""
+    filled = table + (table.sum(axis=-1, keepdims=True) == 0)
+    return np.asarray(filled / filled.sum(axis=-1, keepdims=True))
+
+
+def _log(values: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(values)

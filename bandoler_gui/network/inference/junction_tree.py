@@ -1,0 +1,139 @@
+"""Exact inference: passes messages up a junction tree and down again.
+
+Every table has a last axis for cases, so that many rows are answered in one pass. Any axis may
+have length 1: the cases' if they all agree, and a variable's if it is observed.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from math import prod
+
+import numpy as np
+
+from bandoler_gui.graphs.triangulation import NO_CLIQUE, CliqueTree, Scope, clique_tree
+from bandoler_gui.support.arrays import Floats, Ints
+
+Factor = tuple[Scope, Floats]
+_Spread = tuple[slice | None, ...]
+
+# A clique's table is scaled up after this many products, before it can underflow.
+_PRODUCTS_A_SCALING = 8
+_LARGE_TABLE = 512
+
+
+def factor(scope: Scope, table: Floats, states: Mapping[int, Ints]) -> Factor:
+    """The table without the axes of the variables that have `states`, one for each case."""
+    fixed = [axis for axis, variable in enumerate(scope) if variable in states]
+    if not fixed:
+        return scope, table[..., None]
+    free = [axis for axis in range(len(scope)) if axis not in fixed]
+    index: list[slice | Ints] = [slice(None) for _ in free]
+    picked = table.transpose(*free, *fixed)[(*index, *(states[scope[axis]] for axis in fixed))]
+    return tuple(scope[axis] for axis in free), picked
+
+
+class JunctionTree:
+    """Depends on the structure alone, so it serves for any probabilities and any evidence."""
+
+    def __init__(self, tree: CliqueTree, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
+        self.cells, self._parents = tree.cells, tree.parents
+        cliques = tree.cliques
+        self._placings = [
+            (home, *_placing(scope, () if home == NO_CLIQUE else cliques[home]))
+            for scope, home in zip(scopes, tree.homes, strict=True)
+        ]
+        # For each clique: how many of its axes its parent lacks, which come first; and how the
+        # others lie among the parent's.
+        self._joints = []
+        for clique, parent in zip(cliques, tree.parents, strict=True):
+            above = () if parent == NO_CLIQUE else cliques[parent]
+            shared = tuple(variable for variable in clique if variable in above)
+            lacking = tuple(axis for axis, v in enumerate(above) if v not in shared)
+            self._joints.append((len(clique) - len(shared), _placing(shared, above)[1], lacking))
+        # For each variable, its smallest clique, and the other axes of that.
+        self._readings: dict[int, tuple[int, tuple[int, ...]]] = {}
+        for place in sorted(range(len(cliques)), key=lambda c: prod(sizes[v] for v in cliques[c])):
+            for axis, variable in enumerate(cliques[place]):
+                others = (*range(axis), *range(axis + 1, len(cliques[place])))
+                self._readings.setdefault(variable, (place, others))
+
+    def solve(
+        self, tables: Sequence[Floats], wanted: Iterable[int]
+    ) -> tuple[dict[int, Floats], Floats]:
+        """Each wanted variable's marginal, `[state, case]`, and the log of each case's total.
+
+        An impossible case has minus infinity, and marginals of zero.
+        """
+        readings = {variable: self._readings[variable] for variable in wanted}
+        with np.errstate(divide="ignore"):
+            beliefs, log_total = self._collect(tables)
+        self._distribute(beliefs, {clique for clique, _ in readings.values()})
+        return {v: _summed(beliefs[c], axes) for v, (c, axes) in readings.items()}, log_total
+
+    def _collect(self, tables: Sequence[Floats]) -> tuple[list[Floats], Floats]:
+        """Leaves in each clique the distribution of its own variables, given those it shares."""
+        log_total: Floats = np.zeros(1)
+        inboxes: list[list[Floats]] = [[] for _ in self._parents]
+        for table, (home, turning, spread) in zip(tables, self._placings, strict=True):
+            if home == NO_CLIQUE:
+                log_total = log_total + np.log(table)
+            else:
+                inboxes[home].append(table.transpose(turning)[spread])
+        beliefs = []
+        for inbox, parent, (own, spread, _) in zip(
+            inboxes, self._parents, self._joints, strict=True
+        ):
+            inbox.sort(key=np.size)
+            belief = inbox[0]
+            for done, table in enumerate(inbox[1:], start=1):
+                belief = np.multiply(belief, table, order="C")
+                if done % _PRODUCTS_A_SCALING == 0:
+                    belief, log_total = _scaled(belief, log_total)
+            inbox.clear()
+            message = np.add.reduce(belief, tuple(range(own)))
+            beliefs.append(belief / (message + (message == 0)))
+            message, log_total = _scaled(message, log_total)
+            if parent != NO_CLIQUE:
+                inboxes[parent].append(message[spread])
+        return beliefs, log_total
+
+    def _distribute(self, beliefs: list[Floats], needed: set[int]) -> None:
+        for clique, parent in enumerate(self._parents):
+            if clique in needed and parent != NO_CLIQUE:
+                needed.add(parent)
+        for clique in sorted(needed, reverse=True):
+            if (parent := self._parents[clique]) != NO_CLIQUE:
+                shared = _summed(beliefs[parent], self._joints[clique][2])
+                beliefs[clique] = beliefs[clique] * shared
+
+
+@lru_cache(maxsize=16)
+def junction_tree(
+    scopes: tuple[Scope, ...], sizes: tuple[int, ...], most_cells: int
+) -> JunctionTree | None:
+    """The tree for factors with these scopes, or None if it passes `most_cells`. Remembered."""
+    tree = clique_tree(scopes, sizes, most_cells)
+    return None if tree is None else JunctionTree(tree, scopes, sizes)
+
+
+def _placing(scope: Scope, clique: Scope) -> tuple[tuple[int, ...], _Spread]:
+    """How to turn a table, and then to index it, so that its axes line up with the clique's."""
+    turning = (*(scope.index(variable) for variable in clique if variable in scope), len(scope))
+    return turning, tuple(slice(None) if variable in scope else None for variable in clique)
+
+
+def _scaled(table: Floats, log_total: Floats) -> tuple[Floats, Floats]:
+    totals = np.add.reduce(table.reshape(-1, table.shape[-1]))
+    return table / (totals + (totals == 0)), log_total + np.log(totals)
+
+
+def _summed(table: Floats, axes: tuple[int, ...]) -> Floats:
+    if table.size < _LARGE_TABLE:
+        return np.asarray(np.add.reduce(table, axes))
+    # numpy is slow over many short axes at once, and fast over one with long runs behind it.
+    shape = list(table.shape)
+    for gone, axis in enumerate(axes):
+        before, length = prod(shape[: axis - gone]), shape.pop(axis - gone)
+        if length > 1:
+            table = np.einsum("ijk->ik", table.reshape(before, length, -1))
+    return table.reshape(shape)

@@ -1,0 +1,209 @@
+"""Answers a question of a network: each variable's distribution, under evidence and interventions.
+
+>>> infer(network, given={"Cough": "yes"}, do={"Smoking": "no"}).marginals["Bronchitis"]["yes"]
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass
+from math import exp, inf, sqrt
+
+import numpy as np
+
+from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.importance_sampling import estimate
+from bandoler_gui.network.inference.intervention import ancestral_part, intervened
+from bandoler_gui.network.inference.junction_tree import JunctionTree, factor, junction_tree
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
+
+# Below this many cases' worth, a sample's own measure of its error is not to be trusted.
+_LEAST_WORTH = 100
+
+
+@dataclass(frozen=True)
+class Effort:
+    """Inference is exact if the junction tree holds at most `cells` probabilities."""
+
+    cells: int
+    # How many cases are drawn otherwise.
+    samples: int
+
+    def __post_init__(self) -> None:
+        if self.cells < 0 or self.samples < 1:
+            raise BandolerError("Inference needs a limit of 0 or more, and at least one sample.")
+
+
+THOROUGH = Effort(cells=40_000_000, samples=200_000)
+# For a window that asks again at every snapshot.
+LIVE = Effort(cells=1_000_000, samples=10_000)
+
+
+@dataclass(frozen=True)
+class Beliefs:
+    # By variable, then by state, both in the network's order.
+    marginals: Mapping[str, Mapping[str, float]]
+    # The natural logarithm of the evidence's probability, under the interventions.
+    log_evidence: float
+    # The size of the junction tree, or None if the answer was sampled.
+    cells: int | None
+    # A sampled probability is within this of the truth about 19 times in 20.
+    margin: float = 0.0
+    # Says that the answer was sampled, and why. Empty if it is exact.
+    note: str = ""
+
+    @property
+    def exact(self) -> bool:
+        return self.cells is not None
+
+    @property
+    def evidence_probability(self) -> float:
+        return min(exp(self.log_evidence), 1.0)
+
+
+class ImpossibleEvidenceError(BandolerError):
+    def __init__(self, message: str, variables: tuple[str, ...]) -> None:
+        super().__init__(message, variables)
+        # The observed variables to blame. If inference was exact, none of them is spare.
+        self.variables = variables
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+def infer(
+    network: Factorisation,
+    given: Mapping[str, str] | None = None,
+    do: Mapping[str, str] | None = None,
+    *,
+    targets: Iterable[str] | None = None,
+    not_causal: Iterable[tuple[str, str]] = (),
+    effort: Effort = THOROUGH,
+    seed: int = 0,
+    pulse: Callable[[], None] = lambda: None,
+) -> Beliefs:
+    """The marginals of `targets`, or of every variable.
+
+    An intervention does not act along a `not_causal` arc, which stands for a hidden cause.
+    """
+    observed, settings = _numbered(network, given), _numbered(network, do)
+    for variable in sorted(observed.keys() & settings.keys()):
+        if observed.pop(variable) != settings[variable]:
+            name = network.variables[variable].name
+            raise BandolerError(f'"{name}" cannot be set to one state and observed in another.')
+    asked = range(len(network.variables)) if targets is None else list(map(network.index, targets))
+    spared = {(network.index(parent), network.index(child)) for parent, child in not_causal}
+    known = observed | settings
+    unknown = [variable for variable in asked if variable not in known]
+    # With no targets it stays whole, so that its tree does not depend on what is observed.
+    part, number = intervened(network, settings, spared), {v: v for v in asked}
+    if targets is not None:
+        part, number = ancestral_part(part, [*unknown, *observed])
+    evidence = {number[variable]: state for variable, state in observed.items()}
+    margin, note, cells = 0.0, "", None
+    if (exact := _exactly(part, evidence, [number[v] for v in unknown], effort)) is not None:
+        found, log_evidence, cells = exact
+        if log_evidence == -inf:
+            raise _impossible(part, evidence, effort, is_intervened=bool(settings))
+    elif (guess := estimate(part, evidence, effort.samples, seed, pulse)) is not None:
+        found, log_evidence, margin = guess.marginals, guess.log_evidence, 1 / sqrt(guess.worth)
+        note = _sampling_note(effort, guess.worth, margin)
+    else:
+        raise ImpossibleEvidenceError(
+            f"None of {effort.samples:,} sampled cases agrees with {_findings(part, evidence)}: "
+            "the evidence is impossible in this network, or too unlikely to sample.",
+            tuple(part.variables[variable].name for variable in evidence),
+        )
+    marginals = {}
+    for variable in asked:
+        name, states = network.variables[variable].name, network.variables[variable].states
+        if variable in known:
+            marginals[name] = dict.fromkeys(states, 0.0) | {states[known[variable]]: 1.0}
+        else:
+            marginals[name] = dict(zip(states, found[number[variable]].tolist(), strict=True))
+    return Beliefs(marginals, log_evidence if observed else 0.0, cells, margin, note)
+
+
+def exact_cost(network: Factorisation, effort: Effort = THOROUGH) -> int | None:
+    """The size of the network's junction tree, or None if it passes the limit."""
+    tree = _tree(network, _constants(network), effort)
+    return None if tree is None else tree.cells
+
+
+def _numbered(network: Factorisation, states: Mapping[str, str] | None) -> dict[int, int]:
+    numbers = ((network.index(name), state) for name, state in (states or {}).items())
+    return {number: network.variables[number].index(state) for number, state in numbers}
+
+
+def _constants(network: Factorisation) -> dict[int, int]:
+    return {variable: 0 for variable, size in enumerate(network.sizes) if size == 1}
+
+
+def _tree(network: Factorisation, dropped: Collection[int], effort: Effort) -> JunctionTree | None:
+    scopes = (
+        tuple([variable for variable in (*parents, child) if variable not in dropped])
+        for child, parents in network.dag.families
+    )
+    return junction_tree(tuple(scopes), network.sizes, effort.cells)
+
+
+def _exactly(
+    network: Factorisation, evidence: Mapping[int, int], wanted: list[int], effort: Effort
+) -> tuple[dict[int, Floats], float, int] | None:
+    """The marginals, the log of the evidence's probability, and the cost; or None past the limit.
+
+    The network's own tree is tried first. Without the observed variables a smaller one may fit.
+    """
+    constants = _constants(network)
+    for dropped in (constants, constants | dict(evidence)):
+        if (tree := _tree(network, dropped, effort)) is not None:
+            break
+    else:
+        return None
+    states = {variable: np.array([state]) for variable, state in dropped.items()}
+    narrowed = {v: slice(s, s + 1) for v, s in evidence.items() if v not in dropped}
+    tables, whole = [], slice(None)
+    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
+        scope = (*parents, child)
+        tables.append(factor(scope, table[tuple([narrowed.get(v, whole) for v in scope])], states))
+    found, log_total = tree.solve([t for _, t in tables], (v for v in wanted if v not in dropped))
+    marginals = {variable: table[:, 0] for variable, table in found.items()}
+    return marginals | dict.fromkeys(constants, np.ones(1)), float(log_total[0]), tree.cells
+
+
+def _impossible(
+    network: Factorisation, evidence: dict[int, int], effort: Effort, *, is_intervened: bool
+) -> ImpossibleEvidenceError:
+    """Drops ever smaller runs of findings that the impossibility does not need."""
+    blamed, run = list(evidence), len(evidence)
+    while run > 1:
+        run, start = (run + 1) // 2, 0
+        while start < len(blamed):
+            rest = blamed[:start] + blamed[start + run :]
+            exact = _exactly(network, {v: evidence[v] for v in rest}, [], effort)
+            if exact is not None and exact[1] == -inf:
+                blamed = rest
+            else:
+                start += run
+    findings = _findings(network, {variable: evidence[variable] for variable in blamed})
+    return ImpossibleEvidenceError(
+        f"The evidence is impossible: in this network, {findings} "
+        f"{'never happens' if len(blamed) == 1 else 'never happen together'}"
+        f"{' under the intervention' * is_intervened}.",
+        tuple(network.variables[variable].name for variable in blamed),
+    )
+
+
+def _findings(network: Factorisation, evidence: Mapping[int, int]) -> str:
+    pairs = ((network.variables[variable], state) for variable, state in evidence.items())
+    return listed([f"{variable.name} = {variable.states[state]}" for variable, state in pairs])
+
+
+def _sampling_note(effort: Effort, worth: float, margin: float) -> str:
+    why = (
+        f"An exact answer would need more than the limit of {effort.cells:,} probabilities, so "
+        f"this one is estimated from {effort.samples:,} sampled cases"
+    )
+    if worth < _LEAST_WORTH:
+        return f"{why}. They are worth only {worth:.0f} independent ones, so do not rely on it."
+    return f"{why}, to within about {max(100 * margin, 0.1):.1f} percentage points."

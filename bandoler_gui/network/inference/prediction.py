@@ -1,0 +1,119 @@
+"""One variable's distribution in each of many rows, given whatever else each row holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.reachability import with_ancestors
+from bandoler_gui.graphs.triangulation import Scope
+from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.junction_tree import factor, junction_tree
+from bandoler_gui.network.inference.marginals import Effort, ImpossibleEvidenceError, infer
+from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
+
+# Rows share a tree of up to this size. Past it, a tree for each row's own gaps is cheaper.
+_SHARED_CELLS = 200_000
+_CELLS_AT_ONCE = 4_000_000
+_EACH_ROW = Effort(cells=1_000_000, samples=5_000)
+
+
+@dataclass(frozen=True, eq=False)
+class Predicted:
+    # Indexed [row, state]. All zero where the cells that bear on the target are impossible.
+    probabilities: Floats
+    # How many rows were too costly to answer exactly.
+    sampled: int
+
+
+def predict(
+    network: Factorisation,
+    target: int,
+    codes: Codes,
+    unknown: Flags,
+    was_set: Flags | None = None,
+    pulse: Callable[[], None] = lambda: None,
+) -> Predicted:
+    """The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
+
+    A cell that `was_set` by intervention says nothing about its causes.
+    """
+    sizes, rows = network.sizes, codes.shape[1]
+    if sizes[target] == 1:
+        return Predicted(np.ones((rows, 1)), 0)
+    unknown = unknown.copy()
+    unknown[target] = True
+    was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
+    free = {v for v in np.flatnonzero(unknown.any(axis=1)).tolist() if sizes[v] > 1} | {target}
+    seen = np.flatnonzero(~unknown.all(axis=1)).tolist()
+    scopes = _bearing_on(network.dag, target, free, with_ancestors(network.dag, [target, *seen]))
+    used = sorted({variable for scope in scopes for variable in scope})
+    gappy = [variable for variable in used if variable in free and variable in seen]
+    planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(gappy)]
+    tree = junction_tree(tuple(planned), sizes, _SHARED_CELLS)
+    if tree is None and rows == 1:
+        pulse()
+        return _inferred(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
+    if tree is None:
+        return _row_by_row(network, target, codes, unknown, was_set, pulse)
+    probabilities = np.empty((rows, sizes[target]))
+    step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
+    for part in (slice(start, start + step) for start in range(0, rows, step)):
+        pulse()
+        states: dict[int, Ints] = {
+            v: (codes[v, part] * ~unknown[v, part]).astype(np.int64) for v in used if v not in free
+        }
+        tables = [factor(scope, network.tables[scope[-1]], states)[1] for scope in scopes]
+        for place, (*_, child) in enumerate(scopes):
+            if was_set[child, part].any():
+                tables[place] = np.where(was_set[child, part], 1.0, tables[place])
+        for v in gappy:
+            tables.append(1.0 * (unknown[v, part] | (np.c_[: sizes[v]] == codes[v, part])))
+        probabilities[part] = tree.solve(tables, [target])[0][target].T
+    return Predicted(probabilities, 0)
+
+
+def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> list[Scope]:
+    """The families that the target reaches through variables that are not always known."""
+    reached, families = [target], set()
+    for variable in reached:
+        for child in relevant.intersection((variable, *dag.children[variable])):
+            families.add(child)
+            reached += free.intersection((child, *dag.parents[child])).difference(reached)
+    return [(*dag.parents[child], child) for child in sorted(families)]
+
+
+def _row_by_row(
+    network: Factorisation,
+    target: int,
+    codes: Codes,
+    unknown: Flags,
+    was_set: Flags,
+    pulse: Callable[[], None],
+) -> Predicted:
+    """Alone, a row's known cells drop out of the tree, which is then mostly small."""
+    rows = codes.shape[1]
+    probabilities, sampled = np.zeros((rows, network.sizes[target])), 0
+    for row in range(rows):
+        pulse()
+        alone = np.s_[:, row : row + 1]
+        found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
+        probabilities[row], sampled = found.probabilities[0], sampled + found.sampled
+    return Predicted(probabilities, sampled)
+
+
+def _inferred(
+    network: Factorisation, target: int, row: Codes, known: Flags, was_set: Flags
+) -> Predicted:
+    """One row by general inference, which samples if it must."""
+    name = network.names[target]
+    given, do = (
+        {v.name: v.states[row[place]] for place, v in enumerate(network.variables) if mask[place]}
+        for mask in (known, was_set)
+    )
+    try:
+        beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
+    except ImpossibleEvidenceError:
+        return Predicted(np.zeros((1, network.sizes[target])), 0)
+    return Predicted(np.array([list(beliefs.marginals[name].values())]), int(not beliefs.exact))

@@ -1,9 +1,0 @@
-"""Akaike's information criterion."""
-
-from bandoler_gui.scores.likelihood import PenalisedLikelihood
-from bandoler_gui.scores.score import Context
-
-
-class Aic(PenalisedLikelihood):
-    def price(self, context: Context) -> float:
-        return 1.0

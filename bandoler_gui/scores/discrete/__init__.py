@@ -1,0 +1,1 @@
+"""Scores of count tables, one module a score."""

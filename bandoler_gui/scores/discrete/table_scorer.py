@@ -1,0 +1,259 @@
+"""Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from weakref import WeakSet
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.score_bias import ArcPrior
+from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
+from bandoler_gui.counts.families import NO_PARENT, Families
+from bandoler_gui.counts.limits import most_cells
+from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.tables import Tables
+from bandoler_gui.graphs.dag import Arc, Dag, Family
+from bandoler_gui.scores.discrete.prior_counts import Imagination
+from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.workers import Pulse, in_slices
+
+# Scores closer than this, in nats, differ only by rounding.
+TOLERANCE = 1e-5
+# Expansions are counted in blocks of about this many cells, which bounds their memory.
+_BLOCK_CELLS = 1 << 19
+
+
+@dataclass
+class _Tally:
+    calls: int = 0
+
+
+class Scorer:
+    """Remembered expansions leave out the arc priors, so that a new belief loses none of them."""
+
+    def __init__(
+        self, counts: Counts, score: Score, cache_bytes: float = 2**28, pulse: Pulse = lambda: None
+    ) -> None:
+        self.counts = counts
+        self.cache_bytes = cache_bytes
+        self.pulse = pulse
+        self._tally = _Tally()
+        self._biases: Biases | None = None
+        self._offshoots: WeakSet[Scorer] = WeakSet()
+        self.imagination = Imagination((), counts.sizes)
+        self._penalty_weight, self._ignored = 1.0, 0
+        self._arc_priors: Mapping[Arc, ArcPrior] = {}
+        # `_bonuses[child, parent]` in nats, with a last column of zeros for the padding.
+        self._bonuses: Floats | None = None
+        self._bonuses_version = 0
+        self._score = score
+        self._expansions: dict[Family, Floats] = {}
+        self._expansions_stamp = self._raw_stamp
+        self._known: dict[Family, float] = {}
+        self._known_stamp = self.stamp
+
+    @property
+    def stamp(self) -> object:
+        """Scores can be compared only while this stays the same."""
+        return (self._raw_stamp, self._bonuses_version)
+
+    @property
+    def most_cells(self) -> float:
+        """The largest table that a search should propose now."""
+        return most_cells(self.rows / self._score.ROWS_A_CELL)
+
+    @property
+    def rows(self) -> float:
+        """The weight of the real and the imagined rows, and at least 1."""
+        return max(self.counts.weight + self.imagination.rows, 1.0)
+
+    @property
+    def calls(self) -> int:
+        """How many families it and its offshoots have scored. Remembering one does not count."""
+        return self._tally.calls
+
+    def using(self, score: Score | None = None, counts: Counts | None = None) -> "Scorer":
+        """An offshoot with another score, or other rows, that obeys whatever this one obeys."""
+        other = Scorer(counts or self.counts, score or self._score, self.cache_bytes, self.pulse)
+        other._tally, other.imagination = self._tally, self.imagination
+        if self._biases is not None:
+            other.obey(self._biases)
+        if counts is None:
+            self._offshoots.add(other)
+        return other
+
+    def obey(self, biases: Biases) -> None:
+        self._penalty_weight = biases.score.penalty_weight
+        self._ignored = len(biases.data.ignored)
+        imagination = Imagination(biases.score.imagined, self.counts.sizes)
+        if imagination.key != self.imagination.key:
+            self.imagination = imagination
+        priors, size = biases.score.arc_priors, len(self.counts.sizes)
+        self._bonuses_version += priors != self._arc_priors
+        self._arc_priors, self._bonuses = priors, None
+        if priors:
+            self._bonuses = np.zeros((size, size + 1))
+            for (parent, child), prior in priors.items():
+                self._bonuses[child, parent] = prior.nats
+        self._biases = biases
+        for offshoot in self._offshoots:
+            offshoot.imagination = self.imagination
+            offshoot.obey(biases)
+
+    def score(self, families: Families) -> Floats:
+        """Count the families afresh and score them."""
+        counts, imagined = self.counts, self._imagined
+        cells = families.cells(counts.sizes)
+        self._tally.calls += len(families)
+
+        def job(part: slice) -> Floats:
+            return self._of_families(families[part], counts.tables(families[part]), imagined)
+
+        return np.concatenate([*in_slices(job, counts.cost(cells, counts.retained), self.pulse)])
+
+    def scores_of(self, dag: Dag) -> Floats:
+        """The score of each family, remembered for a search that changes few at a time."""
+        if self._known_stamp != self.stamp:
+            self._known, self._known_stamp = {}, self.stamp
+        if unknown := [family for family in dag.families if family not in self._known]:
+            self._known.update(zip(unknown, self.score(Families.of(unknown)).tolist(), strict=True))
+        return np.array([self._known[family] for family in dag.families])
+
+    def total(self, dag: Dag) -> float:
+        return float(self.scores_of(dag).sum())
+
+    def gain(self, before: Dag, after: Dag) -> float:
+        """How much higher `after` scores, counting only the families that differ."""
+        changed = [
+            pair for pair in zip(before.families, after.families, strict=True) if len(set(pair)) > 1
+        ]
+        scores = self.score(Families.of([family for pair in changed for family in pair]))
+        return float(scores[1::2].sum() - scores[::2].sum())
+
+    def keepable(self, cells: Floats) -> int:
+        """How many tables of these sizes, from the first, a learner has the memory to keep."""
+        return int(np.searchsorted(8 * cells.cumsum(), self.cache_bytes / 4))
+
+    def rescore(self, running: RunningTables, families: Families) -> Floats:
+        """Score families whose tables are kept, counting only the rows that they have not seen."""
+        return self.score_tables(families, running.of(families, self.pulse))
+
+    def score_tables(self, families: Families, tables: Tables) -> Floats:
+        """Score families whose tables are counted already."""
+        self._tally.calls += len(families)
+        return self._of_families(families, tables, self._imagined)
+
+    def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
+        """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
+
+        `scores` are the bases' own. An addition that is too large, or that cannot beat its base,
+        may be left at minus infinity.
+        """
+        if self._bonuses is None:
+            return self._remembered(bases, scores)
+        families = Families.of(bases)
+        own, around = self._bonus(families), self._bonuses[families.children]
+        around[np.arange(len(bases))[:, None], families.parents] *= -1
+        result: Floats = self._remembered(bases, scores - own) + own[:, None] + around[:, :-1]
+        # A believed arc may pay where the rows alone could not.
+        base, toggled = np.nonzero(np.isinf(result) & (around[:, :-1] > 0))
+        hopeful = families[base].toggled(toggled)
+        fits = hopeful.cells(self.counts.sizes) <= self.most_cells
+        result[base[fits], toggled[fits]] = self.score(hopeful[fits])
+        return result
+
+    @property
+    def _raw_stamp(self) -> object:
+        return (self.counts.stamp, self._penalty_weight, self._ignored, self.imagination)
+
+    @property
+    def _imagined(self) -> Counts | None:
+        return self.imagination.sampled if self.imagination.rows else None
+
+    def _bonus(self, families: Families) -> Floats:
+        if self._bonuses is None:
+            return np.zeros(len(families))
+        bonus: Floats = self._bonuses[families.children[:, None], families.parents].sum(axis=1)
+        return bonus
+
+    def _of_families(self, families: Families, tables: Tables, imagined: Counts | None) -> Floats:
+        if imagined is not None:
+            tables = tables._replace(counts=tables.counts + imagined.tables(families).counts)
+        scores = self._of(tables, self._context(), lambda: _members(families))
+        return scores if self._bonuses is None else scores + self._bonus(families)
+
+    def _remembered(self, bases: Sequence[Family], scores: Floats) -> Floats:
+        if self._expansions_stamp != self._raw_stamp:
+            self._expansions, self._expansions_stamp = {}, self._raw_stamp
+        result = np.empty((len(bases), len(self.counts.sizes)))
+        unknown = []
+        for index, base in enumerate(bases):
+            if base in self._expansions:
+                result[index] = self._expansions[base]
+            else:
+                unknown.append(index)
+        if unknown:
+            found = self._expand(Families.of([bases[index] for index in unknown]), scores[unknown])
+            result[unknown] = found
+            if (len(self._expansions) + len(found)) * (found[0].nbytes + 300) < self.cache_bytes:
+                self._expansions.update(zip((bases[i] for i in unknown), found, strict=True))
+        return result
+
+    def _expand(self, bases: Families, scores: Floats) -> Floats:
+        counts, context, imagined = self.counts, self._context(), self._imagined
+        sizes = counts.sizes
+        states = sizes[bases.children]
+        most = self.most_cells / states
+        # The bound would charge for the states that stand for absence.
+        if not counts.has_absences:
+            most = np.minimum(most, self._score.most_configurations(scores, states, context))
+        result = np.full((len(bases), len(sizes)), -np.inf)
+
+        cells = np.minimum(bases.configurations(sizes) * sizes.sum(), most * len(sizes)) * states
+
+        def job(part: slice) -> None:
+            pieces = 1 + int(cells[part].sum()) // _BLOCK_CELLS
+            for piece in range(min(pieces, len(sizes))):
+                variables = np.arange(piece, len(sizes), pieces)
+                tables, base, toggled = counts.expansions(bases[part], most[part], variables)
+                if imagined is not None:
+                    extra, _, _ = imagined.expansions(bases[part], most[part], variables)
+                    tables.counts[:] += extra.counts
+                members = partial(_toggled_members, bases[part], base, toggled)
+                result[part][base, toggled] = self._of(tables, context, members)
+
+        costs = counts.cost(cells / len(sizes), counts.retained) * len(sizes)
+        for _ in in_slices(job, costs, self.pulse):
+            pass
+        self._tally.calls += int(np.isfinite(result).sum())
+        return result
+
+    def _of(self, tables: Tables, context: Context, members: Callable[[], Ints]) -> Floats:
+        counts = self.counts
+        if not counts.has_absences:
+            return self._score.of(tables, context)
+        # A parent is credited with what it adds, where it is present, to knowing that it is.
+        full, presence, without = (
+            self._score.of(reduced(tables, members(), counts.sizes, counts.absent, keep), context)
+            for keep in (FULL, PRESENCE, WITHOUT)
+        )
+        return full - presence + without
+
+    def _context(self) -> Context:
+        return Context(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
+
+
+def _members(families: Families) -> Ints:
+    return np.column_stack([families.parents, families.children])
+
+
+def _toggled_members(bases: Families, base: Ints, toggled: Ints) -> Ints:
+    """The axes of an expansion's tables: an added parent comes first."""
+    members = np.column_stack([toggled, _members(bases)[base]])
+    same = members == toggled[:, None]
+    members[same & (same.sum(axis=1) > 1)[:, None]] = NO_PARENT
+    return members

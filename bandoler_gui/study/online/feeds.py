@@ -1,0 +1,270 @@
+"""A study's sources of rows, one after another."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.feed import Feed
+from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap
+from bandoler_gui.data.feeds.table import Table, TableFeed
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.study.online.sources import Rows, feed_of, paths_of
+from bandoler_gui.study.settings import DEFAULT_MEMORY_MB, Settings
+from bandoler_gui.support.arrays import Flags
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
+from bandoler_gui.support.workers import Pulse
+
+_SKIPPED_AT_ONCE = 50_000
+
+
+@dataclass(frozen=True)
+class Stream:
+    """Where a stream's rows come from, so that it can be taken up again."""
+
+    # Empty if they cannot be read twice.
+    paths: tuple[str, ...]
+    # Each file's size when it was opened.
+    sizes: tuple[int, ...]
+    follow: bool
+    # For each file, the rows at its top that an earlier source had given.
+    skipped: tuple[int, ...] = ()
+    # Whether the study has stopped taking rows from it.
+    ended: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class SupplyState:
+    """What a project keeps of a study's sources."""
+
+    title: str
+    notes: tuple[str, ...]
+    choices: ImportOptions
+    # The rows of the sources before the present one.
+    earlier_rows: int
+    # A table's rows to come, in their usual order, under `schema`.
+    rest: Block
+    schema: Schema
+    stream: Stream | None
+    # The files of the present source, and of those before it. A version 1 project has neither.
+    files: tuple[Fingerprint, ...] = ()
+    earlier_files: tuple[Fingerprint, ...] = ()
+
+
+class Supply:
+    """A study's feeds, one after another. The rows' places run on from one to the next."""
+
+    def __init__(self, feed: Feed) -> None:
+        self.feed = feed
+        self.title, self.choices = feed.title, feed.choices
+        self.total_rows = feed.total_rows
+        self._stream: Stream | None = None
+        self._earlier_notes: tuple[str, ...] = ()
+        # Notes that hold only until rows are added, and are not saved.
+        self._hints: tuple[str, ...] = ()
+        self._earlier_rows = 0
+        self._earlier_files: tuple[Fingerprint, ...] = ()
+        # The present files: hashed if the feed reads them, and otherwise as a project gave them.
+        self._hashes: Sequence[FileHash | None] = ()
+        self._saved_files: tuple[Fingerprint, ...] = ()
+
+    @classmethod
+    def open(cls, rows: Rows, settings: Settings, pulse: Pulse, *, follow: bool) -> "Supply":
+        """Start on a study's first rows."""
+        overlap = find_overlap(paths_of(rows), (), pulse)
+        supply = cls(feed := feed_of(rows, settings, pulse, follow=follow))
+        supply._start(feed, overlap, 0, follow=follow)
+        return supply
+
+    @classmethod
+    def resume(cls, state: SupplyState, rows: int, settings: Settings, pulse: Pulse) -> "Supply":
+        """Go on after `rows` rows. A stream that is gone or has been edited just has no more."""
+        supply = cls(TableFeed(Table(state.title, state.schema, state.rest), shuffle_seed=None))
+        supply.choices, supply.total_rows = state.choices, rows + len(state.rest)
+        supply._earlier_notes, supply._earlier_rows = state.notes, state.earlier_rows
+        supply._earlier_files, supply._saved_files = state.earlier_files, state.files
+        if (stream := state.stream) is None:
+            return supply
+        if stream.ended:
+            supply._stream, supply._hints = stream, _growth_hints(stream, state.files, pulse)
+            return supply
+        try:
+            supply._take_up(stream, rows, settings, pulse)
+        except BandolerError as error:
+            supply._earlier_notes += (f"{error} To learn more, add rows to this study.",)
+            if not state.files:
+                supply._saved_files = tuple(_by_size(stream))
+        return supply
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on how the rows were read, and on any that count twice."""
+        return tuple(dict.fromkeys((*self._earlier_notes, *self.feed.notes, *self._hints)))
+
+    @property
+    def is_stream(self) -> bool:
+        """Whether the present source is read in one pass."""
+        return not isinstance(self.feed, TableFeed)
+
+    @property
+    def source_rows(self) -> int | None:
+        """The length of the present source, if it is a table."""
+        return None if self.total_rows is None else self.total_rows - self._earlier_rows
+
+    def overlap(self, rows: Rows, pulse: Pulse) -> Overlap:
+        """What these files share with those of the finished study. Asking changes nothing."""
+        return find_overlap(paths_of(rows), self._learned_files(), pulse)
+
+    def extend(
+        self, rows: Rows, schema: Schema, taken: int, settings: Settings, pulse: Pulse
+    ) -> None:
+        """Go on with another source. Of a file that has grown, only the new rows are taken."""
+        if isinstance(rows, Table) and rows.schema.variables != schema.variables:
+            raise BandolerError(f"{rows.title} does not have this study's columns and states.")
+        overlap = self.overlap(rows, pulse)
+        feed = feed_of(rows, settings, pulse, continuing=schema, skipped=overlap.skipped)
+        self._hints = ()
+        self._earlier_notes, self._earlier_files = self.notes, self._learned_files()
+        self._start(feed, overlap, taken, follow=False)
+
+    def take(self, rows: int) -> Block:
+        """The next rows, as `Feed.take` gives them."""
+        block = self.feed.take(rows)
+        if self.is_stream and self.feed.exhausted:
+            self._earlier_notes += tuple(
+                f"{file.path.name} was edited while it was being read, so the rows learned may "
+                "come from both versions."
+                for file in self._hashes
+                if file and file.was_edited()
+            )
+        return self._placed(block)
+
+    def peek(self, rows: int) -> tuple[Block, Schema]:
+        block, schema = self.feed.peek(rows)
+        return self._placed(block), schema
+
+    def bring_forward(self, select: Callable[[Block], Flags]) -> None:
+        self.feed.bring_forward(lambda block: select(self._placed(block)))
+
+    def state(self, schema: Schema, *, finished: bool) -> SupplyState:
+        """What a project needs to go on from here."""
+        rest = joined_blocks([], schema)
+        if isinstance(self.feed, TableFeed) and not finished:
+            rest, schema = self.feed.rest, self.feed.schema
+        return SupplyState(
+            self.title,
+            tuple(note for note in self.notes if note not in self._hints),
+            self.choices,
+            self._earlier_rows,
+            rest,
+            schema,
+            self._stream and replace(self._stream, ended=finished),
+            self._files(finished=finished),
+            self._earlier_files,
+        )
+
+    def _start(self, feed: Feed, overlap: Overlap, earlier_rows: int, *, follow: bool) -> None:
+        self.feed, self._earlier_rows = feed, earlier_rows
+        self.total_rows = None if feed.total_rows is None else earlier_rows + feed.total_rows
+        self._earlier_notes += overlap.warnings + overlap.notes
+        self._hashes, self._saved_files, self._stream = overlap.hashes, (), None
+        if self.is_stream:
+            files = [file for file in overlap.hashes if file] if all(overlap.hashes) else []
+            paths, sizes = tuple(str(f.path) for f in files), tuple(f.size for f in files)
+            self._stream = Stream(paths, sizes, follow, overlap.skipped)
+
+    def _take_up(self, stream: Stream, rows: int, settings: Settings, pulse: Pulse) -> None:
+        """Read the stream's files again, as far as the study had come. Raises if they differ."""
+        saved = self._saved_files or _by_size(stream)
+        hashes, notes = _verified(stream, saved, pulse)
+        skipped, earlier_rows = stream.skipped, self._earlier_rows
+        passed = zip(hashes[:-1], saved, strict=False)
+        if any(now.size > then.size and then.whole for now, then in passed):
+            # Rows have come in among those learned, so each file goes on from its own place.
+            skipped, earlier_rows = tuple(file.rows for file in saved), rows
+        feed = feed_of(
+            stream.paths,
+            replace(settings, memory=settings.memory or DEFAULT_MEMORY_MB),
+            pulse,
+            follow=stream.follow,
+            continuing=self.feed.schema,
+            skipped=skipped,
+        )
+        left = rows - earlier_rows
+        while left and (taken := len(feed.take(min(left, _SKIPPED_AT_ONCE)))):
+            pulse()
+            left -= taken
+        if left:
+            feed.close()
+            raise BandolerError(f"{feed.title} has fewer rows than were learned from it.")
+        self._start(feed, Overlap(hashes, skipped, notes, ()), earlier_rows, follow=stream.follow)
+        self.total_rows = None
+
+    def _files(self, *, finished: bool) -> tuple[Fingerprint, ...]:
+        files = list(self._saved_files)
+        for file, progress in zip(self._hashes, self.feed.progress, strict=True):
+            if file:
+                file.read_to(progress.bytes_read)
+                files.append(file.fingerprint(progress.rows, whole=progress.whole))
+        if finished and not (self.is_stream or self.feed.exhausted):
+            # The rows that were learned of a table need not be its first.
+            return tuple(replace(file, rows=0) for file in files)
+        return tuple(files)
+
+    def _learned_files(self) -> tuple[Fingerprint, ...]:
+        """The files from which any row has been learned."""
+        files = self._files(finished=True)
+        return self._earlier_files + tuple(file for file in files if file.rows or file.whole)
+
+    def _placed(self, block: Block) -> Block:
+        if block.places is None or not self._earlier_rows:
+            return block
+        return replace(block, places=block.places + self._earlier_rows)
+
+
+def _by_size(stream: Stream) -> list[Fingerprint]:
+    """What a version 1 project knows of a stream's files. Any of their rows may be learned."""
+    return [
+        Fingerprint(Path(path).name, size, "", whole=True)
+        for path, size in zip(stream.paths, stream.sizes, strict=False)
+    ]
+
+
+def _verified(
+    stream: Stream, saved: Sequence[Fingerprint], pulse: Pulse
+) -> tuple[tuple[FileHash, ...], tuple[str, ...]]:
+    """The hashes of the stream's files, and notes on growth. Raises unless they only grew."""
+    if not stream.paths or len(saved) != len(stream.paths):
+        raise BandolerError("The stream is gone or has changed.")
+    hashes, notes, changed = [], [], []
+    for path, then in zip(stream.paths, saved, strict=True):
+        hashes.append(now := FileHash(Path(path), [then.size], pulse))
+        has_grown = now.size > then.size
+        if then.digest:
+            is_intact = now.starts_with(then)
+        else:
+            # Without a count of each file's rows, only the last may have gained any.
+            is_intact = now.size == then.size or (has_grown and len(hashes) == len(saved))
+        if not is_intact:
+            changed.append(then.name)
+        elif has_grown and not stream.follow:
+            doubt = "" if then.digest else " This older project cannot tell if it was also edited."
+            notes.append(f"{then.name} has grown, and its new rows are learned too.{doubt}")
+    if changed:
+        raise BandolerError(f"{listed(changed)} is gone or has changed.")
+    return tuple(hashes), tuple(notes)
+
+
+def _growth_hints(stream: Stream, saved: Sequence[Fingerprint], pulse: Pulse) -> tuple[str, ...]:
+    """Notes on the files of a finished stream that have gained rows since."""
+    hints = []
+    for path, then in zip(map(Path, stream.paths), saved, strict=False):
+        # Only a file that has grown is worth the time to hash.
+        has_grown = os.path.isfile(path) and path.stat().st_size > then.size  # noqa: PTH113
+        if has_grown and FileHash(path, [then.size], pulse).starts_with(then):
+            hints.append(f"{path} has grown. Add it to this study to learn only its new rows.")
+    return tuple(hints)

@@ -1,0 +1,45 @@
+"""Refuses statements that could hold, but in no network that the chosen learner makes."""
+
+import numpy as np
+
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.knowledge.checks.consistency import fewest
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.space_compiler import compile_space
+from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Statement
+from bandoler_gui.learners.base.descriptions import values_of
+from bandoler_gui.learners.base.learner import CannotHonourError
+from bandoler_gui.learners.base.local_spaces import witness_or_none
+from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.phrases import counted
+
+
+def check_honoured(knowledge: Knowledge, schema: Schema, settings: Settings, rows: int) -> None:
+    """Looks at the stage that holds after `rows` rows, and at every later one."""
+    kind, values = LEARNERS[settings.learner], values_of(settings.learner, settings.parameters)
+    if kind.most_parents is None:
+        return
+    scope, sizes = Scope(knowledge, schema), np.array([len(v.states) for v in schema.variables])
+
+    def is_beyond(statements: Knowledge) -> bool:
+        space = kind.confined(compile_space(statements, scope), values)
+        return witness_or_none(space, sizes) is None
+
+    def culprits(statements: Knowledge) -> list[Statement]:
+        # A hidden cause lifts bans, so dropping it could make a clash that is not there.
+        hidden = [s for s in statements if isinstance(s, HiddenCause)]
+        others = [s for s in statements if s not in hidden]
+        return fewest(others, lambda some: is_beyond((*some, *hidden)))
+
+    for start in (rows, *(start for start in stage_starts(knowledge) if start > rows)):
+        if is_beyond(holding := in_force(knowledge, start)):
+            raise CannotHonourError(
+                f"The learner {settings.learner} gives a variable at most "
+                f"{counted(kind.most_parents(values), 'parent')}, so "
+                f"{f'from row {start:,} ' * (start > rows)}it cannot honour:"
+                + "".join(f"\n  {brief(statement)}" for statement in culprits(holding))
+                + "\nChoose another learner or parameter, or drop a statement."
+            )

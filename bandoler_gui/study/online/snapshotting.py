@@ -1,0 +1,113 @@
+"""Takes a snapshot: the study as its users see it, in the table's own order, with names."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from bandoler_gui.biases.sources import Sources
+from bandoler_gui.dialogue.dialogue import Dialogue
+from bandoler_gui.dialogue.prompts import Standing
+from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.network.estimation import Prior, posterior_mean
+from bandoler_gui.network.mutual_information import parent_information
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.online.dialogue_context import undecided_arcs
+from bandoler_gui.study.online.feeds import Supply
+from bandoler_gui.study.online.learning import Learning
+from bandoler_gui.study.online.loop import Course
+from bandoler_gui.study.snapshot import Snapshot, StatementReport
+from bandoler_gui.study.statement_status import idle_status
+from bandoler_gui.support.phrases import counted
+
+_WIDE, _ROWS_A_VARIABLE = 50, 5
+
+
+def snapshot_of(course: Course, supply: Supply, total_rows: int | None) -> Snapshot:
+    learning, notebook, dialogue = course.learning, course.notebook, course.dialogue
+    network, arcs = _network(learning, notebook.page.prior, dialogue)
+    unused = LEARNERS[course.settings.learner].unused(learning.biases)
+    return Snapshot(
+        title=supply.title,
+        settings=replace(course.settings, prior=notebook.page.prior),
+        schema=learning.schema,
+        network=network,
+        arcs=arcs,
+        rows=learning.rows,
+        total_rows=total_rows,
+        finished=course.finished,
+        score=learning.score,
+        statements=tuple(_report(s, course, unused) for s in notebook.page.knowledge),
+        prompts=dialogue.open,
+        questions=dialogue.questions,
+        history=tuple(course.timeline.moments),
+        marks=tuple(course.timeline.marks),
+        notes=(*supply.notes, *_notes(course, unused)),
+        undo=notebook.undo,
+        redo=notebook.redo,
+        excluded=learning.intake.excluded,
+        alternatives=learning.alternatives,
+    )
+
+
+def _report(statement: Statement, course: Course, unused: Sources) -> StatementReport:
+    idle = idle_status(statement, course.learning.rows, unused)
+    standing = Standing(idle) if idle else course.dialogue.standing(statement)
+    return StatementReport(
+        statement, standing.status, standing.rows_needed, standing.evidence, standing.remark
+    )
+
+
+def _notes(course: Course, unused: Sources) -> Iterator[str]:
+    learning, settings = course.learning, course.settings
+    if learning.counts.first and not settings.half_life:
+        yield (
+            "To stay within the memory budget, arcs are judged on the last "
+            f"{learning.counts.retained:,} rows. The probabilities go on counting the earlier ones."
+        )
+    variables, rows = len(learning.families), learning.counts.weight
+    is_wide = variables > _WIDE and rows < _ROWS_A_VARIABLE * variables
+    if course.finished and is_wide and settings.score == "qnml":
+        yield (
+            f"With so few rows for {variables:,} variables, many arcs are there by chance. "
+            'The score "mdl" keeps fewer of those.'
+        )
+    if learning.biases.data.excluded:
+        excluded = learning.intake.excluded
+        yield f"Your statements left out {excluded:,} of {counted(learning.rows, 'row')}."
+    yield from learning.notes
+    for text in unused:
+        yield f"The learner {settings.learner} has no use for “{text}”."
+
+
+def _network(
+    learning: Learning, prior: Prior, dialogue: Dialogue
+) -> tuple[Network, tuple[ArcReport, ...]]:
+    variables, space, dag = learning.numbered.variables, learning.biases.space, learning.dag
+    probabilities, families = learning.probabilities, learning.families
+    counts = dict(zip(families.children.tolist(), probabilities.counts(families), strict=True))
+    shown = sorted(counts, key=learning.columns.__getitem__)
+    place = {variable: index for index, variable in enumerate(shown)}
+    undecided = undecided_arcs(dag, learning.biases)
+    tables, arcs = [], []
+    for child in shown:
+        parents = sorted(dag.parents[child], key=place.__getitem__)
+        axes = (*map(dag.parents[child].index, parents), len(parents))
+        table = counts[child].transpose(axes)
+        imagined = probabilities.imagined(dag.families[child], prior).transpose(axes)
+        tables.append(posterior_mean(table, imagined))
+        arcs += [
+            ArcReport(
+                variables[parent].name,
+                variables[child].name,
+                parent_information(table, axis),
+                required=bool(space.is_required[child, parent]) or parent in space.partners[child],
+                undecided=(parent, child) in undecided,
+                causal=not (space.confounded and space.is_confounded[parent, child]),
+                **dialogue.confidence((parent, child))._asdict(),
+            )
+            for axis, parent in enumerate(parents)
+        ]
+    renumbered = Dag.from_arcs(len(shown), [(place[a], place[b]) for a, b in dag.arcs])
+    return Network(tuple(variables[v] for v in shown), renumbered, tuple(tables)), tuple(arcs)

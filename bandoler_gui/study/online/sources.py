@@ -1,0 +1,70 @@
+"""Opens a study's rows as its settings ask, and cuts them into chunks."""
+
+from collections.abc import Sequence
+from math import ceil
+from pathlib import Path
+
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.feeds.feed import Feed
+from bandoler_gui.data.feeds.table import Frame, Table, TableFeed
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.workers import Pulse
+
+Rows = Table | Frame | str | Path | Sequence[str | Path]
+
+_LARGEST_STREAM_CHUNK = 20_000
+
+
+def paths_of(rows: Rows) -> list[Path]:
+    """The files and pipes that the rows come from. A table in memory has none."""
+    if isinstance(rows, str | Path):
+        return [Path(rows)]
+    return [Path(path) for path in rows] if isinstance(rows, Sequence) else []
+
+
+def feed_of(
+    rows: Rows,
+    settings: Settings,
+    pulse: Pulse,
+    *,
+    follow: bool = False,
+    continuing: Schema | None = None,
+    skipped: Sequence[int] = (),
+) -> Feed:
+    """A feed of the rows, shuffled and budgeted as the settings ask. See `open_feed`."""
+    in_order = settings.in_order or settings.half_life is not None
+    shuffle_seed = None if in_order else settings.seed
+    if isinstance(rows, Table):
+        return TableFeed(rows, shuffle_seed=shuffle_seed)
+    # Imported late, since the parser takes a while to load and a table in memory needs none.
+    from bandoler_gui.data.frames import table_of_frame
+    from bandoler_gui.data.opening import open_feed
+
+    if not isinstance(rows, Path | Sequence):
+        table = table_of_frame(rows, settings.importing, continuing=continuing)
+        return TableFeed(table, shuffle_seed=shuffle_seed)
+    return open_feed(
+        paths_of(rows),
+        shuffle_seed=shuffle_seed,
+        # A table that is scanned whole is held twice: by its feed, and by the counts.
+        row_budget_bytes=settings.row_bytes // 2,
+        stream=settings.memory is not None,
+        follow=follow,
+        continuing=continuing,
+        skipped=skipped,
+        options=settings.importing,
+        pulse=pulse,
+    )
+
+
+def chunk_rows(settings: Settings, total_rows: int | None, learned: int) -> int:
+    """How many rows to take next. A stream is taken in pieces even when its chunk is "all"."""
+    if isinstance(settings.chunk, int):
+        return settings.chunk
+    if settings.chunk == "all":
+        return total_rows or _LARGEST_STREAM_CHUNK
+    if total_rows is None:
+        rows = min(max(100, learned // 20), _LARGEST_STREAM_CHUNK)
+    else:
+        rows = max(1, total_rows // 40) if total_rows <= 100_000 else ceil(total_rows / 200)
+    return min(rows, settings.half_life // 4) if settings.half_life else rows

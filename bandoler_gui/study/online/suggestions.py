@@ -1,0 +1,39 @@
+"""Gathers the rows for the study of the data that comes before learning."""
+
+from collections.abc import Iterable
+
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.prompts import Suggestion
+from bandoler_gui.dialogue.suggestions import study_data
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
+from bandoler_gui.knowledge.statements import Knowledge, meaning
+from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.workers import Pulse
+
+STUDIED_ROWS = 20_000
+
+
+def suggest(
+    blocks: Iterable[tuple[int, Block]],
+    schema: Schema,
+    knowledge: Knowledge,
+    settings: Settings,
+    pulse: Pulse,
+) -> tuple[Suggestion, ...]:
+    """From the first rows of the blocks, each of which comes with the number of rows before it."""
+    counts = Counts([len(variable.states) for variable in schema.variables])
+    biases = compile_knowledge(knowledge, schema)
+    for start, block in blocks:
+        if (wanted := STUDIED_ROWS - counts.stop) <= 0:
+            break
+        for part in biases.data.applied(joined_blocks([block.rows(0, wanted)], schema), start):
+            counts.append(part)
+    scorer = Scorer(counts, SCORES[settings.score], settings.cache_bytes, pulse)
+    said = set(map(meaning, knowledge))
+    found = study_data(scorer, biases, schema.names)
+    return tuple(each for each in found if meaning(each.statement) not in said)

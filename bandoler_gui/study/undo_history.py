@@ -1,0 +1,127 @@
+"""What the expert has said and chosen, with undo and redo."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bandoler_gui.dialogue.prompts import Answer, Settled
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
+from bandoler_gui.network.estimation import Prior
+from bandoler_gui.study.commands import Edit, Entry, Keep, Redo, SetPrior, Settle, Undo, Withdraw
+from bandoler_gui.support.errors import BandolerError
+
+
+@dataclass(frozen=True)
+class Page:
+    knowledge: Knowledge
+    prior: Prior
+    # The command that led here, in words.
+    change: str = ""
+    # The prompts that the expert has answered, or put off.
+    settled: tuple[Settled, ...] = ()
+
+
+@dataclass
+class Notebook:
+    """The undo history: every revision of the statements, and which one is in force."""
+
+    pages: list[Page]
+    place: int
+
+    @classmethod
+    def starting(cls, knowledge: Knowledge, prior: Prior) -> "Notebook":
+        return cls([Page(_merged((), knowledge), prior)], 0)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self.place]
+
+    @property
+    def undo(self) -> str | None:
+        return self.page.change if self.place else None
+
+    @property
+    def redo(self) -> str | None:
+        return self.pages[self.place + 1].change if self.place + 1 < len(self.pages) else None
+
+    def apply(self, command: Entry | Undo | Redo, check: Callable[[Knowledge], None]) -> str:
+        """Carry out the command and describe it; or, if `check` raises, change nothing."""
+        match command:
+            case Undo():
+                if (change := self.undo) is None:
+                    raise BandolerError("There is nothing to undo.")
+                check(self.pages[self.place - 1].knowledge)
+                self.place -= 1
+                return f"undo {change}"
+            case Redo():
+                if (change := self.redo) is None:
+                    raise BandolerError("There is nothing to redo.")
+                check(self.pages[self.place + 1].knowledge)
+                self.place += 1
+                return change
+        page = self._after(command)
+        check(page.knowledge)
+        self.place += 1
+        self.pages[self.place :] = [page]
+        return page.change
+
+    def _after(self, command: Entry) -> Page:
+        page = self.page
+        add: Knowledge
+        match command:
+            case SetPrior(chosen):
+                return replace(page, prior=chosen, change=f"use the {chosen.kind} prior")
+            case Withdraw(statements):
+                add, remove, change = (), statements, f"withdraw {_summary(statements)}"
+            case Keep(statements):
+                add = tuple(replace(statement, fact=True) for statement in statements)
+                remove, change = statements, f"keep {_summary(statements)}"
+            case Settle(answer):
+                add, remove, change = answer.add, answer.remove, _answered(answer)
+                if settles := answer.settles:
+                    others = (each for each in page.settled if each.topic != settles.topic)
+                    page = replace(page, settled=(*others, settles))
+            case Edit(add, remove):
+                change = _summary(add) if add else f"remove {_summary(remove)}"
+        page = replace(page, knowledge=_edited(page.knowledge, add, remove))
+        if page != self.page:
+            return replace(page, change=change)
+        if isinstance(command, Settle):
+            raise BandolerError("You have given that answer already.")
+        raise BandolerError(
+            f"You have said that already: {_summary(add)}." if add else "There is no statement."
+        )
+
+
+def _edited(knowledge: Knowledge, add: Knowledge, remove: Knowledge) -> Knowledge:
+    for statement in remove:
+        if statement not in knowledge:
+            raise BandolerError(f"{_summary((statement,))} is not among the statements.")
+    if len(add) == len(remove) == 1:
+        # An amended statement keeps its place in the list.
+        return _merged(tuple(add[0] if s == remove[0] else s for s in knowledge), add)
+    restated = {meaning(statement) for statement in add}
+    return _merged(tuple(s for s in knowledge if s not in remove or meaning(s) in restated), add)
+
+
+def _answered(answer: Answer) -> str:
+    if statements := answer.remove or answer.add:
+        return f"answer “{answer.label}” ({_summary(statements)})"
+    names = answer.settles.topic[1:] if answer.settles else ()
+    return f"answer “{answer.label}” ({', '.join(names)})"
+
+
+def _merged(knowledge: Knowledge, added: Knowledge) -> Knowledge:
+    """Each thing said once, with the standing and the note that it was last given."""
+    merged: dict[object, Statement] = {}
+    for statement in (*knowledge, *added):
+        first = merged.get(key := meaning(statement), statement)
+        note = statement.note or first.note
+        merged[key] = replace(first, fact=statement.fact, enabled=statement.enabled, note=note)
+    return tuple(merged.values())
+
+
+def _summary(statements: Knowledge) -> str:
+    if len(statements) == 1:
+        return f"“{brief(statements[0])}”"
+    return f"{len(statements)} statements"

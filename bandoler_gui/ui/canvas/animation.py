@@ -1,0 +1,104 @@
+"""Moves a scene's items gently to where they belong, a little in each frame."""
+
+from collections.abc import Iterable, Mapping
+from time import monotonic
+
+from PySide6.QtCore import QPointF
+
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.ui.canvas.items.arc_item import ArcItem
+from bandoler_gui.ui.canvas.items.node_item import NodeItem
+from bandoler_gui.ui.canvas.items.routing import STRAIGHT, Router
+from bandoler_gui.ui.canvas.items.strokes import Key
+
+FADE_SECONDS = 0.45
+GLIDE_SECONDS = 0.6
+# If more arcs than this would have to move, they vanish and fade in again, or frames would stutter.
+_MOST_GLIDING_ARCS = 80
+
+
+class Motion:
+    def __init__(self, nodes: Mapping[str, NodeItem], arcs: Mapping[Key, ArcItem]) -> None:
+        self._nodes = nodes
+        self._arcs = arcs
+        self._boxes: Mapping[str, Box] = {}
+        self._router: Router | None = None
+        # The arcs that await a new shape, and whether they need a new route too.
+        self._waiting: dict[Key, bool] = {}
+        self._starts: dict[str, QPointF] = {}
+        self._carried: list[Key] = []
+        self._glided = 0.0
+
+    @property
+    def is_reshaping(self) -> bool:
+        return bool(self._waiting or self._starts)
+
+    @property
+    def is_gliding(self) -> bool:
+        return bool(self._starts)
+
+    def send_to(self, boxes: Mapping[str, Box]) -> None:
+        """Move the variables, and route every arc afresh."""
+        moving = {name for name, box in boxes.items() if self._nodes[name].box != box}
+        moving |= {name for name, box in boxes.items() if self._boxes.get(name) != box}
+        self._boxes, self._router, self._glided = boxes, None, 0.0
+        self._starts = {name: self._nodes[name].pos() for name in moving}
+        self._waiting = dict.fromkeys(self._arcs, True)
+        self._carried = [key for key in self._arcs if moving.intersection(key[:2])]
+        for key in self._carried:
+            self._arcs[key].route = STRAIGHT
+        if len(self._carried) > _MOST_GLIDING_ARCS:
+            for key in self._carried:
+                self._arcs[key].hide()
+                self._arcs[key].setOpacity(0)
+            self._carried = []
+
+    def reshape(self, key: Key, *, reroute: bool) -> None:
+        self._waiting[key] = reroute or self._waiting.get(key, False)
+
+    def forget(self, keys: Iterable[Key]) -> None:
+        """These arcs are leaving."""
+        for key in keys:
+            self._waiting.pop(key, None)
+            if self._router:
+                self._router.forget(key)
+
+    def advance(self, seconds: float, deadline: float) -> bool:
+        """Returns whether anything is still fading."""
+        self._glide(seconds)
+        self._route(deadline)
+        step, fading = seconds / FADE_SECONDS, False
+        for arc in self._arcs.values():
+            if abs(gap := arc.wanted_opacity - arc.opacity()) > 1e-6 and arc.isVisible():
+                fading = True
+                arc.setOpacity(arc.opacity() + min(max(gap, -step), step))
+        return fading
+
+    def _glide(self, seconds: float) -> None:
+        if not self._starts:
+            return
+        self._glided = min(self._glided + seconds / GLIDE_SECONDS, 1.0)
+        eased = self._glided**2 * (3 - 2 * self._glided)
+        for name, start in self._starts.items():
+            end = QPointF(self._boxes[name].x, self._boxes[name].y)
+            self._nodes[name].setPos(start * (1 - eased) + end * eased)
+        for key in self._carried:
+            if key in self._arcs:
+                self._arcs[key].follow_ends()
+        if self._glided == 1.0:
+            self._starts, self._carried = {}, []
+
+    def _route(self, deadline: float) -> None:
+        if self._waiting and self._router is None:
+            self._router = Router(self._boxes)
+        for key, reroute in list(self._waiting.items()):
+            arc = self._arcs[key]
+            if not arc.isVisible() and self._starts.keys() & key[:2]:
+                continue
+            del self._waiting[key]
+            if arc.wanted_opacity and self._router:
+                if reroute:
+                    arc.route = self._router.route(key, aside=arc.stroke.rank > 0)
+                arc.follow_ends()
+            if monotonic() > deadline:
+                return

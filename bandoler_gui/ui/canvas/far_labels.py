@@ -1,0 +1,109 @@
+"""Names the variables that matter most when the view is too far out to read any, as a map does."""
+
+from collections import Counter
+from functools import cache
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
+
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.ui.canvas.camera import Camera
+from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem
+from bandoler_gui.ui.widgets.theme import THEME, font
+
+_TEXT = 11
+_HEIGHT = 16.0
+_MOST = 40
+# The space that a mere landmark keeps clear round itself, in pixels.
+_ELBOW_ROOM = 30
+
+
+class Signposts:
+    def __init__(self, view: Camera) -> None:
+        self._view = view
+        # Each label is drawn once, since text is the slowest thing to paint.
+        self._pictures: dict[tuple[str, str, str, float], QPixmap] = {}
+        self._placed_for: object = None
+        # The variables in the order in which they claim room, and whether each is only a landmark.
+        self._ranked: list[tuple[NodeItem, bool]] = []
+        view.network.restyled.connect(self._ranked.clear)
+
+    def paint(self, painter: QPainter) -> None:
+        view = self._view
+        if view.magnification >= LEGIBLE_ZOOM or view.network.is_gliding:
+            view.posted, self._placed_for = {}, None
+            return
+        circumstances = (view.viewportTransform(), view.size(), view.network.boxes)
+        if not self._ranked or circumstances != self._placed_for:
+            self._rank()
+            view.posted, self._placed_for = self._placed(), circumstances
+        painter.save()
+        painter.resetTransform()
+        for name, area in view.posted.items():
+            painter.drawPixmap(area.topLeft().toPoint(), self._picture(view.network.nodes[name]))
+        painter.restore()
+
+    def _picture(self, node: NodeItem) -> QPixmap:
+        border, fill = THEME.faint, THEME.surface
+        if node.marks.chosen:
+            border, fill = THEME.accent, THEME.accent_wash
+        elif node.marks.lit:
+            border, fill = THEME.warning, THEME.warning_wash
+        elif node.marks.traced:
+            border = THEME.accent
+        density = self._view.devicePixelRatioF()
+        if (key := (node.label, border, fill, density)) not in self._pictures:
+            area = QRectF(0, 0, _width(node.label), _HEIGHT)
+            self._pictures[key] = picture = QPixmap((area.size() * density).toSize())
+            picture.setDevicePixelRatio(density)
+            picture.fill(Qt.GlobalColor.transparent)
+            with QPainter(picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QColor(border))
+                painter.setBrush(QColor(fill))
+                painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+                painter.setPen(QColor(THEME.ink))
+                painter.setFont(font(_TEXT))
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, node.label)
+        return self._pictures[key]
+
+    def _rank(self) -> None:
+        scene = self._view.network
+        links = [key[:2] for key, arc in scene.arcs.items() if arc.wanted_opacity]
+        degrees = Counter(name for link in links for name in link)
+        nodes = sorted(map(scene.nodes.__getitem__, scene.boxes), key=lambda n: -degrees[n.name])
+        chosen = {node.name for node in nodes if node.marks.chosen}
+        near = {name for link in links if not chosen.isdisjoint(link) for name in link}
+        marked = [node for node in nodes if node.marks.chosen or node.lit or node.marks.traced]
+        marked.sort(key=lambda node: not node.marks.chosen)
+        wanted = dict.fromkeys([*marked, *(node for node in nodes if node.name in near)])
+        if scene.bars:
+            # Bars mean nothing without their names, so every one that fits is given.
+            self._ranked[:] = [(node, False) for node in wanted | dict.fromkeys(nodes)]
+        else:
+            self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
+
+    def _placed(self) -> dict[str, QRectF]:
+        transform, sight = self._view.viewportTransform(), QRectF(self._view.viewport().rect())
+        areas: dict[str, QRectF] = {}
+        for node, is_landmark in self._ranked:
+            area = QRectF(0, 0, _width(node.label), _HEIGHT)
+            area.moveCenter(transform.map(node.pos()))
+            if node.face:
+                title = node.pos() + QPointF(0, node.outline.top() + NODE_HEIGHT)
+                area.moveBottom(transform.map(title).y())
+            room = _ELBOW_ROOM if is_landmark else 0
+            for nudge in (0,) if is_landmark or node.face else (0, -_HEIGHT / 2, _HEIGHT / 2):
+                place = area.translated(QPointF(0, nudge))
+                claim = place.adjusted(-room, -room, room, room)
+                if sight.contains(place) and not any(map(claim.intersects, areas.values())):
+                    areas[node.name] = place
+                    break
+            if len(areas) == _MOST:
+                break
+        return areas
+
+
+@cache
+def _width(text: str) -> int:
+    return round(QFontMetricsF(font(_TEXT)).horizontalAdvance(text)) + 10

@@ -1,0 +1,1 @@
+"""The variables and arcs as items of the scene."""

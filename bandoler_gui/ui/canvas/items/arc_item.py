@@ -1,0 +1,68 @@
+"""A stroke on the canvas, which follows the two variables that it joins."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
+from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from bandoler_gui.ui.canvas.items.node_item import NodeItem, zoom_of
+from bandoler_gui.ui.canvas.items.routing import STRAIGHT, curve
+from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, looks_of
+from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.widgets.text import rich
+
+_REACH = 14
+
+
+class ArcItem(QGraphicsRectItem):
+    """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
+
+    def __init__(self, stroke: Stroke, source: NodeItem, target: NodeItem) -> None:
+        super().__init__()
+        self.stroke = stroke
+        self.route = STRAIGHT
+        # The opacity that it is fading to. At zero it leaves the scene.
+        self.wanted_opacity = 1.0
+        self.stressed = False
+        self._outline: QPainterPath | None = QPainterPath()
+        self._ends = (source, target)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setOpacity(0)
+        # It has no shape until it first follows its ends.
+        self.hide()
+        self.restyle(stroke)
+
+    def restyle(self, stroke: Stroke) -> bool:
+        """Returns whether it needs a new shape."""
+        looks, self.stroke = looks_of(self.stroke), stroke
+        self.setToolTip(rich(stroke.explanation))
+        # Variables are at 1. Nothing else may cover a dispute's badge.
+        self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is Kind.LEARNED else 0.5)
+        return looks != looks_of(stroke)
+
+    def follow_ends(self) -> None:
+        source, target = self._ends
+        self.points = curve(source.box, target.box, self.route)
+        self.drawn = StrokeShape(self.stroke, self.points)
+        self.setRect(self.drawn.path.boundingRect().adjusted(-_REACH, -_REACH, _REACH, _REACH))
+        self._outline = None
+        self.show()
+        self.update()
+
+    def distance_to(self, point: QPointF) -> float:
+        starts, steps = self.points[:-1] - (point.x(), point.y()), np.diff(self.points, axis=0)
+        shares = -(starts * steps).sum(axis=1) / np.maximum((steps**2).sum(axis=1), 1e-9)
+        return float(np.hypot(*(starts + shares.clip(0, 1)[:, None] * steps).T).min())
+
+    def shape(self) -> QPainterPath:
+        """Where its tooltip shows."""
+        if self._outline is None:
+            stroker = QPainterPathStroker()
+            stroker.setWidth(_REACH + 4)
+            self._outline = stroker.createStroke(self.drawn.path)
+        return self._outline
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        self.drawn.paint(painter, zoom_of(painter, widget), stressed=self.stressed)

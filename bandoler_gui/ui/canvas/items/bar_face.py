@@ -1,0 +1,80 @@
+"""The bars inside a variable: one line for each state."""
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
+
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.ui.state.displays import Bars
+from bandoler_gui.ui.widgets.text import one_line, percent
+from bandoler_gui.ui.widgets.theme import THEME, font
+
+LINE = 18.0
+_MOST_LINES = 8
+_WIDEST_STATE = 120
+_TRACK = 48.0
+_FIGURE = 54.0
+_MARGIN = 8.0
+_Align = Qt.AlignmentFlag
+
+
+class BarFace:
+    """Of more states than fit it shows the likeliest, and pools the rest in a last line."""
+
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+        self._font = font(12)
+        metrics = QFontMetricsF(self._font)
+        self._labels = [
+            metrics.elidedText(one_line(state), Qt.TextElideMode.ElideRight, _WIDEST_STATE)
+            for state in variable.states
+        ]
+        pooled = [f"{len(self._labels)} others"] * (len(self._labels) > _MOST_LINES)
+        self._label_width = max(map(metrics.horizontalAdvance, self._labels + pooled)) + 6
+        self.width = self._label_width + _TRACK + _FIGURE + 2 * _MARGIN
+        self.height = min(len(self._labels), _MOST_LINES) * LINE + 5
+        # The state of each line, or None for the pool, with its label and chance.
+        self.lines: list[tuple[str | None, str, float | None]] = []
+        self.fixed: str | None = None
+        self.intervened = False
+
+    def show(self, bars: Bars) -> None:
+        name, states = self.variable.name, self.variable.states
+        self.intervened = name in bars.intervened
+        self.fixed = bars.intervened.get(name, bars.observed.get(name))
+        chances = bars.chances.get(name, ())
+        # The distributions may be for a snapshot in which the variable had other states.
+        known = len(chances) == len(states)
+        shown = list(range(len(states)))
+        if len(shown) > _MOST_LINES:
+            shown.sort(key=lambda n: (states[n] != self.fixed, -chances[n] if known else 0))
+            shown = sorted(shown[: _MOST_LINES - 1])
+        self.lines = [(states[n], self._labels[n], chances[n] if known else None) for n in shown]
+        if hidden := set(range(len(states))).difference(shown):
+            rest = sum(chances[n] for n in hidden) if known else None
+            self.lines.append((None, f"{len(hidden)} others", rest))
+
+    @property
+    def colour(self) -> str:
+        return THEME.ban if self.intervened else THEME.ink if self.fixed else THEME.accent
+
+    def paint(self, painter: QPainter, area: QRectF, *, with_text: bool) -> None:
+        painter.setFont(self._font)
+        left, right = area.left() + _MARGIN, area.right() - _MARGIN
+        start = left + self._label_width
+        for place, (state, text, chance) in enumerate(self.lines):
+            top = area.top() + place * LINE
+            is_fixed = state is not None and state == self.fixed
+            track = QRectF(start, top + 4, right - _FIGURE - start, LINE - 8)
+            painter.fillRect(track, QColor(THEME.window))
+            track.setWidth(track.width() * (1.0 if is_fixed else chance or 0.0))
+            painter.fillRect(track, QColor(self.colour))
+            if is_fixed and self.intervened:
+                painter.fillRect(track, QBrush(QColor(THEME.surface), Qt.BrushStyle.BDiagPattern))
+            if with_text:
+                figure = "" if chance is None else percent(chance)
+                if is_fixed:
+                    figure = "set" if self.intervened else "seen"
+                line = QRectF(left, top, right - left, LINE)
+                painter.setPen(QColor(THEME.muted if self.fixed and not is_fixed else THEME.ink))
+                painter.drawText(line, _Align.AlignVCenter, text)
+                painter.drawText(line, _Align.AlignVCenter | _Align.AlignRight, figure)

@@ -1,0 +1,143 @@
+"""A variable on the canvas."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.ui.canvas.items.bar_face import LINE, BarFace
+from bandoler_gui.ui.state.displays import Bars
+from bandoler_gui.ui.widgets.text import one_line, rich
+from bandoler_gui.ui.widgets.theme import THEME, font
+
+# Below this zoom a name is too small to read, and is left to the signposts.
+LEGIBLE_ZOOM = 0.4
+_MAX_LABEL = 260
+_RADIUS = 8
+_STATES_IN_TIP = 12
+
+
+class Marks(NamedTuple):
+    chosen: bool = False
+    # It is in the open prompt.
+    lit: bool = False
+    pinned: bool = False
+    # It is on a path that is brought out, or matches the search.
+    traced: bool = False
+    # It has nothing to do with what is brought out.
+    dimmed: bool = False
+
+
+def zoom_of(painter: QPainter, widget: QWidget | None) -> float:
+    """A picture has no widget, and keeps every detail at any scale."""
+    return painter.worldTransform().m11() if widget else 1.0
+
+
+def rect_of(box: Box) -> QRectF:
+    return QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
+
+
+class NodeItem(QGraphicsRectItem):
+    """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
+
+    def __init__(self, variable: Variable) -> None:
+        super().__init__()
+        self.name = variable.name
+        self._font = font(16)
+        metrics = QFontMetricsF(self._font)
+        self.label = metrics.elidedText(
+            one_line(self.name), Qt.TextElideMode.ElideMiddle, _MAX_LABEL
+        )
+        # Its width without bars, for which layouts are made.
+        self.width = max(metrics.horizontalAdvance(self.label) + 18, 44)
+        self.marks = Marks()
+        self.face: BarFace | None = None
+        self.outline = QRectF()
+        self.setPen(Qt.PenStyle.NoPen)
+        self.setZValue(1)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.describe(variable)
+        self.show_bars(None)
+
+    @property
+    def box(self) -> Box:
+        return Box(self.x(), self.y(), self.outline.width(), self.outline.height())
+
+    @property
+    def lit(self) -> bool:
+        return self.marks.lit
+
+    def describe(self, variable: Variable) -> None:
+        self.variable = variable
+        more = ", …" if len(variable.states) > _STATES_IN_TIP else ""
+        self.setToolTip(rich(f"{self.name}\n{', '.join(variable.states[:_STATES_IN_TIP])}{more}"))
+
+    def mark(self, marks: Marks) -> None:
+        if marks != self.marks:
+            self.marks = marks
+            self.update()
+
+    def show_bars(self, bars: Bars | None) -> bool:
+        """Returns whether its size changed."""
+        width, height = self.width, NODE_HEIGHT
+        if bars is None:
+            self.face = None
+        else:
+            if self.face is None or self.face.variable != self.variable:
+                self.face = BarFace(self.variable)
+            self.face.show(bars)
+            width, height = max(width, self.face.width), height + self.face.height
+            self.update()
+        outline, self.outline = self.outline, QRectF(-width / 2, -height / 2, width, height)
+        self.setRect(self.outline.adjusted(-5, -5, 5, 5))
+        return outline != self.outline
+
+    def state_at(self, point: QPointF) -> str | None:
+        """The state whose bar is at a point of the scene."""
+        line = int((point.y() - self.y() - self.outline.top() - NODE_HEIGHT) // LINE)
+        return self.face.lines[line][0] if self.face and 0 <= line < len(self.face.lines) else None
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        marks, face, zoom = self.marks, self.face, zoom_of(painter, widget)
+        legible = zoom >= LEGIBLE_ZOOM
+        if not (legible or face or any(marks)):
+            painter.fillRect(self.outline, THEME.faint)
+            return
+        border, ink = THEME.muted, THEME.ink
+        fill = THEME.surface if legible or face else THEME.faint
+        if marks.dimmed:
+            border, fill, ink = THEME.line, THEME.surface, THEME.muted
+        if marks.lit or marks.traced:
+            painter.setPen(QPen(QColor(THEME.trace if marks.traced else THEME.warning_glow), 7))
+            painter.drawRoundedRect(self.outline, _RADIUS, _RADIUS)
+        if marks.lit:
+            border, fill = THEME.warning, THEME.warning_wash
+        pen = QPen(QColor(border), 1.0)
+        if face and face.fixed:
+            pen = QPen(QColor(face.colour), 2.2)
+        if marks.chosen:
+            pen, fill = QPen(QColor(THEME.accent), 2.2), THEME.accent_wash
+        painter.setPen(pen)
+        painter.setBrush(QColor(fill))
+        # A variable that has been set is cut off from its causes, and has hard corners.
+        if (face and face.intervened) or not legible:
+            painter.drawRect(self.outline)
+        else:
+            painter.drawRoundedRect(self.outline, _RADIUS, _RADIUS)
+        if marks.pinned:
+            painter.setBrush(pen.color())
+            painter.drawEllipse(self.outline.topRight() + QPointF(-2.5, 2.5), 2.5, 2.5)
+        if legible:
+            painter.setPen(QColor(ink))
+            painter.setFont(self._font)
+            title = QRectF(self.outline)
+            title.setHeight(NODE_HEIGHT)
+            painter.drawText(title, Qt.AlignmentFlag.AlignCenter, self.label)
+        if face:
+            face.paint(painter, self.outline.adjusted(0, NODE_HEIGHT, 0, 0), with_text=legible)

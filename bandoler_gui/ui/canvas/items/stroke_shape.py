@@ -1,0 +1,154 @@
+"""How a stroke looks: the same on the canvas, in the legend and in a picture."""
+
+from math import ceil, sqrt
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.widgets.theme import THEME, blend
+
+# The strength, in nats a row, at which an arc reaches its full width.
+_FULL_STRENGTH = 0.7
+_BADGE_RADIUS = 6.5
+# Strokes between one pair may run side by side, so their badges stand this far apart along them.
+_BADGE_STEP = 22.0
+_FAINTEST = 0.25
+# Below this zoom a plain arc is a hairline, which is many times quicker to draw.
+_FAR = 0.5
+_THIN = 1.3
+# Each badge is a few lines round its centre.
+_Sign = tuple[tuple[float, float, float, float], ...]
+_ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
+_MINUS: _Sign = ((-3, 0, 3, 0),)
+_PLUS: _Sign = (*_MINUS, (0, -3, 0, 3))
+_SIGNS: dict[Kind, _Sign] = {
+    Kind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
+    Kind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
+    # A fork: one unseen cause, with a branch to each end.
+    Kind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
+    Kind.WOULD_ADD: _PLUS,
+    Kind.WOULD_REMOVE: _MINUS,
+    # The legend tells these from the preview's, which are never on show with them.
+    Kind.MISSING: _PLUS,
+    Kind.EXTRA: _MINUS,
+    Kind.REVERSED: (
+        (-3.2, -1.4, 3.2, -1.4),
+        (3.2, -1.4, 1, -3.4),
+        (3.2, 1.4, -3.2, 1.4),
+        (-3.2, 1.4, -1, 3.4),
+    ),
+}
+
+
+def opacity_of(presence: float) -> float:
+    """In steps, so that a slight change of confidence costs no frames."""
+    return _FAINTEST + (1 - _FAINTEST) * round(presence, 1)
+
+
+def looks_of(stroke: Stroke) -> object:
+    """Strokes for which this is equal have the same shape."""
+    flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
+    return stroke.kind, stroke.rank, flags, _width(stroke), round(stroke.direction, 1)
+
+
+class StrokeShape:
+    """A stroke along given points, ready to paint."""
+
+    def __init__(self, stroke: Stroke, points: Floats) -> None:
+        self._stroke = stroke
+        self._width = _width(stroke)
+        travelled = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+        length = float(travelled[-1])
+
+        head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
+        stops = (length - head, length, (length - head) / 2, _badge_stop(stroke, length, head))
+        across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
+        neck, tip, self.middle, self.badge = map(QPointF, across, down)
+        # The time to paint a line grows with its corners.
+        stride = 1 + len(points) // 60
+        shaft = [QPointF(x, y) for x, y in points[travelled < length - head][::stride].tolist()]
+        self.path = QPainterPath()
+        self.path.addPolygon(QPolygonF([*shaft, neck]))
+        wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
+        self._head = QPainterPath()
+        self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
+
+    def paint(self, painter: QPainter, zoom: float = 1.0, *, stressed: bool = False) -> None:
+        """A `stressed` stroke belongs to a selected variable, and must stand out from afar."""
+        stroke = self._stroke
+        is_plain = stroke.kind is Kind.LEARNED and not stroke.disputed
+        colour = QColor(THEME.ink if stressed else THEME.arc) if is_plain else _colour(stroke)
+        if zoom < _FAR and is_plain and not stroke.traced:
+            colour.setAlphaF(1.0 if stressed else min(0.25 + 1.5 * zoom, 1.0))
+            painter.strokePath(self.path, QPen(colour, 1.6 / zoom if stressed else 0))
+            painter.fillPath(self._head, colour)
+            return
+        if stroke.disputed or stroke.traced:
+            glow = QColor(THEME.trace if stroke.traced else THEME.warning_glow)
+            glow.setAlphaF(0.55)
+            painter.strokePath(self.path, _pen(glow, self._width + 8 / min(zoom, 1)))
+        # Qt paints a line of at most one pixel many times faster.
+        is_thin = is_plain and zoom != 1 and self._width * zoom < _THIN
+        pen = _pen(colour, min(self._width, 0.99 / zoom) if is_thin else self._width)
+        pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+        if not stroke.in_network:
+            pen.setDashPattern([0.1, 2.4])
+        elif stroke.kind is Kind.NOT_CAUSAL:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern([length / self._width for length in (8, 2.5, 2, 2.5)])
+        elif stroke.undecided:
+            pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+            pen.setDashPattern([7 / self._width, 3.5 / self._width])
+        painter.strokePath(self.path, pen)
+        if stroke.directed:
+            painter.setPen(_pen(colour, 1.2))
+            sureness = 0.0 if stroke.undecided else max(2 * round(stroke.direction, 1) - 1, 0)
+            painter.setBrush(blend(QColor(THEME.canvas), colour, sureness))
+            painter.drawPath(self._head)
+        if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
+            painter.setPen(_pen(QColor(THEME.canvas), 1))
+            painter.setBrush(colour)
+            painter.drawEllipse(self.badge, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)
+            painter.setPen(_pen(QColor(THEME.surface), 1.6))
+            for line in sign:
+                painter.drawLine(QLineF(*line).translated(self.badge))
+
+
+def _badge_stop(stroke: Stroke, length: float, head: float) -> float:
+    """How far along it the badge is. Those of later strokes go to either side of the middle."""
+    halfway = (length - head) / 2
+    if not stroke.rank or halfway < _BADGE_RADIUS:
+        return halfway
+    # The side goes by the names, so that it is the same whichever way a stroke points.
+    side: int = (-1) ** (stroke.rank + (stroke.source < stroke.target))
+    wanted = length / 2 + side * ceil(stroke.rank / 2) * _BADGE_STEP
+    return min(max(wanted, _BADGE_RADIUS), length - head - _BADGE_RADIUS)
+
+
+def _width(stroke: Stroke) -> float:
+    width = 1.0 + round(12 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))) / 4
+    return width if stroke.kind is Kind.LEARNED else max(width, 1.8)
+
+
+def _colour(stroke: Stroke) -> QColor:
+    colours = {
+        Kind.LEARNED: THEME.arc,
+        Kind.REQUIRED: THEME.accent,
+        Kind.FORBIDDEN: THEME.ban,
+        Kind.NOT_CAUSAL: THEME.hidden,
+        Kind.WOULD_ADD: THEME.good,
+        Kind.WOULD_REMOVE: THEME.faint,
+        Kind.MISSING: THEME.good,
+        Kind.EXTRA: THEME.warning,
+        Kind.REVERSED: THEME.hidden,
+    }
+    return QColor(THEME.warning if stroke.disputed else colours[stroke.kind])
+
+
+def _pen(colour: QColor, width: float) -> QPen:
+    return QPen(
+        colour, width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+    )

@@ -1,0 +1,215 @@
+"""Works out which lines a snapshot calls for."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from itertools import pairwise
+
+from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.state.displays import Overlay
+from bandoler_gui.ui.state.edits import names_of
+
+# A ban on more pairs than this would hide the network, so only the list shows it.
+_MOST_PAIRS_DRAWN = 12
+
+
+class Kind(Enum):
+    """The value is the legend's word for it, with a gap for the title of an overlay."""
+
+    LEARNED = "Learned"
+    REQUIRED = "Required"
+    FORBIDDEN = "Forbidden"
+    NOT_CAUSAL = "Hidden cause, not causal"
+    WOULD_ADD = "Would be added"
+    WOULD_REMOVE = "Would be removed"
+    MISSING = "Only in {}"
+    EXTRA = "Not in {}"
+    REVERSED = "Reversed in {}"
+
+
+Key = tuple[str, str, Kind]
+
+
+@dataclass(frozen=True)
+class Stroke:
+    source: str
+    target: str
+    kind: Kind = Kind.LEARNED
+    strength: float = 0.0
+    undecided: bool = False
+    # A statement about it is in an open prompt.
+    disputed: bool = False
+    # False for a ban on either direction, and for a link that is not causal.
+    directed: bool = True
+    # How many strokes between the same two variables come before it. The first may go straight.
+    rank: int = 0
+    # The chance that its ends are linked, and that a link between them points this way.
+    presence: float = 1.0
+    direction: float = 1.0
+    # It lies on a path that is brought out.
+    traced: bool = False
+    # The title of the overlay that its kind refers to.
+    other: str = ""
+
+    @property
+    def in_network(self) -> bool:
+        return self.kind not in (Kind.FORBIDDEN, Kind.WOULD_ADD, Kind.MISSING)
+
+    @property
+    def ends(self) -> frozenset[str]:
+        return frozenset((self.source, self.target))
+
+    @property
+    def key(self) -> Key:
+        """An arc keeps its key when it is confirmed, so it changes its look without fading."""
+        return (self.source, self.target, Kind.LEARNED if self.in_network else self.kind)
+
+    @property
+    def explanation(self) -> str:
+        lines = [f"{self.source} {'→' if self.directed else '—'} {self.target}"]
+        lines.append(_MEANINGS[self.kind].format(self.other))
+        if self.undecided:
+            lines.append("The data fit the other direction equally well.")
+        if self.disputed:
+            lines.append("The data contradict your statement. See the inbox.")
+        if self.strength > 0:
+            lines.append(f"Strength: {self.strength:.2g} nats a row")
+        if self.presence < 1 or self.direction < 1:
+            lines.append(f"Confidence in the link: {self.presence:.0%}")
+            lines += [f"Confidence in its direction: {self.direction:.0%}"] * self.directed
+        return "\n".join(lines)
+
+
+_MEANINGS = {
+    Kind.LEARNED: "Right-click to confirm, reverse or forbid it.",
+    Kind.REQUIRED: "Required by you.",
+    Kind.FORBIDDEN: "Forbidden by you.",
+    Kind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
+    Kind.WOULD_ADD: "It would be added if you trust the data.",
+    Kind.WOULD_REMOVE: "It would be removed if you trust the data.",
+    Kind.MISSING: "It is in {}, but not in this network.",
+    Kind.EXTRA: "It is in this network, but not in {}.",
+    Kind.REVERSED: "It points the other way in {}.",
+}
+
+
+def strokes_of(
+    snapshot: Snapshot,
+    previewed: Prompt | None,
+    overlay: Overlay | None = None,
+    paths: Sequence[Sequence[str]] = (),
+) -> list[Stroke]:
+    """The arcs, the bans, and what withdrawing the previewed prompt's statements would change.
+
+    An overlay's marks take the place of the preview.
+    """
+    previewed = None if overlay else previewed
+    disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
+    scope = Scope(snapshot.knowledge, snapshot.schema)
+    disputed_links = {
+        frozenset(pair)
+        for each in disputed.intersection(snapshot.knowledge)
+        for pair in _claimed(each, scope)
+    }
+    traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
+    leaving = previewed.would_remove if previewed else ()
+    strokes = [_of_arc(arc, disputed_links, traced, leaving) for arc in snapshot.arcs]
+    if overlay:
+        strokes = _compared(strokes, overlay)
+    strokes += _bans(snapshot, scope, disputed)
+    if previewed:
+        strokes += [Stroke(*pair, Kind.WOULD_ADD) for pair in previewed.would_add]
+    shown = set(snapshot.network.names)
+    return _ranked([stroke for stroke in strokes if stroke.ends <= shown])
+
+
+def _of_arc(
+    arc: ArcReport,
+    disputed: Collection[frozenset[str]],
+    traced: Collection[frozenset[str]],
+    leaving: Collection[tuple[str, str]],
+) -> Stroke:
+    pair = (arc.parent, arc.child)
+    in_dispute = frozenset(pair) in disputed
+    if pair in leaving and not in_dispute:
+        kind = Kind.WOULD_REMOVE
+    elif not arc.causal:
+        kind = Kind.NOT_CAUSAL
+    else:
+        kind = Kind.REQUIRED if arc.required else Kind.LEARNED
+    return Stroke(
+        *pair,
+        kind,
+        strength=arc.strength,
+        undecided=arc.undecided and arc.causal,
+        disputed=in_dispute,
+        directed=arc.causal,
+        presence=arc.presence,
+        direction=arc.direction if arc.causal else 1.0,
+        traced=frozenset(pair) in traced,
+    )
+
+
+def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> list[Stroke]:
+    """A ban on a path is a ban on the arc too. Bans on one pair share a stroke."""
+    bans: dict[tuple[str, str], Stroke] = {}
+    for ban in snapshot.knowledge:
+        if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
+            for pair in _banned(ban, scope):
+                same = bans.get(pair, Stroke(*pair, Kind.FORBIDDEN))
+                directed = same.directed and ban.relation is not Relation.LINK
+                in_dispute = same.disputed or ban in disputed
+                bans[pair] = replace(same, directed=directed, disputed=in_dispute)
+    return list(bans.values())
+
+
+def _ranked(strokes: list[Stroke]) -> list[Stroke]:
+    earlier: Counter[frozenset[str]] = Counter()
+    ranked = []
+    for stroke in strokes:
+        rank = earlier[stroke.ends]
+        ranked.append(replace(stroke, rank=rank) if rank else stroke)
+        earlier[stroke.ends] += 1
+    return ranked
+
+
+def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
+    marked = []
+    for arc in arcs:
+        pair, kind = (arc.source, arc.target), arc.kind
+        if pair[::-1] in overlay.arcs:
+            is_open = arc.undecided or not arc.directed or pair[::-1] in overlay.undecided
+            kind = kind if is_open else Kind.REVERSED
+        elif pair not in overlay.arcs:
+            kind = Kind.EXTRA
+        marked.append(replace(arc, kind=kind, other=overlay.title))
+    linked = {arc.ends for arc in arcs}
+    return marked + [
+        Stroke(*pair, Kind.MISSING, undecided=pair in overlay.undecided, other=overlay.title)
+        for pair in sorted(overlay.arcs)
+        if frozenset(pair) not in linked
+    ]
+
+
+def _claimed(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
+    """The pairs that it requires to be joined."""
+    if isinstance(statement, Structure):
+        return [*statement.arcs, *statement.links]
+    if isinstance(statement, Require) and statement.enabled:
+        pairs = scope.pairs(statement.first, statement.second)
+        return [(scope.names[a], scope.names[b]) for a, b in pairs]
+    return []
+
+
+def _banned(ban: Forbid, scope: Scope) -> list[tuple[str, str]]:
+    tails, heads = names_of(ban.first, scope), names_of(ban.second, scope)
+    if len(tails) * len(heads) > _MOST_PAIRS_DRAWN:
+        return []
+    pairs = [(a, b) for a in tails for b in heads if a != b]
+    is_link = ban.relation is Relation.LINK
+    return [(a, b) for a, b in pairs if not (is_link and b < a and (b, a) in pairs)]

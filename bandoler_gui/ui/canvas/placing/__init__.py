@@ -1,0 +1,1 @@
+"""Where variables stand on the canvas, and when they may move."""

@@ -1,0 +1,114 @@
+"""Keeps the drawing of the whole network, and a passing one of the part in focus."""
+
+from collections.abc import Iterable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from time import monotonic
+from typing import Self
+
+from bandoler_gui.drawing.layering import Tiers
+from bandoler_gui.drawing.layout import Pair, Plan, planned
+from bandoler_gui.support.arrays import Point
+from bandoler_gui.ui.canvas.placing.placement import Placement
+from bandoler_gui.ui.state.neighbourhood import Circle
+
+# On leaving a focus, the whole is laid out again if this share of its arcs has changed meanwhile.
+_STALE = 0.4
+
+
+@dataclass(frozen=True)
+class Cast:
+    """What is to be placed."""
+
+    widths: Mapping[str, float] = field(default_factory=dict)
+    pairs: tuple[Pair, ...] = ()
+    tiers: Tiers = ()
+
+    def within(self, circle: Circle) -> Self:
+        members = circle.members(self.pairs)
+        widths = {name: width for name, width in self.widths.items() if name in members}
+        pairs = tuple(pair for pair in self.pairs if members.issuperset(pair))
+        return replace(self, widths=widths, pairs=pairs)
+
+
+class Stage:
+    def __init__(self, drawing: Mapping[str, Point], pinned: Iterable[str] = ()) -> None:
+        """The first variables stand as in the drawing, if it is not empty."""
+        self.whole = self.active = Placement()
+        self.whole.pinned.update(pinned)
+        self.drawing = drawing
+        # What is on show, which `active` places.
+        self.cast = self._all = Cast()
+        self.circle: Circle | None = None
+        self._plan: tuple[Plan, Cast] | None = None
+
+    @property
+    def is_planning(self) -> bool:
+        return self._plan is not None
+
+    @property
+    def awaits_first_layout(self) -> bool:
+        """The present places were chosen with no arc in mind."""
+        return self._plan is not None and self.active.drift(self.cast.pairs) == 1
+
+    @property
+    def drift(self) -> float:
+        """The share of arcs that the layout was not made for."""
+        return 0.0 if self._plan else self.active.drift(self.cast.pairs)
+
+    def copy(self) -> "Stage":
+        """Without any layout that is under way."""
+        return deepcopy(self, {id(self._plan): None})
+
+    def show(self, everything: Cast, circle: Circle | None, aspect: float) -> bool:
+        """Returns whether variables have come or gone."""
+        before, was_tiered = self.cast, _tiered(self._all.tiers)
+        wants_layout = not _tiered(everything.tiers) <= was_tiered
+        if everything.widths != self._all.widths:
+            if self.whole.positions:
+                self.whole.admit(everything.widths)
+            elif self.drawing:
+                self.whole.adopt(self.drawing, everything.widths, everything.pairs)
+                wants_layout = False
+            else:
+                self.whole.lay_out(everything.widths, (), aspect)
+                wants_layout = True
+        self._all, self.cast = everything, everything.within(circle) if circle else everything
+        recast = self.cast.widths != before.widths or circle != self.circle
+        if circle and recast:
+            known = self.whole.positions | self.active.positions
+            self.active = Placement()
+            self.active.positions.update(known)
+            self.active.admit(self.cast.widths)
+            wants_layout = True
+        elif self.circle and not circle:
+            self.active, self._plan = self.whole, None
+            wants_layout |= self.drift > _STALE
+        self.circle = circle
+        if wants_layout or (recast and self._plan):
+            self.plan(aspect)
+        return recast
+
+    def plan(self, aspect: float) -> None:
+        """Begin a new layout, which `advance` carries out."""
+        cast = self.cast
+        self._plan = (planned(cast.widths, cast.pairs, aspect, cast.tiers), cast)
+
+    def advance(self, deadline: float) -> bool:
+        """Returns whether a new layout has just come into force."""
+        if self._plan is None:
+            return False
+        steps, cast = self._plan
+        try:
+            next(steps)
+            while monotonic() < deadline:
+                next(steps)
+        except StopIteration as end:
+            self._plan = None
+            self.active.take(end.value, cast.widths, cast.pairs)
+            return True
+        return False
+
+
+def _tiered(tiers: Tiers) -> set[tuple[str, int]]:
+    return {(name, number) for number, tier in enumerate(tiers) for name in tier}

@@ -1,0 +1,125 @@
+"""Decides where each variable stands, and when a new layout is worth the disturbance."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations, count
+from math import cos, sin, tau
+
+from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.layout import Pair, carried_out, planned
+from bandoler_gui.support.arrays import Point
+
+_CLEARANCE = 12.0
+_MOST_SPREAD = 2.0
+
+
+class Placement:
+    def __init__(self) -> None:
+        self.positions: dict[str, Point] = {}
+        # The variables that the user has placed. No layout moves them.
+        self.pinned: set[str] = set()
+        # How often the user has rearranged them.
+        self.moves = 0
+        self._widths: dict[str, float] = {}
+        self._laid_out: set[Pair] = set()
+
+    def admit(self, widths: Mapping[str, float]) -> None:
+        """Show exactly these variables. One that comes back returns to its place, if it is free."""
+        newcomers = [name for name in widths if name not in self._widths]
+        self._widths = {name: width for name, width in widths.items() if name in self._widths}
+        below = max((self.positions[name][1] for name in self._widths), default=0.0)
+        for name in newcomers:
+            wanted = self.positions.get(name, (0.0, below + 2 * NODE_HEIGHT))
+            self.positions[name] = self._free_spot(wanted, widths[name], self._widths)
+            self._widths[name] = widths[name]
+
+    def adopt(
+        self, positions: Mapping[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
+    ) -> None:
+        """Start from a drawing made elsewhere, spread out if that was made for smaller boxes."""
+        spread = min(_spread(positions, widths), _MOST_SPREAD)
+        self.positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
+        self._widths = {}
+        self.admit({name: width for name, width in widths.items() if name in positions})
+        self._laid_out = set(arcs)
+        if self._widths.keys() != widths.keys():
+            pinned, self.pinned = self.pinned, set(self._widths)
+            self.lay_out(widths, arcs, 1.5)
+            self.pinned = pinned
+
+    def drift(self, arcs: Sequence[Pair]) -> float:
+        """The share of arcs that the layout was not made for."""
+        return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
+
+    def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
+        self.take(carried_out(planned(widths, arcs, aspect)), widths, arcs)
+
+    def take(
+        self, fresh: dict[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
+    ) -> None:
+        """Move to a layout that was made for these arcs, round the pinned variables."""
+        self._widths = dict(widths)
+        self._laid_out = set(arcs)
+        # A mirror image is as good a layout, so take whichever moves the variables less.
+        linked = {name: fresh[name] for arc in arcs for name in arc}
+        if sum(x * self.positions.get(name, (0, 0))[0] for name, (x, _) in linked.items()) < 0:
+            fresh |= {name: (-x, y) for name, (x, y) in linked.items()}
+        fixed = {name: width for name, width in widths.items() if name in self.pinned}
+        free = {name: point for name, point in fresh.items() if name not in fixed}
+        displaced = [name for name in free if self._collides(free[name], widths[name], fixed)]
+        self.positions.update(free)
+        for name in displaced:
+            self._settle(name, free[name])
+
+    def pin(self, name: str, point: Point) -> None:
+        self.pinned.add(name)
+        self.moves += 1
+        self._settle(name, point)
+
+    def shift(self, names: Sequence[str], step: Point) -> None:
+        """Move these variables together, and pin them."""
+        for name in names:
+            x, y = self.positions[name]
+            self.positions[name] = (x + step[0], y + step[1])
+        for name in names:
+            self.pin(name, self.positions[name])
+
+    def toggle_pins(self, names: Sequence[str]) -> None:
+        """Pin them all where they stand, or if all are pinned, free them."""
+        self.moves += 1
+        if self.pinned.issuperset(names):
+            self.pinned.difference_update(names)
+        else:
+            self.pinned.update(names)
+
+    def _settle(self, name: str, point: Point) -> None:
+        others = {other: width for other, width in self._widths.items() if other != name}
+        self.positions[name] = self._free_spot(point, self._widths[name], others)
+
+    def _free_spot(self, wanted: Point, width: float, others: Mapping[str, float]) -> Point:
+        spiral = (
+            (
+                wanted[0] + ring * 14 * cos(turn * tau / 12),
+                wanted[1] + ring * 14 * sin(turn * tau / 12),
+            )
+            for ring in count()
+            for turn in range(12)
+        )
+        return next(point for point in spiral if not self._collides(point, width, others))
+
+    def _collides(self, point: Point, width: float, others: Mapping[str, float]) -> bool:
+        return any(
+            abs(point[1] - self.positions[name][1]) < NODE_HEIGHT + _CLEARANCE
+            and abs(point[0] - self.positions[name][0]) < (width + other) / 2 + _CLEARANCE
+            for name, other in others.items()
+        )
+
+
+def _spread(positions: Mapping[str, Point], widths: Mapping[str, float]) -> float:
+    """The least magnification at which no two boxes crowd each other."""
+    most = 1.0
+    for one, other in combinations(positions.keys() & widths.keys(), 2):
+        across, down = (abs(a - b) for a, b in zip(positions[one], positions[other], strict=True))
+        wide = (widths[one] + widths[other]) / 2 + _CLEARANCE
+        if 0 < (room := max(across / wide, down / (NODE_HEIGHT + _CLEARANCE))) < 1:
+            most = max(most, 1.001 / room)
+    return most

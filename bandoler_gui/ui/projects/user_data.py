@@ -1,0 +1,124 @@
+"""The user's data folder: the list of recent files, and each window's autosave."""
+
+import json
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QSettings, QStandardPaths
+
+from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import write_atomically
+
+_VERSION = 1
+_MOST_RECENT = 10
+
+
+def data_folder() -> Path:
+    return Path(
+        QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
+    )
+
+
+class Slot:
+    """A folder for one study's autosave. A window's lock on it ends with the window's process."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.file = folder / f"work{PROJECT_EXTENSION}"
+        self.label = folder / "label.json"
+        self._lock = QLockFile(f"{folder}.lock")
+        # However old it is, a living window's lock holds.
+        self._lock.setStaleLockTime(0)
+
+    def take(self) -> bool:
+        return self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def describe(self, name: str, project: Path | None, fingerprint: str | None = None) -> None:
+        """Label the work with its name, its project, and that file's fingerprint as last seen."""
+        plain = {"version": _VERSION, "name": name, "project": project and str(project.absolute())}
+        write_atomically(self.label, json.dumps(plain | {"fingerprint": fingerprint}).encode())
+
+    def remove(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+@dataclass(frozen=True)
+class Orphan:
+    """The unsaved work of a window that did not close in the ordinary way."""
+
+    slot: Slot
+    saved: datetime
+    name: str
+    project: Path | None
+    fingerprint: str | None = None
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self._autosaves = folder / "autosave"
+        self._settings = QSettings(str(folder / "recent.ini"), QSettings.Format.IniFormat)
+
+    def recent(self) -> list[Path]:
+        """The files that are still there, newest first."""
+        return [Path(name) for name in self._recent() if os.path.isfile(name)]  # noqa: PTH113
+
+    def remember(self, file: Path) -> None:
+        names = dict.fromkeys([str(file.absolute()), *self._recent()])
+        self._settings.setValue("projects", list(names)[:_MOST_RECENT])
+        self._settings.sync()
+
+    def forget(self) -> None:
+        self._settings.remove("projects")
+        self._settings.sync()
+
+    def new_slot(self) -> Slot:
+        slot = Slot(self._autosaves / secrets.token_hex(8))
+        try:
+            # An autosave holds the table's rows, which are for this user alone.
+            self._autosaves.mkdir(0o700, parents=True, exist_ok=True)
+            # Locked before it exists, so that no other window takes it for an orphan.
+            if not slot.take():
+                raise BandolerError(f"{self._autosaves} cannot be written.")
+            slot.folder.mkdir()
+        except OSError as error:
+            raise BandolerError(f"{self._autosaves} cannot be written: {error.strerror}.") from None
+        return slot
+
+    def orphans(self) -> list[Orphan]:
+        """Newest first. A slot that was left with nothing in it is cleared away."""
+        found = []
+        for folder in self._autosaves.glob("*/"):
+            if not (slot := Slot(folder)).take():
+                continue
+            with suppress(OSError):
+                if slot.file.exists():
+                    found.append(_orphan(slot))
+                else:
+                    slot.remove()
+            slot.release()
+        return sorted(found, key=lambda orphan: orphan.saved, reverse=True)
+
+    def _recent(self) -> list[str]:
+        self._settings.sync()
+        names = self._settings.value("projects", [], list)
+        return list(map(str, names)) if isinstance(names, list) else []
+
+
+def _orphan(slot: Slot) -> Orphan:
+    saved = datetime.fromtimestamp(slot.file.stat().st_mtime)
+    try:
+        plain = json.loads(slot.label.read_bytes())
+        project = plain["project"] and Path(plain["project"])
+        return Orphan(slot, saved, str(plain["name"]), project, plain.get("fingerprint"))
+    except (OSError, KeyError, TypeError, ValueError):
+        return Orphan(slot, saved, "a study", None)

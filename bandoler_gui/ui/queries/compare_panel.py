@@ -1,0 +1,225 @@
+"""Sets the network on show against an earlier one, a file's, or that of the data alone."""
+
+from enum import Enum
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSlider
+
+from bandoler_gui.network.structural_difference import Difference
+from bandoler_gui.study.inquiries.comparing import (
+    CompareWithData,
+    CompareWithFile,
+    compare_moments,
+    compare_with_file,
+)
+from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.queries.moments import place_of
+from bandoler_gui.ui.queries.query_runner import Errand, Pulse, Query, everything, structure
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, Words, group
+from bandoler_gui.ui.state.displays import Overlay, Past
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
+from bandoler_gui.ui.widgets.line_list import Line, LineList
+from bandoler_gui.ui.widgets.text import label
+
+_FILES = NETWORKS.replace("Networks (", f"Networks and projects (*{PROJECT_EXTENSION} ")
+_ADVICE = "Choose one. The arcs that differ are marked on the network, and listed here."
+
+
+class Reference(Enum):
+    NOTHING = "Nothing"
+    MOMENT = "An earlier moment"
+    FILE = "A reference network file"
+    DATA = "The data alone, without my knowledge"
+
+
+class ComparePanel(SidePanel):
+    """A comparison lasts while the panel is behind others, since the canvas shows it."""
+
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__()
+        self._study, self._focus = study, focus
+        self.reference = Reference.NOTHING
+        self.difference: Difference | None = None
+        self._title, self._earlier = "", 0
+        self._past: Past | None = None
+        self._overlay: Overlay | None = None
+        self._pairs: list[tuple[str, str]] = []
+        self.kind = NameBox("Compare with", "")
+        self.moment = QSlider(Qt.Orientation.Horizontal)
+        self.moment.setAccessibleName("The earlier moment")
+        self._row = label(wrap=False)
+        self._moments = group([self.moment, self._row], across=True)
+        self._other_file = button("Choose another file…", self._choose_file, "link")
+        self.advice, self.answer = Words("muted"), Words()
+        self.list = LineList("Differences")
+        self.errand = Errand(study)
+        self.fill(
+            label("Compare with", "heading"),
+            *(self.kind, self._moments, self._other_file, self.answer, self.advice, self.list),
+            footer=self.errand,
+            stretching=self.list,
+        )
+        self.kind.picked.connect(lambda: self.compare_with(Reference(self.kind.name)))
+        self.moment.valueChanged.connect(self._move_moment)
+        self.list.itemSelectionChanged.connect(self._seek)
+        self.errand.failed.connect(lambda: self._show(None))
+        self._study.replaced.connect(lambda: self.compare_with(Reference.NOTHING))
+        self._study.changed.connect(self._show_controls)
+        focus.redisplayed.connect(self._follow_canvas)
+
+    def ask_anew(self) -> None:
+        self._show_controls()
+
+    def compare_with(self, reference: Reference) -> None:
+        if reference is Reference.FILE:
+            self._show_controls()
+            self._choose_file()
+            return
+        self._begin(reference)
+        if reference is Reference.DATA:
+            self._title = "the data alone"
+            doing = "Learning without your statements"
+            self.errand.run(
+                Query(
+                    doing,
+                    self._show,
+                    CompareWithData(),
+                    depends_on=everything,
+                    while_learning=False,
+                )
+            )
+        elif reference is Reference.MOMENT:
+            # From a moment that was scrubbed to, the present is what the expert wants to see.
+            history = self._study.snapshot.history if self._study.snapshot else ()
+            middle = history[(len(history) - 1) // 2].rows if history else 0
+            self._earlier = self._focus.past.rows if self._focus.past else middle
+            self._focus.show_past(None)
+            self._compare_moments()
+
+    def compare_with_file(self, path: Path) -> None:
+        self._begin(Reference.FILE)
+        self._title = path.name
+        self.errand.run(
+            Query(
+                f"Reading {path.name}",
+                self._show,
+                CompareWithFile(path),
+                locally=lambda snapshot, _: compare_with_file(snapshot, path),
+                depends_on=structure,
+            )
+        )
+
+    def _choose_file(self) -> None:
+        ask_to_read(self.window(), "Compare with a network", _FILES, self.compare_with_file)
+
+    def _begin(self, reference: Reference) -> None:
+        self.reference = reference
+        self.errand.stop()
+        self._show(None)
+        if reference in (Reference.FILE, Reference.DATA):
+            self._focus.show_past(None)
+
+    def _move_moment(self, place: int) -> None:
+        snapshot = self._study.snapshot
+        if self.reference is Reference.MOMENT and snapshot and place < len(snapshot.history):
+            self._earlier = snapshot.history[place].rows
+            self._compare_moments()
+
+    def _compare_moments(self) -> None:
+        earlier, later = self._earlier, self._focus.past
+
+        def compared(snapshot: Snapshot, _: Pulse) -> Difference | None:
+            if not snapshot.history:
+                return None
+            shown = place_of(snapshot, later.rows) if later else None
+            return compare_moments(snapshot, place_of(snapshot, earlier), shown)
+
+        self._show_controls()
+        self.errand.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
+
+    def _follow_canvas(self) -> None:
+        """Esc there ends a comparison, and the timeline chooses the later of two moments."""
+        past, self._past = self._past, self._focus.past
+        if self._overlay and self._focus.overlay is None:
+            self._begin(Reference.NOTHING)
+        elif self._past == past:
+            return
+        elif self.reference is Reference.MOMENT:
+            self._compare_moments()
+        elif self._past and self.reference in (Reference.FILE, Reference.DATA):
+            self._begin(Reference.NOTHING)
+
+    def _show_controls(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None:
+            return
+        kinds = Reference if snapshot.has_table else (Reference.NOTHING, Reference.FILE)
+        self.kind.offer(kind.value for kind in kinds)
+        if not self.kind.view().isVisible():
+            self.kind.choose(self.reference.value)
+        self._other_file.setVisible(self.reference is Reference.FILE)
+        timed = self.reference is Reference.MOMENT and bool(snapshot.history)
+        self._moments.setVisible(timed)
+        if timed:
+            place = place_of(snapshot, self._earlier)
+            self.moment.blockSignals(True)
+            self.moment.setMaximum(len(snapshot.history) - 1)
+            self.moment.setValue(place)
+            self.moment.blockSignals(False)
+            self._row.setText(f"Row {snapshot.history[place].rows:,}")
+            self._title = f"the network at row {snapshot.history[place].rows:,}"
+
+    def _show(self, found: Difference | None) -> None:
+        self.difference, snapshot = found, self._study.snapshot
+        self._show_controls()
+        self.answer.say(found.sentence if found else "")
+        self.advice.say(self._advice())
+        drawn = self._past.drawn_in(snapshot) if self._past and snapshot else snapshot
+        lines = _lines(found, self.reference, drawn) if found and drawn else {}
+        self._pairs = list(lines)
+        self.list.show_lines(list(lines.values()))
+        before = self._overlay
+        self._overlay = _overlay(found, self._title, snapshot) if found and snapshot else None
+        if self._overlay or before:
+            self._focus.show_overlay(self._overlay)
+
+    def _advice(self) -> str:
+        if self.reference is Reference.MOMENT and not self.difference:
+            return "There are moments to compare once some rows have been learned (F5)."
+        if self.reference is Reference.MOMENT:
+            return "The timeline's slider chooses the other moment."
+        if self.reference is Reference.DATA and self._study.can_learn:
+            return "It is worked out again whenever learning rests."
+        return _ADVICE if self.reference is Reference.NOTHING else ""
+
+    def _seek(self) -> None:
+        if self.list.chosen is not None:
+            self._focus.seek(*self._pairs[self.list.chosen])
+
+
+_REMARKS = {
+    Reference.MOMENT: ("Missing: only at that moment", "Extra: not at that moment"),
+    Reference.FILE: ("Missing: only in the file", "Extra: not in the file"),
+    Reference.DATA: ("Missing: only without your statements", "Extra: only with your statements"),
+}
+
+
+def _lines(found: Difference, kind: Reference, now: Snapshot) -> dict[tuple[str, str], Line]:
+    missing, extra = _REMARKS[kind]
+    undecided = {(arc.parent, arc.child) for arc in now.arcs if arc.undecided}
+    remarks = dict.fromkeys(found.missing, missing) | dict.fromkeys(found.extra, extra)
+    for pair in found.reversed:
+        remarks[pair] = "Reversed" + ", but undecided here, so not marked" * (pair in undecided)
+    return {pair: Line(" → ".join(pair), remark) for pair, remark in remarks.items()}
+
+
+def _overlay(found: Difference, title: str, now: Snapshot) -> Overlay:
+    """An arc at a variable that was not compared must not be marked as extra."""
+    spared = (pair for pair in now.network.arcs if not set(pair).isdisjoint(found.only_here))
+    turned = (pair[::-1] for pair in found.reversed)
+    return Overlay(title, frozenset([*found.shared, *found.missing, *turned, *spared]))

@@ -1,0 +1,94 @@
+"""The single changes that come nearest to paying, each of which can be applied or blocked."""
+
+from PySide6.QtWidgets import QCheckBox
+
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.study.inquiries.edits import NextEdit, NextEdits
+from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_widgets import Lamp, SidePanel, Words, group
+from bandoler_gui.ui.state.edits import restate
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.line_list import Line, LineList
+from bandoler_gui.ui.widgets.text import label, rich
+
+_COUNT = 15
+
+
+class EditsPanel(SidePanel):
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__()
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self._around: str | None = None
+        self.edits: tuple[NextEdit, ...] = ()
+        self.advice = Words("muted")
+        self.nearby = QCheckBox("Only those at the selected variable")
+        self.list = LineList("Next best edits")
+        self.apply = button("Apply", lambda: self._state(blocking=False))
+        self.block = button("Block", lambda: self._state(blocking=True))
+        self._buttons = group([self.apply, self.block, None], across=True)
+        self.errand = Errand(study)
+        self.fill(
+            label("Next best edits", "heading"),
+            *(self.advice, self.nearby, self.list, self._buttons),
+            footer=self.errand,
+            stretching=self.list,
+        )
+        self.nearby.toggled.connect(lambda _: self._take_selection())
+        self.list.itemSelectionChanged.connect(self._show_choice)
+        self.errand.failed.connect(lambda: self._show(None))
+        focus.changed.connect(self._take_selection)
+        self._study.opened.connect(lambda _: self.ask_anew())
+
+    def ask_anew(self) -> None:
+        self._around = self._centre()
+        self._show(None)
+        if self.in_sight and self._study.editable:
+            inquiry = NextEdits(_COUNT, self._around)
+            self.errand.run(Query("Ranking the edits", self._show, inquiry, depends_on=everything))
+        else:
+            self.errand.stop()
+
+    def _centre(self) -> str | None:
+        return self._focus.names[-1] if self._focus.names and self.nearby.isChecked() else None
+
+    def _take_selection(self) -> None:
+        if self._centre() != self._around:
+            self.ask_anew()
+
+    def _show(self, edits: tuple[NextEdit, ...] | None) -> None:
+        self.edits, snapshot = edits or (), self._study.snapshot
+        self.list.show_lines([Line(edit.title, edit.sentence) for edit in self.edits])
+        self._buttons.setVisible(bool(edits))
+        if edits or edits is None:
+            self.advice.say(
+                "The changes that the data mind least. Choose one to apply or block it."
+            )
+        elif snapshot and snapshot.rows:
+            self.advice.say("Your statements leave no single change to make here.")
+        else:
+            self.advice.say("Learn from some rows (F5), and the nearest changes are ranked here.")
+        self._show_choice()
+
+    @property
+    def _chosen(self) -> NextEdit | None:
+        return None if self.list.chosen is None else self.edits[self.list.chosen]
+
+    def _show_choice(self) -> None:
+        edit = self._chosen
+        self._lamp.light([(edit.parent, edit.child)] if edit else [])
+        self.apply.setEnabled(edit is not None)
+        self.block.setEnabled(edit is not None)
+        self.apply.setToolTip(_tip(edit.apply) if edit else "")
+        self.block.setToolTip(_tip(edit.block) if edit else "")
+
+    def _state(self, *, blocking: bool) -> None:
+        if (edit := self._chosen) and self._study.editable:
+            self._study.send(restate(self._study.knowledge, edit.block if blocking else edit.apply))
+            self.list.setFocus()
+
+
+def _tip(statement: Statement) -> str:
+    return rich(f"Adds the statement: {describe(statement)}")

@@ -1,0 +1,185 @@
+"""Asks what an intervention on an exposure would do to an outcome."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from bandoler_gui.study.inquiries.effect import EffectOf
+from bandoler_gui.study.inquiries.effect_values import Effect, Figure, Rate
+from bandoler_gui.study.inquiries.words import percent, points
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.queries.query_runner import Errand, Query
+from bandoler_gui.ui.queries.query_widgets import (
+    Lamp,
+    NameBox,
+    SideDialog,
+    Words,
+    as_of,
+    page,
+    states_of,
+)
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.short_table import ShortTable
+from bandoler_gui.ui.widgets.text import label
+
+_ADVICE = (
+    "Choose an exposure and an outcome, then Estimate. The answer is what would happen if the "
+    "exposure were set, as in a trial, beside what was merely observed."
+)
+_COLUMNS = {
+    "": "",
+    "If it were set": "By inference in the network, with the exposure cut off from its causes.",
+    "95% interval": "From refitting the tables to resampled rows. The arcs stay fixed.",
+    "As observed": "Among the cases that had this exposure, with nothing adjusted for.",
+}
+
+
+class EffectDialog(SideDialog):
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__(window, "Effect of an exposure")
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self.effect: Effect | None = None
+        self.exposure, self.outcome = NameBox("Exposure"), NameBox("Outcome")
+        self.exposed, self.baseline = NameBox("Set it to", ""), NameBox("Rather than", "")
+        self.state = NameBox("The outcome's state", "")
+        self.estimate = button("Estimate", self._ask, "primary")
+        self.estimate.setDefault(True)
+        question, grid = QWidget(), QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        cells = (
+            (("Exposure", self.exposure), ("set to", self.exposed), ("rather than", self.baseline)),
+            (("Outcome", self.outcome), ("being", self.state), ("", self.estimate)),
+        )
+        for line, fields in enumerate(cells):
+            for place, (title, field) in enumerate(fields):
+                grid.addWidget(label(title, wrap=False), line, 2 * place)
+                grid.addWidget(field, line, 2 * place + 1)
+                grid.setColumnStretch(2 * place + 1, 2 if place else 3)
+        question.setLayout(grid)
+        self.advice = label(_ADVICE, "muted")
+        self.answer, self.warnings, self.details = Words("heading"), Words("error"), Words()
+        self.figures = ShortTable("Figures", _COLUMNS, [0])
+        self.errand = Errand(study)
+        parts = (self.advice, self.answer, self.figures, self.warnings, self.details)
+        answers = page(*parts, boxed=True)
+        self.fill(question, answers, footer=self.errand, stretching=answers)
+        self.resize(720, 520)
+        self.exposure.picked.connect(self._suggest_states)
+        self.outcome.picked.connect(self._suggest_states)
+        for box in (self.exposed, self.baseline, self.state):
+            box.picked.connect(self._forget)
+        self.finished.connect(lambda _: self._forget())
+        self._study.changed.connect(self._offer)
+
+    def present(self) -> None:
+        super().present()
+        self._offer()
+        for box, name in zip((self.exposure, self.outcome), self._focus.names, strict=False):
+            box.choose(name)
+        self._suggest_states()
+
+    def _offer(self) -> None:
+        if self.isVisible():
+            snapshot = self._study.snapshot
+            self.exposure.offer_variables(snapshot)
+            self.outcome.offer_variables(snapshot)
+            self.exposed.offer(states_of(snapshot, self.exposure.name))
+            self.baseline.offer(states_of(snapshot, self.exposure.name))
+            self.state.offer(states_of(snapshot, self.outcome.name))
+            self.estimate.setEnabled(self._question() is not None)
+
+    def _question(self) -> EffectOf | None:
+        exposure, outcome = self.exposure.name, self.outcome.name
+        if exposure is None or outcome is None:
+            return None
+        return EffectOf(exposure, outcome, self.exposed.name, self.baseline.name, self.state.name)
+
+    def _suggest_states(self) -> None:
+        self._offer()
+        self._forget()
+        if (question := self._question()) and (snapshot := self._study.snapshot):
+            try:
+                contrast = question.contrast(snapshot.network)
+            except BandolerError:
+                return  # Estimate says what is wrong.
+            self.exposed.choose(contrast.exposed)
+            self.baseline.choose(contrast.baseline)
+            self.state.choose(contrast.event)
+
+    def _forget(self) -> None:
+        """An answer must never stand under another question."""
+        self.errand.stop()
+        self._show(None)
+
+    def _ask(self) -> None:
+        if question := self._question():
+            self._show(None)
+            self.errand.run(
+                Query(
+                    "Estimating",
+                    self._show,
+                    question,
+                    locally=lambda it, _: question.without_rows(it),
+                )
+            )
+
+    def _show(self, effect: Effect | None) -> None:
+        self.effect = effect
+        self.advice.setVisible(effect is None)
+        self.figures.setVisible(bool(effect and effect.risks))
+        self._lamp.light([effect.path] if effect else [])
+        self.answer.say(effect.sentence if effect else "")
+        self.warnings.say(*(effect.warnings if effect else ()))
+        if effect is None:
+            self.details.say()
+            return
+        self.figures.fill(_lines(effect))
+        self.figures.setColumnHidden(2, effect.rows is None)
+        path = f"A shortest causal path: {' → '.join(effect.path)}." * bool(effect.path)
+        observed = "" if effect.risks else effect.observed_sentence
+        rest = (effect.adjustment_sentence, effect.assumptions, as_of(self._study.snapshot))
+        self.details.say(observed, path, *rest)
+
+
+def _lines(effect: Effect) -> list[tuple[str, ...]]:
+    if (risks := effect.risks) is None:
+        return []
+    contrast, rates = effect.contrast, (effect.observed_exposed, effect.observed_baseline)
+    first, second = (rate.share for rate in rates)
+    gap = ratio = ""
+    if first is not None and second is not None:
+        gap, ratio = points(first - second), _times(first / second) if second else ""
+    return [
+        (
+            f"{contrast.exposure} = {contrast.exposed}",
+            *_cells(risks.exposed, percent),
+            _rate(rates[0]),
+        ),
+        (
+            f"{contrast.exposure} = {contrast.baseline}",
+            *_cells(risks.baseline, percent),
+            _rate(rates[1]),
+        ),
+        ("Difference, in points", *_cells(risks.difference, points), gap),
+        ("Ratio", *_cells(risks.ratio, _times), ratio),
+    ]
+
+
+def _cells(figure: Figure | None, spell: Callable[[float], str]) -> tuple[str, str]:
+    if figure is None:
+        return "", ""
+    if figure.low is None or figure.high is None:
+        return spell(figure.value), ""
+    return spell(figure.value), f"{spell(figure.low)} to {spell(figure.high)}"
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:,.2f}" if ratio >= 0.1 else f"{ratio:.2g}"
+
+
+def _rate(rate: Rate) -> str:
+    if rate.share is None:
+        return "never occurs"
+    return percent(rate.share) + (f" ({rate.events:,} of {rate.rows:,})" if rate.rows else "")

@@ -1,0 +1,140 @@
+"""What has been observed or set, and the bars that follow from it as learning goes on."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Signal
+
+from bandoler_gui.network.inference.marginals import Beliefs
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_widgets import states_of
+from bandoler_gui.ui.state.displays import Bars
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+
+# Up to this size a network is answered at once, within the frame.
+_FEW_VARIABLES, _FEW_PROBABILITIES = 60, 10_000
+
+
+class Evidence(QObject):
+    changed = Signal()
+    # With the message, when a click on a state has made the findings impossible.
+    contradicted = Signal(str)
+
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__(study)
+        self._study, self._focus = study, focus
+        self.errand = Errand(study)
+        self.given: Mapping[str, str] = {}
+        self.do: Mapping[str, str] = {}
+        self.beliefs: Beliefs | None = None
+        self.shows_bars = False
+        # Why there are no beliefs, if the window's own process found that out.
+        self.problem = ""
+        self._is_watched = self._is_delegated = False
+        self._seen: Snapshot | None = None
+        self.errand.failed.connect(lambda: self._take(None))
+        self._study.replaced.connect(self._start)
+        self._study.changed.connect(self._follow)
+        focus.state_clicked.connect(self.toggle)
+        focus.redisplayed.connect(self._notice_clearing)
+
+    def toggle(self, name: str, state: str, intervening: bool) -> None:
+        """Observe or set a state; or, if that is how it stands already, take that back."""
+        if (self.do if intervening else self.given).get(name) == state:
+            self.forget(name)
+        else:
+            self.add(name, state, intervening=intervening)
+
+    def add(self, name: str, state: str, *, intervening: bool) -> None:
+        """In place of whatever was found of that variable."""
+        given, do = _without(self.given, name), _without(self.do, name)
+        (do if intervening else given)[name] = state
+        self.shows_bars = True
+        self._find(given, do)
+        if self.problem:
+            self.contradicted.emit(self.problem)
+
+    def forget(self, name: str) -> None:
+        self._find(_without(self.given, name), _without(self.do, name))
+
+    def clear(self) -> None:
+        self._find({}, {})
+
+    def show_bars(self, shown: bool) -> None:
+        if shown != self.shows_bars:
+            self.shows_bars = shown
+            if not shown:
+                self._focus.show_bars(None)
+            self._find(self.given, self.do)
+
+    def watch(self, watched: bool) -> None:
+        """A panel wants the beliefs, with bars or without."""
+        self._is_watched = watched
+        if not self.shows_bars:
+            self._find(self.given, self.do)
+
+    def _start(self) -> None:
+        self.shows_bars = False
+        self.clear()
+
+    def _notice_clearing(self) -> None:
+        if self._focus.bars is None:
+            self.show_bars(False)
+
+    def _follow(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None or snapshot is self._seen:
+            return
+        self._seen = snapshot
+        given, do = (
+            {name: state for name, state in found.items() if state in states_of(snapshot, name)}
+            for found in (self.given, self.do)
+        )
+        is_wanted = self.shows_bars or self._is_watched
+        if (given, do) != (self.given, self.do) or (is_wanted and not self._is_delegated):
+            self._find(given, do)
+
+    def _find(self, given: Mapping[str, str], do: Mapping[str, str]) -> None:
+        self.given, self.do, self.problem = given, do, ""
+        self._seen = snapshot = self._study.snapshot
+        self.errand.stop()
+        self._is_delegated, beliefs = False, None
+        if snapshot and (self.shows_bars or self._is_watched):
+            if _is_small(snapshot.network):
+                try:
+                    beliefs = beliefs_of(snapshot, given, do)
+                except BandolerError as error:
+                    self.problem = str(error)
+            else:
+                self._is_delegated = True
+                self.errand.run(
+                    Query(
+                        "Working out the chances",
+                        self._take,
+                        BeliefsOf(given, do),
+                        locally=lambda newest, _: beliefs_of(newest, given, do),
+                        depends_on=everything,
+                    )
+                )
+        self._take(beliefs)
+
+    def _take(self, beliefs: Beliefs | None) -> None:
+        self.beliefs = beliefs
+        if self.shows_bars:
+            marginals = beliefs.marginals if beliefs else {}
+            chances = {name: tuple(each.values()) for name, each in marginals.items()}
+            self._focus.show_bars(Bars(chances, self.given, self.do))
+        self.changed.emit()
+
+
+def _without(findings: Mapping[str, str], name: str) -> dict[str, str]:
+    return {other: state for other, state in findings.items() if other != name}
+
+
+def _is_small(network: Network) -> bool:
+    probabilities = sum(table.size for table in network.tables)
+    return len(network.variables) <= _FEW_VARIABLES and probabilities <= _FEW_PROBABILITIES

@@ -1,0 +1,110 @@
+"""Lists what has been observed or set, and gives the keys a way to do either."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from bandoler_gui.network.inference.marginals import Beliefs
+from bandoler_gui.study.inquiries import words
+from bandoler_gui.ui.queries.evidence import Evidence
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, Words, group, states_of
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, row
+from bandoler_gui.ui.widgets.offers import Offer, Offers
+from bandoler_gui.ui.widgets.short_table import ShortTable
+from bandoler_gui.ui.widgets.text import label, percent, rich
+
+_ADVICE = (
+    "Nothing is observed yet. Click a state's bar on the network to observe it, or Shift+click to "
+    "set it, as an experiment would. A second click takes it back. Where the bars are too small "
+    "to read, double-click a variable to zoom in."
+)
+_COLUMNS = {"State": "", "Chance": "Given all that is observed and set."}
+
+
+class EvidencePanel(SidePanel):
+    def __init__(self, study: RemoteStudy, focus: Focus, evidence: Evidence) -> None:
+        super().__init__()
+        self._study, self._focus, self._evidence = study, focus, evidence
+        self._listed: list[tuple[str, str]] = []
+        self.bars = QCheckBox("Show bars in every variable")
+        self.bars.clicked.connect(evidence.show_bars)
+        self.variable = NameBox("Variable")
+        self.states = ShortTable("States and their chances", _COLUMNS, [0], most=6)
+        self.observe = button("Observe", partial(self._state, intervening=False))
+        self.observe.setToolTip(rich("It was seen to be so, which tells about its causes too."))
+        self.intervene = button("Set (do)", partial(self._state, intervening=True))
+        self.intervene.setToolTip(rich("It was made so, which acts on its effects only."))
+        self._choice = group([self.states, row(self.observe, self.intervene, None)])
+        self.findings = Offers()
+        self.clear = button("Clear all", evidence.clear, "link")
+        self.summary, self.problem = Words("muted"), Words("error")
+        heading = row(label("Observed and set", "heading", wrap=False), None, self.clear)
+        self.fill(
+            *(self.bars, self.variable, self._choice, heading),
+            *(self.problem, self.findings, self.summary),
+            footer=evidence.errand,
+        )
+        self.variable.picked.connect(self._seek)
+        self.states.itemSelectionChanged.connect(self._enable)
+        self.states.activated.connect(lambda _: self._state(intervening=False))
+        focus.changed.connect(self._take_selection)
+        evidence.changed.connect(self._show)
+
+    def ask_anew(self) -> None:
+        self._evidence.watch(self.in_sight)
+        self._take_selection()
+
+    def _seek(self) -> None:
+        if self.variable.name is not None:
+            self._focus.seek(self.variable.name)
+        self._show()
+
+    def _take_selection(self) -> None:
+        if self.in_sight:
+            self.variable.offer_variables(self._study.snapshot)
+            if self._focus.names and self._focus.names[-1] != self.variable.name:
+                self.variable.choose(self._focus.names[-1])
+                self.states.clearSelection()
+            self._show()
+
+    def _state(self, *, intervening: bool) -> None:
+        name, line = self.variable.name, self.states.chosen
+        states = states_of(self._study.snapshot, name)
+        if name is not None and line is not None and line < len(states):
+            self._evidence.add(name, states[line], intervening=intervening)
+
+    def _enable(self) -> None:
+        for each in (self.observe, self.intervene):
+            each.setEnabled(self.states.chosen is not None)
+
+    def _show(self) -> None:
+        if not self.in_sight:
+            return
+        evidence, snapshot = self._evidence, self._study.snapshot
+        self.bars.setChecked(evidence.shows_bars)
+        self.variable.offer_variables(snapshot)
+        name, beliefs = self.variable.name, evidence.beliefs
+        chances = beliefs.marginals.get(name or "", {}) if beliefs else {}
+        states = states_of(snapshot, name)
+        self.states.fill([(s, percent(chances[s]) if s in chances else "") for s in states])
+        if states and self.states.chosen is None:
+            self.states.selectRow(0)
+        self._choice.setVisible(bool(states))
+        listed = [(name, f"{name} is seen to be {s}") for name, s in evidence.given.items()]
+        listed += [(name, f"{name} is set to {s}") for name, s in evidence.do.items()]
+        if listed != self._listed:
+            self._listed = listed
+            self.findings.show_offers(
+                [Offer(text, {"Remove": partial(evidence.forget, name)}) for name, text in listed]
+            )
+        self.clear.setVisible(bool(listed))
+        self.problem.say(evidence.problem)
+        likelihood = _likelihood(beliefs) if beliefs and evidence.given else ""
+        self.summary.say("" if listed else _ADVICE, likelihood, beliefs.note if beliefs else "")
+
+
+def _likelihood(beliefs: Beliefs) -> str:
+    chance = words.percent(max(beliefs.evidence_probability, 1e-300))
+    return f"The chance of observing all this is {chance}."

@@ -1,0 +1,73 @@
+"""The inspector's page for two variables: why an arc joins them, or why none does."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.statements import Forbid, Require
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.inquiries.arcs import ArcAccount, ExplainArc
+from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_widgets import Lamp, Words, group
+from bandoler_gui.ui.state.edits import restate
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, column
+from bandoler_gui.ui.widgets.offers import Offer, Offers
+
+
+class PairPage(QWidget):
+    def __init__(self, study: RemoteStudy, focus: Focus, errand: Errand) -> None:
+        super().__init__()
+        self._study, self._errand, self._lamp = study, errand, Lamp(focus)
+        self.pair = ("", "")
+        self.account: ArcAccount | None = None
+        self.heading, self.answer, self.details = Words("heading"), Words(), Words("muted")
+        self.statements = Offers(stacked=True)
+        self.require = button("Require", partial(self._state, Require))
+        self.forbid = button("Forbid", partial(self._state, Forbid))
+        self.turn = button("Ask the other way round", lambda: self.ask(*self.pair[::-1]), "link")
+        self._buttons = group([self.require, self.forbid, None], across=True)
+        parts = (self.heading, self.answer, self.statements, self.details, self._buttons, self.turn)
+        self.setLayout(column(*parts))
+
+    def ask(self, parent: str, child: str) -> None:
+        self.pair = (parent, child)
+        self.show_account(None)
+        self.heading.say(f"{parent} → {child}")
+        self.turn.setVisible(self._study.editable)
+        if self._study.editable:
+            inquiry = ExplainArc(parent, child)
+            self._errand.run(
+                Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
+            )
+        elif snapshot := self._study.snapshot:
+            self._errand.stop()
+            has_it = self.pair in snapshot.network.arcs
+            self.answer.say(f"The network has {'this' if has_it else 'no such'} arc.")
+            self.details.say("Only rows could say why. Paths shows how the two are related.")
+
+    def show_account(self, account: ArcAccount | None) -> None:
+        before, self.account = self.account, account
+        self.answer.say(account.sentence if account else "")
+        self.details.say(*(account.details if account else ()))
+        self._buttons.setVisible(account is not None)
+        self._lamp.light([account.path] if account else [])
+        statements = account.statements if account else ()
+        if statements != (before.statements if before else ()):
+            withdrawals = (partial(self._study.send, Edit(remove=(each,))) for each in statements)
+            self.statements.show_offers(
+                [
+                    Offer(describe(each), {"Withdraw it": withdraw})
+                    for each, withdraw in zip(statements, withdrawals, strict=True)
+                ]
+            )
+        if account:
+            self.heading.say(f"Why {'' if account.arc else 'not '}{' → '.join(self.pair)}?")
+            self.require.setEnabled(account.reason != "required")
+            self.forbid.setEnabled(account.reason != "forbidden")
+
+    def _state(self, kind: type[Require | Forbid]) -> None:
+        if self._study.editable:
+            self._study.send(restate(self._study.knowledge, kind(*self.pair)))

@@ -1,0 +1,100 @@
+"""D-separation: whether one variable can tell about another, with the open paths lit."""
+
+from bandoler_gui.network.separation import Separation, separation
+from bandoler_gui.ui.queries.query_runner import Errand, Query, structure
+from bandoler_gui.ui.queries.query_widgets import Lamp, NameBox, SidePanel, Words, form
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.statements.picker import Picker
+from bandoler_gui.ui.widgets.line_list import Line, LineList
+from bandoler_gui.ui.widgets.text import label
+
+_ADVICE = (
+    "Choose two variables here, or Shift+click them on the network; any more that you select count "
+    "as known. The paths that are open between the two light up (d-separation)."
+)
+
+
+class PathsPanel(SidePanel):
+    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__()
+        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self._names: tuple[str, ...] = ()
+        self._selection: tuple[str, ...] = ()
+        self._found: Separation | None = None
+        self.first, self.second = NameBox("First variable"), NameBox("Second variable")
+        self.given = Picker({})
+        self.given.box.setAccessibleName("Variables that are known")
+        self.advice, self.answer = label(_ADVICE, "muted"), Words()
+        self.paths = LineList("Open paths")
+        self.errand = Errand(study)
+        self.fill(
+            label("Can one variable tell about another?", "heading"),
+            form(("One", self.first), ("Other", self.second), ("Known", self.given)),
+            *(self.advice, self.answer, self.paths),
+            footer=self.errand,
+            stretching=self.paths,
+        )
+        for signal in (self.first.picked, self.second.picked, self.given.changed):
+            signal.connect(self._ask)
+        self.paths.itemSelectionChanged.connect(self._light)
+        self.errand.failed.connect(lambda: self._show(None))
+        self._study.replaced.connect(self._start)
+        self._study.changed.connect(self._offer_names)
+        focus.changed.connect(self._take_selection)
+
+    def ask_anew(self) -> None:
+        self._offer_names()
+        self._take_selection()
+        self._ask()
+
+    def _start(self) -> None:
+        for box in (self.first, self.second):
+            box.choose(None)
+        self.given.show_value(())
+
+    def _offer_names(self) -> None:
+        snapshot = self._study.snapshot
+        if self.in_sight and snapshot and snapshot.network.names != self._names:
+            self._names = names = snapshot.network.names
+            for box in (self.first, self.second):
+                box.offer_variables(snapshot)
+            self.given.texts = {name: name for name in sorted(names, key=str.casefold)}
+            self.given.show_value(tuple(name for name in self.given.chosen if name in names))
+
+    def _take_selection(self) -> None:
+        if self.in_sight and self._focus.names != self._selection:
+            self._selection = self._focus.names
+            if len(chosen := [name for name in self._selection if name in self._names]) > 1:
+                self.first.choose(chosen[0])
+                self.second.choose(chosen[1])
+                self.given.show_value(tuple(chosen[2:]))
+
+    def _ask(self) -> None:
+        first, second, given = self.first.name, self.second.name, self.given.chosen
+        self.advice.setVisible(first is None or second is None)
+        if not self.in_sight or first is None or second is None:
+            self.errand.stop()
+            self._show(None)
+            return
+        self.errand.run(
+            Query(
+                "Tracing the paths",
+                self._show,
+                locally=lambda snapshot, _: separation(snapshot.network, first, second, given),
+                depends_on=structure,
+            )
+        )
+
+    def _show(self, found: Separation | None) -> None:
+        self._found = found
+        paths = found.paths if found else ()
+        hint = " Choose one to light it alone." * (len(paths) > 1)
+        self.answer.say(found.sentence + hint if found else "")
+        self.paths.show_lines([Line(path.text, path.reason) for path in paths])
+        self._light()
+
+    def _light(self) -> None:
+        paths = [path.variables for path in self._found.paths] if self._found else []
+        line = self.paths.chosen
+        self._lamp.light(paths if line is None else paths[line : line + 1])

@@ -1,0 +1,160 @@
+"""Tests how well a column is predicted, and predicts it for the rows of a new table."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from bandoler_gui.study.inquiries.accuracy import Accuracy
+from bandoler_gui.study.inquiries.predicting import Predict, Predictions
+from bandoler_gui.study.inquiries.validation import CrossValidate
+from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.ui.queries.calibration_chart import CalibrationChart
+from bandoler_gui.ui.queries.output_names import ask_for_table_name
+from bandoler_gui.ui.queries.query_runner import Errand, Query
+from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, Words, as_of, group, page
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.outputs import refusal_to_write
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, column, row, side_button
+from bandoler_gui.ui.widgets.file_dialogs import TABLES, ask_to_read
+from bandoler_gui.ui.widgets.short_table import ShortTable
+from bandoler_gui.ui.widgets.text import label, rich
+
+_TESTING = (
+    "Cross-validate learns the network afresh without each fold of the rows, and tests it on that "
+    "fold."
+)
+_PREDICTING = (
+    "Predict for a table reads new rows, and writes a copy of them with the likeliest state and "
+    "each state's chance."
+)
+_BY_STATE = {
+    "True state": "",
+    "Rows": "",
+    "Found": "The share of these rows for which this state was predicted.",
+    "Right": "The share of the predictions of this state that were right.",
+}
+
+
+class PredictDialog(SideDialog):
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__(window, "Predict a column")
+        self._study, self._focus = study, focus
+        self.accuracy: Accuracy | None = None
+        self.target = NameBox("Column to predict")
+        self.folds = QSpinBox(minimum=2, maximum=20, value=CrossValidate.folds, suffix=" folds")
+        self.folds.setAccessibleName("Folds")
+        self.folds.setToolTip(rich(_TESTING))
+        self.validate = button("Cross-validate", self._validate, "primary")
+        self.validate.setDefault(True)
+        self.predict = side_button("Predict for a table…", self._choose_table)
+        question = row(
+            label("Predict", wrap=False), self.target, self.folds, self.validate, self.predict
+        )
+        question.setStretch(1, 1)
+        self.advice, self.answer, self.notes = Words("muted"), Words("heading"), Words()
+        self.chart, self._reading = CalibrationChart(), label(look="muted")
+        self.measures = ShortTable("Measures", {"Measure": "", "Value": ""}, [0])
+        self.by_state = ShortTable("Accuracy by state", _BY_STATE, [0], most=5)
+        figures = row(
+            column(self.chart, None), column(self.measures, self.by_state, None), spacing=16
+        )
+        self._figures = group([figures, self._reading])
+        self.errand = Errand(study)
+        answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
+        self.fill(question, answers, footer=self.errand, stretching=answers)
+        self.resize(720, 520)
+        self.target.picked.connect(self._forget)
+        self.finished.connect(lambda _: self._forget())
+        self._study.changed.connect(self._offer)
+
+    def present(self) -> None:
+        was_open = self.isVisible()
+        super().present()
+        if not was_open:
+            self._offer()
+            self.target.choose(self._focus.names[-1] if self._focus.names else self.target.name)
+            self._forget()
+
+    def predict_for(self, table: Path, output: Path) -> None:
+        if (target := self.target.name) is None:
+            return
+        self._forget()
+        if refusal := refusal_to_write(self._study, output):
+            self.answer.say(refusal)
+            return
+        inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)
+        self.errand.run(
+            Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
+        )
+
+    def _offer(self) -> None:
+        if self.isVisible():
+            self.target.offer_variables(self._study.snapshot)
+            self.predict.setEnabled(self.target.name is not None)
+            self.validate.setEnabled(self.target.name is not None and self._study.editable)
+            self.folds.setEnabled(self._study.editable)
+
+    def _forget(self) -> None:
+        self.errand.stop()
+        self._offer()
+        self._show(None)
+        testing = _TESTING if self._study.editable else "Cross-validation needs a study with rows."
+        self.advice.say("Choose the column to predict from all the others.", testing, _PREDICTING)
+
+    def _validate(self) -> None:
+        if (target := self.target.name) is not None:
+            self._forget()
+            inquiry = CrossValidate(target, self.folds.value())
+            self.errand.run(Query(f"Learning {inquiry.folds} networks", self._show, inquiry))
+
+    def _choose_table(self) -> None:
+        def choose_output(table: Path) -> None:
+            stem = table.with_name(f"{table.stem}-predicted")
+            then = partial(self.predict_for, table)
+            ask_for_table_name(self, "Write the predictions", stem, then)
+
+        ask_to_read(self, "Choose the table of new rows", TABLES, choose_output)
+
+    def _show_predictions(self, output: Path, found: Predictions) -> None:
+        self._show(found.accuracy)
+        tested = found.accuracy.sentence if found.accuracy else ""
+        self.answer.say(f"{found.sentence} {tested}".strip())
+        self.notes.say(f"Written to {output}", *found.notes, as_of(self._study.snapshot))
+
+    def _show(self, found: Accuracy | None) -> None:
+        self.accuracy = found
+        self.advice.say()
+        self.answer.say(found.sentence if found else "")
+        self.notes.say(*((*found.notes, as_of(self._study.snapshot)) if found else ()))
+        self._figures.setVisible(found is not None)
+        if found:
+            self.chart.show_bins(found.calibration)
+            self.measures.fill(_measures(found))
+            self.by_state.fill(_by_state(found))
+            what = found.calibrated_state or "the state predicted for it"
+            self._reading.setText(
+                f"The chart is of the chance that {found.target} is {what}, with 95% "
+                "intervals. Well calibrated chances lie on the dashed line. "
+                + found.calibration_sentence
+            )
+
+
+def _measures(found: Accuracy) -> list[tuple[str, str]]:
+    lines = [
+        ("Log-loss, nats a row (0 is best)", f"{found.log_loss:.3f}"),
+        ("Brier score (0 is best)", f"{found.brier:.3f}"),
+    ]
+    if found.auc is not None:
+        lines.append(("Area under the ROC curve (1 is best)", f"{found.auc:.3f}"))
+    return lines
+
+
+def _by_state(found: Accuracy) -> list[tuple[str, ...]]:
+    lines: list[tuple[str, ...]] = []
+    for place, (state, counts) in enumerate(zip(found.states, found.confusion, strict=True)):
+        wholes = (sum(counts), sum(line[place] for line in found.confusion))
+        shares = (percent(counts[place] / whole) if whole else "" for whole in wholes)
+        lines.append((state, f"{sum(counts):,}", *shares))
+    return lines

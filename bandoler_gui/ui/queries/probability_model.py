@@ -1,0 +1,160 @@
+"""A probability table as Qt's views read it: the parents' states, then the chances and the rows."""
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from bandoler_gui.network.network import Network
+from bandoler_gui.network.variable import Variable
+from bandoler_gui.study.inquiries.tables import FEW_ROWS, VariableTable
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.phrases import counted, listed
+from bandoler_gui.ui.widgets.text import percent, rich
+from bandoler_gui.ui.widgets.theme import THEME
+
+MAX_CASES = 2000
+_Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+# The text of a chance's credible interval.
+INTERVAL = _Role.UserRole
+_ROWS_TIP = f"The learned rows in which the parents stand so. Under {FEW_ROWS} is marked with !"
+
+
+class ProbabilityModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.parents: tuple[Variable, ...] = ()
+        self._variable = Variable("", ())
+        self._table: Floats = np.zeros((0, 0))
+        self.has_rows = False
+        # From the engine, a little after the network itself.
+        self.detail: VariableTable | None = None
+
+    @property
+    def cases(self) -> int:
+        """The combinations of the parents' states, shown or not."""
+        return int(np.prod(self._table.shape[:-1]))
+
+    def show_table(self, network: Network, child: int, *, has_rows: bool = False) -> bool:
+        """Returns whether the columns changed."""
+        variable = network.variables[child]
+        parents = tuple(network.variables[parent] for parent in network.dag.parents[child])
+        if (variable, parents, has_rows) == (self._variable, self.parents, self.has_rows):
+            self._table = network.tables[child]
+            self._announce()
+            return False
+        self.beginResetModel()
+        self._variable, self.parents, self._table = variable, parents, network.tables[child]
+        self.has_rows, self.detail = has_rows, None
+        self.endResetModel()
+        return True
+
+    def show_detail(self, detail: VariableTable | None) -> None:
+        """It is passed over if the parents have changed since it was asked for."""
+        fits = detail and (detail.variable, detail.parents) == (self._variable, self.parents)
+        self.detail = detail if fits else None
+        self._announce()
+
+    def account(self, index: _Index) -> str:
+        """An entry in words."""
+        line, state = index.row(), index.column() - len(self.parents)
+        if not (index.isValid() and 0 <= state < len(self._variable.states)):
+            return ""
+        case = zip(self.parents, self._case(line), strict=True)
+        given = listed([f"{parent.name} is {parent.states[at]}" for parent, at in case])
+        text = f"{self._variable.name} is {self._variable.states[state]}"
+        text += f"{given and f' when {given}'}: {percent(self._chance(line, state))}."
+        if detail := self.detail:
+            rows = counted(round(detail.counts[line].sum()), "row")
+            text += (
+                f" Seen in {round(detail.counts[line, state]):,} of {rows}; {detail.level:.0%} "
+                f"credible interval {percent(detail.low[line, state])} to "
+                f"{percent(detail.high[line, state])}."
+            )
+        return text
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else min(self.cases, MAX_CASES)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        columns = len(self.parents) + len(self._variable.states) + self.has_rows
+        return 0 if parent.isValid() else columns
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
+            return None
+        state = section - len(self.parents)
+        if state == len(self._variable.states):
+            rows: dict[int, object] = {
+                _Role.DisplayRole: "Rows",
+                _Role.ToolTipRole: rich(_ROWS_TIP),
+                _Role.ForegroundRole: QColor(THEME.muted),
+            }
+            return rows.get(role)
+        text = self.parents[section].name if state < 0 else self._variable.states[state]
+        answers: dict[int, object] = {
+            _Role.DisplayRole: text,
+            _Role.ToolTipRole: rich(text if state < 0 else f"{self._variable.name}: {text}"),
+            _Role.ForegroundRole: QColor(THEME.muted if state < 0 else THEME.accent_dark),
+        }
+        return answers.get(role)
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+        if role == _Role.TextAlignmentRole:
+            return Qt.AlignmentFlag.AlignCenter
+        line, state = index.row(), index.column() - len(self.parents)
+        if state < 0:
+            if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+                return None
+            parent = self.parents[index.column()]
+            text = parent.states[self._case(line)[index.column()]]
+            return text if role == _Role.DisplayRole else rich(f"{parent.name}: {text}")
+        if state == len(self._variable.states):
+            return self._rows(line, role)
+        if role == _Role.DisplayRole:
+            return percent(self._chance(line, state))
+        if role == _Role.BackgroundRole:
+            tint = QColor(THEME.accent)
+            tint.setAlphaF(0.45 * min(self._chance(line, state), 1))
+            return tint
+        if role == INTERVAL and (detail := self.detail):
+            return _interval(detail.low[line, state], detail.high[line, state])
+        if role == _Role.AccessibleDescriptionRole:
+            return self.account(index)
+        return rich(self.account(index)) if role == _Role.ToolTipRole else None
+
+    def _rows(self, line: int, role: int) -> object:
+        if self.detail is None:
+            return None
+        rows = round(self.detail.counts[line].sum())
+        answers: dict[int, object] = {
+            _Role.DisplayRole: f"{rows:,}" + " !" * (rows < FEW_ROWS),
+            _Role.ForegroundRole: QColor(THEME.warning if rows < FEW_ROWS else THEME.muted),
+            _Role.ToolTipRole: rich(_ROWS_TIP),
+        }
+        return answers.get(role)
+
+    def _case(self, line: int) -> tuple[int, ...]:
+        return tuple(map(int, np.unravel_index(line, self._table.shape[:-1])))
+
+    def _chance(self, line: int, state: int) -> float:
+        """The detail's own, if there is one, so that it goes with its interval."""
+        if self.detail:
+            return float(self.detail.probabilities[line, state])
+        return float(self._table[(*self._case(line), state)])
+
+    def _announce(self) -> None:
+        # A reset would lose the reader's place with every chunk.
+        last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+        if last.isValid():
+            self.dataChanged.emit(self.index(0, 0), last)
+
+
+def _interval(low: float, high: float) -> str:
+    """Rounded outwards, so that it never looks narrower than it is."""
+    scale = 1000 if high - low < 0.02 else 100
+    ends = (np.floor(low * scale), np.ceil(high * scale))
+    return "–".join(f"{100 * end / scale:g}" for end in ends)

@@ -1,0 +1,95 @@
+"""Rows of the table as Qt's views read them: how each stands, then its cells."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+
+from bandoler_gui.study.inquiries.rows import Row
+from bandoler_gui.study.inquiries.surprises import Surprise
+from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.ui.widgets.text import rich
+from bandoler_gui.ui.widgets.theme import THEME
+
+_Index = QModelIndex | QPersistentModelIndex
+_Role = Qt.ItemDataRole
+_ROOT = QModelIndex()
+_STANDING = {"Standing": "Whether the row has been learned, is still to come, or is excluded."}
+_SURPRISE = {
+    "Surprise": "Minus the logarithm of the row's probability, in nats.",
+    "Least expected cell": "With its chance, given the rest of the row.",
+}
+
+
+class RowModel(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.rows: Sequence[Row] = ()
+        self.surprises: Sequence[Surprise] = ()
+        self._columns: Sequence[str] = ()
+        self._leading = _STANDING
+
+    def show_rows(
+        self, columns: Sequence[str], rows: Sequence[Row], surprises: Sequence[Surprise] = ()
+    ) -> bool:
+        """Returns whether they are other rows. The same ones keep their selection."""
+        before = (self._columns, [row.number for row in self.rows], bool(self.surprises))
+        if is_new := before != (columns, [row.number for row in rows], bool(surprises)):
+            self.beginResetModel()
+        self._columns, self.rows, self.surprises = columns, rows, surprises
+        self._leading = _STANDING | _SURPRISE if surprises else _STANDING
+        if is_new:
+            self.endResetModel()
+        elif rows:
+            last = self.index(self.rowCount() - 1, self.columnCount() - 1)
+            self.dataChanged.emit(self.index(0, 0), last)
+        return is_new
+
+    def rowCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def columnCount(self, parent: _Index = _ROOT) -> int:
+        return 0 if parent.isValid() or not self.rows else len(self._leading) + len(self._columns)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+    ) -> object:
+        if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            text = f"{self.rows[section].number:,}" if section < len(self.rows) else ""
+            tip = f"Row {text} of the table"
+        elif section < len(self._leading):
+            text, tip = list(self._leading.items())[section]
+        elif section < self.columnCount():
+            text = tip = self._columns[section - len(self._leading)]
+        else:
+            return None
+        return text if role == _Role.DisplayRole else rich(tip)
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+        row, place = self.rows[index.row()], index.column() - len(self._leading)
+        surprise = self.surprises[index.row()] if self.surprises else None
+        if role == _Role.DisplayRole:
+            return row.cells[place] if place >= 0 else _leading(row, surprise)[place]
+        if role == _Role.ToolTipRole:
+            lines = [row.cells[place]] if place >= 0 else [*row.statements]
+            lines += [surprise.sentence] if surprise else []
+            return rich("\n".join(lines)) if any(lines) else None
+        if role == _Role.ForegroundRole and row.standing == "excluded":
+            return QColor(THEME.muted)
+        if role == _Role.FontRole and row.standing == "excluded" and place >= 0:
+            struck = QFont()
+            struck.setStrikeOut(True)
+            return struck
+        if role == _Role.BackgroundRole and surprise and place >= 0:
+            return QColor(THEME.warning_glow) if self._columns[place] == surprise.variable else None
+        return None
+
+
+def _leading(row: Row, surprise: Surprise | None) -> tuple[str, ...]:
+    standing = row.standing.capitalize() + ", picked" * (row.picked and row.standing != "excluded")
+    if surprise is None:
+        return (standing,)
+    cell = f"{surprise.variable} = {surprise.state} ({percent(surprise.probability)})"
+    return standing, f"{surprise.nats:.1f}", cell

@@ -1,0 +1,68 @@
+"""Writes a synthetic table drawn from the network."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from bandoler_gui.study.inquiries.saving import DrawSample
+from bandoler_gui.support.phrases import counted
+from bandoler_gui.ui.queries.output_names import ask_for_table_name
+from bandoler_gui.ui.queries.query_runner import Errand, Query
+from bandoler_gui.ui.queries.query_widgets import SideDialog, Words, as_of, form, page
+from bandoler_gui.ui.state.outputs import refusal_to_write
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, row
+
+_ADVICE = (
+    "The rows are drawn at random from the network as it stands, without regard to any evidence. "
+    "They are synthetic. The same network and seed give the same rows."
+)
+
+
+class SampleDialog(SideDialog):
+    def __init__(self, window: QWidget, study: RemoteStudy) -> None:
+        super().__init__(window, "Sample a table")
+        self._study = study
+        self.rows = QSpinBox(minimum=1, maximum=1_000_000_000, singleStep=1000, value=5000)
+        self.rows.setGroupSeparatorShown(True)
+        self.rows.setAccessibleName("Rows")
+        self.seed = QSpinBox(maximum=2**31 - 1)
+        self.seed.setAccessibleName("Seed")
+        self.write = button("Write the table…", self._choose_name, "primary")
+        self.write.setDefault(True)
+        self.answer = Words()
+        self.errand = Errand(study)
+        answers = page(self.answer, boxed=True)
+        fields = form(("Rows", self.rows), ("Seed", self.seed))
+        self.fill(fields, row(None, self.write), answers, footer=self.errand, stretching=answers)
+        self.resize(460, 300)
+        self.finished.connect(lambda _: self._forget())
+        self._forget()
+
+    def write_to(self, output: Path) -> None:
+        self._forget()
+        if refusal := refusal_to_write(self._study, output):
+            self.answer.say(refusal)
+            return
+        inquiry = DrawSample(self.rows.value(), output, self.seed.value())
+        self.errand.run(
+            Query(
+                "Drawing the rows",
+                partial(self._show, inquiry.rows),
+                inquiry,
+                locally=lambda snapshot, pulse: inquiry.from_network(snapshot.network, pulse),
+            )
+        )
+
+    def _choose_name(self) -> None:
+        stem = self._study.home.with_name(f"{self._study.home.stem}-synthetic")
+        ask_for_table_name(self, "Write the sample", stem, self.write_to)
+
+    def _forget(self) -> None:
+        self.errand.stop()
+        self.answer.say(_ADVICE)
+
+    def _show(self, rows: int, output: Path) -> None:
+        written = f"Wrote {counted(rows, 'synthetic row')} to {output}"
+        self.answer.say(written, as_of(self._study.snapshot))

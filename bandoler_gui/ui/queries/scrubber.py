@@ -1,0 +1,59 @@
+"""The timeline's slider, which puts an earlier network on the canvas."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QSlider, QWidget
+
+from bandoler_gui.ui.queries.moments import past_at, place_of
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import button, row
+from bandoler_gui.ui.widgets.text import label, rich
+
+_COMPARISONS = ("compare_moment", "compare_file", "compare_data")
+
+
+class Scrubber(QWidget):
+    def __init__(self, study: RemoteStudy, focus: Focus, actions: Actions) -> None:
+        super().__init__()
+        self._study, self._focus = study, focus
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Moment on show")
+        self.slider.setToolTip(rich("Drag back, or click a chart, to see an earlier network."))
+        self.moment = label(wrap=False)
+        self.moment.setMinimumWidth(self.fontMetrics().horizontalAdvance("Row 0,000,000"))
+        self._menu = QMenu(self)
+        self._menu.addActions([actions[name] for name in _COMPARISONS])
+        self._compare = button("Compare…", self._offer_comparisons, "link")
+        layout = row(
+            label("Look back", "muted", wrap=False), self.slider, self.moment, self._compare
+        )
+        self.setLayout(layout)
+        self.slider.valueChanged.connect(self._go_to)
+        study.changed.connect(self._follow)
+        focus.redisplayed.connect(self._follow)
+
+    def go_to_row(self, rows: float) -> None:
+        if (snapshot := self._study.snapshot) and snapshot.history:
+            self._go_to(place_of(snapshot, rows))
+
+    def _go_to(self, place: int) -> None:
+        if snapshot := self._study.snapshot:
+            self._focus.show_past(past_at(snapshot, place))
+
+    def _follow(self) -> None:
+        snapshot, past = self._study.snapshot, self._focus.past
+        last = max(len(snapshot.history) - 1, 0) if snapshot else 0
+        self.moment.setText(f"Row {past.rows:,}" if past else "Now")
+        self.slider.setEnabled(last > 0)
+        # New moments must not pull the handle from under the hand.
+        if not self.slider.isSliderDown():
+            self.slider.blockSignals(True)
+            self.slider.setMaximum(max(last, 1))
+            self.slider.setPageStep(max(last // 10, 1))
+            place = place_of(snapshot, past.rows) if snapshot and past and last else max(last, 1)
+            self.slider.setValue(place)
+            self.slider.blockSignals(False)
+
+    def _offer_comparisons(self) -> None:
+        self._menu.popup(self._compare.mapToGlobal(self._compare.rect().bottomLeft()))

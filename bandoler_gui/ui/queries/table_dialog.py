@@ -1,0 +1,42 @@
+"""A variable's table with more room than the inspector has."""
+
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.ui.queries.query_runner import Errand
+from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
+from bandoler_gui.ui.queries.table_page import TablePage
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+
+
+class TableDialog(SideDialog):
+    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
+        super().__init__(window, "Probability table")
+        self._study, self._focus = study, focus
+        self.variable = NameBox("Variable")
+        self.errand = Errand(study)
+        self.page = TablePage(self._study, self.errand)
+        self.page.may_enlarge = False
+        body = page(self.page, stretching=self.page, boxed=True)
+        self.fill(form(("Variable", self.variable)), body, footer=self.errand, stretching=body)
+        self.resize(760, 600)
+        self.variable.picked.connect(self._ask)
+        self.finished.connect(lambda _: self.errand.stop())
+        self._study.changed.connect(self._follow)
+
+    def present(self) -> None:
+        super().present()
+        self.variable.offer_variables(self._study.snapshot)
+        self.variable.choose(self._focus.names[-1] if self._focus.names else self.variable.name)
+        if self.variable.name is None:
+            self.variable.setCurrentIndex(0)
+        self._ask()
+
+    def _ask(self) -> None:
+        self.errand.stop()
+        self.page.ask(self.variable.name)
+
+    def _follow(self) -> None:
+        if self.isVisible():
+            self.variable.offer_variables(self._study.snapshot)
+            self.page.follow()

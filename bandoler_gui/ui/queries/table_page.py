@@ -1,0 +1,159 @@
+"""The inspector's page for a variable: its table as a heat map, with rows and intervals."""
+
+from math import ceil
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
+from bandoler_gui.support.phrases import listed
+from bandoler_gui.ui.queries.probability_model import INTERVAL, ProbabilityModel
+from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_widgets import Words
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.theme import THEME, font
+
+_SCROLL_BAR = 12
+_SMALL = 10
+_ADVICE = (
+    "Click a variable to see its probabilities, or an arc to see why it is there. Shift+click two "
+    "variables to ask why no arc joins them."
+)
+_KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows."
+_Index = QModelIndex | QPersistentModelIndex
+
+
+class TablePage(QWidget):
+    enlarging_wanted = Signal()
+
+    def __init__(self, study: RemoteStudy, errand: Errand) -> None:
+        super().__init__()
+        self._study, self._errand = study, errand
+        self._name: str | None = None
+        self._network: Network | None = None
+        self.heading, self.caption = label(look="heading"), label(look="muted")
+        self.entry = Words()
+        self.enlarge = side_button("Enlarge", self.enlarging_wanted.emit, "link")
+        self.may_enlarge = True
+        self.model = ProbabilityModel(self)
+        self.table = table = _Table(showGrid=False, wordWrap=False)
+        table.setTabKeyNavigation(False)
+        table.setAccessibleName("Probabilities")
+        table.setModel(self.model)
+        table.setItemDelegate(_Cells(table))
+        table.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        table.verticalHeader().hide()
+        header = table.horizontalHeader()
+        header.setMaximumSectionSize(160)
+        header.setResizeContentsPrecision(60)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        title = row(self.heading, self.enlarge)
+        title.setStretch(0, 1)
+        layout = column(title, self.caption, table, self.entry, None, spacing=6)
+        layout.setStretchFactor(table, 1000)
+        self.setLayout(layout)
+        table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
+        self.model.dataChanged.connect(lambda *_: self._show_entry())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._size_cells()
+
+    def ask(self, name: str | None) -> None:
+        self._name, self._network = name, None
+        self.follow()
+        if name is not None and self.table.isVisibleTo(self) and self._study.editable:
+            self._errand.run(
+                Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
+            )
+
+    def follow(self) -> None:
+        snapshot, name = self._study.snapshot, self._name
+        if snapshot is None or snapshot.network is self._network:
+            return
+        self._network = network = snapshot.network
+        self.heading.setText(name or "Probabilities and arcs")
+        self.table.setVisible(name in network.names)
+        self.enlarge.setVisible(self.may_enlarge and name in network.names)
+        if name is None:
+            self.caption.setText(_ADVICE)
+        elif name not in network.names:
+            self.caption.setText("This column is not in the network.")
+        else:
+            if self.model.show_table(network, network.index(name), has_rows=snapshot.has_table):
+                self._size_cells()
+            self.caption.setText(self._explanation())
+        self._show_entry()
+
+    def _show_detail(self, detail: VariableTable) -> None:
+        is_first = self.model.detail is None
+        self.model.show_detail(detail)
+        last = self.model.columnCount() - 1
+        if is_first or self.table.sizeHintForColumn(last) > self.table.columnWidth(last):
+            self._size_cells()
+
+    def _show_entry(self) -> None:
+        is_shown = self.table.isVisibleTo(self)
+        self.entry.say(self.model.account(self.table.currentIndex()) if is_shown else "")
+
+    def _size_cells(self) -> None:
+        """The parents' headings give way to the chances; the caption names the parents in order."""
+        table, parents = self.table, len(self.model.parents)
+        height = self.fontMetrics().height() + 8 + (_SMALL + 1) * self.model.has_rows
+        table.verticalHeader().setDefaultSectionSize(height)
+        heading = table.horizontalHeader().sizeHint().height()
+        table.setMaximumHeight(heading + self.model.rowCount() * height + _SCROLL_BAR)
+        table.resizeColumnsToContents()
+        excess = table.horizontalHeader().length() - (self.width() - _SCROLL_BAR)
+        for place in range(parents if excess > 0 else 0):
+            wanted = table.columnWidth(place) - ceil(excess / parents)
+            table.setColumnWidth(place, max(wanted, table.sizeHintForColumn(place), 44))
+
+    def _explanation(self) -> str:
+        model = self.model
+        parents = [parent.name for parent in model.parents]
+        text = "The chance of each state"
+        text += f", given {listed(parents)}." if parents else ". No arc points to this variable."
+        text += _KEY * model.has_rows
+        if model.cases > model.rowCount():
+            text += f" The first {model.rowCount():,} of {model.cases:,} cases; an export has all."
+        return text
+
+
+class _Table(QTableView):
+    def sizeHint(self) -> QSize:
+        """It takes what room is left, so that the page round it need not scroll as well."""
+        return QSize(200, 90)
+
+
+class _Cells(QStyledItemDelegate):
+    """Draws a chance's interval under it, in small type."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
+        super().initStyleOption(option, index)
+        if index.data(INTERVAL):
+            option.text = ""
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+        widths = (
+            option.fontMetrics.horizontalAdvance(index.data() or ""),
+            QFontMetrics(font(_SMALL)).horizontalAdvance(index.data(INTERVAL) or ""),
+        )
+        return QSize(max(widths) + 10, 1)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+        super().paint(painter, option, index)
+        if interval := index.data(INTERVAL):
+            area, centred = option.rect.adjusted(0, 3, 0, -2), Qt.AlignmentFlag.AlignHCenter
+            painter.save()
+            painter.setPen(QColor(THEME.ink))
+            painter.drawText(area, centred, index.data())
+            painter.setOpacity(0.8)
+            painter.setFont(font(_SMALL))
+            painter.drawText(area, centred | Qt.AlignmentFlag.AlignBottom, interval)
+            painter.restore()

@@ -1,0 +1,1 @@
+"""The main window and its frame: menus, toolbar, docks, start page, opening and exporting."""

@@ -1,0 +1,73 @@
+"""Turns an unexpected error into a report that can be copied, and lets the work go on."""
+
+import platform
+import sys
+import traceback
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from types import TracebackType
+
+from PySide6.QtCore import Qt, QTimer, qVersion
+from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+
+from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.notice import Notice
+from bandoler_gui.ui.widgets.text import label
+
+_MESSAGE = "Something went wrong in the window. Your work is still here, and can be saved."
+
+
+def versions() -> str:
+    own = "from source"
+    with suppress(PackageNotFoundError):
+        own = version("bandoler-gui")
+    python, system = platform.python_version(), platform.platform()
+    return f"BANDOLER {own}, Python {python}, Qt {qVersion()}, {system}"
+
+
+class FaultReporter:
+    """An instance is fit to be `sys.excepthook`."""
+
+    def __init__(self, window: QWidget, notice: Notice) -> None:
+        self._window = window
+        self._notice = notice
+        self._seen: set[str] = set()
+
+    def __call__(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        report = "".join(traceback.format_exception(kind, error, trace))
+        # A fault in painting comes again with each frame, and with the notice about it.
+        if report in self._seen:
+            return
+        self._seen.add(report)
+        if sys.stderr:
+            sys.stderr.write(report)
+        offer = ("Show the report", lambda: ReportDialog(self._window, report).open())
+        QTimer.singleShot(0, self._notice, lambda: self._notice.warn(_MESSAGE, offer))
+
+
+class ReportDialog(QDialog):
+    def __init__(self, parent: QWidget, report: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Error report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.text = QPlainTextEdit(readOnly=True)
+        self.text.setPlainText(f"{versions()}\n\n{report}")
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setAccessibleName("Error report")
+        self.copy = button("Copy the report", self._copy, "primary")
+        advice = label(
+            "Nothing is sent anywhere. If you report the fault, include this text. "
+            "It may hold the names of your files and variables.",
+            "muted",
+        )
+        self.setLayout(
+            column(advice, self.text, row(None, self.copy, button("Close", self.accept)), margin=16)
+        )
+        self.resize(760, 440)
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setText(self.text.toPlainText())
+        self.copy.setText("Copied")

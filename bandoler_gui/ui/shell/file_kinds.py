@@ -1,0 +1,44 @@
+"""Tells what a file that was dropped or opened is for."""
+
+import os
+from enum import Enum
+from pathlib import Path
+
+from bandoler_gui.formats.knowledge.knowledge_file import is_knowledge_file
+from bandoler_gui.formats.knowledge.tetrad_knowledge import is_tetrad
+from bandoler_gui.formats.network_files import is_graph_file, is_network_file
+from bandoler_gui.study.project.on_disk import is_project_file
+
+_HEAD = 1 << 14
+
+
+class FileKind(Enum):
+    """The value says what such a file holds."""
+
+    TABLE = "rows"
+    PROJECT = "a project"
+    NETWORK = "a network"
+    STRUCTURE = "arcs only, with no states or probabilities"
+    KNOWLEDGE = "statements"
+
+
+def kind_of(path: Path) -> FileKind:
+    """Whatever is nothing else is taken for a table, whose reader says what is wrong with it."""
+    if is_project_file(path):
+        return FileKind.PROJECT
+    if is_knowledge_file(path) or is_tetrad(_head(path)):
+        return FileKind.KNOWLEDGE
+    if is_graph_file(path):
+        return FileKind.NETWORK if is_network_file(path) else FileKind.STRUCTURE
+    return FileKind.TABLE
+
+
+def _head(path: Path) -> str:
+    # A look into a pipe would use up its rows.
+    if not os.path.isfile(path):  # noqa: PTH113
+        return ""
+    try:
+        with path.open(encoding="utf-8-sig", errors="replace") as file:
+            return file.read(_HEAD)
+    except OSError:
+        return ""

@@ -1,0 +1,48 @@
+"""The Help menu's list of keys and gestures."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+
+from bandoler_gui.ui.state.actions import SPECS, shortcut_text
+from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.text import label
+
+_ON_THE_CANVAS = (
+    ("Arrow keys", "Select the next variable that way"),
+    ("Shift+arrow, Shift+click", "Add a variable to the selection"),
+    ("Shift+drag", "Select the variables in a box"),
+    ("Ctrl+arrow", "Move the selected variables, and pin them"),
+    ("Enter, right-click", "All that you can say of the selection"),
+    ("Drag onto a variable", "Require an arc"),
+    ("Drag the background", "Pan"),
+    ("Wheel, pinch", "Zoom"),
+    ("Double-click", "Zoom in until the variable can be read"),
+    ("Click a bar, 1 to 8", "Observe that state"),
+    ("Shift+click a bar, Alt+1 to 8", "Set that state (do)"),
+    ("Esc", "Cancel a drag, or leave a view or selection"),
+)
+
+
+class KeysDialog(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Keys and gestures")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        anywhere = [(shortcut_text(spec), spec.plain_text) for spec in SPECS.values() if spec.keys]
+        lists = row(margin=16, spacing=32)
+        for title, lines in (("Anywhere", anywhere), ("On the network", _ON_THE_CANVAS)):
+            grid = QGridLayout()
+            grid.setHorizontalSpacing(16)
+            for place, (keys, text) in enumerate(lines):
+                grid.addWidget(label(keys, "muted", wrap=False), place, 0)
+                grid.addWidget(label(text, wrap=False), place, 1)
+            part = column(label(title, "heading"))
+            part.addLayout(grid)
+            part.addStretch()
+            lists.addLayout(part)
+        page = Panel()
+        page.setLayout(lists)
+        area = scrolling(page)
+        area.setAccessibleName("Keys and gestures")
+        self.setLayout(column(area, row(None, button("Close", self.accept)), margin=12))
+        self.resize(page.sizeHint().width() + 50, 560)

@@ -1,0 +1,226 @@
+"""Opens, reopens, extends and closes studies."""
+
+import os
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.engine.messages import AddRows, Open, Transport
+from bandoler_gui.study.examples import CLINIC, Example
+from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
+from bandoler_gui.ui.importing.dialog import ImportDialog
+from bandoler_gui.ui.importing.renaming import following_renames
+from bandoler_gui.ui.learners.switching import commands_between
+from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
+from bandoler_gui.ui.projects.saving import Project
+from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
+from bandoler_gui.ui.state.outputs import inputs_of
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.file_dialogs import OPENABLE, TABLES, ask_to_read, files_read
+
+
+class Opener:
+    """The actions that open a file, add rows, start again or close the study."""
+
+    def __init__(
+        self,
+        window: QWidget,
+        project: Project,
+        knowledge: KnowledgeFiles,
+        desk: Desk,
+        examples: Path,
+    ) -> None:
+        """`examples` is the folder to which their tables are written."""
+        self._window = window
+        self._examples = examples
+        self._study = study = desk.study
+        self._project = project
+        self._knowledge = knowledge
+        self._desk = desk
+        self._notice = desk.notice
+        # A file of knowledge or of arcs, under the table that it waits for.
+        self._waiting: dict[tuple[Path, ...], Path] = {}
+        # What the next table is opened with.
+        self._settings = Settings()
+        # The files of import choices that it is opened with.
+        self._import_files: set[Path] = set()
+        study.replaced.connect(self._forget_files_read)
+        study.opened.connect(self._play_example)
+        study.opened.connect(self._take_waiting)
+        study.not_opened.connect(self._offer_import)
+
+    def choose_and_open(self) -> None:
+        ask_to_read(self._window, "Open a table, project or network", OPENABLE, self.import_files)
+
+    def choose_and_follow(self) -> None:
+        def follow(path: Path) -> None:
+            self._open(Open((path,), self._settings, follow=True))
+
+        ask_to_read(self._window, "Follow a growing file", TABLES, follow)
+
+    def choose_and_add_rows(self) -> None:
+        ask_to_read(
+            self._window, "Add more rows", TABLES, lambda path: self._study.send(AddRows((path,)))
+        )
+
+    def import_files(self, *paths: Path) -> None:
+        """As `open_files`, but tables are first shown in the import dialog."""
+        if _are_tables(paths):
+            self._ask_how(Open(paths, self._settings), self._open)
+        else:
+            self.open_files(*paths)
+
+    def choose_import(self) -> None:
+        """Read the open table in another way, with the statements in force."""
+        study = self._study
+        if (snapshot := study.snapshot) and self._check_tables():
+            request = self._starting_again(snapshot.settings)
+
+            def reread(chosen: Open) -> None:
+                # Accepting what is in force must not cost the rows learned.
+                if chosen != request:
+                    study.send(chosen)
+
+            self._ask_how(request, reread)
+
+    def open_files(self, *paths: Path) -> None:
+        kind = kind_of(paths[0]) if len(paths) == 1 else FileKind.TABLE
+        if kind not in (FileKind.KNOWLEDGE, FileKind.STRUCTURE):
+            self._open(Open(paths, self._settings))
+        elif not self._study.editable:
+            self._ask_for_table(paths[0], kind)
+        elif kind is FileKind.KNOWLEDGE:
+            self._knowledge.load(paths[0])
+        else:
+            files_read(self._window).add(paths[0])
+            self._desk.offer_structure(paths[0])
+
+    def open_example(self, example: Example = CLINIC) -> None:
+        try:
+            # The engine has the clinic built in.
+            request = Open()
+            if example is not CLINIC:
+                path, settings = example.written_to(self._examples)
+                request = Open((path,), settings, example.knowledge())
+        except BandolerError as error:
+            self._notice.warn(error)
+            return
+        self._project.before_losing(lambda: self._study.open_example(request))
+
+    def close(self) -> None:
+        self._project.before_losing(self._study.close)
+
+    def choose_settings(self) -> None:
+        snapshot = self._study.snapshot if self._study.editable else None
+        current = snapshot.settings if snapshot else self._settings
+        dialog = SettingsDialog(self._window, current, has_study=snapshot is not None)
+        dialog.accepted.connect(lambda: self._adopt(dialog.settings()))
+        dialog.open()
+
+    def _adopt(self, settings: Settings) -> None:
+        # Import options belong to one table.
+        self._settings = replace(settings, importing=ImportOptions())
+        snapshot = self._study.snapshot
+        if snapshot is None or not self._study.editable:
+            return
+        settings = replace(settings, importing=snapshot.settings.importing)
+        if (commands := commands_between(snapshot.settings, settings)) is not None:
+            for command in commands:
+                self._study.send(command)
+        elif self._check_tables():
+            self._study.send(self._starting_again(settings))
+
+    def _starting_again(self, settings: Settings) -> Open:
+        """The request to go back to the first row, with the statements in force."""
+        return replace(self._study.source, settings=settings, knowledge=self._study.knowledge)
+
+    def _check_tables(self) -> bool:
+        """Warns if they are gone: a project goes on without them, but cannot start again."""
+        study = self._study
+        gone = [str(path) for path in study.source.paths if not os.path.lexists(path)]
+        if study.knows_source and not gone:
+            return True
+        why = f"{listed(gone)} cannot be found" if study.knows_source else "its place is not known"
+        self._notice.warn(
+            f"Nothing has changed. To start again from the first row needs the table, and {why}. "
+            "You can export your knowledge, open the table, and load the knowledge there."
+        )
+        return False
+
+    def _ask_how(self, request: Open, then: Callable[[Open], object]) -> None:
+        dialog = ImportDialog(self._window, request.paths, request.settings, inputs_of(self._study))
+
+        def accepted() -> None:
+            settings, old = dialog.settings(), request.settings.importing
+            self._import_files = dialog.loaded
+            knowledge = request.knowledge
+            knowledge = knowledge and following_renames(knowledge, old, settings.importing)
+            then(replace(request, settings=settings, knowledge=knowledge))
+
+        dialog.accepted.connect(accepted)
+        dialog.rejected.connect(self._forget_waiting)
+        dialog.open()
+
+    def _offer_import(self, request: Open, error: BandolerError) -> None:
+        def correct() -> None:
+            self._notice.hide()
+            self._ask_how(request, self._retry)
+
+        if _are_tables(request.paths):
+            self._notice.warn(error, ("Import options…", correct))
+
+    def _retry(self, request: Open) -> None:
+        # The statements may have changed while the offer stood.
+        if request.knowledge is not None and self._study.snapshot:
+            old, new = self._study.snapshot.settings.importing, request.settings.importing
+            knowledge = following_renames(self._study.knowledge, old, new)
+            self._study.send(replace(request, knowledge=knowledge))
+        else:
+            self._open(request)
+
+    def _open(self, request: Open) -> None:
+        self._project.open(request)
+
+    def _ask_for_table(self, path: Path, kind: FileKind) -> None:
+        def chosen(table: Path) -> None:
+            self._waiting = {(table,): path}
+            self.import_files(table)
+
+        self._notice.ask(
+            f"{path.name} holds {kind.value}. To use it, open the table that it is about.",
+            offer=("Open a table…", lambda: ask_to_read(self._window, "Open", TABLES, chosen)),
+        )
+
+    def _forget_files_read(self) -> None:
+        if not self._study.continues:
+            files_read(self._window).clear()
+        files_read(self._window).update(self._import_files)
+        self._import_files = set()
+
+    def _forget_waiting(self) -> None:
+        self._waiting = {}
+
+    def _take_waiting(self, request: Open) -> None:
+        path, self._waiting = self._waiting.get(request.paths), {}
+        if path is not None:
+            self.open_files(path)
+
+    def _play_example(self) -> None:
+        if self._study.is_example and not self._study.continues:
+            self._study.send(Transport.PLAY)
+
+
+def _are_tables(paths: tuple[Path, ...]) -> bool:
+    """Whether there are files to preview. A pipe has no rows to spare for that."""
+    if not paths or not all(map(os.path.isfile, paths)):
+        return False
+    if len(paths) > 1:
+        return not any(map(is_project_file, paths))
+    return kind_of(paths[0]) is FileKind.TABLE

@@ -1,0 +1,110 @@
+"""The page that is shown while no study is open."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+
+from bandoler_gui.study.examples import EXAMPLES, Example
+from bandoler_gui.ui.projects.resume_panel import ResumePanel
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Panel, Part, button, column, row, scrolling
+from bandoler_gui.ui.widgets.icons import set_icon
+from bandoler_gui.ui.widgets.text import label
+
+_STEPS = (
+    ("1  Watch", "The network takes shape as the rows are read."),
+    ("2  Say what you know", "Pause at any time, and draw or type what causes what."),
+    ("3  Settle differences", "When the data disagree with you, see why, and decide."),
+)
+
+
+class StartPage(QWidget):
+    def __init__(
+        self,
+        study: RemoteStudy,
+        actions: Actions,
+        resume: ResumePanel,
+        open_example: Callable[[Example], object],
+    ) -> None:
+        super().__init__()
+        self._study = study
+        self.resume = resume
+        self.open = button("Open a table or project…", actions["open"].trigger, "primary")
+        self.open.setMinimumHeight(34)
+        self.examples = [
+            button(it.title, partial(open_example, it), "bold link") for it in EXAMPLES
+        ]
+        self.example = self.examples[0]
+        self.cancel = button("Cancel", actions["close"].trigger)
+        self._busy_text = label(wrap=False)
+        self._busy = self._busy_row()
+
+        about = label(
+            "Open or drop a table, such as CSV or Excel, with a row for each case and a column for "
+            "each variable. You can check how it is read before anything is learned.\n\n"
+            "Networks from other tools open for viewing.",
+            "muted",
+        )
+        own = _card("table", "Your own data", about, None, self.open)
+        offers = [
+            column(link, label(each.summary, "muted"), spacing=0)
+            for link, each in zip(self.examples, EXAMPLES, strict=True)
+        ]
+        example = _card("network", "Try an example", *offers)
+        steps = row(spacing=24)
+        for title, text in _STEPS:
+            steps.addLayout(
+                column(label(title, "heading"), label(text, "muted"), None, spacing=4), 1
+            )
+        lead = label("Build a Bayesian network from your data and what you know.", "lead")
+        content = QWidget()
+        content.setFixedWidth(760)
+        heading = column(label("BANDOLER", "brand"), lead, spacing=4)
+        cards = row(own, example, spacing=20)
+        content.setLayout(column(heading, resume, cards, steps, spacing=20))
+        page = QWidget()
+        page.setLayout(column(None, row(None, content, None), None, margin=16))
+        self._busy.setFixedWidth(760)
+        area = scrolling(page)
+        area.setProperty("look", "")
+        layout = column(area, row(None, self._busy, None), spacing=0)
+        layout.setContentsMargins(0, 0, 0, 16)
+        self.setLayout(layout)
+        study.changed.connect(self._follow)
+
+    def _busy_row(self) -> QWidget:
+        bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
+        bar.setAccessibleName("Opening")
+        bar.setFixedHeight(6)
+        busy = QWidget()
+        patience = label("The very first start can take a minute; later ones are quick.", "muted")
+        progress = row(self._busy_text, bar, self.cancel, spacing=16)
+        busy.setLayout(column(progress, patience, spacing=0))
+        policy = busy.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        busy.setSizePolicy(policy)
+        busy.hide()
+        return busy
+
+    def _follow(self) -> None:
+        self._busy.setVisible(self._study.is_opening)
+        self._busy_text.setText(f"{self._study.activity.busy or 'Getting ready'}…")
+
+
+def _card(icon_name: str, title: str, *parts: Part) -> QWidget:
+    emblem = QToolButton()
+    emblem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    emblem.setAccessibleName(title)
+    emblem.setProperty("look", "small")
+    emblem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+    emblem.setIconSize(QSize(32, 32))
+    set_icon(emblem, icon_name, "accent")
+    card = Panel("card")
+    card.setFixedWidth(370)
+    card.setLayout(
+        column(row(emblem, label(title, "title"), spacing=12), *parts, margin=22, spacing=12)
+    )
+    return card

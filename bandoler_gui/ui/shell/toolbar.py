@@ -1,0 +1,115 @@
+"""The toolbar: the main actions, the pace and the progress."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import (
+    QMenu,
+    QProgressBar,
+    QSizePolicy,
+    QSlider,
+    QToolBar,
+    QToolButton,
+    QWidget,
+)
+
+from bandoler_gui.engine.messages import SetPace
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.phrases import counted
+from bandoler_gui.ui.state.actions import SPECS, Actions
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import row, tool_button
+from bandoler_gui.ui.widgets.icons import set_icon
+from bandoler_gui.ui.widgets.text import label, rich
+
+_NOTCHES_PER_DOUBLING = 2
+_PROGRESS_STEPS = 1000
+
+
+class Toolbar(QToolBar):
+    def __init__(self, study: RemoteStudy, actions: Actions) -> None:
+        super().__init__("Toolbar")
+        self._study = study
+        self.setMovable(False)
+        self.setIconSize(QSize(18, 18))
+        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.toggleViewAction().setVisible(False)
+
+        self.pace = QSlider(Qt.Orientation.Horizontal)
+        self.pace.setRange(-6, 6)
+        self.pace.setPageStep(_NOTCHES_PER_DOUBLING)
+        self.pace.setFixedWidth(90)
+        self.pace.setAccessibleName("Pace")
+        self.pace.setToolTip(rich("How fast Learn plays the rows. It never changes the result."))
+        self.pace.valueChanged.connect(self._send_pace)
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setAccessibleName("Rows learned")
+        self._bar.setFixedHeight(6)
+        self._bar.setMaximumWidth(220)
+        self._bar.setMinimumWidth(50)
+        self.progress = label(wrap=False)
+        self.export = _export_button(actions)
+
+        self.addAction(actions["open"])
+        save = tool_button(actions["save"])
+        save.setIconSize(self.iconSize())
+        self.addWidget(save)
+        self.addSeparator()
+        # Wide enough for either word, so that the buttons beside it keep still.
+        self.learn = tool_button(actions["learn"], with_text=True)
+        self.learn.setIconSize(self.iconSize())
+        self.learn.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 50)
+        self.addWidget(self.learn)
+        self.addActions([actions["step"], actions["to_end"]])
+        self.addSeparator()
+        self.addWidget(self._gauges())
+        self.addActions([actions["undo"], actions["redo"]])
+        self.addSeparator()
+        self.addAction(actions["settings"])
+        self.addWidget(self.export)
+        study.changed.connect(self._follow)
+        study.opened.connect(self._send_pace)
+
+    def _gauges(self) -> QWidget:
+        gauges = QWidget()
+        layout = row(label("Pace", "muted", wrap=False), self.pace)
+        layout.addSpacing(16)
+        layout.addWidget(self._bar, 3)
+        layout.addWidget(self.progress)
+        layout.addStretch(1)
+        gauges.setLayout(layout)
+        gauges.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        return gauges
+
+    def _send_pace(self) -> None:
+        self._study.send(SetPace(2 ** (self.pace.value() / _NOTCHES_PER_DOUBLING)))
+
+    def _follow(self) -> None:
+        snapshot = self._study.snapshot
+        if snapshot is None:
+            return
+        self.pace.setEnabled(self._study.can_learn)
+        self.progress.setText(progress_text(snapshot))
+        self._bar.setVisible(snapshot.has_table and bool(snapshot.total_rows))
+        if snapshot.total_rows:
+            self._bar.setRange(0, _PROGRESS_STEPS)
+            self._bar.setValue(_PROGRESS_STEPS * snapshot.rows // snapshot.total_rows)
+
+
+def progress_text(snapshot: Snapshot) -> str:
+    if not snapshot.has_table:
+        return ""
+    if snapshot.total_rows is None:
+        return counted(snapshot.rows, "row") + ("" if snapshot.finished else " so far")
+    return f"{snapshot.rows:,} of {counted(snapshot.total_rows, 'row')}"
+
+
+def _export_button(actions: Actions) -> QToolButton:
+    result = QToolButton()
+    result.setText("Export")
+    result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    set_icon(result, "export")
+    result.setIconSize(QSize(18, 18))
+    result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    menu = QMenu(result)
+    menu.addActions([actions[name] for name in SPECS if name.startswith("export_")])
+    result.clicked.connect(lambda: menu.popup(result.mapToGlobal(result.rect().bottomLeft())))
+    return result

@@ -1,0 +1,231 @@
+"""The main window, which joins the actions to the parts that carry them out."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
+
+from bandoler_gui.engine.messages import Open, Transport
+from bandoler_gui.study.commands import Redo, Undo
+from bandoler_gui.study.examples import CLINIC, EXAMPLES
+from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.projects.autosave import Autosave
+from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
+from bandoler_gui.ui.projects.recent_menu import RecentMenu
+from bandoler_gui.ui.projects.restarter import Restarter
+from bandoler_gui.ui.projects.resume_panel import ResumePanel
+from bandoler_gui.ui.projects.saving import Project
+from bandoler_gui.ui.projects.user_data import Shelf, data_folder
+from bandoler_gui.ui.shell.appearance import Appearance
+from bandoler_gui.ui.shell.error_reports import FaultReporter, versions
+from bandoler_gui.ui.shell.exporter import Exporter
+from bandoler_gui.ui.shell.help import KeysDialog
+from bandoler_gui.ui.shell.learner_dialogs import compare_learners, show_alternatives
+from bandoler_gui.ui.shell.opener import Opener
+from bandoler_gui.ui.shell.query_actions import Office
+from bandoler_gui.ui.shell.start_page import StartPage
+from bandoler_gui.ui.shell.toolbar import Toolbar
+from bandoler_gui.ui.shell.tour import Tour
+from bandoler_gui.ui.shell.workspace import Workspace
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.neighbourhood import Kin
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.notice import Notice
+from bandoler_gui.ui.widgets.preferences import Preferences
+
+_SMALLEST = QSize(1120, 580)
+_ROOMY = QSize(1680, 980)
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, folder: Path | None = None) -> None:
+        """`folder` holds the autosaves, the preferences and the list of recent files."""
+        super().__init__()
+        folder = folder or data_folder()
+        self._may_close = False
+        self._preferences = preferences = Preferences(folder)
+        self.appearance = Appearance(self, preferences)
+        self.study = study = RemoteStudy(self)
+        self.commands = Actions(self, study)
+        self.toolbar = Toolbar(study, self.commands)
+        self.notice = Notice(self)
+        # Before whatever has something to say about the new study.
+        study.replaced.connect(self.notice.hide)
+        self.fault_reporter = FaultReporter(self, self.notice)
+        self.desk = Desk(self, study, self.notice)
+        self.workspace = Workspace(self.desk, self.commands, preferences)
+        scene = self.workspace.canvas.network
+        self._knowledge = KnowledgeFiles(self, study, self.notice)
+        self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
+        self.office = Office(self, self.workspace, self.commands, self.notice)
+        self.project = Project(self, study, scene, self._knowledge, self.notice)
+        self._shelf = Shelf(folder)
+        self.autosave = Autosave(study, self.project, self._shelf, self.notice)
+        self._restarter = Restarter(study, self.autosave, self.notice)
+        self.opener = Opener(self, self.project, self._knowledge, self.desk, folder / "examples")
+        resume = ResumePanel(self._shelf, self.autosave.recover, self.opener.open_files)
+        self.start_page = StartPage(study, self.commands, resume, self.opener.open_example)
+        toured = partial(preferences.keep, "tour", "seen")
+        self.tour = Tour(self, self.workspace, self.toolbar, toured)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.start_page)
+        self._pages.addWidget(self.workspace)
+
+        self.commands.bind(self._handlers() | self.office.handlers())
+        self.appearance.fill(self.commands.menu("theme"))
+        RecentMenu(self.commands.menu("recent"), study, self._shelf, self.opener.import_files)
+        for example in EXAMPLES:
+            opening = partial(self.opener.open_example, example)
+            self.commands.menu("examples").addAction(f"&{example.title}", opening)
+        self.commands["bands"].setChecked(preferences.text("bands") != "off")
+        self.workspace.canvas.show_bands(self.commands["bands"].isChecked())
+        study.replaced.connect(self.tour.end)
+        study.opened.connect(self._offer_tour)
+        self.workspace.strip.restart_wanted.connect(self._restarter.try_again)
+        self.project.changed.connect(self._show_title)
+        study.replaced.connect(self._turn_page)
+        study.applied.connect(self.notice.hide)
+        study.refused.connect(self.notice.warn)
+        study.cancelled.connect(self.notice.tell)
+
+        self.addToolBar(self.toolbar)
+        self.setCentralWidget(self._pages)
+        self.setWindowIcon(QIcon(str(resource_path("icon.svg"))))
+        self.setAcceptDrops(True)
+        self.setMinimumSize(_SMALLEST)
+        self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))
+        self.restoreGeometry(preferences.state("geometry"))
+        self._turn_page()
+
+    def start_on(self, path: Path) -> None:
+        """Open a file at once. That skips the start page, so any work to recover is mentioned."""
+        self.study.opened.connect(self._mention_orphans, Qt.ConnectionType.SingleShotConnection)
+        self.opener.open_files(path)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _local_files(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if paths := _local_files(event.mimeData()):
+            event.acceptProposedAction()
+            self.opener.import_files(*paths)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if (self.project.modified or self.study.has_pending_changes) and not self._may_close:
+            event.ignore()
+            self.project.before_losing(self._close_for_good)
+        else:
+            self.office.close_dialogs()
+            self.study.shut_down()
+            self.autosave.remove()
+            self.workspace.docks.remember()
+            self._preferences.keep("geometry", self.saveGeometry())
+
+    def _close_for_good(self) -> None:
+        self._may_close = True
+        # Not from inside the dialog that asked, which is still closing.
+        QTimer.singleShot(0, self, self.close)
+
+    def _handlers(self) -> dict[str, Callable[[], object]]:
+        study, workspace, canvas = self.study, self.workspace, self.workspace.canvas
+        return {
+            "open": self.opener.choose_and_open,
+            "follow": self.opener.choose_and_follow,
+            "add_rows": self.opener.choose_and_add_rows,
+            "import": self.opener.choose_import,
+            "load_knowledge": self._knowledge.choose_and_load,
+            "export_knowledge": self._knowledge.export,
+            "save": self.project.save,
+            "save_as": self.project.save_as,
+            "export_network": self.exporter.export_network,
+            "export_picture": self.exporter.export_picture,
+            "close": self.opener.close,
+            "quit": self.close,
+            "undo": lambda: study.send(Undo()),
+            "redo": lambda: study.send(Redo()),
+            "compose": self.desk.compose,
+            "forms": self.workspace.knowledge.show_forms,
+            "keep": lambda: self.desk.keep_learned(self.workspace.focus.names),
+            "suggest": self.workspace.look_for_suggestions,
+            "type": self.workspace.start_typing,
+            "learn": lambda: study.send(
+                Transport.PAUSE if study.activity.running else Transport.PLAY
+            ),
+            "step": lambda: study.send(Transport.STEP),
+            "to_end": lambda: study.send(Transport.TO_END),
+            "settings": self.opener.choose_settings,
+            "compare": partial(compare_learners, self, study),
+            "alternatives": partial(show_alternatives, self, study),
+            "zoom_in": lambda: canvas.zoom(1.25),
+            "zoom_out": lambda: canvas.zoom(0.8),
+            "fit": canvas.fit,
+            "tidy": canvas.tidy,
+            "tidy_all": canvas.tidy_all,
+            "bands": self._toggle_bands,
+            "find": workspace.pane.finder.begin,
+            "select_all": canvas.select_all,
+            "copy_picture": self.exporter.copy_picture,
+            "pin": self._with_selection(lambda: canvas.network.toggle_pins(canvas.chosen)),
+            "blanket": self._with_selection(partial(canvas.narrow, Kin.BLANKET)),
+            "ancestors": self._with_selection(partial(canvas.narrow, Kin.ANCESTORS)),
+            "descendants": self._with_selection(partial(canvas.narrow, Kin.DESCENDANTS)),
+            "show_all": lambda: workspace.focus.narrow(None),
+            "to_network": canvas.setFocus,
+            "to_variables": partial(workspace.go_to, workspace.variables),
+            "to_knowledge": partial(workspace.go_to, workspace.knowledge),
+            "to_inbox": partial(workspace.go_to, workspace.inbox),
+            "to_inspector": partial(workspace.go_to, workspace.inspector),
+            "to_timeline": workspace.go_to_timeline,
+            "to_notice": self.notice.attend,
+            "tour": self._take_tour,
+            "keys": lambda: KeysDialog(self).open(),
+            "about": lambda: self.notice.ask(versions()),
+        }
+
+    def _with_selection(self, act: Callable[[], object]) -> Callable[[], object]:
+        advice = "First select a variable: click it, or find it with Edit ▸ Find a variable."
+        return lambda: act() if self.workspace.canvas.chosen else self.notice.tell(advice)
+
+    def _toggle_bands(self) -> None:
+        banded = self.commands["bands"].isChecked()
+        self._preferences.keep("bands", "on" if banded else "off")
+        self.workspace.canvas.show_bands(banded)
+
+    def _take_tour(self) -> None:
+        if self.study.editable:
+            self.tour.begin()
+        else:
+            self._preferences.keep("tour", "wanted")
+            self.opener.open_example(CLINIC)
+
+    def _offer_tour(self, request: Open) -> None:
+        if request == Open() and self._preferences.text("tour") != "seen":
+            self.tour.begin()
+
+    def _turn_page(self) -> None:
+        snapshot = self.study.snapshot
+        self._pages.setCurrentWidget(self.workspace if snapshot else self.start_page)
+        self.toolbar.setVisible(snapshot is not None)
+        self._show_title()
+
+    def _show_title(self) -> None:
+        # Qt puts the platform's mark for unsaved changes at [*], and reads a doubled one as text.
+        name = self.project.name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – BANDOLER" if name else "BANDOLER")
+        self.setWindowModified(self.project.modified)
+
+    def _mention_orphans(self) -> None:
+        if orphans := self._shelf.orphans():
+            self.notice.ask(
+                f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",
+                offer=("Show it", self.opener.close),
+            )
+
+
+def _local_files(data: QMimeData) -> tuple[Path, ...]:
+    return tuple(Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile())

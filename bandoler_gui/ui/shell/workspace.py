@@ -1,0 +1,164 @@
+"""Arranges the canvas and the panels round an open study."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
+
+from bandoler_gui.ui.canvas.pane import CanvasPane
+from bandoler_gui.ui.canvas.view import NetworkView
+from bandoler_gui.ui.panels.inbox import Inbox
+from bandoler_gui.ui.panels.inspector import Inspector
+from bandoler_gui.ui.panels.knowledge import KnowledgePanel
+from bandoler_gui.ui.panels.status_strip import StatusStrip
+from bandoler_gui.ui.panels.tiers import TiersPanel
+from bandoler_gui.ui.panels.timeline import Timeline
+from bandoler_gui.ui.panels.variables import VariablesPanel
+from bandoler_gui.ui.queries.compare_panel import ComparePanel
+from bandoler_gui.ui.queries.edits_panel import EditsPanel
+from bandoler_gui.ui.queries.evidence import Evidence
+from bandoler_gui.ui.queries.evidence_panel import EvidencePanel
+from bandoler_gui.ui.queries.paths_panel import PathsPanel
+from bandoler_gui.ui.queries.query_widgets import SidePanel
+from bandoler_gui.ui.queries.scrubber import Scrubber
+from bandoler_gui.ui.shell.docks import Area, Dock, Docks
+from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.focus import Focus
+from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.widgets.builders import Panel, column
+from bandoler_gui.ui.widgets.preferences import Preferences
+
+
+class Workspace(QMainWindow):
+    def __init__(self, desk: Desk, actions: Actions, preferences: Preferences) -> None:
+        super().__init__()
+        self.setWindowFlags(Qt.WindowType.Widget)
+        self.study = study = desk.study
+        self._stated = self._waiting = 0
+        self.focus = focus = Focus(self)
+        study.replaced.connect(self._start)
+        self.canvas = NetworkView(desk, focus)
+        self.strip = StatusStrip(study, actions)
+        self.pane = CanvasPane(self.canvas, focus, actions, self.strip)
+        self.variables = VariablesPanel(study, focus)
+        self.knowledge = KnowledgePanel(desk, focus)
+        self.tiers = TiersPanel(desk)
+        self.inbox = Inbox(study, focus, preferences)
+        self.inspector = Inspector(study, focus)
+        self.evidence = Evidence(study, focus)
+        self.evidence_panel = EvidencePanel(study, focus, self.evidence)
+        self.paths = PathsPanel(study, focus)
+        self.edits = EditsPanel(study, focus)
+        self.comparison = ComparePanel(study, focus)
+        self.timeline = Timeline(study, focus, Scrubber(study, focus, actions))
+        desk.explanation_wanted.connect(self._explain)
+        self.evidence.contradicted.connect(lambda: self.reveal(self.evidence_panel))
+        self.canvas.hinted.connect(self.strip.show_hint)
+
+        # Each tab's title, page, and whether it needs a table.
+        self._pages: tuple[tuple[str, QWidget, bool], ...] = (
+            ("Variables", self.variables, False),
+            ("Knowledge", self.knowledge, True),
+            ("Tiers", self.tiers, True),
+        )
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.tabBar().setAccessibleName("Lists")
+        for title, page, _ in self._pages:
+            self.tabs.addTab(page, title)
+        lists = Panel()
+        lists.setLayout(column(self.tabs))
+        for panel in (self.inbox, self.inspector):
+            panel.setMinimumWidth(290)
+        left, right = Area.LeftDockWidgetArea, Area.RightDockWidgetArea
+        docks = [
+            Dock("&Variables and knowledge", lists, left, (265, 600)),
+            Dock("&Inbox", self.inbox, right, (325, 180), needs_table=True),
+            _side_dock("I&nspector", self.inspector, behind=""),
+            _side_dock("&Evidence", self.evidence_panel),
+            _side_dock("&Paths", self.paths),
+            _side_dock("E&dits", self.edits, needs_table=True),
+            _side_dock("&Compare", self.comparison),
+            Dock(
+                "&Timeline", self.timeline, Area.BottomDockWidgetArea, (780, 156), needs_table=True
+            ),
+        ]
+        self.setCentralWidget(self.pane)
+        self.docks = Docks(self, docks, preferences)
+        self.docks.fill(actions.menu("panels"))
+        study.changed.connect(self._follow)
+        self.inbox.unfolded.connect(self._fit_inbox)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.docks.restore()
+
+    def reveal(self, panel: QWidget) -> None:
+        """Bring a panel into sight, whether it is a tab or a dock."""
+        self.docks.reveal(panel)
+        if (place := self.tabs.indexOf(panel)) >= 0:
+            self.tabs.setCurrentIndex(place)
+        # A full inbox would leave it too little room.
+        if isinstance(panel, SidePanel) and panel.height() < self.height() // 2:
+            self.docks.set_height(self.inbox, self.height() // 4)
+
+    def go_to(self, panel: QWidget) -> None:
+        """Reveal a panel, and hand the keys to its first control."""
+        self.reveal(panel)
+        controls = (
+            each
+            for each in (panel, *panel.findChildren(QWidget))
+            if each.isVisible()
+            and each.isEnabled()
+            and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        next(controls, panel).setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def go_to_timeline(self) -> None:
+        self.reveal(self.timeline)
+        self.timeline.scrubber.slider.setFocus(Qt.FocusReason.ShortcutFocusReason)
+
+    def start_typing(self) -> None:
+        self.reveal(self.knowledge)
+        self.knowledge.entry.line.setFocus()
+
+    def look_for_suggestions(self) -> None:
+        self.reveal(self.variables)
+        self.variables.suggestions.look()
+
+    def _explain(self, parent: str, child: str) -> None:
+        self.focus.select(parent, child)
+        self.reveal(self.inspector)
+        self.inspector.pair.ask(parent, child)
+
+    def _start(self) -> None:
+        self.focus.clear()
+        self._stated = len(self.study.knowledge)
+        self.tabs.setCurrentWidget(self.knowledge if self._stated else self.variables)
+        self.pane.finder.finish()
+
+    def _follow(self) -> None:
+        snapshot = self.study.snapshot
+        if snapshot is None:
+            return
+        self.docks.set_has_table(snapshot.has_table)
+        for place, (_, _, needs_table) in enumerate(self._pages):
+            self.tabs.setTabEnabled(place, snapshot.has_table or not needs_table)
+        # A statement made on the canvas should be seen to arrive.
+        if len(snapshot.statements) > self._stated and self.canvas.hasFocus():
+            self.tabs.setCurrentWidget(self.knowledge)
+        self._stated = len(snapshot.statements)
+        # The inbox takes the room that a prompt needs, and gives it back afterwards.
+        if len(snapshot.prompts) != self._waiting:
+            if len(snapshot.prompts) > self._waiting:
+                self.reveal(self.inbox)
+            self._waiting = len(snapshot.prompts)
+            self._fit_inbox()
+
+    def _fit_inbox(self) -> None:
+        share = min(self.inbox.wanted_height(), self.height() * 3 // 4)
+        self.docks.set_height(self.inbox, share)
+
+
+def _side_dock(
+    title: str, panel: SidePanel, behind: str = "I&nspector", *, needs_table: bool = False
+) -> Dock:
+    area = Area.RightDockWidgetArea
+    return Dock(title, panel, area, (325, 480), needs_table, behind, on_sight=panel.set_in_sight)

@@ -1,0 +1,1 @@
+"""What the window knows, shared by its parts: the study, the selection and the actions."""

@@ -1,0 +1,127 @@
+"""Turns what a gesture means into one undoable command."""
+
+from dataclasses import replace
+
+from bandoler_gui.knowledge.compile.scope import Scope, terms_in
+from bandoler_gui.knowledge.compile.stages import is_staged
+from bandoler_gui.knowledge.statements import (
+    Believe,
+    Forbid,
+    HiddenCause,
+    Ignore,
+    Knowledge,
+    Relation,
+    Require,
+    Selection,
+    Statement,
+    Structure,
+    Term,
+    meaning,
+    terms_of,
+)
+from bandoler_gui.study.commands import Edit
+
+PairStatement = Require | Forbid | Believe | HiddenCause
+# The ways in which a pair can stand: an arc or a longer path either way, a link that is not causal,
+# or nothing.
+_WAYS = frozenset(["->", "<-", "~>", "<~", "<->", ""])
+
+
+def names_of(selection: Selection, scope: Scope) -> tuple[str, ...]:
+    """For a statement that is switched on. One that is off may name anything."""
+    return tuple(scope.names[number] for number in scope.numbers(selection, left_out_too=True))
+
+
+def spoken_of(statement: Statement, scope: Scope) -> tuple[str, ...]:
+    return _reach(terms_in(statement), statement, scope)
+
+
+def about_pair(knowledge: Knowledge, scope: Scope, first: str, second: str) -> Knowledge:
+    """The statements that relate the two, even as part of a list, a group or a structure."""
+
+    def relates(each: Statement) -> bool:
+        if isinstance(each, Structure):
+            return {first, second} in map(set, (*each.arcs, *each.links))
+        if not isinstance(each, PairStatement):
+            return False
+        left, right = (_reach(side, each, scope) for side in (each.first, each.second))
+        return (first in left and second in right) or (second in left and first in right)
+
+    return tuple(filter(relates, knowledge))
+
+
+def restate(knowledge: Knowledge, statement: Statement) -> Edit:
+    """Say this in place of whatever about the same pair alone it contradicts or repeats.
+
+    A statement that says more, of other variables or of a stage, is never dropped unasked.
+    """
+    twin = next((each for each in knowledge if meaning(each) == meaning(statement)), statement)
+    if not isinstance(statement, PairStatement):
+        return Edit((replace(twin, enabled=True),))
+    ends = {statement.first, statement.second}
+    superseded = (
+        each
+        for each in knowledge
+        if isinstance(each, PairStatement) and {each.first, each.second} == ends
+        if each.enabled and not is_staged(each) and _supersedes(statement, each)
+    )
+    return Edit((replace(twin, enabled=True),), tuple(superseded))
+
+
+def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
+    """Take one column out of the statements that now ignore it, spelling out only what hid it."""
+
+    def without(term: Term) -> tuple[Term, ...]:
+        names = names_of(term, scope)
+        return tuple(other for other in names if other != name) if name in names else (term,)
+
+    ignoring = tuple(
+        each
+        for each in knowledge
+        if isinstance(each, Ignore) and each.holds_at(rows) and name in spoken_of(each, scope)
+    )
+    rest = (
+        replace(each, variables=tuple(kept for term in terms_in(each) for kept in without(term)))
+        for each in ignoring
+    )
+    return Edit(tuple(each for each in rest if each.variables), ignoring)
+
+
+def mark_as_facts(statements: Knowledge, fact: bool) -> Edit:
+    changing = tuple(each for each in statements if each.fact != fact)
+    return Edit(tuple(replace(each, fact=fact) for each in changing), changing)
+
+
+def switch(statements: Knowledge, enabled: bool) -> Edit:
+    changing = tuple(each for each in statements if each.enabled != enabled)
+    return Edit(tuple(replace(each, enabled=enabled) for each in changing), changing)
+
+
+def _reach(selection: Selection, statement: Statement, scope: Scope) -> tuple[str, ...]:
+    if statement.enabled:
+        return names_of(selection, scope)
+    return tuple(term for term in terms_of(selection) if isinstance(term, str))
+
+
+def _supersedes(new: PairStatement, old: PairStatement) -> bool:
+    ours, theirs = _ways(new, new.first), _ways(old, new.first)
+    paths = any(getattr(each, "relation", None) is Relation.PATH for each in (new, old))
+    if isinstance(old, Believe):
+        return isinstance(new, Believe) and ours == theirs
+    if isinstance(new, Believe):
+        # A belief would have no effect while a statement settles the same question.
+        settles = theirs <= ours or not ours & theirs
+        return settles and not paths and not isinstance(old, HiddenCause)
+    if paths:
+        return not ours & theirs and HiddenCause not in (type(new), type(old))
+    return not ours & theirs or (type(new) is type(old) and (ours <= theirs or theirs <= ours))
+
+
+def _ways(statement: PairStatement, first: Selection) -> frozenset[str]:
+    """The ways that the statement leaves, or believes in, as seen from `first`."""
+    if isinstance(statement, HiddenCause):
+        return frozenset(["<->"])
+    arc, path = ("->", "~>") if statement.first == first else ("<-", "<~")
+    claims = {Relation.ARC: [arc], Relation.LINK: ["->", "<-", "<->"], Relation.PATH: [arc, path]}
+    claimed = frozenset(claims[statement.relation])
+    return _WAYS - claimed if isinstance(statement, Forbid) else claimed

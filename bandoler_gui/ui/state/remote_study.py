@@ -1,0 +1,308 @@
+"""The study in the engine's process, as the window knows it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import UnionType
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from bandoler_gui.engine.client import Engine
+from bandoler_gui.engine.messages import (
+    Activity,
+    AddRows,
+    Answered,
+    Ask,
+    Cancel,
+    Compare,
+    Crashed,
+    Event,
+    Open,
+    Opened,
+    Refused,
+    Request,
+    Save,
+    Transport,
+    Updated,
+)
+from bandoler_gui.knowledge.checks.consistency import ClashError
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.study.commands import Command, Edit
+from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.errors import BandolerError, CancelledError
+from bandoler_gui.ui.state.window_layout import Layout
+
+_POLL_MS = 30
+
+
+@dataclass(frozen=True)
+class Reply:
+    """What the sender of a request wants done with the engine's answer."""
+
+    applied: Callable[[], None] = lambda: None
+    # None leaves the message to the window.
+    refused: Callable[[BandolerError], None] | None = None
+    clashed: Callable[["Clash"], None] | None = None
+    # With an inquiry's result.
+    answered: Callable[[Any], None] = lambda _: None
+
+
+@dataclass(frozen=True)
+class Clash:
+    """An edit that was refused for clashing, and the reply that a second try should get."""
+
+    edit: Edit
+    error: ClashError
+    reply: Reply
+
+
+class RemoteStudy(QObject):
+    """Sends requests, and keeps the newest snapshot for every view to follow."""
+
+    # A study replaced the last one, or none did. It is emitted before `changed`.
+    replaced = Signal()
+    # The snapshot or the activity changed.
+    changed = Signal()
+    # With the Open that succeeded.
+    opened = Signal(object)
+    # A command took effect.
+    applied = Signal()
+    # With a BandolerError.
+    refused = Signal(object)
+    # With a sentence that says what a cancel has left undone.
+    cancelled = Signal(str)
+    # With a Clash.
+    clashed = Signal(object)
+    # With the Open that failed and its error. It is emitted after `refused`.
+    not_opened = Signal(object, object)
+    # With the report.
+    crashed = Signal(object)
+    # With each event of the engine, for a dialog that talks to it directly.
+    heard = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.snapshot: Snapshot | None = None
+        self.activity = Activity(running=False)
+        # The request that reads the same rows again, if `knows_source`.
+        self.source = Open()
+        # The project's file, if it has one, and what that kept for the window.
+        self.project: Path | None = None
+        self.layout = Layout()
+        # The study is the last one begun again, with its statements, and not another.
+        self.continues = False
+        # It is one of the built-in examples, and not a project made from one.
+        self.is_example = False
+        # As of the last crash: how the rows were being played, and the edits that it swallowed.
+        self.playing: Transport | None = None
+        self.unanswered: tuple[tuple[Edit, Reply], ...] = ()
+        self._transport = Transport.PLAY
+        # The engine has lost the study; the snapshot is all that is left of it.
+        self.lost = False
+        self.engine = Engine()
+        self._example: Open | None = None
+        # The requests that have no answer yet, by id.
+        self._awaited: dict[int, tuple[Request, Reply]] = {}
+        self._timer = QTimer(self, interval=_POLL_MS)
+        self._timer.timeout.connect(self._poll)
+        self._timer.start()
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.snapshot.knowledge if self.snapshot else ()
+
+    @property
+    def knows_source(self) -> bool:
+        return not any(map(is_project_file, self.source.paths))
+
+    @property
+    def home(self) -> Path:
+        """The file that others are named after, and looked for beside."""
+        table = next(iter(self.source.paths), Path.cwd() / "example")
+        return self.project or (Path.cwd() / table.name if self.is_example else table)
+
+    @property
+    def is_opening(self) -> bool:
+        return bool(self._awaiting(Open))
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether every request has been answered."""
+        return not self._awaited
+
+    @property
+    def has_pending_changes(self) -> bool:
+        """Whether a command or a save is still on its way."""
+        return bool(self._awaiting(Command | Save))
+
+    @property
+    def editable(self) -> bool:
+        return self.snapshot is not None and self.snapshot.has_table and not self.lost
+
+    @property
+    def can_learn(self) -> bool:
+        return self.editable and self.snapshot is not None and not self.snapshot.finished
+
+    def send(self, request: Request) -> int:
+        """Send a request whose answer needs nothing done, and return its id."""
+        return self.ask(request, Reply())
+
+    def open_example(self, request: Open) -> None:
+        """Its statements are its own, and do not come from the study that is open."""
+        self._example = request
+        self.send(request)
+
+    def ask(self, request: Request, reply: Reply) -> int:
+        """Send a request, and return its id. The reply is dropped if the study ends first."""
+        request_id = self.engine.send(request)
+        if not isinstance(request, Cancel):
+            self._awaited[request_id] = request, reply
+        if isinstance(request, Open):
+            self.changed.emit()
+        elif isinstance(request, AddRows) and self.source.paths:
+            self.source = replace(self.source, paths=self.source.paths + request.paths)
+        elif request is Transport.PLAY or request is Transport.TO_END:
+            self._transport = request
+        return request_id
+
+    def inquire(
+        self,
+        inquiry: Callable[[Any], object],
+        answered: Callable[[Any], None],
+        refused: Callable[[BandolerError], None],
+    ) -> int:
+        """Send an inquiry, and return its id. It is refused if the study ends first."""
+        return self.ask(Ask(inquiry), Reply(refused=refused, answered=answered))
+
+    def withdraw(self, request_id: int) -> None:
+        """Cancel a request, and ignore its answer."""
+        if request_id in self._awaited:
+            self._awaited[request_id] = self._awaited[request_id][0], Reply(refused=lambda _: None)
+            self.send(Cancel(request_id))
+
+    def cancel_opening(self) -> None:
+        """Cancel what is being opened, and keep the study that is open."""
+        for request_id in reversed(self._awaiting(Open)):
+            self.send(Cancel(request_id))
+
+    def close(self) -> None:
+        """Drop the study, and any that is being opened."""
+        self.send(Transport.CLOSE)
+        self.activity = Activity(running=False)
+        self.project, self.continues = None, False
+        self._replace(None, Request)
+        self.changed.emit()
+
+    def shut_down(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            self.engine.close()
+
+    def _poll(self) -> None:
+        events = self.engine.poll()
+        for event in events:
+            self._take(event)
+            self.heard.emit(event)
+        # Once for the whole batch, so that a fast engine cannot outrun the drawing.
+        if events:
+            self.changed.emit()
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Updated(snapshot) if self.snapshot is not None:
+                self.snapshot = snapshot
+            case Activity():
+                self.activity = event
+            case Refused(None, error):
+                self._tell(error)
+            case Crashed(report):
+                self.lost = self.snapshot is not None and self.snapshot.has_table
+                self.playing = self._transport if self.activity.running else None
+                self.unanswered = tuple(
+                    (edit, reply)
+                    for edit, reply in self._awaited.values()
+                    if isinstance(edit, Edit) and not self._shows(edit)
+                )
+                self.activity = Activity(running=False)
+                self._give_up(Request)
+                self.crashed.emit(report)
+            # Any other answer was on its way when the study ended.
+            case Opened(int(number)) | Answered(int(number)) | Refused(int(number)):
+                if number in self._awaited:
+                    self._take_answer(event, *self._awaited.pop(number))
+
+    def _take_answer(self, event: Event, request: Request, reply: Reply) -> None:
+        match event:
+            case Opened(_, snapshot, layout) if isinstance(request, Open):
+                self._take_origin(request, snapshot, Layout.from_json(layout))
+                self._replace(snapshot, Ask)
+                self.opened.emit(request)
+            case Answered(_, result):
+                if isinstance(request, Command):
+                    self.applied.emit()
+                reply.applied()
+                reply.answered(result)
+            # A comparison's dialog shows its own refusals.
+            case Refused(_, error) if not isinstance(request, Compare):
+                self._refuse(request, reply, error)
+
+    def _take_origin(self, request: Open, snapshot: Snapshot, layout: Layout) -> None:
+        file = next(filter(is_project_file, request.paths), None)
+        if is_example := request == self._example:
+            self._example = None
+        self.source, self.layout = request, layout
+        self.continues = request.knowledge is not None and not is_example
+        same_rows = layout.rows in (None, snapshot.total_rows)
+        if file is not None and layout.tables is not None and same_rows:
+            self.source = Open(layout.tables, snapshot.settings, follow=layout.follow)
+        if not self.continues:
+            self.project, self.is_example = file, is_example
+
+    def _shows(self, edit: Edit) -> bool:
+        """A snapshot shows an edit a little before its answer comes."""
+        knowledge = self.knowledge
+        return all(s in knowledge for s in edit.add) and not any(
+            s in knowledge for s in edit.remove
+        )
+
+    def _replace(self, snapshot: Snapshot | None, outdated: type | UnionType) -> None:
+        self.snapshot = snapshot
+        self.lost = False
+        self._give_up(outdated)
+        self.replaced.emit()
+
+    def _refuse(self, request: Request, reply: Reply, error: BandolerError) -> None:
+        if isinstance(request, AddRows):
+            self.source = replace(self.source, paths=_without(self.source.paths, request.paths))
+        if isinstance(request, Edit) and isinstance(error, ClashError):
+            (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
+        else:
+            (reply.refused or self._tell)(error)
+        if isinstance(request, Open):
+            self.not_opened.emit(request, error)
+
+    def _tell(self, error: BandolerError) -> None:
+        if not isinstance(error, CancelledError):
+            self.refused.emit(error)
+        elif self.snapshot is not None:
+            self.cancelled.emit(str(error))
+
+    def _awaiting(self, kind: type | UnionType) -> list[int]:
+        return [number for number, (it, _) in self._awaited.items() if isinstance(it, kind)]
+
+    def _give_up(self, kind: type | UnionType) -> None:
+        """Await no more requests of this kind, and tell those who wait for an inquiry."""
+        for request, reply in [self._awaited.pop(number) for number in self._awaiting(kind)]:
+            if isinstance(request, Ask) and reply.refused:
+                reply.refused(BandolerError("The study ended before the answer came."))
+
+
+def _without(paths: tuple[Path, ...], refused: tuple[Path, ...]) -> tuple[Path, ...]:
+    """Other files may have been added since. The same one may have been read well before."""
+    kept = list(reversed(paths))
+    for path in refused:
+        if path in kept:
+            kept.remove(path)
+    return tuple(reversed(kept))

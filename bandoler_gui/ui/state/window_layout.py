@@ -1,0 +1,46 @@
+"""What the window keeps in a project: where the variables stand, and where the rows came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from bandoler_gui.support.arrays import Point
+
+VERSION = 1
+_FARTHEST = 40_000
+
+
+@dataclass(frozen=True)
+class Layout:
+    positions: Mapping[str, Point] = field(default_factory=dict)
+    pinned: frozenset[str] = frozenset()
+    # For starting again under other settings. The example has none, and None means unknown.
+    tables: tuple[Path, ...] | None = None
+    follow: bool = False
+    # How many rows those tables held, if that is known. The command line may add others.
+    rows: int | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "version": VERSION,
+            "positions": {name: [float(x), float(y)] for name, (x, y) in self.positions.items()},
+            "pinned": sorted(self.pinned),
+            "tables": None if self.tables is None else [str(t.absolute()) for t in self.tables],
+            "follow": self.follow,
+            "rows": self.rows,
+        }
+
+    @classmethod
+    def from_json(cls, plain: Mapping[str, Any]) -> Self:
+        """A layout that cannot be used never stops its project, which is then laid out afresh."""
+        try:
+            if plain["version"] != VERSION:
+                return cls()
+            points = {name: (float(x), float(y)) for name, (x, y) in plain["positions"].items()}
+            near = {name: p for name, p in points.items() if all(abs(v) < _FARTHEST for v in p)}
+            tables = None if plain["tables"] is None else tuple(map(Path, plain["tables"]))
+            pinned = frozenset(plain["pinned"]).intersection(near)
+            return cls(near, pinned, tables, bool(plain["follow"]), plain["rows"])
+        except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
+            return cls()

@@ -1,0 +1,1 @@
+"""The statement editor: making and amending statements without knowing their language."""

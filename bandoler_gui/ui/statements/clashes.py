@@ -1,0 +1,40 @@
+"""A clash in plain words, with a way out of it for each statement."""
+
+from dataclasses import replace
+from functools import partial
+
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.statement_status import starting_now
+from bandoler_gui.ui.state.remote_study import Clash, RemoteStudy
+from bandoler_gui.ui.widgets.offers import Offer
+
+
+def clash_text(clash: Clash) -> str:
+    one = len(clash.error.statements) == 1
+    opening = "This statement cannot hold" if one else "These statements clash"
+    return f"{opening}, because {clash.error.reason}. Nothing has changed."
+
+
+def clash_offers(clash: Clash, study: RemoteStudy) -> list[Offer]:
+    """Each way out repeats the edit without one statement, so the whole is one undo step."""
+    edit = clash.edit
+    # The study starts a belief's fading only in an edit that removes nothing.
+    rows = study.snapshot.rows if study.snapshot else 0
+    added = edit.add if edit.remove else starting_now(edit.add, rows)
+    go_on = "go on" if edit.remove or not edit.add else "add the new"
+
+    def offer(statement: Statement) -> Offer:
+        def instead(text: str, way_out: Edit) -> dict[str, partial[int]]:
+            return {text: partial(study.ask, way_out, clash.reply)}
+
+        if statement in study.knowledge and statement not in added:
+            dropping = Edit(added, (*edit.remove, statement))
+            return Offer(f"Earlier: {describe(statement)}", instead(f"Drop it, {go_on}", dropping))
+        rest = tuple(each for each in added if each != statement)
+        can_spare = 0 < len(rest) < len(edit.add)
+        sparing = instead("Leave it out, add the rest", replace(edit, add=rest))
+        return Offer(f"New: {describe(statement)}", sparing if can_spare else {})
+
+    return [offer(statement) for statement in clash.error.statements]

@@ -1,0 +1,229 @@
+"""The dialog that makes or amends a statement of any kind."""
+
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QListWidget, QListWidgetItem, QWidget
+
+from bandoler_gui.knowledge.checks.validation import check_statement
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.plain_words import describe
+from bandoler_gui.knowledge.language.printer import brief, format_statement
+from bandoler_gui.knowledge.statements import Group, Order, Statement
+from bandoler_gui.study.commands import Edit
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.state.remote_study import Clash, RemoteStudy, Reply
+from bandoler_gui.ui.statements.clashes import clash_offers, clash_text
+from bandoler_gui.ui.statements.forms import ALL_FORMS, FORMS, MOST_ROWS, Context, Form
+from bandoler_gui.ui.statements.inputs import (
+    Beside,
+    IncompleteError,
+    Input,
+    Number,
+    Perhaps,
+    Text,
+    Tick,
+)
+from bandoler_gui.ui.widgets.builders import (
+    Panel,
+    button,
+    column,
+    row,
+    scrolling,
+    set_look,
+    side_button,
+)
+from bandoler_gui.ui.widgets.offers import Offers
+from bandoler_gui.ui.widgets.text import label, shortened
+from bandoler_gui.ui.widgets.theme import font
+
+# What has been chosen for these stays chosen when the kind changes, as from require to believe.
+_CARRIED = ("first", "second", "variables", "conditions", "ranges")
+
+
+class StatementEditor(QDialog):
+    """It starts from `start`, if there is one. When `amending`, the result takes its place."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        study: RemoteStudy,
+        context: Context,
+        start: Statement | None = None,
+        *,
+        amending: bool = False,
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Change a statement" if amending else "New statement")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._study, self._context = study, context
+        self._old = (start,) if start and amending else ()
+        self._open = True
+        self.form = ALL_FORMS[0]
+        self.inputs: dict[str, Input] = {}
+        self.standing: dict[str, Input] = {
+            "note": Text("Why you hold it (optional)"),
+            "since until": Beside(
+                Perhaps("From row", Number(1, MOST_ROWS, 1000), 0),
+                Perhaps("Until row", Number(1, MOST_ROWS, 5000)),
+            ),
+            "fact": Tick("A fact: if the data disagree, do not pause to ask me"),
+            "enabled": Tick("Switched on", checked=True),
+        }
+        self.kinds = _kind_list()
+        self.sentence, self.text = label(look="heading"), label(look="muted")
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.error, self.offers = label(look="error"), Offers()
+        self.apply = button("Change" if amending else "Add", self._submit, "primary")
+        self.apply.setDefault(True)
+        self._page = scrolling(Panel())
+        self._lay_out()
+        self._choose(next((f for f in ALL_FORMS if start and f.suits(start)), self.form))
+        for fields, each in (self.inputs | self.standing).items():
+            if start is not None:
+                values = tuple(getattr(start, name) for name in fields.split())
+                each.show_value(values if len(values) > 1 else values[0])
+        for each in self.standing.values():
+            each.changed.connect(self._preview)
+        self.kinds.currentTextChanged.connect(self._change_kind)
+        study.replaced.connect(self._follow_study)
+        self._preview()
+
+    def statement(self) -> Statement:
+        """Raises `BandolerError` if the inputs do not make one."""
+        values: dict[str, Any] = dict(self.form.fixed)
+        for fields, each in (self.inputs | self.standing).items():
+            if each.isEnabled():
+                names, value = fields.split(), each.value()
+                values.update(zip(names, value if len(names) > 1 else [value], strict=True))
+        return self.form.kind(**values)
+
+    def done(self, result: int) -> None:
+        self._open = False
+        super().done(result)
+
+    def _follow_study(self) -> None:
+        if not self._study.continues:
+            self.reject()
+
+    def _lay_out(self) -> None:
+        standing = QFormLayout(horizontalSpacing=12, verticalSpacing=6)
+        standing.addRow("Note", self.standing["note"])
+        standing.addRow("Holds", self.standing["since until"])
+        standing.addRow("", row(self.standing["enabled"], self.standing["fact"], None, spacing=16))
+        outcome = Panel()
+        outcome.setLayout(
+            column(self.error, self.offers, self.sentence, self.text, None, margin=10, spacing=4)
+        )
+        self._outcome = scrolling(outcome)
+        self._outcome.setProperty("look", "boxed")
+        right = column(self._page, spacing=12)
+        right.setStretch(0, 1)
+        right.addLayout(standing)
+        right.addWidget(self._outcome)
+        right.addLayout(row(None, side_button("Cancel", self.reject), self.apply))
+        self._page.setProperty("look", "boxed")
+        self.setLayout(row(self.kinds, right, margin=16, spacing=16))
+        self.resize(940, 640)
+
+    def _change_kind(self, title: str) -> None:
+        carried = {}
+        for name in self.inputs.keys() & _CARRIED:
+            with suppress(BandolerError):
+                carried[name] = self.inputs[name].value()
+        was_order = self.form.kind is Order
+        self._choose(next(form for form in ALL_FORMS if form.title == title))
+        for name in self.inputs.keys() & carried.keys():
+            self.inputs[name].show_value(carried[name])
+        if was_order or self.form.kind is Order:
+            self.standing["fact"].show_value(not was_order)
+        self._preview()
+
+    def _choose(self, form: Form) -> None:
+        self.form = form
+        self.kinds.setCurrentItem(self.kinds.findItems(form.title, Qt.MatchFlag.MatchExactly)[0])
+        self.inputs = {part.fields: part.make(self._context) for part in form.parts}
+        fields = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        for part in form.parts:
+            fields.addRow(part.label, self.inputs[part.fields])
+            self.inputs[part.fields].setAccessibleName(part.label)
+            self.inputs[part.fields].changed.connect(self._preview)
+        heading = column(label(form.title, "title"), label(form.advice, "muted"), spacing=4)
+        layout = column(heading, margin=14, spacing=12)
+        layout.addLayout(fields)
+        layout.addStretch(1)
+        page = Panel()
+        page.setLayout(layout)
+        self._page.setWidget(page)
+        self.standing["since until"].setEnabled(form.kind is not Group)
+
+    def _preview(self) -> None:
+        sentence = text = problem = ""
+        ready = False
+        try:
+            statement = self.statement()
+            sentence = f"{describe(statement)}."
+            text = f"As typed: {shortened(format_statement(statement), 200)}"
+            others = [each for each in self._study.knowledge if each not in self._old]
+            check_statement(statement, Scope([*others, statement], self._context.schema))
+            ready = True
+        except IncompleteError as wanting:
+            sentence = str(wanting)
+        except BandolerError as error:
+            problem = str(error)
+            if sentence:
+                problem = problem.replace(f"“{brief(statement)}”", "This statement", 1)
+        self.sentence.setText(sentence)
+        set_look(self.sentence, "heading" if text else "muted")
+        self.text.setText(text)
+        self.apply.setEnabled(ready)
+        self._complain(problem)
+
+    def _complain(self, problem: str, clash: Clash | None = None) -> None:
+        self.error.setText(problem)
+        self.error.setVisible(bool(problem))
+        self.offers.show_offers(clash_offers(clash, self._study) if clash else ())
+        for each in (self.sentence, self.text):
+            each.setVisible(bool(each.text()) and clash is None)
+        self._outcome.setFixedHeight(210 if clash else 110)
+
+    def _submit(self) -> None:
+        statement = self.statement()
+        if (statement,) == self._old:
+            self.accept()
+            return
+        if not self._study.editable:
+            self._complain("The learner has stopped. Try again once it has been restarted.")
+            return
+        self.apply.setEnabled(False)
+        reply = Reply(self._applied, self._refused, self._clashed)
+        self._study.ask(Edit(add=(statement,), remove=self._old), reply)
+
+    # The engine's answer may come after the dialog has been closed.
+
+    def _applied(self) -> None:
+        if self._open:
+            self.accept()
+
+    def _refused(self, error: BandolerError) -> None:
+        if self._open:
+            self._complain(str(error))
+
+    def _clashed(self, clash: Clash) -> None:
+        if self._open:
+            self._complain(clash_text(clash), clash)
+
+
+def _kind_list() -> QListWidget:
+    kinds = QListWidget()
+    kinds.setAccessibleName("Kind of statement")
+    kinds.setProperty("look", "boxed")
+    for heading, forms in FORMS.items():
+        item = QListWidgetItem(heading.upper(), kinds)
+        item.setFlags(Qt.ItemFlag.NoItemFlags)
+        item.setFont(font(11, bold=True))
+        kinds.addItems([form.title for form in forms])
+    kinds.setFixedWidth(kinds.sizeHintForColumn(0) + 34)
+    return kinds

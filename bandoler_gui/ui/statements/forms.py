@@ -1,0 +1,176 @@
+"""The table of forms: for each kind of statement, its plain name and the inputs for its fields."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.checks.validation import DIAL_RANGES, MOST_IMAGINED_ROWS
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS
+from bandoler_gui.knowledge.statements import Dial, Extent, Knowledge, Relation, Statement
+from bandoler_gui.ui.statements.graph_inputs import PriorTables, Subgraph, Tiers
+from bandoler_gui.ui.statements.inputs import Choice, Input, Lines, Number, Perhaps, Text, Tick
+from bandoler_gui.ui.statements.picker import Picker, variable_picker
+from bandoler_gui.ui.statements.row_inputs import (
+    Chances,
+    Given,
+    RowCondition,
+    RowNumbers,
+    VariableChoice,
+)
+
+MOST_ROWS = 10**12
+
+
+@dataclass(frozen=True)
+class Context:
+    """What there is to speak of."""
+
+    schema: Schema
+    knowledge: Knowledge
+
+    def picker(self, prompt: str) -> Picker:
+        groups = tuple(s.name for s in self.knowledge if isinstance(s, said.Group) and s.enabled)
+        return variable_picker(Scope(self.knowledge, self.schema), groups, prompt)
+
+
+@dataclass(frozen=True)
+class Part:
+    # The statement's field. An input for several, named with spaces between, gives a tuple.
+    fields: str
+    label: str
+    make: Callable[[Context], Input]
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    advice: str
+    kind: type[Statement]
+    parts: tuple[Part, ...]
+    # The fields that the form itself settles.
+    fixed: Mapping[str, object] = field(default_factory=dict)
+
+    def suits(self, statement: Statement) -> bool:
+        settled = (getattr(statement, name) == value for name, value in self.fixed.items())
+        return type(statement) is self.kind and all(settled)
+
+
+def _variables(fields: str, label: str, prompt: str = "Choose one or more variables") -> Part:
+    return Part(fields, label, lambda context: context.picker(prompt))
+
+
+def _pair(*relations: str) -> tuple[Part, ...]:
+    texts = dict(zip(Relation, relations, strict=False))
+    return (
+        _variables("first", "Variable"),
+        Part("relation", "", lambda _: Choice(texts)),
+        _variables("second", "Variable"),
+    )
+
+
+def _dial(dial: Dial, title: str, advice: str, label: str, start: float) -> Form:
+    part = Part("value", label, lambda _: Number(*DIAL_RANGES[dial], start))
+    return Form(title, advice, said.Tune, (part,), {"dial": dial})
+
+
+_HOLDS = ("is a direct cause of", "is linked, one way or the other, with")
+_WORTH = Part("rows", "Worth as much as", lambda _: Number(0.001, MOST_IMAGINED_ROWS, 50, " rows"))
+_ROWS = (
+    Part("conditions", "Rows in which", lambda c: Lines(lambda: RowCondition(c.schema), "And")),
+    Part("ranges", "Among", lambda _: RowNumbers()),
+)
+_EXTENTS = {
+    Extent.AT_LEAST: "At least these arcs, and perhaps more",
+    Extent.EXACTLY: "Exactly these arcs, and no others among their variables",
+    Extent.GUESS: "A first guess, which the data may change",
+}
+_SHAPES = {True: "A forest: at most one direct cause each", False: "Any network without a cycle"}
+
+FORMS: dict[str, tuple[Form, ...]] = {
+    "Causes": (
+        Form("One causes another", "Every network will have it, whatever the data say.",
+             said.Require, _pair(*_HOLDS, "leads, directly or through others, to")),
+        Form("One does not cause another", "No network will have it, whatever the data say.",
+             said.Forbid, _pair("is not a direct cause of", "is not directly linked with",
+                                "does not lead, even through others, to")),
+        Form("Two share a hidden cause", "Something that was not recorded acts on both. They may "
+             "then be linked, and the link is drawn as not causal.",
+             said.HiddenCause, (_variables("first", "Variable"), _variables("second", "And"))),
+        Form("It has no causes", "Nothing in this table acts on it, as with age or sex.",
+             said.NoCauses, (_variables("variables", "Variable"),)),
+        Form("It has no effects", "It acts on nothing in this table, as with a final outcome.",
+             said.NoEffects, (_variables("variables", "Variable"),)),
+        Form("Only these may cause it", "The data choose among them, and may choose none.",
+             said.OnlyParents, (_variables("children", "Variable"),
+                                _variables("parents", "Possible causes"))),
+        Form("Some come before others", "Nothing in a later tier can cause anything in an earlier "
+             "one. The earliest tier is at the top.", said.Order,
+             (Part("tiers apart next_only", "",
+                   lambda c: Tiers(lambda: c.picker("Choose a tier's variables"))),
+              Part("arcs_only", "", lambda _: Tick("Forbid only direct arcs backwards")))),
+        Form("I know part of the network", "Add its arcs here, or load them from a file.",
+             said.Structure, (Part("extent", "It is", lambda _: Choice(_EXTENTS)),
+                              Part("arcs links lone", "Arcs", lambda c: Subgraph(c.schema)))),
+    ),
+    "Beliefs": (
+        Form("One may cause another", "It tips the balance, and enough rows overrule it. Saying "
+             "nothing is 33% for a cause and 67% for a link; less speaks against it.", said.Believe,
+             (*_pair(*_HOLDS),
+              Part("probability", "How likely", lambda _: Number(1e-5, 1 - 1e-5, 0.8, " %", 100)),
+              Part("fading", "Fading", lambda _: Perhaps(
+                  "Halve its weight every", Number(1, MOST_ROWS, 1000, " rows"))))),
+        Form("I know its probabilities", "They count as imagined rows beside the real ones.",
+             said.Expect,
+             (Part("variable chances", "Variable", lambda c: Chances(c.schema)),
+              Part("given", "Only when",
+                   lambda c: Lines(lambda: Given(c.schema), "A condition", 0)),
+              _WORTH)),
+        Form("I have an earlier network", "Its arcs and probabilities count as imagined rows "
+             "beside the real ones. Its variables must be named as in the table.",
+             said.PriorNetwork, (Part("tables", "Network", lambda _: PriorTables()), _WORTH)),
+    ),
+    "Rows and columns": (
+        Form("Leave out variables", "They stay in the table, but not in the network.",
+             said.Ignore, (_variables("variables", "Variables"),)),
+        Form("Leave out rows", "Rows that were learned already are taken back.",
+             said.Exclude, _ROWS),
+        Form("Learn some rows first", "For cases that you trust most. They may also count more.",
+             said.Prefer, (*_ROWS, Part("weight", "Each counts as",
+                                        lambda _: Number(0.001, 1000, 1.0, " rows")))),
+        Form("A column records experiments", "In each row it names or numbers the variable that "
+             "was set on purpose, with 0 or a blank for none. Such a row says nothing about that "
+             "variable's causes.", said.Intervention,
+             (Part("column", "Column", lambda c: VariableChoice(c.schema, "Choose a column")),)),
+        Form("Name a group of variables", "Other statements can then speak of them all at once.",
+             said.Group, (Part("name", "Name", lambda _: Text("Such as Habits", "Name the group")),
+                          _variables("variables", "Variables"))),
+    ),
+    "The search": (
+        Form("Limit the number of causes", "Fewer causes keep the tables small and readable.",
+             said.LimitParents,
+             (Part("most", "At most", lambda _: Number(0, 100_000, 3, " direct causes")),
+              Part("variables", "", lambda c: Perhaps(
+                  "Only for", c.picker("Choose one or more variables"), said.Wildcard())))),
+        Form("Choose the network's shape", "A forest is simple, and needs few rows.",
+             said.ModelClass, (Part("forest", "Shape", lambda _: Choice(_SHAPES)),)),
+        _dial(Dial.PENALTY, "Prefer fewer or more arcs",
+              "Above 1, an arc needs more evidence than usual; below 1, less.", "Penalty", 2.0),
+        _dial(Dial.EFFORT, "Search harder or quicker",
+              "1 is the usual effort. Only the lattice learner uses it.", "Effort", 2.0),
+        _dial(Dial.BEAM, "Pursue several networks",
+              "More at once is slower, and less likely to miss the best.", "Networks", 4),
+        Form("Do without some steps", "The hc learner adds, deletes and reverses arcs. The lattice "
+             "learner moves variables in an order, and kicks it to escape a dead end.",
+             said.Without,
+             (Part("operators", "Do not", lambda _: Picker(OPERATOR_WORDS, "Choose the steps")),)),
+        _dial(Dial.ARC_STEP, "Size of an arc step",
+              "How many arcs the hc learner may change as one step.", "Arcs", 2),
+        _dial(Dial.MOVE_STEP, "Size of a move",
+              "How far the lattice learner may move a variable in its order.", "Places", 5),
+        _dial(Dial.KICK_STEP, "Size of a kick",
+              "How many variables the lattice learner may displace at once.", "Variables", 3),
+    ),
+}  # fmt: skip
+ALL_FORMS = tuple(form for forms in FORMS.values() for form in forms)

@@ -1,0 +1,160 @@
+"""The inputs that speak of states and rows: conditions, row numbers and probabilities."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from bandoler_gui.data.encoded.schema import GAP_STATE, Schema
+from bandoler_gui.knowledge.statements import Condition
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.ui.statements.inputs import (
+    Beside,
+    Choice,
+    IncompleteError,
+    Input,
+    Number,
+    Perhaps,
+    Text,
+)
+from bandoler_gui.ui.statements.picker import Picker
+from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.text import caption, label
+
+_SIGNS = {
+    "=": "is",
+    "!=": "is not",
+    "<": "is below",
+    "<=": "is at most",
+    ">": "is above",
+    ">=": "is at least",
+}
+_RANGE = re.compile(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?")
+_NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
+
+
+class VariableChoice(Choice):
+    def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
+        super().__init__({name: name for name in schema.names}, prompt)
+        self._states = {variable.name: variable.states for variable in schema.variables}
+
+    @property
+    def states(self) -> dict[str, str]:
+        with suppress(IncompleteError):
+            return {state: state for state in self._states.get(self.value(), ())}
+        return {}
+
+
+class Given(Beside):
+    """A variable and one of its states."""
+
+    def __init__(self, schema: Schema) -> None:
+        self._variable, self._state = VariableChoice(schema), Choice({}, "Choose a state")
+        super().__init__(self._variable, "is", self._state)
+        self._variable.changed.connect(self._offer_states)
+
+    def _offer_states(self) -> None:
+        self._state.offer(self._variable.states)
+
+
+class RowCondition(Input):
+    """States are ticked, and a number to compare with is typed."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__()
+        self.variable, self.sign = VariableChoice(schema), Choice(_SIGNS)
+        advice = "Click to tick several, or type a number."
+        self.states = Picker({}, "Choose a state", _typed_number, advice)
+        self.number = Text("A number", "Type the number to compare with")
+        line = Beside(self.variable, self.sign, self.states, self.number)
+        self.setLayout(column(line))
+        self.variable.changed.connect(self._offer_states)
+        self.sign.changed.connect(self._show_values)
+        line.changed.connect(self.changed)
+        self._show_values()
+
+    def value(self) -> Condition:
+        name = self.variable.value()
+        values = (self.number.value().strip(),) if self._compares else self.states.value()
+        return Condition(name, self.sign.value(), values)
+
+    def show_value(self, value: Condition) -> None:
+        self.variable.show_value(value.column)
+        self.sign.show_value(value.sign)
+        if self._compares:
+            self.number.show_value(value.values[0])
+        else:
+            self.states.show_value(value.values)
+
+    @property
+    def _compares(self) -> bool:
+        return self.sign.value() not in ("=", "!=")
+
+    def _offer_states(self) -> None:
+        self.states.texts = self.variable.states | {GAP_STATE: GAP_STATE}
+        self.states.show_value(())
+
+    def _show_values(self) -> None:
+        self.states.setHidden(self._compares)
+        self.number.setHidden(not self._compares)
+
+
+def _typed_number(typed: str) -> tuple[str, str] | None:
+    return (typed.replace(",", "."), typed) if _NUMBER.fullmatch(typed) else None
+
+
+class RowNumbers(Text):
+    def __init__(self) -> None:
+        super().__init__("All rows. Or their numbers, such as 1-100, 250")
+
+    def value(self) -> tuple[tuple[int, int], ...]:
+        ranges = []
+        for piece in filter(str.strip, self.line.text().split(",")):
+            if not (found := _RANGE.fullmatch(piece)):
+                raise BandolerError(f'"{piece.strip()}" is no row number. Write as in 1-100, 250.')
+            ranges.append((int(found[1]), int(found[2] or found[1])))
+        return tuple(ranges)
+
+    def show_value(self, value: tuple[tuple[int, int], ...]) -> None:
+        self.line.setText(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in value))
+
+
+class Chances(Input):
+    """A variable, and a probability for any of its states."""
+
+    def __init__(self, schema: Schema) -> None:
+        super().__init__()
+        self.variable = VariableChoice(schema)
+        self.chances: dict[str, Perhaps] = {}
+        self._column = column(spacing=4)
+        advice = label("The states that you leave unticked share the rest.", "muted")
+        self.setLayout(column(self.variable, self._column, advice, spacing=6))
+        self.variable.changed.connect(self._offer_states)
+
+    def value(self) -> Any:
+        name = self.variable.value()
+        given = tuple((s, p) for s, each in self.chances.items() if (p := each.value()) is not None)
+        if not given:
+            raise IncompleteError("Tick a state, and give its probability.")
+        return name, given
+
+    def show_value(self, value: Any) -> None:
+        name, given = value
+        self.variable.show_value(name)
+        self._list(list(dict(given) | self.variable.states))
+        for state, chance in given:
+            self.chances[state].show_value(chance)
+
+    def _offer_states(self) -> None:
+        self._list(list(self.variable.states))
+
+    def _list(self, states: list[str]) -> None:
+        for each in self.chances.values():
+            each.hide()
+            each.deleteLater()
+        self.chances = {s: Perhaps(caption(s), Number(0.0, 1.0, 0.5, " %", 100)) for s in states}
+        widest = max((each.tick.sizeHint().width() for each in self.chances.values()), default=0)
+        for each in self.chances.values():
+            each.tick.setFixedWidth(min(widest, 260))
+            each.changed.connect(self.changed)
+            self._column.addWidget(each)
+        self.changed.emit()

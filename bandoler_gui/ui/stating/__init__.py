@@ -1,1 +1,0 @@
-"""Making and amending statements without knowing their language."""

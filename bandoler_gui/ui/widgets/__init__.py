@@ -1,0 +1,1 @@
+"""General widgets, the theme, and helpers that keep users' text plain."""

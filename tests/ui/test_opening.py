@@ -1,0 +1,89 @@
+"""Bad input, other files and new settings all leave the expert's work in place."""
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
+
+RULE = "require Rain -> Wet"
+
+
+def test_bad_input_gets_one_message_and_changes_nothing(user, table, tmp_path):
+    user.open(table)
+    before = user.snapshot
+    for name, content in (
+        ("empty.csv", b""),
+        ("binary.csv", bytes(range(256)) * 8),
+        ("header.csv", b"Rain,Wet\n"),
+        ("broken.bif", b"network {"),
+        ("broken.bandoler", b"PK"),
+        ("unknown.knowledge", b"require Rain -> Snow\n"),
+    ):
+        (tmp_path / name).write_bytes(content)
+        user.drop(tmp_path / name)
+        user.wait(lambda name=name: name in user.notice)
+        assert "Traceback" not in user.notice
+        assert QApplication.activeModalWidget() is None
+        assert user.snapshot is before
+    user.press("Ctrl+E")
+    user.name_file(tmp_path / "network.xyz")
+    user.wait(lambda: "network.xyz" in user.notice)
+    user.learn_to_end()
+
+    user.open(resource_path("examples", "clinic.bif"))
+    user.drag_arc("Cough", "Age")
+    assert user.workspace.strip.headline.text() == "Read only"
+    assert not user.window.commands["learn"].isEnabled()
+    user.wait_for_rest()
+    user.click(user.canvas.viewport(), user.node("Cough"))
+    model = user.workspace.inspector.model
+    assert [model.index(1, place).data() for place in range(3)] == ["yes", "20.0%", "80.0%"]
+
+
+def test_settings_and_more_rows(user, table):
+    def set_to(field, name):
+        user.press("Ctrl+,")
+        dialog = user.dialog(SettingsDialog)
+        QTest.keyClicks(getattr(dialog, field), name)
+        user.click(dialog.apply)
+
+    user.open(table)
+    user.state(RULE)
+    user.learn_to_end()
+    user.press("Ctrl+Shift+A")
+    user.name_file(table)
+    user.wait(lambda: not user.snapshot.finished)
+    user.learn_to_end()
+    set_to("prior", "laplace")
+    user.wait(lambda: user.snapshot.settings.prior.kind == "laplace")
+    assert user.snapshot.rows == 1200
+    set_to("learner", "hc")
+    user.wait(lambda: user.snapshot.settings.learner == "hc")
+    assert user.snapshot.rows == 1200
+    set_to("score", "bic")
+    user.wait(lambda: user.snapshot.settings.score == "bic")
+    assert (user.snapshot.rows, user.snapshot.total_rows, user.statements) == (0, 1200, {RULE})
+    assert user.snapshot.settings.prior.kind == "laplace"
+    assert user.window.isWindowModified()
+
+    user.window.commands["compare"].trigger()
+    comparison = user.dialog(ComparisonDialog)
+    user.click(comparison.start)
+    user.wait(lambda: comparison.results.table.rowCount())
+    comparison.close()
+
+
+def test_an_opening_can_be_cancelled_and_a_growing_file_followed(user, table):
+    user.drop(table)
+    user.click(user.window.start_page.cancel)
+    user.press("Ctrl+Shift+O")
+    user.name_file(table)
+    user.wait(lambda: user.snapshot)
+    assert user.snapshot.total_rows is None
+    user.press("F7")
+    user.wait(lambda: user.snapshot.rows == 600)
+    with table.open("a") as file:
+        file.write("yes,no,yes,yes,no\n" * 5)
+    user.wait(lambda: user.window.toolbar.progress.text() == "605 rows so far")
