@@ -41,7 +41,7 @@ class AdTreeCounts(Counts):
         return 4 * int(self._tree[0])
 
     def append(self, block: Block) -> None:
-        if block.weight != 1 or block.uncounted is not None:
+        if block.weight != 1 or block.family_mask is not None:
             raise ValueError("The AD-tree holds only rows that count once for every variable.")
         start = self.stop
         super().append(block)

@@ -15,7 +15,7 @@ from bandoler_gui.data.reading import read_table
 from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.warm_up import warm_up
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
@@ -127,7 +127,7 @@ def run(
 ) -> Run:
     """The learner alone, without a study round it. The time is the processor's."""
     counts = counts or Counts([len(variable.states) for variable in table.schema.variables])
-    scorer, biases = Scorer(counts, SCORES["mdl"]), Biases(ModelSpace(len(counts.sizes)))
+    scorer, biases = TableScorer(counts, SCORES["mdl"]), Biases(ModelSpace(len(counts.sizes)))
     learning = LEARNERS[learner].local(scorer, values_of(learner, parameters or {}))
     starts, fired, seconds = range(0, len(table.block), chunk), 0, 0.0
     for start in starts:
@@ -135,7 +135,7 @@ def run(
         began = process_time()
         dag = (learning.follow if start else learning.search)(biases, (start,))
         seconds += process_time() - began
-        fired += bool(learning.news())
+        fired += bool(learning.events())
     calls, unfired = scorer.calls, 1 - fired / max(len(starts) - 1, 1)
     closed = learning.search(biases, (0,)) if closing else dag
     return Run(

@@ -35,8 +35,8 @@ class StateTest:
 
     def passed(self, block: Block) -> Flags:
         found = np.isin(block.codes[self.variable], list(self.states))
-        if block.gaps is not None:
-            found[block.gaps[self.variable]] = self.gaps
+        if block.missing is not None:
+            found[block.missing[self.variable]] = self.gaps
         return found
 
 
@@ -83,7 +83,7 @@ class RowRule:
     def applies(self, block: Block, start: int) -> Flags:
         """For rows that are learned after `start` others."""
         turns = np.arange(start, start + len(block))
-        found = self.selects(block, turns if block.places is None else block.places)
+        found = self.selects(block, turns if block.row_ids is None else block.row_ids)
         return found & (turns >= self.since) & (self.until is None or turns < self.until)
 
     def holds_at(self, rows: int) -> bool:
@@ -110,8 +110,8 @@ class DataFilter:
             block = replace(
                 block,
                 # An uncounted gap would pass for a column that these rows lack.
-                gaps=None if block.gaps is None else block.gaps & ~was_set,
-                uncounted=was_set if block.uncounted is None else block.uncounted | was_set,
+                missing=None if block.missing is None else block.missing & ~was_set,
+                family_mask=was_set if block.family_mask is None else block.family_mask | was_set,
             )
         return [
             replace(block.picked(np.flatnonzero(weights == weight)), weight=block.weight * weight)
@@ -129,8 +129,8 @@ class DataFilter:
         """Which of a table's remaining rows to learn next, once `rows` have been learned."""
         found = np.zeros(len(block), np.bool_)
         for rule in self.preferred:
-            if rule.holds_at(rows) and block.places is not None:
-                found |= rule.selects(block, block.places)
+            if rule.holds_at(rows) and block.row_ids is not None:
+                found |= rule.selects(block, block.row_ids)
         return found
 
     def drops_all_before(self, rows: int) -> bool:

@@ -16,7 +16,7 @@ class ArcPrior:
 
 
 @dataclass(frozen=True, eq=False)
-class ImaginedRows:
+class PseudoCounts:
     """The expert's probabilities, as rows that are counted beside the real ones.
 
     In these rows a variable outside `network` takes each state equally often.
@@ -39,7 +39,7 @@ class ImaginedRows:
 @dataclass(frozen=True)
 class ScoreBias:
     arc_priors: Mapping[Arc, ArcPrior] = field(default_factory=dict)
-    imagined: tuple[ImaginedRows, ...] = ()
+    pseudo_counts: tuple[PseudoCounts, ...] = ()
     # Scales the price of complexity.
     penalty_weight: float = 1.0
     penalty_sources: Sources = ()

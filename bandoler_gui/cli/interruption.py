@@ -14,13 +14,13 @@ _STOPPING = b"\nStopping, and keeping what has been learned. Press Ctrl+C again 
 
 
 class Interruption:
-    """Whether Ctrl+C has been pressed, and a study's `pulse` that cancels its work if so."""
+    """Whether Ctrl+C has been pressed, and a study's `poll_cancel` that cancels its work if so."""
 
     def __init__(self) -> None:
         self.requested = False
         self._may_cancel = False
 
-    def pulse(self) -> None:
+    def poll_cancel(self) -> None:
         """Cancels the work in hand, if that is allowed and Ctrl+C has been pressed."""
         if self.requested and self._may_cancel:
             raise CancelledError("Stopped by Ctrl+C.")

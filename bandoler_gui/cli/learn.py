@@ -95,12 +95,12 @@ def _study(job: Job, interruption: Interruption) -> Study:
     if any(map(is_project_file, job.tables[1:])):
         raise BandolerError("Name one project, first; any tables after it are added to it.")
     if not job.is_resumed:
-        return Study(job.tables, job.settings, follow=job.follow, pulse=interruption.pulse)
+        return Study(job.tables, job.settings, follow=job.follow, pulse=interruption.poll_cancel)
     if job.settings != Settings() or job.follow:
         raise BandolerError(
             f"{job.tables[0]} keeps its own settings, so it takes no options for them."
         )
-    return Study.open(job.tables[0], pulse=interruption.pulse)
+    return Study.open(job.tables[0], pulse=interruption.poll_cancel)
 
 
 def _learn(study: Study, stop_at: int | None, interruption: Interruption) -> list[str]:

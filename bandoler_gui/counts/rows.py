@@ -21,7 +21,7 @@ def _bit_limit() -> int:
     return 768 if get_host_cpu_features().get("avx512vpopcntdq") else 256
 
 
-class Rows:
+class PackedRows:
     """Blocks laid end to end, so that small chunks count as fast as one large one."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
@@ -41,8 +41,8 @@ class Rows:
             self._move(self.packed.sizes.tolist(), max(stop, min(room, 3 * start)))
         rows = self.packed
         rows.codes[:, start:stop] = block.codes
-        if block.uncounted is not None:
-            self._uncount(block.uncounted, start)
+        if block.family_mask is not None:
+            self._mask_families(block.family_mask, start)
         if len(rows.weights) and rows.weights[-1] == block.weight:
             rows.edges[-1] = stop
         else:
@@ -58,7 +58,7 @@ class Rows:
         self._move(sizes, len(self))
         self.packed.codes[known:, : len(self)] = np.array(fill, np.uint8)[:, None]
         late = np.arange(len(sizes)) >= known
-        self._uncount(np.broadcast_to(late[:, None], (len(sizes), len(self))), 0)
+        self._mask_families(np.broadcast_to(late[:, None], (len(sizes), len(self))), 0)
         pack_rows(self.packed, 0, len(self))
 
     def blocks(self, start: int, stop: int) -> Iterator[Block]:
@@ -69,8 +69,8 @@ class Rows:
             if low < high:
                 words = rows.counted.view(np.uint8)[:, low // 8 : (high + 7) // 8]
                 counted = np.unpackbits(words, axis=1, bitorder="little").view(np.bool_)
-                uncounted = ~counted[:, low % 8 : low % 8 + high - low]
-                yield Block(rows.codes[:, low:high], uncounted=uncounted, weight=weight)
+                family_mask = ~counted[:, low % 8 : low % 8 + high - low]
+                yield Block(rows.codes[:, low:high], family_mask=family_mask, weight=weight)
 
     def drop_oldest(self, words: int) -> None:
         """Drop 64 rows a word."""
@@ -96,10 +96,10 @@ class Rows:
         new.bits[: len(old.bits), :words] = old.bits[:, :words]
         self.packed = new._replace(edges=old.edges, weights=old.weights)
 
-    def _uncount(self, uncounted: Flags, start: int) -> None:
-        lead, rows = start % 64, uncounted.shape[1]
-        for variable in np.flatnonzero(uncounted.any(axis=1)):
-            flags = np.pad(uncounted[variable], (lead, -(lead + rows) % 64))
+    def _mask_families(self, family_mask: Flags, start: int) -> None:
+        lead, rows = start % 64, family_mask.shape[1]
+        for variable in np.flatnonzero(family_mask.any(axis=1)):
+            flags = np.pad(family_mask[variable], (lead, -(lead + rows) % 64))
             words: Bits = np.packbits(flags, bitorder="little").view(np.uint64)
             self.packed.counted[variable, start // 64 : start // 64 + len(words)] &= ~words
 

@@ -9,7 +9,7 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
-from bandoler_gui.support.workers import Pulse, in_slices
+from bandoler_gui.support.workers import PollCancel, in_slices
 
 # Fewer rows than this, summed over the tables, are counted sooner than they could be shared out.
 _QUICK_ROWS = 1_000_000
@@ -31,7 +31,7 @@ class RunningTables:
         self._start_afresh()
         store.followers.add(self)
 
-    def of(self, families: Families, pulse: Pulse = lambda: None) -> Tables:
+    def of(self, families: Families, poll_cancel: PollCancel = lambda: None) -> Tables:
         """These families' tables, up to date. Those of other families are let go.
 
         The counts are updated in place by later calls.
@@ -39,7 +39,7 @@ class RunningTables:
         self._follow_store()
         if families is not self._families:
             self._retarget(families)
-        self._catch_up(pulse)
+        self._catch_up(poll_cancel)
         return self._tables
 
     def adopt(self, families: Families, counts: Floats) -> None:
@@ -59,22 +59,26 @@ class RunningTables:
 
     def _start_afresh(self) -> None:
         store = self._store
-        self._version, self._log_fade, self._sizes = store.version, store.log_fade, store.sizes
-        self._generation = store.generation
+        self._shape_version, self._log_fade, self._sizes = (
+            store.shape_version,
+            store.log_fade,
+            store.sizes,
+        )
+        self._reset_version = store.reset_version
         self._families = Families.of([])
         self._tables = empty_tables(self._families, store.sizes)
         self._seen = np.zeros(0, np.int64)
 
     def _follow_store(self) -> None:
         store = self._store
-        if self._generation != store.generation:
+        if self._reset_version != store.reset_version:
             self._start_afresh()
         if self._log_fade != store.log_fade:
             self._tables.counts[:] *= exp(store.log_fade - self._log_fade)
             self._log_fade = store.log_fade
-        if self._version != store.version:
+        if self._shape_version != store.shape_version:
             self._widen()
-            self._version, self._sizes = store.version, store.sizes
+            self._shape_version, self._sizes = store.shape_version, store.sizes
 
     def _widen(self) -> None:
         """Move the counts into tables that have room for new states."""
@@ -100,7 +104,7 @@ class RunningTables:
             _copy_tables(source.counts, source.starts, old[new], tables.counts, tables.starts[new])
         self._families, self._tables, self._seen = families, tables, seen
 
-    def _catch_up(self, pulse: Pulse) -> None:
+    def _catch_up(self, poll_cancel: PollCancel) -> None:
         store, tables, seen = self._store, self._tables, self._seen
         behind = len(seen) * store.stop - int(seen.sum())
         if behind < _QUICK_ROWS:
@@ -115,7 +119,7 @@ class RunningTables:
             seen[part] = store.stop
 
         cells = (tables.configurations * tables.states).astype(np.float64)
-        for _ in in_slices(count, store.cost(cells, store.stop - seen), pulse):
+        for _ in in_slices(count, store.cost(cells, store.stop - seen), poll_cancel):
             pass
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from bandoler_gui.counts.absence import NEVER_ABSENT
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.kernels import count_expansions, count_families
-from bandoler_gui.counts.rows import Rows
+from bandoler_gui.counts.rows import PackedRows
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
@@ -24,7 +24,7 @@ _FAINTEST = 1 / 256
 
 
 @dataclass(frozen=True, eq=False)
-class Window:
+class RetainedRows:
     """The retained rows, with the attributes of `Counts` that describe them."""
 
     first: int
@@ -43,7 +43,7 @@ class Counts:
     """Counts families on the retained window. Rows are numbered from the first ever added."""
 
     def __init__(self, sizes: Sequence[int], budget_bytes: float = 2**40) -> None:
-        self._rows = Rows(sizes)
+        self._rows = PackedRows(sizes)
         self.budget_bytes = budget_bytes
         self.followers: WeakSet[Follower] = WeakSet()
         # For a variable that some rows lack, the state that it has in them.
@@ -53,15 +53,15 @@ class Counts:
         # The retained rows' total weight.
         self.weight = 0.0
         # Goes up when tables that were counted earlier need room for new states.
-        self.version = 0
+        self.shape_version = 0
         # Goes up when they are of no more use.
-        self.generation = 0
+        self.reset_version = 0
         # Goes up whenever any count may have changed.
-        self.stamp = 0
+        self.data_version = 0
         # The logarithm of all the fading so far.
         self.log_fade = 0.0
         # Rises by ln 2 whenever as much weight has come as was there before.
-        self.turnover = 0.0
+        self.log_growth = 0.0
 
     @property
     def sizes(self) -> Ints:
@@ -91,12 +91,12 @@ class Counts:
         return tuple(self._rows.blocks(0, self.retained))
 
     @property
-    def window(self) -> Window:
+    def window(self) -> RetainedRows:
         """The retained rows, and what the store knows of them."""
-        return Window(self.first, self.weight, self.absent, self.blocks)
+        return RetainedRows(self.first, self.weight, self.absent, self.blocks)
 
     @window.setter
-    def window(self, window: Window) -> None:
+    def window(self, window: RetainedRows) -> None:
         with self.recounting():
             self.first, self.weight, self.absent = window.first, window.weight, window.absent
             for block in window.blocks:
@@ -104,8 +104,8 @@ class Counts:
 
     def append(self, block: Block) -> None:
         """Add rows, first letting the oldest go if the budget asks for it."""
-        if block.gaps is not None and block.uncounted is not None:
-            lacking = block.gaps & block.uncounted
+        if block.missing is not None and block.family_mask is not None:
+            lacking = block.missing & block.family_mask
             for variable in np.flatnonzero(lacking.any(axis=1)):
                 self.absent[variable] = block.codes[variable, lacking[variable].argmax()]
         room = self.room
@@ -117,20 +117,20 @@ class Counts:
                 self._drop(-(-max(excess, room // 8) // 64))
             self._rows.append(part, room)
             added = len(part) * part.weight
-            self.turnover += log(1 + added / max(self.weight, 1.0))
+            self.log_growth += log(1 + added / max(self.weight, 1.0))
             self.weight += added
-            self.stamp += 1
+            self.data_version += 1
 
     @contextmanager
     def recounting(self) -> Iterator[None]:
         """Drop every row, to be given them again. That does not pass for time going by."""
-        turnover = self.turnover
-        self._rows = Rows(self.sizes.tolist())
+        log_growth = self.log_growth
+        self._rows = PackedRows(self.sizes.tolist())
         self.first, self.weight = 0, 0.0
-        self.generation += 1
-        self.stamp += 1
+        self.reset_version += 1
+        self.data_version += 1
         yield
-        self.turnover = turnover
+        self.log_growth = log_growth
 
     def fade(self, factor: float) -> None:
         """Multiply the weight of every row so far."""
@@ -138,7 +138,7 @@ class Counts:
         rows.weights[:] *= factor
         self.log_fade += log(factor)
         self.weight *= factor
-        self.stamp += 1
+        self.data_version += 1
         faint = int(np.cumprod(rows.weights < _FAINTEST).sum())
         if rows.edges[faint] >= 64:
             self._drop(int(rows.edges[faint]) // 64)
@@ -147,8 +147,8 @@ class Counts:
         """Take new states and variables; older rows get state `fill[i]` of the i-th new one."""
         self._rows.resize(sizes, fill)
         self.absent = np.append(self.absent, np.array(fill, np.int64))
-        self.version += 1
-        self.stamp += 1
+        self.shape_version += 1
+        self.data_version += 1
 
     def tables(self, families: Families) -> Tables:
         tables = empty_tables(families, self.sizes)

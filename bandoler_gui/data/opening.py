@@ -9,10 +9,11 @@ from bandoler_gui.data.cells.numbers import looks_numeric
 from bandoler_gui.data.columns.encoder import Encoder
 from bandoler_gui.data.columns.roles import FEW_VALUES
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.data.feeds.feed import Feed, FileProgress
+from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.stream import StreamFeed
 from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, Source
 from bandoler_gui.data.readers.source_reader import SourceReader
 from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
@@ -41,7 +42,7 @@ def open_feed(
     `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
     `continuing`, rows are encoded under that schema, to which states and columns may append.
     `skipped` gives, for each source, how many rows at its top to pass over.
-    `pulse` is called as a table is scanned, and may raise to cancel that.
+    `poll_cancel` is called as a table is scanned, and may raise to cancel that.
     """
     if list(sources).count(STANDARD_INPUT) > 1:
         raise BandolerError("Standard input can be read only once.")
@@ -69,14 +70,14 @@ def _scan(
     options: ImportOptions,
     continuing: Schema | None,
     budget: int,
-    pulse: Callable[[], None],
+    poll_cancel: Callable[[], None],
 ) -> tuple[Table, tuple[FileProgress, ...]]:
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
     sources = [Source(file.path, piece_bytes=piece_bytes, skipped=file.skipped) for file in files]
     reading = SourceReader(sources, options, continuing.header if continuing else ())
     encoder = Encoder(reading.title, options, continuing)
-    parts = _within(budget, reading, sources, pulse)
+    parts = _within(budget, reading, sources, poll_cancel)
     table = encode_whole(parts, encoder, lambda: reading.options_found)
     if table.block.nbytes > budget:
         raise _TooLargeError
@@ -84,14 +85,14 @@ def _scan(
 
 
 def _within(
-    budget: int, reading: SourceReader, sources: Sequence[Source], pulse: Callable[[], None]
+    budget: int, reading: SourceReader, sources: Sequence[Source], poll_cancel: Callable[[], None]
 ) -> Iterator[Cells]:
     """The files' batches, for as long as the whole looks like fitting the budget."""
     total = sum(source.size for source in sources)
     held = 0
     with closing(reading.batches()) as parts:
         for cells in parts:
-            pulse()
+            poll_cancel()
             held += cells.nbytes + _measurement_bytes(cells)
             used = sum(source.bytes_read for source in sources)
             # Scaling up what has been read so far saves reading much of a table that is too large.

@@ -23,7 +23,7 @@ _RETURN = 4
 
 
 @dataclass(frozen=True, eq=False)
-class Situation:
+class DialogueContext:
     """Variables are numbered as `schema` lists them."""
 
     knowledge: Knowledge
@@ -60,9 +60,11 @@ class Situation:
     def observed(self, block: Block, members: Sequence[int]) -> Flags:
         """The rows that count for the last member's family, with no member filled in."""
         seen = np.ones(len(block), np.bool_)
-        if block.gaps is not None:
-            seen &= ~block.gaps[[m for m in members if self.schema.columns[m].filled]].any(axis=0)
-        return seen if block.uncounted is None else seen & ~block.uncounted[members[-1]]
+        if block.missing is not None:
+            seen &= ~block.missing[[m for m in members if self.schema.columns[m].filled]].any(
+                axis=0
+            )
+        return seen if block.family_mask is None else seen & ~block.family_mask[members[-1]]
 
     def table(self, members: Sequence[int]) -> Floats:
         """Counts with an axis for each member. Only observed cells count against the expert."""

@@ -7,12 +7,19 @@ from math import log
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.dialogue.changes.alerts import alert_for
-from bandoler_gui.dialogue.changes.drift_detection import find_shift
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.changes.drift_detection import find_drift
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import SCORE
-from bandoler_gui.dialogue.contradictions.tracker import Contradictions
-from bandoler_gui.dialogue.prompts import Alternative, Confidence, Prompt, Settled, Standing, Status
-from bandoler_gui.dialogue.questions.posterior import Survey, take_survey
+from bandoler_gui.dialogue.contradictions.tracker import ContradictionTracker
+from bandoler_gui.dialogue.prompts import (
+    Alternative,
+    Confidence,
+    Prompt,
+    Settled,
+    StatementCheck,
+    Status,
+)
+from bandoler_gui.dialogue.questions.posterior import PosteriorSample, sample_posterior
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
 from bandoler_gui.graphs.dag import Arc
@@ -26,8 +33,8 @@ from bandoler_gui.knowledge.statements import (
     is_structural,
 )
 from bandoler_gui.scores.discrete.score import Score
-from bandoler_gui.scores.discrete.table_scorer import Scorer
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.support.workers import PollCancel
 
 # Statements are checked each time the rows have grown by this much.
 _CHECKPOINT = log(1.5)
@@ -43,8 +50,8 @@ class DialogueState:
     alerts: tuple[Prompt, ...]
     questions: tuple[Prompt, ...]
     raised: tuple[Prompt, ...]
-    standings: tuple[tuple[Statement, Standing], ...]
-    survey: Survey | None
+    statement_checks: tuple[tuple[Statement, StatementCheck], ...]
+    posterior: PosteriorSample | None
     # The counts' growth at the last check, and the row at which the last change began.
     last_check: float
     last_change: int
@@ -53,107 +60,108 @@ class DialogueState:
 class Dialogue:
     """Checks statements, watches for changes and asks questions, and holds the open prompts."""
 
-    MEMORY = ("_contradictions",)
+    STATE_FIELDS = ("_tracker",)
 
-    def __init__(self, counts: Counts, cache_bytes: float, pulse: Pulse) -> None:
-        self._counts, self._cache_bytes, self._pulse = counts, cache_bytes, pulse
-        self._contradictions = Contradictions(Scorer(counts, SCORE, cache_bytes / 2, pulse))
+    def __init__(self, counts: Counts, cache_bytes: float, poll_cancel: PollCancel) -> None:
+        self._counts, self._cache_bytes, self._poll_cancel = counts, cache_bytes, poll_cancel
+        self._tracker = ContradictionTracker(
+            TableScorer(counts, SCORE, cache_bytes / 2, poll_cancel)
+        )
         self._checked = 0.0
-        self._objections: tuple[Prompt, ...] = ()
+        self._contradictions: tuple[Prompt, ...] = ()
         self._alerts: tuple[Prompt, ...] = ()
         self.questions: tuple[Prompt, ...] = ()
         # The rows before the last change.
         self._regime = 0
-        self.survey: Survey | None = None
+        self.posterior: PosteriorSample | None = None
         # Every contradiction and change as it was first raised, oldest first.
         self.raised: dict[object, Prompt] = {}
 
     @property
     def due(self) -> bool:
-        return self._counts.turnover - self._checked >= _CHECKPOINT
+        return self._counts.log_growth - self._checked >= _CHECKPOINT
 
     @property
     def open(self) -> tuple[Prompt, ...]:
-        return (*self._objections, *self._alerts)
+        return (*self._contradictions, *self._alerts)
 
     def state(self) -> DialogueState:
         """What `restore` needs."""
         return DialogueState(
-            self._objections,
+            self._contradictions,
             self._alerts,
             self.questions,
             tuple(self.raised.values()),
-            tuple(self._contradictions.standings.items()),
-            self.survey,
+            tuple(self._tracker.statement_checks.items()),
+            self.posterior,
             self._checked,
             self._regime,
         )
 
     def restore(self, state: DialogueState) -> None:
         """Take up a saved dialogue where it stopped."""
-        self._objections, self._alerts = state.contradictions, state.alerts
-        self.questions, self.survey = state.questions, state.survey
+        self._contradictions, self._alerts = state.contradictions, state.alerts
+        self.questions, self.posterior = state.questions, state.posterior
         self.raised = {(prompt.topic, prompt.statements): prompt for prompt in state.raised}
-        self._contradictions.standings = dict(state.standings)
+        self._tracker.statement_checks = dict(state.statement_checks)
         self._checked, self._regime = state.last_check, state.last_change
 
     def confidence(self, arc: Arc) -> Confidence:
         """As of the last survey, which a late variable has missed."""
-        is_surveyed = self.survey is not None and max(arc) < len(self.survey.arc_chances)
-        return self.survey.confidence(arc) if self.survey and is_surveyed else Confidence()
+        is_sampled = self.posterior is not None and max(arc) < len(self.posterior.arc_chances)
+        return self.posterior.confidence(arc) if self.posterior and is_sampled else Confidence()
 
-    def standing(self, statement: Statement) -> Standing:
-        if (standing := self._contradictions.standing(statement)) is not None:
-            return standing
+    def statement_check(self, statement: Statement) -> StatementCheck:
+        if (statement_check := self._tracker.statement_check(statement)) is not None:
+            return statement_check
         if is_structural(statement) or isinstance(statement, Expect | PriorNetwork):
-            return Standing(Status.UNCHECKED)
+            return StatementCheck(Status.UNCHECKED)
         is_soft = isinstance(statement, Believe | Structure)
-        return Standing(Status.WEIGHED if is_soft else Status.UNTESTABLE)
+        return StatementCheck(Status.WEIGHED if is_soft else Status.UNTESTABLE)
 
     def drop_answered(self, knowledge: Knowledge, settled: tuple[Settled, ...]) -> None:
         """Close what a command has dealt with, without waiting for a check."""
         topics = {each.topic for each in settled}
-        self._objections = tuple(
+        self._contradictions = tuple(
             p
-            for p in self._objections
+            for p in self._contradictions
             if set(p.statements) <= set(knowledge) and p.topic not in topics
         )
         self.questions = ()
         self._open_alerts(settled)
 
-    def check(self, situation: Situation) -> list[Prompt]:
+    def check(self, context: DialogueContext) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
-        was_open = {(prompt.topic, prompt.statements) for prompt in self._objections}
-        self._objections = tuple(
-            replace(prompt, row=self._raise(prompt).row)
-            for prompt in self._contradictions.check(situation)
+        was_open = {(prompt.topic, prompt.statements) for prompt in self._contradictions}
+        self._contradictions = tuple(
+            replace(prompt, row=self._raise(prompt).row) for prompt in self._tracker.check(context)
         )
-        self._checked = self._counts.turnover
-        return [p for p in self._objections if (p.topic, p.statements) not in was_open]
+        self._checked = self._counts.log_growth
+        return [p for p in self._contradictions if (p.topic, p.statements) not in was_open]
 
-    def take_stock(self, situation: Situation, score: Score, undecided: set[Arc]) -> None:
+    def update_posterior(self, context: DialogueContext, score: Score, undecided: set[Arc]) -> None:
         """Work out the confidence and the questions, under the study's own score."""
-        self.survey = self._surveyed(situation, score)[0]
-        self.questions = tuple(questions(self.survey, undecided, situation))
+        self.posterior = self._sample_posterior(context, score)[0]
+        self.questions = tuple(questions(self.posterior, undecided, context))
 
-    def runners_up(self, situation: Situation, score: Score) -> tuple[Alternative, ...]:
-        return alternatives(*self._surveyed(situation, score), situation)
+    def runners_up(self, context: DialogueContext, score: Score) -> tuple[Alternative, ...]:
+        return alternatives(*self._sample_posterior(context, score), context)
 
     def watch(
         self,
         families: Families,
         fresh: int,
         rows: int,
-        situation: Callable[[], Situation],
+        context: Callable[[], DialogueContext],
         *,
         forgetting: bool,
     ) -> list[Prompt]:
         """Look for a change in the last of `rows` rows, of which `fresh` are new to the counts."""
         start = self._regime - (rows - self._counts.stop)
-        if (shift := find_shift(self._counts, families, start, fresh)) is None:
+        if (drift := find_drift(self._counts, families, start, fresh)) is None:
             return []
-        now = situation()
-        alert = self._raise(alert_for(shift, now, forgetting=forgetting))
+        now = context()
+        alert = self._raise(alert_for(drift, now, forgetting=forgetting))
         self._regime = alert.row
         self._open_alerts(now.settled)
         return [alert]
@@ -164,10 +172,12 @@ class Dialogue:
         latest = [p for p in self.raised.values() if p.kind == "change"][-_MOST_OPEN_ALERTS:]
         self._alerts = tuple(prompt for prompt in latest[::-1] if prompt.topic not in topics)
 
-    def _surveyed(self, situation: Situation, score: Score) -> tuple[Survey, Scorer]:
-        scorer = Scorer(self._counts, score, self._cache_bytes / 2, self._pulse)
-        scorer.obey(situation.biases)
-        return take_survey(scorer, situation.biases, situation.shown, situation.seed), scorer
+    def _sample_posterior(
+        self, context: DialogueContext, score: Score
+    ) -> tuple[PosteriorSample, TableScorer]:
+        scorer = TableScorer(self._counts, score, self._cache_bytes / 2, self._poll_cancel)
+        scorer.set_biases(context.biases)
+        return sample_posterior(scorer, context.biases, context.shown, context.seed), scorer
 
     def _raise(self, prompt: Prompt) -> Prompt:
         first = self.raised.setdefault((prompt.topic, prompt.statements), prompt)

@@ -29,7 +29,7 @@ class Status(Enum):
 
 
 @dataclass(frozen=True)
-class Standing:
+class StatementCheck:
     status: Status
     # While there are too few rows: about how many it would take in all.
     rows_needed: int | None = None

@@ -11,10 +11,10 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.dialogue.prompts import Suggestion
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.statements import Ignore, Order
-from bandoler_gui.learners.ancestral import PathKeeper
+from bandoler_gui.learners.ancestral import AncestralConstraints
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.scores.discrete.likelihood import log_likelihood
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.phrases import listed
 
 # Each of two near-duplicates tells this share of what there is to know of the other.
@@ -22,12 +22,14 @@ _ALIKE = 0.9
 _QUICK = Strategy(effort=0.25)
 
 
-def study_data(scorer: Scorer, biases: Biases, names: Sequence[str]) -> tuple[Suggestion, ...]:
+def study_data(scorer: TableScorer, biases: Biases, names: Sequence[str]) -> tuple[Suggestion, ...]:
     """Suggestions from a quick search of the scorer's rows, within the model space."""
     rows, ignored = scorer.counts.retained, biases.data.ignored
     if not rows:
         return ()
-    dag = PathKeeper(Lattice(scorer), scorer).search(Biases(biases.space, strategy=_QUICK), (0,))
+    dag = AncestralConstraints(Lattice(scorer), scorer).search(
+        Biases(biases.space, strategy=_QUICK), (0,)
+    )
     related = {variable for arc in dag.arcs for variable in arc}
     found = list(_duplicates(scorer, dag, names))
     unrelated = sorted(names[v] for v in range(len(names)) if v not in related and v not in ignored)
@@ -48,7 +50,7 @@ def study_data(scorer: Scorer, biases: Biases, names: Sequence[str]) -> tuple[Su
     return tuple(found)
 
 
-def _duplicates(scorer: Scorer, dag: Dag, names: Sequence[str]) -> Iterator[Suggestion]:
+def _duplicates(scorer: TableScorer, dag: Dag, names: Sequence[str]) -> Iterator[Suggestion]:
     """A variable's twin is its best predictor, so only linked pairs need looking at."""
 
     def fits(families: list[tuple[int, tuple[int, ...]]]) -> list[float]:

@@ -9,7 +9,7 @@ from fast_sugiyama import from_edges
 Tiers = tuple[tuple[str, ...], ...]
 
 
-def layered(
+def assign_layers(
     arcs: Iterable[tuple[int, int]], grain: int
 ) -> tuple[list[list[int]], dict[int, float]]:
     """Each layer from left to right; and each variable's place, from 0, with neighbours 1 apart.

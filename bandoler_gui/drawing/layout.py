@@ -8,10 +8,10 @@ from statistics import fmean
 import numpy as np
 
 from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layering import Tiers, layered, tiered_layers
-from bandoler_gui.drawing.reduce_crossings import untangled
-from bandoler_gui.drawing.refine_positions import combed
-from bandoler_gui.drawing.stress_layout import stressed
+from bandoler_gui.drawing.layering import Tiers, assign_layers, tiered_layers
+from bandoler_gui.drawing.reduce_crossings import reduce_crossings
+from bandoler_gui.drawing.refine_positions import refine_positions
+from bandoler_gui.drawing.stress_layout import stress_layout
 from bandoler_gui.support.arrays import Point
 
 Pair = tuple[str, str]
@@ -31,7 +31,7 @@ _LONE_PITCH = 42.0
 _ROOMY_GAP = 90.0
 
 
-def planned(
+def plan_layout(
     widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float, tiers: Tiers = ()
 ) -> Plan:
     """A drawing about `aspect` times as wide as it is high."""
@@ -50,7 +50,7 @@ def planned(
     return (yield from _by_layers(widths, arcs, aspect, layers, across))
 
 
-def carried_out(plan: Plan) -> dict[str, Point]:
+def apply_layout(plan: Plan) -> dict[str, Point]:
     while True:
         try:
             next(plan)
@@ -63,7 +63,7 @@ def _by_stress(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float)
     linked = {name for arc in arcs for name in arc}
     numbers = {name: n for n, name in enumerate(name for name in widths if name in linked)}
     ends = np.array([(numbers[parent], numbers[child]) for parent, child in arcs])
-    points = yield from stressed(len(numbers), ends)
+    points = yield from stress_layout(len(numbers), ends)
     levels = np.unique(np.floor(points[:, 1]), return_inverse=True)[1]
     # Half by rank, so that a few outliers do not squeeze all the others together.
     x = points[:, 0] - points[:, 0].min()
@@ -78,9 +78,11 @@ def _by_stress(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float)
     pitch = max(_MIN_PITCH, min(_MAX_PITCH, round(spread / aspect / len(rows))))
     for level, row in enumerate(rows):
         wanted = [float(across[numbers[name]]) * spread for name in row]
-        for name, centre in zip(row, spaced(row, wanted, widths, spread), strict=True):
+        for name, centre in zip(row, spread_out(row, wanted, widths, spread), strict=True):
             points[numbers[name]] = (centre, level * pitch)
-    points = yield from combed(points, np.array([widths[name] for name in numbers]), ends, pitch)
+    points = yield from refine_positions(
+        points, np.array([widths[name] for name in numbers]), ends, pitch
+    )
     positions = {name: (x, y) for name, (x, y) in zip(numbers, points.tolist(), strict=True)}
     lone = _flowed([name for name in widths if name not in linked], widths, spread)
     return positions | _beneath(lone, widths, spread, float(points[:, 1].max()) + pitch)
@@ -118,10 +120,10 @@ def _by_layers(
     positions: dict[str, Point] = {}
     for level, row in enumerate(rows):
         wanted = [(across[name] - 0.5) * (spread - widths[name]) for name in row]
-        for name, x in zip(row, spaced(row, wanted, widths, spread), strict=True):
+        for name, x in zip(row, spread_out(row, wanted, widths, spread), strict=True):
             positions[name] = (x, level * pitch)
     sizes = {name: (widths[name], NODE_HEIGHT) for name in positions}
-    positions = yield from untangled(positions, sizes, arcs, spread)
+    positions = yield from reduce_crossings(positions, sizes, arcs, spread)
     return positions | _beneath(lone_rows, widths, width, len(rows) * pitch)
 
 
@@ -131,7 +133,7 @@ def _beneath(
     return {
         name: (x, top + level * _LONE_PITCH)
         for level, row in enumerate(rows)
-        for name, x in zip(row, spaced(row, [0.0] * len(row), widths, width), strict=True)
+        for name, x in zip(row, spread_out(row, [0.0] * len(row), widths, width), strict=True)
     }
 
 
@@ -150,7 +152,7 @@ def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, floa
     # With names for ids, the library's result would depend on the hash seed.
     ids = {name: number for number, name in enumerate(names)}
     edges = sorted((ids[parent], ids[child]) for parent, child in arcs)
-    layers, places = layered(edges, grain=10)
+    layers, places = assign_layers(edges, grain=10)
     # Half by rank, so that a few outliers do not squeeze all the others together.
     ranks = {x: rank for rank, x in enumerate(sorted(set(places.values())))}
     width = max(ranks, default=0)
@@ -183,7 +185,7 @@ def _flowed(names: Row, widths: Mapping[str, float], width: float) -> list[Row]:
     return rows
 
 
-def spaced(
+def spread_out(
     row: Row, wanted: list[float], widths: Mapping[str, float], width: float = inf
 ) -> list[float]:
     """The centres nearest to those wanted that keep order and gaps: pool adjacent violators."""

@@ -6,14 +6,14 @@ import numpy as np
 
 from bandoler_gui.drawing.boxes import Box
 from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layout import spaced
+from bandoler_gui.drawing.layout import spread_out
 from bandoler_gui.support.arrays import Point
 
 _ROOM_FOR_ARCS = 34.0
 _STRETCH = 1.25
 
 
-def enlarged(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict[str, Box]:
+def make_room(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict[str, Box]:
     """Rows are spread sideways, then each moves down until it is clear of all that is above it."""
     rows: list[list[str]] = []
     for name in sorted(sizes, key=lambda name: positions[name][1]):
@@ -25,7 +25,7 @@ def enlarged(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict
     shift = 0.0
     for row in rows:
         row.sort(key=lambda name: positions[name][0])
-        across = spaced(row, [_STRETCH * positions[name][0] for name in row], widths)
+        across = spread_out(row, [_STRETCH * positions[name][0] for name in row], widths)
         bottoms = [(box.x, box.width, box.y + box.height / 2) for box in boxes.values()]
         above = np.array(bottoms).reshape(-1, 3)
         for name, x in zip(row, across, strict=True):

@@ -16,7 +16,7 @@ _HIT_TOLL = 2.5
 _SLANT_TOLL = 1 / 180**2
 
 
-def untangled(
+def reduce_crossings(
     positions: Mapping[str, Point],
     sizes: Mapping[str, tuple[float, float]],
     arcs: Sequence[tuple[str, str]],

@@ -18,7 +18,7 @@ _HIT_TOLL = 1.0
 _LENGTH_TOLL = 1 / 150
 
 
-def combed(
+def refine_positions(
     centres: Floats, widths: Floats, ends: Ints, pitch: float
 ) -> Generator[None, None, Floats]:
     """Variables stay within the drawing, on rows `pitch` apart, and below their parents."""

@@ -13,7 +13,7 @@ from bandoler_gui.drawing.curves import (
     leaving,
     smoothed,
 )
-from bandoler_gui.drawing.layering import layered
+from bandoler_gui.drawing.layering import assign_layers
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.support.arrays import Floats, Point
 
@@ -96,7 +96,7 @@ def _winding(room: Callable[[Floats], Floats], steps: int) -> Floats:
 
 def _layers(dag: Dag) -> tuple[list[list[int]], dict[int, float]]:
     """Causes above effects and lone variables last; and each one's place, from 0 to 1."""
-    layers, across = layered(dag.arcs, grain=1)
+    layers, across = assign_layers(dag.arcs, grain=1)
     lone = [variable for variable in range(len(dag)) if variable not in across]
     width = max(across.values(), default=0) + 1
     return [*layers, lone], {variable: (x + 0.5) / width for variable, x in across.items()}

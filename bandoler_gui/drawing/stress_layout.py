@@ -18,7 +18,7 @@ _ARC = 2.0
 _APART = 0.6
 
 
-def stressed(size: int, ends: Ints) -> Generator[None, None, Floats]:
+def stress_layout(size: int, ends: Ints) -> Generator[None, None, Floats]:
     """Points indexed [variable, axis], with each child at least 1 below its parents."""
     hops = yield from _hops(size, ends)
     wanted = (_ARC * hops).astype(np.float32)

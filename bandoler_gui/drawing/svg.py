@@ -41,7 +41,7 @@ def picture(
     names: Sequence[str],
     arcs: Sequence[ArcReport],
     positions: Mapping[str, Point],
-    pulse: Callable[[], None] = lambda: None,
+    poll_cancel: Callable[[], None] = lambda: None,
 ) -> Markup:
     """A network as an SVG element. Variables that have no position are laid out in layers."""
     number = {name: variable for variable, name in enumerate(names)}
@@ -58,7 +58,7 @@ def picture(
     half = np.column_stack([widths / 2, np.full(len(widths), NODE_HEIGHT / 2)])
     corners, strokes = [centres - half, centres + half], []
     for arc in arcs:
-        pulse()
+        poll_cancel()
         corners.append(route(number[arc.parent], number[arc.child], centres, widths))
         stroke = _stroke(
             corners[-1], _kind(arc), 1.1 + 2.2 * sqrt(arc.strength / strongest), arc.undecided

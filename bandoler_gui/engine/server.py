@@ -154,7 +154,7 @@ class Server:
                 result = self._compare(request)
             case Ask(inquiry):
                 # A panel often withdraws its inquiry before the turn comes.
-                self._pulse()
+                self._poll_cancel()
                 result = inquiry(self._open_study())
             case SetPausing(kinds):
                 self._pausing = kinds
@@ -178,7 +178,7 @@ class Server:
         if any(map(is_project_file, request.paths)):
             if len(request.paths) > 1:
                 raise BandolerError("Open a project on its own, and then add rows to it.")
-            study = Study.open(request.paths[0], pulse=self._pulse)
+            study = Study.open(request.paths[0], pulse=self._poll_cancel)
             snapshot = study.snapshot()
         elif len(request.paths) == 1 and is_network_file(request.paths[0]):
             study, snapshot = None, view_network(request.paths[0], settings)
@@ -186,9 +186,9 @@ class Server:
             if knowledge is None:
                 knowledge = () if request.paths else CLINIC.knowledge()
             rows = request.paths or CLINIC.table()
-            study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._pulse)
+            study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._poll_cancel)
             snapshot = study.snapshot()
-        self._pulse()
+        self._poll_cancel()
         self._replace(study)
         self._pipe.send(Opened(self._id, snapshot, study.layout if study else {}))
 
@@ -256,11 +256,11 @@ class Server:
             study.snapshot().settings,
             study.knowledge,
             held_out=request.held_out,
-            pulse=self._pulse,
+            pulse=self._poll_cancel,
             starting=lambda entrant: self._announce(busy=f"Comparing: {entrant.learner}"),
         )
 
-    def _pulse(self) -> None:
+    def _poll_cancel(self) -> None:
         """Take requests in the middle of other work. A pause waits here, and changes no result."""
         while True:
             # Anything else that the expert asks for needs this chunk finished first.

@@ -8,7 +8,7 @@ from pathlib import Path
 from bandoler_gui.data.readers.decoding import decoded
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
-from bandoler_gui.formats.common.file_errors import FaultError, blaming
+from bandoler_gui.formats.common.file_errors import FormatError, naming_the_file
 from bandoler_gui.formats.graphs.arc_table import is_arc_table
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
@@ -51,9 +51,9 @@ def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network
     """All that the file holds."""
     notes = [] if notes is None else notes
     source, extension = Source(path), _extension(path)
-    with blaming(source.name):
+    with naming_the_file(source.name):
         if extension == ".neta":
-            raise FaultError(
+            raise FormatError(
                 0, "Netica's binary format cannot be read. In Netica, save it as .dne."
             )
         text = _text(source, _LONGEST_TEXT, notes)
@@ -65,7 +65,7 @@ def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network
         found = _by_content(text, extension) or (extension != ".txt" and FORMATS.get(extension))
         if not found:
             titles = ", ".join(known.title for known in FILE_FORMATS)
-            raise FaultError(0, f"this is not a network or a graph. The formats are {titles}.")
+            raise FormatError(0, f"this is not a network or a graph. The formats are {titles}.")
         content = found.parse(text, notes)
         if not content.names:
             raise BandolerError(f"{source.name} declares no variables.")
@@ -93,7 +93,7 @@ def write_graph(graph: Graph, path: Path) -> tuple[str, ...]:
             f"is only a structure. Use one of {others}."
         )
     notes: list[str] = []
-    with blaming(f"{path} cannot be written"):
+    with naming_the_file(f"{path} cannot be written"):
         _write(found.format(graph, notes), path)
     return tuple(notes)
 

@@ -6,7 +6,7 @@ from itertools import combinations
 from bandoler_gui.graphs.dag import Arc, Dag
 
 
-def decided_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
+def compelled_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
     """The arcs that point the same way in every equivalent network that has the `known` arcs."""
     decided = set(known) | {(parent, child) for *pair, child in _colliders(dag) for parent in pair}
     undecided = [arc for arc in dag.arcs if arc not in decided]
@@ -16,7 +16,7 @@ def decided_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
     return decided
 
 
-def turned_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
+def orient_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
     """An equivalent network with more of `target`'s directions, by steps that `accept` allows."""
     wanted = [(child, parent) for parent, child in target.arcs if child in dag.parents[parent]]
     while True:

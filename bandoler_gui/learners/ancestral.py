@@ -11,26 +11,31 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import path_matrix
 from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
-from bandoler_gui.learners.base.local_spaces import loosened, narrowed, timed, witness_or_none
+from bandoler_gui.learners.base.local_spaces import (
+    as_single_order,
+    narrowed,
+    relaxed,
+    witness_or_none,
+)
 from bandoler_gui.learners.hill_climbing.arc_moves import arc_gains
 from bandoler_gui.learners.hill_climbing.beam_search import beam_search
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 
 # In nats: the cost of an arc that is a last resort, and the guessed cost of turning an arc.
 _DEAR, _TURN = 1e9, 1.0
 _MENDING_EFFORT = 0.2
 
 
-class PathKeeper:
+class AncestralConstraints:
     """First it hopes that the best network obeys. If not, it searches narrower spaces round that
     network. Single arc changes, checked exactly, then reach what those spaces left out.
 
     Unless it is to `polish`, it gives just what the learner finds in the first space that obeys.
     """
 
-    MEMORY = ("_learner", "_local", "_found", "_kept")
+    STATE_FIELDS = ("_learner", "_local", "_found", "_kept")
 
-    def __init__(self, learner: Learner, scorer: Scorer, *, polish: bool = True) -> None:
+    def __init__(self, learner: Learner, scorer: TableScorer, *, polish: bool = True) -> None:
         self._learner, self._scorer, self._polishes = learner, scorer, polish
         # The biases of the learner's last search, what it last found, and what was made of that.
         self._local: Biases | None = None
@@ -49,8 +54,8 @@ class PathKeeper:
         if space.is_local:
             self._kept = self._search_in(space, biases, seed)
             return self._kept
-        inner = timed(space, self._scorer.counts.sizes)
-        hope = self._search_in(loosened(inner), biases, seed)
+        inner = as_single_order(space, self._scorer.counts.sizes)
+        hope = self._search_in(relaxed(inner), biases, seed)
         candidates = [hope] if space.contains(hope) else self._mended(inner, hope, biases, seed)
         incumbent = self._kept.widened(space.size)
         if (self._polishes or not candidates) and space.contains(incumbent):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import Limit, ModelSpace
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.learners.ancestral import PathKeeper
+from bandoler_gui.learners.ancestral import AncestralConstraints
 from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.learner import Learner
 from bandoler_gui.learners.hill_climbing.hill_climbing import HillClimbing
@@ -21,7 +21,7 @@ from bandoler_gui.learners.papers.k2 import K2
 from bandoler_gui.learners.papers.kutato import Kutato
 from bandoler_gui.learners.papers.lam_bacchus import LamBacchus
 from bandoler_gui.learners.papers.refine import Refine
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 _CLIMBING = frozenset({"add", "delete", "reverse", "guess"})
 _GUESS = frozenset({"guess"})
@@ -29,7 +29,7 @@ _GUESS = frozenset({"guess"})
 
 @dataclass(frozen=True)
 class LearnerKind:
-    local: Callable[[Scorer, Values], Learner]
+    local: Callable[[TableScorer, Values], Learner]
     # The fields of the operators and the strategy that mean something to it.
     uses: frozenset[str] = frozenset()
     # Whether the study's score may improve on what it finds. A paper's learner is shown as it is.
@@ -37,8 +37,8 @@ class LearnerKind:
     # The most parents that it gives a variable, if it has a limit of its own.
     most_parents: Callable[[Values], int] | None = None
 
-    def make(self, scorer: Scorer, values: Values) -> PathKeeper:
-        return PathKeeper(self.local(scorer, values), scorer, polish=self.is_polished)
+    def make(self, scorer: TableScorer, values: Values) -> AncestralConstraints:
+        return AncestralConstraints(self.local(scorer, values), scorer, polish=self.is_polished)
 
     def confined(self, space: ModelSpace, values: Values) -> ModelSpace:
         """The networks of the space that this learner can make."""
@@ -55,7 +55,7 @@ class LearnerKind:
         return tuple(text for text in stated if text not in used)
 
 
-def _plain(learner: Callable[[Scorer], Learner]) -> Callable[[Scorer, Values], Learner]:
+def _plain(learner: Callable[[TableScorer], Learner]) -> Callable[[TableScorer, Values], Learner]:
     return lambda scorer, _: learner(scorer)
 
 

@@ -39,15 +39,15 @@ class Prior:
         return cells * 0 + (1.0 if self.kind == "laplace" else 0.5)
 
 
-def with_expertise(per_cell: float, expert: Floats) -> Floats:
+def with_expert_counts(per_cell: float, expert: Floats) -> Floats:
     """Each cell's imagined rows. The expert's replace the usual ones in the lines that they cover.
 
     Such a line is still topped up to one row, and no cell is left at zero.
     """
     states, lines = expert.shape[-1], expert.sum(axis=-1, keepdims=True)
     lacking = np.maximum(min(per_cell * states, 1.0) - lines, 1e-6) / states
-    imagined: Floats = expert + np.where(lines > 0, lacking, per_cell)
-    return imagined
+    pseudo_counts: Floats = expert + np.where(lines > 0, lacking, per_cell)
+    return pseudo_counts
 
 
 def posterior_mean(counts: Floats, per_cell: float | Floats) -> Floats:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.network.graph import Graph, Pair
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
@@ -96,7 +96,7 @@ def _decided(graph: Graph) -> set[Pair]:
         return set(graph.arcs)
     number = {name: place for place, name in enumerate(graph.names)}
     dag = Dag.from_arcs(len(number), [(number[a], number[b]) for a, b in graph.arcs])
-    return {(graph.names[a], graph.names[b]) for a, b in decided_arcs(dag)}
+    return {(graph.names[a], graph.names[b]) for a, b in compelled_arcs(dag)}
 
 
 def _sentence(title: str, missing: int, extra: int, turned: int, apart: int) -> str:

@@ -11,7 +11,7 @@ from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.learners.base.learner import CannotHonourError
+from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.comparison_types import (
     DEFAULT_HELD_OUT,
@@ -26,7 +26,7 @@ from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 
 def compare(
@@ -36,7 +36,7 @@ def compare(
     knowledge: Knowledge = (),
     *,
     held_out: float = DEFAULT_HELD_OUT,
-    pulse: Pulse = lambda: None,
+    pulse: PollCancel = lambda: None,
     starting: Callable[[Entrant], None] = lambda _: None,
 ) -> Comparison:
     """Each entrant learns afresh, on all but a seeded share `held_out` of the rows."""
@@ -53,7 +53,7 @@ def compare(
         starting(entrant)
         try:
             study = Study(training, own, knowledge, pulse=pulse)
-        except CannotHonourError as error:
+        except LearnerLimitError as error:
             refusals.append(Refusal(entrant, str(error)))
             continue
         warm_up(own.learner, own.score)
@@ -78,8 +78,8 @@ def _split(table: Table, share: float, seed: int) -> tuple[Table, Block]:
     block = table.block
     if not len(block):
         raise BandolerError("There are no rows to compare the learners on yet.")
-    if block.places is None:
-        block = replace(block, places=np.arange(len(block)))
+    if block.row_ids is None:
+        block = replace(block, row_ids=np.arange(len(block)))
     is_held = np.random.default_rng((seed, 1)).permutation(len(block)) < int(share * len(block))
     training = replace(table, block=block.picked(np.flatnonzero(~is_held)))
     return training, block.picked(np.flatnonzero(is_held))
@@ -90,9 +90,9 @@ def _usable(
 ) -> tuple[list[Block], tuple[str, ...]]:
     """The held-out rows that the statements let in, and that have no gap to be guessed."""
     data, held = compile_knowledge(knowledge, schema, learned).data, len(test)
-    if test.gaps is not None:
+    if test.missing is not None:
         guessed = [v for v, c in enumerate(schema.columns) if c.filled and v not in data.ignored]
-        test = test.picked(np.flatnonzero(~test.gaps[guessed].any(axis=0)))
+        test = test.picked(np.flatnonzero(~test.missing[guessed].any(axis=0)))
     note = f"The log-loss leaves out {counted(held - len(test), 'held-out row')} with gaps."
     return data.applied(test, learned), (note,) if len(test) < held else ()
 
@@ -102,7 +102,7 @@ def _log_loss(network: Network, blocks: list[Block], schema: Schema) -> float | 
     for block in (block.columns(columns) for block in blocks):
         for child, parents in network.dag.families:
             nats = -np.log(network.tables[child][tuple(block.codes[[*parents, child]])])
-            counts = slice(None) if block.uncounted is None else ~block.uncounted[child]
+            counts = slice(None) if block.family_mask is None else ~block.family_mask[child]
             loss += block.weight * float(nats[counts].sum())
     weight = sum(block.weight * len(block) for block in blocks)
     return loss / weight if weight else None

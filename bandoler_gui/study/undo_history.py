@@ -12,7 +12,7 @@ from bandoler_gui.support.errors import BandolerError
 
 
 @dataclass(frozen=True)
-class Page:
+class Revision:
     knowledge: Knowledge
     prior: Prior
     # The command that led here, in words.
@@ -22,27 +22,31 @@ class Page:
 
 
 @dataclass
-class Notebook:
+class UndoHistory:
     """The undo history: every revision of the statements, and which one is in force."""
 
-    pages: list[Page]
-    place: int
+    revisions: list[Revision]
+    position: int
 
     @classmethod
-    def starting(cls, knowledge: Knowledge, prior: Prior) -> "Notebook":
-        return cls([Page(_merged((), knowledge), prior)], 0)
+    def starting(cls, knowledge: Knowledge, prior: Prior) -> "UndoHistory":
+        return cls([Revision(_merged((), knowledge), prior)], 0)
 
     @property
-    def page(self) -> Page:
-        return self.pages[self.place]
+    def revision(self) -> Revision:
+        return self.revisions[self.position]
 
     @property
     def undo(self) -> str | None:
-        return self.page.change if self.place else None
+        return self.revision.change if self.position else None
 
     @property
     def redo(self) -> str | None:
-        return self.pages[self.place + 1].change if self.place + 1 < len(self.pages) else None
+        return (
+            self.revisions[self.position + 1].change
+            if self.position + 1 < len(self.revisions)
+            else None
+        )
 
     def apply(self, command: Entry | Undo | Redo, check: Callable[[Knowledge], None]) -> str:
         """Carry out the command and describe it; or, if `check` raises, change nothing."""
@@ -50,27 +54,27 @@ class Notebook:
             case Undo():
                 if (change := self.undo) is None:
                     raise BandolerError("There is nothing to undo.")
-                check(self.pages[self.place - 1].knowledge)
-                self.place -= 1
+                check(self.revisions[self.position - 1].knowledge)
+                self.position -= 1
                 return f"undo {change}"
             case Redo():
                 if (change := self.redo) is None:
                     raise BandolerError("There is nothing to redo.")
-                check(self.pages[self.place + 1].knowledge)
-                self.place += 1
+                check(self.revisions[self.position + 1].knowledge)
+                self.position += 1
                 return change
-        page = self._after(command)
-        check(page.knowledge)
-        self.place += 1
-        self.pages[self.place :] = [page]
-        return page.change
+        revision = self._after(command)
+        check(revision.knowledge)
+        self.position += 1
+        self.revisions[self.position :] = [revision]
+        return revision.change
 
-    def _after(self, command: Entry) -> Page:
-        page = self.page
+    def _after(self, command: Entry) -> Revision:
+        revision = self.revision
         add: Knowledge
         match command:
             case SetPrior(chosen):
-                return replace(page, prior=chosen, change=f"use the {chosen.kind} prior")
+                return replace(revision, prior=chosen, change=f"use the {chosen.kind} prior")
             case Withdraw(statements):
                 add, remove, change = (), statements, f"withdraw {_summary(statements)}"
             case Keep(statements):
@@ -79,13 +83,13 @@ class Notebook:
             case Settle(answer):
                 add, remove, change = answer.add, answer.remove, _answered(answer)
                 if settles := answer.settles:
-                    others = (each for each in page.settled if each.topic != settles.topic)
-                    page = replace(page, settled=(*others, settles))
+                    others = (each for each in revision.settled if each.topic != settles.topic)
+                    revision = replace(revision, settled=(*others, settles))
             case Edit(add, remove):
                 change = _summary(add) if add else f"remove {_summary(remove)}"
-        page = replace(page, knowledge=_edited(page.knowledge, add, remove))
-        if page != self.page:
-            return replace(page, change=change)
+        revision = replace(revision, knowledge=_edited(revision.knowledge, add, remove))
+        if revision != self.revision:
+            return replace(revision, change=change)
         if isinstance(command, Settle):
             raise BandolerError("You have given that answer already.")
         raise BandolerError(

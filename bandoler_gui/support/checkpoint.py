@@ -1,7 +1,7 @@
 """Checkpoints of the engine's caches, with which a study goes on exactly as it would have.
 
-A class lists in `MEMORY` the attributes that make up its state. Nothing but plain values, arrays
-and this package's own value classes can be dumped or loaded, so no code comes from a file.
+A class lists in `STATE_FIELDS` the attributes that make up its state. Nothing but plain values,
+arrays and this package's own value classes can be dumped or loaded, so no code comes from a file.
 Another version drops a checkpoint, so what a user can see belongs in `Project` and not here.
 """
 
@@ -42,7 +42,7 @@ class _Writer:
         self._seen: dict[int, tuple[int, object]] = {}
 
     def state_of(self, owner: Any) -> dict[str, object]:  # noqa: ANN401
-        return {name: self._plain(getattr(owner, name)) for name in owner.MEMORY}
+        return {name: self._plain(getattr(owner, name)) for name in owner.STATE_FIELDS}
 
     def _plain(self, value: object) -> object:
         match value:
@@ -59,7 +59,7 @@ class _Writer:
                 return ["array", name]
             case dict():
                 return ["dict", *([self._plain(k), self._plain(v)] for k, v in value.items())]
-        if hasattr(value, "MEMORY"):
+        if hasattr(value, "STATE_FIELDS"):
             return ["state", self.state_of(value)]
         if type(value) in _CONTAINERS.values():
             return [type(value).__name__, *map(self._plain, value)]  # type: ignore[call-overload]
@@ -76,7 +76,7 @@ class _Reader:
         self._seen: list[object] = []
 
     def fill(self, owner: Any, state: Any) -> None:  # noqa: ANN401
-        if tuple(state) != owner.MEMORY:
+        if tuple(state) != owner.STATE_FIELDS:
             raise ValueError("The checkpoint is another version's.")
         for name, plain in state.items():
             if isinstance(plain, list) and plain[0] == "state":

@@ -9,7 +9,7 @@ class BandolerError(Exception):
 
 
 class CancelledError(BandolerError):
-    """Work was stopped on request. A `pulse` raises it to cancel, and the study stays usable."""
+    """Work was stopped on request. A `PollCancel` raises it, and the study stays usable."""
 
     def __init__(self, message: str = "The work was cancelled.") -> None:
         super().__init__(message)

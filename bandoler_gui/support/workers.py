@@ -15,7 +15,7 @@ from bandoler_gui.support.errors import BandolerError
 
 _Result = TypeVar("_Result")
 # Called between pieces of long work. It may block to pause the work, or raise `CancelledError`.
-Pulse = Callable[[], None]
+PollCancel = Callable[[], None]
 
 # Costs are in rough nanoseconds. A shorter job would not repay its hand-over to a thread, and a
 # longer one would delay a pause.
@@ -33,19 +33,21 @@ def thread_count() -> int:
     return int(chosen)
 
 
-def in_slices(job: Callable[[slice], _Result], costs: Floats, pulse: Pulse) -> Iterator[_Result]:
+def in_slices(
+    job: Callable[[slice], _Result], costs: Floats, poll_cancel: PollCancel
+) -> Iterator[_Result]:
     """Run `job` on consecutive slices of the items that have these costs, yielding in order."""
     threads = thread_count()
     slices = _slices(costs, threads)
     if threads == 1 or len(slices) == 1:
         for part in slices:
-            pulse()
+            poll_cancel()
             yield job(part)
         return
     running: deque[Future[_Result]] = deque()
     try:
         for part in slices:
-            pulse()
+            poll_cancel()
             running.append(_pool(threads, os.getpid()).submit(job, part))
             if len(running) > 2 * threads:
                 yield running.popleft().result()

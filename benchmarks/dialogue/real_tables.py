@@ -53,7 +53,9 @@ def _finished(table: Table, settings: Settings, *statements: Statement) -> Study
 def _with_coin(table: Table, seed: int) -> Table:
     block, coin = table.block, Column(Variable("coin", ("heads", "tails")))
     tosses = np.random.default_rng(seed).integers(0, 2, (1, len(block)), np.uint8)
-    gaps = None if block.gaps is None else np.vstack([block.gaps, np.zeros_like(tosses, bool)])
-    block = replace(block, codes=np.vstack([block.codes, tosses]), gaps=gaps)
+    gaps = (
+        None if block.missing is None else np.vstack([block.missing, np.zeros_like(tosses, bool)])
+    )
+    block = replace(block, codes=np.vstack([block.codes, tosses]), missing=gaps)
     schema = replace(table.schema, columns=(*table.schema.columns, coin))
     return replace(table, schema=schema, block=block)

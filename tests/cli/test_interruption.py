@@ -26,7 +26,7 @@ def table(bandoler, tmp_path, monkeypatch):
 
 def press_when(monkeypatch, is_due):
     """Sends the real signal at the first pulse at which the study `is_due`."""
-    studies, opening, pulse = [], learn._study, Interruption.pulse
+    studies, opening, poll_cancel = [], learn._study, Interruption.poll_cancel
 
     def open_and_keep(*given):
         studies.append(opening(*given))
@@ -35,10 +35,10 @@ def press_when(monkeypatch, is_due):
     def pressing(self):
         if studies and not self.requested and is_due(studies[0]):
             signal.raise_signal(signal.SIGINT)
-        pulse(self)
+        poll_cancel(self)
 
     monkeypatch.setattr(learn, "_study", open_and_keep)
-    monkeypatch.setattr(Interruption, "pulse", pressing)
+    monkeypatch.setattr(Interruption, "poll_cancel", pressing)
 
 
 @pytest.mark.parametrize(("chunk", "rows"), [(500, 1000), (500, 2000), ("all", 2000)])

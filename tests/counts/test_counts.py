@@ -37,11 +37,11 @@ def uneven_store(lengths):
     """A store of blocks with their own weights and masks; its codes; each cell's weight."""
     counts, codes, weights = Counts(SIZES), [], []
     for seed, length in enumerate(lengths):
-        uncounted = np.random.default_rng(seed).random((len(SIZES), length)) < 0.2 * (seed % 2)
-        block = Block(random_codes(length, seed), None, uncounted, [1.0, 1.0, 2.5][seed % 3])
+        family_mask = np.random.default_rng(seed).random((len(SIZES), length)) < 0.2 * (seed % 2)
+        block = Block(random_codes(length, seed), None, family_mask, [1.0, 1.0, 2.5][seed % 3])
         counts.append(block)
         codes.append(block.codes)
-        weights.append(block.weight * ~uncounted)
+        weights.append(block.weight * ~family_mask)
     return counts, np.hstack(codes), np.hstack(weights)
 
 

@@ -80,7 +80,7 @@ SAVED_AS = {
 def assert_same(table, clean):
     assert table.schema == clean.schema
     assert (table.block.codes == clean.block.codes).all()
-    assert (table.block.gaps == clean.block.gaps).all()
+    assert (table.block.missing == clean.block.missing).all()
     assert table.block.measurements[1].tolist() == COLUMNS["dose"]
 
 

@@ -26,8 +26,8 @@ def test_filled_gaps_are_marked_and_hold_the_commonest_state(read):
     column = table.schema.columns[0]
     assert (column.filled, column.gap, column.variable.states) == (True, None, ("u", "v"))
     assert cells_of(table, "x") == list("uvvvvuv")
-    assert np.argwhere(table.block.gaps).tolist() == [[0, 1], [0, 4], [1, 2]]
-    assert table.block.uncounted is None
+    assert np.argwhere(table.block.missing).tolist() == [[0, 1], [0, 4], [1, 2]]
+    assert table.block.family_mask is None
     assert said(table, '(blank, ? or NA) are filled in from the network: 2 in "x" and 1 in "y".')
 
 
@@ -41,7 +41,7 @@ def test_dropped_rows_leave_and_the_others_keep_their_places(files, monkeypatch,
     )
     blocks = [feed.take(2) for _ in range(3)]
     assert feed.exhausted
-    assert [place for block in blocks for place in block.places] == [0, 2, 3, 5, 6, 8]
+    assert [place for block in blocks for place in block.row_ids] == [0, 2, 3, 5, 6, 8]
     assert [row for block in blocks for row in rows_of(feed.schema, block)] == [
         ["u", "1"], ["v", GAP_STATE], ["v", "1"], ["u", "2"], ["v", "1"], ["w", "3"],
     ]  # fmt: skip

@@ -88,7 +88,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, way):
         "grade": ("1", "2", "10"),
     }
     assert rows_of(table.schema, table.block) == ROWS
-    assert table.block.gaps is None
+    assert table.block.missing is None
 
 
 @pytest.mark.parametrize("stray", [[], ['5" pipe']])
@@ -130,8 +130,8 @@ def test_gaps_are_a_state_and_are_counted(read):
     table = read(beside_a_flag("x", ["u", "", "?", "NA", "None", "u"]), gaps="state")
     assert table.schema.columns[0].variable.states == ("None", "u", GAP_STATE)
     assert table.schema.columns[0].gap == 2
-    assert table.block.gaps.tolist() == [[False, True, True, True, False, False], [False] * 6]
-    assert table.block.uncounted is None
+    assert table.block.missing.tolist() == [[False, True, True, True, False, False], [False] * 6]
+    assert table.block.family_mask is None
     assert '3 in "x"' in table.notes[0]
 
 
@@ -172,7 +172,7 @@ def test_the_spelling_of_numbers_changes_no_bin(read, spell):
 
 def test_a_word_among_measurements_is_a_gap_with_a_note(read):
     table = read(beside_a_flag("x", [place / 7 for place in range(50)] + ["unknown"]))
-    assert np.argwhere(table.block.gaps).tolist() == [[0, 50]]
+    assert np.argwhere(table.block.missing).tolist() == [[0, 50]]
     assert '"x" holds numbers, so texts such as "unknown" count as gaps: 1 cell.' in table.notes
 
 
@@ -202,7 +202,7 @@ def test_files_are_matched_by_column_name(read):
         ["z", GAP_STATE, "1"],
         ["x", GAP_STATE, "2"],
     ]
-    assert table.block.uncounted.tolist() == [[0, 0, 0, 0], [0, 0, 1, 1], [1, 1, 0, 0]]
+    assert table.block.family_mask.tolist() == [[0, 0, 0, 0], [0, 0, 1, 1], [1, 1, 0, 0]]
 
 
 @pytest.mark.parametrize(

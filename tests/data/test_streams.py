@@ -73,7 +73,7 @@ def test_a_state_appends_with_the_row_that_needs_it(files):
     assert take(feed, 1) == [["w", "1"]]
     assert states_of(feed.schema) == {"a": ("x", "y", "w"), "b": ("1", "2")}
     assert feed.notes == ()
-    assert feed.take(1).gaps.tolist() == [[False], [True]]
+    assert feed.take(1).missing.tolist() == [[False], [True]]
     assert feed.schema.columns[1].filled
     assert feed.notes == (
         '"b" now has gaps, which are filled in from the network.',
@@ -109,7 +109,7 @@ def test_a_later_file_may_bring_and_lack_columns(files):
         ["y", GAP_STATE, "u"],
         ["x", GAP_STATE, "v"],
     ]
-    assert block.gaps.tolist() == block.uncounted.tolist() == [[0, 0, 0], [0, 1, 1], [1, 0, 0]]
+    assert block.missing.tolist() == block.family_mask.tolist() == [[0, 0, 0], [0, 1, 1], [1, 0, 0]]
     assert feed.exhausted
 
 

@@ -38,8 +38,8 @@ def test_the_shuffle_depends_on_the_seed_and_not_on_the_chunks():
 def test_masks_are_shuffled_with_their_rows():
     table = Table("t", TABLE.schema, Block(CODES, CODES < 10, CODES > 80))
     block = TableFeed(table, shuffle_seed=3).take(100)
-    assert (block.gaps == (block.codes < 10)).all()
-    assert (block.uncounted == (block.codes > 80)).all()
+    assert (block.missing == (block.codes < 10)).all()
+    assert (block.family_mask == (block.codes > 80)).all()
 
 
 def test_tables_and_network_files_do_not_load_pyarrow():

@@ -151,4 +151,4 @@ def test_the_g_test_is_scipys_where_cells_are_full():
     plain = [chi2_contingency(stratum, False, "log-likelihood") for stratum in table]
     test = g_test(table, (0,))
     assert test.statistic == pytest.approx(sum(each.statistic for each in plain), rel=1e-3)
-    assert test.freedom == sum(each.dof for each in plain)
+    assert test.dof == sum(each.dof for each in plain)

@@ -148,6 +148,6 @@ def test_rules_about_paths_are_checked_on_all_networks_as_on_each(seed):
     text = "require v0 ~> v1\nforbid v2 ~> v3\nforbid v3 ~> v2\nhidden v2 <-> v4"
     table = table_of(random_network(6, seed, density=0.8), 60)
     space = finished(table, text, chunk="all").bench.learning.biases.space
-    loose = finished(table, chunk="all").bench.dialogue.survey
+    loose = finished(table, chunk="all").bench.dialogue.posterior
     obeyed = [space._obeys_paths(loose.network(i)) for i in range(len(loose.draws))]
     assert _keeps_paths(loose, space).tolist() == obeyed

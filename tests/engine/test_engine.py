@@ -121,13 +121,13 @@ class Interrupter:
         outer = self
 
         class Interrupted(Server):
-            def _pulse(self):
+            def _poll_cancel(self):
                 outer.pulses += 1
                 if outer._holding and outer._holding(self):
                     outer._holding = None
                     outer._held.release()
                     assert outer._released.acquire(timeout=PATIENCE)
-                super()._pulse()
+                super()._poll_cancel()
 
             def _open(self, request):
                 if request.paths:

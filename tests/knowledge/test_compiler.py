@@ -64,7 +64,7 @@ def test_a_belief_halves_from_its_start_and_then_goes():
 def test_a_prior_networks_states_match_by_name_or_else_by_number(states, written, expected):
     schema = Schema((Column(Variable("Dose", states)),))
     biases = compile_knowledge(parse_knowledge(f"prior worth 5: Dose {written}"), schema)
-    assert biases.score.imagined[0].network.tables[0] == pytest.approx(expected)
+    assert biases.score.pseudo_counts[0].network.tables[0] == pytest.approx(expected)
 
 
 def test_filters_differ_over_past_rows_when_a_weight_is_given_twice():

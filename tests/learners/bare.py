@@ -6,13 +6,13 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 
 class Bare:
     def __init__(self, name, table, order=(), budget_bytes=2**40, **parameters):
         self.counts = Counts([len(v.states) for v in table.schema.variables], budget_bytes)
-        self.scorer, self._block = Scorer(self.counts, SCORES["mdl"]), table.block
+        self.scorer, self._block = TableScorer(self.counts, SCORES["mdl"]), table.block
         orders = {tuple((variable,) for variable in order): ()} if order else {}
         self.biases = Biases(ModelSpace(len(self.counts.sizes), orders=orders))
         self.learner = LEARNERS[name].local(self.scorer, values_of(name, parameters))

@@ -7,7 +7,7 @@ import pytest
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.feeds.table import Table
-from bandoler_gui.learners.papers.frontier_statistics import Records
+from bandoler_gui.learners.papers.frontier_statistics import FrontierStatistics
 from bandoler_gui.study.commands import Edit
 from tests.learners.bare import Bare
 from tests.oracles import plain_score
@@ -98,7 +98,7 @@ def test_a_record_is_scored_by_the_row_on_the_rows_that_it_has_counted():
     table, sizes = table_of(network, 900), sizes_of(network)
     bare = Bare("fg-frontier", table)
     bare.counts.append(table.block)
-    records, old, young, summed = Records(bare.scorer), (0, (1, 2)), (3, (1,)), (0, (2,))
+    records, old, young, summed = FrontierStatistics(bare.scorer), (0, (1, 2)), (3, (1,)), (0, (2,))
     records.keep([old])
     records.count(0, 600)
     records.keep([old, young, summed])

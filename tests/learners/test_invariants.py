@@ -10,7 +10,7 @@ from bandoler_gui import Settings, Study
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.language.parser import parse_knowledge
-from bandoler_gui.learners.base.learner import CannotHonourError
+from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Edit, SetLearner
@@ -81,7 +81,7 @@ def test_every_snapshot_obeys_statements_that_come_and_go(learner, seed):
             study.apply(edit)
         except BandolerError as error:
             assert study.knowledge == before
-            if isinstance(error, CannotHonourError):
+            if isinstance(error, LearnerLimitError):
                 assert LEARNERS[learner].most_parents is not None
             elif "said that already" not in str(error):
                 with pytest.raises(BandolerError):
@@ -115,7 +115,7 @@ def test_a_learner_refuses_just_what_no_network_within_its_limit_obeys(seed):
         if refusal is None:
             within = obedient
             assert obedient
-        elif isinstance(refusal, CannotHonourError):
+        elif isinstance(refusal, LearnerLimitError):
             assert not obedient
             assert text in str(refusal)
 

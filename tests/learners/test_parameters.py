@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from bandoler_gui import BandolerError, Settings, Study
 from bandoler_gui.cli.app import app
 from bandoler_gui.cli.parameters import entrants_of
-from bandoler_gui.learners.base.learner import CannotHonourError
+from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.study.comparison_types import Entrant
 from tests.learners.files import write_csv
@@ -78,7 +78,7 @@ def test_an_unused_statement_about_two_operators_is_noted_once():
 def test_a_switch_that_cannot_honour_the_statements_changes_nothing():
     study = Study(TABLE, Settings("hc"), "require v0, v1 -> v2 from 400\nforbid v3 -> v4")
     study.step()
-    with pytest.raises(CannotHonourError, match="from row 400") as refusal:
+    with pytest.raises(LearnerLimitError, match="from row 400") as refusal:
         study.apply(SetLearner("chow-liu"))
     assert "forbid" not in str(refusal.value)
     assert {("v0", "v2"), ("v1", "v2")} <= set(study.run().network.arcs)

@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.equivalence import decided_arcs, turned_towards
+from bandoler_gui.graphs.equivalence import compelled_arcs, orient_towards
 
 
 def test_decided_arcs_are_those_shared_by_the_whole_class(classes):
@@ -15,14 +15,14 @@ def test_decided_arcs_are_those_shared_by_the_whole_class(classes):
                 for known in combinations(arcs, count):
                     fitting = [other for other in members if other >= set(known)]
                     expected = frozenset.intersection(*fitting)
-                    assert decided_arcs(Dag.from_arcs(4, arcs), known) == expected
+                    assert compelled_arcs(Dag.from_arcs(4, arcs), known) == expected
 
 
 def test_turning_reaches_any_member_of_the_class_and_never_leaves_it(classes):
     random = np.random.default_rng(0)
     for members in classes:
         start, target = Dag.from_arcs(4, members[0]), Dag.from_arcs(4, members[-1])
-        assert turned_towards(start, target, lambda _: True) == target
-        assert turned_towards(start, target, lambda _: False) == start
+        assert orient_towards(start, target, lambda _: True) == target
+        assert orient_towards(start, target, lambda _: False) == start
         stranger = Dag.from_arcs(4, classes[random.integers(len(classes))][0])
-        assert frozenset(turned_towards(start, stranger, lambda _: True).arcs) in members
+        assert frozenset(orient_towards(start, stranger, lambda _: True).arcs) in members

@@ -8,7 +8,7 @@ import pytest
 
 from bandoler_gui import BandolerError
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.network.adjustment import adjustment_set, confounding_arcs, deciding_arcs
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.separation import separation
@@ -93,7 +93,7 @@ def test_an_effect_rests_on_a_direction_just_when_equivalent_networks_disagree(c
             parents = [a for a, b in arcs if b == 0]
             family = joint.sum(axis=tuple({1, 2, 3} - set(parents)), keepdims=True)
             effects.append((joint / family * family.sum(axis=0, keepdims=True))[0, 0].sum())
-        undecided = set(dag.arcs) - decided_arcs(dag)
+        undecided = set(dag.arcs) - compelled_arcs(dag)
         assert bool(deciding_arcs(dag, 0, 1, undecided)) == (np.ptp(effects) > 1e-12)
 
 

@@ -13,7 +13,7 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.settings import LEARNER_NAMES, SCORE_NAMES
 from tests.oracles import plain_score, plain_table, regret
 from tests.worlds import network_of
@@ -31,7 +31,7 @@ FAMILIES = [
 def scorer_of(name, codes, sizes=SIZES, weight=1.0):
     counts = Counts(sizes)
     counts.append(Block(codes, weight=weight))
-    return Scorer(counts, SCORES[name])
+    return TableScorer(counts, SCORES[name])
 
 
 def test_the_settings_offer_exactly_what_exists():
@@ -125,7 +125,7 @@ def test_a_late_column_is_judged_on_its_own_rows_in_either_direction(name):
     counts.append(Block(codes[:2, :600] // 2))
     counts.resize([2, 3, 6], fill=[5])
     counts.append(Block(codes[:3, 600:]))
-    scorer, late = Scorer(counts, SCORES[name]), codes[:3, 600:]
+    scorer, late = TableScorer(counts, SCORES[name]), codes[:3, 600:]
     # The penalty is set by all 900 rows.
     expected = plain_score(name, late, SIZES[:3], 2, (1,)) - plain_score(
         name, late, SIZES[:3], 2, ()

@@ -47,10 +47,10 @@ def cancelled(prepare, act, tried=TRIED):
     fuse.light(None)
     act(study)
     assert fuse.calls
-    for pulse in np.unique(np.linspace(1, fuse.calls, tried).astype(int)):
+    for poll_cancel in np.unique(np.linspace(1, fuse.calls, tried).astype(int)):
         study = prepare(fuse := Fuse())
         before = study.snapshot()
-        fuse.light(pulse)
+        fuse.light(poll_cancel)
         with pytest.raises(CancelledError):
             act(study)
         # Even a pulse that goes on raising lets the study be seen.
@@ -109,10 +109,10 @@ def assert_unchanged(study, before):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_goes_on_after_a_cancelled_chunk(learner, tmp_path):
-    def prepare(pulse):
+    def prepare(poll_cancel):
         # Rules that begin in mid-run, so that the network of the time breaks them.
         staged = "require v0 -> v4 from 150\nno effects of v1 from 350"
-        return Study(TABLE, settings_for(learner, dialogue=False), staged, pulse=pulse)
+        return Study(TABLE, settings_for(learner, dialogue=False), staged, pulse=poll_cancel)
 
     for study, _ in cancelled(prepare, Study.run):
         assert not study.finished
@@ -121,8 +121,8 @@ def test_every_learner_goes_on_after_a_cancelled_chunk(learner, tmp_path):
 
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_every_learner_takes_back_a_cancelled_statement(learner, tmp_path):
-    def prepare(pulse):
-        return stepped(Study(TABLE, settings_for(learner, dialogue=False), pulse=pulse))
+    def prepare(poll_cancel):
+        return stepped(Study(TABLE, settings_for(learner, dialogue=False), pulse=poll_cancel))
 
     act = methodcaller("state", "no effects of v2\nexclude rows 1-100")
     for study, before in cancelled(prepare, act):
@@ -138,8 +138,8 @@ def test_every_learner_takes_back_a_cancelled_statement(learner, tmp_path):
 def test_a_command_holds_only_if_its_search_had_ended(command, tmp_path):
     redrawn = []
 
-    def prepare(pulse):
-        study = Study(TABLE, settings_for("lattice"), "no causes of v3", pulse=pulse)
+    def prepare(poll_cancel):
+        study = Study(TABLE, settings_for("lattice"), "no causes of v3", pulse=poll_cancel)
         study.state("require v0 -> v4")
         study.run()
         redrawn.clear()
@@ -160,8 +160,8 @@ def test_a_command_holds_only_if_its_search_had_ended(command, tmp_path):
 
 
 def test_a_cancelled_check_is_made_up_for(tmp_path):
-    def prepare(pulse):
-        return Study(TABLE, settings_for("lattice"), "forbid v2 -- v3", pulse=pulse)
+    def prepare(poll_cancel):
+        return Study(TABLE, settings_for("lattice"), "forbid v2 -- v3", pulse=poll_cancel)
 
     expected = {prompt.topic for prompt in prepare(Fuse()).run().prompts}
     assert expected
@@ -177,24 +177,24 @@ def test_missing_values_survive_a_cancelled_imputation(others, tmp_path):
     lines[1::7] = [line[line.index(",") :] for line in lines[1::7]]
     path.write_text("\n".join(lines))
 
-    def prepare(pulse):
-        return Study(path, settings_for("hc", dialogue=False, **others), pulse=pulse)
+    def prepare(poll_cancel):
+        return Study(path, settings_for("hc", dialogue=False, **others), pulse=poll_cancel)
 
     whole = prepare(Fuse()).table().block
-    assert whole.gaps.any()
+    assert whole.missing.any()
     for study, _ in cancelled(prepare, Study.run):
         assert_goes_on(study, tmp_path, codes=None)
         kept = study.table().block
-        np.testing.assert_array_equal(kept.gaps, whole.gaps)
-        np.testing.assert_array_equal(kept.codes[~kept.gaps], whole.codes[~whole.gaps])
+        np.testing.assert_array_equal(kept.missing, whole.missing)
+        np.testing.assert_array_equal(kept.codes[~kept.missing], whole.codes[~whole.missing])
 
 
 def test_rows_that_have_left_the_memory_still_count_after_a_cancel():
     long = table_of(random_network(5, 1, density=0.8), 3000)
 
-    def prepare(pulse):
+    def prepare(poll_cancel):
         settings = replace(settings_for("hc", dialogue=False), half_life=100)
-        study = Study(long, settings, pulse=pulse)
+        study = Study(long, settings, pulse=poll_cancel)
         study.run()
         return study
 
@@ -203,8 +203,8 @@ def test_rows_that_have_left_the_memory_still_count_after_a_cancel():
 
 
 def test_a_cancelled_early_finish_takes_no_more_rows(tmp_path):
-    def prepare(pulse):
-        return stepped(Study(TABLE, settings_for("hc"), pulse=pulse))
+    def prepare(poll_cancel):
+        return stepped(Study(TABLE, settings_for("hc"), pulse=poll_cancel))
 
     for study, _ in cancelled(prepare, Study.finish):
         study.save(path := tmp_path / "early.bandoler")
@@ -224,8 +224,8 @@ def test_a_broken_row_is_reported_though_the_closing_search_is_cancelled(tmp_pat
 def test_cancelled_inquiries_and_added_rows_change_nothing(tmp_path):
     write_rows(more := tmp_path / "more.csv", TABLE.schema.variables, [TABLE.block.codes])
 
-    def prepare(pulse):
-        study = Study(TABLE, settings_for("hc"), "require v0 -> v4", pulse=pulse)
+    def prepare(poll_cancel):
+        study = Study(TABLE, settings_for("hc"), "require v0 -> v4", pulse=poll_cancel)
         study.run()
         return study
 

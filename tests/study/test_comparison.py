@@ -20,7 +20,7 @@ BOTH = (Entrant("lattice"), Entrant("hc"))
 def test_the_figures_are_those_of_an_independent_judge():
     comparison = compare(TABLE, BOTH, Settings(score="bic"))
     training, test = _split(TABLE, 0.2, 0)
-    assert sorted([*training.block.places, *test.places]) == list(range(1500))
+    assert sorted([*training.block.row_ids, *test.row_ids]) == list(range(1500))
     assert (comparison.learned_rows, comparison.tested_rows) == (1200, 300)
     first, second = comparison.outcomes
     for outcome in (first, second):
@@ -34,7 +34,7 @@ def test_the_figures_are_those_of_an_independent_judge():
 
 def test_excluded_rows_are_not_tested_on():
     comparison = compare(TABLE, BOTH[1:], knowledge=parse_knowledge("exclude rows 1-1000"))
-    assert comparison.tested_rows == np.count_nonzero(_split(TABLE, 0.2, 0)[1].places >= 1000)
+    assert comparison.tested_rows == np.count_nonzero(_split(TABLE, 0.2, 0)[1].row_ids >= 1000)
     assert compare(TABLE, BOTH[1:], held_out=0).outcomes[0].log_loss is None
     with pytest.raises(BandolerError, match="held-out share"):
         compare(TABLE, BOTH, held_out=1)

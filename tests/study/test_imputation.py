@@ -5,7 +5,7 @@ import pytest
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.study.online.imputation import Filler
+from bandoler_gui.study.online.imputation import GibbsImputer
 from tests.worlds import network_of, random_network, sizes_of, table_of
 
 
@@ -30,7 +30,7 @@ def test_gaps_are_drawn_from_their_posterior(intervened):
             ([0, 0, 0, intervened], bool),
         )
     )
-    filler = Filler(
+    filler = GibbsImputer(
         network.dag.families, (a, b, c, d), np.ones(4, bool), np.array(sizes_of(network))
     )
     drawn = filler.fill(Block(codes, gaps), was_set, (0,), afresh=True)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from bandoler_gui import BandolerError, ImportOptions, Settings, Study
-from bandoler_gui.study.online.feeds import Supply
+from bandoler_gui.study.online.feeds import FeedChain
 from tests.data.decoded import rows_of
 
 STREAM = Settings("hc", chunk=100, memory=8, dialogue=False)
@@ -196,11 +196,11 @@ def test_part_of_a_shuffled_table_is_never_taken_for_its_first_rows(table):
 @pytest.mark.parametrize(("grown", "rest"), [(None, ROWS[400:600]), (1, ROWS[400:]), (0, [])])
 def test_a_project_with_sizes_alone_resumes_as_well_as_they_allow(table, grown, rest):
     paths = [table(ROWS[:300], "first.csv"), table(ROWS[300:600])]
-    supply = Supply.open(paths, STREAM, lambda: None, follow=False)
-    supply.take(400)
-    state = replace(supply.state(supply.feed.schema, finished=False), files=())
-    supply.feed.close()
+    feeds = FeedChain.open(paths, STREAM, lambda: None, follow=False)
+    feeds.take(400)
+    state = replace(feeds.state(feeds.feed.schema, finished=False), files=())
+    feeds.feed.close()
     if grown is not None:
         append(paths[grown], lines(ROWS[600:]))
-    supply = Supply.resume(state, 400, STREAM, lambda: None)
-    assert rows_of(supply.feed.schema, supply.take(1000)) == rest
+    feeds = FeedChain.resume(state, 400, STREAM, lambda: None)
+    assert rows_of(feeds.feed.schema, feeds.take(1000)) == rest

@@ -11,7 +11,7 @@ from PySide6.QtCore import QLineF
 from bandoler_gui.dialogue.prompts import Prompt, Status
 from bandoler_gui.drawing.boxes import Box
 from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layout import carried_out, planned
+from bandoler_gui.drawing.layout import apply_layout, plan_layout
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.network_snapshot import view_network
@@ -19,14 +19,14 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.canvas.items.bar_face import BarFace
-from bandoler_gui.ui.canvas.items.strokes import Kind, strokes_of
+from bandoler_gui.ui.canvas.items.strokes import StrokeKind, strokes_of
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.placing.placement import Placement
-from bandoler_gui.ui.canvas.placing.relayout_policy import Stillness
+from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.canvas.placing.tier_bands import bands_of
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.state.displays import Bars, Overlay
-from bandoler_gui.ui.state.neighbourhood import Circle, Kin
+from bandoler_gui.ui.state.neighbourhood import Kinship, Neighbourhood
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
 
@@ -81,11 +81,11 @@ def test_kin_are_those_of_graph_theory(seed):
     moral = networkx.moral_graph(dag)
     for name in dag:
         for kin, expected in (
-            (Kin.BLANKET, moral[name]),
-            (Kin.ANCESTORS, networkx.ancestors(dag, name)),
-            (Kin.DESCENDANTS, networkx.descendants(dag, name)),
+            (Kinship.BLANKET, moral[name]),
+            (Kinship.ANCESTORS, networkx.ancestors(dag, name)),
+            (Kinship.DESCENDANTS, networkx.descendants(dag, name)),
         ):
-            assert Circle(kin, (name,)).members(list(dag.edges)) == {name, *expected}
+            assert Neighbourhood(kin, (name,)).members(list(dag.edges)) == {name, *expected}
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -96,7 +96,7 @@ def test_a_band_holds_its_tier_and_only_what_paths_force_into_it(seed):
     )
     widths = {f"v{n}": 60.0 for n in range(14)}
     dag.add_nodes_from(widths)
-    places = carried_out(planned(widths, list(dag.edges), 1.5, tiers))
+    places = apply_layout(plan_layout(widths, list(dag.edges), 1.5, tiers))
     assert all(places[a][1] < places[b][1] for a, b in dag.edges)
     bands = bands_of(tiers, {name: Box(*places[name], 60) for name in widths}, ())
     for tier, band in zip(tiers, bands, strict=True):
@@ -111,10 +111,10 @@ def test_an_overlay_marks_each_difference_once(clinic):
     other = frozenset([second[::-1], third[::-1], *rest, ("Cough", "ECG")])
     decided = replace(clinic, arcs=tuple(replace(arc, undecided=False) for arc in clinic.arcs))
     strokes = strokes_of(decided, None, Overlay("R&D", other, frozenset([third[::-1]])))
-    assert {(s.source, s.target): s.kind for s in strokes if s.kind is not Kind.LEARNED} == {
-        first: Kind.EXTRA,
-        second: Kind.REVERSED,
-        ("Cough", "ECG"): Kind.MISSING,
+    assert {(s.source, s.target): s.kind for s in strokes if s.kind is not StrokeKind.LEARNED} == {
+        first: StrokeKind.EXTRA,
+        second: StrokeKind.REVERSED,
+        ("Cough", "ECG"): StrokeKind.MISSING,
     }
     assert "Only in R&D" in LegendDrawing(strokes, 600).texts
 
@@ -174,10 +174,12 @@ def test_a_layout_makes_way_for_a_placed_variable():
 
 
 def test_only_new_rows_and_much_change_move_the_variables(clinic):
-    stillness = Stillness()
+    relayout_policy = RelayoutPolicy()
 
     def may_move(rows, drift, now, running=True):
-        return stillness.may_move(replace(clinic, rows=rows, finished=False), drift, running, now)
+        return relayout_policy.may_move(
+            replace(clinic, rows=rows, finished=False), drift, running, now
+        )
 
     assert may_move(100, 1.0, now=0)
     assert not may_move(200, 1.0, now=1)

@@ -9,7 +9,7 @@ from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.statements.completion import complete
 from bandoler_gui.ui.statements.editor import StatementEditor
-from bandoler_gui.ui.statements.forms import ALL_FORMS, Context
+from bandoler_gui.ui.statements.forms import ALL_FORMS, FormContext
 
 ONE_OF_EACH = parse_knowledge("""
     group Water = Rain, Spr*
@@ -47,7 +47,7 @@ def test_every_kind_has_a_form_that_gives_back_what_it_was_shown(user, table):
     user.open(table)
     user.state("group Water = Rain, Spr*")
     user.wait_for_statements("group Water = Rain, Spr*")
-    context, used = Context(user.snapshot.schema, user.study.knowledge), set()
+    context, used = FormContext(user.snapshot.schema, user.study.knowledge), set()
     for statement in ONE_OF_EACH:
         editor = StatementEditor(user.window, user.study, context, statement, amending=True)
         assert editor.statement() == statement

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
-from bandoler_gui.ui.canvas.items.strokes import Kind
+from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible
 
@@ -60,7 +60,7 @@ def test_watch_pause_add_knowledge_settle_a_contradiction_and_export(user, tmp_p
     added = {"require Exercise -> Weight", "require Dusty_job -> Bronchitis"}
     user.wait_for_statements(*own, *added)
     user.wait(lambda: not workspace.knowledge.entry.line.text())
-    required = {(s.source, s.target) for s in user.scene.strokes if s.kind is Kind.REQUIRED}
+    required = {(s.source, s.target) for s in user.scene.strokes if s.kind is StrokeKind.REQUIRED}
     assert required >= {("Exercise", "Weight"), ("Dusty_job", "Bronchitis")}
 
     # Settle a contradiction.
@@ -78,8 +78,8 @@ def test_watch_pause_add_knowledge_settle_a_contradiction_and_export(user, tmp_p
     user.click(card.statistics)
     assert card.details.isVisible()
     assert {name for name, n in user.scene.nodes.items() if n.lit} == {"Smoking", "Heart_disease"}
-    assert [s.kind for s in user.scene.strokes if s.disputed] == [Kind.FORBIDDEN]
-    preview = [(s.source, s.target) for s in user.scene.strokes if s.kind is Kind.WOULD_ADD]
+    assert [s.kind for s in user.scene.strokes if s.disputed] == [StrokeKind.FORBIDDEN]
+    preview = [(s.source, s.target) for s in user.scene.strokes if s.kind is StrokeKind.WOULD_ADD]
     assert ("Smoking", "Heart_disease") in preview
 
     user.click(card.keep)

@@ -9,7 +9,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.ui.canvas.items.strokes import Kind
+from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.state.edits import include, restate
 from bandoler_gui.ui.statements.editor import StatementEditor
@@ -50,7 +50,7 @@ def test_the_canvas_states_beliefs_paths_hidden_causes_and_structures(user, tabl
     user.right_click(user.arc("Wet", "Slippery"))
     user.choose("Not causal")
     user.wait_for_statements("hidden Wet <-> Slippery")
-    assert [set(pair) for pair in drawn(Kind.NOT_CAUSAL)] == [{"Wet", "Slippery"}]
+    assert [set(pair) for pair in drawn(StrokeKind.NOT_CAUSAL)] == [{"Wet", "Slippery"}]
     assert LegendDrawing(user.scene.strokes, 1).height > LegendDrawing([], 1).height
     undo()
 
@@ -90,7 +90,7 @@ def test_the_canvas_states_beliefs_paths_hidden_causes_and_structures(user, tabl
     user.click(viewport, QPoint(2, 2))
     user.right_click(QPoint(2, 2))
     user.choose("Keep what")
-    user.wait(lambda: drawn(Kind.REQUIRED) == set(user.snapshot.network.arcs))
+    user.wait(lambda: drawn(StrokeKind.REQUIRED) == set(user.snapshot.network.arcs))
     undo()
 
     lines = ["forbid Day -> Rain, Wet", "off forbid Day -> Slippery", "forbid Wet -> Day until 5"]
@@ -98,7 +98,7 @@ def test_the_canvas_states_beliefs_paths_hidden_causes_and_structures(user, tabl
         user.state(line)
         user.wait(lambda line=line: line in user.statements)
     user.wait_for_rest()
-    assert drawn(Kind.FORBIDDEN) == {("Day", "Rain"), ("Day", "Wet")}
+    assert drawn(StrokeKind.FORBIDDEN) == {("Day", "Rain"), ("Day", "Wet")}
 
 
 def test_tiers_keep_their_marks_and_shorthand_and_suggestions_wait(user, table):

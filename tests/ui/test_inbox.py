@@ -3,7 +3,7 @@
 import numpy as np
 
 from bandoler_gui.study.commands import SetLearner
-from bandoler_gui.ui.canvas.items.strokes import Kind
+from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 
 
@@ -35,7 +35,7 @@ def test_an_answer_is_previewed_given_and_undone(user, tmp_path):
     assert "a<b>c and R&D go together" in card.message.text()
     user.click(card.more)
     choose(user, card, "hidden")
-    previewed = [{s.source, s.target} for s in user.scene.strokes if s.kind is Kind.WOULD_ADD]
+    previewed = [{s.source, s.target} for s in user.scene.strokes if s.kind is StrokeKind.WOULD_ADD]
     assert {"a<b>c", "R&D"} in previewed
     assert "adds" in card.chooser.outcome.text()
     user.click(card.chooser.give)

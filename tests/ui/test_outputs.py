@@ -115,7 +115,7 @@ from pathlib import Path
 from bandoler_gui.__main__ import main
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Edit
-from bandoler_gui.ui import window
+from bandoler_gui.ui.shell import window
 from bandoler_gui.ui.projects import autosave
 from bandoler_gui.ui.state.remote_study import Reply
 
@@ -160,7 +160,7 @@ def test_a_second_ctrl_c_quits_and_the_work_is_recovered(new_user, table, tmp_pa
 
     save(table, project, THEIRS)
     user = new_user()
-    (orphan,) = user.window._shelf.orphans()
+    (orphan,) = user.window._user_data.orphans()
     user.window.autosave.recover(orphan)
     user.wait_for_statements(OURS)
     user.press("Ctrl+S")

@@ -15,9 +15,9 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import SetLearner, SetPrior
 from bandoler_gui.ui.projects import autosave, restarter
-from bandoler_gui.ui.projects.user_data import Shelf
+from bandoler_gui.ui.projects.user_data import UserDataStore
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
-from bandoler_gui.ui.state.window_layout import Layout
+from bandoler_gui.ui.state.window_layout import WindowLayout
 
 Button = QMessageBox.StandardButton
 RULE, LATER = "require Rain -> Wet", "forbid Day -- Rain"
@@ -183,7 +183,7 @@ def test_work_is_recovered_after_the_window_is_killed(new_user, table, tmp_path)
         try:
             rows = int(doomed.stdout.readline())
             assert autosaves(tmp_path)
-            assert not Shelf(folder).orphans(), "A living window's autosave was offered."
+            assert not UserDataStore(folder).orphans(), "A living window's autosave was offered."
         finally:
             doomed.kill()
 
@@ -226,8 +226,8 @@ FIRST_LAYOUT = json.loads((Path(__file__).parent / "fixtures" / "layout-1.json")
 
 def test_the_first_layout_format_still_opens():
     positions = {"Rain": (-80.5, 0.0), "Wet": (0.0, 96.0)}
-    expected = Layout(positions, frozenset(["Wet"]), (Path("garden.csv"),), rows=600)
-    assert Layout.from_json(FIRST_LAYOUT) == expected
+    expected = WindowLayout(positions, frozenset(["Wet"]), (Path("garden.csv"),), rows=600)
+    assert WindowLayout.from_json(FIRST_LAYOUT) == expected
 
 
 @pytest.mark.parametrize(
@@ -235,6 +235,6 @@ def test_the_first_layout_format_still_opens():
     [{"version": 2}, {"positions": 3}, {"positions": {"Wet": ["nan", 0]}}, {"tables": [7]}],
 )
 def test_a_layout_that_cannot_be_used_is_passed_over(fault):
-    layout = Layout.from_json(FIRST_LAYOUT | fault)
+    layout = WindowLayout.from_json(FIRST_LAYOUT | fault)
     assert not layout.positions
     assert not layout.pinned

@@ -14,7 +14,7 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.comparing import graph_at
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.canvas.items.bar_face import LINE
-from bandoler_gui.ui.canvas.items.strokes import Kind
+from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.queries import evidence as evidence_module
 from bandoler_gui.ui.queries.compare_panel import Reference
 from bandoler_gui.ui.queries.row_statements import released
@@ -80,8 +80,10 @@ def test_the_inspector_counts_rows_explains_arcs_and_ranks_edits(user, table):
     inspector.variable.table.setCurrentIndex(model.index(0, 1))
     assert f"Seen in {seen} of {len(line)} rows; 95% credible" in inspector.variable.entry.text()
     user.click(inspector.variable.enlarge)
-    user.wait(lambda: user.window.office.table.page.model.index(0, 3).data() == str(len(line)))
-    user.window.office.table.close()
+    user.wait(
+        lambda: user.window.query_actions.table.page.model.index(0, 3).data() == str(len(line))
+    )
+    user.window.query_actions.table.close()
 
     user.click(user.canvas.viewport(), user.arc("Wet", "Slippery"))
     user.wait(lambda: inspector.pair.account)
@@ -138,7 +140,7 @@ def test_bars_follow_evidence_and_learning(user, table, tmp_path, monkeypatch, i
     click_state(user, "A", "no")
     agrees("B", {"A": "no"}, {})
     click_state(user, "B", "yes")
-    problem = user.workspace.evidence.errand.problem if is_large else panel.problem
+    problem = user.workspace.evidence.runner.problem if is_large else panel.problem
     user.wait(lambda: problem.isVisible() and "never happen together" in problem.text())
     user.press("Shift+F2")
     agrees("B", {}, {})
@@ -157,22 +159,22 @@ def test_looking_back_and_comparing(user, table, tmp_path):
     assert first != present
     user.press("Ctrl+7")
     user.press("Home")
-    assert drawn(user, *Kind) == first
+    assert drawn(user, *StrokeKind) == first
     assert f"row {user.snapshot.history[0].rows}" in workspace.pane.other.text()
 
     user.press("Ctrl+M")
     user.wait(lambda: comparison.difference)
     gained = {pair for pair in present if not {pair, pair[::-1]} & first}
-    assert drawn(user, Kind.EXTRA) == gained
+    assert drawn(user, StrokeKind.EXTRA) == gained
     workspace.timeline.scrubber.slider.setValue(0)
     user.wait(lambda: comparison.difference.distance == 0)
     QTest.keyClick(user.canvas, Qt.Key.Key_Escape)
     assert comparison.reference is Reference.NOTHING
-    assert drawn(user, Kind.LEARNED, Kind.REQUIRED) == present
+    assert drawn(user, StrokeKind.LEARNED, StrokeKind.REQUIRED) == present
 
     user.window.commands["compare_data"].trigger()
     user.wait(lambda: comparison.difference)
-    assert drawn(user, Kind.EXTRA) == {("Day", "Slippery")} == present - free
+    assert drawn(user, StrokeKind.EXTRA) == {("Day", "Slippery")} == present - free
 
     (reference := tmp_path / "reference.dot").write_text("digraph { Rain -> Wet; Rain -> Day; }")
     user.press("Ctrl+M")
@@ -181,18 +183,18 @@ def test_looking_back_and_comparing(user, table, tmp_path):
     user.press("Ctrl+Shift+M")
     user.name_file(reference)
     user.wait(lambda: "reference.dot" in comparison.answer.text())
-    assert drawn(user, Kind.MISSING) == {("Rain", "Day")}
-    assert not drawn(user, Kind.EXTRA)
+    assert drawn(user, StrokeKind.MISSING) == {("Rain", "Day")}
+    assert not drawn(user, StrokeKind.EXTRA)
     reference.write_text("nonsense")
     comparison.compare_with_file(reference)
-    user.wait(lambda: "reference.dot" in comparison.errand.problem.text())
+    user.wait(lambda: "reference.dot" in comparison.runner.problem.text())
     assert workspace.focus.overlay is None
 
 
 def test_rows_are_picked_excluded_and_taken_back(user, table):
     user.open(table)
     user.press("F9")
-    dialog = user.window.office.rows
+    dialog = user.window.query_actions.rows
     model = dialog.model
     user.wait(lambda: model.rows)
     user.click(dialog.next)
@@ -222,11 +224,11 @@ def test_rows_are_picked_excluded_and_taken_back(user, table):
 
 def test_rows_that_were_cancelled_are_not_said_to_be_coming(user, table):
     user.open(table)
-    dialog = user.window.office.rows
+    dialog = user.window.query_actions.rows
     dialog.present_rows(surprising=False)
-    dialog.errand.cancel.click()
-    assert (dialog.caption.text(), dialog.errand.problem.text()) == ("", "Cancelled.")
-    user.click(dialog.errand.again)
+    dialog.runner.cancel.click()
+    assert (dialog.caption.text(), dialog.runner.problem.text()) == ("", "Cancelled.")
+    user.click(dialog.runner.again)
     user.wait(lambda: dialog.model.rows)
     assert dialog.caption.text().startswith("1 to 200 of the 600 rows")
 
@@ -240,29 +242,29 @@ def test_taking_rows_back_splits_ranges_and_spares_shares():
 
 def test_effects_predictions_and_the_report_keep_names_as_typed(user, table, tmp_path):
     table.write_text(table.read_text().replace("Wet", "a<b>c").replace("Slippery", "R&D"))
-    office = user.window.office
+    query_actions = user.window.query_actions
     user.open(table)
     user.state('order Rain, Sprinkler < "a<b>c" < "R&D"')
     user.learn_to_end()
     user.workspace.focus.select("a<b>c", "R&D")
     user.press("F4")
-    user.click(office.effect.estimate)
-    user.wait(lambda: office.effect.effect)
+    user.click(query_actions.effect.estimate)
+    user.wait(lambda: query_actions.effect.effect)
     wet = [row["R&D"] for row in rows_of(table) if row["a<b>c"] == "yes"]
-    assert office.effect.figures.item(0, 0).text() == "a<b>c = yes"
-    assert f"({wet.count('yes')} of {len(wet)})" in office.effect.figures.item(0, 3).text()
+    assert query_actions.effect.figures.item(0, 0).text() == "a<b>c = yes"
+    assert f"({wet.count('yes')} of {len(wet)})" in query_actions.effect.figures.item(0, 3).text()
     assert user.workspace.focus.paths == (("a<b>c", "R&D"),)
     labels = [each for each in user.window.findChildren(QLabel) if "a<b>c" in each.text()]
     assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}
-    pick(user, office.effect.exposure, "Day")
-    assert not office.effect.answer.isVisible()
-    user.click(office.effect.estimate)
-    user.wait(lambda: "600 rows" in office.effect.answer.text())
-    office.effect.close()
+    pick(user, query_actions.effect.exposure, "Day")
+    assert not query_actions.effect.answer.isVisible()
+    user.click(query_actions.effect.estimate)
+    user.wait(lambda: "600 rows" in query_actions.effect.answer.text())
+    query_actions.effect.close()
     assert not user.workspace.focus.paths
 
     user.press("Shift+F4")
-    predict = office.predict
+    predict = query_actions.predict
     assert predict.target.name == "R&D"
     user.click(predict.validate)
     user.wait(lambda: predict.accuracy)
@@ -285,22 +287,26 @@ def test_effects_predictions_and_the_report_keep_names_as_typed(user, table, tmp
 
 def test_long_work_is_cancelled_and_leaves_no_file(user, table, tmp_path):
     user.open(table)
-    before, sample = table.read_text(), user.window.office.sample
+    before, sample = table.read_text(), user.window.query_actions.sample
     user.window.commands["sample"].trigger()
     sample.write_to(table)
     assert "would be lost" in sample.answer.text()
     (folder := tmp_path / "samples").mkdir()
     sample.rows.setValue(sample.rows.maximum())
     sample.write_to(folder / "large.csv")
-    user.wait(sample.errand.cancel.isVisible)
-    user.click(sample.errand.cancel)
+    user.wait(sample.runner.cancel.isVisible)
+    user.click(sample.runner.cancel)
     user.wait(lambda: user.study.is_idle)
     assert not list(folder.iterdir())
     assert table.read_text() == before
 
 
 def test_a_network_file_answers_without_rows(user, tmp_path):
-    office, paths, focus = user.window.office, user.workspace.paths, user.workspace.focus
+    query_actions, paths, focus = (
+        user.window.query_actions,
+        user.workspace.paths,
+        user.workspace.focus,
+    )
     user.open(CLINIC)
     focus.select("Smoking", "Cough")
     user.press("F3")
@@ -311,14 +317,14 @@ def test_a_network_file_answers_without_rows(user, tmp_path):
     assert not focus.paths
 
     user.press("F4")
-    user.click(office.effect.estimate)
-    user.wait(lambda: office.effect.effect)
-    contrast = office.effect.effect.contrast
+    user.click(query_actions.effect.estimate)
+    user.wait(lambda: query_actions.effect.effect)
+    contrast = query_actions.effect.effect.contrast
     wanted = infer(read_network(CLINIC), do={"Smoking": contrast.exposed}).marginals["Cough"]
-    assert office.effect.effect.risks.exposed.value == pytest.approx(wanted[contrast.event])
+    assert query_actions.effect.effect.risks.exposed.value == pytest.approx(wanted[contrast.event])
 
     user.window.commands["sample"].trigger()
-    user.click(office.sample.write)
+    user.click(query_actions.sample.write)
     user.name_file(output := tmp_path / "sample.csv")
-    user.wait(lambda: "5,000 synthetic rows" in office.sample.answer.text())
+    user.wait(lambda: "5,000 synthetic rows" in query_actions.sample.answer.text())
     assert len(rows_of(output)) == 5000

@@ -31,7 +31,7 @@ def assert_agrees_with_its_study(user, table):
     study.send(Transport.PAUSE)
     study.ask(Save(path), Reply(lambda: saved.append(path)))
     user.wait(lambda: saved)
-    user.window.office.close_dialogs()
+    user.window.query_actions.close_dialogs()
     workspace.comparison.compare_with(Reference.NOTHING)
     workspace.focus.clear()
     user.wait(lambda: study.is_idle)

@@ -6,8 +6,8 @@ import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, GAP_TEXTS, ColumnCells
 from bandoler_gui.data.cells.numbers import plain_number
-from bandoler_gui.data.columns.infer_column import Plan
-from bandoler_gui.data.columns.state_names import Spelling
+from bandoler_gui.data.columns.infer_column import ColumnPlan
+from bandoler_gui.data.columns.state_names import StateNaming
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column
 from bandoler_gui.network.variable import MAX_STATES, Variable
 from bandoler_gui.support.arrays import Codes, Ints
@@ -41,17 +41,17 @@ def with_state(column: Column, state: str) -> tuple[Column, int]:
     return replace(column, variable=Variable(name, (*states, state))), len(states)
 
 
-def with_gap_state(plan: Plan) -> Column:
+def with_gap_state(plan: ColumnPlan) -> Column:
     column, gap = with_state(plan.column, plan.options.renames.get(GAP_STATE, GAP_STATE))
     return replace(column, gap=gap)
 
 
 class ColumnCoder:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ColumnPlan) -> None:
         self.column = plan.column
         self._plan = plan
         states = plan.column.variable.states
-        self._spelling = Spelling(plan.options, states)
+        self._spelling = StateNaming(plan.options, states)
         self._code_of_key = {self._spelling.key(state): code for code, state in enumerate(states)}
         code_of = {state: code for code, state in enumerate(states)}
         self._code_of_text = {text: code_of[state] for text, state in plan.spellings.items()}

@@ -8,7 +8,7 @@ import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, Cells
 from bandoler_gui.data.columns.column_coder import GAP, Change, ColumnCoder
-from bandoler_gui.data.columns.infer_column import Plan
+from bandoler_gui.data.columns.infer_column import ColumnPlan
 from bandoler_gui.data.columns.infer_schema import admit, gap_counts, options_for
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
@@ -35,7 +35,7 @@ class Encoder:
         self.title = title
         self._options = options
         self._coders = [
-            ColumnCoder(Plan(column, options_for(column.variable.name, options)))
+            ColumnCoder(ColumnPlan(column, options_for(column.variable.name, options)))
             for column in self.schema.columns
         ]
         self._notes: list[str] = []
@@ -79,7 +79,7 @@ class Encoder:
         edges = np.array([*starts, len(cells)])
         if self._may_drop:
             kept = np.flatnonzero(~dropped)
-            block = replace(block.picked(kept), places=self._rows + kept)
+            block = replace(block.picked(kept), row_ids=self._rows + kept)
             edges = np.searchsorted(kept, edges)
         self._rows += len(cells)
         self._dropped += len(cells) - len(block)
@@ -112,7 +112,7 @@ class Encoder:
 
     def _with_gaps(self, codes: Codes, cells: Cells) -> tuple[Block, Flags]:
         """The block with a state in each gap, and the rows that are to leave it."""
-        gaps = uncounted = None
+        gaps = family_mask = None
         dropped = np.zeros(len(cells), np.bool_)
         for place in np.flatnonzero(codes.max(axis=1, initial=0) == GAP):
             coder, found = self._coders[place], codes[place] == GAP
@@ -128,9 +128,11 @@ class Encoder:
                 not coder.column.filled
                 and (absent := cells.column(name).rows_holding(ABSENT)).any()
             ):
-                uncounted = np.zeros(codes.shape, np.bool_) if uncounted is None else uncounted
-                uncounted[place] = absent
-        return Block(codes, gaps, uncounted, measurements=self._measurements(cells)), dropped
+                family_mask = (
+                    np.zeros(codes.shape, np.bool_) if family_mask is None else family_mask
+                )
+                family_mask[place] = absent
+        return Block(codes, gaps, family_mask, measurements=self._measurements(cells)), dropped
 
     def _measurements(self, cells: Cells) -> dict[int, Floats]:
         binned = {

@@ -13,8 +13,8 @@ from bandoler_gui.data.columns.binning import (
     spike_cuts,
 )
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
-from bandoler_gui.data.columns.roles import Context, Tally, guess_role
-from bandoler_gui.data.columns.state_names import Spelling, States, states_of
+from bandoler_gui.data.columns.roles import RoleContext, Tally, guess_role
+from bandoler_gui.data.columns.state_names import StateNaming, States, states_of
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
 from bandoler_gui.network.variable import MAX_STATES, Variable
@@ -26,7 +26,7 @@ _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-
 
 
 @dataclass(frozen=True)
-class Plan:
+class ColumnPlan:
     """What a column is to become, and what its sample showed."""
 
     column: Column
@@ -45,7 +45,7 @@ class Plan:
     def name(self) -> str:
         return self.column.variable.name
 
-    def with_cuts(self, cuts: tuple[float, ...]) -> "Plan":
+    def with_cuts(self, cuts: tuple[float, ...]) -> "ColumnPlan":
         return replace(self, column=_binned(self.name, cuts, self.options), fine=None)
 
 
@@ -56,9 +56,13 @@ def asked_role(options: ColumnOptions) -> Role | None:
     return options.role or ("states" if options.order else None)
 
 
-def plan_column(
-    name: str, cells: ColumnCells, options: ColumnOptions, declared: Declaration, context: Context
-) -> Plan | SetAside:
+def infer_column(
+    name: str,
+    cells: ColumnCells,
+    options: ColumnOptions,
+    declared: Declaration,
+    context: RoleContext,
+) -> ColumnPlan | SetAside:
     """What to make of `cells`, which hold no text twice. The order of the rows plays no part."""
     if options.role == "aside" or declared.unusable:
         return SetAside(name, declared.unusable or "it was set aside on import")
@@ -80,10 +84,12 @@ def plan_column(
     if len(values) == 1 and not (gaps or options.role or context.more_to_come):
         return SetAside(name, f"every row holds {quoted(values.pop())}")
     notes = _describe_states(name, states, options, declared)
-    return Plan(Column(Variable(name, states.names)), options, gaps, states.of_text, notes=notes)
+    return ColumnPlan(
+        Column(Variable(name, states.names)), options, gaps, states.of_text, notes=notes
+    )
 
 
-def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptions) -> Plan:
+def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptions) -> ColumnPlan:
     tally = Tally.of(cells.measurements, counts)
     values, bins = tally.values, options.bins or DEFAULT_BINS
     if len(values) < (bool(len(tally.words)) if options.cuts else 2):
@@ -112,7 +118,7 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
             f"{counted(int(counts[tally.words].sum()), 'cell')}."
         )
     gaps = len(cells.indices) - int(tally.counts.sum())
-    return Plan(_binned(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes))
+    return ColumnPlan(_binned(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes))
 
 
 def _binned(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
@@ -151,7 +157,7 @@ def _describe_states(
 def _idle_renames(name: str, texts: Sequence[str], options: ColumnOptions) -> list[str]:
     if not options.renames:
         return []
-    spelling = Spelling(options)
+    spelling = StateNaming(options)
     keys = {spelling.key(text) for text in texts}
     return [
         f"{name} has no state {quoted(old)} to rename.{did_you_mean(old, texts[:1000])}"

@@ -9,9 +9,9 @@ from bandoler_gui.data.cells.cells import ABSENT, Cells, Declaration
 from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
-from bandoler_gui.data.columns.infer_column import Plan, asked_role, plan_column
+from bandoler_gui.data.columns.infer_column import ColumnPlan, asked_role, infer_column
 from bandoler_gui.data.columns.missingness import predicted_columns
-from bandoler_gui.data.columns.roles import Context
+from bandoler_gui.data.columns.roles import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
 from bandoler_gui.network.variable import Variable
@@ -26,8 +26,8 @@ _BINNINGS = {
 
 
 @dataclass(frozen=True)
-class Admission:
-    plans: tuple[Plan, ...]
+class InferredColumn:
+    plans: tuple[ColumnPlan, ...]
     set_aside: tuple[SetAside, ...]
     notes: tuple[str, ...]
 
@@ -47,11 +47,11 @@ def options_for(name: str, options: ImportOptions) -> ColumnOptions:
 
 def admit(
     sample: Cells, names: Sequence[str], options: ImportOptions, *, late: bool, more_to_come: bool
-) -> Admission:
+) -> InferredColumn:
     """What the named columns become. They are `late` if earlier rows lack them."""
-    context = Context(len(sample.columns), more_to_come or late)
+    context = RoleContext(len(sample.columns), more_to_come or late)
     decided = [
-        plan_column(
+        infer_column(
             name,
             sample.columns[name],
             options_for(name, options),
@@ -61,7 +61,7 @@ def admit(
         for name in names
     ]
     set_aside = tuple(each for each in decided if isinstance(each, SetAside))
-    plans = _with_joined_bins([each for each in decided if isinstance(each, Plan)], sample)
+    plans = _with_joined_bins([each for each in decided if isinstance(each, ColumnPlan)], sample)
     plans, predicted = _with_gaps(plans, sample, late=late, more_to_come=more_to_come)
 
     rows = f"{'the next' if late else 'the first'} {counted(len(sample), 'row')}"
@@ -72,7 +72,7 @@ def admit(
     notes += _describe_bins(plans, f", going by {rows}" if more_to_come else "")
     notes += _describe_gaps(plans, predicted, options, f" in {rows}" if more_to_come else "")
     notes += [note for plan in plans for note in plan.notes]
-    return Admission(tuple(plans), set_aside, tuple(notes))
+    return InferredColumn(tuple(plans), set_aside, tuple(notes))
 
 
 def gap_counts(counts: Mapping[str, int]) -> str:
@@ -84,7 +84,7 @@ def gap_counts(counts: Mapping[str, int]) -> str:
     return f"{sum(counts.values()):,} in all, with {phrase} columns"
 
 
-def _codes(plans: Sequence[Plan], sample: Cells) -> tuple[Codes, list[int]]:
+def _codes(plans: Sequence[ColumnPlan], sample: Cells) -> tuple[Codes, list[int]]:
     """The sample's state numbers with `GAP` for gaps, and how many states each column has."""
     codes = np.empty((len(plans), len(sample)), np.uint8)
     for place, plan in enumerate(plans):
@@ -93,7 +93,7 @@ def _codes(plans: Sequence[Plan], sample: Cells) -> tuple[Codes, list[int]]:
     return codes, [len(plan.column.variable.states) for plan in plans]
 
 
-def _with_joined_bins(plans: list[Plan], sample: Cells) -> list[Plan]:
+def _with_joined_bins(plans: list[ColumnPlan], sample: Cells) -> list[ColumnPlan]:
     fine = {place: plan.fine for place, plan in enumerate(plans) if plan.fine}
     if not fine:
         return plans
@@ -109,8 +109,8 @@ def _with_joined_bins(plans: list[Plan], sample: Cells) -> list[Plan]:
 
 
 def _with_gaps(
-    plans: list[Plan], sample: Cells, *, late: bool, more_to_come: bool
-) -> tuple[list[Plan], dict[str, str]]:
+    plans: list[ColumnPlan], sample: Cells, *, late: bool, more_to_come: bool
+) -> tuple[list[ColumnPlan], dict[str, str]]:
     """The plans with their gaps decided on, and the column that each telling gap predicts."""
     if late:
         return [replace(plan, column=with_gap_state(plan)) for plan in plans], {}
@@ -132,13 +132,13 @@ def _with_gaps(
     return decided, {plans[gaps].name: plans[other].name for gaps, other in predicted.items()}
 
 
-def _may_be_filled(plan: Plan, sample: Cells) -> bool:
+def _may_be_filled(plan: ColumnPlan, sample: Cells) -> bool:
     """Not if a file lacks the column, nor if it is a tick box: one value beside blanks."""
     is_lacking = sample.columns[plan.name].rows_holding(ABSENT).any()
     return len(plan.column.variable.states) > 1 and not is_lacking
 
 
-def _describe_bins(plans: Sequence[Plan], basis: str) -> list[str]:
+def _describe_bins(plans: Sequence[ColumnPlan], basis: str) -> list[str]:
     guessed = [plan for plan in plans if plan.column.cuts and not plan.options.cuts]
     return [
         f"Cut {listed(names)} into {bins}{basis}."
@@ -148,7 +148,7 @@ def _describe_bins(plans: Sequence[Plan], basis: str) -> list[str]:
 
 
 def _describe_gaps(
-    plans: Sequence[Plan], predicted: Mapping[str, str], options: ImportOptions, basis: str
+    plans: Sequence[ColumnPlan], predicted: Mapping[str, str], options: ImportOptions, basis: str
 ) -> list[str]:
     fates: dict[str, dict[str, int]] = {}
     for plan in plans:
@@ -161,7 +161,7 @@ def _describe_gaps(
     return [f"Gaps ({kinds}){basis} {fate}: {gap_counts(found)}." for fate, found in fates.items()]
 
 
-def _fate(plan: Plan, predicted: Mapping[str, str]) -> str:
+def _fate(plan: ColumnPlan, predicted: Mapping[str, str]) -> str:
     if plan.column.filled:
         return "are filled in from the network"
     if plan.column.gap is None:

@@ -26,7 +26,7 @@ _ALL_DIFFERENT = "every row has a different value"
 
 
 @dataclass(frozen=True)
-class Context:
+class RoleContext:
     """What is known of the table around a column."""
 
     width: int
@@ -50,7 +50,7 @@ class Tally:
 
 
 def guess_role(
-    name: str, cells: ColumnCells, counts: Ints, declared: Declaration, context: Context
+    name: str, cells: ColumnCells, counts: Ints, declared: Declaration, context: RoleContext
 ) -> Literal["states", "bins"] | SetAside:
     """`counts` says how many rows hold each text, and is 0 for gaps."""
     rows, texts = int(counts.sum()), np.count_nonzero(counts)

@@ -16,7 +16,7 @@ from bandoler_gui.network.variable import MAX_STATES
 _IDLE_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
 
 
-class Spelling:
+class StateNaming:
     """Texts with the same `key` are one state."""
 
     def __init__(self, options: ColumnOptions, apart: Collection[str] = ()) -> None:
@@ -50,11 +50,11 @@ class States:
 
 def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Sequence[str]) -> States:
     """The states for texts that occur so often. The order of `counts` plays no part."""
-    plain = Spelling(options, declared)
+    plain = StateNaming(options, declared)
     first = [*options.order, *(plain.new_name(state) or state for state in declared)]
     first = [state for state in dict.fromkeys(first) if state != GAP_STATE]
     by_case = options.merge_spellings is None and _differ_by_case_alone(counts)
-    spelling = Spelling(options, counts if by_case else first)
+    spelling = StateNaming(options, counts if by_case else first)
     groups: dict[str, list[str]] = defaultdict(list)
     for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)):
         groups[spelling.key(spelling.state(text))].append(text)
@@ -82,7 +82,7 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
     )
 
 
-def _name(texts: Sequence[str], spelling: Spelling) -> str:
+def _name(texts: Sequence[str], spelling: StateNaming) -> str:
     """The name that was asked for, or else the commonest spelling."""
     asked = next(filter(None, map(spelling.new_name, texts)), None)
     return asked or spelling.state(texts[0])

@@ -15,21 +15,27 @@ class Block:
 
     codes: Codes
     # Cells that were not observed, or None if all were.
-    gaps: Flags | None = None
+    missing: Flags | None = None
     # Cells that do not count for the variable's own family, as when it was set by intervention.
-    uncounted: Flags | None = None
+    family_mask: Flags | None = None
     weight: float = 1.0
     # For each binned variable, the numbers that were read, with NaN for a gap.
     measurements: Mapping[int, Floats] = field(default_factory=dict)
     # Each row's place in its table, from 0; or None if the rows come as they stand there.
-    places: Ints | None = None
+    row_ids: Ints | None = None
 
     def __len__(self) -> int:
         return int(self.codes.shape[1])
 
     @property
     def nbytes(self) -> int:
-        arrays = (self.codes, self.gaps, self.uncounted, self.places, *self.measurements.values())
+        arrays = (
+            self.codes,
+            self.missing,
+            self.family_mask,
+            self.row_ids,
+            *self.measurements.values(),
+        )
         return sum(array.nbytes for array in arrays if array is not None)
 
     def rows(self, start: int, stop: int) -> "Block":
@@ -43,38 +49,38 @@ class Block:
         index = list(variables)
         return Block(
             self.codes[index],
-            None if self.gaps is None else self.gaps[index],
-            None if self.uncounted is None else self.uncounted[index],
+            None if self.missing is None else self.missing[index],
+            None if self.family_mask is None else self.family_mask[index],
             self.weight,
             {
                 index.index(old): numbers
                 for old, numbers in self.measurements.items()
                 if old in index
             },
-            self.places,
+            self.row_ids,
         )
 
     def _by_row(self, select: Callable[[Any], Any]) -> "Block":
         return Block(
             select(self.codes),
-            None if self.gaps is None else select(self.gaps),
-            None if self.uncounted is None else select(self.uncounted),
+            None if self.missing is None else select(self.missing),
+            None if self.family_mask is None else select(self.family_mask),
             self.weight,
             {variable: select(numbers) for variable, numbers in self.measurements.items()},
-            None if self.places is None else select(self.places),
+            None if self.row_ids is None else select(self.row_ids),
         )
 
 
-def places_of(block: Block) -> Ints:
+def row_ids_of(block: Block) -> Ints:
     """Each row's id, whether or not the block stores them."""
-    return np.arange(len(block)) if block.places is None else block.places
+    return np.arange(len(block)) if block.row_ids is None else block.row_ids
 
 
-def gaps_of(block: Block) -> Flags:
+def missing_of(block: Block) -> Flags:
     """Which cells are missing, as a whole array even if none is."""
-    return np.zeros(block.codes.shape, np.bool_) if block.gaps is None else block.gaps
+    return np.zeros(block.codes.shape, np.bool_) if block.missing is None else block.missing
 
 
-def uncounted_of(block: Block) -> Flags:
+def family_mask_of(block: Block) -> Flags:
     """The family mask, as a whole array even if it masks nothing."""
-    return np.zeros(block.codes.shape, np.bool_) if block.uncounted is None else block.uncounted
+    return np.zeros(block.codes.shape, np.bool_) if block.family_mask is None else block.family_mask

@@ -17,16 +17,16 @@ def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
         return Block(np.empty((len(schema.columns), 0), np.uint8))
     if len(blocks) == 1:
         return blocks[0]
-    places = [block.places for block in blocks if block.places is not None]
+    row_ids = [block.row_ids for block in blocks if block.row_ids is not None]
     return Block(
         np.hstack([block.codes for block in blocks]),
-        _joined_masks([block.gaps for block in blocks], blocks),
-        _joined_masks([block.uncounted for block in blocks], blocks),
+        _joined_masks([block.missing for block in blocks], blocks),
+        _joined_masks([block.family_mask for block in blocks], blocks),
         measurements={
             variable: np.hstack([_measured(variable, block) for block in blocks])
             for variable in blocks[-1].measurements
         },
-        places=np.hstack(places) if len(places) == len(blocks) else None,
+        row_ids=np.hstack(row_ids) if len(row_ids) == len(blocks) else None,
     )
 
 
@@ -44,8 +44,8 @@ def _widened(block: Block, schema: Schema) -> Block:
     return replace(
         block,
         codes=np.vstack([block.codes, codes]),
-        gaps=np.vstack([_spelled_out(block.gaps, block), everywhere]),
-        uncounted=np.vstack([_spelled_out(block.uncounted, block), everywhere]),
+        missing=np.vstack([_spelled_out(block.missing, block), everywhere]),
+        family_mask=np.vstack([_spelled_out(block.family_mask, block), everywhere]),
     )
 
 

@@ -1,24 +1,13 @@
 """The contract between a source of rows and the study that learns from it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
 
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.support.arrays import Flags
-
-
-@dataclass(frozen=True)
-class FileProgress:
-    """How far a feed has come in one of its files."""
-
-    bytes_read: int
-    # The rows from the top that are handed out, skipped or dropped. A table counts all of them.
-    rows: int
-    # Whether no row was left to come.
-    whole: bool
 
 
 class Feed(Protocol):

@@ -31,7 +31,7 @@ class Fingerprint:
 class FileHash:
     """The running hash of a file. On the way, it notes the hash of the first `sizes` bytes."""
 
-    def __init__(self, path: Path, sizes: Collection[int], pulse: Callable[[], None]) -> None:
+    def __init__(self, path: Path, sizes: Collection[int], poll_cancel: Callable[[], None]) -> None:
         self.path, self.size = path.absolute(), 0
         self._hash = hashlib.sha256()
         self._starts: dict[int, str] = {}
@@ -41,17 +41,17 @@ class FileHash:
             status = path.stat()
             self._modified = status.st_mtime_ns
             for size in sorted({status.st_size, *(s for s in sizes if s < status.st_size)}):
-                self.read_to(size, pulse)
+                self.read_to(size, poll_cancel)
                 self._starts[self.size] = self._hash.hexdigest()
 
-    def read_to(self, size: int, pulse: Callable[[], None] = lambda: None) -> None:
+    def read_to(self, size: int, poll_cancel: Callable[[], None] = lambda: None) -> None:
         """Hash on as far as byte `size`, or as far as the file can be read."""
         if size <= self.size:
             return
         with suppress(OSError), self.path.open("rb") as file:
             file.seek(self.size)
             while piece := file.read(min(size - self.size, _HASHED_AT_ONCE)):
-                pulse()
+                poll_cancel()
                 self._hash.update(piece)
                 self.size += len(piece)
 
@@ -94,7 +94,7 @@ class Overlap:
 
 
 def find_overlap(
-    paths: Sequence[Path], learned: Sequence[Fingerprint], pulse: Callable[[], None]
+    paths: Sequence[Path], learned: Sequence[Fingerprint], poll_cancel: Callable[[], None]
 ) -> Overlap:
     """Compare files with the `learned` ones, reading each file once."""
     hashes: list[FileHash | None] = []
@@ -104,7 +104,7 @@ def find_overlap(
         if path == Path("-") or not os.path.isfile(path):  # noqa: PTH113
             hashes.append(None)
             continue
-        file = FileHash(path, {earlier.size for earlier in (*learned, *given)}, pulse)
+        file = FileHash(path, {earlier.size for earlier in (*learned, *given)}, poll_cancel)
         hashes.append(file)
         name, known = path.name, _longest_start(file, learned)
         if known is None:

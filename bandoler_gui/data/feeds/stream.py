@@ -10,9 +10,9 @@ from bandoler_gui.data.columns.encoder import Encoder, Run
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.data.feeds.feed import FileProgress
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.delimited import LOOK_AHEAD_SECONDS
+from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_schema
 from bandoler_gui.data.readers.source import PATIENCE_SECONDS
 from bandoler_gui.data.readers.source_reader import SourceReader
@@ -85,7 +85,7 @@ class StreamFeed:
         self._ready_rows -= len(block)
         self._taken += len(block)
         if len(block):
-            self._passed = self._taken if block.places is None else int(block.places[-1]) + 1
+            self._passed = self._taken if block.row_ids is None else int(block.row_ids[-1]) + 1
         if self.exhausted:
             self.total_rows = self._taken
             self.notes, self._closing_notes = self.notes + self._closing_notes, ()

@@ -8,8 +8,8 @@ import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Column, Schema
-from bandoler_gui.data.feeds.feed import FileProgress
 from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_schema
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes, Flags, Ints
@@ -55,8 +55,8 @@ class TableFeed:
         self.total_rows = len(table.block)
         self._options = table.options
         block = table.block
-        if block.places is None:
-            block = replace(block, places=np.arange(len(block)))
+        if block.row_ids is None:
+            block = replace(block, row_ids=np.arange(len(block)))
         if shuffle_seed is not None:
             block = block.picked(np.random.default_rng(shuffle_seed).permutation(len(block)))
         # The rows to come. Reordering them once leaves `take` with nothing to do but slice.

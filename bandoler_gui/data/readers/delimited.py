@@ -20,7 +20,7 @@ from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, respelle
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.fast_parser import parse_regular
 from bandoler_gui.data.readers.records import UnclosedQuoteError, records
-from bandoler_gui.data.readers.sniffing import Layout, sniff
+from bandoler_gui.data.readers.sniffing import TextLayout, sniff
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
@@ -74,7 +74,7 @@ class DelimitedReader:
         if not self._has_rows:
             raise BandolerError(f"{self._source.name} has a header but no rows.")
 
-    def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, Layout]:
+    def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, TextLayout]:
         deadline = None
         for piece in pieces:
             self._text += piece
@@ -120,7 +120,7 @@ class DelimitedReader:
             end = self._text.find("\n", end) + 1 or end
         return self._text[:end]
 
-    def _parse_all(self, pieces: Iterator[str], layout: Layout) -> Iterator[Cells]:
+    def _parse_all(self, pieces: Iterator[str], layout: TextLayout) -> Iterator[Cells]:
         while True:
             # A file's last piece waits for its last line, so that the final batch is known.
             if not self._source.is_spent:
@@ -134,7 +134,7 @@ class DelimitedReader:
         # Only an open quote leaves text behind, and this raises for it.
         list(records(self._text, layout.separator, self._line))
 
-    def _parse_whole_lines(self, layout: Layout) -> Iterator[Cells]:
+    def _parse_whole_lines(self, layout: TextLayout) -> Iterator[Cells]:
         text = self._text[: self._text.rfind("\n") + 1]
         self._check_row_length(len(self._text) - len(text))
         if not text:
@@ -146,7 +146,7 @@ class DelimitedReader:
         else:
             yield from self._parse_carefully(text, layout)
 
-    def _parse_carefully(self, text: str, layout: Layout) -> Iterator[Cells]:
+    def _parse_carefully(self, text: str, layout: TextLayout) -> Iterator[Cells]:
         width = len(layout.names)
         cells: list[str] = []
         end = 0
@@ -172,7 +172,7 @@ class DelimitedReader:
         if failure:
             raise failure
 
-    def _tidied(self, columns: Sequence[ColumnCells], layout: Layout) -> Iterator[Cells]:
+    def _tidied(self, columns: Sequence[ColumnCells], layout: TextLayout) -> Iterator[Cells]:
         """The columns by name, unpadded, without blank rows or repeats of the header."""
         trimmed = [
             ColumnCells(respelled(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices)

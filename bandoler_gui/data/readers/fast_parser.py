@@ -6,7 +6,7 @@ from pyarrow import csv
 
 from bandoler_gui.data.cells.cells import ColumnCells
 from bandoler_gui.data.readers.records import SPACES
-from bandoler_gui.data.readers.sniffing import Layout
+from bandoler_gui.data.readers.sniffing import TextLayout
 
 _QUOTE = ord('"')
 _TEXT = pa.dictionary(pa.int32(), pa.string())
@@ -14,7 +14,7 @@ _TEXT = pa.dictionary(pa.int32(), pa.string())
 _BLOCK_BYTES = 1 << 20
 
 
-def parse_regular(text: str, layout: Layout) -> list[ColumnCells] | None:
+def parse_regular(text: str, layout: TextLayout) -> list[ColumnCells] | None:
     """The columns of some whole lines, or None if they need the care of `records`."""
     has_quotes = '"' in text
     if layout.separator == SPACES and not has_quotes:

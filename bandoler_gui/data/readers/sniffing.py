@@ -27,7 +27,7 @@ _MOST_TITLES = 5
 
 
 @dataclass(frozen=True)
-class Layout:
+class TextLayout:
     separator: str
     names: tuple[str, ...]
     # The header as it is written, or None if the first row holds data.
@@ -42,7 +42,7 @@ class Layout:
     notes: tuple[str, ...]
 
 
-def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) -> Layout:
+def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) -> TextLayout:
     """The layout of the file `name`. If it continues a table, `known` names that one's columns.
 
     The sample starts below the title rows that the options give.
@@ -91,7 +91,7 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
     numbers, about_numbers = _number_style(rows, separator, name, options.decimal_comma)
     notes += about_numbers
     width = max(width, len(names))
-    return Layout(separator, names, header, width, numbers, start, first.line - 1, tuple(notes))
+    return TextLayout(separator, names, header, width, numbers, start, first.line - 1, tuple(notes))
 
 
 def _number_style(

@@ -7,12 +7,12 @@ from itertools import chain
 
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.columns.cell_options import prepared
-from bandoler_gui.data.feeds.feed import FileProgress
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.arff import arff_batches, starts_arff
 from bandoler_gui.data.readers.decoding import decoded
 from bandoler_gui.data.readers.delimited import DelimitedReader
 from bandoler_gui.data.readers.parquet import PARQUET_SIGNATURE, parquet_batches
+from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_layout
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.data.readers.workbook import WORKBOOK_SIGNATURES, Workbook

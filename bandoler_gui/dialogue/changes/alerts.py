@@ -2,30 +2,30 @@
 
 import numpy as np
 
-from bandoler_gui.dialogue.changes.drift_detection import THRESHOLD, Shift
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.changes.drift_detection import THRESHOLD, Drift
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Frequencies, Prompt, Settled
 from bandoler_gui.knowledge.statements import Exclude
 from bandoler_gui.support.phrases import listed
 
 
-def alert_for(shift: Shift, situation: Situation, *, forgetting: bool) -> Prompt:
+def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Prompt:
     """With forgetting on, the network follows by itself, so the alert does not pause."""
-    variables, child = situation.schema.variables, shift.variables[0]
+    variables, child = context.schema.variables, drift.variables[0]
     # Excluded rows are taken to lie before the shift.
-    earlier = shift.row + situation.rows - situation.counts.stop
+    earlier = drift.row + context.rows - context.counts.stop
     row, name, states = earlier + 1, variables[child].name, variables[child].states
-    before, since = (counts.reshape(-1, len(states)) for counts in (shift.before, shift.since))
+    before, since = (counts.reshape(-1, len(states)) for counts in (drift.before, drift.since))
     old, new = ((c + 0.5) / (c + 0.5).sum(axis=1, keepdims=True) for c in (before, since))
     line = int((since * np.log(new / old)).sum(axis=1).argmax())
     state = int((new[line] - old[line]).argmax())
     given = zip(
-        situation.shown.parents[child], np.unravel_index(line, shift.since.shape[:-1]), strict=True
+        context.shown.parents[child], np.unravel_index(line, drift.since.shape[:-1]), strict=True
     )
     where = " and ".join(
         f"{variables[parent].name} is {variables[parent].states[s]}" for parent, s in given
     )
-    others = [variables[variable].name for variable in shift.variables[1:]]
+    others = [variables[variable].name for variable in drift.variables[1:]]
     names, note = (name, *others), f"{name} changed at row {row:,}."
     settled = Settled(("change", *sorted(names), str(row)), FOR_GOOD)
     older, newer = Exclude(until=earlier, note=note), Exclude(since=earlier, note=note)
@@ -41,8 +41,8 @@ def alert_for(shift: Shift, situation: Situation, *, forgetting: bool) -> Prompt
             + (f" {listed(others)} changed too." if others else "")
         ),
         details=(
-            f"A changed table predicts the last {situation.rows - earlier:,} rows better by "
-            f"{shift.nats:,.1f} nats. The threshold is {THRESHOLD:g}."
+            f"A changed table predicts the last {context.rows - earlier:,} rows better by "
+            f"{drift.nats:,.1f} nats. The threshold is {THRESHOLD:g}."
         ),
         frequencies=Frequencies(
             where or "Rows",
@@ -71,7 +71,7 @@ def alert_for(shift: Shift, situation: Situation, *, forgetting: bool) -> Prompt
                 (newer,),
                 (),
                 settled,
-                rows=situation.rows - earlier,
+                rows=context.rows - earlier,
             ),
         ),
         pauses=not forgetting,

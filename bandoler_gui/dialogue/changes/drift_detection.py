@@ -11,7 +11,7 @@ from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.learners.base.feasible import cells
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
@@ -28,7 +28,7 @@ _SPLITS = 16
 
 
 @dataclass(frozen=True)
-class Shift:
+class Drift:
     # The counts' number of the first row that behaves in the new way.
     row: int
     # The variables whose tables have shifted, most surely first, and the evidence for the first.
@@ -39,7 +39,7 @@ class Shift:
     since: Floats
 
 
-def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Shift | None:
+def find_drift(counts: Counts, families: Families, start: int, fresh: int) -> Drift | None:
     """Among the rows from `start` on, of which the last `fresh` have not been looked at."""
     start, stop = max(start, counts.first), counts.stop
     # A window is tested each time a tenth of it is new.
@@ -73,7 +73,7 @@ def find_shift(counts: Counts, families: Families, start: int, fresh: int) -> Sh
     before = whole.counts[whole.starts[first] : whole.starts[first + 1]] - since
     shape = counts.sizes[[*parents, child]]
     variables = tuple(families.children[ranked].tolist())
-    return Shift(
+    return Drift(
         row, variables, float(ways[first].max()), before.reshape(shape), since.reshape(shape)
     )
 
@@ -84,7 +84,7 @@ def _each_way(
     """The evidence for each table as it is shown, and with each of its tied arcs turned."""
     listed = families.as_tuples()
     dag = Dag.from_arcs(len(counts.sizes), [(p, child) for child, some in listed for p in some])
-    tied = set(dag.arcs) - decided_arcs(dag)
+    tied = set(dag.arcs) - compelled_arcs(dag)
     for child, parents in (listed[index] for index in chosen):
         others = [a + b - child for a, b in sorted(tied) if child in (a, b)]
         sets = [parents, *(tuple(sorted(set(parents) ^ {other})) for other in others)]

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.bad_rows import set_aside_answer
-from bandoler_gui.dialogue.contradictions.claims import Kind
-from bandoler_gui.dialogue.contradictions.contradiction import Objection
+from bandoler_gui.dialogue.contradictions.claims import ClaimKind
+from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
 from bandoler_gui.dialogue.contradictions.narrowing import narrowed
 from bandoler_gui.dialogue.prompts import Answer, Settled
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -30,21 +30,24 @@ _SOFT = 0.8
 _SOFT_WORTH = 0.1
 
 
-def answers_to(objection: Objection, situation: Situation) -> tuple[Answer, ...]:
-    settled = Settled(objection.topic(situation), objection.finding.nats)
-    offered = [*_trusting_the_data(objection, situation), *_standing(objection, situation, settled)]
-    return tuple(answer for answer in offered if is_possible(answer, situation))
+def answers_to(contradiction: Contradiction, context: DialogueContext) -> tuple[Answer, ...]:
+    settled = Settled(contradiction.topic(context), contradiction.finding.nats)
+    offered = [
+        *_trusting_the_data(contradiction, context),
+        *_standing(contradiction, context, settled),
+    ]
+    return tuple(answer for answer in offered if is_possible(answer, context))
 
 
-def is_possible(answer: Answer, situation: Situation) -> bool:
+def is_possible(answer: Answer, context: DialogueContext) -> bool:
     """Whether what it adds would clash with nothing that it leaves."""
     if answer.kind in ("narrow", "set aside"):
         return True
     if all(_bare(s) in map(_bare, answer.remove) for s in answer.add):
         return True
-    kept = [statement for statement in situation.knowledge if statement not in answer.remove]
+    kept = [statement for statement in context.knowledge if statement not in answer.remove]
     try:
-        check_knowledge([*kept, *answer.add], situation.schema)
+        check_knowledge([*kept, *answer.add], context.schema)
     except BandolerError:
         return False
     return True
@@ -54,13 +57,13 @@ def _bare(statement: Statement) -> Statement:
     return replace(statement, fact=False, note="")
 
 
-def _trusting_the_data(objection: Objection, situation: Situation) -> Iterator[Answer]:
-    statements, claim = objection.statements, objection.finding.claim
+def _trusting_the_data(contradiction: Contradiction, context: DialogueContext) -> Iterator[Answer]:
+    statements, claim = contradiction.statements, contradiction.finding.claim
     them = "it" if len(statements) == 1 else "them"
     yield Answer("withdraw", f"Withdraw {them}", "Trust the data, and say nothing.", (), statements)
-    rest = _rest(objection, situation)
-    if objection.is_about_direction and objection.free.adjacent(*claim.pair):
-        cause, effect = (situation.scope.names[variable] for variable in objection.preferred)
+    rest = _rest(contradiction, context)
+    if contradiction.is_about_direction and contradiction.free.adjacent(*claim.pair):
+        cause, effect = (context.scope.names[variable] for variable in contradiction.preferred)
         turned = Require(cause, effect)
         kept = tuple(s for s in rest if not _is_link(s, cause, effect))
         yield Answer("reverse", "Reverse it", _instead((turned,)), (*kept, turned), statements)
@@ -68,17 +71,19 @@ def _trusting_the_data(objection: Objection, situation: Situation) -> Iterator[A
         yield Answer("narrow", f"Narrow {them}", _instead(rest), rest, statements)
 
 
-def _standing(objection: Objection, situation: Situation, settled: Settled) -> Iterator[Answer]:
-    statements, kind = objection.statements, objection.finding.claim.kind
-    first, second = (situation.scope.names[variable] for variable in objection.finding.claim.pair)
-    if softer := _softened(objection, situation):
+def _standing(
+    contradiction: Contradiction, context: DialogueContext, settled: Settled
+) -> Iterator[Answer]:
+    statements, kind = contradiction.statements, contradiction.finding.claim.kind
+    first, second = (context.scope.names[variable] for variable in contradiction.finding.claim.pair)
+    if softer := _softened(contradiction, context):
         text = f"{_instead(softer[-1:])} Enough rows can then overrule you."
         yield Answer("soften", "Soften to a belief", text, softer, statements, settled)
     facts = tuple(replace(statement, fact=True) for statement in statements)
     text = "Trust me. The data's objection stays on show, and never pauses learning again."
     yield Answer("keep", "Keep as a fact", text, facts, statements)
-    if kind is Kind.APART or objection.is_about_direction:
-        rest = tuple(s for s in _rest(objection, situation) if not _is_link(s, first, second))
+    if kind is ClaimKind.APART or contradiction.is_about_direction:
+        rest = tuple(s for s in _rest(contradiction, context) if not _is_link(s, first, second))
         hidden = HiddenCause(first, second)
         text = (
             f"Something that is not in the table acts on both {first} and {second}. They may be "
@@ -87,31 +92,31 @@ def _standing(objection: Objection, situation: Situation, settled: Settled) -> I
         gentle = Answer("hidden", "A hidden cause", text, (hidden,), (), settled)
         yield (
             gentle
-            if is_possible(gentle, situation)
+            if is_possible(gentle, context)
             else replace(gentle, add=(*rest, hidden), remove=statements)
         )
-    if kind is not Kind.CHANCES:
+    if kind is not ClaimKind.CHANCES:
         reason = f"The way the rows were selected explains what they show of {first} and {second}."
         noted = tuple(replace(fact, note=f"{fact.note} {reason}".strip()) for fact in facts)
         yield Answer("selection", "Selection", f"{reason} Keep it as a fact.", noted, statements)
-    if (aside := set_aside_answer(objection, situation)) is not None:
+    if (aside := set_aside_answer(contradiction, context)) is not None:
         yield replace(aside, settles=settled)
     text = "It holds meanwhile. You are asked again when the evidence has grown several times over."
     yield Answer("later", "Ask again later", text, settles=settled)
 
 
-def _softened(objection: Objection, situation: Situation) -> Knowledge:
-    statements, claim = objection.statements, objection.finding.claim
-    first, second = (situation.scope.names[variable] for variable in claim.pair)
-    if claim.kind is Kind.CHANCES:
+def _softened(contradiction: Contradiction, context: DialogueContext) -> Knowledge:
+    statements, claim = contradiction.statements, contradiction.finding.claim
+    first, second = (context.scope.names[variable] for variable in claim.pair)
+    if claim.kind is ClaimKind.CHANCES:
         weighed = (s for s in statements if isinstance(s, Expect | PriorNetwork))
         return tuple(replace(s, rows=max(s.rows * _SOFT_WORTH, 0.001)) for s in weighed)
-    if claim.kind is Kind.PATH or not any(map(is_structural, statements)):
+    if claim.kind is ClaimKind.PATH or not any(map(is_structural, statements)):
         return ()
-    rest = tuple(s for s in _rest(objection, situation) if not _is_link(s, first, second))
+    rest = tuple(s for s in _rest(contradiction, context) if not _is_link(s, first, second))
     is_arc = any(isinstance(s, Require) and s.relation is Relation.ARC for s in statements)
-    is_link = claim.kind is Kind.APART or (claim.kind is Kind.LINKED and not is_arc)
-    is_wanted = claim.kind in (Kind.LINKED, Kind.ARC)
+    is_link = claim.kind is ClaimKind.APART or (claim.kind is ClaimKind.LINKED and not is_arc)
+    is_wanted = claim.kind in (ClaimKind.LINKED, ClaimKind.ARC)
     chance = _SOFT if is_wanted else round((1 - _SOFT) / (1 if is_link else 2), 6)
     note = " ".join(dict.fromkeys(s.note for s in statements if s.note))
     return (
@@ -120,9 +125,9 @@ def _softened(objection: Objection, situation: Situation) -> Knowledge:
     )
 
 
-def _rest(objection: Objection, situation: Situation) -> Knowledge:
-    claim, scope = objection.finding.claim, situation.scope
-    return tuple(part for s in objection.statements for part in narrowed(s, claim, scope))
+def _rest(contradiction: Contradiction, context: DialogueContext) -> Knowledge:
+    claim, scope = contradiction.finding.claim, context.scope
+    return tuple(part for s in contradiction.statements for part in narrowed(s, claim, scope))
 
 
 def _is_link(statement: Statement, first: str, second: str) -> bool:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from bandoler_gui.biases.data_filter import lots
-from bandoler_gui.dialogue.context import Situation
-from bandoler_gui.dialogue.contradictions.contradiction import Objection
-from bandoler_gui.dialogue.contradictions.row_evidence import Dispute
+from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
+from bandoler_gui.dialogue.contradictions.row_evidence import RowEvidence
 from bandoler_gui.dialogue.prompts import Answer
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.language.plain_words import describe
@@ -24,21 +24,21 @@ _PIECES, _SUBGROUPS, _MOST_PATTERNS, _EXAMPLES = 400, 3, 12, 20
 _Candidate = tuple[Flags, Knowledge]
 
 
-def set_aside_answer(objection: Objection, situation: Situation) -> Answer | None:
+def set_aside_answer(contradiction: Contradiction, context: DialogueContext) -> Answer | None:
     """A stretch of the table or a subgroup if one explains it; or else the most awkward rows."""
-    if (dispute := Dispute.of(objection, situation)) is None:
+    if (dispute := RowEvidence.of(contradiction, context)) is None:
         return None
-    pull = dispute.pull(np.ones(len(dispute.places), np.bool_))
+    pull = dispute.pull(np.ones(len(dispute.row_ids), np.bool_))
     explaining = [
         candidate
         for candidate in (
             _stretch(dispute, pull),
-            *_subgroups(dispute, pull, objection.preferred, situation),
+            *_subgroups(dispute, pull, contradiction.preferred, context),
         )
         if 0 < candidate[0].mean() <= _MOST and dispute.evidence(~candidate[0]) < _GONE
     ]
     chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
-    if (found := chosen or _most_awkward(dispute, situation)) is None:
+    if (found := chosen or _most_awkward(dispute, context)) is None:
         return None
     aside, statements = found
     count, share = int(aside.sum()), float(aside.mean())
@@ -49,7 +49,7 @@ def set_aside_answer(objection: Objection, situation: Situation) -> Answer | Non
     warning = "" if chosen else "Unless you know these rows to be faulty, this is cherry-picking."
     if share > ADVISABLE:
         warning = f"Advised against: this is {share:.0%} of the rows. {warning}".strip()
-    note = f"They contradicted “{describe(objection.statements[0])}”."
+    note = f"They contradicted “{describe(contradiction.statements[0])}”."
     return Answer(
         "set aside",
         f"Set aside {count:,} rows",
@@ -57,21 +57,21 @@ def set_aside_answer(objection: Objection, situation: Situation) -> Answer | Non
         tuple(replace(statement, note=note) for statement in statements),
         warning=warning,
         rows=count,
-        examples=tuple((np.sort(dispute.places[aside])[:_EXAMPLES] + 1).tolist()),
+        examples=tuple((np.sort(dispute.row_ids[aside])[:_EXAMPLES] + 1).tolist()),
     )
 
 
-def _stretch(dispute: Dispute, pull: Floats) -> _Candidate:
+def _stretch(dispute: RowEvidence, pull: Floats) -> _Candidate:
     """The run of the table whose rows stand out most, found coarsely and then to the row."""
-    order = dispute.places.argsort(kind="stable")
+    order = dispute.row_ids.argsort(kind="stable")
     # With its own probabilities, a stretch stands out more sharply than the whole table shows.
     start, stop = _standing_out(pull[order])
     for _ in range(2):
         inside = np.zeros(len(order), np.bool_)
         inside[order[start:stop]] = True
         start, stop = _best_run(dispute.contrast(inside)[order])
-    first, last = dispute.places[order[[start, stop - 1]]].tolist()
-    inside = (dispute.places >= first) & (dispute.places <= last)
+    first, last = dispute.row_ids[order[[start, stop - 1]]].tolist()
+    inside = (dispute.row_ids >= first) & (dispute.row_ids <= last)
     return inside, (Exclude(ranges=((first + 1, last + 1),)),)
 
 
@@ -94,26 +94,26 @@ def _best_run(values: Floats) -> tuple[int, int]:
 
 
 def _subgroups(
-    dispute: Dispute, pull: Floats, pair: Arc, situation: Situation
+    dispute: RowEvidence, pull: Floats, pair: Arc, context: DialogueContext
 ) -> Iterator[_Candidate]:
     """The states of other columns whose rows pull hardest."""
     pull, ranked = pull - pull.mean(), []
     for variable in set(range(len(dispute.codes))) - set(pair):
         rows = np.bincount(dispute.codes[variable])
         spread = np.sqrt(np.maximum(rows * (1 - rows / len(pull)), 1))
-        standing = np.bincount(dispute.codes[variable], pull) / spread
-        ranked += [(-float(z), variable, state) for state, z in enumerate(standing)]
+        statement_check = np.bincount(dispute.codes[variable], pull) / spread
+        ranked += [(-float(z), variable, state) for state, z in enumerate(statement_check)]
     for _, variable, state in sorted(ranked)[:_SUBGROUPS]:
         yield (
             dispute.holding(variable, state),
-            (Exclude((_condition(variable, state, situation),)),),
+            (Exclude((_condition(variable, state, context),)),),
         )
 
 
-def _most_awkward(dispute: Dispute, situation: Situation) -> _Candidate | None:
+def _most_awkward(dispute: RowEvidence, context: DialogueContext) -> _Candidate | None:
     """Thin out, a tenth at a time, the pattern of states that most favours the free network."""
     tenths: dict[tuple[int, ...], int] = {}
-    aside, drawn = np.zeros(len(dispute.places), np.bool_), lots(dispute.places)
+    aside, drawn = np.zeros(len(dispute.row_ids), np.bool_), lots(dispute.row_ids)
     while dispute.evidence(~aside) >= _GONE:
         row = int(np.where(aside | ~dispute.seen, -np.inf, dispute.pull(~aside)).argmax())
         pattern = tuple(dispute.codes[dispute.members, row].tolist())
@@ -127,7 +127,7 @@ def _most_awkward(dispute: Dispute, situation: Situation) -> _Candidate | None:
     statements = tuple(
         Exclude(
             tuple(
-                _condition(*pair, situation) for pair in zip(dispute.members, pattern, strict=True)
+                _condition(*pair, context) for pair in zip(dispute.members, pattern, strict=True)
             ),
             share=count / 10,
         )
@@ -136,6 +136,6 @@ def _most_awkward(dispute: Dispute, situation: Situation) -> _Candidate | None:
     return (aside, statements) if statements else None
 
 
-def _condition(variable: int, state: int, situation: Situation) -> Condition:
-    found = situation.schema.variables[variable]
+def _condition(variable: int, state: int, context: DialogueContext) -> Condition:
+    found = context.schema.variables[variable]
     return Condition(found.name, "=", (found.states[state],))

@@ -11,17 +11,17 @@ from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Strategy
 from bandoler_gui.biases.witness import find_witness
 from bandoler_gui.counts.limits import MAX_CELLS
-from bandoler_gui.dialogue.context import Situation
-from bandoler_gui.dialogue.contradictions.claims import Claim, Finding, Kind
-from bandoler_gui.dialogue.contradictions.independence_test import Dependence, g_test
+from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
+from bandoler_gui.dialogue.contradictions.independence_test import CiTestResult, g_test
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.graphs.reachability import path_matrix
 from bandoler_gui.learners.base.feasible import cells
-from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.scores.discrete.bdeu import Bdeu
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags
 
 # Whatever the study's score, since the threshold is set for this one. BIC leaves out too many
@@ -34,38 +34,38 @@ _ELSEWHERE = 2.0
 _NEARBY = Strategy(effort=0.5)
 
 
-class Examiner:
+class ClaimTester:
     """Each claim is weighed alone, so that one wrong statement casts no blame on the others."""
 
     def __init__(
-        self, situation: Situation, scorer: Scorer, learner: Lattice, space: ModelSpace
+        self, context: DialogueContext, scorer: TableScorer, learner: Lattice, space: ModelSpace
     ) -> None:
         """`learner` has just searched `space`, which holds no statement about structure."""
-        self._situation, self._scorer = situation, scorer
+        self._situation, self._scorer = context, scorer
         self._learner, self._space = learner, space
         # Where the data leave a direction open, the expert's is as good as any.
-        self.free = steadied(learner.best.dag, situation.shown, space, scorer)
+        self.free = nearest_equivalent(learner.best.dag, context.shown, space, scorer)
         self.leads = path_matrix(space.causal_part(self.free))
-        self._links: dict[Arc, tuple[Dependence, float, float]] = {}
+        self._links: dict[Arc, tuple[CiTestResult, float, float]] = {}
         self._findings: dict[Claim, Finding] = {}
 
     @cached_property
     def decided(self) -> set[Arc]:
         set_by_hand = {rule.intervened for rule in self._situation.biases.data.interventions}
         known = [arc for arc in self.free.arcs if not set_by_hand.isdisjoint(arc)]
-        return decided_arcs(self.free, known)
+        return compelled_arcs(self.free, known)
 
     def is_disputed(self, claim: Claim) -> bool:
         """Whether the free network's whole equivalence class is against a claimed direction."""
         first, second = claim.pair
         match claim.kind:
-            case Kind.ARC:
+            case ClaimKind.ARC:
                 return (second, first) in self.decided
-            case Kind.NO_ARC:
+            case ClaimKind.NO_ARC:
                 return claim.pair in self.decided
-            case Kind.PATH:
+            case ClaimKind.PATH:
                 return bool(self._firmly_leads[second, first])
-            case Kind.NO_PATH:
+            case ClaimKind.NO_PATH:
                 return bool(self._firmly_leads[first, second])
         return False
 
@@ -80,7 +80,7 @@ class Examiner:
         if find_witness(space) is None:
             return Finding(claims[0], 0.0)
         found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._situation.seed)
-        obedient = steadied(found, self.free, space, self._scorer)
+        obedient = nearest_equivalent(found, self.free, space, self._scorer)
         nats = max(self._scorer.gain(obedient, self.free), 0.0)
         needed = self._rows_to_reach(nats)
         return Finding(claims[0], -nats / THRESHOLD, nats, nats < 0.01, needed, None, obedient)
@@ -90,16 +90,18 @@ class Examiner:
         if self.is_disputed(claim):
             return self.cost([claim])
         match claim.kind:
-            case Kind.ARC if self.free.adjacent(first, second):
+            case ClaimKind.ARC if self.free.adjacent(first, second):
                 return self._direction(claim, (first, second))
-            case Kind.NO_ARC | Kind.NO_PATH if self.free.adjacent(first, second):
+            case ClaimKind.NO_ARC | ClaimKind.NO_PATH if self.free.adjacent(first, second):
                 return self._direction(claim, (second, first))
-            case Kind.PATH if self._firmly_leads[first, second]:
+            case ClaimKind.PATH if self._firmly_leads[first, second]:
                 return Finding(claim, 1.0)
-            case Kind.PATH | Kind.NO_PATH if self.leads[first, second] or self.leads[second, first]:
+            case ClaimKind.PATH | ClaimKind.NO_PATH if (
+                self.leads[first, second] or self.leads[second, first]
+            ):
                 is_firm = self._firmly_leads[second, first]
                 return Finding(claim, float(is_firm), is_tied=not is_firm)
-            case Kind.ARC:
+            case ClaimKind.ARC:
                 return Finding(claim, 0.0)
         return self._link(claim)
 
@@ -117,22 +119,22 @@ class Examiner:
 
     def _link(self, claim: Claim) -> Finding:
         """A claim of a path, or of none, needs the pair to go together at all, or is then idle."""
-        is_direct = claim.kind in (Kind.LINKED, Kind.APART, Kind.NO_ARC)
+        is_direct = claim.kind in (ClaimKind.LINKED, ClaimKind.APART, ClaimKind.NO_ARC)
         test, presence, absence = self._tests(claim.pair) if is_direct else self._bare(claim.pair)
-        if claim.kind in (Kind.LINKED, Kind.PATH):
+        if claim.kind in (ClaimKind.LINKED, ClaimKind.PATH):
             evidence, nats = presence - absence, absence**2
         else:
             evidence, nats = absence - presence, test.rows * test.information
-        if claim.kind not in (Kind.LINKED, Kind.APART) and presence >= 1:
+        if claim.kind not in (ClaimKind.LINKED, ClaimKind.APART) and presence >= 1:
             return Finding(claim, 0.0, is_tied=True)
         needed = test.rows_needed * self._scorer.counts.weight / max(test.rows, 1.0)
         return Finding(claim, evidence, nats, False, needed, test)
 
-    def _bare(self, pair: Arc) -> tuple[Dependence, float, float]:
+    def _bare(self, pair: Arc) -> tuple[CiTestResult, float, float]:
         test = self._test(pair, ())
         return test, test.presence, test.absence * (test.presence < 1)
 
-    def _tests(self, pair: Arc) -> tuple[Dependence, float, float]:
+    def _tests(self, pair: Arc) -> tuple[CiTestResult, float, float]:
         """The sharpest test, and the evidence that the link is present and that it is absent."""
         early, late = pair = pair if self._place[pair[0]] < self._place[pair[1]] else pair[::-1]
         if pair not in self._links:
@@ -144,8 +146,8 @@ class Examiner:
             sets = (parents if fewest is None else fewest, parents)
             sharp, full = (self._test(pair, tuple(sorted(given))) for given in sets)
             # Some causes act only together with the child's other parents.
-            presence = max(min(sharp.presence, full.deviations / _ELSEWHERE), full.presence * 0.8)
-            is_quiet = not self.free.adjacent(*pair) and full.deviations < 3 and presence < 1
+            presence = max(min(sharp.presence, full.z_score / _ELSEWHERE), full.presence * 0.8)
+            is_quiet = not self.free.adjacent(*pair) and full.z_score < 3 and presence < 1
             absence = max(sharp.absence, full.absence) * is_quiet
             self._links[pair] = (
                 full if full.presence > sharp.presence else sharp,
@@ -154,9 +156,9 @@ class Examiner:
             )
         return self._links[pair]
 
-    def _test(self, pair: Arc, given: tuple[int, ...]) -> Dependence:
+    def _test(self, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
         if cells((pair[1], (*given, pair[0])), self._scorer.counts.sizes) > 16 * MAX_CELLS:
-            return Dependence(given, 0.0, 0.0, 0)
+            return CiTestResult(given, 0.0, 0.0, 0)
         return g_test(self._situation.table((*given, *pair)), given)
 
     @cached_property

@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from bandoler_gui.biases.model_space import Ban, ModelSpace
-from bandoler_gui.dialogue.contradictions.independence_test import Dependence
+from bandoler_gui.dialogue.contradictions.independence_test import CiTestResult
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import (
@@ -24,7 +24,7 @@ from bandoler_gui.support.arrays import Flags
 MOST_PAIRS = 12
 
 
-class Kind(Enum):
+class ClaimKind(Enum):
     LINKED = auto()
     APART = auto()
     # The first is a direct cause of the second, given that they are linked.
@@ -38,7 +38,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True)
 class Claim:
-    kind: Kind
+    kind: ClaimKind
     first: int
     second: int
 
@@ -48,11 +48,11 @@ class Claim:
 
     def imposed_on(self, space: ModelSpace) -> ModelSpace:
         """For a claim about a direction. One about a path becomes an order, which it implies."""
-        if self.kind is Kind.ARC:
+        if self.kind is ClaimKind.ARC:
             return replace(space, required={**space.required, self.pair: ()})
-        if self.kind is Kind.NO_ARC:
+        if self.kind is ClaimKind.NO_ARC:
             return replace(space, forbidden=(*space.forbidden, Ban((self.first,), (self.second,))))
-        early, late = self.pair if self.kind is Kind.PATH else self.pair[::-1]
+        early, late = self.pair if self.kind is ClaimKind.PATH else self.pair[::-1]
         return replace(space, orders={**space.orders, ((early,), (late,)): ()}, one_timeline=True)
 
 
@@ -66,7 +66,7 @@ class Finding:
     # No number of rows would tell.
     is_tied: bool = False
     rows_needed: float | None = None
-    dependence: Dependence | None = None
+    dependence: CiTestResult | None = None
     # For a direction: the best network that obeys it.
     obedient: Dag | None = None
     # For probabilities: the line at fault, in words.
@@ -89,19 +89,19 @@ def as_hard(statement: Statement, scope: Scope) -> Statement | None:
 def claims_of(space: ModelSpace, free: Dag, leads: Flags) -> Iterator[Claim]:
     """`space` is what one statement allows, and `leads[a, b]` says where `free` has a path."""
     for pair in (*space.required, *space.linked):
-        yield Claim(Kind.LINKED, *pair)
+        yield Claim(ClaimKind.LINKED, *pair)
     for pair in space.required:
-        yield Claim(Kind.ARC, *pair)
+        yield Claim(ClaimKind.ARC, *pair)
     for pair in space.required_paths:
-        yield Claim(Kind.PATH, *pair)
+        yield Claim(ClaimKind.PATH, *pair)
     adjacent = np.zeros((space.size, space.size), np.bool_)
     for a, b in free.arcs:
         adjacent[a, b] = adjacent[b, a] = True
     apart, one_way = space.banned & space.banned.T, space.banned & ~space.banned.T
     for kind, claimed, telling in (
-        (Kind.APART, np.triu(apart, 1), adjacent),
-        (Kind.NO_ARC, one_way & ~space.is_required, adjacent),
-        (Kind.NO_PATH, space.barred & ~space.is_confounded, leads | adjacent),
+        (ClaimKind.APART, np.triu(apart, 1), adjacent),
+        (ClaimKind.NO_ARC, one_way & ~space.is_required, adjacent),
+        (ClaimKind.NO_PATH, space.barred & ~space.is_confounded, leads | adjacent),
     ):
         rest = np.argwhere(claimed & ~telling)
         spread = rest[:: max(1, -(-len(rest) // MOST_PAIRS))]

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
-from bandoler_gui.dialogue.contradictions.claims import Finding, Kind
+from bandoler_gui.dialogue.contradictions.claims import ClaimKind, Finding
 from bandoler_gui.dialogue.contradictions.independence_test import NEGLIGIBLE
 from bandoler_gui.dialogue.prompts import Answer, Prompt
 from bandoler_gui.graphs.dag import Arc, Dag
@@ -16,7 +16,7 @@ from bandoler_gui.support.phrases import listed
 
 
 @dataclass(frozen=True)
-class Objection:
+class Contradiction:
     statements: Knowledge
     finding: Finding
     # The network that the data alone prefer.
@@ -30,47 +30,49 @@ class Objection:
     def preferred(self) -> Arc:
         """The pair at fault, the way round that the data would have it."""
         claim = self.finding.claim
-        is_turned = self.is_about_direction and claim.kind in (Kind.ARC, Kind.PATH)
+        is_turned = self.is_about_direction and claim.kind in (ClaimKind.ARC, ClaimKind.PATH)
         return (claim.second, claim.first) if is_turned else claim.pair
 
-    def topic(self, situation: Situation) -> tuple[str, ...]:
-        names = {situation.scope.names[variable] for variable in self.finding.claim.pair}
+    def topic(self, context: DialogueContext) -> tuple[str, ...]:
+        names = {context.scope.names[variable] for variable in self.finding.claim.pair}
         return ("contradiction", *sorted(names))
 
 
-def prompt_for(objection: Objection, answers: tuple[Answer, ...], situation: Situation) -> Prompt:
-    first, second = objection.preferred
-    said = listed([f"“{describe(statement)}”" for statement in objection.statements])
-    would_add, would_remove = _overlay(objection, situation.shown)
+def prompt_for(
+    contradiction: Contradiction, answers: tuple[Answer, ...], context: DialogueContext
+) -> Prompt:
+    first, second = contradiction.preferred
+    said = listed([f"“{describe(statement)}”" for statement in contradiction.statements])
+    would_add, would_remove = _overlay(contradiction, context.shown)
     return Prompt(
         kind="contradiction",
-        row=situation.rows,
-        statements=objection.statements,
-        variables=tuple(dict.fromkeys(situation.scope.names[v] for v in (first, second))),
-        message=f"You said {said}. {what_the_data_show(objection, situation)}",
-        details=_statistics(objection.finding),
-        frequencies=situation.frequencies(first, second),
+        row=context.rows,
+        statements=contradiction.statements,
+        variables=tuple(dict.fromkeys(context.scope.names[v] for v in (first, second))),
+        message=f"You said {said}. {what_the_data_show(contradiction, context)}",
+        details=_statistics(contradiction.finding),
+        frequencies=context.frequencies(first, second),
         answers=answers,
-        would_add=situation.named(would_add),
-        would_remove=situation.named(would_remove),
+        would_add=context.named(would_add),
+        would_remove=context.named(would_remove),
         pauses=True,
     )
 
 
-def what_the_data_show(objection: Objection, situation: Situation) -> str:
-    finding, names = objection.finding, situation.scope.names
-    first, second = (names[variable] for variable in objection.preferred)
-    if finding.claim.kind is Kind.CHANCES:
+def what_the_data_show(contradiction: Contradiction, context: DialogueContext) -> str:
+    finding, names = contradiction.finding, context.scope.names
+    first, second = (names[variable] for variable in contradiction.preferred)
+    if finding.claim.kind is ClaimKind.CHANCES:
         return finding.remark
     if (test := finding.dependence) is None:
         return (
-            f"The {situation.counts.retained:,} rows fit better when {first} leads to {second}. "
+            f"The {context.counts.retained:,} rows fit better when {first} leads to {second}. "
             "That does not make you wrong: a hidden cause, or the way the rows were selected, can "
             "have the same effect."
         )
     # Weights would make the test's own count of rows a strange number.
-    rows = min(round(test.rows), situation.counts.retained)
-    if finding.claim.kind is Kind.APART:
+    rows = min(round(test.rows), context.counts.retained)
+    if finding.claim.kind is ClaimKind.APART:
         return (
             f"In {rows:,} rows, {first} and {second} go together, "
             "and the other variables do not account for it."
@@ -84,7 +86,7 @@ def what_the_data_show(objection: Objection, situation: Situation) -> str:
 
 
 def _statistics(finding: Finding) -> str:
-    if finding.claim.kind is Kind.CHANCES:
+    if finding.claim.kind is ClaimKind.CHANCES:
         return f"Not knowing at all predicts these rows better, by {finding.nats:,.1f} nats."
     if (test := finding.dependence) is None:
         return (
@@ -93,25 +95,27 @@ def _statistics(finding: Finding) -> str:
         )
     seen = (
         f"Conditional mutual information: {test.information:.5f} nats a row "
-        f"(G = {test.statistic:,.1f} on {test.freedom:,} degrees of freedom)."
+        f"(G = {test.statistic:,.1f} on {test.dof:,} degrees of freedom)."
     )
-    if finding.claim.kind is Kind.APART:
-        return f"{seen} That is {test.deviations:.1f} standard deviations above chance."
+    if finding.claim.kind is ClaimKind.APART:
+        return f"{seen} That is {test.z_score:.1f} standard deviations above chance."
     return (
         f"{seen} A link of {NEGLIGIBLE} nats a row would show this little with probability "
         f"{test.chance_if_weak:.1g}."
     )
 
 
-def _overlay(objection: Objection, shown: Dag) -> tuple[set[Arc], set[Arc]]:
+def _overlay(contradiction: Contradiction, shown: Dag) -> tuple[set[Arc], set[Arc]]:
     """The free network's differences from the shown one that hang together with the pair."""
-    pair = objection.finding.claim.pair
-    if objection.finding.claim.kind is Kind.CHANCES:
+    pair = contradiction.finding.claim.pair
+    if contradiction.finding.claim.kind is ClaimKind.CHANCES:
         return set(), set()
-    ours, theirs = set(shown.arcs), set(objection.free.arcs)
-    if objection.finding.claim.kind is Kind.APART and not objection.free.adjacent(*pair):
+    ours, theirs = set(shown.arcs), set(contradiction.free.arcs)
+    if contradiction.finding.claim.kind is ClaimKind.APART and not contradiction.free.adjacent(
+        *pair
+    ):
         theirs.add(pair)
-    if not objection.is_about_direction:
+    if not contradiction.is_about_direction:
         # How the other arcs point is no part of a dispute about a link.
         theirs = {arc[::-1] if arc[::-1] in ours else arc for arc in theirs}
     differences = nx.Graph([*(ours ^ theirs), pair])

@@ -6,9 +6,9 @@ from math import log
 import numpy as np
 from scipy.special import gammaln
 
-from bandoler_gui.dialogue.context import Situation
-from bandoler_gui.dialogue.contradictions.claims import Claim, Finding, Kind
-from bandoler_gui.knowledge.compile.score_compiler import imagined_rows
+from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
+from bandoler_gui.knowledge.compile.score_compiler import pseudo_counts_of
 from bandoler_gui.knowledge.statements import Expect, PriorNetwork
 from bandoler_gui.support.arrays import Floats
 
@@ -18,29 +18,29 @@ THRESHOLD = 6.0
 _CLOSE = 0.05
 
 
-def weigh_probabilities(statement: Expect | PriorNetwork, situation: Situation) -> list[Finding]:
+def weigh_probabilities(
+    statement: Expect | PriorNetwork, context: DialogueContext
+) -> list[Finding]:
     """A finding for each table line. The claim's first variable is a parent, if there is one."""
-    lines = list(_lines(statement, situation))
+    lines = list(_lines(statement, context))
     threshold = THRESHOLD + log(len(lines))
-    return [
-        _weigh(*line, threshold, situation) for line in lines if line[3].any() or len(lines) == 1
-    ]
+    return [_weigh(*line, threshold, context) for line in lines if line[3].any() or len(lines) == 1]
 
 
 def _lines(
-    statement: Expect | PriorNetwork, situation: Situation
+    statement: Expect | PriorNetwork, context: DialogueContext
 ) -> Iterator[tuple[list[int], tuple[int, ...], Floats, Floats]]:
     """The members, the parents' states, and the line's imagined and real counts."""
-    imagined = imagined_rows(statement, situation.scope)
-    network = imagined.network
+    pseudo_counts = pseudo_counts_of(statement, context.scope)
+    network = pseudo_counts.network
     if isinstance(statement, Expect):
-        members = list(imagined.variables)
+        members = list(pseudo_counts.variables)
         given = tuple(int(table.argmax()) for table in network.tables[:-1])
-        yield members, given, statement.rows * network.tables[-1], situation.table(members)[given]
+        yield members, given, statement.rows * network.tables[-1], context.table(members)[given]
         return
     for child, parents in network.dag.families:
-        members = [imagined.variables[member] for member in (*parents, child)]
-        counts, table = situation.table(members), network.tables[child]
+        members = [pseudo_counts.variables[member] for member in (*parents, child)]
+        counts, table = context.table(members), network.tables[child]
         for given in np.ndindex(table.shape[:-1]):
             share = max(counts[given].sum(), 1.0) / max(counts.sum(), 1.0)
             yield members, given, statement.rows * share * table[given], counts[given]
@@ -49,20 +49,20 @@ def _lines(
 def _weigh(
     members: list[int],
     given: tuple[int, ...],
-    imagined: Floats,
+    pseudo_counts: Floats,
     seen: Floats,
     threshold: float,
-    situation: Situation,
+    context: DialogueContext,
 ) -> Finding:
-    claim, variables = Claim(Kind.CHANCES, members[0], members[-1]), situation.schema.variables
-    rows, stated = float(seen.sum()), imagined / imagined.sum()
+    claim, variables = Claim(ClaimKind.CHANCES, members[0], members[-1]), context.schema.variables
+    rows, stated = float(seen.sum()), pseudo_counts / pseudo_counts.sum()
     found = seen / max(rows, 1e-9)
     worst = int(np.abs(found - stated).argmax())
     gap, variance = abs(found[worst] - stated[worst]), float((stated * (1 - stated)).max())
-    nats = _marginal(np.full(len(seen), 0.5), seen) - _marginal(imagined + 1e-3, seen)
+    nats = _marginal(np.full(len(seen), 0.5), seen) - _marginal(pseudo_counts + 1e-3, seen)
     # With the expert's own doubt counted in, how far off the frequency may be.
     margin = 2 * np.sqrt(max(variance, 0.01) / max(rows, 1e-9))
-    leeway = _CLOSE + 2 * np.sqrt(variance / (imagined.sum() + 1))
+    leeway = _CLOSE + 2 * np.sqrt(variance / (pseudo_counts.sum() + 1))
     evidence = min(2 * _CLOSE / margin, leeway / max(gap, 1e-9))
     if nats > 0 and gap > _CLOSE:
         evidence = -nats / threshold
@@ -75,7 +75,7 @@ def _weigh(
         f"In the {rows:,.0f} rows{f' where {where}' if where else ''}, {outcome.name} is "
         f"{outcome.states[worst]} in {found[worst]:.0%}, not {stated[worst]:.0%}."
     )
-    needed = situation.counts.weight * max(margin / (2 * _CLOSE), 1.0) ** 2
+    needed = context.counts.weight * max(margin / (2 * _CLOSE), 1.0) ** 2
     return Finding(claim, float(evidence), max(nats, 0.0), rows_needed=needed, remark=remark)
 
 

@@ -19,38 +19,38 @@ _FAINTEST = NEGLIGIBLE / 10
 
 
 @dataclass(frozen=True)
-class Dependence:
+class CiTestResult:
     """The G-test of a pair given some other variables."""
 
     given: tuple[int, ...]
     rows: float
     statistic: float
-    freedom: int
+    dof: int
 
     @property
     def information(self) -> float:
         """The conditional mutual information in nats a row, less what chance would show."""
-        return max(self.statistic - self.freedom, 0.0) / max(2 * self.rows, 1.0)
+        return max(self.statistic - self.dof, 0.0) / max(2 * self.rows, 1.0)
 
     @property
-    def deviations(self) -> float:
+    def z_score(self) -> float:
         """How far the statistic lies above chance, by Wilson and Hilferty's normal form."""
-        if not self.freedom:
+        if not self.dof:
             return 0.0
-        spread = 2 / (9 * self.freedom)
-        return float(((self.statistic / self.freedom) ** (1 / 3) - 1 + spread) / sqrt(spread))
+        spread = 2 / (9 * self.dof)
+        return float(((self.statistic / self.dof) ** (1 / 3) - 1 + spread) / sqrt(spread))
 
     @property
     def presence(self) -> float:
         """From 1 up, the link is established."""
-        return max(min(self.deviations / _PRESENCE_DEVIATIONS, self.information / _FAINTEST), 0.0)
+        return max(min(self.z_score / _PRESENCE_DEVIATIONS, self.information / _FAINTEST), 0.0)
 
     @property
     def chance_if_weak(self) -> float:
         """Of seeing so little, were the link only just more than negligible."""
         # With no freedom the other variables fix one of the pair, and the data cannot speak.
-        shift = 2 * self.rows * NEGLIGIBLE
-        return float(chndtr(self.statistic, self.freedom, shift)) if self.freedom else 1.0
+        drift = 2 * self.rows * NEGLIGIBLE
+        return float(chndtr(self.statistic, self.dof, drift)) if self.dof else 1.0
 
     @property
     def absence(self) -> float:
@@ -60,15 +60,15 @@ class Dependence:
     @property
     def rows_needed(self) -> float:
         """About how many rows would settle it, if the link is as it now looks."""
-        variance, z = 2 * max(self.freedom, 1), _ABSENCE_DEVIATIONS
+        variance, z = 2 * max(self.dof, 1), _ABSENCE_DEVIATIONS
         to_rule_out = (2 * z * z + z * sqrt(4 * z * z + variance)) / (2 * NEGLIGIBLE)
-        if self.deviations < 2:
+        if self.z_score < 2:
             return ceil(to_rule_out)
         z = _PRESENCE_DEVIATIONS
         return ceil((z * sqrt(variance) + z * z / 2) / (2 * max(self.information, _FAINTEST)))
 
 
-def g_test(table: Floats, given: tuple[int, ...]) -> Dependence:
+def g_test(table: Floats, given: tuple[int, ...]) -> CiTestResult:
     """The pair has the last two axes. Williams's correction keeps sparse strata honest."""
     table = table.reshape(-1, *table.shape[-2:])
     table = table[table.any(axis=(1, 2))]
@@ -78,11 +78,11 @@ def g_test(table: Floats, given: tuple[int, ...]) -> Dependence:
         + xlogy(rows, rows)
         - sum(xlogy(margin, margin).sum(axis=1) for margin in (firsts, seconds))
     )
-    freedoms = ((firsts > 0).sum(axis=1) - 1) * ((seconds > 0).sum(axis=1) - 1)
+    dofs = ((firsts > 0).sum(axis=1) - 1) * ((seconds > 0).sum(axis=1) - 1)
     unevenness = [
         rows * np.divide(1, margin, out=np.zeros_like(margin), where=margin > 0).sum(axis=1) - 1
         for margin in (firsts, seconds)
     ]
-    excess = unevenness[0] * unevenness[1] / (6 * rows * np.maximum(freedoms, 1))
+    excess = unevenness[0] * unevenness[1] / (6 * rows * np.maximum(dofs, 1))
     statistic = float((statistics / (1 + np.minimum(excess, 0.25))).sum())
-    return Dependence(given, float(rows.sum()), max(statistic, 0.0), int(freedoms.sum()))
+    return CiTestResult(given, float(rows.sum()), max(statistic, 0.0), int(dofs.sum()))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from bandoler_gui.dialogue.contradictions.claims import Claim, Kind
+from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Extent, Knowledge, Relation, Statement
@@ -23,11 +23,11 @@ def narrowed(statement: Statement, claim: Claim, scope: Scope) -> Knowledge:
                 replace(statement, first=a, second=b)
                 for a, b in _blocks(tails, heads, claim, scope)
             ]
-            if claim.kind is Kind.ARC and not isinstance(statement, said.Forbid):
+            if claim.kind is ClaimKind.ARC and not isinstance(statement, said.Forbid):
                 rest.append(replace(statement, first=first, second=second, relation=Relation.LINK))
             return tuple(rest)
         case said.NoCauses(variables) | said.NoEffects(variables):
-            blames_head = isinstance(statement, said.NoCauses) and claim.kind is not Kind.APART
+            blames_head = isinstance(statement, said.NoCauses) and claim.kind is not ClaimKind.APART
             others = names(variables, second if blames_head else first)
             return (replace(statement, variables=others),) if others else ()
         case said.OnlyParents(parents):
@@ -70,13 +70,15 @@ def _order_without(order: said.Order, variable: int, scope: Scope) -> Knowledge:
     return (replace(order, tiers=members, apart=apart, next_only=next_only),) * (len(kept) > 1)
 
 
-def _structure_without(structure: said.Structure, kind: Kind, first: str, second: str) -> Knowledge:
+def _structure_without(
+    structure: said.Structure, kind: ClaimKind, first: str, second: str
+) -> Knowledge:
     arcs, links = (
         tuple(pair for pair in pairs if set(pair) != {first, second})
         for pairs in (structure.arcs, structure.links)
     )
     # Wherever the data do not deny the link, it stands, with its direction open.
-    links += () if kind is Kind.LINKED else ((first, second),)
+    links += () if kind is ClaimKind.LINKED else ((first, second),)
     linked = {name for pair in (*arcs, *links) for name in pair}
     is_exact = structure.extent is Extent.EXACTLY
     lone = tuple(name for name in structure.variables if name not in linked and is_exact)

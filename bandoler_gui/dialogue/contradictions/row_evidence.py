@@ -8,12 +8,12 @@ import numpy as np
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.data.encoded.joining import joined_blocks
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import SCORE, THRESHOLD
-from bandoler_gui.dialogue.contradictions.claims import Kind
-from bandoler_gui.dialogue.contradictions.contradiction import Objection
+from bandoler_gui.dialogue.contradictions.claims import ClaimKind
+from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
 from bandoler_gui.dialogue.contradictions.independence_test import g_test
-from bandoler_gui.scores.discrete.score import Context
+from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 
@@ -37,10 +37,10 @@ class _Table:
 
 
 @dataclass(frozen=True, eq=False)
-class Dispute:
+class RowEvidence:
     codes: Codes
     gaps: Flags | None
-    places: Ints
+    row_ids: Ints
     # The variables of the families that differ, and the rows in which all of them were observed.
     members: list[int]
     seen: Flags
@@ -50,19 +50,19 @@ class Dispute:
     is_about_link: bool
 
     @classmethod
-    def of(cls, objection: Objection, situation: Situation) -> Self | None:
+    def of(cls, contradiction: Contradiction, context: DialogueContext) -> Self | None:
         """None where no choice of rows could help: dropping some never makes a link appear."""
-        finding = objection.finding
+        finding = contradiction.finding
         if finding.obedient is not None:
-            pairs = zip(objection.free.families, finding.obedient.families, strict=True)
+            pairs = zip(contradiction.free.families, finding.obedient.families, strict=True)
             sides = [pair for pair in pairs if pair[0] != pair[1]]
-        elif finding.claim.kind is Kind.APART and finding.dependence is not None:
+        elif finding.claim.kind is ClaimKind.APART and finding.dependence is not None:
             (first, second), given = finding.claim.pair, finding.dependence.given
             sides = [((second, (*given, first)), (second, given))]
         else:
             return None
-        block = joined_blocks(situation.blocks, situation.schema)
-        if block.places is None or not len(block):
+        block = joined_blocks(context.blocks, context.schema)
+        if block.row_ids is None or not len(block):
             return None
         members = sorted(
             {v for pair in sides for child, parents in pair for v in (child, *parents)}
@@ -72,14 +72,14 @@ class Dispute:
         for pair in sides:
             for side, (child, parents) in zip((1, -1), pair, strict=True):
                 family = [*parents, child]
-                shape = tuple(situation.counts.sizes[family].tolist())
+                shape = tuple(context.counts.sizes[family].tolist())
                 cells = np.ravel_multi_index(tuple(block.codes[family][:, firsts]), shape)
                 tables.append(_Table(cells.astype(np.int64), shape, side))
-                seen &= situation.observed(block, family)
+                seen &= context.observed(block, family)
         return cls(
             block.codes,
-            block.gaps,
-            block.places,
+            block.missing,
+            block.row_ids,
             members,
             seen,
             patterns,
@@ -97,7 +97,7 @@ class Dispute:
         starts = np.cumsum([0, *(each.size for each in counts)])
         flat = np.concatenate([each.ravel() for each in counts])
         tables = Tables(flat, starts, np.diff(starts) // states, states, states * 0)
-        scores = SCORE.of(tables, Context(max(float(rows.sum()), 1.0), len(self.codes)))
+        scores = SCORE.of(tables, ScoreContext(max(float(rows.sum()), 1.0), len(self.codes)))
         return float(scores @ [table.side for table in self.tables]) / THRESHOLD
 
     def pull(self, rows: Flags) -> Floats:

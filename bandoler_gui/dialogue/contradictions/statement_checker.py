@@ -9,9 +9,15 @@ import networkx as nx
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.search import Strategy
-from bandoler_gui.dialogue.context import Situation
-from bandoler_gui.dialogue.contradictions.claim_tester import Examiner
-from bandoler_gui.dialogue.contradictions.claims import Claim, Finding, Kind, as_hard, claims_of
+from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.dialogue.contradictions.claim_tester import ClaimTester
+from bandoler_gui.dialogue.contradictions.claims import (
+    Claim,
+    ClaimKind,
+    Finding,
+    as_hard,
+    claims_of,
+)
 from bandoler_gui.dialogue.contradictions.expectations import weigh_probabilities
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.graphs.dag import Dag
@@ -25,13 +31,13 @@ from bandoler_gui.knowledge.statements import (
     is_structural,
 )
 from bandoler_gui.learners.lattice.lattice import Lattice
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 # A search is made for only so many of one statement's disputed directions.
 _MOST_SEARCHES = 3
 # A statement about many directions has as many chances to be unlucky, so it is given more rope.
 _ROPE = 0.5
-_DIRECTIONS = (Kind.ARC, Kind.NO_ARC, Kind.PATH, Kind.NO_PATH)
+_DIRECTIONS = (ClaimKind.ARC, ClaimKind.NO_ARC, ClaimKind.PATH, ClaimKind.NO_PATH)
 
 
 @dataclass(frozen=True)
@@ -41,67 +47,67 @@ class Judgement:
     finding: Finding
 
 
-class Reviewer:
+class StatementChecker:
     """Always uses `lattice`, since a weaker search would blame its own errors on the expert."""
 
-    MEMORY = ("_learner", "_setting", "free")
+    STATE_FIELDS = ("_learner", "_setting", "free")
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer = scorer
         self._learner = Lattice(scorer)
         self._setting: Knowledge | None = None
         # The network that the data alone prefer.
         self.free = Dag.empty(0)
 
-    def review(self, situation: Situation) -> dict[Statement, Judgement]:
+    def review(self, context: DialogueContext) -> dict[Statement, Judgement]:
         """Of the statements that data can check."""
-        scope, holding = situation.scope, situation.holding
+        scope, holding = context.scope, context.holding
         hard = {s: tested for s in holding if (tested := as_hard(s, scope)) is not None}
         judgements: dict[Statement, Judgement] = {
-            statement: _judged(weigh_probabilities(statement, situation))
+            statement: _judged(weigh_probabilities(statement, context))
             for statement in holding
             if isinstance(statement, Expect | PriorNetwork)
         }
         if not hard:
             return judgements
-        examiner = self._examiner(situation)
+        tester = self._tester(context)
         hidden = [statement for statement in holding if isinstance(statement, HiddenCause)]
         tied: dict[Claim, Statement] = {}
         for statement, tested in hard.items():
             space = compile_space([tested, *hidden], scope)
-            claims = list(claims_of(space, examiner.free, examiner.leads))
-            if findings := list(_findings(claims, examiner)):
+            claims = list(claims_of(space, tester.free, tester.leads))
+            if findings := list(_findings(claims, tester)):
                 judgements[statement] = _judged(findings)
             if tested is statement:
                 tied |= {found.claim: statement for found in findings if found.is_tied}
-        for finding, statements in _joint_objections(tied, examiner):
+        for finding, statements in _joint_objections(tied, tester):
             for statement in statements:
                 if judgements[statement].status is not Status.CONTRADICTED:
                     judgements[statement] = Judgement(Status.CONTRADICTED, finding)
         return judgements
 
-    def _examiner(self, situation: Situation) -> Examiner:
-        setting = tuple(s for s in situation.holding if not is_structural(s))
-        space = compile_space(setting, situation.scope)
+    def _tester(self, context: DialogueContext) -> ClaimTester:
+        setting = tuple(s for s in context.holding if not is_structural(s))
+        space = compile_space(setting, context.scope)
         if self._learner.stale or self._setting != setting:
-            effort = Strategy(effort=1.0 if situation.finished else 0.5)
-            self._learner.search(Biases(space, strategy=effort), situation.seed)
+            effort = Strategy(effort=1.0 if context.finished else 0.5)
+            self._learner.search(Biases(space, strategy=effort), context.seed)
             self._setting = setting
-        examiner = Examiner(situation, self._scorer, self._learner, space)
-        self.free = examiner.free
-        return examiner
+        tester = ClaimTester(context, self._scorer, self._learner, space)
+        self.free = tester.free
+        return tester
 
 
-def _findings(claims: list[Claim], examiner: Examiner) -> Iterator[Finding]:
-    disputed = [claim for claim in claims if examiner.is_disputed(claim)]
+def _findings(claims: list[Claim], tester: ClaimTester) -> Iterator[Finding]:
+    disputed = [claim for claim in claims if tester.is_disputed(claim)]
     # A path is against the order only if one of its arcs is, so arcs come first.
-    disputed.sort(key=lambda claim: not examiner.free.adjacent(*claim.pair))
+    disputed.sort(key=lambda claim: not tester.free.adjacent(*claim.pair))
     rope = 1 + _ROPE * log(max(sum(claim.kind in _DIRECTIONS for claim in claims), 1))
     for claim in disputed[:_MOST_SEARCHES]:
-        finding = examiner.weigh(claim)
+        finding = tester.weigh(claim)
         yield replace(finding, evidence=finding.evidence / rope)
     passed_over = set(disputed)
-    yield from (examiner.weigh(claim) for claim in claims if claim not in passed_over)
+    yield from (tester.weigh(claim) for claim in claims if claim not in passed_over)
 
 
 def _judged(findings: list[Finding]) -> Judgement:
@@ -117,11 +123,11 @@ def _judged(findings: list[Finding]) -> Judgement:
 
 
 def _joint_objections(
-    tied: dict[Claim, Statement], examiner: Examiner
+    tied: dict[Claim, Statement], tester: ClaimTester
 ) -> Iterator[tuple[Finding, Knowledge]]:
     """Directions that each cost nothing may together make a common effect that the data deny."""
-    free = examiner.free
-    undecided = nx.Graph([arc for arc in free.arcs if arc not in examiner.decided])
+    free = tester.free
+    undecided = nx.Graph([arc for arc in free.arcs if arc not in tester.decided])
     part_of = {v: min(part) for part in nx.connected_components(undecided) for v in part}
     parts: dict[int, list[Claim]] = defaultdict(list)
     for claim in tied:
@@ -130,12 +136,13 @@ def _joint_objections(
     for claims in parts.values():
         # The free network is turned towards the shown one, which obeys them all.
         met = [
-            (c.first in free.parents[c.second]) == (c.kind in (Kind.ARC, Kind.PATH)) for c in claims
+            (c.first in free.parents[c.second]) == (c.kind in (ClaimKind.ARC, ClaimKind.PATH))
+            for c in claims
         ]
-        if len(claims) < 2 or all(met) or (finding := examiner.cost(claims)).evidence > -1:
+        if len(claims) < 2 or all(met) or (finding := tester.cost(claims)).evidence > -1:
             continue
         for claim in claims[: 2 * _MOST_SEARCHES]:
             rest = [other for other in claims if other != claim]
-            if len(rest) > 1 and (smaller := examiner.cost(rest)).evidence <= -1:
+            if len(rest) > 1 and (smaller := tester.cost(rest)).evidence <= -1:
                 claims, finding = rest, smaller
         yield finding, tuple(dict.fromkeys(tied[claim] for claim in claims))

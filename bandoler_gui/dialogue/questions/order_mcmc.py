@@ -4,7 +4,7 @@ from math import exp, log
 
 import numpy as np
 
-from bandoler_gui.learners.lattice.candidates import View
+from bandoler_gui.learners.lattice.candidates import CandidateSets
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -14,7 +14,7 @@ _IMPOSSIBLE = -1e12
 
 
 @helper
-def _fits(view: View, place: Ints, entry: int, here: int) -> bool:
+def _fits(view: CandidateSets, place: Ints, entry: int, here: int) -> bool:
     middle = view.bounds[entry, 1]
     for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
         if (place[view.terms[term]] < here) != (term < middle):
@@ -23,7 +23,7 @@ def _fits(view: View, place: Ints, entry: int, here: int) -> bool:
 
 
 @helper
-def _log_total(view: View, weights: Floats, place: Ints, owner: int) -> float:
+def _log_total(view: CandidateSets, weights: Floats, place: Ints, owner: int) -> float:
     """The log of the summed weights of a variable's entries that fit the order."""
     best, total = _IMPOSSIBLE, 0.0
     for entry in range(view.first_entry[owner], view.first_entry[owner + 1]):
@@ -36,7 +36,7 @@ def _log_total(view: View, weights: Floats, place: Ints, owner: int) -> float:
 
 
 @helper
-def _matters(view: View, weights: Floats, totals: Floats, group: int) -> bool:
+def _matters(view: CandidateSets, weights: Floats, totals: Floats, group: int) -> bool:
     """Whether the owner's best entry that mentions the mover could change its total."""
     entry = view.mentions[view.first_mention[group]]
     return bool(weights[entry] > totals[view.owners[entry]] - _FAINT)
@@ -44,7 +44,7 @@ def _matters(view: View, weights: Floats, totals: Floats, group: int) -> bool:
 
 @helper
 def _relocate(
-    view: View,
+    view: CandidateSets,
     weights: Floats,
     state: tuple[Ints, Ints, Floats],
     precedes: Flags,
@@ -95,7 +95,12 @@ def _relocate(
 
 @helper
 def _own_totals(
-    view: View, weights: Floats, place: Ints, mover: int, span: tuple[int, int], own: Floats
+    view: CandidateSets,
+    weights: Floats,
+    place: Ints,
+    mover: int,
+    span: tuple[int, int],
+    own: Floats,
 ) -> None:
     """The mover's own total at each place. Without required links, an entry fits from one on."""
     (low, high), home, bounds = span, place[mover], view.bounds
@@ -139,7 +144,7 @@ def _keeps_tiers(order: Ints, precedes: Flags, spots: Ints) -> bool:
 
 @helper
 def _turn(
-    view: View,
+    view: CandidateSets,
     weights: Floats,
     state: tuple[Ints, Ints, Floats],
     precedes: Flags,
@@ -181,7 +186,7 @@ def _turn(
 
 @kernel
 def sample_networks(
-    view: View, weights: Floats, order: Ints, precedes: Flags, draws: Floats, paths: Ints
+    view: CandidateSets, weights: Floats, order: Ints, precedes: Flags, draws: Floats, paths: Ints
 ) -> Ints:
     """Sweep over the variables, and after each sweep draw an entry for each: `result[sweep, v]`.
 

@@ -14,11 +14,11 @@ from bandoler_gui.dialogue.questions.order_mcmc import sample_networks
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.learners.base.feasible import feasible_order
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.learners.base.local_spaces import loosened, timed
-from bandoler_gui.learners.lattice.candidates import UNIT, View, derive_view
+from bandoler_gui.learners.base.local_spaces import as_single_order, relaxed
+from bandoler_gui.learners.lattice.candidates import UNIT, CandidateSets, prune_candidates
 from bandoler_gui.learners.lattice.lattice import surroundings
 from bandoler_gui.learners.lattice.parent_sets import ParentSets
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import side_by_side
 
@@ -29,7 +29,7 @@ _SLACK = 7.0
 _CHAINS = 2
 # The sweeps of each chain: twice to learn which sets are worth growing, and then to keep.
 _SWEEPS = (12, 12, 128)
-_SWEEPS_A_PULSE = 4
+_SWEEPS_A_POLL = 4
 # The sets that were drawn at least this often are grown.
 _COMMON = 0.08
 # The most variables in a path that is offered to be turned round.
@@ -37,7 +37,7 @@ _LONGEST_PATH = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class PosteriorSample:
     """`draws[i, v]` is the index in `families` of variable v's family in the i-th network."""
 
     families: Families
@@ -70,31 +70,33 @@ class Survey:
         return Dag(tuple(parents for _, parents in self.families[self.draws[index]].as_tuples()))
 
 
-def take_survey(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> Survey:
+def sample_posterior(
+    scorer: TableScorer, biases: Biases, shown: Dag, seed: Seed
+) -> PosteriorSample:
     """Depends on nothing that came before, so that skipping one survey changes no other."""
     sizes, random, space = scorer.counts.sizes, np.random.default_rng(seed), biases.space
-    space = space if space.is_local else loosened(timed(space, sizes))
+    space = space if space.is_local else relaxed(as_single_order(space, sizes))
     order = feasible_order(space, shown.topological_order(), sizes)
     sets = ParentSets(scorer, _SLACK)
     sets.include(Families.of(sparsest(space, order).families))
     orders, centres = [np.array(order, np.int64) for _ in range(_CHAINS)], list(shown.families)
     for sweeps in _SWEEPS:
         sets.expand([near for centre in centres for near in surroundings(*centre, space)], space)
-        view, viewed = derive_view(sets.families, sets.scores, space, _SLACK)
+        view, viewed = prune_candidates(sets.families, sets.scores, space, _SLACK)
         weights = view.values.astype(np.float64) * (UNIT / TEMPERATURE)
         draws = random.random((_CHAINS, sweeps, space.size, 4))
         paths = _paths_up(shown, (_CHAINS, sweeps), random)
         chosen = np.empty((_CHAINS, sweeps, space.size), np.int64)
 
-        for start in range(0, sweeps, _SWEEPS_A_PULSE):
-            scorer.pulse()
-            part = slice(start, start + _SWEEPS_A_PULSE)
+        for start in range(0, sweeps, _SWEEPS_A_POLL):
+            scorer.poll_cancel()
+            part = slice(start, start + _SWEEPS_A_POLL)
             chains = zip(orders, draws[:, part], paths[:, part], chosen[:, part], strict=True)
             side_by_side([partial(_advance, view, weights, space.precedes, *it) for it in chains])
         drawn, places, counts = np.unique(viewed[chosen], return_inverse=True, return_counts=True)
         centres = sets.families[drawn[counts >= _COMMON * _CHAINS * sweeps]].as_tuples()
-    survey = Survey(sets.families[drawn], places.reshape(-1, space.size))
-    return survey if biases.space.is_local else _obedient(survey, biases, shown)
+    posterior = PosteriorSample(sets.families[drawn], places.reshape(-1, space.size))
+    return posterior if biases.space.is_local else _obedient(posterior, biases, shown)
 
 
 def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -> Ints:
@@ -115,7 +117,7 @@ def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -
 
 
 def _advance(
-    view: View,
+    view: CandidateSets,
     weights: Floats,
     precedes: Flags,
     order: Ints,
@@ -126,28 +128,30 @@ def _advance(
     into[:] = sample_networks(view, weights, order, precedes, draws, paths)
 
 
-def _obedient(survey: Survey, biases: Biases, shown: Dag) -> Survey:
+def _obedient(posterior: PosteriorSample, biases: Biases, shown: Dag) -> PosteriorSample:
     """Rules about paths were only loosely kept. The shown network always obeys them."""
-    kept = np.flatnonzero(_keeps_paths(survey, biases.space))
-    own = np.arange(len(shown)) + len(survey.families)
-    draws = survey.draws[kept] if len(kept) >= len(survey.draws) // 10 else survey.draws
-    return Survey(survey.families + Families.of(shown.families), np.vstack([draws, own]))
+    kept = np.flatnonzero(_keeps_paths(posterior, biases.space))
+    own = np.arange(len(shown)) + len(posterior.families)
+    draws = posterior.draws[kept] if len(kept) >= len(posterior.draws) // 10 else posterior.draws
+    return PosteriorSample(
+        posterior.families + Families.of(shown.families), np.vstack([draws, own])
+    )
 
 
-def _keeps_paths(survey: Survey, space: ModelSpace) -> Flags:
+def _keeps_paths(posterior: PosteriorSample, space: ModelSpace) -> Flags:
     """For all the networks at once. Bits follow the variables at which a rule's path starts."""
-    (networks, size), wanted = survey.draws.shape, np.zeros_like(space.barred)
+    (networks, size), wanted = posterior.draws.shape, np.zeros_like(space.barred)
     for path in space.required_paths:
         wanted[path] = True
     starts = np.flatnonzero((wanted | space.barred).any(axis=1))
-    linked, children = survey.families.parents, survey.families.children
+    linked, children = posterior.families.parents, posterior.families.children
     parents = np.where(space.is_confounded[linked, children[:, None]], -1, linked)
     used = np.flatnonzero(np.any(parents >= 0, axis=0))
     parents = parents[:, : int(used.max(initial=0)) + 1]
     # The extra last line stands for "no parent".
     own = np.packbits(np.arange(size + 1)[:, None] == starts, axis=1)
     reached = np.tile(own, (networks, 1, 1))
-    each = np.arange(networks)[:, None, None], parents[survey.draws]
+    each = np.arange(networks)[:, None, None], parents[posterior.draws]
     while (
         (grown := own[:-1] | np.bitwise_or.reduce(reached[each], axis=2)) != reached[:, :-1]
     ).any():

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.answers import is_possible
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Prompt, Settled
-from bandoler_gui.dialogue.questions.posterior import Survey
+from bandoler_gui.dialogue.questions.posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import Forbid, HiddenCause, Relation, Require
 from bandoler_gui.support.arrays import Flags, Floats, Ints
@@ -22,9 +22,11 @@ _CERTAIN = 0.97
 _FEWEST_ROWS = 500
 
 
-def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iterator[Prompt]:
+def questions(
+    posterior: PosteriorSample, undecided: set[Arc], context: DialogueContext
+) -> Iterator[Prompt]:
     """Best first. Rows never settle a tie in direction; the other doubts wait for the last row."""
-    chances, shown = survey.arc_chances, situation.shown
+    chances, shown = posterior.arc_chances, context.shown
     current = np.zeros(chances.shape, np.int64)
     for parent, child in shown.arcs:
         current[parent, child], current[child, parent] = 1, 2
@@ -35,21 +37,21 @@ def questions(survey: Survey, undecided: set[Arc], situation: Situation) -> Iter
     pairs = np.column_stack(np.unravel_index(flat[doubt.flat[flat] > 1 - _CERTAIN], doubt.shape))
     if not len(pairs):
         return
-    states = survey.states(pairs)
+    states = posterior.states(pairs)
     worth, settles = _worth(states, current[pairs[:, 0], pairs[:, 1]])
     covered, asked = np.zeros(len(pairs), np.bool_), 0
     for index in np.argsort(-worth.round(9), kind="stable").tolist():
         first, second = pairs[index].tolist()
         is_undecided = not undecided.isdisjoint({(first, second), (second, first)})
         is_tie = is_undecided and odds[0, first, second] < 1 - _SURE
-        is_ripe = situation.finished or (is_tie and situation.rows >= _FEWEST_ROWS)
-        if covered[index] or not is_ripe or situation.biases.space.is_confounded[first, second]:
+        is_ripe = context.finished or (is_tie and context.rows >= _FEWEST_ROWS)
+        if covered[index] or not is_ripe or context.biases.space.is_confounded[first, second]:
             continue
         if current[first, second] == 2:
             first, second = second, first
         others = int(settles[index].sum())
-        prompt = _question((first, second), odds[:, first, second], others, situation)
-        if not situation.is_settled(prompt.topic, 0.0):
+        prompt = _question((first, second), odds[:, first, second], others, context)
+        if not context.is_settled(prompt.topic, 0.0):
             yield prompt
             covered |= settles[index]
             if (asked := asked + 1) == MOST_QUESTIONS:
@@ -78,8 +80,8 @@ def _worth(states: Ints, current: Ints) -> tuple[Floats, Flags]:
     return gains.sum(axis=1) / networks, settles
 
 
-def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Prompt:
-    first, second = (situation.scope.names[variable] for variable in pair)
+def _question(pair: Arc, odds: Floats, others: int, context: DialogueContext) -> Prompt:
+    first, second = (context.scope.names[variable] for variable in pair)
     also = f" This could also settle {counted(others, 'other arc')}." if others else ""
     apart, forward, backward = np.maximum(odds, 0.0).tolist()
     unknown = Settled(("question", *sorted((first, second))), FOR_GOOD)
@@ -98,10 +100,10 @@ def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Pro
     )
     # An answer that a sampled network obeys needs no search for a clash.
     seen = {"forward": forward > 0, "backward": backward > 0, "neither": apart > 1e-9}
-    seen["hidden"] = forward > 0 and backward > 0 and not situation.biases.space.required_paths
+    seen["hidden"] = forward > 0 and backward > 0 and not context.biases.space.required_paths
     return Prompt(
         kind="question",
-        row=situation.rows,
+        row=context.rows,
         statements=(),
         variables=(first, second),
         message=f"Does {first} cause {second}, {second} cause {first}, or neither?{also}",
@@ -109,8 +111,8 @@ def _question(pair: Arc, odds: Floats, others: int, situation: Situation) -> Pro
             f"Among networks that fit the data, {forward:.0%} have {first} → {second}, "
             f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
         ),
-        frequencies=situation.frequencies(*pair),
+        frequencies=context.frequencies(*pair),
         answers=tuple(
-            answer for answer in offered if seen.get(answer.kind) or is_possible(answer, situation)
+            answer for answer in offered if seen.get(answer.kind) or is_possible(answer, context)
         ),
     )

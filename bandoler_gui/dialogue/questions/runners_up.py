@@ -4,39 +4,39 @@ from collections.abc import Iterator
 
 import networkx as nx
 
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.prompts import Alternative
-from bandoler_gui.dialogue.questions.posterior import Survey
+from bandoler_gui.dialogue.questions.posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.graphs.equivalence import decided_arcs, turned_towards
+from bandoler_gui.graphs.equivalence import compelled_arcs, orient_towards
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 MOST_ALTERNATIVES = 8
 _NETWORKS_READ = 48
 
 
-def alternatives(survey: Survey, scorer: Scorer, situation: Situation) -> tuple[Alternative, ...]:
+def alternatives(
+    posterior: PosteriorSample, scorer: TableScorer, context: DialogueContext
+) -> tuple[Alternative, ...]:
     """Best first, one of each equivalence class other than the shown network's."""
-    shown, space = situation.shown, situation.biases.space
+    shown, space = context.shown, context.biases.space
     ranked = sorted(
-        dict.fromkeys(_variants(survey, shown)), key=lambda dag: -round(scorer.total(dag), 5)
+        dict.fromkeys(_variants(posterior, shown)), key=lambda dag: -round(scorer.total(dag), 5)
     )
     classes, found = {_class_of(shown)}, []
     for dag in ranked:
         if dag.is_acyclic() and (kind := _class_of(dag)) not in classes and space.contains(dag):
             classes.add(kind)
-            found.append(
-                _alternative(turned_towards(dag, shown, space.contains), scorer, situation)
-            )
+            found.append(_alternative(orient_towards(dag, shown, space.contains), scorer, context))
             if len(found) == MOST_ALTERNATIVES:
                 break
     return tuple(sorted(found, key=lambda alternative: -alternative.gain))
 
 
-def _variants(survey: Survey, shown: Dag) -> Iterator[Dag]:
-    for index in range(0, len(survey.draws), -(-len(survey.draws) // _NETWORKS_READ)):
-        other = survey.network(index)
+def _variants(posterior: PosteriorSample, shown: Dag) -> Iterator[Dag]:
+    for index in range(0, len(posterior.draws), -(-len(posterior.draws) // _NETWORKS_READ)):
+        other = posterior.network(index)
         differences = nx.Graph(sorted(set(shown.arcs) ^ set(other.arcs)))
         for part in nx.connected_components(differences):
             # A mere turning of arcs is a matter for the questions.
@@ -49,20 +49,20 @@ def _variants(survey: Survey, shown: Dag) -> Iterator[Dag]:
 
 
 def _class_of(dag: Dag) -> frozenset[Arc | frozenset[int]]:
-    decided = decided_arcs(dag)
+    decided = compelled_arcs(dag)
     return frozenset(arc if arc in decided else frozenset(arc) for arc in dag.arcs)
 
 
-def _alternative(dag: Dag, scorer: Scorer, situation: Situation) -> Alternative:
-    shown, space = situation.shown, situation.biases.space
+def _alternative(dag: Dag, scorer: TableScorer, context: DialogueContext) -> Alternative:
+    shown, space = context.shown, context.biases.space
     added, removed = set(dag.arcs) - set(shown.arcs), set(shown.arcs) - set(dag.arcs)
     linked = [arc for arc in added if space.is_confounded[arc]]
     dropped = [arc for arc in removed if not dag.adjacent(*arc)]
     statements = (
-        *(Require(*arc) for arc in situation.named(added - set(linked))),
-        *(Require(*arc, Relation.LINK) for arc in situation.named(linked)),
-        *(Forbid(*arc, Relation.LINK) for arc in situation.named(dropped)),
+        *(Require(*arc) for arc in context.named(added - set(linked))),
+        *(Require(*arc, Relation.LINK) for arc in context.named(linked)),
+        *(Forbid(*arc, Relation.LINK) for arc in context.named(dropped)),
     )
     return Alternative(
-        scorer.gain(shown, dag), situation.named(added), situation.named(removed), statements
+        scorer.gain(shown, dag), context.named(added), context.named(removed), statements
     )

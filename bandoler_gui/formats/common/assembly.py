@@ -7,8 +7,8 @@ from graphlib import CycleError
 
 import numpy as np
 
-from bandoler_gui.formats.common.file_errors import FaultError
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.file_errors import FormatError
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.original_names import Originals, restored_names, restored_states
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.graphs.dag import Dag
@@ -51,7 +51,7 @@ def assemble(
     name: str,
     declarations: Sequence[Declaration],
     definitions: Sequence[Definition],
-    spelling: Spelling,
+    spelling: NameRules,
 ) -> Network:
     """The network, with whatever `spelling` changed on writing put back."""
     declared = _declared(declarations)
@@ -87,12 +87,12 @@ def check_acyclic(dag: Dag, names: Sequence[str], lines: Sequence[int]) -> None:
     except CycleError as error:
         cycle = error.args[1]
         path = " -> ".join(names[place] for place in cycle)
-        raise FaultError(lines[cycle[0]], f"the arcs form a cycle: {path}.") from None
+        raise FormatError(lines[cycle[0]], f"the arcs form a cycle: {path}.") from None
 
 
 def check_state_count(line: int, name: str, count: int) -> None:
     if not 1 <= count <= MAX_STATES:
-        raise FaultError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')
+        raise FormatError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')
 
 
 def _declared(declarations: Sequence[Declaration]) -> dict[str, Variable]:
@@ -100,15 +100,15 @@ def _declared(declarations: Sequence[Declaration]) -> dict[str, Variable]:
     for found in declarations:
         count = len(found.states)
         if not found.name:
-            raise FaultError(found.line, "a variable has no name.")
+            raise FormatError(found.line, "a variable has no name.")
         if found.name in declared:
-            raise FaultError(found.line, f'"{found.name}" is declared twice.')
+            raise FormatError(found.line, f'"{found.name}" is declared twice.')
         if found.state_count not in (None, count):
             cause = f"declares {found.state_count} states but lists {count}"
-            raise FaultError(found.line, f'"{found.name}" {cause}.')
+            raise FormatError(found.line, f'"{found.name}" {cause}.')
         check_state_count(found.line, found.name, count)
         if len(set(found.states)) < count:
-            raise FaultError(found.line, f'"{found.name}" lists a state twice.')
+            raise FormatError(found.line, f'"{found.name}" lists a state twice.')
         declared[found.name] = Variable(found.name, found.states)
     return declared
 
@@ -126,18 +126,18 @@ def _families(
         for name in family:
             if name not in declared:
                 cause = f'there is no variable "{name}".{did_you_mean(name, declared)}'
-                raise FaultError(block.line, cause)
+                raise FormatError(block.line, cause)
         if block.child in found:
-            raise FaultError(block.line, f'"{block.child}" has a second table.')
+            raise FormatError(block.line, f'"{block.child}" has a second table.')
         if len(set(family)) < len(family):
-            raise FaultError(block.line, f'the family of "{block.child}" names a variable twice.')
+            raise FormatError(block.line, f'the family of "{block.child}" names a variable twice.')
         cells += math.prod(len(declared[name].states) for name in family)
         if cells > MAX_CELLS or len(block.parents) > _MAX_PARENTS:
             limits = f"{MAX_CELLS:,} cells in a network and {_MAX_PARENTS} parents for a variable"
             cause = f'the table of "{block.child}" is too large; the limits are {limits}.'
-            raise FaultError(block.line, cause)
+            raise FormatError(block.line, cause)
         found[block.child] = block
     for variable in declarations:
         if variable.name not in found:
-            raise FaultError(variable.line, f'"{variable.name}" has no probabilities.')
+            raise FormatError(variable.line, f'"{variable.name}" has no probabilities.')
     return [found[name] for name in declared]

@@ -45,11 +45,11 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Block:
+class SyntaxBlock:
     line: int
     head: tuple[str, ...]
     attributes: Mapping[str, Value]
-    blocks: tuple["Block", ...]
+    blocks: tuple["SyntaxBlock", ...]
 
     def __getitem__(self, key: str) -> Value:
         return self.attributes.get(key, Value(self.line))
@@ -57,9 +57,11 @@ class Block:
     def text(self, key: str) -> str:
         return "".join(self[key].words)
 
-    def inner(self, kind: str) -> "Block":
+    def inner(self, kind: str) -> "SyntaxBlock":
         """The first block of that kind, or an empty one."""
-        return next((b for b in self.blocks if b.head[0] == kind), Block(self.line, (), {}, ()))
+        return next(
+            (b for b in self.blocks if b.head[0] == kind), SyntaxBlock(self.line, (), {}, ())
+        )
 
     @property
     def originals(self) -> Originals:
@@ -72,7 +74,7 @@ class BlockSyntax:
     # A regular expression.
     comment: str
 
-    def parse(self, text: str) -> tuple[Block, ...]:
+    def parse(self, text: str) -> tuple[SyntaxBlock, ...]:
         return tuple(parsed(self._parser, text, self.language))
 
     @cached_property
@@ -83,12 +85,12 @@ class BlockSyntax:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, tuple[Block, ...]]):
+class _Builder(Transformer[Token, tuple[SyntaxBlock, ...]]):
     def __init__(self, comment: str) -> None:
         super().__init__()
         self._string_or_comment = re.compile(f"({_STRING})|{comment}")
 
-    def start(self, *blocks: Block) -> tuple[Block, ...]:
+    def start(self, *blocks: SyntaxBlock) -> tuple[SyntaxBlock, ...]:
         return blocks
 
     def head(self, *words: Token) -> tuple[Token, ...]:
@@ -98,10 +100,10 @@ class _Builder(Transformer[Token, tuple[Block, ...]]):
         text = self._string_or_comment.sub(lambda found: found[1] or " ", value[1:-1])
         return str(key), Value(key.line or 0, text)
 
-    def block(self, head: tuple[Token, ...], *body: Block | tuple[str, Value]) -> Block:
+    def block(self, head: tuple[Token, ...], *body: SyntaxBlock | tuple[str, Value]) -> SyntaxBlock:
         attributes = dict(item for item in body if isinstance(item, tuple))
-        blocks = tuple(item for item in body if isinstance(item, Block))
-        return Block(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
+        blocks = tuple(item for item in body if isinstance(item, SyntaxBlock))
+        return SyntaxBlock(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
 
 
 def _unquoted(word: str) -> str:

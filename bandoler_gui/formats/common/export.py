@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from bandoler_gui.formats.common.name_rules import PADDING_STATE, Spelling
+from bandoler_gui.formats.common.name_rules import PADDING_STATE, NameRules
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
@@ -41,7 +41,7 @@ class Exported:
 
 
 def exported(
-    network: Network, spelling: Spelling, notes: list[str], *, parents_first: bool = False
+    network: Network, spelling: NameRules, notes: list[str], *, parents_first: bool = False
 ) -> list[Exported]:
     """The variables in the order of writing. Adds notes on what had to change."""
     order = _parents_first(network) if parents_first else range(len(network.variables))
@@ -70,7 +70,7 @@ def exported(
     return found
 
 
-def respelled_names(names: Sequence[str], spelling: Spelling, notes: list[str]) -> tuple[str, ...]:
+def respelled_names(names: Sequence[str], spelling: NameRules, notes: list[str]) -> tuple[str, ...]:
     legal = spelling.names(names)
     notes += _rename_note("names", list(zip(names, legal, strict=True)), spelling)
     return legal
@@ -83,7 +83,7 @@ def _parents_first(network: Network) -> Sequence[int]:
     return list(nx.lexicographical_topological_sort(graph))
 
 
-def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: Spelling) -> Iterator[str]:
+def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: NameRules) -> Iterator[str]:
     changes = list(dict.fromkeys(f'"{old}" as {new}' for old, new in pairs if old != new))
     if not changes:
         return
@@ -96,7 +96,7 @@ def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: Spelling
 
 
 def _state_notes(
-    before: Sequence[Variable], after: Sequence[Variable], spelling: Spelling
+    before: Sequence[Variable], after: Sequence[Variable], spelling: NameRules
 ) -> Iterator[str]:
     pairs = list(zip(before, after, strict=True))
     states = [pair for old, new in pairs for pair in zip(old.states, new.states, strict=False)]

@@ -10,7 +10,7 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import quoted
 
 
-class FaultError(BandolerError):
+class FormatError(BandolerError):
     """`cause` is a sentence with no capital. `line` is 0 where no one line is to blame."""
 
     def __init__(self, line: int, cause: str) -> None:
@@ -19,26 +19,26 @@ class FaultError(BandolerError):
 
 
 @contextmanager
-def blaming(file: str) -> Iterator[None]:
+def naming_the_file(file: str) -> Iterator[None]:
     """Puts the file's name on any fault."""
     try:
         yield
-    except FaultError as fault:
+    except FormatError as fault:
         raise BandolerError(f"{file}{',' if fault.line else ':'} {fault}") from None
 
 
-def unsupported(line: int, subject: str, kind: str) -> FaultError:
+def unsupported(line: int, subject: str, kind: str) -> FormatError:
     """The refusal of another kind of model, which `subject` gives away."""
-    return FaultError(
+    return FormatError(
         line, f"{subject}, so this is {kind}. BANDOLER opens discrete Bayesian networks only."
     )
 
 
-def influence_diagram(line: int, name: str, role: str) -> FaultError:
+def influence_diagram(line: int, name: str, role: str) -> FormatError:
     return unsupported(line, f'"{name}" is a {role} node', "an influence diagram")
 
 
-def continuous(line: int, name: str) -> FaultError:
+def continuous(line: int, name: str) -> FormatError:
     return unsupported(line, f'"{name}" is continuous', "a continuous or hybrid network")
 
 
@@ -52,4 +52,4 @@ def parsed(parser: Lark, text: str, language: str) -> Any:  # noqa: ANN401
         else:
             rest = text[error.pos_in_stream :].partition("\n")[0]
             cause = f"{quoted(rest)} is not valid {language} here"
-        raise FaultError(error.line, f"{cause}.") from None
+        raise FormatError(error.line, f"{cause}.") from None

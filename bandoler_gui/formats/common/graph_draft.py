@@ -6,8 +6,8 @@ from enum import Enum
 
 from bandoler_gui.formats.common.assembly import check_acyclic
 from bandoler_gui.formats.common.export import respelled_names
-from bandoler_gui.formats.common.file_errors import FaultError
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.file_errors import FormatError
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.original_names import Originals, restored_names
 from bandoler_gui.formats.common.positions import in_pixels
 from bandoler_gui.graphs.dag import Dag
@@ -50,22 +50,22 @@ class GraphDraft:
 
     def node(self, name: str, line: int) -> DraftNode:
         if not name.strip():
-            raise FaultError(line, "a variable has no name.")
+            raise FormatError(line, "a variable has no name.")
         return self.nodes.setdefault(name, DraftNode())
 
     def join(self, first: str, second: str, kind: Edge, line: int) -> None:
         if first == second:
-            raise FaultError(line, f'"{first}" is joined to itself.')
+            raise FormatError(line, f'"{first}" is joined to itself.')
         self._joined += 1
         if self._joined > _MAX_EDGES:
-            raise FaultError(line, f"the graph has more than {_MAX_EDGES:,} edges.")
+            raise FormatError(line, f"the graph has more than {_MAX_EDGES:,} edges.")
         self.node(first, line)
         self.node(second, line)
         if kind is Edge.REVERSED:
             first, second, kind = second, first, Edge.ARC
         self._edges[kind].setdefault((first, second), line)
 
-    def finish(self, spelling: Spelling, notes: list[str]) -> Graph:
+    def finish(self, spelling: NameRules, notes: list[str]) -> Graph:
         """As in bnlearn, two opposed arcs are a link. Any longer cycle is refused."""
         given = self._edges[Edge.ARC]
         arcs = {arc: line for arc, line in given.items() if arc[::-1] not in given}
@@ -91,7 +91,7 @@ class GraphDraft:
 
 
 def exported_graph(
-    graph: Graph, spelling: Spelling, notes: list[str]
+    graph: Graph, spelling: NameRules, notes: list[str]
 ) -> tuple[Graph, dict[str, Originals]]:
     """The graph under legal names, and the record for each of those."""
     names = dict(zip(graph.names, respelled_names(graph.names, spelling, notes), strict=True))

@@ -9,7 +9,7 @@ PADDING_STATE = "unused"
 
 
 @dataclass(frozen=True)
-class Spelling:
+class NameRules:
     """`name` and `state` make a text legal, and leave a legal one alone."""
 
     language: str

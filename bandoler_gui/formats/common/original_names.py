@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote, unquote
 
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.support.arrays import Floats
 
 _KEYS = ("original_name", "original_states", "added_state")
@@ -43,7 +43,7 @@ class Originals:
 
 
 def restored_names(
-    variables: Sequence[tuple[str, str, Originals]], spelling: Spelling
+    variables: Sequence[tuple[str, str, Originals]], spelling: NameRules
 ) -> tuple[str, ...]:
     """The name to use for each identifier, given its label and its record."""
     identifiers = tuple(name for name, _, _ in variables)
@@ -63,7 +63,7 @@ def restored_names(
 
 
 def restored_states(
-    states: tuple[str, ...], originals: Originals, table: Floats, spelling: Spelling
+    states: tuple[str, ...], originals: Originals, table: Floats, spelling: NameRules
 ) -> tuple[str, ...]:
     """The states as they were, matched by identifier since another tool may have moved them."""
     if len(states) == 2 and originals.added == states[1:] and not table[..., 1].any():

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import did_you_mean
@@ -38,16 +38,16 @@ class TableDraft:
                 numbers[place] = float(word)
         # The bound also keeps sums from overflowing.
         if not (fine := np.abs(numbers) < 1e300).all():
-            raise FaultError(line, f'{quoted(words[fine.argmin()])} in "{name}" is not a number.')
+            raise FormatError(line, f'{quoted(words[fine.argmin()])} in "{name}" is not a number.')
         if len(words) != expected:
             cause = f'"{name}" needs {expected:,} probabilities here, not {len(words):,}.'
-            raise FaultError(line, cause)
+            raise FormatError(line, cause)
         return numbers
 
     def set(self, row: Row, values: Floats, line: int) -> None:
         """Fills one row, or all of them if `row` is empty."""
         if (self._lines[row] >= 0).any():
-            raise FaultError(line, f'a row of "{self.child.name}" is given twice.')
+            raise FormatError(line, f'a row of "{self.child.name}" is given twice.')
         self.values[row] = values.reshape(self.values[row].shape)
         self._lines[row] = line
 
@@ -75,14 +75,14 @@ class TableDraft:
         """A deterministic table, from the state that each row is sure of."""
         if len(states) != self.rows:
             cause = f"needs {self.rows:,} resulting states, not {len(states):,}"
-            raise FaultError(line, f'"{self.child.name}" {cause}.')
+            raise FormatError(line, f'"{self.child.name}" {cause}.')
         self.set((), np.eye(self.states)[[_place(s, self.child, line) for s in states]], line)
 
     def row_of(self, states: Sequence[str], line: int) -> Row:
         """The row for a state of each parent."""
         if len(states) != len(self.parents):
             cause = f"must name {len(self.parents)} parent states, not {len(states)}"
-            raise FaultError(line, f'a row of "{self.child.name}" {cause}.')
+            raise FormatError(line, f'a row of "{self.child.name}" {cause}.')
         return tuple(
             _place(s, parent, line) for s, parent in zip(states, self.parents, strict=True)
         )
@@ -101,7 +101,7 @@ class TableDraft:
                     f"{p.name} = {p.states[i]}" for p, i in zip(self.parents, row, strict=True)
                 )
                 subject = f'"{self.child.name}"' + (f" given {given}" if given else "")
-                raise FaultError(
+                raise FormatError(
                     max(int(self._lines[row]), 0) or self.line,
                     f"the probabilities of {subject} {cause.format(sums[row])}.",
                 )
@@ -124,5 +124,5 @@ def noisy_max(leak: Floats, causes: Sequence[Floats]) -> Floats:
 def _place(state: str, variable: Variable, line: int) -> int:
     if state not in variable.states:
         hint = did_you_mean(state, variable.states)
-        raise FaultError(line, f'"{variable.name}" has no state {quoted(state)}.{hint}')
+        raise FormatError(line, f'"{variable.name}" has no state {quoted(state)}.{hint}')
     return variable.states.index(state)

@@ -4,7 +4,7 @@ import re
 from xml.etree.ElementTree import Element, SubElement, TreeBuilder, indent, tostring
 from xml.parsers import expat
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 
 # The text is decoded already, and JavaBayes wrote this line in capitals, which is not XML.
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*\?>", re.IGNORECASE)
@@ -23,7 +23,7 @@ def parse_xml(text: str, root: str, language: str) -> Element:
 
     def refuse_entity(name: str, *_: object) -> None:
         cause = f'the file uses the XML entity "{name}". Entities are unsafe, and are not read.'
-        raise FaultError(parser.CurrentLineNumber, cause)
+        raise FormatError(parser.CurrentLineNumber, cause)
 
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda tag: builder.end(_local(tag))
@@ -33,10 +33,10 @@ def parse_xml(text: str, root: str, language: str) -> Element:
         parser.Parse(_DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text), True)
     except expat.ExpatError as error:
         cause = f"the XML is damaged: {expat.ErrorString(error.code)}."
-        raise FaultError(error.lineno, cause) from None
+        raise FormatError(error.lineno, cause) from None
     tree = builder.close()
     if tree.tag != root:
-        raise FaultError(line_of(tree), f"{language} starts with <{root}>, not <{tree.tag}>.")
+        raise FormatError(line_of(tree), f"{language} starts with <{root}>, not <{tree.tag}>.")
     return tree
 
 

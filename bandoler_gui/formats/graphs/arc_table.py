@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.formula_guard import guarded, unguarded
 from bandoler_gui.formats.common.graph_draft import (
     Edge,
@@ -14,7 +14,7 @@ from bandoler_gui.formats.common.graph_draft import (
     exported_graph,
 )
 from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.phrases import listed, quoted
 
@@ -27,12 +27,12 @@ HEADER = re.compile(
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
 _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
-_SPELLING = Spelling("CSV", plain, keeps_originals=False)
+_SPELLING = NameRules("CSV", plain, keeps_originals=False)
 
 
 def parse_arc_table(text: str, notes: list[str]) -> Graph:
     if not (found := HEADER.match(text)):
-        raise FaultError(1, 'a table of arcs starts with the header "from,to".')
+        raise FormatError(1, 'a table of arcs starts with the header "from,to".')
     rows = _rows(text, found["separator"])
     header = [cell.lower() for cell in next(rows)[1]]
     start = 0 if header[0] else 1
@@ -40,13 +40,13 @@ def parse_arc_table(text: str, notes: list[str]) -> Graph:
     seen = set()
     for line, cells in rows:
         if len(cells) > len(header):
-            raise FaultError(line, f"the row has {len(cells)} cells, not {len(header)}.")
+            raise FormatError(line, f"the row has {len(cells)} cells, not {len(header)}.")
         first, second = (unguarded(cell) for cell in [*cells, "", ""][start : start + 2])
         kind = dict(zip(header, cells, strict=False)).get("kind", "").lower()
         if kind not in _KINDS:
-            raise FaultError(line, f"the kind {quoted(kind)} is not arc, link or hidden cause.")
+            raise FormatError(line, f"the kind {quoted(kind)} is not arc, link or hidden cause.")
         if (first, second, kind) in seen:
-            raise FaultError(line, f'"{first}" to "{second}" is listed twice.')
+            raise FormatError(line, f'"{first}" to "{second}" is listed twice.')
         seen.add((first, second, kind))
         if first and second:
             draft.join(first, second, _KINDS[kind], line)
@@ -59,7 +59,7 @@ def is_arc_table(text: str) -> bool:
     """Journeys and heights can have the same header, but come with repeats, cycles or decimals."""
     try:
         names = parse_arc_table(text, []).names
-    except FaultError:
+    except FormatError:
         return False
     return bool(names) and not any(map(_DECIMAL.fullmatch, names))
 
@@ -88,4 +88,4 @@ def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
             if any(cells := [cell.strip() for cell in row]):
                 yield reader.line_num, cells
     except csv.Error as error:
-        raise FaultError(reader.line_num, f"the CSV is damaged: {error}.") from None
+        raise FormatError(reader.line_num, f"the CSV is damaged: {error}.") from None

@@ -1,12 +1,12 @@
 """The model code of dagitty, for structure alone."""
 
 from bandoler_gui.formats.common.graph_draft import Edge, edges_of, exported_graph
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import whole
 from bandoler_gui.formats.graphs.dot_syntax import drafted, legal_name, string
 from bandoler_gui.network.graph import Graph
 
-_SPELLING = Spelling("dagitty", legal_name, keeps_originals=False)
+_SPELLING = NameRules("dagitty", legal_name, keeps_originals=False)
 _OPERATORS = {Edge.ARC: "->", Edge.LINK: "--", Edge.HIDDEN_CAUSE: "<->"}
 
 

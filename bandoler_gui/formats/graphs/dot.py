@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from bandoler_gui.formats.common.graph_draft import Edge, edges_of, exported_graph
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import upside_down, whole
 from bandoler_gui.formats.graphs.dot_syntax import drafted, legal_name, string
 from bandoler_gui.network.graph import Graph
 
-_SPELLING = Spelling("DOT", legal_name)
+_SPELLING = NameRules("DOT", legal_name)
 _STYLES = {Edge.ARC: "", Edge.LINK: " [dir=none]", Edge.HIDDEN_CAUSE: " [dir=both, style=dashed]"}
 
 

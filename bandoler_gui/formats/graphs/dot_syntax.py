@@ -8,7 +8,7 @@ from typing import Any
 
 from lark import Lark, Token
 
-from bandoler_gui.formats.common.file_errors import FaultError, parsed
+from bandoler_gui.formats.common.file_errors import FormatError, parsed
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft
 from bandoler_gui.formats.common.identifiers import plain
 from bandoler_gui.formats.common.original_names import Originals
@@ -53,7 +53,7 @@ def drafted(text: str, language: str) -> GraphDraft:
     try:
         _read_body(parsed(_parser(), text, language).children[-1], {}, draft)
     except RecursionError:
-        raise FaultError(0, "the subgraphs are nested too deeply.") from None
+        raise FormatError(0, "the subgraphs are nested too deeply.") from None
     return draft
 
 

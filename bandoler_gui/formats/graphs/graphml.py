@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import (
     DraftNode,
     Edge,
@@ -11,13 +11,13 @@ from bandoler_gui.formats.common.graph_draft import (
     exported_graph,
 )
 from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import coordinates, point_in
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.graph import Graph
 
-_SPELLING = Spelling("GraphML", plain)
+_SPELLING = NameRules("GraphML", plain)
 _KEYS = (
     ("node", "name", "string"),
     ("node", "originals", "string"),
@@ -36,7 +36,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
         return {keys.get(d.get("key"), ""): text_of(d, ".") for d in element.iterfind("data")}
 
     if (hyperedge := root.find(".//hyperedge")) is not None:
-        raise FaultError(line_of(hyperedge), "a hyperedge has no meaning in a Bayesian network.")
+        raise FormatError(line_of(hyperedge), "a hyperedge has no meaning in a Bayesian network.")
     draft = GraphDraft()
     for element in root.iter("node"):
         # A node that holds a graph is only a frame around a group.
@@ -50,7 +50,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
             ends = edge.get("source", ""), edge.get("target", "")
             for end in ends:
                 if end not in draft.nodes:
-                    raise FaultError(line_of(edge), f'there is no variable "{end}".')
+                    raise FormatError(line_of(edge), f'there is no variable "{end}".')
             kind = Edge.ARC if edge.get("directed", by_default) in ("true", "1") else Edge.LINK
             draft.join(*ends, _KINDS.get(data_of(edge).get("kind", ""), kind), line_of(edge))
     return draft.finish(_SPELLING, notes)

@@ -2,10 +2,10 @@
 
 import re
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, exported_graph
 from bandoler_gui.formats.common.identifiers import identifier, plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import listed, quoted
@@ -19,7 +19,7 @@ def _legal_name(text: str) -> str:
     return identifier(text) if re.search(r'[][|:"\\]', text) else plain(text)
 
 
-_SPELLING = Spelling("a model string", _legal_name, keeps_originals=False)
+_SPELLING = NameRules("a model string", _legal_name, keeps_originals=False)
 
 
 def parse_model_string(text: str, notes: list[str]) -> Graph:
@@ -30,18 +30,18 @@ def parse_model_string(text: str, notes: list[str]) -> Graph:
     for piece in _PIECE.finditer(text):
         child, parents, stray = piece.groups("")
         if stray:
-            raise FaultError(line, f"{quoted(text[piece.start() :])} is not [name|parent:parent].")
+            raise FormatError(line, f"{quoted(text[piece.start() :])} is not [name|parent:parent].")
         if child:
             child, *names = map(" ".join, map(str.split, (child, *parents.split(":"))))
             if child in draft.nodes:
-                raise FaultError(line, f'"{child}" is declared twice.')
+                raise FormatError(line, f'"{child}" is declared twice.')
             draft.node(child, line)
             families += [(name, child, line) for name in names if parents]
         line += piece[0].count("\n")
     for parent, child, line in families:
         if parent not in draft.nodes:
             hint = did_you_mean(parent, draft.nodes)
-            raise FaultError(line, f'there is no variable "{parent}".{hint}')
+            raise FormatError(line, f'there is no variable "{parent}".{hint}')
         draft.join(parent, child, Edge.ARC, line)
     return draft.finish(_SPELLING, notes)
 
@@ -50,7 +50,7 @@ def format_model_string(graph: Graph, notes: list[str]) -> str:
     others = [f'"{a}" -- "{b}"' for a, b in graph.links]
     if others := others + [f'"{a}" <-> "{b}"' for a, b in graph.hidden_causes]:
         advice = "Use DOT, dagitty or Tetrad's format."
-        raise FaultError(0, f"a model string holds only arcs, not {listed(others)}. {advice}")
+        raise FormatError(0, f"a model string holds only arcs, not {listed(others)}. {advice}")
     graph, _ = exported_graph(graph, _SPELLING, notes)
     parents: dict[str, list[str]] = {name: [] for name in graph.names}
     for parent, child in graph.arcs:

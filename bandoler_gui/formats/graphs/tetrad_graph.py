@@ -2,10 +2,10 @@
 
 import re
 
-from bandoler_gui.formats.common.file_errors import FaultError
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, exported_graph
 from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import quoted
@@ -19,14 +19,14 @@ def _legal_name(text: str) -> str:
     return text if re.fullmatch(r"\w[\w.-]*", text) and text != "o-o" else identifier(text)
 
 
-_SPELLING = Spelling("Tetrad", _legal_name, keeps_originals=False)
+_SPELLING = NameRules("Tetrad", _legal_name, keeps_originals=False)
 
 
 def parse_tetrad(text: str, notes: list[str]) -> Graph:
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1)]
     texts = [line for _, line in lines]
     if "Graph Nodes:" not in texts or "Graph Edges:" not in texts:
-        raise FaultError(0, 'a Tetrad graph has the lines "Graph Nodes:" and "Graph Edges:".')
+        raise FormatError(0, 'a Tetrad graph has the lines "Graph Nodes:" and "Graph Edges:".')
     nodes, edges = texts.index("Graph Nodes:"), texts.index("Graph Edges:")
     draft = GraphDraft()
     for number, line in lines[nodes + 1 : edges]:
@@ -41,7 +41,7 @@ def parse_tetrad(text: str, notes: list[str]) -> Graph:
             # The heading of another section, such as "Graph Attributes:".
             break
         elif line:
-            raise FaultError(number, f'{quoted(line)} is not an edge such as "1. A --> B".')
+            raise FormatError(number, f'{quoted(line)} is not an edge such as "1. A --> B".')
     return draft.finish(_SPELLING, notes)
 
 
@@ -64,4 +64,6 @@ def _known(text: str, draft: GraphDraft, line: int) -> str:
     for end in reversed([word.end() for word in re.finditer(r"\S+", text)]):
         if (name := _bare(text[:end])) in draft.nodes:
             return name
-    raise FaultError(line, f"there is no variable {quoted(text)}.{did_you_mean(text, draft.nodes)}")
+    raise FormatError(
+        line, f"there is no variable {quoted(text)}.{did_you_mean(text, draft.nodes)}"
+    )

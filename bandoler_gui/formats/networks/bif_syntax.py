@@ -50,7 +50,7 @@ class VariableBlock:
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     """A row for the given parent states, or else a `table` or a `default`."""
 
     line: int
@@ -63,7 +63,7 @@ class ProbabilityBlock:
     line: int
     child: str
     parents: tuple[str, ...]
-    entries: tuple[Entry, ...]
+    entries: tuple[TableEntry, ...]
 
 
 BifBlock = NetworkBlock | VariableBlock | ProbabilityBlock
@@ -94,16 +94,16 @@ class _Builder(Transformer[Token, tuple[BifBlock, ...]]):
         return int(count), states
 
     def probability(
-        self, keyword: Token, child: Token, parents: tuple[str, ...], *body: Entry | Token
+        self, keyword: Token, child: Token, parents: tuple[str, ...], *body: TableEntry | Token
     ) -> ProbabilityBlock:
-        entries = tuple(entry for entry in body if isinstance(entry, Entry))
+        entries = tuple(entry for entry in body if isinstance(entry, TableEntry))
         return ProbabilityBlock(keyword.line or 0, child.strip('"'), parents, entries)
 
-    def row(self, states: tuple[str, ...], numbers: Token) -> Entry:
-        return Entry(numbers.line or 0, states, str(numbers))
+    def row(self, states: tuple[str, ...], numbers: Token) -> TableEntry:
+        return TableEntry(numbers.line or 0, states, str(numbers))
 
-    def whole(self, keyword: Token, numbers: Token) -> Entry:
-        return Entry(keyword.line or 0, str(keyword), str(numbers))
+    def whole(self, keyword: Token, numbers: Token) -> TableEntry:
+        return TableEntry(keyword.line or 0, str(keyword), str(numbers))
 
     def properties(self, *tokens: Token) -> tuple[str, ...]:
         return tuple(token.removeprefix("property").removesuffix(";").strip() for token in tokens)

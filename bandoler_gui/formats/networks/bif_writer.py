@@ -6,7 +6,7 @@ from itertools import product
 
 from bandoler_gui.formats.common.export import Exported, exported
 from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import whole
 from bandoler_gui.network.network import Network
@@ -24,7 +24,7 @@ def _legal_state(text: str) -> str:
     return text if re.fullmatch(r"-?[0-9]+", text) else _legal_name(text)
 
 
-BIF_SPELLING = Spelling("BIF", _legal_name, _legal_state, ignores_case=True, pads=True)
+BIF_SPELLING = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pads=True)
 
 
 def format_bif(network: Network, notes: list[str]) -> str:

@@ -9,7 +9,7 @@ from lark import Lark, Token
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.file_errors import (
-    FaultError,
+    FormatError,
     continuous,
     influence_diagram,
     parsed,
@@ -111,7 +111,7 @@ def _fill(tokens: list[Token], noisy: list[str], table: TableDraft) -> None:
         words, line = special["function"]
         if words != ["max"]:
             cause = f"uses the function {quoted(' '.join(words))}, and only max is read"
-            raise FaultError(line, f'"{table.child.name}" {cause}.')
+            raise FormatError(line, f'"{table.child.name}" {cause}.')
         noisy.append(f'"{table.child.name}"')
         _expand_max({key for key, _, _ in rows}, table)
     elif "default" in special:
@@ -135,7 +135,7 @@ def _expand_max(given: set[Row], table: TableDraft) -> None:
         for axis, size in enumerate(table.sizes)
     ]
     if not given >= {normal, *(key for found in keys for key in found)}:
-        raise FaultError(table.line, f'the noisy-MAX table of "{table.child.name}" lacks a row.')
+        raise FormatError(table.line, f'the noisy-MAX table of "{table.child.name}" lacks a row.')
     at_most = table.values.cumsum(axis=-1).clip(1e-300, 1)
     at_most[..., -1] = 1
     causes = []

@@ -7,7 +7,7 @@ import numpy as np
 
 from bandoler_gui.formats.common.export import Exported, exported
 from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import whole
 from bandoler_gui.network.network import Network
 
@@ -26,7 +26,7 @@ def _legal_string(text: str) -> str:
     return text if text and fine else _legal_name(text)
 
 
-DSC_SPELLING = Spelling("DSC", _legal_name, _legal_string, pads=True)
+DSC_SPELLING = NameRules("DSC", _legal_name, _legal_string, pads=True)
 
 
 def format_dsc(network: Network, notes: list[str]) -> str:

@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.block_syntax import Block, BlockSyntax
+from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
 from bandoler_gui.formats.common.file_errors import (
-    FaultError,
+    FormatError,
     continuous,
     influence_diagram,
     unsupported,
@@ -31,9 +31,9 @@ def parse_net(text: str, notes: list[str]) -> Network:
         subject = f'"{instance[1]}" is an instance of a class'
         raise unsupported(line, subject, "an object-oriented network")
     blocks = _SYNTAX.parse(text)
-    header = next((b for b in blocks if b.head[0] in ("net", "class")), Block(0, (), {}, ()))
+    header = next((b for b in blocks if b.head[0] in ("net", "class")), SyntaxBlock(0, (), {}, ()))
     if sum(block.head[0] in ("net", "class") for block in blocks) > 1:
-        raise FaultError(0, "the file holds more than one network or class.")
+        raise FormatError(0, "the file holds more than one network or class.")
     body = [block for block in (*header.blocks, *blocks) if block is not header]
     declarations = [_declaration(block) for block in body if block.head[0] != "potential"]
     potentials = [block for block in body if block.head[0] == "potential"]
@@ -48,7 +48,7 @@ def parse_net(text: str, notes: list[str]) -> Network:
     return replace(network, positions=upside_down(network.positions))
 
 
-def _declaration(block: Block) -> Declaration:
+def _declaration(block: SyntaxBlock) -> Declaration:
     *kind, name = block.head
     if kind in (["decision"], ["utility"]):
         raise influence_diagram(block.line, name, kind[0])
@@ -57,14 +57,14 @@ def _declaration(block: Block) -> Declaration:
     if kind[:1] == ["temporal"]:
         raise unsupported(block.line, "this node is a temporal clone", "a dynamic network")
     if kind not in (["node"], ["discrete", "node"]):
-        raise FaultError(block.line, f'"{" ".join(block.head)}" is not a discrete chance node.')
+        raise FormatError(block.line, f'"{" ".join(block.head)}" is not a discrete chance node.')
     position = point_in(block["position"].text)
     return Declaration(
         block.line, name, _states(block), position, block.text("label"), block.originals
     )
 
 
-def _states(block: Block) -> tuple[str, ...]:
+def _states(block: SyntaxBlock) -> tuple[str, ...]:
     """Numbered and interval nodes leave the names of their states blank."""
     states, values = block["states"].words, block["state_values"].words
     if block.text("subtype") == "interval":
@@ -82,12 +82,14 @@ class _Tables:
         self.scaled: list[str] = []
         self.uniform: list[str] = []
 
-    def fill(self, potential: Block, table: TableDraft) -> None:
+    def fill(self, potential: SyntaxBlock, table: TableDraft) -> None:
         name, data = f'"{table.child.name}"', potential["data"]
         if "data" not in potential.attributes:
             if "model_data" in potential.attributes:
                 advice = "In Hugin, generate the table and save it with the network."
-                raise FaultError(potential.line, f"{name} has an expression but no table. {advice}")
+                raise FormatError(
+                    potential.line, f"{name} has an expression but no table. {advice}"
+                )
             self.uniform.append(name)
             table.set_missing(np.full(table.states, 1 / table.states), potential.line)
             return
@@ -101,8 +103,8 @@ class _Tables:
             table.values /= np.where(sums > 0, sums, 1)
 
 
-def _definition(block: Block, tables: _Tables) -> Definition:
+def _definition(block: SyntaxBlock, tables: _Tables) -> Definition:
     family = block.head[1:]
     if not family or family[1:2] not in ((), ("|",)):
-        raise FaultError(block.line, "a potential must be for one node, with its parents after |.")
+        raise FormatError(block.line, "a potential must be for one node, with its parents after |.")
     return Definition(block.line, family[0], family[2:], partial(tables.fill, block))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from bandoler_gui.formats.common.export import Exported, exported
 from bandoler_gui.formats.common.identifiers import identifier, plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import on_canvas, upside_down, whole
 from bandoler_gui.network.network import Network
 
@@ -30,7 +30,7 @@ def _legal_state(text: str) -> str:
     return text if re.fullmatch(r"[A-Za-z0-9_<>=.+-]+", text) else identifier(text)
 
 
-NET_SPELLING = Spelling("NET", _legal_name, _legal_state, pads=True)
+NET_SPELLING = NameRules("NET", _legal_name, _legal_state, pads=True)
 
 
 def format_net(network: Network, notes: list[str]) -> str:

@@ -13,9 +13,9 @@ from bandoler_gui.formats.common.assembly import (
     assemble,
     check_state_count,
 )
-from bandoler_gui.formats.common.block_syntax import Block, BlockSyntax
+from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
 from bandoler_gui.formats.common.file_errors import (
-    FaultError,
+    FormatError,
     continuous,
     influence_diagram,
     unsupported,
@@ -36,9 +36,9 @@ def parse_dne(text: str, notes: list[str]) -> Network:
     blocks = _SYNTAX.parse(text)
     networks = [block for block in blocks if block.head[0] == "bnet"]
     if len(networks) != 1:
-        raise FaultError(0, f"a DNE file must hold one bnet block, not {len(networks)}.")
+        raise FormatError(0, f"a DNE file must hold one bnet block, not {len(networks)}.")
     [network] = networks
-    classes: dict[str, Block] = {}
+    classes: dict[str, SyntaxBlock] = {}
     declarations, definitions = [], []
     unfinished: list[str] = []
     for block in (*blocks, *network.blocks):
@@ -58,20 +58,22 @@ def parse_dne(text: str, notes: list[str]) -> Network:
     return found
 
 
-def _inheriting(block: Block, names: tuple[str, ...], classes: dict[str, Block]) -> Block:
+def _inheriting(
+    block: SyntaxBlock, names: tuple[str, ...], classes: dict[str, SyntaxBlock]
+) -> SyntaxBlock:
     for name in reversed(names):
         if name not in classes:
-            raise FaultError(block.line, f'there is no node class "{name}".')
+            raise FormatError(block.line, f'there is no node class "{name}".')
         block = replace(block, attributes={**classes[name].attributes, **block.attributes})
     return block
 
 
-def _declaration(node: Block) -> Declaration:
+def _declaration(node: SyntaxBlock) -> Declaration:
     name, kind = node.head[1], node.text("kind")
     if kind in ("DECISION", "UTILITY"):
         raise influence_diagram(node.line, name, kind.lower())
     if kind not in ("", "NATURE"):
-        raise FaultError(node.line, f'"{name}" is of kind {quoted(kind)}, not a nature node.')
+        raise FormatError(node.line, f'"{name}" is of kind {quoted(kind)}, not a nature node.')
     if any(delay.strip("0.") for delay in node["delays"].words):
         raise unsupported(node.line, f'"{name}" has a time delay', "a dynamic network")
     position = point_in(node.inner("visual")["center"].text)
@@ -79,7 +81,7 @@ def _declaration(node: Block) -> Declaration:
     return Declaration(node.line, name, _states(node), position, node.text("title"), originals)
 
 
-def _states(node: Block) -> tuple[str, ...]:
+def _states(node: SyntaxBlock) -> tuple[str, ...]:
     """By name, or else by title, level or number."""
     name, levels, count = node.head[1], node["levels"].words, node.text("numstates")
     if states := node["states"].words:
@@ -97,13 +99,13 @@ def _states(node: Block) -> tuple[str, ...]:
     return tuple(title or level for title, level in zip(titles, levels, strict=False))
 
 
-def _fill(node: Block, unfinished: list[str], table: TableDraft) -> None:
+def _fill(node: SyntaxBlock, unfinished: list[str], table: TableDraft) -> None:
     name = f'"{table.child.name}"'
     given = node["probs"] if node["probs"].words else node["functable"]
     words = given.words
     if not words and "equation" in node.attributes:
         advice = "In Netica, choose Table > Equation to Table."
-        raise FaultError(node.line, f"{name} has an equation but no table. {advice}")
+        raise FormatError(node.line, f"{name} has an equation but no table. {advice}")
     if not node["probs"].words or all(map(_STATE_NUMBER.fullmatch, words)):
         words = [word for w in words or ["*"] * table.rows for word in _sure_of(w, node, table)]
     # Older versions leave out the last state's probability.
@@ -121,7 +123,7 @@ def _fill(node: Block, unfinished: list[str], table: TableDraft) -> None:
     table.set((), rows, given.line)
 
 
-def _sure_of(outcome: str, node: Block, table: TableDraft) -> list[str]:
+def _sure_of(outcome: str, node: SyntaxBlock, table: TableDraft) -> list[str]:
     """The row for an entry of a function table: a state's name or number, or a value."""
     if outcome in _UNDEFINED:
         return [outcome] * table.states
@@ -132,11 +134,11 @@ def _sure_of(outcome: str, node: Block, table: TableDraft) -> list[str]:
     else:
         place = _level_of(outcome, node)
     if not 0 <= place < table.states:
-        raise FaultError(node.line, f'"{table.child.name}" has no state {quoted(outcome)}.')
+        raise FormatError(node.line, f'"{table.child.name}" has no state {quoted(outcome)}.')
     return ["1" if state == place else "0" for state in range(table.states)]
 
 
-def _level_of(outcome: str, node: Block) -> int:
+def _level_of(outcome: str, node: SyntaxBlock) -> int:
     """The state that holds a value, or -1."""
     try:
         value, levels = float(outcome), [float(level) for level in node["levels"].words]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bandoler_gui.formats.common.export import Exported, exported
 from bandoler_gui.formats.common.identifiers import lettered, plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import on_canvas, whole
 from bandoler_gui.network.network import Network
 
@@ -18,7 +18,7 @@ def _legal(text: str) -> str:
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 9]}_{name[-8:]}"
 
 
-DNE_SPELLING = Spelling("DNE", _legal, _legal)
+DNE_SPELLING = NameRules("DNE", _legal, _legal)
 
 
 def format_dne(network: Network, notes: list[str]) -> str:

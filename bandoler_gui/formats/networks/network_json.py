@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.file_errors import FaultError
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.file_errors import FormatError
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import point_in
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
@@ -19,9 +19,9 @@ def parse_json(text: str, notes: list[str]) -> Network:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise FaultError(error.lineno, f"the JSON is damaged: {error.msg}.") from None
+        raise FormatError(error.lineno, f"the JSON is damaged: {error.msg}.") from None
     except (RecursionError, ValueError):
-        raise FaultError(0, "the JSON is nested too deeply, or has too long a number.") from None
+        raise FormatError(0, "the JSON is nested too deeply, or has too long a number.") from None
     return _network(data)
 
 
@@ -50,13 +50,13 @@ def _entry(network: Network, place: int) -> dict[str, Any]:
 
 def _network(data: object) -> Network:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise FaultError(0, f'this is not a BANDOLER network, whose "format" is "{FORMAT}".')
+        raise FormatError(0, f'this is not a BANDOLER network, whose "format" is "{FORMAT}".')
     version = data.get("version")
     if type(version) is not int or version < 1:
-        raise FaultError(0, '"version" must be a whole number from 1 up.')
+        raise FormatError(0, '"version" must be a whole number from 1 up.')
     if version > VERSION:
         cause = f"the network is in version {version} of the format, and this release reads up to"
-        raise FaultError(0, f"{cause} version {VERSION}. Update BANDOLER to open it.")
+        raise FormatError(0, f"{cause} version {VERSION}. Update BANDOLER to open it.")
     declarations, definitions = [], []
     for number, entry in enumerate(_list(data.get("variables"), dict, '"variables"'), start=1):
         name = _text(entry.get("name"), f'the "name" of variable {number}')
@@ -66,28 +66,28 @@ def _network(data: object) -> Network:
         declarations.append(Declaration(0, name, states, point_in(" ".join(position))))
         definitions.append(Definition(0, name, parents, partial(_fill, entry.get("probabilities"))))
     name = _text(data.get("name", ""), '"name"')
-    return assemble(name, declarations, definitions, Spelling("JSON"))
+    return assemble(name, declarations, definitions, NameRules("JSON"))
 
 
 def _fill(rows: object, table: TableDraft) -> None:
     what = f'the "probabilities" of "{table.child.name}"'
     words = [_numbers(row, f"each row of {what}") for row in _list(rows, list, what)]
     if any(len(row) != table.states for row in words):
-        raise FaultError(0, f"each row of {what} must have {table.states} numbers.")
+        raise FormatError(0, f"each row of {what} must have {table.states} numbers.")
     table.set_rows([word for row in words for word in row], 0)
 
 
 def _list(value: object, kind: type, what: str) -> list[Any]:
     if not isinstance(value, list) or not all(isinstance(item, kind) for item in value):
         items = {"dict": "objects", "list": "lists", "str": "texts"}[kind.__name__]
-        raise FaultError(0, f"{what} must be a list of {items}.")
+        raise FormatError(0, f"{what} must be a list of {items}.")
     return value
 
 
 def _text(value: object, what: str) -> str:
     # JSON can spell half of a surrogate pair, which no file could then hold.
     if not isinstance(value, str) or any("\ud800" <= letter <= "\udfff" for letter in value):
-        raise FaultError(0, f"{what} must be text.")
+        raise FormatError(0, f"{what} must be text.")
     return value
 
 
@@ -98,5 +98,5 @@ def _texts(value: object, what: str) -> tuple[str, ...]:
 def _numbers(value: object, what: str) -> list[str]:
     """As words, which is how every format hands over its numbers to be checked."""
     if not isinstance(value, list) or any(type(item) not in (int, float) for item in value):
-        raise FaultError(0, f"{what} must be a list of numbers.")
+        raise FormatError(0, f"{what} must be a list of numbers.")
     return list(map(repr, value))

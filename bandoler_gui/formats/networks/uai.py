@@ -10,13 +10,13 @@ from bandoler_gui.formats.common.assembly import (
     check_state_count,
 )
 from bandoler_gui.formats.common.export import exported
-from bandoler_gui.formats.common.file_errors import FaultError, unsupported
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.file_errors import FormatError, unsupported
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import quoted
 
-_SPELLING = Spelling("UAI")
+_SPELLING = NameRules("UAI")
 
 
 def parse_uai(text: str, notes: list[str]) -> Network:
@@ -25,7 +25,7 @@ def parse_uai(text: str, notes: list[str]) -> Network:
     if kind.upper() == "MARKOV":
         raise unsupported(words.line, "the file says MARKOV", "a Markov network")
     if kind.upper() != "BAYES":
-        raise FaultError(words.line, f"a UAI file starts with BAYES, not {quoted(kind)}.")
+        raise FormatError(words.line, f"a UAI file starts with BAYES, not {quoted(kind)}.")
     declarations = []
     for place in range(words.count("the number of variables")):
         size = words.count("a number of states")
@@ -35,7 +35,7 @@ def parse_uai(text: str, notes: list[str]) -> Network:
     for _ in range(words.count("the number of tables")):
         scope = [_name(words.count("a variable")) for _ in range(words.count("a family's size"))]
         if not scope:
-            raise FaultError(words.line, "a table is over no variables.")
+            raise FormatError(words.line, "a table is over no variables.")
         scopes.append((words.line, scope))
     definitions = []
     # The child comes last in its scope, and the last of a scope changes fastest.
@@ -91,15 +91,17 @@ class _Words:
     def take(self, count: int, what: str) -> list[str]:
         start, self._taken = self._taken, min(self._taken + count, len(self._words))
         if self._taken - start < count:
-            raise FaultError(self.line, f"the file ends where {what} should be.")
+            raise FormatError(self.line, f"the file ends where {what} should be.")
         return self._words[start : self._taken]
 
     def count(self, what: str) -> int:
         [word] = self.take(1, what)
         if not re.fullmatch("[0-9]{1,9}", word):
-            raise FaultError(self.line, f"{quoted(word)} stands where {what} should be.")
+            raise FormatError(self.line, f"{quoted(word)} stands where {what} should be.")
         return int(word)
 
     def check_ended(self) -> None:
         if rest := self._words[self._taken :]:
-            raise FaultError(self._lines[self._taken], f"{quoted(rest[0])} follows the last table.")
+            raise FormatError(
+                self._lines[self._taken], f"{quoted(rest[0])} follows the last table."
+            )

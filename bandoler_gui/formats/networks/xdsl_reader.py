@@ -9,7 +9,7 @@ import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.file_errors import (
-    FaultError,
+    FormatError,
     continuous,
     influence_diagram,
     unsupported,
@@ -69,7 +69,7 @@ def _check_kind(node: Element) -> None:
         raise continuous(line, name)
     if node.tag not in ("cpt", "deterministic", "noisymax"):
         advice = "In GeNIe, change its type to a general chance node."
-        raise FaultError(line, f'"{name}" is a <{node.tag}> node, which is not read. {advice}')
+        raise FormatError(line, f'"{name}" is a <{node.tag}> node, which is not read. {advice}')
 
 
 def _positions(drawing: Element) -> dict[str, Point]:
@@ -104,7 +104,7 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
     rows = table.numbers(words, (sum(table.sizes) + 1) * table.states, line)
     rows = rows.reshape(-1, table.states)
     if (rows < 0).any() or (np.abs(rows.sum(axis=1) - 1) > SUM_TOLERANCE).any():
-        raise FaultError(line, f'the noisy-MAX parameters of "{name}" are not probabilities.')
+        raise FormatError(line, f'the noisy-MAX parameters of "{name}" are not probabilities.')
     # GeNIe lists the child's highest state first.
     at_most = np.cumsum(rows[:, ::-1], axis=1) / rows.sum(axis=1, keepdims=True)
     strengths = text_of(node, "strengths").split()
@@ -113,6 +113,6 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
         order = strengths[start:end]
         states = [str(state) for state in range(end - start)]
         if sorted(order) != sorted(states):
-            raise FaultError(line, f'the strengths of "{name}" must rank each parent state once.')
+            raise FormatError(line, f'the strengths of "{name}" must rank each parent state once.')
         causes.append(at_most[[start + order.index(state) for state in states]])
     table.set((), noisy_max(at_most[-1], causes)[..., ::-1], line)

@@ -5,12 +5,12 @@ from xml.etree.ElementTree import Element
 
 from bandoler_gui.formats.common.export import Exported, exported
 from bandoler_gui.formats.common.identifiers import lettered, plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.positions import on_canvas, whole
 from bandoler_gui.formats.common.xml_tree import add, format_xml
 from bandoler_gui.network.network import Network
 
-XDSL_SPELLING = Spelling("XDSL", lettered, lettered, ignores_case=True, pads=True)
+XDSL_SPELLING = NameRules("XDSL", lettered, lettered, ignores_case=True, pads=True)
 _HALF_BOX = (60, 24)
 
 
@@ -23,7 +23,7 @@ def format_xdsl(network: Network, notes: list[str]) -> str:
     )
     variables = exported(network, XDSL_SPELLING, notes, parents_first=True)
     # pyAgrum names variables by their labels, so these must be unique too.
-    labels = Spelling("XDSL", plain).names([variable.original.name for variable in variables])
+    labels = NameRules("XDSL", plain).names([variable.original.name for variable in variables])
     for variable, label in zip(variables, labels, strict=True):
         node = add(nodes, "cpt", id=variable.name)
         for state in variable.states:

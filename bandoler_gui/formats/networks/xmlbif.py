@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import exported
-from bandoler_gui.formats.common.file_errors import FaultError, continuous, influence_diagram
+from bandoler_gui.formats.common.file_errors import FormatError, continuous, influence_diagram
 from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import Spelling
+from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import position_property, whole
 from bandoler_gui.formats.common.table_draft import TableDraft
@@ -22,7 +22,7 @@ from bandoler_gui.formats.common.xml_tree import (
 )
 from bandoler_gui.network.network import Network
 
-_SPELLING = Spelling("XMLBIF", plain, plain, pads=True)
+_SPELLING = NameRules("XMLBIF", plain, plain, pads=True)
 # Weka puts a bin in two layers of quotes: '\'(5-7]\''.
 _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 
@@ -30,7 +30,7 @@ _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 def parse_xmlbif(text: str, notes: list[str]) -> Network:
     networks = parse_xml(text, "bif", "XMLBIF").findall("network")
     if not networks:
-        raise FaultError(0, "there is no <NETWORK>.")
+        raise FormatError(0, "there is no <NETWORK>.")
     if len(networks) > 1:
         notes.append(f"The file holds {len(networks)} networks. Read the first.")
     network = networks[0]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.knowledge.checks.infeasibility import obstacle
+from bandoler_gui.knowledge.checks.infeasibility import explain_infeasibility
 from bandoler_gui.knowledge.checks.validation import check_statement
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
@@ -51,18 +51,22 @@ def why_not(
 
 
 def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | None:
-    if obstacle(knowledge, scope) is None:
+    if explain_infeasibility(knowledge, scope) is None:
         return None
     # A hidden cause lifts bans, so dropping one early could make a clash that was not there.
     hidden = [s for s in knowledge if isinstance(s, HiddenCause)]
     others = [s for s in knowledge if not isinstance(s, HiddenCause)]
-    others = fewest(others, lambda some: obstacle([*some, *hidden], scope) is not None)
-    needed = fewest(hidden, lambda some: obstacle([*others, *some], scope) is not None)
+    others = minimal_conflict(
+        others, lambda some: explain_infeasibility([*some, *hidden], scope) is not None
+    )
+    needed = minimal_conflict(
+        hidden, lambda some: explain_infeasibility([*others, *some], scope) is not None
+    )
     clash = tuple(s for s in knowledge if s in others or s in needed)
-    return ClashError(clash, str(obstacle(clash, scope)))
+    return ClashError(clash, str(explain_infeasibility(clash, scope)))
 
 
-def fewest(
+def minimal_conflict(
     statements: Sequence[Statement], clashes: Callable[[list[Statement]], bool]
 ) -> list[Statement]:
     """Drop ever smaller runs of statements that the clash does not need."""

@@ -20,7 +20,7 @@ _Names = Sequence[str]
 
 
 @dataclass(frozen=True)
-class Effect:
+class BiasEffect:
     bias: str
     # With none, the statement leaves this bias as it is.
     sentences: tuple[str, ...]
@@ -28,17 +28,17 @@ class Effect:
 
 def effects_of(
     statement: Statement, knowledge: Sequence[Statement], schema: Schema
-) -> tuple[Effect, ...]:
+) -> tuple[BiasEffect, ...]:
     """The five effects of a statement on its own, while it holds. `knowledge` gives the groups."""
     groups = [other for other in knowledge if isinstance(other, Group)]
     alone = replace(statement, enabled=True)
     biases, names = compile_knowledge([*groups, alone], schema, alone.since), schema.names
     return (
-        Effect("Data filter", tuple(_on_data(biases.data, names))),
-        Effect("Model space", tuple(_on_space(biases.space, names))),
-        Effect("Operators", tuple(_on_operators(biases, names))),
-        Effect("Score", tuple(_on_score(biases.score, names))),
-        Effect("Search", tuple(_on_strategy(biases, names))),
+        BiasEffect("Data filter", tuple(_on_data(biases.data, names))),
+        BiasEffect("Model space", tuple(_on_space(biases.space, names))),
+        BiasEffect("Operators", tuple(_on_operators(biases, names))),
+        BiasEffect("Score", tuple(_on_score(biases.score, names))),
+        BiasEffect("Search", tuple(_on_strategy(biases, names))),
     )
 
 
@@ -104,9 +104,9 @@ def _on_score(score: ScoreBias, names: _Names) -> Iterator[str]:
     ]
     if terms:
         yield f"Structure prior: {listed(terms)}."
-    for imagined in score.imagined:
-        whose = listed([names[variable] for variable in imagined.counted])
-        yield f"Probability priors: {amount(imagined.rows, 'imagined row')} for {whose}."
+    for pseudo_counts in score.pseudo_counts:
+        whose = listed([names[variable] for variable in pseudo_counts.counted])
+        yield f"Probability priors: {amount(pseudo_counts.rows, 'imagined row')} for {whose}."
     if score.penalty_sources:
         yield f"Penalty: each probability costs {score.penalty_weight:g} times as much."
 

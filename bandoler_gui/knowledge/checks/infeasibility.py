@@ -16,7 +16,7 @@ from bandoler_gui.knowledge.statements import Group, ModelClass, Statement, Tune
 from bandoler_gui.support.phrases import counted
 
 
-def obstacle(knowledge: Sequence[Statement], scope: Scope) -> str | None:
+def explain_infeasibility(knowledge: Sequence[Statement], scope: Scope) -> str | None:
     """What follows "they clash, because"; or None if some network obeys them all."""
     space = compile_space(knowledge, scope)
     reasons = chain(

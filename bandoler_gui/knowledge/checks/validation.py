@@ -10,7 +10,7 @@ from bandoler_gui.biases.data_filter import COMPARISONS
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.filter_compiler import compile_filter, variables_set
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
-from bandoler_gui.knowledge.compile.score_compiler import imagined_rows
+from bandoler_gui.knowledge.compile.score_compiler import pseudo_counts_of
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Dial, Statement
 from bandoler_gui.support.errors import BandolerError, did_you_mean
@@ -105,7 +105,7 @@ def _check_names(statement: Statement, scope: Scope) -> None:
                 _check_distinct(list(pair))
             _check_acyclic([(child, (parent,)) for parent, child in arcs])
         case said.Expect() | said.PriorNetwork():
-            imagined_rows(statement, scope)
+            pseudo_counts_of(statement, scope)
         case said.Exclude() | said.Prefer():
             compile_filter([statement], scope)
         case said.Intervention(column):

@@ -6,7 +6,7 @@ from math import isclose, log
 
 import numpy as np
 
-from bandoler_gui.biases.score_bias import ArcPrior, ImaginedRows, ScoreBias
+from bandoler_gui.biases.score_bias import ArcPrior, PseudoCounts, ScoreBias
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import strength
@@ -36,7 +36,9 @@ def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> Sc
     penalties = [s for s in knowledge if isinstance(s, Tune) and s.dial is Dial.PENALTY]
     return ScoreBias(
         _arc_priors(knowledge, scope, rows),
-        tuple(imagined_rows(s, scope) for s in knowledge if isinstance(s, Expect | PriorNetwork)),
+        tuple(
+            pseudo_counts_of(s, scope) for s in knowledge if isinstance(s, Expect | PriorNetwork)
+        ),
         penalties[-1].value if penalties else 1.0,
         tuple(map(brief, penalties)),
     )
@@ -73,14 +75,14 @@ def log_odds(claims: Sequence[_Claim]) -> tuple[float, float] | None:
     return log(given.get(_FORWARD, share) / apart), log(given.get(_BACKWARD, share) / apart)
 
 
-def imagined_rows(statement: Expect | PriorNetwork, scope: Scope) -> ImaginedRows:
+def pseudo_counts_of(statement: Expect | PriorNetwork, scope: Scope) -> PseudoCounts:
     if isinstance(statement, Expect):
         network, counted = _expected(statement, scope), [statement.variable]
     else:
         network = _prior_network(statement, scope)
         counted = list(network.names)
     variables, owners = (tuple(map(scope.number, names)) for names in (network.names, counted))
-    return ImaginedRows(network, variables, owners, statement.rows, (brief(statement),))
+    return PseudoCounts(network, variables, owners, statement.rows, (brief(statement),))
 
 
 def _arc_priors(knowledge: Sequence[Statement], scope: Scope, rows: int) -> dict[Arc, ArcPrior]:

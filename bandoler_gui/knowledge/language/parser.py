@@ -8,7 +8,7 @@ from lark import Lark, UnexpectedInput
 from lark.exceptions import VisitError
 
 from bandoler_gui.knowledge.language.grammar import FORMS, GRAMMAR, PREFIXES
-from bandoler_gui.knowledge.language.transformer import Builder, Files
+from bandoler_gui.knowledge.language.transformer import Files, StatementBuilder
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
@@ -23,7 +23,7 @@ def parse_knowledge(text: str, files: Files | None = None) -> Knowledge:
 def numbered_statements(text: str, files: Files | None = None) -> Iterator[tuple[int, Statement]]:
     """Each statement with its line number. An error in a text of several lines names the line."""
     lines = re.split(r"\r\n|\r|\n", text)
-    builder = Builder(files)
+    builder = StatementBuilder(files)
     for number, line in enumerate(lines, start=1):
         try:
             statements = _parse_line(line, builder)
@@ -40,7 +40,7 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr")
 
 
-def _parse_line(line: str, builder: Builder) -> Knowledge:
+def _parse_line(line: str, builder: StatementBuilder) -> Knowledge:
     words = re.findall(r'[^\s"“]+', line.partition("#")[0])[:3]
     verb = next((word for word in words if word.lower() not in PREFIXES), "")
     if verb and verb.lower() not in FORMS:

@@ -28,7 +28,7 @@ class Files(Protocol):
 
 
 @v_args(inline=True)
-class Builder(Transformer[Token, Knowledge]):
+class StatementBuilder(Transformer[Token, Knowledge]):
     """A method for each rule, and for each kind of token that is more than its text."""
 
     def __init__(self, files: Files | None) -> None:

@@ -10,7 +10,7 @@ from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.learners.base.feasible import cells
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 
 
@@ -20,7 +20,7 @@ class Scores(Protocol):
 
 
 class FamilyScores:
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer, self._stamp = scorer, scorer.stamp
         self._running = RunningTables(scorer.counts)
         self._known: dict[Family, float] = {}

@@ -12,14 +12,14 @@ from bandoler_gui.support.errors import BandolerError
 Seed = tuple[int, ...]
 
 
-class CannotHonourError(BandolerError):
+class LearnerLimitError(BandolerError):
     """The statements could hold, but in no network that this learner makes."""
 
 
 class Learner(Protocol):
     """Made from a `Scorer`, through which it sees the rows. It never sees a statement.
 
-    Its class lists in `MEMORY` the attributes that a saved project must keep for it to go on.
+    Its class lists in `STATE_FIELDS` the attributes that a saved project must keep for it to go on.
     """
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
@@ -31,7 +31,7 @@ class Learner(Protocol):
     def start_from(self, dag: Dag) -> None:
         """Take over a network that was learned from the rows so far. A search comes next."""
 
-    def news(self) -> list[str]:
+    def events(self) -> list[str]:
         """What it has done since the last call that the timeline should mark."""
         return []
 

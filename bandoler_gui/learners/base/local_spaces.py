@@ -15,7 +15,7 @@ from bandoler_gui.learners.base.feasible import filled, is_countable
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 
-def timed(space: ModelSpace, sizes: Ints) -> ModelSpace:
+def as_single_order(space: ModelSpace, sizes: Ints) -> ModelSpace:
     """The space with as many of its bans on paths as can be kept by one sequence of the variables.
 
     No path runs from A to B exactly when some sequence has B first, and a search keeps that freely.
@@ -37,7 +37,7 @@ def timed(space: ModelSpace, sizes: Ints) -> ModelSpace:
     return keeping(chosen)
 
 
-def loosened(space: ModelSpace) -> ModelSpace:
+def relaxed(space: ModelSpace) -> ModelSpace:
     """What a timed space demands of the order and of single arcs. It is local, and wider."""
     return replace(
         space,
@@ -59,7 +59,7 @@ def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], sizes: Ints) ->
         Ban(_members(leads[start]), _members(~leads[start]))
         for start in np.flatnonzero((space.barred & ~space.precedes.T).any(axis=1))
     )
-    loose = loosened(space)
+    loose = relaxed(space)
     return replace(loose, required={**required, **loose.required}, forbidden=loose.forbidden + cuts)
 
 

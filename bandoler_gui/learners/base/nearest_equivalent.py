@@ -2,11 +2,11 @@
 
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.equivalence import turned_towards
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.graphs.equivalence import orient_towards
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 
 
-def steadied(found: Dag, shown: Dag, space: ModelSpace, scorer: Scorer) -> Dag:
+def nearest_equivalent(found: Dag, shown: Dag, space: ModelSpace, scorer: TableScorer) -> Dag:
     """A network that scores at least as well as `found`, and is as like `shown` as it can be."""
 
     def is_as_good(dag: Dag) -> bool:
@@ -14,6 +14,6 @@ def steadied(found: Dag, shown: Dag, space: ModelSpace, scorer: Scorer) -> Dag:
 
     if is_as_good(shown):
         return shown
-    turned = turned_towards(found, shown, space.contains)
+    turned = orient_towards(found, shown, space.contains)
     # Equivalent networks differ under K2 and BDs, under beliefs, and where some cells do not count.
-    return turned if is_as_good(turned) else turned_towards(found, shown, is_as_good)
+    return turned if is_as_good(turned) else orient_towards(found, shown, is_as_good)

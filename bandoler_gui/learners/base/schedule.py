@@ -16,22 +16,22 @@ _RENEWAL = log(2)
 class Schedule:
     """Renewals take all the rows, so the variables take turns instead of all coming due at once."""
 
-    MEMORY = ("_revised",)
+    STATE_FIELDS = ("_revised",)
 
     def __init__(self, counts: Counts) -> None:
         self._counts = counts
-        self._revised = counts.turnover
+        self._revised = counts.log_growth
 
     def mark_revised(self) -> None:
-        self._revised = self._counts.turnover
+        self._revised = self._counts.log_growth
 
     @property
     def revision_due(self) -> bool:
-        return self._counts.turnover - self._revised >= _REVISION
+        return self._counts.log_growth - self._revised >= _REVISION
 
     def renewals_due(self) -> Flags:
         """The variables whose turn has come since the last revision."""
         turns = np.linspace(0, 1, len(self._counts.sizes), endpoint=False)
-        then, now = self._revised / _RENEWAL, self._counts.turnover / _RENEWAL
+        then, now = self._revised / _RENEWAL, self._counts.log_growth / _RENEWAL
         due: Flags = np.floor(now + turns) > np.floor(then + turns)
         return due

@@ -11,7 +11,7 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.learners.base.feasible import cells
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -54,7 +54,9 @@ def rules_of(biases: Biases) -> Rules:
     )
 
 
-def arc_gains(families: list[Family], scores: Floats, space: ModelSpace, scorer: Scorer) -> Floats:
+def arc_gains(
+    families: list[Family], scores: Floats, space: ModelSpace, scorer: TableScorer
+) -> Floats:
     """For each family, whose score is given, the gain of toggling each variable."""
     around = scorer.expand(families, scores)
     # Turning a required link round may pay even where the expansion saw no gain in adding it.

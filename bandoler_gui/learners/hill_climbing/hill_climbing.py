@@ -13,7 +13,7 @@ from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.base.schedule import Schedule
 from bandoler_gui.learners.hill_climbing.arc_moves import REVERSE, arc_gains, plan_moves, rules_of
 from bandoler_gui.learners.hill_climbing.beam_search import beam_search
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 
 # Between renewals, each variable follows this many of its most promising new parents.
@@ -28,9 +28,9 @@ class HillClimbing(Learner):
     It always resumes from its last network.
     """
 
-    MEMORY = ("_schedule", "_dag", "_scores", "_gains")
+    STATE_FIELDS = ("_schedule", "_dag", "_scores", "_gains")
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer = scorer
         self._schedule = Schedule(scorer.counts)
         self._running = RunningTables(scorer.counts)

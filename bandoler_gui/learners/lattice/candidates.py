@@ -15,7 +15,7 @@ UNIT = 2.0**-20
 TIE = 16
 
 
-class View(NamedTuple):
+class CandidateSets(NamedTuple):
     """Variable v's entries run from `first_entry[v]` to `first_entry[v + 1]`.
 
     Entry e fits an order in which `terms[bounds[e, 0]:bounds[e, 1]]`, its parents, come before its
@@ -51,9 +51,9 @@ def permitted(families: Families, space: ModelSpace) -> Flags:
     return result
 
 
-def derive_view(
+def prune_candidates(
     families: Families, scores: Floats, space: ModelSpace, slack: float = 0.0
-) -> tuple[View, Ints]:
+) -> tuple[CandidateSets, Ints]:
     """The view of permitted families, and the index in `families` of each of its entries.
 
     It keeps the sets that a subset beats by less than `slack` nats.
@@ -73,7 +73,7 @@ def derive_view(
     groups = np.flatnonzero(np.diff(terms[by_term] * space.size + owners[mentions], prepend=-1))
     heads = np.full((len(kept), 4), space.size, np.uint32)
     heads[:, : families.parents.shape[1]] = families.parents[kept, :4] % (space.size + 1)
-    view = View(
+    view = CandidateSets(
         np.searchsorted(owners, variables),
         owners,
         values[kept],

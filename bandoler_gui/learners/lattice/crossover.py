@@ -25,7 +25,7 @@ class Solution:
         return float(self.scores.sum())
 
 
-def grafted(stock: Solution, rival: Solution, space: ModelSpace) -> Solution:
+def crossover(stock: Solution, rival: Solution, space: ModelSpace) -> Solution:
     """At least as good as either. Two searches seldom go wrong in the same places."""
     if rival.score > stock.score + TOLERANCE:
         stock, rival = rival, stock

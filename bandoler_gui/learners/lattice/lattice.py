@@ -15,12 +15,12 @@ from bandoler_gui.graphs.dag import Dag, Family, Parents
 from bandoler_gui.learners.base.feasible import feasible_order, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.base.schedule import Schedule
-from bandoler_gui.learners.lattice.candidates import UNIT, derive_view
-from bandoler_gui.learners.lattice.crossover import Solution, grafted
+from bandoler_gui.learners.lattice.candidates import UNIT, prune_candidates
+from bandoler_gui.learners.lattice.crossover import Solution, crossover
 from bandoler_gui.learners.lattice.kick_centres import centres, surrounded, touched
 from bandoler_gui.learners.lattice.order_search import climb, kick, start_walk
 from bandoler_gui.learners.lattice.parent_sets import ParentSets
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Ints
 from bandoler_gui.support.workers import side_by_side
 
@@ -52,9 +52,9 @@ class Lattice(Learner):
     and Koller (2005).
     """
 
-    MEMORY = ("_schedule", "_sets", "best", "_viewed", "_searched")
+    STATE_FIELDS = ("_schedule", "_sets", "best", "_viewed", "_searched")
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer = scorer
         self._schedule = Schedule(scorer.counts)
         self._sets = ParentSets(scorer)
@@ -98,7 +98,7 @@ class Lattice(Learner):
                 centres(dag, region, count * biases.operators.kick, random) for dag in networks
             ]
             (main, *scouts), shortfalls = self._reorder(biases, orders, where, random)
-            self.best = reduce(partial(grafted, space=space), scouts, main)
+            self.best = reduce(partial(crossover, space=space), scouts, main)
             # A scout that overtook the main walk changes places with it, so that they stay apart.
             walks = [self.best, *(main if s.score > main.score + _GAIN else s for s in scouts)]
             orders, networks = [walk.order for walk in walks], [walk.dag for walk in walks]
@@ -194,7 +194,7 @@ class Lattice(Learner):
     ) -> tuple[list[Solution], Ints]:
         """From each order, climb and then kick round its centres. Also return the shortfalls."""
         space, operators, sets = biases.space, biases.operators, self._sets
-        view, self._viewed = derive_view(sets.families, sets.scores, space)
+        view, self._viewed = prune_candidates(sets.families, sets.scores, space)
         bound = space.fixed_arcs or space.orders
         precedes = space.precedes if bound else np.zeros((0, 0), np.bool_)
         stride = (operators.move_step or space.size) * operators.move
@@ -213,7 +213,7 @@ class Lattice(Learner):
             kick(view, walks[index], some, operators.kick_step or 0, shortfalls[index])
 
         for start in range(0, max(len(where[0]), 1), _KICKS_A_PULSE):
-            self._scorer.pulse()
+            self._scorer.poll_cancel()
             side_by_side([partial(advance, index, start) for index in range(len(walks))])
         solutions = []
         for walk in walks:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bandoler_gui.learners.lattice.candidates import TIE, View
+from bandoler_gui.learners.lattice.candidates import TIE, CandidateSets
 from bandoler_gui.support.arrays import Bits, Flags, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -22,7 +22,7 @@ class Walk(NamedTuple):
     """The state of a search, which the kernels change in place."""
 
     order: Ints
-    # Where each variable stands in the order, and then -1 for the padding of `View.heads`.
+    # Where each variable stands in the order, and then -1 for the padding of `CandidateSets.heads`.
     place: Ints
     # Each variable's entry in the view.
     chosen: Ints
@@ -41,7 +41,7 @@ class Walk(NamedTuple):
     gain: Ints
 
 
-def start_walk(view: View, order: Ints, precedes: Flags, stride: int, seed: int) -> Walk:
+def start_walk(view: CandidateSets, order: Ints, precedes: Flags, stride: int, seed: int) -> Walk:
     size = len(order)
     walk = Walk(
         order.copy(),
@@ -65,12 +65,12 @@ def _draw(random: Bits, below: int) -> int:
 
 
 @helper
-def _value(view: View, entry: int) -> int:
+def _value(view: CandidateSets, entry: int) -> int:
     return _IMPOSSIBLE if entry == _NONE else int(view.values[np.uint64(entry)])
 
 
 @helper
-def _latest_head(view: View, place: Ints, entry: int) -> int:
+def _latest_head(view: CandidateSets, place: Ints, entry: int) -> int:
     """A quick bound, free of branches, on the place of an entry's last parent."""
     heads, at = view.heads, np.uint64(entry)
     return int(
@@ -79,7 +79,7 @@ def _latest_head(view: View, place: Ints, entry: int) -> int:
 
 
 @helper
-def _fits(view: View, place: Ints, entry: int, here: int) -> bool:
+def _fits(view: CandidateSets, place: Ints, entry: int, here: int) -> bool:
     if _latest_head(view, place, entry) > here:
         return False
     middle = view.bounds[entry, 1]
@@ -90,7 +90,7 @@ def _fits(view: View, place: Ints, entry: int, here: int) -> bool:
 
 
 @helper
-def _first_fit(view: View, place: Ints, owner: int, start: int) -> int:
+def _first_fit(view: CandidateSets, place: Ints, owner: int, start: int) -> int:
     here = place[owner]
     for entry in range(start, view.first_entry[owner + 1]):
         if _fits(view, place, entry, here):
@@ -99,7 +99,7 @@ def _first_fit(view: View, place: Ints, owner: int, start: int) -> int:
 
 
 @helper
-def _has_term(view: View, entry: int, variable: int) -> bool:
+def _has_term(view: CandidateSets, entry: int, variable: int) -> bool:
     found = False
     for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
         found |= view.terms[term] == variable
@@ -107,13 +107,13 @@ def _has_term(view: View, entry: int, variable: int) -> bool:
 
 
 @kernel
-def _choose_all(view: View, walk: Walk) -> None:
+def _choose_all(view: CandidateSets, walk: Walk) -> None:
     for variable in range(len(walk.order)):
         walk.chosen[variable] = _first_fit(view, walk.place, variable, view.first_entry[variable])
 
 
 @helper
-def _survey_others(view: View, walk: Walk, mover: int, low: int, high: int) -> None:
+def _survey_others(view: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
     """Crossing a variable changes only those of its entries that mention the mover."""
     place, home = walk.place, walk.place[mover]
     for group in range(view.first_group[mover], view.first_group[mover + 1]):
@@ -139,7 +139,7 @@ def _survey_others(view: View, walk: Walk, mover: int, low: int, high: int) -> N
 
 
 @helper
-def _survey_own(view: View, walk: Walk, mover: int, low: int, high: int) -> None:
+def _survey_own(view: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
     """Give each place the first of the mover's entries that fits there."""
     place, home, bounds = walk.place, walk.place[mover], view.bounds
     open_until = high
@@ -163,7 +163,7 @@ def _survey_own(view: View, walk: Walk, mover: int, low: int, high: int) -> None
 
 
 @helper
-def _survey(view: View, walk: Walk, mover: int) -> tuple[int, int]:
+def _survey(view: CandidateSets, walk: Walk, mover: int) -> tuple[int, int]:
     """Fill the scratch for every place that the mover may take; return the first and the last."""
     order, chosen, crossed, own = walk.order, walk.chosen, walk.crossed, walk.own
     size, home = len(order), walk.place[mover]
@@ -198,7 +198,7 @@ def _activate(active: Ints, is_active: Flags, variable: int) -> None:
 
 
 @helper
-def _rechoose(view: View, walk: Walk, variable: int, entry: int, wake: bool) -> None:
+def _rechoose(view: CandidateSets, walk: Walk, variable: int, entry: int, wake: bool) -> None:
     """Change a variable's entry, and perhaps wake whoever that may give a better place."""
     if wake:
         _activate(walk.active, walk.is_active, variable)
@@ -210,7 +210,7 @@ def _rechoose(view: View, walk: Walk, variable: int, entry: int, wake: bool) -> 
 
 
 @helper
-def _move(view: View, walk: Walk, mover: int, target: int, wake: bool) -> None:
+def _move(view: CandidateSets, walk: Walk, mover: int, target: int, wake: bool) -> None:
     """Carry out a move that `_survey` has just looked at."""
     order, place = walk.order, walk.place
     step = 1 if target > place[mover] else -1
@@ -241,7 +241,7 @@ def _best_place(walk: Walk, low: int, high: int) -> int:
 
 
 @helper
-def _climb_active(view: View, walk: Walk, wander: int) -> int:
+def _climb_active(view: CandidateSets, walk: Walk, wander: int) -> int:
     """Move the active variables, in random turns, to their best places; return the gain.
 
     A move wakes its neighbours if it gains, or comes within `wander` moves of one that did.
@@ -263,7 +263,7 @@ def _climb_active(view: View, walk: Walk, wander: int) -> int:
 
 
 @kernel
-def climb(view: View, walk: Walk) -> None:
+def climb(view: CandidateSets, walk: Walk) -> None:
     """Sweep over all the variables until two sweeps gain nothing."""
     idle = 0
     while idle < 2:
@@ -273,7 +273,7 @@ def climb(view: View, walk: Walk) -> None:
 
 
 @helper
-def _neighbour(view: View, walk: Walk, member: int, upwards: bool) -> int:
+def _neighbour(view: CandidateSets, walk: Walk, member: int, upwards: bool) -> int:
     """A random parent, or child, in the chosen network; or the member itself if it has none."""
     found, seen = member, 0
     if upwards:
@@ -289,7 +289,7 @@ def _neighbour(view: View, walk: Walk, member: int, upwards: bool) -> int:
 
 
 @helper
-def _grow_patch(view: View, walk: Walk, centre: int, upwards: bool, patch: Ints) -> int:
+def _grow_patch(view: CandidateSets, walk: Walk, centre: int, upwards: bool, patch: Ints) -> int:
     """Fill `patch` with the centre and a few relatives, mostly on one side; return how many.
 
     They are held, by flagging them as active. Carrying them to an end one by one, as they are
@@ -313,7 +313,7 @@ def _grow_patch(view: View, walk: Walk, centre: int, upwards: bool, patch: Ints)
 
 
 @helper
-def _carry_patch(view: View, walk: Walk, centre: int, patch: Ints) -> int:
+def _carry_patch(view: CandidateSets, walk: Walk, centre: int, patch: Ints) -> int:
     """Carry a connected patch to one end of the order; return the gain."""
     to_front = _draw(walk.random, 2) == 0
     if _neighbour(view, walk, centre, to_front) == centre:
@@ -334,7 +334,7 @@ def _carry_patch(view: View, walk: Walk, centre: int, patch: Ints) -> int:
 
 
 @helper
-def _grant_parents(view: View, walk: Walk, centre: int) -> int:
+def _grant_parents(view: CandidateSets, walk: Walk, centre: int) -> int:
     """Give a variable one of its better sets, and return the gain.
 
     It goes to the back with its descendants, less those that are to be its parents. That turns a
@@ -380,7 +380,7 @@ def _grant_parents(view: View, walk: Walk, centre: int) -> int:
 
 
 @kernel
-def kick(view: View, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
+def kick(view: CandidateSets, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
     """For each centre, upset the order round it, climb, and keep the result if it is no worse.
 
     With a `size`, every kick carries a patch of at most so many variables; with 0, most kicks

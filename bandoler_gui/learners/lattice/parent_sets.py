@@ -11,7 +11,7 @@ from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.learners.lattice.candidates import permitted
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # An expansion adds at most this many of the sets that beat its base.
@@ -23,9 +23,9 @@ _BATCH_CELLS = 1 << 19
 class ParentSets:
     """Every set in it is scored on the same rows, and permitted by the last model space given."""
 
-    MEMORY = ("families", "scores", "_expanded", "stale")
+    STATE_FIELDS = ("families", "scores", "_expanded", "stale")
 
-    def __init__(self, scorer: Scorer, slack: float = 0.0) -> None:
+    def __init__(self, scorer: TableScorer, slack: float = 0.0) -> None:
         """An expansion also admits the sets that come within `slack` nats of their base."""
         self._scorer, self._slack = scorer, slack
         self._running = RunningTables(scorer.counts)

@@ -11,7 +11,7 @@ from bandoler_gui.graphs.dag import Arc, Dag, Family
 from bandoler_gui.learners.base.family_scores import Scores, toggled
 from bandoler_gui.learners.hill_climbing.arc_moves import legal_moves, rules_of
 from bandoler_gui.learners.papers.climbing import Move
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # Move `(child, 3 * parent + operator)` acts on the arc from that parent to that child.
@@ -29,7 +29,7 @@ def additions_only(biases: Biases) -> Biases:
 class ArcClimber:
     """Good while the rows stay as they are. The scorer gives the tables' sizes and their limit."""
 
-    def __init__(self, biases: Biases, scorer: Scorer, scores: Scores) -> None:
+    def __init__(self, biases: Biases, scorer: TableScorer, scores: Scores) -> None:
         self._rules, self._scorer, self._scores = rules_of(biases), scorer, scores
         size = biases.space.size
         # The network that these two describe.

@@ -6,15 +6,15 @@ from typing import ClassVar
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.learner import Learner, Seed
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 
 class Batch(Learner):
-    MEMORY: ClassVar[tuple[str, ...]] = ("_dag", "_learned")
+    STATE_FIELDS: ClassVar[tuple[str, ...]] = ("_dag", "_learned")
     # It learns again once the rows have grown by this factor.
     GROWTH = 1.1
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer = scorer
         self._dag, self._learned = Dag.empty(0), 0.0
 
@@ -28,9 +28,9 @@ class Batch(Learner):
         return self._learn_again(biases, seed)
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
-        is_due = self._scorer.counts.turnover - self._learned >= log(self.GROWTH)
+        is_due = self._scorer.counts.log_growth - self._learned >= log(self.GROWTH)
         return self._learn_again(biases, seed) if is_due else self._dag
 
     def _learn_again(self, biases: Biases, seed: Seed) -> Dag:
-        self._dag, self._learned = self.learn(biases, seed), self._scorer.counts.turnover
+        self._dag, self._learned = self.learn(biases, seed), self._scorer.counts.log_growth
         return self._dag

@@ -12,8 +12,8 @@ from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.ordering import Ordering
-from bandoler_gui.scores.discrete.k2 import K2
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.k2 import K2Score
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,11 @@ _NEW = Node(0.0)
 
 
 class Buntine(Learner):
-    MEMORY = ("_ordering", "_lattices", "_dead", "_updated")
+    STATE_FIELDS = ("_ordering", "_lattices", "_dead", "_updated")
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._ordering = scorer, Ordering(scorer)
-        self._scores = FamilyScores(scorer.using(K2()))
+        self._scores = FamilyScores(scorer.with_score(K2Score()))
         self._e, self._f, self._g = (log(values[name]) - TOLERANCE for name in "EFG")
         self._slack, self._growth = log(values["hysteresis"]), log(values["growth"])
         self._most_expansions = int(values["expansions"])
@@ -76,7 +76,7 @@ class Buntine(Learner):
             if self.order != former:
                 self._plant(biases.space)
                 return self._full_update(biases.space)
-        if self._scorer.counts.turnover - self._updated >= self._growth:
+        if self._scorer.counts.log_growth - self._updated >= self._growth:
             return self._full_update(biases.space)
         return self._quick_update()
 
@@ -109,7 +109,7 @@ class Buntine(Learner):
                     known = lattice.keys() | self._dead[child]
                     self._update(child, [found for _, found in grown if found not in known])
                     self._classify(child, former)
-        self._updated, combined = self._scorer.counts.turnover, self.combined
+        self._updated, combined = self._scorer.counts.log_growth, self.combined
         self._scores.follow((v, p) for v, alive in enumerate(combined.posteriors) for p in alive)
         return combined.best
 

@@ -7,21 +7,21 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.family_scores import first_best
 from bandoler_gui.learners.base.feasible import feasible_dag
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.learners.papers.pairwise_information import pair_weights
 from bandoler_gui.scores.discrete.entropy import Entropy
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Floats
 
 
 class ChowLiu(Batch):
     """The model space that reaches it allows one parent a variable."""
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         super().__init__(scorer)
-        self._entropy = scorer.using(Entropy())
+        self._entropy = scorer.with_score(Entropy())
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:
         space = biases.space
@@ -34,7 +34,7 @@ class ChowLiu(Batch):
             lattice = Lattice(self._entropy)
             lattice.start_from(feasible_dag(space, tree, self._scorer.counts.sizes))
             tree = lattice.search(Biases(space), seed)
-        return steadied(tree, self._dag.widened(space.size), space, self._entropy)
+        return nearest_equivalent(tree, self._dag.widened(space.size), space, self._entropy)
 
 
 def spanning_tree(weights: Floats) -> Dag:

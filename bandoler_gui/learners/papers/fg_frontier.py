@@ -13,20 +13,20 @@ from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber
 from bandoler_gui.learners.papers.climbing import climb
-from bandoler_gui.learners.papers.frontier_statistics import Records
-from bandoler_gui.learners.papers.row_cursor import Bookmark
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.learners.papers.frontier_statistics import FrontierStatistics
+from bandoler_gui.learners.papers.row_cursor import RowCursor
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 
 class Frontier(Learner):
     """It reads each row once, into the tables that its candidates and their neighbours need."""
 
-    MEMORY = ("_bookmark", "_records", "_beam", "_undecided", "_is_given")
+    STATE_FIELDS = ("_cursor", "_records", "_beam", "_undecided", "_is_given")
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._counts = scorer, scorer.counts
         self._k, self._width = int(values["k"]), int(values["beam"])
-        self._bookmark, self._records = Bookmark(scorer.counts), Records(scorer)
+        self._cursor, self._records = RowCursor(scorer.counts), FrontierStatistics(scorer)
         # The candidates, best first.
         self._beam: list[Dag] = []
         # The rows read since the last decision.
@@ -45,7 +45,7 @@ class Frontier(Learner):
         if self._is_given:
             # The first records of a network that is taken over count all the rows that there are.
             self._records.count(counts.first, counts.stop)
-            self._bookmark.move_to(counts.stop)
+            self._cursor.move_to(counts.stop)
             self._is_given = False
         self.follow(biases, seed)
         self._decide(biases)
@@ -53,21 +53,21 @@ class Frontier(Learner):
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         self._catch_up()
-        while (start := self._bookmark.row) < self._counts.stop:
-            self._scorer.pulse()
+        while (start := self._cursor.row) < self._counts.stop:
+            self._scorer.poll_cancel()
             stop = min(start + self._k - self._undecided, self._counts.stop)
             self._records.count(start, stop)
-            self._bookmark.move_to(stop)
+            self._cursor.move_to(stop)
             self._undecided = (self._undecided + stop - start) % self._k
             if not self._undecided:
                 self._decide(biases)
         return self._beam[0]
 
     def _catch_up(self) -> None:
-        self._records.fade(self._bookmark.fading())
-        if self._bookmark.is_stale:
-            self._records.recount(self._bookmark.row)
-            self._bookmark.move_to(self._bookmark.row)
+        self._records.fade(self._cursor.fading())
+        if self._cursor.is_stale:
+            self._records.recount(self._cursor.row)
+            self._cursor.move_to(self._cursor.row)
 
     def _decide(self, biases: Biases) -> None:
         """Lines 6 to 8: the best networks that the records can score, and their frontier."""

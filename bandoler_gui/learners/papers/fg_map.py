@@ -1,7 +1,7 @@
 """`fg-map`: Friedman and Goldszmidt's approach in which one network stands for all past rows."""
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.biases.score_bias import ImaginedRows
+from bandoler_gui.biases.score_bias import PseudoCounts
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.descriptions import Values
@@ -10,12 +10,12 @@ from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber
 from bandoler_gui.learners.papers.climbing import climb
-from bandoler_gui.learners.papers.row_cursor import Bookmark
+from bandoler_gui.learners.papers.row_cursor import RowCursor
 from bandoler_gui.network.estimation import posterior_mean
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.scores.discrete.prior_counts import Imagination
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.prior_counts import PriorCounts
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats
 
 # Gives a line of a table that no row has reached its probabilities, and changes no other.
@@ -25,11 +25,11 @@ _TRACE = 1e-9
 class Map(Learner):
     """What the network left out of the past rows is lost for good, so in time it locks in."""
 
-    MEMORY = ("_bookmark", "_dag", "_tables", "_rows")
+    STATE_FIELDS = ("_cursor", "_dag", "_tables", "_rows")
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._counts = scorer, scorer.counts
-        self._bookmark, self._most_rows = Bookmark(scorer.counts), values["max_rows"]
+        self._cursor, self._most_rows = RowCursor(scorer.counts), values["max_rows"]
         # The MAP network, its families' counts, and how many rows it stands for.
         self._dag, self._rows = Dag.empty(0), 0.0
         self._tables: list[Floats] = []
@@ -48,7 +48,7 @@ class Map(Learner):
         return self._update(self._dag, biases)
 
     def _update(self, start: Dag, biases: Biases) -> Dag:
-        counts, bookmark = self._counts, self._bookmark
+        counts, bookmark = self._counts, self._cursor
         if bookmark.is_stale:
             self._summarise(bookmark.row)
         self._rows *= bookmark.fading()
@@ -57,28 +57,28 @@ class Map(Learner):
         for block in (*past.sampled.blocks, *new.blocks):
             both.append(block)
         both.absent = counts.absent
-        scorer = self._scorer.using(counts=both)
+        scorer = self._scorer.with_score(counts=both)
         self._dag = climb(ArcClimber(biases, scorer, FamilyScores(scorer)), start)
         self._tables = [past.table(family) + new.table(family) for family in self._dag.families]
         self._rows = past.rows + new.weight
         bookmark.move_to(counts.stop)
         return self._dag
 
-    def _prior(self) -> Imagination:
+    def _prior(self) -> PriorCounts:
         """The MAP network as a prior network, whose equivalent sample size is its rows."""
         sizes = self._counts.sizes
         if not self._rows:
-            return Imagination((), sizes)
+            return PriorCounts((), sizes)
         variables = tuple(Variable(str(v), tuple(map(str, range(n)))) for v, n in enumerate(sizes))
         tables = tuple(posterior_mean(table, _TRACE) for table in self._tables)
         network, everything = Network(variables, self._dag, tables), tuple(range(len(sizes)))
         rows = min(self._rows, self._most_rows)
-        return Imagination([ImaginedRows(network, everything, everything, rows, ())], sizes)
+        return PriorCounts([PseudoCounts(network, everything, everything, rows, ())], sizes)
 
     def _summarise(self, stop: int) -> None:
         """Fit the network's probabilities, but not its arcs, to the rows before `stop`."""
         past = self._counts.part(0, stop)
         self._dag = self._dag.widened(len(past.sizes))
         self._tables, self._rows = list(map(past.table, self._dag.families)), past.weight
-        self._bookmark.move_to(stop)
-        self._bookmark.fading()
+        self._cursor.move_to(stop)
+        self._cursor.fading()

@@ -9,15 +9,15 @@ from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.learners.base.family_scores import toggled
 from bandoler_gui.scores.discrete.averaged_mdl import AveragedMdl
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 
 
-class Records:
-    MEMORY = ("_families", "_tables", "ages")
+class FrontierStatistics:
+    STATE_FIELDS = ("_families", "_tables", "ages")
 
-    def __init__(self, scorer: Scorer) -> None:
-        self._scorer, self._counts = scorer.using(AveragedMdl()), scorer.counts
+    def __init__(self, scorer: TableScorer) -> None:
+        self._scorer, self._counts = scorer.with_score(AveragedMdl()), scorer.counts
         self._families = Families.of([])
         self._tables: Tables = empty_tables(self._families, self._counts.sizes)
         # How many rows each record has counted.

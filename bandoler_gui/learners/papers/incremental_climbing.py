@@ -8,20 +8,20 @@ from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber, addition, additions_only
 from bandoler_gui.learners.papers.toco_rss import IncrementalSearch
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.phrases import counted
 
 
 class IncrementalFg(Learner):
-    MEMORY = ("_search", "_start", "_given")
+    STATE_FIELDS = ("_search", "_start", "_given")
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._scores = scorer, FamilyScores(scorer)
         self._search = IncrementalSearch(*(int(values[name]) for name in ("nTOCO", "nRSS", "k")))
         # The network at the foot of the path, and one that the path is yet to be made from.
         self._start = Dag.empty(0)
         self._given: Dag | None = None
-        self._news: list[str] = []
+        self._events: list[str] = []
 
     def start_from(self, dag: Dag) -> None:
         self._given = dag
@@ -37,19 +37,21 @@ class IncrementalFg(Learner):
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         return self._revise(biases, afresh=False)
 
-    def news(self) -> list[str]:
-        news, self._news = self._news, []
-        return news
+    def events(self) -> list[str]:
+        events, self._events = self._events, []
+        return events
 
     def _revise(self, biases: Biases, *, afresh: bool) -> Dag:
-        self._scorer.pulse()
+        self._scorer.poll_cancel()
         former, scores = len(self._search.path), self._scores
         dag, kept = self._search.revise(self._climber(biases), self._start, afresh=afresh)
         if kept is None:
             scores.follow(scores.asked)
         else:
             scores.follow(scores.asked.intersection(scores.followed))
-            self._news = [f"TOCO revised the network, keeping {kept} of {counted(former, 'step')}"]
+            self._events = [
+                f"TOCO revised the network, keeping {kept} of {counted(former, 'step')}"
+            ]
         return dag
 
     def _climber(self, biases: Biases) -> ArcClimber:

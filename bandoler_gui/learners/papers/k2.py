@@ -6,16 +6,16 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, first_best
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.ordering import OrderedBatch
-from bandoler_gui.scores.discrete.k2 import K2 as K2Score  # noqa: N811
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.k2 import K2Score
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 
 
 class K2(OrderedBatch):
     """The limit u reaches it in the model space, like a limit that the expert states."""
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         super().__init__(scorer)
-        self._k2 = scorer.using(K2Score())
+        self._k2 = scorer.with_score(K2Score())
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:
         space, sizes, g = biases.space, self._scorer.counts.sizes, FamilyScores(self._k2).of

@@ -13,13 +13,13 @@ from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, f
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.ordering import OrderedBatch
 from bandoler_gui.scores.discrete.entropy import Entropy
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 
 
 class Kutato(OrderedBatch):
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         super().__init__(scorer)
-        self._entropy = scorer.using(Entropy())
+        self._entropy = scorer.with_score(Entropy())
         self._alpha, self._significance = values["alpha"], values["significance"]
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:

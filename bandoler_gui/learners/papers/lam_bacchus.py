@@ -21,7 +21,7 @@ from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.learners.papers.pairwise_information import pair_weights
 from bandoler_gui.scores.discrete.entropy import Entropy
 from bandoler_gui.scores.discrete.mdl import Mdl
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Flags, Floats
 
 # A limit on resources: sets with this many more arcs than the shortest description's get no turns.
@@ -35,7 +35,7 @@ Element = tuple[float, int, Dag, int]
 class LamBacchus(Batch):
     GROWTH = 4.0
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         super().__init__(scorer)
         self._expansions, self._connected = int(values["expansions"]), bool(values["connected"])
 
@@ -47,9 +47,12 @@ class LamBacchus(Batch):
 class BestFirst:
     """Networks are grown by their mutual information, among the variables that are `covered`."""
 
-    def __init__(self, scorer: Scorer, space: ModelSpace, covered: Flags) -> None:
-        self._entropy, self._mdl = scorer.using(Entropy()), FamilyScores(scorer.using(Mdl()))
-        self._space, self._sizes, self._pulse = space, scorer.counts.sizes, scorer.pulse
+    def __init__(self, scorer: TableScorer, space: ModelSpace, covered: Flags) -> None:
+        self._entropy, self._mdl = (
+            scorer.with_score(Entropy()),
+            FamilyScores(scorer.with_score(Mdl())),
+        )
+        self._space, self._sizes, self._poll_cancel = space, scorer.counts.sizes, scorer.poll_cancel
         self._allowed = space.allowed & covered & covered[:, None]
         weights = pair_weights(self._entropy, self._allowed)
         weights = np.maximum(weights, weights.T).round(5)
@@ -87,7 +90,7 @@ class BestFirst:
             for arcs, elements in enumerate(opened):
                 if not elements:
                     continue
-                self._pulse()
+                self._poll_cancel()
                 minus_weight, _, old, pair = elements.pop(0)
                 gain, new = self._directed(old, self._pairs[pair])
                 length = price(new) - self.mdl(new)

@@ -12,10 +12,10 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import common_order
 from bandoler_gui.learners.base.feasible import feasible_order
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 # Between searches, the order is looked for again each time the rows have grown by this much.
 _RENEWAL = log(2)
@@ -24,16 +24,16 @@ _RENEWAL = log(2)
 class Ordering:
     """What the statements leave open is taken from the network that `lattice` finds."""
 
-    MEMORY = ("_lattice", "_dag", "_chosen", "order")
+    STATE_FIELDS = ("_lattice", "_dag", "_chosen", "order")
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer, self._lattice = scorer, Lattice(scorer)
         self._dag, self._chosen = Dag.empty(0), 0.0
         self.order: Order = ()
 
     @property
     def is_due(self) -> bool:
-        return self._scorer.counts.turnover - self._chosen >= _RENEWAL
+        return self._scorer.counts.log_growth - self._chosen >= _RENEWAL
 
     def start_from(self, dag: Dag) -> None:
         self._dag = dag
@@ -41,13 +41,13 @@ class Ordering:
 
     def choose(self, biases: Biases, seed: Seed) -> None:
         space, counts = biases.space, self._scorer.counts
-        self._chosen = counts.turnover
+        self._chosen = counts.log_growth
         if fixes_the_order(space):
             self.order = feasible_order(space, (), counts.sizes)
             return
         plain = Biases(space, strategy=Strategy(guess=biases.strategy.guess))
         found = self._lattice.search(plain, seed)
-        self._dag = steadied(found, self._dag.widened(space.size), space, self._scorer)
+        self._dag = nearest_equivalent(found, self._dag.widened(space.size), space, self._scorer)
         self.order = common_order(space.precedes, self._dag) or ()
 
     def predecessors(self, child: int, space: ModelSpace) -> list[int]:
@@ -58,9 +58,9 @@ class Ordering:
 class OrderedBatch(Batch):
     """A batch algorithm that is given an order."""
 
-    MEMORY = (*Batch.MEMORY, "_ordering")
+    STATE_FIELDS = (*Batch.STATE_FIELDS, "_ordering")
 
-    def __init__(self, scorer: Scorer) -> None:
+    def __init__(self, scorer: TableScorer) -> None:
         super().__init__(scorer)
         self._ordering = Ordering(scorer)
 

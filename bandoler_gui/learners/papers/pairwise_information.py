@@ -4,11 +4,11 @@ import numpy as np
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags, Floats
 
 
-def pair_weights(entropy: Scorer, wanted: Flags) -> Floats:
+def pair_weights(entropy: TableScorer, wanted: Flags) -> Floats:
     """`result[child, parent]`: the rows times their mutual information, plus any belief in the arc.
 
     A pair that is not wanted, or that has a constant in it, gets minus infinity.

@@ -16,7 +16,7 @@ from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.lam_bacchus import BestFirst
 from bandoler_gui.scores.discrete.mdl import Mdl
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Flags
 
 # Variables whose parents are replaced together.
@@ -26,9 +26,9 @@ Unit = tuple[int, ...]
 class Refine(Learner):
     """The new rows are all those since it took over, or since the rows' columns last changed."""
 
-    MEMORY = ("_existing", "_refined", "_covered", "_since", "_seen", "_used")
+    STATE_FIELDS = ("_existing", "_refined", "_covered", "_since", "_seen", "_used")
 
-    def __init__(self, scorer: Scorer, values: Values) -> None:
+    def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._counts = scorer, scorer.counts
         self._expansions, self._substitutions = (
             int(values[name]) for name in ("expansions", "substitutions")
@@ -79,7 +79,7 @@ class Refine(Learner):
         if not new_rows.retained:
             return existing
         covered = np.pad(np.array(self._covered, np.bool_), (0, space.size - len(self._covered)))
-        search = BestFirst(self._scorer.using(Mdl(), new_rows), space, covered)
+        search = BestFirst(self._scorer.with_score(Mdl(), new_rows), space, covered)
         price = 2 * log(max(space.size - len(biases.data.ignored), 1))
 
         def editing(dag: Dag) -> float:

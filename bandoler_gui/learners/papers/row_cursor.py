@@ -5,8 +5,8 @@ from math import exp
 from bandoler_gui.counts.store import Counts
 
 
-class Bookmark:
-    MEMORY = ("_row", "_log_fade", "is_stale")
+class RowCursor:
+    STATE_FIELDS = ("_row", "_log_fade", "is_stale")
 
     def __init__(self, counts: Counts) -> None:
         self._counts, self._row = counts, 0
@@ -21,11 +21,11 @@ class Bookmark:
     @property
     def is_stale(self) -> bool:
         """Whether what was read has since been excluded, refilled, or given new states."""
-        return self._basis != (self._counts.generation, self._counts.version)
+        return self._basis != (self._counts.reset_version, self._counts.shape_version)
 
     @is_stale.setter
     def is_stale(self, is_stale: bool) -> None:
-        self._basis = None if is_stale else (self._counts.generation, self._counts.version)
+        self._basis = None if is_stale else (self._counts.reset_version, self._counts.shape_version)
 
     def move_to(self, row: int) -> None:
         self._row, self.is_stale = row, False

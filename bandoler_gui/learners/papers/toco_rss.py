@@ -11,7 +11,7 @@ from bandoler_gui.support.arrays import Flags, Floats
 
 
 class IncrementalSearch:
-    MEMORY = ("path", "_rankings")
+    STATE_FIELDS = ("path", "_rankings")
 
     def __init__(self, n_toco: int, n_rss: int, k: int) -> None:
         self._n_toco, self._n_rss, self._k = n_toco, n_rss, k

@@ -36,7 +36,7 @@ def estimate(
     observed: Mapping[int, int],
     samples: int,
     seed: int,
-    pulse: Callable[[], None],
+    poll_cancel: Callable[[], None],
 ) -> Estimate | None:
     """None if no draw agreed with the evidence."""
     relevant = with_ancestors(network.dag, observed)
@@ -53,7 +53,7 @@ def estimate(
     # The sums are of weights divided by exp(top).
     top, squares = -np.inf, 0.0
     for done in range(0, samples, _SLICE):
-        pulse()
+        poll_cancel()
         codes = sample(proposal, min(_SLICE, samples - done), random)
         logs = np.zeros(codes.shape[1])
         for variable, ratios in log_ratios.items():

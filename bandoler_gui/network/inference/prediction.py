@@ -33,7 +33,7 @@ def predict(
     codes: Codes,
     unknown: Flags,
     was_set: Flags | None = None,
-    pulse: Callable[[], None] = lambda: None,
+    poll_cancel: Callable[[], None] = lambda: None,
 ) -> Predicted:
     """The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
 
@@ -53,14 +53,14 @@ def predict(
     planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(gappy)]
     tree = junction_tree(tuple(planned), sizes, _SHARED_CELLS)
     if tree is None and rows == 1:
-        pulse()
+        poll_cancel()
         return _inferred(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
     if tree is None:
-        return _row_by_row(network, target, codes, unknown, was_set, pulse)
+        return _row_by_row(network, target, codes, unknown, was_set, poll_cancel)
     probabilities = np.empty((rows, sizes[target]))
     step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
     for part in (slice(start, start + step) for start in range(0, rows, step)):
-        pulse()
+        poll_cancel()
         states: dict[int, Ints] = {
             v: (codes[v, part] * ~unknown[v, part]).astype(np.int64) for v in used if v not in free
         }
@@ -90,13 +90,13 @@ def _row_by_row(
     codes: Codes,
     unknown: Flags,
     was_set: Flags,
-    pulse: Callable[[], None],
+    poll_cancel: Callable[[], None],
 ) -> Predicted:
     """Alone, a row's known cells drop out of the tree, which is then mostly small."""
     rows = codes.shape[1]
     probabilities, sampled = np.zeros((rows, network.sizes[target])), 0
     for row in range(rows):
-        pulse()
+        poll_cancel()
         alone = np.s_[:, row : row + 1]
         found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
         probabilities[row], sampled = found.probabilities[0], sampled + found.sampled

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.scores.discrete.dirichlet import marginal_likelihood
-from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
 
@@ -16,7 +16,7 @@ class Bds(Score):
     # Spread evenly over the parent configurations that occur in the data.
     imagined_rows: float = 1.0
 
-    def of(self, tables: Tables, context: Context) -> Floats:
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
         seen = _seen_configurations(tables.counts, tables.starts, tables.states)
         cells = np.maximum(seen, 1) * tables.states
         return marginal_likelihood(tables, self.imagined_rows / cells) - context.surcharge(tables)

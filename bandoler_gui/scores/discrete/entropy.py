@@ -2,12 +2,12 @@
 
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.scores.discrete.likelihood import log_likelihood
-from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats
 
 
 class Entropy(Score):
     """What parents gain under it is the rows times their mutual information with the child."""
 
-    def of(self, tables: Tables, context: Context) -> Floats:
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
         return log_likelihood(tables) - context.surcharge(tables)

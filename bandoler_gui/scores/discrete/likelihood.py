@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -14,15 +14,15 @@ _N_LOG_N: Floats = _COUNTS * np.log(np.maximum(_COUNTS, 1))
 
 
 class PenalisedLikelihood(Score):
-    def price(self, context: Context) -> float:
+    def price(self, context: ScoreContext) -> float:
         """The nats that a free parameter costs."""
         raise NotImplementedError
 
-    def of(self, tables: Tables, context: Context) -> Floats:
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
         parameters = tables.configurations * (tables.states - 1)
         return log_likelihood(tables) - context.penalty_weight * self.price(context) * parameters
 
-    def most_configurations(self, to_beat: Floats, states: Ints, context: Context) -> Floats:
+    def most_configurations(self, to_beat: Floats, states: Ints, context: ScoreContext) -> Floats:
         # A log-likelihood is at most 0, so the penalty alone must not sink below the rival.
         price = context.penalty_weight * self.price(context) * (states - 1)
         most: Floats = -to_beat / np.maximum(price, 1e-12)

@@ -6,7 +6,7 @@ import numpy as np
 
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.scores.discrete.likelihood import log_likelihood
-from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -17,11 +17,11 @@ class Qnml(Score):
     # Among many candidates, some table of cheap cells would fit by chance.
     ROWS_A_CELL = 5
 
-    def of(self, tables: Tables, context: Context) -> Floats:
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
         penalty = _penalties(tables.configurations, tables.states, context.rows)
         return log_likelihood(tables) - context.penalty_weight * penalty
 
-    def most_configurations(self, to_beat: Floats, states: Ints, context: Context) -> Floats:
+    def most_configurations(self, to_beat: Floats, states: Ints, context: ScoreContext) -> Floats:
         return _affordable(-to_beat / max(context.penalty_weight, 1e-12), states, context.rows)
 
 

@@ -11,7 +11,7 @@ from bandoler_gui.support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Context:
+class ScoreContext:
     """What a family's score may depend on, beside its table."""
 
     # The weighted number of rows, at least 1.
@@ -33,10 +33,10 @@ class Score:
     # No search proposes a table that has fewer rows than this for each of its cells.
     ROWS_A_CELL: ClassVar[int] = 1
 
-    def of(self, tables: Tables, context: Context) -> Floats:
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
         """Each table's share of a network's score."""
         raise NotImplementedError
 
-    def most_configurations(self, to_beat: Floats, states: Ints, context: Context) -> Floats:
+    def most_configurations(self, to_beat: Floats, states: Ints, context: ScoreContext) -> Floats:
         """A bound on the parent configurations of a family that could score above `to_beat`."""
         return np.full(len(to_beat), np.inf)

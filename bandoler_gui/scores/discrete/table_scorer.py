@@ -16,10 +16,10 @@ from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Arc, Dag, Family
-from bandoler_gui.scores.discrete.prior_counts import Imagination
-from bandoler_gui.scores.discrete.score import Context, Score
+from bandoler_gui.scores.discrete.prior_counts import PriorCounts
+from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
-from bandoler_gui.support.workers import Pulse, in_slices
+from bandoler_gui.support.workers import PollCancel, in_slices
 
 # Scores closer than this, in nats, differ only by rounding.
 TOLERANCE = 1e-5
@@ -32,19 +32,23 @@ class _Tally:
     calls: int = 0
 
 
-class Scorer:
+class TableScorer:
     """Remembered expansions leave out the arc priors, so that a new belief loses none of them."""
 
     def __init__(
-        self, counts: Counts, score: Score, cache_bytes: float = 2**28, pulse: Pulse = lambda: None
+        self,
+        counts: Counts,
+        score: Score,
+        cache_bytes: float = 2**28,
+        poll_cancel: PollCancel = lambda: None,
     ) -> None:
         self.counts = counts
         self.cache_bytes = cache_bytes
-        self.pulse = pulse
+        self.poll_cancel = poll_cancel
         self._tally = _Tally()
         self._biases: Biases | None = None
-        self._offshoots: WeakSet[Scorer] = WeakSet()
-        self.imagination = Imagination((), counts.sizes)
+        self._derived: WeakSet[TableScorer] = WeakSet()
+        self.prior_counts = PriorCounts((), counts.sizes)
         self._penalty_weight, self._ignored = 1.0, 0
         self._arc_priors: Mapping[Arc, ArcPrior] = {}
         # `_bonuses[child, parent]` in nats, with a last column of zeros for the padding.
@@ -69,29 +73,31 @@ class Scorer:
     @property
     def rows(self) -> float:
         """The weight of the real and the imagined rows, and at least 1."""
-        return max(self.counts.weight + self.imagination.rows, 1.0)
+        return max(self.counts.weight + self.prior_counts.rows, 1.0)
 
     @property
     def calls(self) -> int:
         """How many families it and its offshoots have scored. Remembering one does not count."""
         return self._tally.calls
 
-    def using(self, score: Score | None = None, counts: Counts | None = None) -> "Scorer":
+    def with_score(self, score: Score | None = None, counts: Counts | None = None) -> "TableScorer":
         """An offshoot with another score, or other rows, that obeys whatever this one obeys."""
-        other = Scorer(counts or self.counts, score or self._score, self.cache_bytes, self.pulse)
-        other._tally, other.imagination = self._tally, self.imagination
+        other = TableScorer(
+            counts or self.counts, score or self._score, self.cache_bytes, self.poll_cancel
+        )
+        other._tally, other.prior_counts = self._tally, self.prior_counts
         if self._biases is not None:
-            other.obey(self._biases)
+            other.set_biases(self._biases)
         if counts is None:
-            self._offshoots.add(other)
+            self._derived.add(other)
         return other
 
-    def obey(self, biases: Biases) -> None:
+    def set_biases(self, biases: Biases) -> None:
         self._penalty_weight = biases.score.penalty_weight
         self._ignored = len(biases.data.ignored)
-        imagination = Imagination(biases.score.imagined, self.counts.sizes)
-        if imagination.key != self.imagination.key:
-            self.imagination = imagination
+        prior_counts = PriorCounts(biases.score.pseudo_counts, self.counts.sizes)
+        if prior_counts.key != self.prior_counts.key:
+            self.prior_counts = prior_counts
         priors, size = biases.score.arc_priors, len(self.counts.sizes)
         self._bonuses_version += priors != self._arc_priors
         self._arc_priors, self._bonuses = priors, None
@@ -100,20 +106,22 @@ class Scorer:
             for (parent, child), prior in priors.items():
                 self._bonuses[child, parent] = prior.nats
         self._biases = biases
-        for offshoot in self._offshoots:
-            offshoot.imagination = self.imagination
-            offshoot.obey(biases)
+        for derived in self._derived:
+            derived.prior_counts = self.prior_counts
+            derived.set_biases(biases)
 
     def score(self, families: Families) -> Floats:
         """Count the families afresh and score them."""
-        counts, imagined = self.counts, self._imagined
+        counts, pseudo_counts = self.counts, self._pseudo_counts
         cells = families.cells(counts.sizes)
         self._tally.calls += len(families)
 
         def job(part: slice) -> Floats:
-            return self._of_families(families[part], counts.tables(families[part]), imagined)
+            return self._of_families(families[part], counts.tables(families[part]), pseudo_counts)
 
-        return np.concatenate([*in_slices(job, counts.cost(cells, counts.retained), self.pulse)])
+        return np.concatenate(
+            [*in_slices(job, counts.cost(cells, counts.retained), self.poll_cancel)]
+        )
 
     def scores_of(self, dag: Dag) -> Floats:
         """The score of each family, remembered for a search that changes few at a time."""
@@ -140,12 +148,12 @@ class Scorer:
 
     def rescore(self, running: RunningTables, families: Families) -> Floats:
         """Score families whose tables are kept, counting only the rows that they have not seen."""
-        return self.score_tables(families, running.of(families, self.pulse))
+        return self.score_tables(families, running.of(families, self.poll_cancel))
 
     def score_tables(self, families: Families, tables: Tables) -> Floats:
         """Score families whose tables are counted already."""
         self._tally.calls += len(families)
-        return self._of_families(families, tables, self._imagined)
+        return self._of_families(families, tables, self._pseudo_counts)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
@@ -168,11 +176,11 @@ class Scorer:
 
     @property
     def _raw_stamp(self) -> object:
-        return (self.counts.stamp, self._penalty_weight, self._ignored, self.imagination)
+        return (self.counts.data_version, self._penalty_weight, self._ignored, self.prior_counts)
 
     @property
-    def _imagined(self) -> Counts | None:
-        return self.imagination.sampled if self.imagination.rows else None
+    def _pseudo_counts(self) -> Counts | None:
+        return self.prior_counts.sampled if self.prior_counts.rows else None
 
     def _bonus(self, families: Families) -> Floats:
         if self._bonuses is None:
@@ -180,9 +188,11 @@ class Scorer:
         bonus: Floats = self._bonuses[families.children[:, None], families.parents].sum(axis=1)
         return bonus
 
-    def _of_families(self, families: Families, tables: Tables, imagined: Counts | None) -> Floats:
-        if imagined is not None:
-            tables = tables._replace(counts=tables.counts + imagined.tables(families).counts)
+    def _of_families(
+        self, families: Families, tables: Tables, pseudo_counts: Counts | None
+    ) -> Floats:
+        if pseudo_counts is not None:
+            tables = tables._replace(counts=tables.counts + pseudo_counts.tables(families).counts)
         scores = self._of(tables, self._context(), lambda: _members(families))
         return scores if self._bonuses is None else scores + self._bonus(families)
 
@@ -204,7 +214,7 @@ class Scorer:
         return result
 
     def _expand(self, bases: Families, scores: Floats) -> Floats:
-        counts, context, imagined = self.counts, self._context(), self._imagined
+        counts, context, pseudo_counts = self.counts, self._context(), self._pseudo_counts
         sizes = counts.sizes
         states = sizes[bases.children]
         most = self.most_cells / states
@@ -220,19 +230,19 @@ class Scorer:
             for piece in range(min(pieces, len(sizes))):
                 variables = np.arange(piece, len(sizes), pieces)
                 tables, base, toggled = counts.expansions(bases[part], most[part], variables)
-                if imagined is not None:
-                    extra, _, _ = imagined.expansions(bases[part], most[part], variables)
+                if pseudo_counts is not None:
+                    extra, _, _ = pseudo_counts.expansions(bases[part], most[part], variables)
                     tables.counts[:] += extra.counts
                 members = partial(_toggled_members, bases[part], base, toggled)
                 result[part][base, toggled] = self._of(tables, context, members)
 
         costs = counts.cost(cells / len(sizes), counts.retained) * len(sizes)
-        for _ in in_slices(job, costs, self.pulse):
+        for _ in in_slices(job, costs, self.poll_cancel):
             pass
         self._tally.calls += int(np.isfinite(result).sum())
         return result
 
-    def _of(self, tables: Tables, context: Context, members: Callable[[], Ints]) -> Floats:
+    def _of(self, tables: Tables, context: ScoreContext, members: Callable[[], Ints]) -> Floats:
         counts = self.counts
         if not counts.has_absences:
             return self._score.of(tables, context)
@@ -243,8 +253,8 @@ class Scorer:
         )
         return full - presence + without
 
-    def _context(self) -> Context:
-        return Context(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
+    def _context(self) -> ScoreContext:
+        return ScoreContext(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
 
 
 def _members(families: Families) -> Ints:

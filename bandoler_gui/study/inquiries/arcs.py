@@ -71,11 +71,11 @@ class ExplainArc:
 
 
 def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
-    from bandoler_gui.study.inquiries.score_deltas import Weighing
+    from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
     learning, (tail, head) = study.bench.learning, ends
     space, without, rows = learning.biases.space, learning.dag.toggled(*ends), _rows(study)
-    worth = -Weighing(study).gain(without) if learning.counts.retained else None
+    worth = -ScoreDeltas(study).gain(without) if learning.counts.retained else None
     details = [_direction(study, arc)]
     if worth is not None:
         details[:0] = [_strength(study, ends, arc)]
@@ -108,10 +108,10 @@ def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
 
 
 def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str]) -> ArcAccount:
-    from bandoler_gui.study.inquiries.score_deltas import Weighing
+    from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
     learning, (tail, head), (parent, child) = study.bench.learning, ends, pair
-    dag, names, weighing = learning.dag, learning.numbered.names, Weighing(study)
+    dag, names, weighing = learning.dag, learning.numbered.names, ScoreDeltas(study)
     is_reversal = head in dag.parents[tail]
     changed = (dag.toggled(head, tail) if is_reversal else dag).toggled(tail, head)
     cycle = tuple(names[v] for v in shortest_path(changed, head, tail) or ())

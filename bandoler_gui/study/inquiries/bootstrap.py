@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from bandoler_gui.counts.patterns import distinct_patterns
-from bandoler_gui.data.encoded.block import uncounted_of
+from bandoler_gui.data.encoded.block import family_mask_of
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.intervention import intervened
@@ -28,25 +28,29 @@ class Refitting:
     """The tables of part of a study's network, from the rows that the study counts."""
 
     def __init__(self, study: "Study", part: Factorisation) -> None:
-        learning, prior = study.bench.learning, study.bench.notebook.page.prior
-        self._part, self._pulse = part, study.pulse
+        learning, prior = study.bench.learning, study.bench.undo_history.revision.prior
+        self._part, self._poll_cancel = part, study.pulse
         numbers = [number_of(study, name) for name in part.names]
-        self._imagined = []
+        self._pseudo_counts = []
         for child, parents in part.dag.families:
             family = learning.dag.families[numbers[child]]
             axes = [family[1].index(numbers[parent]) for parent in parents]
-            self._imagined.append(
-                learning.probabilities.imagined(family, prior).transpose(*axes, -1)
+            self._pseudo_counts.append(
+                learning.probabilities.pseudo_counts(family, prior).transpose(*axes, -1)
             )
         blocks = [block.columns(numbers) for block in learning.counts.blocks]
         codes = np.hstack([block.codes for block in blocks])
-        uncounted = np.hstack([uncounted_of(block) for block in blocks])
+        family_mask = np.hstack([family_mask_of(block) for block in blocks])
         weights = np.concatenate([np.full(len(block), block.weight) for block in blocks])
         # Rows that are alike are drawn together.
-        marks = [np.unique(weights, return_inverse=True)[1], *codes, *uncounted[uncounted.any(1)]]
+        marks = [
+            np.unique(weights, return_inverse=True)[1],
+            *codes,
+            *family_mask[family_mask.any(1)],
+        ]
         kinds, patterns = distinct_patterns(marks)
         self._sizes = np.bincount(patterns)
-        codes, worth = codes[:, kinds], weights[kinds] * ~uncounted[:, kinds]
+        codes, worth = codes[:, kinds], weights[kinds] * ~family_mask[:, kinds]
         self._starts = list(accumulate((table.size for table in part.tables), initial=0))
         cells = [
             start + np.ravel_multi_index(tuple(codes[[*parents, child]]), table.shape)
@@ -67,15 +71,15 @@ class Refitting:
         random, rows = np.random.default_rng(seed), int(self._sizes.sum())
         step = max(1, _NUMBERS_AT_ONCE // sum(self._counting.shape))
         for done in range(0, resamples, step):
-            self._pulse()
+            self._poll_cancel()
             drawn = random.multinomial(rows, self._sizes / rows, min(step, resamples - done))
             yield replace(self._part, tables=self._tables(drawn.T))
 
     def _tables(self, drawn: Ints) -> tuple[Floats, ...]:
         counts = np.split(self._counting @ np.ascontiguousarray(drawn, float), self._starts[1:-1])
         smoothed = (
-            own.reshape(*imagined.shape, -1) + imagined[..., None]
-            for own, imagined in zip(counts, self._imagined, strict=True)
+            own.reshape(*pseudo_counts.shape, -1) + pseudo_counts[..., None]
+            for own, pseudo_counts in zip(counts, self._pseudo_counts, strict=True)
         )
         return tuple(table / table.sum(axis=-2, keepdims=True) for table in smoothed)
 
@@ -85,7 +89,7 @@ def risks(
     setting: tuple[int, int],
     event: tuple[int, int],
     not_causal: Collection[Arc],
-    pulse: Callable[[], None],
+    poll_cancel: Callable[[], None],
 ) -> Floats:
     """For each resample, the probability of a (variable, state) once another is set."""
     cut, (outcome, state) = intervened(resampled, dict([setting]), not_causal), event
@@ -93,7 +97,7 @@ def risks(
     tree, found = junction_tree(scopes, cut.sizes, LIVE.cells), []
     step = 1 if tree is None else max(1, _NUMBERS_AT_ONCE // tree.cells)
     for start in range(0, cut.tables[0].shape[-1], step):
-        pulse()
+        poll_cancel()
         tables = [table[..., start : start + step] for table in cut.tables]
         if tree is not None:
             found += tree.solve(tables, [outcome])[0][outcome][state].tolist()

@@ -57,12 +57,12 @@ class NextEdits:
 
 
 def _ranked(study: "Study", around: str | None) -> Iterator[NextEdit]:
-    from bandoler_gui.study.inquiries.score_deltas import Weighing, is_tie
+    from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas, is_tie
 
     learning = study.bench.learning
     dag, space, names = learning.dag, learning.biases.space, learning.numbered.names
     centre = None if around is None else number_of(study, around)
-    gains = Weighing(study).toggling_gains()
+    gains = ScoreDeltas(study).toggling_gains()
     # Where an arc stands, the entry for the opposite arc becomes that of its reversal.
     for parent, child in dag.arcs:
         gains[parent, child] += gains[child, parent]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import gaps_of, uncounted_of
+from bandoler_gui.data.encoded.block import family_mask_of, missing_of
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.graphs.reachability import shortest_path
 from bandoler_gui.knowledge.checks.consistency import why_not
@@ -168,7 +168,7 @@ def _counted_rates(study: "Study", network: Network, contrast: Contrast) -> tupl
     filled = [study.schema.columns[study.schema.names.index(name)].filled for name in names]
     counts = np.zeros((len(exposure.states), len(outcome.states)), np.int64)
     for block in admitted_rows(study, names):
-        seen = ~(gaps_of(block)[filled].any(axis=0) | uncounted_of(block)[1])
+        seen = ~(missing_of(block)[filled].any(axis=0) | family_mask_of(block)[1])
         np.add.at(counts, tuple(block.codes[:, seen]), 1)
 
     def rate(state: str) -> Rate:

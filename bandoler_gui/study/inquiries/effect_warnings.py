@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
-from bandoler_gui.data.encoded.block import gaps_of
+from bandoler_gui.data.encoded.block import missing_of
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
@@ -88,7 +88,7 @@ def about_rows(
     names = (contrast.exposure, contrast.outcome, *adjustment)
     if not (blocks := list(admitted_rows(study, names))):
         return
-    codes, gaps = np.hstack([b.codes for b in blocks]), np.hstack([gaps_of(b) for b in blocks])
+    codes, gaps = np.hstack([b.codes for b in blocks]), np.hstack([missing_of(b) for b in blocks])
     columns = [study.schema.columns[study.schema.names.index(name)] for name in names]
     if (filled := gaps[[c.filled for c in columns]].any(axis=0).mean()) > _NOTABLE_SHARE:
         yield (

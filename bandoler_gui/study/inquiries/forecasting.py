@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block, gaps_of, uncounted_of
+from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
@@ -29,7 +29,7 @@ class Forecast:
 
 
 def forecast(
-    network: Network, name: str, block: Block, schema: Schema, pulse: Callable[[], None]
+    network: Network, name: str, block: Block, schema: Schema, poll_cancel: Callable[[], None]
 ) -> Forecast:
     """The block and the schema have the network's columns. A state that it lacks is unknown."""
     target = network.index(name)
@@ -38,13 +38,13 @@ def forecast(
     if not real:
         raise BandolerError(f'"{name}" has nothing but gaps, so there is nothing to predict.')
     unknown = unknown_cells(block, schema) | (block.codes >= np.c_[list(network.sizes)])
-    was_set = uncounted_of(block) & ~gaps_of(block)
-    found = predict(network, target, block.codes, unknown, was_set, pulse)
+    was_set = family_mask_of(block) & ~missing_of(block)
+    found = predict(network, target, block.codes, unknown, was_set, poll_cancel)
     chances = found.probabilities[:, real]
     totals = chances.sum(axis=1, keepdims=True)
     numbers = np.full(256, NO_TRUTH)
     numbers[real] = range(len(real))
-    is_told = ~(gaps_of(block)[target] | was_set[target])
+    is_told = ~(missing_of(block)[target] | was_set[target])
     return Forecast(
         Variable(name, tuple(variable.states[state] for state in real)),
         chances / (totals + (totals == 0)),

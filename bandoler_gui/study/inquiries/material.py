@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block, gaps_of, places_of, uncounted_of
+from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of, row_ids_of
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.support.arrays import Flags, Ints
 from bandoler_gui.support.errors import BandolerError, did_you_mean
@@ -32,7 +32,7 @@ def need_rows(study: "Study") -> None:
 
 def has_confidence(study: "Study") -> bool:
     """Until the arcs' confidence has been worked out, a snapshot gives them all 1."""
-    return study.bench.dialogue.survey is not None
+    return study.bench.dialogue.posterior is not None
 
 
 def admitted_rows(study: "Study", names: Sequence[str]) -> Iterator[Block]:
@@ -47,17 +47,17 @@ def excluded_rows(study: "Study") -> dict[str, Ints]:
     """For each statement that excludes rows, the numbers of those in memory, from 1."""
     learning = study.bench.learning
     found: dict[str, list[Ints]] = {}
-    for start, block in learning.intake.kept(learning.schema):
+    for start, block in learning.row_buffer.kept(learning.schema):
         for rule in learning.biases.data.excluded:
             hit = rule.applies(block.columns(learning.columns), start)
-            found.setdefault(rule.sources[0], []).append(places_of(block)[hit] + 1)
+            found.setdefault(rule.sources[0], []).append(row_ids_of(block)[hit] + 1)
     return {text: np.unique(np.concatenate(parts)) for text, parts in found.items()}
 
 
 def unknown_cells(block: Block, schema: Schema) -> Flags:
     """The gaps that say nothing: all but those that are kept as a state of their own."""
     is_state = np.array([column.gap is not None for column in schema.columns])
-    return np.asarray(gaps_of(block) & (~is_state[:, None] | uncounted_of(block)))
+    return np.asarray(missing_of(block) & (~is_state[:, None] | family_mask_of(block)))
 
 
 def part_of(schema: Schema, names: Sequence[str]) -> Schema:

@@ -87,7 +87,7 @@ class Predict:
         )
 
     def _read(
-        self, snapshot: Snapshot, pulse: Callable[[], None]
+        self, snapshot: Snapshot, poll_cancel: Callable[[], None]
     ) -> "tuple[str, Cells, Block, Schema, list[str]]":
         # Imported late, since the parser takes a while to load.
         from bandoler_gui.data.cells.cells import Cells
@@ -103,7 +103,7 @@ class Predict:
         )
         parts = []
         for part in reading.raw_batches():
-            pulse()
+            poll_cancel()
             parts += [part] if len(part) else []
         raw = Cells.joined(parts)
         cells = prepared(raw, options)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from bandoler_gui.biases.data_filter import RowRule
-from bandoler_gui.data.encoded.block import Block, gaps_of, places_of
+from bandoler_gui.data.encoded.block import Block, missing_of, row_ids_of
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.statements import Exclude, Prefer
 from bandoler_gui.support.arrays import Flags, Ints
@@ -57,14 +57,14 @@ class PageOfRows:
 
 def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
     """The block has the schema's columns, and its rows' places."""
-    learning, places = study.bench.learning, places_of(block)
+    learning, places = study.bench.learning, row_ids_of(block)
     if not len(block):
         return ()
     # How many rows were learned before each; one that is still to come counts as the next.
     turn_of: dict[int, int] = {}
-    for start, kept in learning.intake.kept(learning.schema):
-        found = np.flatnonzero(np.isin(places_of(kept), places))
-        turn_of.update(zip(places_of(kept)[found].tolist(), (start + found).tolist(), strict=True))
+    for start, kept in learning.row_buffer.kept(learning.schema):
+        found = np.flatnonzero(np.isin(row_ids_of(kept), places))
+        turn_of.update(zip(row_ids_of(kept)[found].tolist(), (start + found).tolist(), strict=True))
     turns = np.array([turn_of.get(place, learning.rows) for place in places.tolist()])
     data, numbered = learning.biases.data, block.columns(learning.columns)
     exclusions, preferences = (
@@ -111,12 +111,12 @@ def _chosen(numbers: Iterable[int]) -> tuple[tuple[int, int], ...]:
 
 def _applies(rule: RowRule, block: Block, turns: Ints) -> Flags:
     in_stage = np.array([rule.holds_at(turn) for turn in turns.tolist()])
-    return np.asarray(rule.selects(block, places_of(block)) & in_stage)
+    return np.asarray(rule.selects(block, row_ids_of(block)) & in_stage)
 
 
 def _texts(block: Block, schema: Schema) -> list[list[str]]:
     columns = []
-    for place, (column, gaps) in enumerate(zip(schema.columns, gaps_of(block), strict=True)):
+    for place, (column, gaps) in enumerate(zip(schema.columns, missing_of(block), strict=True)):
         texts = [column.variable.states[code] for code in block.codes[place]]
         for row, number in enumerate(block.measurements.get(place, ())):
             texts[row] = texts[row] if np.isnan(number) else f"{number:.12g}"

@@ -8,19 +8,19 @@ import numpy as np
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, Scorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
 from bandoler_gui.support.arrays import Floats
 
 if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
 
 
-class Weighing:
+class ScoreDeltas:
     def __init__(self, study: "Study") -> None:
         learning = study.bench.learning
         self._dag, self._space = learning.dag, learning.biases.space
-        self._scorer = Scorer(learning.counts, SCORES[study.settings.score], 0, study.pulse)
-        self._scorer.obey(learning.biases)
+        self._scorer = TableScorer(learning.counts, SCORES[study.settings.score], 0, study.pulse)
+        self._scorer.set_biases(learning.biases)
 
     def fits(self, parent: int, child: int) -> bool:
         """Whether a search would consider the child's table with this parent added."""

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block, gaps_of, places_of, uncounted_of
+from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of, row_ids_of
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
@@ -56,16 +56,16 @@ class SurprisingRows:
         if not len(block):
             return Surprises(schema.names, (), total / max(rows, 1))
         table = study.table()
-        whole = table.block.picked(np.searchsorted(places_of(table.block), places_of(block)))
+        whole = table.block.picked(np.searchsorted(row_ids_of(table.block), row_ids_of(block)))
         found = _blamed(study, network, block, rows_of(study, whole, table.schema))
         return Surprises(table.schema.names, found, total / rows)
 
     def _first(self, nats: Floats, block: Block) -> Ints:
-        return np.lexsort((places_of(block), -nats))[: max(self.count, 0)]
+        return np.lexsort((row_ids_of(block), -nats))[: max(self.count, 0)]
 
 
 def _nats(network: Network, block: Block) -> Floats:
-    nats, speaks = np.zeros(len(block)), ~(gaps_of(block) | uncounted_of(block))
+    nats, speaks = np.zeros(len(block)), ~(missing_of(block) | family_mask_of(block))
     for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
         nats -= speaks[child] * np.log(table)[tuple(block.codes[v] for v in (*parents, child))]
     return nats
@@ -74,7 +74,7 @@ def _nats(network: Network, block: Block) -> Floats:
 def _blamed(
     study: "Study", network: Network, block: Block, rows: tuple[Row, ...]
 ) -> tuple[Surprise, ...]:
-    codes, was_set = block.codes, uncounted_of(block)
+    codes, was_set = block.codes, family_mask_of(block)
     # A gap's filling stands in for it, as it does in learning.
     known = np.zeros_like(was_set)
     given_rest = [
@@ -86,7 +86,7 @@ def _blamed(
     odds = np.array(
         [p[every, own] / p.max(axis=1) for p, own in zip(given_rest, codes, strict=True)]
     )
-    odds[gaps_of(block) | was_set] = np.inf
+    odds[missing_of(block) | was_set] = np.inf
     found = []
     for at, (row, nats) in enumerate(zip(rows, _nats(network, block).tolist(), strict=True)):
         culprit = int(odds[:, at].argmin())

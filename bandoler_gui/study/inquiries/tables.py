@@ -49,16 +49,18 @@ class TableOf:
         family, variables = learning.dag.families[child], learning.numbered.variables
         parents = sorted(family[1], key=learning.columns.__getitem__)
         place = learning.families.children.tolist().index(child)
-        counts, imagined = (
+        counts, pseudo_counts = (
             table.transpose(*map(family[1].index, parents), -1).reshape(-1, table.shape[-1]).copy()
             for table in (
                 learning.probabilities.counts(learning.families)[place],
-                learning.probabilities.imagined(family, study.bench.notebook.page.prior),
+                learning.probabilities.pseudo_counts(
+                    family, study.bench.undo_history.revision.prior
+                ),
             )
         )
         # Taking old rows out of weighted counts can leave a trace below zero.
         counts = np.maximum(counts, 0.0)
-        posterior = counts + imagined
+        posterior = counts + pseudo_counts
         totals = posterior.sum(axis=1, keepdims=True)
         tails = ((1 - self.level) / 2, (1 + self.level) / 2)
         low, high = (_quantile(posterior, totals - posterior, tail) for tail in tails)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import places_of
+from bandoler_gui.data.encoded.block import row_ids_of
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.compile.stages import is_staged
@@ -34,9 +34,9 @@ class CrossValidate:
 
         number_of(study, self.target)
         need_rows(study)
-        snapshot, intake = study.snapshot(), study.bench.learning.intake
+        snapshot, row_buffer = study.snapshot(), study.bench.learning.row_buffer
         names, schema = snapshot.network.names, study.schema
-        rows = joined_blocks([block for _, block in intake.kept(schema)], schema)
+        rows = joined_blocks([block for _, block in row_buffer.kept(schema)], schema)
         if not 2 <= self.folds <= len(rows):
             raise BandolerError(f"Use from 2 folds to one for each row, not {self.folds}.")
         fold_of = self._folds(rows.codes[schema.names.index(self.target)], study.settings.seed)
@@ -45,13 +45,13 @@ class CrossValidate:
         for fold in range(self.folds):
             training = rows.picked(np.flatnonzero(fold_of != fold))
             knowledge = [
-                _rescheduled(statement, intake.first, len(training) / len(rows))
+                _rescheduled(statement, row_buffer.first, len(training) / len(rows))
                 for statement in study.knowledge
-                if statement.until is None or statement.until > intake.first
+                if statement.until is None or statement.until > row_buffer.first
             ]
             table = Table(snapshot.title, schema, training)
             network = Study(table, settings, knowledge, pulse=study.pulse).run().network
-            is_held = np.isin(places_of(usable), places_of(rows)[fold_of == fold])
+            is_held = np.isin(row_ids_of(usable), row_ids_of(rows)[fold_of == fold])
             held = usable.picked(np.flatnonzero(is_held)).columns(
                 [*map(names.index, network.names)]
             )

@@ -1,17 +1,19 @@
 """Shows the dialogue as much of a study as it needs."""
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.dialogue.context import Situation
+from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.graphs.equivalence import decided_arcs
+from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.study.online.learning import Learning
-from bandoler_gui.study.undo_history import Page
+from bandoler_gui.study.undo_history import Revision
 
 
-def situation_of(learning: Learning, page: Page, seed: Seed, *, finished: bool) -> Situation:
-    return Situation(
-        page.knowledge,
+def dialogue_context(
+    learning: Learning, revision: Revision, seed: Seed, *, finished: bool
+) -> DialogueContext:
+    return DialogueContext(
+        revision.knowledge,
         learning.numbered,
         learning.biases,
         learning.counts,
@@ -20,7 +22,7 @@ def situation_of(learning: Learning, page: Page, seed: Seed, *, finished: bool) 
         learning.dag,
         seed,
         finished,
-        page.settled,
+        revision.settled,
     )
 
 
@@ -34,4 +36,4 @@ def undecided_arcs(dag: Dag, biases: Biases) -> set[Arc]:
         or (arc in priors and priors[arc].nats > priors[arc[1], arc[0]].nats)
         or not targets.isdisjoint(arc)
     ]
-    return set(dag.arcs) - decided_arcs(dag, given)
+    return set(dag.arcs) - compelled_arcs(dag, given)

@@ -7,8 +7,8 @@ _ALL_TOLD = 100
 _GROWTH = 1.1
 
 
-class News:
-    MEMORY = ("_told", "_untold", "_last_row")
+class EventThrottle:
+    STATE_FIELDS = ("_told", "_untold", "_last_row")
 
     def __init__(self) -> None:
         self._told = self._untold = self._last_row = 0

@@ -17,7 +17,7 @@ from bandoler_gui.study.settings import DEFAULT_MEMORY_MB, Settings
 from bandoler_gui.support.arrays import Flags
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 _SKIPPED_AT_ONCE = 50_000
 
@@ -38,7 +38,7 @@ class Stream:
 
 
 @dataclass(frozen=True, eq=False)
-class SupplyState:
+class FeedChainState:
     """What a project keeps of a study's sources."""
 
     title: str
@@ -55,7 +55,7 @@ class SupplyState:
     earlier_files: tuple[Fingerprint, ...] = ()
 
 
-class Supply:
+class FeedChain:
     """A study's feeds, one after another. The rows' places run on from one to the next."""
 
     def __init__(self, feed: Feed) -> None:
@@ -73,32 +73,36 @@ class Supply:
         self._saved_files: tuple[Fingerprint, ...] = ()
 
     @classmethod
-    def open(cls, rows: Rows, settings: Settings, pulse: Pulse, *, follow: bool) -> "Supply":
+    def open(
+        cls, rows: Rows, settings: Settings, poll_cancel: PollCancel, *, follow: bool
+    ) -> "FeedChain":
         """Start on a study's first rows."""
-        overlap = find_overlap(paths_of(rows), (), pulse)
-        supply = cls(feed := feed_of(rows, settings, pulse, follow=follow))
-        supply._start(feed, overlap, 0, follow=follow)
-        return supply
+        overlap = find_overlap(paths_of(rows), (), poll_cancel)
+        feeds = cls(feed := feed_of(rows, settings, poll_cancel, follow=follow))
+        feeds._start(feed, overlap, 0, follow=follow)
+        return feeds
 
     @classmethod
-    def resume(cls, state: SupplyState, rows: int, settings: Settings, pulse: Pulse) -> "Supply":
+    def resume(
+        cls, state: FeedChainState, rows: int, settings: Settings, poll_cancel: PollCancel
+    ) -> "FeedChain":
         """Go on after `rows` rows. A stream that is gone or has been edited just has no more."""
-        supply = cls(TableFeed(Table(state.title, state.schema, state.rest), shuffle_seed=None))
-        supply.choices, supply.total_rows = state.choices, rows + len(state.rest)
-        supply._earlier_notes, supply._earlier_rows = state.notes, state.earlier_rows
-        supply._earlier_files, supply._saved_files = state.earlier_files, state.files
+        feeds = cls(TableFeed(Table(state.title, state.schema, state.rest), shuffle_seed=None))
+        feeds.choices, feeds.total_rows = state.choices, rows + len(state.rest)
+        feeds._earlier_notes, feeds._earlier_rows = state.notes, state.earlier_rows
+        feeds._earlier_files, feeds._saved_files = state.earlier_files, state.files
         if (stream := state.stream) is None:
-            return supply
+            return feeds
         if stream.ended:
-            supply._stream, supply._hints = stream, _growth_hints(stream, state.files, pulse)
-            return supply
+            feeds._stream, feeds._hints = stream, _growth_hints(stream, state.files, poll_cancel)
+            return feeds
         try:
-            supply._take_up(stream, rows, settings, pulse)
+            feeds._take_up(stream, rows, settings, poll_cancel)
         except BandolerError as error:
-            supply._earlier_notes += (f"{error} To learn more, add rows to this study.",)
+            feeds._earlier_notes += (f"{error} To learn more, add rows to this study.",)
             if not state.files:
-                supply._saved_files = tuple(_by_size(stream))
-        return supply
+                feeds._saved_files = tuple(_by_size(stream))
+        return feeds
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -115,18 +119,18 @@ class Supply:
         """The length of the present source, if it is a table."""
         return None if self.total_rows is None else self.total_rows - self._earlier_rows
 
-    def overlap(self, rows: Rows, pulse: Pulse) -> Overlap:
+    def overlap(self, rows: Rows, poll_cancel: PollCancel) -> Overlap:
         """What these files share with those of the finished study. Asking changes nothing."""
-        return find_overlap(paths_of(rows), self._learned_files(), pulse)
+        return find_overlap(paths_of(rows), self._learned_files(), poll_cancel)
 
     def extend(
-        self, rows: Rows, schema: Schema, taken: int, settings: Settings, pulse: Pulse
+        self, rows: Rows, schema: Schema, taken: int, settings: Settings, poll_cancel: PollCancel
     ) -> None:
         """Go on with another source. Of a file that has grown, only the new rows are taken."""
         if isinstance(rows, Table) and rows.schema.variables != schema.variables:
             raise BandolerError(f"{rows.title} does not have this study's columns and states.")
-        overlap = self.overlap(rows, pulse)
-        feed = feed_of(rows, settings, pulse, continuing=schema, skipped=overlap.skipped)
+        overlap = self.overlap(rows, poll_cancel)
+        feed = feed_of(rows, settings, poll_cancel, continuing=schema, skipped=overlap.skipped)
         self._hints = ()
         self._earlier_notes, self._earlier_files = self.notes, self._learned_files()
         self._start(feed, overlap, taken, follow=False)
@@ -150,12 +154,12 @@ class Supply:
     def bring_forward(self, select: Callable[[Block], Flags]) -> None:
         self.feed.bring_forward(lambda block: select(self._placed(block)))
 
-    def state(self, schema: Schema, *, finished: bool) -> SupplyState:
+    def state(self, schema: Schema, *, finished: bool) -> FeedChainState:
         """What a project needs to go on from here."""
         rest = joined_blocks([], schema)
         if isinstance(self.feed, TableFeed) and not finished:
             rest, schema = self.feed.rest, self.feed.schema
-        return SupplyState(
+        return FeedChainState(
             self.title,
             tuple(note for note in self.notes if note not in self._hints),
             self.choices,
@@ -177,10 +181,12 @@ class Supply:
             paths, sizes = tuple(str(f.path) for f in files), tuple(f.size for f in files)
             self._stream = Stream(paths, sizes, follow, overlap.skipped)
 
-    def _take_up(self, stream: Stream, rows: int, settings: Settings, pulse: Pulse) -> None:
+    def _take_up(
+        self, stream: Stream, rows: int, settings: Settings, poll_cancel: PollCancel
+    ) -> None:
         """Read the stream's files again, as far as the study had come. Raises if they differ."""
         saved = self._saved_files or _by_size(stream)
-        hashes, notes = _verified(stream, saved, pulse)
+        hashes, notes = _verified(stream, saved, poll_cancel)
         skipped, earlier_rows = stream.skipped, self._earlier_rows
         passed = zip(hashes[:-1], saved, strict=False)
         if any(now.size > then.size and then.whole for now, then in passed):
@@ -189,14 +195,14 @@ class Supply:
         feed = feed_of(
             stream.paths,
             replace(settings, memory=settings.memory or DEFAULT_MEMORY_MB),
-            pulse,
+            poll_cancel,
             follow=stream.follow,
             continuing=self.feed.schema,
             skipped=skipped,
         )
         left = rows - earlier_rows
         while left and (taken := len(feed.take(min(left, _SKIPPED_AT_ONCE)))):
-            pulse()
+            poll_cancel()
             left -= taken
         if left:
             feed.close()
@@ -221,9 +227,9 @@ class Supply:
         return self._earlier_files + tuple(file for file in files if file.rows or file.whole)
 
     def _placed(self, block: Block) -> Block:
-        if block.places is None or not self._earlier_rows:
+        if block.row_ids is None or not self._earlier_rows:
             return block
-        return replace(block, places=block.places + self._earlier_rows)
+        return replace(block, row_ids=block.row_ids + self._earlier_rows)
 
 
 def _by_size(stream: Stream) -> list[Fingerprint]:
@@ -235,14 +241,14 @@ def _by_size(stream: Stream) -> list[Fingerprint]:
 
 
 def _verified(
-    stream: Stream, saved: Sequence[Fingerprint], pulse: Pulse
+    stream: Stream, saved: Sequence[Fingerprint], poll_cancel: PollCancel
 ) -> tuple[tuple[FileHash, ...], tuple[str, ...]]:
     """The hashes of the stream's files, and notes on growth. Raises unless they only grew."""
     if not stream.paths or len(saved) != len(stream.paths):
         raise BandolerError("The stream is gone or has changed.")
     hashes, notes, changed = [], [], []
     for path, then in zip(stream.paths, saved, strict=True):
-        hashes.append(now := FileHash(Path(path), [then.size], pulse))
+        hashes.append(now := FileHash(Path(path), [then.size], poll_cancel))
         has_grown = now.size > then.size
         if then.digest:
             is_intact = now.starts_with(then)
@@ -259,12 +265,14 @@ def _verified(
     return tuple(hashes), tuple(notes)
 
 
-def _growth_hints(stream: Stream, saved: Sequence[Fingerprint], pulse: Pulse) -> tuple[str, ...]:
+def _growth_hints(
+    stream: Stream, saved: Sequence[Fingerprint], poll_cancel: PollCancel
+) -> tuple[str, ...]:
     """Notes on the files of a finished stream that have gained rows since."""
     hints = []
     for path, then in zip(map(Path, stream.paths), saved, strict=False):
         # Only a file that has grown is worth the time to hash.
         has_grown = os.path.isfile(path) and path.stat().st_size > then.size  # noqa: PTH113
-        if has_grown and FileHash(path, [then.size], pulse).starts_with(then):
+        if has_grown and FileHash(path, [then.size], poll_cancel).starts_with(then):
             hints.append(f"{path} has grown. Add it to this study to learn only its new rows.")
     return tuple(hints)

@@ -27,7 +27,7 @@ class _Model(NamedTuple):
     order: Ints
 
 
-class Filler:
+class GibbsImputer:
     """Fills the gaps of the `filled` variables. One that has no family here is passed over."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Filler:
 
     def fill(self, block: Block, was_set: Flags, seed: Sequence[int], *, afresh: bool) -> Codes:
         """A cell that `was_set` by intervention says nothing about its parents."""
-        if block.gaps is None or not (gaps := block.gaps & self._filled[:, None]).any():
+        if block.missing is None or not (gaps := block.missing & self._filled[:, None]).any():
             return block.codes
         codes, random = block.codes.copy(), np.random.default_rng(seed).integers(2**63, size=1)
         sweeps = _FIRST_SWEEPS if afresh else _LATER_SWEEPS

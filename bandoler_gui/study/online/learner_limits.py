@@ -3,21 +3,23 @@
 import numpy as np
 
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.knowledge.checks.consistency import fewest
+from bandoler_gui.knowledge.checks.consistency import minimal_conflict
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Statement
 from bandoler_gui.learners.base.descriptions import values_of
-from bandoler_gui.learners.base.learner import CannotHonourError
+from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.learners.base.local_spaces import witness_or_none
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.phrases import counted
 
 
-def check_honoured(knowledge: Knowledge, schema: Schema, settings: Settings, rows: int) -> None:
+def check_feasible_for_learner(
+    knowledge: Knowledge, schema: Schema, settings: Settings, rows: int
+) -> None:
     """Looks at the stage that holds after `rows` rows, and at every later one."""
     kind, values = LEARNERS[settings.learner], values_of(settings.learner, settings.parameters)
     if kind.most_parents is None:
@@ -32,11 +34,11 @@ def check_honoured(knowledge: Knowledge, schema: Schema, settings: Settings, row
         # A hidden cause lifts bans, so dropping it could make a clash that is not there.
         hidden = [s for s in statements if isinstance(s, HiddenCause)]
         others = [s for s in statements if s not in hidden]
-        return fewest(others, lambda some: is_beyond((*some, *hidden)))
+        return minimal_conflict(others, lambda some: is_beyond((*some, *hidden)))
 
     for start in (rows, *(start for start in stage_starts(knowledge) if start > rows)):
         if is_beyond(holding := in_force(knowledge, start)):
-            raise CannotHonourError(
+            raise LearnerLimitError(
                 f"The learner {settings.learner} gives a variable at most "
                 f"{counted(kind.most_parents(values), 'parent')}, so "
                 f"{f'from row {start:,} ' * (start > rows)}it cannot honour:"

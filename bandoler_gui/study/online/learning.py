@@ -12,7 +12,7 @@ import numpy as np
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
-from bandoler_gui.counts.store import Counts, Window
+from bandoler_gui.counts.store import Counts, RetainedRows
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
@@ -25,28 +25,28 @@ from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.base.feasible import first_network, is_countable
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.learners.base.nearest_equivalent import steadied
+from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import Scorer
-from bandoler_gui.study.online.events import News
-from bandoler_gui.study.online.learner_limits import check_honoured
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.study.online.events import EventThrottle
+from bandoler_gui.study.online.learner_limits import check_feasible_for_learner
 from bandoler_gui.study.online.learner_report import (
     LearnerReport,
     alternatives_of,
     learner_notes,
     report_of,
 )
-from bandoler_gui.study.online.not_yet import fit_badly, parted
-from bandoler_gui.study.online.parameters import Probabilities
-from bandoler_gui.study.online.row_buffer import Intake
+from bandoler_gui.study.online.not_yet import fit_badly, split_ready
+from bandoler_gui.study.online.parameters import CptEstimator
+from bandoler_gui.study.online.row_buffer import RowBuffer
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Alternatives
 from bandoler_gui.support.arrays import Flags, Floats
 from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +57,7 @@ class LearningState:
     dag: Dag
     rows: int
     excluded: int
-    turnover: float
+    log_growth: float
     # The last rows, and the lengths of the blocks that they came in.
     kept: Block
     batches: tuple[int, ...]
@@ -66,35 +66,41 @@ class LearningState:
     # The rows in the "not yet" buffer, which `rows` leaves out.
     waiting: Block
     # The counted rows, if a replay of the kept ones would not give just the same.
-    window: Window | None = None
+    window: RetainedRows | None = None
     report: LearnerReport = field(default_factory=LearnerReport)
 
 
 class Learning:
     """Variables are numbered by a hash of their names, so the order of columns changes nothing."""
 
-    MEMORY = ("_learner", "_found", "_news", "score_calls")
+    STATE_FIELDS = ("_learner", "_found", "_events", "score_calls")
 
     # The shown network.
     dag: Dag
     _settings: Settings
 
     def __init__(
-        self, start: Schema | LearningState, settings: Settings, knowledge: Knowledge, pulse: Pulse
+        self,
+        start: Schema | LearningState,
+        settings: Settings,
+        knowledge: Knowledge,
+        poll_cancel: PollCancel,
     ) -> None:
         # The column of each variable.
         self.columns = [] if isinstance(start, Schema) else list(start.columns)
         self._number(start if isinstance(start, Schema) else start.schema)
-        check_honoured(
+        check_feasible_for_learner(
             knowledge, self.schema, settings, 0 if isinstance(start, Schema) else start.rows
         )
         self.counts = Counts(self._sizes, settings.row_bytes)
-        self.intake = Intake(self.counts, settings.half_life)
-        self._scorer = Scorer(self.counts, SCORES[settings.score], settings.cache_bytes, pulse)
+        self.row_buffer = RowBuffer(self.counts, settings.half_life)
+        self._scorer = TableScorer(
+            self.counts, SCORES[settings.score], settings.cache_bytes, poll_cancel
+        )
         self._employ(settings)
-        self._news = News()
+        self._events = EventThrottle()
         self.waiting = joined_blocks([], self.schema)
-        self.probabilities = Probabilities(self._scorer)
+        self.probabilities = CptEstimator(self._scorer)
         self._scored = RunningTables(self.counts)
         self._found: Dag | None = None
         # How many families the learners have scored.
@@ -107,7 +113,7 @@ class Learning:
     @property
     def rows(self) -> int:
         """How many rows have come and do not wait, whether or not the filter let them in."""
-        return self.intake.stop
+        return self.row_buffer.stop
 
     @property
     def score(self) -> float:
@@ -125,7 +131,7 @@ class Learning:
     @property
     def held(self) -> list[Block]:
         """The rows that have come and are still in memory."""
-        return [*(block for _, block in self.intake.kept(self.schema)), self.waiting]
+        return [*(block for _, block in self.row_buffer.kept(self.schema)), self.waiting]
 
     @property
     def notes(self) -> Iterator[str]:
@@ -140,26 +146,26 @@ class Learning:
 
     def expect_stream(self) -> None:
         """No table holds a stream's rows, so the intake and the counts share the budget."""
-        self.intake.budget_bytes = self.counts.budget_bytes = self._settings.row_bytes // 2
+        self.row_buffer.budget_bytes = self.counts.budget_bytes = self._settings.row_bytes // 2
 
     def check(self, knowledge: Knowledge) -> None:
         """Refuse consistent statements that are beyond the learner, or too late for their rows."""
-        check_honoured(knowledge, self.schema, self._settings, self.rows)
-        self.intake.check(self._filter_of(knowledge))
+        check_feasible_for_learner(knowledge, self.schema, self._settings, self.rows)
+        self.row_buffer.check(self._filter_of(knowledge))
 
     def obey(
-        self, knowledge: Knowledge, *, recount: bool = True, pulse: Pulse = lambda: None
+        self, knowledge: Knowledge, *, recount: bool = True, poll_cancel: PollCancel = lambda: None
     ) -> None:
         """Take new statements. Once there are rows, the network follows at the next `revise`."""
         self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
         self._strengths = self._strengths_now()
         biases = compile_knowledge(knowledge, self.numbered, self.rows)
         self.biases = replace(biases, space=self._kind.confined(biases.space, self._values))
-        stale = recount and self.intake.reaches_back(self.biases.data)
-        self.intake.filter = self.biases.data
+        stale = recount and self.row_buffer.reaches_back(self.biases.data)
+        self.row_buffer.filter = self.biases.data
         if stale:
-            self.intake.replay(self.schema, self.columns, pulse)
-        self._scorer.obey(self.biases)
+            self.row_buffer.replay(self.schema, self.columns, poll_cancel)
+        self._scorer.set_biases(self.biases)
         self._found = None
         # A resumed study's report, which stands until its learner has searched.
         self._saved_report: LearnerReport | None = None
@@ -169,7 +175,7 @@ class Learning:
 
     def switch(self, settings: Settings) -> None:
         """Hand the shown network to another learner. A refusal changes nothing."""
-        check_honoured(self._knowledge, self.schema, settings, self.rows)
+        check_feasible_for_learner(self._knowledge, self.schema, settings, self.rows)
         self._employ(settings)
         self.obey(self._knowledge, recount=False)
         self._hand_over()
@@ -189,30 +195,30 @@ class Learning:
     @contextmanager
     def transaction(self, knowledge: Knowledge) -> Iterator[None]:
         """A change to these statements, or of the learner, that is rolled back if cancelled."""
-        earlier = self._settings, self._knowledge, self.dag, self.intake.excluded
+        earlier = self._settings, self._knowledge, self.dag, self.row_buffer.excluded
         report, counts = self._report, None
-        if self.intake.reaches_back(self._filter_of(knowledge)):
+        if self.row_buffer.reaches_back(self._filter_of(knowledge)):
             # A replay fills new arrays, so these stay as they are without being copied.
             counts, lasting = copy(self.counts), self.probabilities.running.of(self.families).counts
         try:
             yield
         except CancelledError:
-            self._settings, self._knowledge, self.dag, self.intake.excluded = earlier
+            self._settings, self._knowledge, self.dag, self.row_buffer.excluded = earlier
             if counts is not None:
-                self.counts.window, self.counts.turnover = counts.window, counts.turnover
+                self.counts.window, self.counts.log_growth = counts.window, counts.log_growth
             self.restart_learner()
             self._saved_report = report
             if counts is not None:
                 self.probabilities.running.adopt(self.families, lasting)
             raise
 
-    def news(self) -> list[str]:
+    def events(self) -> list[str]:
         """What the learner has done since the last call that the timeline should mark."""
-        return self._news.thinned(self._learner.learner.news(), self.rows)
+        return self._events.thinned(self._learner.learner.events(), self.rows)
 
     def admitted(self) -> Iterator[Block]:
         """The kept rows that the statements let in, with their columns by variable."""
-        for start, block in self.intake.kept(self.schema):
+        for start, block in self.row_buffer.kept(self.schema):
             yield from self.biases.data.applied(block.columns(self.columns), start)
 
     def comes_first(self, block: Block) -> Flags:
@@ -250,23 +256,23 @@ class Learning:
             return
         self._found = dag = found
         if self._kind.is_polished:
-            dag = steadied(found, self.dag, self.biases.space, self._scorer)
+            dag = nearest_equivalent(found, self.dag, self.biases.space, self._scorer)
             if self.biases.strategy.guess:
-                dag = steadied(dag, self._first, self.biases.space, self._scorer)
+                dag = nearest_equivalent(dag, self._first, self.biases.space, self._scorer)
         if dag != self.dag:
             self._show(dag)
 
     def state(self) -> LearningState:
-        kept = joined_blocks([block for _, block in self.intake.kept(self.schema)], self.schema)
+        kept = joined_blocks([block for _, block in self.row_buffer.kept(self.schema)], self.schema)
         return LearningState(
             self.schema,
             tuple(self.columns),
             self.dag,
             self.rows,
-            self.intake.excluded,
-            self.counts.turnover,
+            self.row_buffer.excluded,
+            self.counts.log_growth,
             kept,
-            self.intake.batches,
+            self.row_buffer.batches,
             self.probabilities.running.of(self.families).counts if self._has_lost_rows else None,
             joined_blocks([self.waiting] if len(self.waiting) else [], self.schema),
             # A replay sorts rows of several weights otherwise than the chunks did.
@@ -276,17 +282,19 @@ class Learning:
 
     def _ready(self, block: Block, prior: Prior, room: int) -> Block:
         """Of the waiting rows and the new ones, those that are to be learned now."""
-        if block.places is None:
-            block = replace(block, places=self.rows + len(self.waiting) + np.arange(len(block)))
+        if block.row_ids is None:
+            block = replace(block, row_ids=self.rows + len(self.waiting) + np.arange(len(block)))
         if len(self.waiting):
             block = joined_blocks([self.waiting, block], self.schema)
         numbered = block.columns(self.columns)
         tables = [
-            (family, counts + imagined)
-            for family, counts, imagined in self.probabilities.with_priors(self.families, prior)
+            (family, counts + pseudo_counts)
+            for family, counts, pseudo_counts in self.probabilities.with_priors(
+                self.families, prior
+            )
         ]
         waits = fit_badly(numbered, tables, self.biases.data.intervened(numbered, self.rows))
-        ready, self.waiting = parted(block, waits & bool(self.counts.stop), room)
+        ready, self.waiting = split_ready(block, waits & bool(self.counts.stop), room)
         return ready
 
     def _count(self, block: Block, prior: Prior) -> tuple[float, int]:
@@ -297,7 +305,7 @@ class Learning:
         def count(part: Block) -> None:
             losses.append(self.probabilities.predict_and_add(part, self.families, prior))
 
-        self.intake.add(block, self.columns, count)
+        self.row_buffer.add(block, self.columns, count)
         if self._staged and self._strengths != self._strengths_now():
             self.obey(self._knowledge)
         return sum(losses), self.counts.stop - before
@@ -316,16 +324,16 @@ class Learning:
 
     def _resume(self, state: LearningState, knowledge: Knowledge) -> None:
         edges = pairwise(accumulate(state.batches, initial=0))
-        self.intake.hold((state.kept.rows(*ends) for ends in edges), state.rows)
+        self.row_buffer.hold((state.kept.rows(*ends) for ends in edges), state.rows)
         self.obey(knowledge, recount=False)
         if not (
             is_countable(state.dag, self.counts.sizes) and self.biases.space.contains(state.dag)
         ):
             raise ValueError("its network breaks its statements")
-        self.intake.replay(self.schema, self.columns, self._scorer.pulse)
+        self.row_buffer.replay(self.schema, self.columns, self._scorer.poll_cancel)
         if state.window is not None:
             self.counts.window = state.window
-        self.intake.excluded, self.counts.turnover = state.excluded, state.turnover
+        self.row_buffer.excluded, self.counts.log_growth = state.excluded, state.log_growth
         self.waiting, self._saved_report = state.waiting, state.report
         self._show(state.dag)
         self._hand_over()
@@ -334,7 +342,7 @@ class Learning:
 
     @property
     def _has_lost_rows(self) -> bool:
-        return bool(self.counts.first or self.intake.first)
+        return bool(self.counts.first or self.row_buffer.first)
 
     @property
     def _report(self) -> LearnerReport:

@@ -16,7 +16,7 @@ _ROUNDING = 1e-6
 
 def fit_badly(block: Block, tables: Iterable[tuple[Family, Floats]], was_set: Flags) -> Flags:
     """`tables` has each family of the network with its counts, the imagined ones included."""
-    counts_for = ~was_set if block.uncounted is None else ~(was_set | block.uncounted)
+    counts_for = ~was_set if block.family_mask is None else ~(was_set | block.family_mask)
     excess, variance = np.zeros(len(block)), 0.0
     for (child, parents), counts in tables:
         surprise = np.log(counts.sum(axis=-1, keepdims=True) / counts)
@@ -26,7 +26,7 @@ def fit_badly(block: Block, tables: Iterable[tuple[Family, Floats]], was_set: Fl
     return excess > _DEVIATIONS * sqrt(variance) + _ROUNDING
 
 
-def parted(block: Block, waits: Flags, room: int) -> tuple[Block, Block]:
+def split_ready(block: Block, waits: Flags, room: int) -> tuple[Block, Block]:
     """The rows to learn now, and those that wait. Where too many would, the oldest are learned."""
     waits = waits & (waits[::-1].cumsum()[::-1] <= room)
     return block.picked(np.flatnonzero(~waits)), block.picked(np.flatnonzero(waits))

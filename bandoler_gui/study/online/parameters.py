@@ -9,14 +9,14 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
-from bandoler_gui.network.estimation import Prior, with_expertise
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.network.estimation import Prior, with_expert_counts
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
 
 
-class Probabilities:
-    def __init__(self, scorer: Scorer) -> None:
+class CptEstimator:
+    def __init__(self, scorer: TableScorer) -> None:
         self._scorer, self._counts = scorer, scorer.counts
         self.running = RunningTables(self._counts, lasting=True)
         self._flat_prior: Floats = np.zeros(0)
@@ -27,9 +27,11 @@ class Probabilities:
         before = self.running.of(families).counts.copy()
         self._counts.append(block)
         tables = self.running.of(families)
-        if self._flat_prior_for != (key := (families, prior, self._scorer.imagination)):
-            if self._scorer.imagination.rows:
-                each = [self.imagined(family, prior).ravel() for family in families.as_tuples()]
+        if self._flat_prior_for != (key := (families, prior, self._scorer.prior_counts)):
+            if self._scorer.prior_counts.rows:
+                each = [
+                    self.pseudo_counts(family, prior).ravel() for family in families.as_tuples()
+                ]
                 self._flat_prior = np.concatenate(each)
             else:
                 cells = np.diff(tables.starts)
@@ -53,15 +55,15 @@ class Probabilities:
     ) -> Iterator[tuple[Family, Floats, Floats]]:
         """Each family with its real and its imagined counts."""
         for family, counts in zip(families.as_tuples(), self.counts(families), strict=True):
-            yield family, counts, self.imagined(family, prior)
+            yield family, counts, self.pseudo_counts(family, prior)
 
-    def imagined(self, family: Family, prior: Prior) -> Floats:
+    def pseudo_counts(self, family: Family, prior: Prior) -> Floats:
         """The Dirichlet prior of each cell, shaped like the family's counts."""
-        shape, imagination = self._counts.sizes[[*family[1], family[0]]], self._scorer.imagination
+        shape, prior_counts = self._counts.sizes[[*family[1], family[0]]], self._scorer.prior_counts
         per_cell = prior.per_cell(float(shape.prod()))
-        if not imagination.rows:
+        if not prior_counts.rows:
             return np.full(shape, per_cell)
-        return with_expertise(per_cell, imagination.table(family))
+        return with_expert_counts(per_cell, prior_counts.table(family))
 
 
 @kernel

@@ -13,7 +13,7 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 # Weights fall in this many steps a half-life, since rows of one weight are counted together.
 _FADES_A_HALF_LIFE = 4
@@ -24,7 +24,7 @@ _REPLAYED_AT_ONCE = 50_000
 _BLOCK_BYTES = 600
 
 
-class Intake:
+class RowBuffer:
     """Keeps the rows as they came, with their columns in the table's order."""
 
     def __init__(self, counts: Counts, half_life: int | None) -> None:
@@ -56,8 +56,8 @@ class Intake:
 
     def add(self, block: Block, columns: list[int], count: Callable[[Block], None]) -> None:
         """Take new rows. `count` must append each block that it is given to the counts."""
-        if block.places is None:
-            block = replace(block, places=np.arange(self.stop, self.stop + len(block)))
+        if block.row_ids is None:
+            block = replace(block, row_ids=np.arange(self.stop, self.stop + len(block)))
         self._pass(block.columns(columns), self.stop, count)
         self.stop += len(block)
         self._blocks.append(block)
@@ -83,12 +83,14 @@ class Intake:
                 f'with "until {self.stop}".'
             )
 
-    def replay(self, schema: Schema, columns: list[int], pulse: Pulse = lambda: None) -> None:
-        """Count the kept rows afresh. If `pulse` cancels that, the counts are left incomplete."""
+    def replay(
+        self, schema: Schema, columns: list[int], poll_cancel: PollCancel = lambda: None
+    ) -> None:
+        """Count the kept rows afresh. A cancel leaves the counts incomplete."""
         with self._counts.recounting():
             self.excluded = 0
             for start, block in self.kept(schema):
-                pulse()
+                poll_cancel()
                 self._pass(block.columns(columns), start, self._counts.append)
 
     def kept(self, schema: Schema) -> Iterator[tuple[int, Block]]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.dialogue.dialogue import Dialogue
-from bandoler_gui.dialogue.prompts import Standing
+from bandoler_gui.dialogue.prompts import StatementCheck
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.statements import Statement
@@ -14,9 +14,9 @@ from bandoler_gui.network.estimation import Prior, posterior_mean
 from bandoler_gui.network.mutual_information import parent_information
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.online.dialogue_context import undecided_arcs
-from bandoler_gui.study.online.feeds import Supply
+from bandoler_gui.study.online.feeds import FeedChain
 from bandoler_gui.study.online.learning import Learning
-from bandoler_gui.study.online.loop import Course
+from bandoler_gui.study.online.loop import OnlineLoop
 from bandoler_gui.study.snapshot import Snapshot, StatementReport
 from bandoler_gui.study.statement_status import idle_status
 from bandoler_gui.support.phrases import counted
@@ -24,43 +24,47 @@ from bandoler_gui.support.phrases import counted
 _WIDE, _ROWS_A_VARIABLE = 50, 5
 
 
-def snapshot_of(course: Course, supply: Supply, total_rows: int | None) -> Snapshot:
-    learning, notebook, dialogue = course.learning, course.notebook, course.dialogue
-    network, arcs = _network(learning, notebook.page.prior, dialogue)
-    unused = LEARNERS[course.settings.learner].unused(learning.biases)
+def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> Snapshot:
+    learning, undo_history, dialogue = loop.learning, loop.undo_history, loop.dialogue
+    network, arcs = _network(learning, undo_history.revision.prior, dialogue)
+    unused = LEARNERS[loop.settings.learner].unused(learning.biases)
     return Snapshot(
-        title=supply.title,
-        settings=replace(course.settings, prior=notebook.page.prior),
+        title=feeds.title,
+        settings=replace(loop.settings, prior=undo_history.revision.prior),
         schema=learning.schema,
         network=network,
         arcs=arcs,
         rows=learning.rows,
         total_rows=total_rows,
-        finished=course.finished,
+        finished=loop.finished,
         score=learning.score,
-        statements=tuple(_report(s, course, unused) for s in notebook.page.knowledge),
+        statements=tuple(_report(s, loop, unused) for s in undo_history.revision.knowledge),
         prompts=dialogue.open,
         questions=dialogue.questions,
-        history=tuple(course.timeline.moments),
-        marks=tuple(course.timeline.marks),
-        notes=(*supply.notes, *_notes(course, unused)),
-        undo=notebook.undo,
-        redo=notebook.redo,
-        excluded=learning.intake.excluded,
+        history=tuple(loop.timeline.moments),
+        marks=tuple(loop.timeline.marks),
+        notes=(*feeds.notes, *_notes(loop, unused)),
+        undo=undo_history.undo,
+        redo=undo_history.redo,
+        excluded=learning.row_buffer.excluded,
         alternatives=learning.alternatives,
     )
 
 
-def _report(statement: Statement, course: Course, unused: Sources) -> StatementReport:
-    idle = idle_status(statement, course.learning.rows, unused)
-    standing = Standing(idle) if idle else course.dialogue.standing(statement)
+def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> StatementReport:
+    idle = idle_status(statement, loop.learning.rows, unused)
+    statement_check = StatementCheck(idle) if idle else loop.dialogue.statement_check(statement)
     return StatementReport(
-        statement, standing.status, standing.rows_needed, standing.evidence, standing.remark
+        statement,
+        statement_check.status,
+        statement_check.rows_needed,
+        statement_check.evidence,
+        statement_check.remark,
     )
 
 
-def _notes(course: Course, unused: Sources) -> Iterator[str]:
-    learning, settings = course.learning, course.settings
+def _notes(loop: OnlineLoop, unused: Sources) -> Iterator[str]:
+    learning, settings = loop.learning, loop.settings
     if learning.counts.first and not settings.half_life:
         yield (
             "To stay within the memory budget, arcs are judged on the last "
@@ -68,13 +72,13 @@ def _notes(course: Course, unused: Sources) -> Iterator[str]:
         )
     variables, rows = len(learning.families), learning.counts.weight
     is_wide = variables > _WIDE and rows < _ROWS_A_VARIABLE * variables
-    if course.finished and is_wide and settings.score == "qnml":
+    if loop.finished and is_wide and settings.score == "qnml":
         yield (
             f"With so few rows for {variables:,} variables, many arcs are there by chance. "
             'The score "mdl" keeps fewer of those.'
         )
     if learning.biases.data.excluded:
-        excluded = learning.intake.excluded
+        excluded = learning.row_buffer.excluded
         yield f"Your statements left out {excluded:,} of {counted(learning.rows, 'row')}."
     yield from learning.notes
     for text in unused:
@@ -95,8 +99,8 @@ def _network(
         parents = sorted(dag.parents[child], key=place.__getitem__)
         axes = (*map(dag.parents[child].index, parents), len(parents))
         table = counts[child].transpose(axes)
-        imagined = probabilities.imagined(dag.families[child], prior).transpose(axes)
-        tables.append(posterior_mean(table, imagined))
+        pseudo_counts = probabilities.pseudo_counts(dag.families[child], prior).transpose(axes)
+        tables.append(posterior_mean(table, pseudo_counts))
         arcs += [
             ArcReport(
                 variables[parent].name,

@@ -8,7 +8,7 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.table import Frame, Table, TableFeed
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 Rows = Table | Frame | str | Path | Sequence[str | Path]
 
@@ -25,7 +25,7 @@ def paths_of(rows: Rows) -> list[Path]:
 def feed_of(
     rows: Rows,
     settings: Settings,
-    pulse: Pulse,
+    poll_cancel: PollCancel,
     *,
     follow: bool = False,
     continuing: Schema | None = None,
@@ -53,7 +53,7 @@ def feed_of(
         continuing=continuing,
         skipped=skipped,
         options=settings.importing,
-        pulse=pulse,
+        pulse=poll_cancel,
     )
 
 

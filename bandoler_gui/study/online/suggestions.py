@@ -11,9 +11,9 @@ from bandoler_gui.dialogue.suggestions import study_data
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge, meaning
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import Scorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 STUDIED_ROWS = 20_000
 
@@ -23,7 +23,7 @@ def suggest(
     schema: Schema,
     knowledge: Knowledge,
     settings: Settings,
-    pulse: Pulse,
+    poll_cancel: PollCancel,
 ) -> tuple[Suggestion, ...]:
     """From the first rows of the blocks, each of which comes with the number of rows before it."""
     counts = Counts([len(variable.states) for variable in schema.variables])
@@ -33,7 +33,7 @@ def suggest(
             break
         for part in biases.data.applied(joined_blocks([block.rows(0, wanted)], schema), start):
             counts.append(part)
-    scorer = Scorer(counts, SCORES[settings.score], settings.cache_bytes, pulse)
+    scorer = TableScorer(counts, SCORES[settings.score], settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
     found = study_data(scorer, biases, schema.names)
     return tuple(each for each in found if meaning(each.statement) not in said)

@@ -10,7 +10,7 @@ _MOST_MOMENTS = 600
 
 
 class Timeline:
-    MEMORY = ("_spacing", "_loss", "_predicted")
+    STATE_FIELDS = ("_spacing", "_loss", "_predicted")
 
     def __init__(self, moments: Iterable[Moment] = (), marks: Iterable[Mark] = ()) -> None:
         self.moments, self.marks = list(moments), list(marks)

@@ -32,8 +32,8 @@ _LOST = (
 
 def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
     """The version 2 document that holds what version 1's two documents did."""
-    notebook, supply, learning = document["notebook"], document["supply"], document["learning"]
-    spelled = list(notebook["statements"])
+    undo_history, feeds, learning = document["notebook"], document["supply"], document["learning"]
+    spelled = list(undo_history["statements"])
     dialogue, remembered = None, {}
     with suppress(*MISSHAPEN):
         engine = _Memory(spelled).read(["keeper", memory["state"]])
@@ -45,18 +45,22 @@ def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
     return document | {
         "version": 2,
         "statements": spelled,
-        "notebook": {
-            "pages": [page | {"knowledge": page["statements"]} for page in notebook["pages"]],
-            "place": notebook["page"],
+        "undo_history": {
+            "revisions": [
+                revision | {"knowledge": revision["statements"]}
+                for revision in undo_history["pages"]
+            ],
+            "position": undo_history["page"],
         },
-        "supply": supply
+        "feeds": feeds
         | {
             "rest": _block("rest", arrays),
-            "notes": [*supply["notes"], *([] if dialogue else [_LOST])],
+            "notes": [*feeds["notes"], *([] if dialogue else [_LOST])],
         },
         "learning": learning
         | remembered
         | {
+            "log_growth": learning["turnover"],
             "dag": {"parents": learning["parents"]},
             "kept": _block("learned", arrays),
             "batches": arrays["learned/batches"].tolist(),
@@ -75,9 +79,9 @@ def _block(folder: str, arrays: Arrays) -> Json:
     measured = [part for part in names if part.startswith("measurements/")]
     return {
         "codes": f"{folder}/codes",
-        "gaps": names.get("gaps"),
-        "uncounted": names.get("uncounted"),
-        "places": names.get("places"),
+        "missing": names.get("gaps"),
+        "family_mask": names.get("uncounted"),
+        "row_ids": names.get("places"),
         "measurements": {part.removeprefix("measurements/"): names[part] for part in measured},
     }
 
@@ -88,8 +92,8 @@ def _dialogue(old: Json) -> Json:
         "alerts": old["_alerts"],
         "questions": old["questions"],
         "raised": [prompt for _, prompt in old["raised"]],
-        "standings": old["_contradictions"]["_standings"],
-        "survey": old["survey"],
+        "statement_checks": old["_contradictions"]["_standings"],
+        "posterior": old["survey"],
         "last_check": old["_checked"],
         "last_change": old["_regime"],
     }
@@ -101,7 +105,7 @@ def _learner(old: Json) -> Json:
     if old["_window"] is not None:
         first, weight, absent, blocks = old["_window"]
         blocks = [
-            {"codes": each["codes"], "uncounted": each["uncounted"], "weight": each["weight"]}
+            {"codes": each["codes"], "family_mask": each["uncounted"], "weight": each["weight"]}
             for each in blocks
         ]
         window = {"first": first, "weight": weight, "absent": absent, "blocks": blocks}

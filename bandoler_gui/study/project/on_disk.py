@@ -51,5 +51,6 @@ def files_behind(source: Path) -> Iterator[Path]:
     if is_project_file(source):
         # Not `read_project`, which loads every row. A damaged project is refused when it is opened.
         with suppress(*_UNREADABLE, KeyError, TypeError), zipfile.ZipFile(source) as archive:
-            stream = json.loads(archive.read("project.json"))["supply"]["stream"]
+            document = json.loads(archive.read("project.json"))
+            stream = document["supply" if document["version"] == 1 else "feeds"]["stream"]
             yield from map(Path, stream["paths"] if stream else ())

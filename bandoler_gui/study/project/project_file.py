@@ -14,20 +14,20 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.dialogue import DialogueState
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
-from bandoler_gui.study.online.feeds import SupplyState
+from bandoler_gui.study.online.feeds import FeedChainState
 from bandoler_gui.study.online.learning import LearningState
-from bandoler_gui.study.online.loop import Course
+from bandoler_gui.study.online.loop import OnlineLoop
 from bandoler_gui.study.online.timeline import Timeline
 from bandoler_gui.study.project import migrate_v1
 from bandoler_gui.study.project.archive import read_archive, write_archive
 from bandoler_gui.study.project.project_json import MISSHAPEN, cause_of, from_json, to_json
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Mark, Moment
-from bandoler_gui.study.undo_history import Notebook
+from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.arrays import Arrays
 from bandoler_gui.support.checkpoint import dump_state, load_state
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.workers import Pulse
+from bandoler_gui.support.workers import PollCancel
 
 FORMAT = "bandoler-project"
 VERSION = 2
@@ -42,8 +42,8 @@ class Project:
     """
 
     settings: Settings
-    notebook: Notebook
-    supply: SupplyState
+    undo_history: UndoHistory
+    feeds: FeedChainState
     learning: LearningState
     # None if a version 1 file has lost it, so that the statements must be checked afresh.
     dialogue: DialogueState | None
@@ -54,14 +54,14 @@ class Project:
     # The window's own, as JSON's values.
     layout: Mapping[str, Any]
 
-    def resumed(self, pulse: Pulse) -> Course:
+    def resumed(self, poll_cancel: PollCancel) -> OnlineLoop:
         """The online loop as it stood at the save, without its caches."""
-        course = Course(self.learning, self.settings, self.notebook, pulse)
-        course.timeline = Timeline(self.history, self.marks)
-        course.chunks, course.finished = self.chunks, self.finished
+        loop = OnlineLoop(self.learning, self.settings, self.undo_history, poll_cancel)
+        loop.timeline = Timeline(self.history, self.marks)
+        loop.chunks, loop.finished = self.chunks, self.finished
         if self.dialogue is not None:
-            course.dialogue.restore(self.dialogue)
-        return course
+            loop.dialogue.restore(self.dialogue)
+        return loop
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,10 +121,10 @@ def _fingerprint(document: object) -> str:
 
 def _check(project: Project) -> None:
     """Refuse parts that do not fit each other, since the kernels check no index."""
-    learning, supply = project.learning, project.supply
+    learning, feeds = project.learning, project.feeds
     schema, dag = learning.schema, learning.dag
-    check_knowledge(project.notebook.page.knowledge, schema)
-    pairs = zip(schema.variables, supply.schema.variables[: len(schema.columns)], strict=True)
+    check_knowledge(project.undo_history.revision.knowledge, schema)
+    pairs = zip(schema.variables, feeds.schema.variables[: len(schema.columns)], strict=True)
     if any(a.name != b.name or a.states != b.states[: len(a.states)] for a, b in pairs):
         raise ValueError("its two lists of columns disagree")
     everything = list(range(len(schema.columns)))
@@ -134,7 +134,7 @@ def _check(project: Project) -> None:
         raise ValueError("its network does not fit its columns")
     if not sum(learning.batches) == len(learning.kept) <= learning.rows:
         raise ValueError("its numbers of rows disagree")
-    _check_rows(supply.rest, supply.schema)
+    _check_rows(feeds.rest, feeds.schema)
     _check_rows(learning.kept, schema)
     _check_rows(learning.waiting, schema)
     if (window := learning.window) is not None:
@@ -146,10 +146,10 @@ def _check(project: Project) -> None:
 
 def _check_rows(block: Block, schema: Schema) -> None:
     sizes = np.array([len(variable.states) for variable in schema.variables])
-    by_cell, by_row = (block.codes, block.gaps, block.uncounted), block.measurements.values()
+    by_cell, by_row = (block.codes, block.missing, block.family_mask), block.measurements.values()
     shape = (len(sizes), len(block))
     if any(array is not None and array.shape != shape for array in by_cell) or any(
-        array is not None and array.shape != shape[1:] for array in (block.places, *by_row)
+        array is not None and array.shape != shape[1:] for array in (block.row_ids, *by_row)
     ):
         raise ValueError("some of its rows have the wrong shape")
     if (block.codes.max(axis=1, initial=0) >= sizes).any():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandoler_gui.study.report import sections
-from bandoler_gui.study.report.reproduction import recipe
+from bandoler_gui.study.report.reproduction import reproduction_of
 from bandoler_gui.study.report.style import STYLE
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.arrays import Point
@@ -26,7 +26,7 @@ def report_page(study: "Study", tables: Sequence[Path], positions: Mapping[str, 
         "Decisions": sections.decisions(study, snapshot),
         "Rows set aside": sections.set_aside(study, snapshot),
         "Probabilities": sections.probabilities(study, snapshot),
-        "Repeat this run": sections.repeating(snapshot, recipe(snapshot, tables)),
+        "Repeat this run": sections.repeating(snapshot, reproduction_of(snapshot, tables)),
     }
     anchors = {name: name.lower().replace(" ", "-") for name in parts}
     title = f"A Bayesian network of {snapshot.title}"

@@ -16,7 +16,7 @@ _KNOWLEDGE, _IMPORT = "report.knowledge", "report.import.json"
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Reproduction:
     # What follows `bandoler`.
     arguments: tuple[str, ...]
     # The text of each, by name.
@@ -29,7 +29,7 @@ class Recipe:
         return shlex.join(["bandoler", *self.arguments])
 
 
-def recipe(snapshot: Snapshot, tables: Sequence[Path] = ()) -> Recipe:
+def reproduction_of(snapshot: Snapshot, tables: Sequence[Path] = ()) -> Reproduction:
     """`tables` are the files that the study was opened on. Their folders are not given away."""
     names = [path.name for path in tables]
     names = names if len(set(names)) == len(names) else list(map(str, tables))
@@ -57,7 +57,7 @@ def recipe(snapshot: Snapshot, tables: Sequence[Path] = ()) -> Recipe:
             )
     if not snapshot.finished:
         arguments += ["--stop-at", str(snapshot.rows)]
-    return Recipe(tuple(arguments), files, tuple(caveats))
+    return Reproduction(tuple(arguments), files, tuple(caveats))
 
 
 def _flags(settings: Settings) -> Iterator[str]:

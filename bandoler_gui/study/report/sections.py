@@ -14,7 +14,7 @@ from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
-from bandoler_gui.study.report.reproduction import Recipe
+from bandoler_gui.study.report.reproduction import Reproduction
 from bandoler_gui.study.settings import SCORE_NAMES
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.arrays import Point
@@ -119,7 +119,7 @@ def set_aside(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
         yield tag("p", "No statement set any row aside.")
         return
     text = f"Statements set aside {snapshot.excluded:,} of {counted(snapshot.rows, 'row')}."
-    if first := study.bench.learning.intake.first:
+    if first := study.bench.learning.row_buffer.first:
         text += f" The first {first:,} rows are no longer in memory, and are not listed."
     yield tag("p", text, " Rows are numbered from 1, without the header.")
     rows = [
@@ -150,7 +150,7 @@ def probabilities(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
         yield tag("details", tag("summary", found.sentence), table(header, rows, len(states) + 1))
 
 
-def repeating(snapshot: Snapshot, recipe: Recipe) -> Iterator[Content]:
+def repeating(snapshot: Snapshot, recipe: Reproduction) -> Iterator[Content]:
     names = listed(list(recipe.files))
     saving = f"Save {names} (below) beside the data, and run" if names else "Run"
     yield tag("p", f"{saving} this in the data's folder.")

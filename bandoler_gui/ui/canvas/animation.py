@@ -17,7 +17,7 @@ GLIDE_SECONDS = 0.6
 _MOST_GLIDING_ARCS = 80
 
 
-class Motion:
+class Animation:
     def __init__(self, nodes: Mapping[str, NodeItem], arcs: Mapping[Key, ArcItem]) -> None:
         self._nodes = nodes
         self._arcs = arcs

@@ -18,7 +18,7 @@ _MOST = 40
 _ELBOW_ROOM = 30
 
 
-class Signposts:
+class FarLabels:
     def __init__(self, view: Camera) -> None:
         self._view = view
         # Each label is drawn once, since text is the slowest thing to paint.

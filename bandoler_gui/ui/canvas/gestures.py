@@ -15,7 +15,7 @@ from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.items.node_item import NodeItem
 from bandoler_gui.ui.canvas.items.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape
-from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.theme import THEME
@@ -120,7 +120,7 @@ class NodeDrag:
         points = curve(node.box, end, STRAIGHT)
         painter.setOpacity(1.0 if target else 0.5)
         if self._study.editable and np.ptp(points, axis=0).any():
-            kind = Kind.REQUIRED if target else Kind.LEARNED
+            kind = StrokeKind.REQUIRED if target else StrokeKind.LEARNED
             StrokeShape(Stroke("", "", kind), points).paint(painter)
         style = Qt.PenStyle.SolidLine if target else Qt.PenStyle.DashLine
         painter.setOpacity(1.0)

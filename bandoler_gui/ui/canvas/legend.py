@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeE
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, opacity_of
-from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.widgets.text import rich, shortened
 from bandoler_gui.ui.widgets.theme import THEME, font
@@ -16,15 +16,15 @@ from bandoler_gui.ui.widgets.theme import THEME, font
 _LINE = 20
 _SAMPLE = 34
 _ALWAYS = {
-    Kind.LEARNED.value: Stroke("", "", strength=0.02),
+    StrokeKind.LEARNED.value: Stroke("", "", strength=0.02),
     "Direction undecided": Stroke("", "", strength=0.02, undecided=True),
-    Kind.REQUIRED.value: Stroke("", "", Kind.REQUIRED),
-    Kind.FORBIDDEN.value: Stroke("", "", Kind.FORBIDDEN, directed=False),
+    StrokeKind.REQUIRED.value: Stroke("", "", StrokeKind.REQUIRED),
+    StrokeKind.FORBIDDEN.value: Stroke("", "", StrokeKind.FORBIDDEN, directed=False),
 }
 _RARER = (
-    Stroke("", "", Kind.NOT_CAUSAL, directed=False),
-    *(Stroke("", "", kind) for kind in (Kind.WOULD_ADD, Kind.WOULD_REMOVE)),
-    *(Stroke("", "", kind) for kind in (Kind.MISSING, Kind.EXTRA, Kind.REVERSED)),
+    Stroke("", "", StrokeKind.NOT_CAUSAL, directed=False),
+    *(Stroke("", "", kind) for kind in (StrokeKind.WOULD_ADD, StrokeKind.WOULD_REMOVE)),
+    *(Stroke("", "", kind) for kind in (StrokeKind.MISSING, StrokeKind.EXTRA, StrokeKind.REVERSED)),
 )
 _DOUBTFUL = 0.95
 _EXPLANATION = """\

@@ -13,7 +13,7 @@ from bandoler_gui.study.keeping import kept_structure
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.state.edits import about_pair, restate, spoken_of, switch
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.text import caption, shortened
 
 _MAX_STATED = 6
@@ -28,9 +28,11 @@ _FIXINGS = {
 class Menus:
     """Adds entries to a menu, for the study as it stands."""
 
-    def __init__(self, menu: QMenu, desk: Desk, snapshot: Snapshot) -> None:
+    def __init__(
+        self, menu: QMenu, statement_actions: StatementActions, snapshot: Snapshot
+    ) -> None:
         self._menu = menu
-        self._desk = desk
+        self._statement_actions = statement_actions
         self._snapshot = snapshot
         self._knowledge = snapshot.knowledge
         self._scope = Scope(self._knowledge, snapshot.schema)
@@ -76,17 +78,19 @@ class Menus:
         self._subtler(first, second)
 
     def for_variable(self, name: str) -> None:
-        desk, network = self._desk, self._snapshot.network
+        statement_actions, network = self._statement_actions, self._snapshot.network
         self._state("No causes", said.NoCauses(name))
         self._state("No effects", said.NoEffects(name))
         parents = tuple(parent for parent, child in network.arcs if child == name)
         only = said.OnlyParents(parents, name)
-        self._entry(f"Only certain variables may cause {name}…", lambda: desk.compose(only))
+        self._entry(
+            f"Only certain variables may cause {name}…", lambda: statement_actions.compose(only)
+        )
         limits = self.submenu("Limit its direct causes")
         for most in (1, 2, 3, 4):
             limits._limit(name, most)
         chances = said.Expect(name, (), 50)
-        self._entry("Give my own probabilities…", lambda: desk.compose(chances))
+        self._entry("Give my own probabilities…", lambda: statement_actions.compose(chances))
         self._menu.addSeparator()
         self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
         self._state("Records experiments", said.Intervention(name))
@@ -101,15 +105,17 @@ class Menus:
             structure = kept_structure(self._snapshot, names, extent)
             fixing._send(text, Edit(add=(structure,)), enabled=bool(structure.variables))
         drawn = kept_structure(self._snapshot, names, Extent.EXACTLY)
-        fixing._entry("Change them first…", lambda: self._desk.compose(drawn))
+        fixing._entry("Change them first…", lambda: self._statement_actions.compose(drawn))
         group = said.Group("", tuple(names))
-        self._entry(f"Make these {len(names)} a group…", lambda: self._desk.compose(group))
+        self._entry(
+            f"Make these {len(names)} a group…", lambda: self._statement_actions.compose(group)
+        )
 
     def for_network(self) -> None:
         self._menu.addSeparator()
         text = "Keep what has been learned: the whole network"
-        self._entry(text, self._desk.keep_learned, enabled=bool(self._snapshot.arcs))
-        self._entry("New statement…", self._desk.compose)
+        self._entry(text, self._statement_actions.keep_learned, enabled=bool(self._snapshot.arcs))
+        self._entry("New statement…", self._statement_actions.compose)
         self._hint("Right-click an arc or a variable. Shift+drag selects several")
 
     def _subtler(self, first: str, second: str) -> None:
@@ -121,7 +127,7 @@ class Menus:
             beliefs._state(f"{word} link", said.Believe(chance, first, second, Relation.LINK))
             beliefs._menu.addSeparator()
         belief = said.Believe(_LIKELY, first, second)
-        beliefs._entry("Another probability…", lambda: self._desk.compose(belief))
+        beliefs._entry("Another probability…", lambda: self._statement_actions.compose(belief))
         paths = self.submenu("Paths through other variables")
         for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
             for pair in both_ways:
@@ -134,7 +140,9 @@ class Menus:
 
     def _why(self, parent: str, child: str) -> None:
         why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"
-        self._entry(f"{why} {parent} → {child}?", lambda: self._desk.explain(parent, child))
+        self._entry(
+            f"{why} {parent} → {child}?", lambda: self._statement_actions.explain(parent, child)
+        )
 
     def _limit(self, name: str, most: int) -> None:
         earlier = tuple(
@@ -159,7 +167,7 @@ class Menus:
             self._send(f"{verb}: {describe(statement)}", restate(self._knowledge, statement))
 
     def _send(self, text: str, edit: Edit, enabled: bool = True) -> None:
-        self._entry(text, lambda: self._desk.study.send(edit), enabled)
+        self._entry(text, lambda: self._statement_actions.study.send(edit), enabled)
 
     def _hint(self, text: str) -> None:
         self._menu.addSeparator()
@@ -173,4 +181,4 @@ class Menus:
     def submenu(self, title: str) -> "Menus":
         menu = QMenu(caption(title), self._menu)
         self._menu.addMenu(menu)
-        return Menus(menu, self._desk, self._snapshot)
+        return Menus(menu, self._statement_actions, self._snapshot)

@@ -10,19 +10,19 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.drawing.boxes import Box
-from bandoler_gui.drawing.make_room import enlarged
+from bandoler_gui.drawing.make_room import make_room
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.arrays import Point
-from bandoler_gui.ui.canvas.animation import Motion
+from bandoler_gui.ui.canvas.animation import Animation
 from bandoler_gui.ui.canvas.items.arc_item import ArcItem
 from bandoler_gui.ui.canvas.items.node_item import Marks, NodeItem
 from bandoler_gui.ui.canvas.items.stroke_shape import opacity_of
-from bandoler_gui.ui.canvas.items.strokes import Key, Kind, Stroke, strokes_of
-from bandoler_gui.ui.canvas.placing.layout_state import Cast, Stage
+from bandoler_gui.ui.canvas.items.strokes import Key, Stroke, StrokeKind, strokes_of
+from bandoler_gui.ui.canvas.placing.layout_state import LayoutInput, LayoutState
 from bandoler_gui.ui.canvas.placing.placement import Placement
 from bandoler_gui.ui.canvas.placing.tier_bands import Band, bands_of, tiers_of
 from bandoler_gui.ui.state.displays import Bars, Overlay
-from bandoler_gui.ui.state.neighbourhood import Circle
+from bandoler_gui.ui.state.neighbourhood import Neighbourhood
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _FRAME_MS = 16
@@ -31,7 +31,7 @@ _WORK_SECONDS_A_FRAME = 0.007
 _FIRST_LAYOUT_SECONDS = 0.03
 _DIMMED = 0.18
 _BAND_TITLE = 64.0
-_DIFFERENCES = (Kind.MISSING, Kind.EXTRA, Kind.REVERSED)
+_DIFFERENCES = (StrokeKind.MISSING, StrokeKind.EXTRA, StrokeKind.REVERSED)
 
 
 class NetworkScene(QGraphicsScene):
@@ -48,7 +48,7 @@ class NetworkScene(QGraphicsScene):
         super().__init__(parent)
         # The index is reported to crash when items change their bounds.
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.stage = Stage({})
+        self.stage = LayoutState({})
         # An item that Python holds no reference to can vanish.
         self.nodes: dict[str, NodeItem] = {}
         self.arcs: dict[Key, ArcItem] = {}
@@ -56,7 +56,7 @@ class NetworkScene(QGraphicsScene):
         self.boxes: dict[str, Box] = {}
         self.bands: list[Band] = []
         self.bars: Bars | None = None
-        self._motion = Motion(self.nodes, self.arcs)
+        self._motion = Animation(self.nodes, self.arcs)
         self._last_frame = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._frame)
@@ -90,7 +90,7 @@ class NetworkScene(QGraphicsScene):
         """Empty the scene. The next variables stand as in the drawing, if there is one."""
         self._drop_arcs(list(self.arcs))
         self._drop_nodes(list(self.nodes))
-        self.stage = Stage(drawing, pinned)
+        self.stage = LayoutState(drawing, pinned)
         self._take_places()
 
     def show_variables(
@@ -98,7 +98,7 @@ class NetworkScene(QGraphicsScene):
         snapshot: Snapshot,
         aspect: float,
         *,
-        circle: Circle | None = None,
+        circle: Neighbourhood | None = None,
         bars: Bars | None = None,
         banded: bool = True,
     ) -> None:
@@ -121,7 +121,7 @@ class NetworkScene(QGraphicsScene):
         stage = self.stage
         stage.drawing = stage.drawing or snapshot.network.positions
         widths = {name: node.width for name, node in self.nodes.items()}
-        cast = Cast(widths, snapshot.network.arcs, tiers_of(snapshot) if banded else ())
+        cast = LayoutInput(widths, snapshot.network.arcs, tiers_of(snapshot) if banded else ())
         recast = stage.show(cast, circle, aspect)
         if len(newcomers) == len(self.nodes):
             stage.advance(monotonic() + _FIRST_LAYOUT_SECONDS)
@@ -201,7 +201,9 @@ class NetworkScene(QGraphicsScene):
         positions, widths = self.stage.active.positions, self.stage.cast.widths
         if self.bars:
             sizes = {name: self.nodes[name].outline.size() for name in widths}
-            self.boxes = enlarged(positions, {n: (s.width(), s.height()) for n, s in sizes.items()})
+            self.boxes = make_room(
+                positions, {n: (s.width(), s.height()) for n, s in sizes.items()}
+            )
         else:
             self.boxes = {name: Box(*positions[name], width) for name, width in widths.items()}
         for node in newcomers:

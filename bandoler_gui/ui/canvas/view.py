@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.camera import Camera
-from bandoler_gui.ui.canvas.far_labels import Signposts
+from bandoler_gui.ui.canvas.far_labels import FarLabels
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
 from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of
 from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import take_key
 from bandoler_gui.ui.canvas.menus import Menus
-from bandoler_gui.ui.canvas.placing.relayout_policy import Stillness
+from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.state.neighbourhood import Circle, Kin
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.state.neighbourhood import Kinship, Neighbourhood
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 
 _REACH_PIXELS = 7
 
@@ -28,16 +28,16 @@ class NetworkView(Camera):
     # What releasing the mouse would do, or nothing once it is released.
     hinted = Signal(str)
 
-    def __init__(self, desk: Desk, focus: Focus) -> None:
+    def __init__(self, statement_actions: StatementActions, focus: Focus) -> None:
         super().__init__()
-        self._desk = desk
-        self._study = study = desk.study
+        self._statement_actions = statement_actions
+        self._study = study = statement_actions.study
         self._focus = focus
-        self._signposts = Signposts(self)
+        self._far_labels = FarLabels(self)
         self._banded = True
         self._found: frozenset[str] = frozenset()
         self._shown: Snapshot | None = None
-        self._stillness = Stillness()
+        self._relayout_policy = RelayoutPolicy()
         # A study is first laid out before the view has its size, so that layout is provisional.
         self._untouched = False
         self._adding = False
@@ -70,9 +70,9 @@ class NetworkView(Camera):
     def select_all(self) -> None:
         self._focus.select(*self.network.boxes)
 
-    def narrow(self, kin: Kin) -> None:
+    def narrow(self, kin: Kinship) -> None:
         if self.chosen:
-            self._focus.narrow(Circle(kin, self.chosen))
+            self._focus.narrow(Neighbourhood(kin, self.chosen))
 
     def show_bands(self, banded: bool) -> None:
         self._banded = banded
@@ -142,7 +142,7 @@ class NetworkView(Camera):
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self._drag:
             self._drag.paint(painter)
-        self._signposts.paint(painter)
+        self._far_labels.paint(painter)
         super().drawForeground(painter, rect)
 
     def _back_out(self) -> None:
@@ -167,7 +167,9 @@ class NetworkView(Camera):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self._study.editable and (snapshot := self._study.snapshot):
-            Menus(menu, self._desk, snapshot).fill(chosen, node.name if node else None, stroke)
+            Menus(menu, self._statement_actions, snapshot).fill(
+                chosen, node.name if node else None, stroke
+            )
         if node:
             self._offer_views(menu, chosen if node.name in chosen else (node.name,))
         if menu.isEmpty():
@@ -177,8 +179,8 @@ class NetworkView(Camera):
 
     def _offer_views(self, menu: QMenu, names: tuple[str, ...]) -> None:
         menu.addSeparator()
-        for kin in Kin:
-            narrow = partial(self._focus.narrow, Circle(kin, names))
+        for kin in Kinship:
+            narrow = partial(self._focus.narrow, Neighbourhood(kin, names))
             menu.addAction(f"Show only: {kin.value}", narrow)
         is_pinned = self.network.stage.active.pinned.issuperset(names)
         menu.addAction(
@@ -217,7 +219,7 @@ class NetworkView(Camera):
 
     def _start(self) -> None:
         self._shown = self._pressed = self._drag = None
-        self._stillness = Stillness()
+        self._relayout_policy = RelayoutPolicy()
         self._fitting, self._editing = True, False
         # Reopening with the same statements keeps the variables where the user placed them.
         if not self._study.continues:
@@ -236,7 +238,7 @@ class NetworkView(Camera):
             self._redraw()
         drift, running = self.network.stage.drift, self._study.activity.running
         is_free = self._pressed is None and not self.network.stage.is_planning
-        if is_free and self._stillness.may_move(snapshot, drift, running, monotonic()):
+        if is_free and self._relayout_policy.may_move(snapshot, drift, running, monotonic()):
             self._lay_out()
 
     def _redraw(self) -> None:

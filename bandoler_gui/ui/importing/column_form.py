@@ -12,7 +12,7 @@ from bandoler_gui.data.options import (
     ImportOptions,
 )
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
+from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
 from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
 from bandoler_gui.ui.importing.histogram import HistogramView
 from bandoler_gui.ui.importing.preview import ColumnPreview
@@ -32,19 +32,21 @@ class ColumnForm(Panel):
         self._change_column = change
         self._shown = ColumnPreview("", ())
         self._own = ColumnOptions()
-        self.name = Line(lambda text: self._change(name=self._new_name(text)))
-        self.role = Choice(_ROLES, self._choose_role)
+        self.name = TextField(lambda text: self._change(name=self._new_name(text)))
+        self.role = ChoiceField(_ROLES, self._choose_role)
         self.reason = label(look="muted")
-        self.gaps = Choice(GAPS, self._choose_gaps)
+        self.gaps = ChoiceField(GAPS, self._choose_gaps)
         self.gap_count = label(look="muted", wrap=False)
-        self.missing = Line(lambda text: self._change(missing=items_of(text)))
+        self.missing = TextField(lambda text: self._change(missing=items_of(text)))
         self.missing.setPlaceholderText("Only blanks")
         self.missing.setToolTip(
             rich("Texts that mean a gap here. Clear it to read them as states.")
         )
-        self.binning = Choice(BINNINGS | {_BY_HAND: "By hand"}, self._choose_binning, guesses=False)
-        self.bins = Count(2, MAX_BINS, lambda count: self._change(bins=count, cuts=None))
-        self.cuts = Line(lambda text: self._change(cuts=_numbers(text)))
+        self.binning = ChoiceField(
+            BINNINGS | {_BY_HAND: "By hand"}, self._choose_binning, guesses=False
+        )
+        self.bins = CountField(2, MAX_BINS, lambda count: self._change(bins=count, cuts=None))
+        self.cuts = TextField(lambda text: self._change(cuts=_numbers(text)))
         self.cuts.setToolTip(rich("Numbers with a decimal point, and commas between them."))
         self.histogram = HistogramView(lambda cuts: self._change(cuts=cuts))
         self.merges = QCheckBox("Merge states that differ in case or spacing")

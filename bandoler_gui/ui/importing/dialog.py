@@ -15,10 +15,10 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import check_output
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.column_form import ColumnForm
-from bandoler_gui.ui.importing.fields import Line
+from bandoler_gui.ui.importing.fields import TextField
 from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
-from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
 from bandoler_gui.ui.widgets.builders import button, column, row, scrolling, set_look, side_button
 from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
@@ -43,7 +43,7 @@ class ImportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(f"Import {', '.join(path.name for path in paths)}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.preview = Preview()
+        self.preview = TablePreview()
         # The files of choices that were loaded. Saving over one keeps the corrections to it.
         self.loaded: set[Path] = set()
         self._paths = paths
@@ -77,7 +77,7 @@ class ImportDialog(QDialog):
         return replace(self._settings, in_order=in_order, importing=self._fitting(self._options))
 
     def accept(self) -> None:
-        for line in self.findChildren(Line):
+        for line in self.findChildren(TextField):
             line.commit()
         if self.open_button.isEnabled():
             super().accept()
@@ -114,7 +114,7 @@ class ImportDialog(QDialog):
         show_text(self.error, "")
         self._show_choices()
 
-    def _take(self, preview: Preview) -> None:
+    def _take(self, preview: TablePreview) -> None:
         self.preview = preview
         self.grid.show_preview(preview, self._options)
         self.notes.setPlainText("\n".join(f"• {note}" for note in preview.notes))

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox
 _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
-class Choice(QComboBox):
+class ChoiceField(QComboBox):
     """A list of values. If it `guesses`, the first entry is None and names what was guessed."""
 
     def __init__(
@@ -43,7 +43,7 @@ class Choice(QComboBox):
         return self.texts.get(value, str(value))
 
 
-class Line(QLineEdit):
+class TextField(QLineEdit):
     """Enter takes what was typed. Only a second Enter goes on to the dialog."""
 
     def __init__(self, entered: Callable[[str], None]) -> None:
@@ -67,7 +67,7 @@ class Line(QLineEdit):
             super().keyPressEvent(event)
 
 
-class Count(QSpinBox):
+class CountField(QSpinBox):
     def __init__(self, least: int, most: int, chosen: Callable[[int], None]) -> None:
         super().__init__(minimum=least, maximum=most)
         self.setKeyboardTracking(False)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
-from bandoler_gui.ui.importing.fields import Choice, Count, Line, items_of, text_of
-from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
+from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.widgets.builders import column, row
 from bandoler_gui.ui.widgets.text import label, rich
 
@@ -39,21 +39,25 @@ class FileForm(QWidget):
 
     def __init__(self, change: Callable[..., None], *, in_order: bool) -> None:
         super().__init__()
-        self.sheet = Choice({}, lambda value: change(sheet=value))
-        self.encoding = Choice(_ENCODINGS, lambda value: change(encoding=value))
-        self.separator = Choice(_SEPARATORS, lambda value: change(separator=value))
+        self.sheet = ChoiceField({}, lambda value: change(sheet=value))
+        self.encoding = ChoiceField(_ENCODINGS, lambda value: change(encoding=value))
+        self.separator = ChoiceField(_SEPARATORS, lambda value: change(separator=value))
         marks = {False: "Point: 1.5", True: "Comma: 1,5"}
-        self.decimal = Choice(marks, lambda value: change(decimal_comma=value))
-        self.header = Choice({True: "Names", False: "Data"}, lambda value: change(header=value))
-        self.title_rows = Count(-1, _MOST_TITLE_ROWS, lambda n: change(title_rows=_unless_guess(n)))
-        self.missing = Line(lambda text: change(missing=items_of(text)))
+        self.decimal = ChoiceField(marks, lambda value: change(decimal_comma=value))
+        self.header = ChoiceField(
+            {True: "Names", False: "Data"}, lambda value: change(header=value)
+        )
+        self.title_rows = CountField(
+            -1, _MOST_TITLE_ROWS, lambda n: change(title_rows=_unless_guess(n))
+        )
+        self.missing = TextField(lambda text: change(missing=items_of(text)))
         self.missing.setToolTip(rich("Texts that mean a gap, with commas. A blank always does."))
-        self.gaps = Choice(GAPS, lambda value: change(gaps=value))
+        self.gaps = ChoiceField(GAPS, lambda value: change(gaps=value))
         self.gaps.setToolTip(
             rich("The guess keeps gaps that predict other columns as a state, and fills the rest.")
         )
-        self.binning = Choice(BINNINGS, lambda value: change(binning=value), guesses=False)
-        self.bins = Count(2, MAX_BINS, lambda value: change(bins=value))
+        self.binning = ChoiceField(BINNINGS, lambda value: change(binning=value), guesses=False)
+        self.bins = CountField(2, MAX_BINS, lambda value: change(bins=value))
         self.in_order = QCheckBox("Are in time order")
         self.in_order.setChecked(in_order)
         self.in_order.setToolTip(rich("Learn them as they come, without a shuffle."))
@@ -66,7 +70,7 @@ class FileForm(QWidget):
         )
         self._lay_out()
 
-    def show_options(self, options: ImportOptions, preview: Preview) -> None:
+    def show_options(self, options: ImportOptions, preview: TablePreview) -> None:
         found = preview.layout
         self.sheet.texts = {name: name for name in preview.sheets}
         self.sheet.show_value(options.sheet, found.sheet)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTableView
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.importing.preview import ColumnPreview, Preview
+from bandoler_gui.ui.importing.preview import ColumnPreview, TablePreview
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 
@@ -43,7 +43,7 @@ class PreviewGrid(QTableView):
         columns, place = self._model.columns, self.currentIndex().column()
         return columns[place] if 0 <= place < len(columns) else None
 
-    def show_preview(self, preview: Preview, options: ImportOptions) -> None:
+    def show_preview(self, preview: TablePreview, options: ImportOptions) -> None:
         place = max(0, self.currentIndex().column())
         columns = preview.columns
         if preview.lines:

@@ -42,7 +42,7 @@ class ColumnPreview:
 
 
 @dataclass(frozen=True)
-class Preview:
+class TablePreview:
     columns: tuple[ColumnPreview, ...] = ()
     rows: int = 0
     # Whether those are all the rows, and not just the first.

@@ -13,7 +13,7 @@ from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.cell_options import prepared
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder
 from bandoler_gui.data.columns.encoder import Encoder
-from bandoler_gui.data.columns.infer_column import Plan
+from bandoler_gui.data.columns.infer_column import ColumnPlan
 from bandoler_gui.data.columns.infer_schema import options_for
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, Schema
 from bandoler_gui.data.options import Gaps, ImportOptions
@@ -22,7 +22,7 @@ from bandoler_gui.data.readers.resolved_options import layout_of, with_layout, w
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.data.readers.source_reader import SourceReader
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, Preview, StatePreview
+from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, StatePreview, TablePreview
 
 SAMPLE_ROWS = 100_000
 _SAMPLE_CELLS = 2_000_000
@@ -37,7 +37,7 @@ class _Sample:
     asked: ImportOptions
     cells: Cells
     # What is known before the columns are decided on.
-    preview: Preview
+    preview: TablePreview
 
 
 class Previewer:
@@ -47,7 +47,7 @@ class Previewer:
         self._paths = paths
         self._sample: _Sample | None = None
 
-    def preview(self, options: ImportOptions) -> Preview:
+    def preview(self, options: ImportOptions) -> TablePreview:
         if self._sample is None or self._sample.asked != layout_of(options):
             self._sample = _read(self._paths, layout_of(options))
         raw, preview = self._sample.cells, self._sample.preview
@@ -85,7 +85,7 @@ def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
         error = str(failure)
     cells = Cells.joined(parts)
     shown = min(_SHOWN_ROWS, _SHOWN_CELLS // max(1, len(cells.columns)))
-    preview = Preview(
+    preview = TablePreview(
         tuple(ColumnPreview(name, _first(column, shown)) for name, column in cells.columns.items()),
         len(cells),
         is_whole,
@@ -126,7 +126,7 @@ def _decided(
 def _learned(
     shown: ColumnPreview, cells: ColumnCells, column: Column, options: ImportOptions
 ) -> ColumnPreview:
-    coder = ColumnCoder(Plan(column, options_for(column.variable.name, options)))
+    coder = ColumnCoder(ColumnPlan(column, options_for(column.variable.name, options)))
     codes = coder.encode(cells)[0]
     rows = np.bincount(codes, minlength=GAP + 1)
     sources: list[list[str]] = [[] for _ in range(GAP + 1)]

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.importing.worker import Worker
 
 _POLL_MS = 20
@@ -51,7 +51,7 @@ class RemotePreview(QObject):
         except (EOFError, OSError):
             self.close()
             # Another sheet may still be readable.
-            preview = Preview(sheets=self._sheets, error=_STOPPED)
+            preview = TablePreview(sheets=self._sheets, error=_STOPPED)
         if preview is None:
             return
         self._timer.stop()

@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.ui.importing.preview import Preview
+from bandoler_gui.ui.importing.preview import TablePreview
 
 
 class Worker:
@@ -23,9 +23,9 @@ class Worker:
         with suppress(OSError):
             self._pipe.send(options)
 
-    def answer(self) -> Preview | None:
+    def answer(self) -> TablePreview | None:
         """The preview if it is ready. Raises `EOFError` or `OSError` if the process has died."""
-        preview: Preview | None = self._pipe.recv() if self._pipe.poll() else None
+        preview: TablePreview | None = self._pipe.recv() if self._pipe.poll() else None
         return preview
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.knowledge.checks.effects import Effect, effects_of
+from bandoler_gui.knowledge.checks.effects import BiasEffect, effects_of
 from bandoler_gui.knowledge.statements import Group, Knowledge, Statement
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
@@ -37,14 +37,14 @@ class EffectsView(Panel):
             self._show((), "")
             self._background.run(partial(effects_of, *asked), self._found, self._refused)
 
-    def _found(self, effects: tuple[Effect, ...]) -> None:
+    def _found(self, effects: tuple[BiasEffect, ...]) -> None:
         same = listed([each.bias.lower() for each in effects if not each.sentences], "or")
         self._show(effects, same and f"No effect on {same}.")
 
     def _refused(self, error: BandolerError) -> None:
         self._show((), f"It could not be switched on: it {error}")
 
-    def _show(self, effects: tuple[Effect, ...], rest: str) -> None:
+    def _show(self, effects: tuple[BiasEffect, ...], rest: str) -> None:
         sentences = {effect.bias: " ".join(effect.sentences) for effect in effects}
         for bias, (heading, text) in self.parts.items():
             heading.setText(f"{bias}: {_MEANINGS[bias]}")

@@ -1,7 +1,7 @@
 """Explains the selection: one variable by its table, and two by the arc between them."""
 
 from bandoler_gui.ui.queries.pair_page import PairPage
-from bandoler_gui.ui.queries.query_runner import Errand
+from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.queries.query_widgets import SidePanel
 from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
@@ -13,13 +13,13 @@ class Inspector(SidePanel):
         super().__init__()
         self._study, self._focus = study, focus
         self._subject: object = None
-        self.errand = Errand(study)
-        self.variable = TablePage(self._study, self.errand)
-        self.pair = PairPage(self._study, focus, self.errand)
+        self.runner = QueryRunner(study)
+        self.variable = TablePage(self._study, self.runner)
+        self.pair = PairPage(self._study, focus, self.runner)
         self.heading, self.model = self.variable.heading, self.variable.model
         self.pair.hide()
-        self.fill(self.variable, self.pair, footer=self.errand, stretching=self.variable)
-        self.errand.failed.connect(self._forget)
+        self.fill(self.variable, self.pair, footer=self.runner, stretching=self.variable)
+        self.runner.failed.connect(self._forget)
         self._study.opened.connect(lambda _: self.ask_anew())
         self._study.changed.connect(self._follow)
         focus.changed.connect(self._follow)
@@ -38,7 +38,7 @@ class Inspector(SidePanel):
                 self.variable.follow()
             return
         self._subject = subject
-        self.errand.stop()
+        self.runner.stop()
         self._forget()
         if self.in_sight and snapshot:
             self.pair.setVisible(is_pair)

@@ -17,7 +17,7 @@ from bandoler_gui.ui.panels.effects import EffectsView
 from bandoler_gui.ui.panels.statement_entry import StatementEntry
 from bandoler_gui.ui.state.edits import mark_as_facts, spoken_of, switch
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.text import rich, shortened
@@ -51,10 +51,10 @@ _EFFECTS_HEIGHT = 200
 
 
 class KnowledgePanel(Panel):
-    def __init__(self, desk: Desk, focus: Focus) -> None:
+    def __init__(self, statement_actions: StatementActions, focus: Focus) -> None:
         super().__init__()
-        self._desk = desk
-        self._study = study = desk.study
+        self._statement_actions = statement_actions
+        self._study = study = statement_actions.study
         self._focus = focus
         self._reports: tuple[StatementReport, ...] = ()
         self.list = EntryList("Statements", when_empty=_INVITATION)
@@ -76,7 +76,7 @@ class KnowledgePanel(Panel):
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
         self._controls.setLayout(column(ticks, buttons, self._effects_area, margin=12))
         self._controls.hide()
-        self.new = button("New statement…", desk.compose, "primary")
+        self.new = button("New statement…", statement_actions.compose, "primary")
         self.forms = button("How to type", self.show_forms, "link")
         self.entry = StatementEntry(study)
         footer = Panel("ruled")
@@ -96,7 +96,9 @@ class KnowledgePanel(Panel):
         study.changed.connect(self._follow)
 
     def show_forms(self) -> None:
-        self._desk.notice.tell("A typed statement takes one of these forms.", _FORM_LINES)
+        self._statement_actions.notice.tell(
+            "A typed statement takes one of these forms.", _FORM_LINES
+        )
 
     def _selected(self) -> Knowledge:
         return tuple(self._reports[place].statement for place in self.list.selected_rows)
@@ -132,7 +134,7 @@ class KnowledgePanel(Panel):
 
     def _change(self) -> None:
         if self.change.isEnabled():
-            self._desk.compose(self._selected()[0], amending=True)
+            self._statement_actions.compose(self._selected()[0], amending=True)
 
     def _switch(self, enabled: bool) -> None:
         self._study.send(switch(self._selected(), enabled))

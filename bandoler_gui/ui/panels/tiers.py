@@ -14,16 +14,16 @@ from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
 from bandoler_gui.ui.statements.orders import moved, says_something, spelled_out
 from bandoler_gui.ui.statements.picker import term_text
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.builders import Panel, column, scrolling
 from bandoler_gui.ui.widgets.text import label, show_text
 
 
 class TiersPanel(Panel):
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, statement_actions: StatementActions) -> None:
         super().__init__()
-        self._study = study = desk.study
-        self._notice = desk.notice
+        self._study = study = statement_actions.study
+        self._notice = statement_actions.notice
         self._orders: list[Order] = []
         # One tier states nothing yet, so it waits here for a second.
         self._draft = Order(())

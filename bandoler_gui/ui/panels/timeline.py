@@ -30,7 +30,7 @@ _SERIES = (
 )
 
 
-class Timeline(Panel):
+class TimelinePanel(Panel):
     def __init__(self, study: RemoteStudy, focus: Focus, scrubber: Scrubber) -> None:
         super().__init__()
         self._study, self._focus, self.scrubber = study, focus, scrubber

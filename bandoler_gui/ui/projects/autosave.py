@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, QTimer
 from bandoler_gui.engine.messages import Open, Save, Transport
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.projects.saving import Project, Work
-from bandoler_gui.ui.projects.user_data import Orphan, Shelf, Slot
+from bandoler_gui.ui.projects.saving import ProjectSaver, Work
+from bandoler_gui.ui.projects.user_data import AutosaveDir, RecoveredWork, UserDataStore
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.widgets.notice import Notice
 
@@ -23,14 +23,16 @@ _THRIFT = 10
 class Autosave(QObject):
     """Saves unsaved work to a slot on the shelf soon after each change, and recovers it."""
 
-    def __init__(self, study: RemoteStudy, project: Project, shelf: Shelf, notice: Notice) -> None:
+    def __init__(
+        self, study: RemoteStudy, project: ProjectSaver, user_data: UserDataStore, notice: Notice
+    ) -> None:
         super().__init__(project)
         self._study = study
         self._project = project
-        self._shelf = shelf
+        self._user_data = user_data
         self._notice = notice
-        self._slot: Slot | None = None
-        self._recovering: Orphan | None = None
+        self._slot: AutosaveDir | None = None
+        self._recovering: RecoveredWork | None = None
         # The work as of the last attempt, and whether the slot holds this study.
         self._attempted: Work | None = None
         self._holds_study = False
@@ -56,7 +58,7 @@ class Autosave(QObject):
     def is_up_to_date(self) -> bool:
         return self._holds_study and not self._writing and self._attempted == self._project.work
 
-    def recover(self, orphan: Orphan) -> None:
+    def recover(self, orphan: RecoveredWork) -> None:
         self._give_back()
         if orphan.slot.take():
             self._recovering = orphan
@@ -102,7 +104,7 @@ class Autosave(QObject):
     def _take_stored(self, file: Path | None) -> None:
         self._stored, self._holds_study, self._attempted = file, False, None
         if file is not None:
-            self._shelf.remember(file)
+            self._user_data.remember(file)
 
     def _give_back(self) -> None:
         if self._recovering:
@@ -136,7 +138,7 @@ class Autosave(QObject):
             then()
 
         try:
-            self._slot = self._slot or self._shelf.new_slot()
+            self._slot = self._slot or self._user_data.new_slot()
             self._slot.describe(self._project.name, self._study.project, self._project.fingerprint)
         except BandolerError as error:
             self._refused(error)

@@ -10,19 +10,23 @@ from PySide6.QtWidgets import QMenu
 
 from bandoler_gui.engine.messages import Open
 from bandoler_gui.study.project.on_disk import is_project_file
-from bandoler_gui.ui.projects.user_data import Shelf
+from bandoler_gui.ui.projects.user_data import UserDataStore
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.text import caption, shortened
 
 
 class RecentMenu(QObject):
     def __init__(
-        self, menu: QMenu, study: RemoteStudy, shelf: Shelf, reopen: Callable[[Path], object]
+        self,
+        menu: QMenu,
+        study: RemoteStudy,
+        user_data: UserDataStore,
+        reopen: Callable[[Path], object],
     ) -> None:
         super().__init__(menu)
         self._menu = menu
         self._study = study
-        self._shelf = shelf
+        self._user_data = user_data
         self._reopen = reopen
         menu.aboutToShow.connect(self._fill)
         study.opened.connect(self._note)
@@ -33,13 +37,13 @@ class RecentMenu(QObject):
         if len(request.paths) == 1 and not (self._study.continues or self._study.is_example):
             (path,) = request.paths
             if os.path.isfile(path) and not is_project_file(path):  # noqa: PTH113
-                self._shelf.remember(path)
+                self._user_data.remember(path)
 
     def _fill(self) -> None:
         self._menu.clear()
-        paths = self._shelf.recent()
+        paths = self._user_data.recent()
         for number, path in enumerate(paths, 1):
             text = caption(shortened(f"{path.name}  –  {path.parent}", 90))
             self._menu.addAction(f"&{number % 10}  {text}", partial(self._reopen, path))
         self._menu.addSeparator()
-        self._menu.addAction("&Clear the list", self._shelf.forget).setEnabled(bool(paths))
+        self._menu.addAction("&Clear the list", self._user_data.forget).setEnabled(bool(paths))

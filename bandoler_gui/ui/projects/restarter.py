@@ -96,11 +96,11 @@ class Restarter:
             return
         self._restarted_at = monotonic()
         was, now = loss.snapshot, study.snapshot
-        news = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
+        events = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
         if dropped := loss.source.paths[len(study.source.paths) :]:
-            news += f" Add the rows of {listed([path.name for path in dropped])} again."
+            events += f" Add the rows of {listed([path.name for path in dropped])} again."
         for command in catching_up(now.settings, was.settings):
-            study.ask(command, Reply(lambda: self._warn(news)))
+            study.ask(command, Reply(lambda: self._warn(events)))
         add = tuple(each for each in was.knowledge if each not in now.knowledge)
         remove = tuple(each for each in now.knowledge if each not in was.knowledge)
 
@@ -110,7 +110,7 @@ class Restarter:
             self._warn(f"{failed}\n{format_knowledge(add)}")
 
         def restated() -> None:
-            self._carry_on(loss, news)
+            self._carry_on(loss, events)
 
         if add or remove:
             reply = Reply(restated, refused, lambda clash: refused(clash.error))
@@ -118,17 +118,17 @@ class Restarter:
         else:
             restated()
 
-    def _carry_on(self, loss: _Loss, news: str) -> None:
+    def _carry_on(self, loss: _Loss, events: str) -> None:
         study, self._request = self._study, None
 
         # The notice must outlast the edits below, each of which would clear it.
         def answered(reply: Reply) -> None:
             reply.applied()
-            self._warn(news)
+            self._warn(events)
 
         for edit, reply in loss.unanswered:
             study.ask(edit, replace(reply, applied=partial(answered, reply)))
-        self._warn(news)
+        self._warn(events)
         if loss.playing:
             study.send(loss.playing)
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
-from bandoler_gui.ui.projects.user_data import Orphan, Shelf
+from bandoler_gui.ui.projects.user_data import RecoveredWork, UserDataStore
 from bandoler_gui.ui.widgets.builders import Panel, button, column, question
 from bandoler_gui.ui.widgets.offers import Offer, Offers
 from bandoler_gui.ui.widgets.text import caption, label, rich, shortened
@@ -19,10 +19,13 @@ _MOST_LINKS = 5
 
 class ResumePanel(QWidget):
     def __init__(
-        self, shelf: Shelf, recover: Callable[[Orphan], None], reopen: Callable[[Path], None]
+        self,
+        user_data: UserDataStore,
+        recover: Callable[[RecoveredWork], None],
+        reopen: Callable[[Path], None],
     ) -> None:
         super().__init__()
-        self._shelf = shelf
+        self._user_data = user_data
         self._recover = recover
         self._reopen = reopen
         self.orphans = Offers()
@@ -39,18 +42,18 @@ class ResumePanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        orphans = self._shelf.orphans()
+        orphans = self._user_data.orphans()
         self.orphans.show_offers([self._offer(each) for each in orphans])
         self._rescue.setVisible(bool(orphans))
         for link in self.links:
             link.hide()
             link.deleteLater()
-        self.links = [self._link(path) for path in self._shelf.recent()[:_MOST_LINKS]]
+        self.links = [self._link(path) for path in self._user_data.recent()[:_MOST_LINKS]]
         for link in self.links:
             self._list.addWidget(link)
         self._recent.setVisible(bool(self.links))
 
-    def _offer(self, orphan: Orphan) -> Offer:
+    def _offer(self, orphan: RecoveredWork) -> Offer:
         buttons = {
             "Recover": partial(self._recover, orphan),
             "Delete…": partial(self._ask_to_delete, orphan),
@@ -64,7 +67,7 @@ class ResumePanel(QWidget):
         link.setToolTip(rich(str(path)))
         return link
 
-    def _ask_to_delete(self, orphan: Orphan) -> None:
+    def _ask_to_delete(self, orphan: RecoveredWork) -> None:
         def delete() -> None:
             if orphan.slot.take():
                 orphan.slot.remove()

@@ -24,7 +24,7 @@ from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.state.window_layout import Layout
+from bandoler_gui.ui.state.window_layout import WindowLayout
 from bandoler_gui.ui.widgets.builders import question
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.widgets.notice import Notice
@@ -49,7 +49,7 @@ class Work:
     progress: tuple[int, int | None, bool]
 
 
-class Project(QObject):
+class ProjectSaver(QObject):
     """The open study as a document: its file, whether it is modified, and saving it."""
 
     # The work, its file, or whether it is modified may have changed.
@@ -108,9 +108,9 @@ class Project(QObject):
             work = replace(work, progress=safe.progress)
         return work is not None and work != safe
 
-    def layout(self) -> Layout:
+    def layout(self) -> WindowLayout:
         study, placement = self._study, self._scene.placement
-        return Layout(
+        return WindowLayout(
             dict(placement.positions),
             frozenset(placement.pinned),
             study.source.paths if study.knows_source else None,

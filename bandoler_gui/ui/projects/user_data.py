@@ -25,7 +25,7 @@ def data_folder() -> Path:
     )
 
 
-class Slot:
+class AutosaveDir:
     """A folder for one study's autosave. A window's lock on it ends with the window's process."""
 
     def __init__(self, folder: Path) -> None:
@@ -53,17 +53,17 @@ class Slot:
 
 
 @dataclass(frozen=True)
-class Orphan:
+class RecoveredWork:
     """The unsaved work of a window that did not close in the ordinary way."""
 
-    slot: Slot
+    slot: AutosaveDir
     saved: datetime
     name: str
     project: Path | None
     fingerprint: str | None = None
 
 
-class Shelf:
+class UserDataStore:
     def __init__(self, folder: Path) -> None:
         self._autosaves = folder / "autosave"
         self._settings = QSettings(str(folder / "recent.ini"), QSettings.Format.IniFormat)
@@ -81,8 +81,8 @@ class Shelf:
         self._settings.remove("projects")
         self._settings.sync()
 
-    def new_slot(self) -> Slot:
-        slot = Slot(self._autosaves / secrets.token_hex(8))
+    def new_slot(self) -> AutosaveDir:
+        slot = AutosaveDir(self._autosaves / secrets.token_hex(8))
         try:
             # An autosave holds the table's rows, which are for this user alone.
             self._autosaves.mkdir(0o700, parents=True, exist_ok=True)
@@ -94,11 +94,11 @@ class Shelf:
             raise BandolerError(f"{self._autosaves} cannot be written: {error.strerror}.") from None
         return slot
 
-    def orphans(self) -> list[Orphan]:
+    def orphans(self) -> list[RecoveredWork]:
         """Newest first. A slot that was left with nothing in it is cleared away."""
         found = []
         for folder in self._autosaves.glob("*/"):
-            if not (slot := Slot(folder)).take():
+            if not (slot := AutosaveDir(folder)).take():
                 continue
             with suppress(OSError):
                 if slot.file.exists():
@@ -114,11 +114,11 @@ class Shelf:
         return list(map(str, names)) if isinstance(names, list) else []
 
 
-def _orphan(slot: Slot) -> Orphan:
+def _orphan(slot: AutosaveDir) -> RecoveredWork:
     saved = datetime.fromtimestamp(slot.file.stat().st_mtime)
     try:
         plain = json.loads(slot.label.read_bytes())
         project = plain["project"] and Path(plain["project"])
-        return Orphan(slot, saved, str(plain["name"]), project, plain.get("fingerprint"))
+        return RecoveredWork(slot, saved, str(plain["name"]), project, plain.get("fingerprint"))
     except (OSError, KeyError, TypeError, ValueError):
-        return Orphan(slot, saved, "a study", None)
+        return RecoveredWork(slot, saved, "a study", None)

@@ -16,8 +16,8 @@ from bandoler_gui.study.inquiries.comparing import (
 from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.queries.moments import place_of
-from bandoler_gui.ui.queries.query_runner import Errand, Pulse, Query, everything, structure
-from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, Words, group
+from bandoler_gui.ui.queries.query_runner import Pulse, Query, QueryRunner, everything, structure
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, TextLabel, group
 from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -55,19 +55,19 @@ class ComparePanel(SidePanel):
         self._row = label(wrap=False)
         self._moments = group([self.moment, self._row], across=True)
         self._other_file = button("Choose another file…", self._choose_file, "link")
-        self.advice, self.answer = Words("muted"), Words()
+        self.advice, self.answer = TextLabel("muted"), TextLabel()
         self.list = LineList("Differences")
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         self.fill(
             label("Compare with", "heading"),
             *(self.kind, self._moments, self._other_file, self.answer, self.advice, self.list),
-            footer=self.errand,
+            footer=self.runner,
             stretching=self.list,
         )
         self.kind.picked.connect(lambda: self.compare_with(Reference(self.kind.name)))
         self.moment.valueChanged.connect(self._move_moment)
         self.list.itemSelectionChanged.connect(self._seek)
-        self.errand.failed.connect(lambda: self._show(None))
+        self.runner.failed.connect(lambda: self._show(None))
         self._study.replaced.connect(lambda: self.compare_with(Reference.NOTHING))
         self._study.changed.connect(self._show_controls)
         focus.redisplayed.connect(self._follow_canvas)
@@ -84,7 +84,7 @@ class ComparePanel(SidePanel):
         if reference is Reference.DATA:
             self._title = "the data alone"
             doing = "Learning without your statements"
-            self.errand.run(
+            self.runner.run(
                 Query(
                     doing,
                     self._show,
@@ -104,7 +104,7 @@ class ComparePanel(SidePanel):
     def compare_with_file(self, path: Path) -> None:
         self._begin(Reference.FILE)
         self._title = path.name
-        self.errand.run(
+        self.runner.run(
             Query(
                 f"Reading {path.name}",
                 self._show,
@@ -119,7 +119,7 @@ class ComparePanel(SidePanel):
 
     def _begin(self, reference: Reference) -> None:
         self.reference = reference
-        self.errand.stop()
+        self.runner.stop()
         self._show(None)
         if reference in (Reference.FILE, Reference.DATA):
             self._focus.show_past(None)
@@ -140,7 +140,7 @@ class ComparePanel(SidePanel):
             return compare_moments(snapshot, place_of(snapshot, earlier), shown)
 
         self._show_controls()
-        self.errand.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
+        self.runner.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
 
     def _follow_canvas(self) -> None:
         """Esc there ends a comparison, and the timeline chooses the later of two moments."""

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QCheckBox
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.inquiries.edits import NextEdit, NextEdits
-from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
-from bandoler_gui.ui.queries.query_widgets import Lamp, SidePanel, Words, group
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
+from bandoler_gui.ui.queries.query_widgets import PathHighlighter, SidePanel, TextLabel, group
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -20,25 +20,25 @@ _COUNT = 15
 class EditsPanel(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
         self._around: str | None = None
         self.edits: tuple[NextEdit, ...] = ()
-        self.advice = Words("muted")
+        self.advice = TextLabel("muted")
         self.nearby = QCheckBox("Only those at the selected variable")
         self.list = LineList("Next best edits")
         self.apply = button("Apply", lambda: self._state(blocking=False))
         self.block = button("Block", lambda: self._state(blocking=True))
         self._buttons = group([self.apply, self.block, None], across=True)
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         self.fill(
             label("Next best edits", "heading"),
             *(self.advice, self.nearby, self.list, self._buttons),
-            footer=self.errand,
+            footer=self.runner,
             stretching=self.list,
         )
         self.nearby.toggled.connect(lambda _: self._take_selection())
         self.list.itemSelectionChanged.connect(self._show_choice)
-        self.errand.failed.connect(lambda: self._show(None))
+        self.runner.failed.connect(lambda: self._show(None))
         focus.changed.connect(self._take_selection)
         self._study.opened.connect(lambda _: self.ask_anew())
 
@@ -47,9 +47,9 @@ class EditsPanel(SidePanel):
         self._show(None)
         if self.in_sight and self._study.editable:
             inquiry = NextEdits(_COUNT, self._around)
-            self.errand.run(Query("Ranking the edits", self._show, inquiry, depends_on=everything))
+            self.runner.run(Query("Ranking the edits", self._show, inquiry, depends_on=everything))
         else:
-            self.errand.stop()
+            self.runner.stop()
 
     def _centre(self) -> str | None:
         return self._focus.names[-1] if self._focus.names and self.nearby.isChecked() else None
@@ -78,7 +78,7 @@ class EditsPanel(SidePanel):
 
     def _show_choice(self) -> None:
         edit = self._chosen
-        self._lamp.light([(edit.parent, edit.child)] if edit else [])
+        self._highlighter.light([(edit.parent, edit.child)] if edit else [])
         self.apply.setEnabled(edit is not None)
         self.block.setEnabled(edit is not None)
         self.apply.setToolTip(_tip(edit.apply) if edit else "")

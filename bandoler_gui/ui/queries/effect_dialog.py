@@ -8,12 +8,12 @@ from bandoler_gui.study.inquiries.effect import EffectOf
 from bandoler_gui.study.inquiries.effect_values import Effect, Figure, Rate
 from bandoler_gui.study.inquiries.words import percent, points
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.queries.query_runner import Errand, Query
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
 from bandoler_gui.ui.queries.query_widgets import (
-    Lamp,
     NameBox,
+    PathHighlighter,
     SideDialog,
-    Words,
+    TextLabel,
     as_of,
     page,
     states_of,
@@ -39,7 +39,7 @@ _COLUMNS = {
 class EffectDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, "Effect of an exposure")
-        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
         self.effect: Effect | None = None
         self.exposure, self.outcome = NameBox("Exposure"), NameBox("Outcome")
         self.exposed, self.baseline = NameBox("Set it to", ""), NameBox("Rather than", "")
@@ -59,12 +59,16 @@ class EffectDialog(SideDialog):
                 grid.setColumnStretch(2 * place + 1, 2 if place else 3)
         question.setLayout(grid)
         self.advice = label(_ADVICE, "muted")
-        self.answer, self.warnings, self.details = Words("heading"), Words("error"), Words()
+        self.answer, self.warnings, self.details = (
+            TextLabel("heading"),
+            TextLabel("error"),
+            TextLabel(),
+        )
         self.figures = ShortTable("Figures", _COLUMNS, [0])
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         parts = (self.advice, self.answer, self.figures, self.warnings, self.details)
         answers = page(*parts, boxed=True)
-        self.fill(question, answers, footer=self.errand, stretching=answers)
+        self.fill(question, answers, footer=self.runner, stretching=answers)
         self.resize(720, 520)
         self.exposure.picked.connect(self._suggest_states)
         self.outcome.picked.connect(self._suggest_states)
@@ -110,13 +114,13 @@ class EffectDialog(SideDialog):
 
     def _forget(self) -> None:
         """An answer must never stand under another question."""
-        self.errand.stop()
+        self.runner.stop()
         self._show(None)
 
     def _ask(self) -> None:
         if question := self._question():
             self._show(None)
-            self.errand.run(
+            self.runner.run(
                 Query(
                     "Estimating",
                     self._show,
@@ -129,7 +133,7 @@ class EffectDialog(SideDialog):
         self.effect = effect
         self.advice.setVisible(effect is None)
         self.figures.setVisible(bool(effect and effect.risks))
-        self._lamp.light([effect.path] if effect else [])
+        self._highlighter.light([effect.path] if effect else [])
         self.answer.say(effect.sentence if effect else "")
         self.warnings.say(*(effect.warnings if effect else ()))
         if effect is None:

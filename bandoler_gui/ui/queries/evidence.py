@@ -9,7 +9,7 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import states_of
 from bandoler_gui.ui.state.displays import Bars
 from bandoler_gui.ui.state.focus import Focus
@@ -27,7 +27,7 @@ class Evidence(QObject):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study)
         self._study, self._focus = study, focus
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         self.given: Mapping[str, str] = {}
         self.do: Mapping[str, str] = {}
         self.beliefs: Beliefs | None = None
@@ -36,7 +36,7 @@ class Evidence(QObject):
         self.problem = ""
         self._is_watched = self._is_delegated = False
         self._seen: Snapshot | None = None
-        self.errand.failed.connect(lambda: self._take(None))
+        self.runner.failed.connect(lambda: self._take(None))
         self._study.replaced.connect(self._start)
         self._study.changed.connect(self._follow)
         focus.state_clicked.connect(self.toggle)
@@ -101,7 +101,7 @@ class Evidence(QObject):
     def _find(self, given: Mapping[str, str], do: Mapping[str, str]) -> None:
         self.given, self.do, self.problem = given, do, ""
         self._seen = snapshot = self._study.snapshot
-        self.errand.stop()
+        self.runner.stop()
         self._is_delegated, beliefs = False, None
         if snapshot and (self.shows_bars or self._is_watched):
             if _is_small(snapshot.network):
@@ -111,7 +111,7 @@ class Evidence(QObject):
                     self.problem = str(error)
             else:
                 self._is_delegated = True
-                self.errand.run(
+                self.runner.run(
                     Query(
                         "Working out the chances",
                         self._take,

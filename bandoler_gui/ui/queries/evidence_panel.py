@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox
 from bandoler_gui.network.inference.marginals import Beliefs
 from bandoler_gui.study.inquiries import words
 from bandoler_gui.ui.queries.evidence import Evidence
-from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, Words, group, states_of
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, TextLabel, group, states_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, row
@@ -39,12 +39,12 @@ class EvidencePanel(SidePanel):
         self._choice = group([self.states, row(self.observe, self.intervene, None)])
         self.findings = Offers()
         self.clear = button("Clear all", evidence.clear, "link")
-        self.summary, self.problem = Words("muted"), Words("error")
+        self.summary, self.problem = TextLabel("muted"), TextLabel("error")
         heading = row(label("Observed and set", "heading", wrap=False), None, self.clear)
         self.fill(
             *(self.bars, self.variable, self._choice, heading),
             *(self.problem, self.findings, self.summary),
-            footer=evidence.errand,
+            footer=evidence.runner,
         )
         self.variable.picked.connect(self._seek)
         self.states.itemSelectionChanged.connect(self._enable)

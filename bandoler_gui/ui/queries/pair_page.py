@@ -8,8 +8,8 @@ from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Forbid, Require
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.arcs import ArcAccount, ExplainArc
-from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
-from bandoler_gui.ui.queries.query_widgets import Lamp, Words, group
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
+from bandoler_gui.ui.queries.query_widgets import PathHighlighter, TextLabel, group
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -18,12 +18,16 @@ from bandoler_gui.ui.widgets.offers import Offer, Offers
 
 
 class PairPage(QWidget):
-    def __init__(self, study: RemoteStudy, focus: Focus, errand: Errand) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus, runner: QueryRunner) -> None:
         super().__init__()
-        self._study, self._errand, self._lamp = study, errand, Lamp(focus)
+        self._study, self._runner, self._highlighter = study, runner, PathHighlighter(focus)
         self.pair = ("", "")
         self.account: ArcAccount | None = None
-        self.heading, self.answer, self.details = Words("heading"), Words(), Words("muted")
+        self.heading, self.answer, self.details = (
+            TextLabel("heading"),
+            TextLabel(),
+            TextLabel("muted"),
+        )
         self.statements = Offers(stacked=True)
         self.require = button("Require", partial(self._state, Require))
         self.forbid = button("Forbid", partial(self._state, Forbid))
@@ -39,11 +43,11 @@ class PairPage(QWidget):
         self.turn.setVisible(self._study.editable)
         if self._study.editable:
             inquiry = ExplainArc(parent, child)
-            self._errand.run(
+            self._runner.run(
                 Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
             )
         elif snapshot := self._study.snapshot:
-            self._errand.stop()
+            self._runner.stop()
             has_it = self.pair in snapshot.network.arcs
             self.answer.say(f"The network has {'this' if has_it else 'no such'} arc.")
             self.details.say("Only rows could say why. Paths shows how the two are related.")
@@ -53,7 +57,7 @@ class PairPage(QWidget):
         self.answer.say(account.sentence if account else "")
         self.details.say(*(account.details if account else ()))
         self._buttons.setVisible(account is not None)
-        self._lamp.light([account.path] if account else [])
+        self._highlighter.light([account.path] if account else [])
         statements = account.statements if account else ()
         if statements != (before.statements if before else ()):
             withdrawals = (partial(self._study.send, Edit(remove=(each,))) for each in statements)

@@ -1,8 +1,14 @@
 """D-separation: whether one variable can tell about another, with the open paths lit."""
 
 from bandoler_gui.network.separation import Separation, separation
-from bandoler_gui.ui.queries.query_runner import Errand, Query, structure
-from bandoler_gui.ui.queries.query_widgets import Lamp, NameBox, SidePanel, Words, form
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, structure
+from bandoler_gui.ui.queries.query_widgets import (
+    NameBox,
+    PathHighlighter,
+    SidePanel,
+    TextLabel,
+    form,
+)
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.picker import Picker
@@ -18,27 +24,27 @@ _ADVICE = (
 class PathsPanel(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study, self._focus, self._lamp = study, focus, Lamp(focus)
+        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
         self._names: tuple[str, ...] = ()
         self._selection: tuple[str, ...] = ()
         self._found: Separation | None = None
         self.first, self.second = NameBox("First variable"), NameBox("Second variable")
         self.given = Picker({})
         self.given.box.setAccessibleName("Variables that are known")
-        self.advice, self.answer = label(_ADVICE, "muted"), Words()
+        self.advice, self.answer = label(_ADVICE, "muted"), TextLabel()
         self.paths = LineList("Open paths")
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         self.fill(
             label("Can one variable tell about another?", "heading"),
             form(("One", self.first), ("Other", self.second), ("Known", self.given)),
             *(self.advice, self.answer, self.paths),
-            footer=self.errand,
+            footer=self.runner,
             stretching=self.paths,
         )
         for signal in (self.first.picked, self.second.picked, self.given.changed):
             signal.connect(self._ask)
         self.paths.itemSelectionChanged.connect(self._light)
-        self.errand.failed.connect(lambda: self._show(None))
+        self.runner.failed.connect(lambda: self._show(None))
         self._study.replaced.connect(self._start)
         self._study.changed.connect(self._offer_names)
         focus.changed.connect(self._take_selection)
@@ -74,10 +80,10 @@ class PathsPanel(SidePanel):
         first, second, given = self.first.name, self.second.name, self.given.chosen
         self.advice.setVisible(first is None or second is None)
         if not self.in_sight or first is None or second is None:
-            self.errand.stop()
+            self.runner.stop()
             self._show(None)
             return
-        self.errand.run(
+        self.runner.run(
             Query(
                 "Tracing the paths",
                 self._show,
@@ -97,4 +103,4 @@ class PathsPanel(SidePanel):
     def _light(self) -> None:
         paths = [path.variables for path in self._found.paths] if self._found else []
         line = self.paths.chosen
-        self._lamp.light(paths if line is None else paths[line : line + 1])
+        self._highlighter.light(paths if line is None else paths[line : line + 1])

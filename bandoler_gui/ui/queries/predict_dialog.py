@@ -11,8 +11,8 @@ from bandoler_gui.study.inquiries.validation import CrossValidate
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.ui.queries.calibration_chart import CalibrationChart
 from bandoler_gui.ui.queries.output_names import ask_for_table_name
-from bandoler_gui.ui.queries.query_runner import Errand, Query
-from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, Words, as_of, group, page
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
+from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, TextLabel, as_of, group, page
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -53,7 +53,7 @@ class PredictDialog(SideDialog):
             label("Predict", wrap=False), self.target, self.folds, self.validate, self.predict
         )
         question.setStretch(1, 1)
-        self.advice, self.answer, self.notes = Words("muted"), Words("heading"), Words()
+        self.advice, self.answer, self.notes = TextLabel("muted"), TextLabel("heading"), TextLabel()
         self.chart, self._reading = CalibrationChart(), label(look="muted")
         self.measures = ShortTable("Measures", {"Measure": "", "Value": ""}, [0])
         self.by_state = ShortTable("Accuracy by state", _BY_STATE, [0], most=5)
@@ -61,9 +61,9 @@ class PredictDialog(SideDialog):
             column(self.chart, None), column(self.measures, self.by_state, None), spacing=16
         )
         self._figures = group([figures, self._reading])
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
-        self.fill(question, answers, footer=self.errand, stretching=answers)
+        self.fill(question, answers, footer=self.runner, stretching=answers)
         self.resize(720, 520)
         self.target.picked.connect(self._forget)
         self.finished.connect(lambda _: self._forget())
@@ -85,7 +85,7 @@ class PredictDialog(SideDialog):
             self.answer.say(refusal)
             return
         inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)
-        self.errand.run(
+        self.runner.run(
             Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
         )
 
@@ -97,7 +97,7 @@ class PredictDialog(SideDialog):
             self.folds.setEnabled(self._study.editable)
 
     def _forget(self) -> None:
-        self.errand.stop()
+        self.runner.stop()
         self._offer()
         self._show(None)
         testing = _TESTING if self._study.editable else "Cross-validation needs a study with rows."
@@ -107,7 +107,7 @@ class PredictDialog(SideDialog):
         if (target := self.target.name) is not None:
             self._forget()
             inquiry = CrossValidate(target, self.folds.value())
-            self.errand.run(Query(f"Learning {inquiry.folds} networks", self._show, inquiry))
+            self.runner.run(Query(f"Learning {inquiry.folds} networks", self._show, inquiry))
 
     def _choose_table(self) -> None:
         def choose_output(table: Path) -> None:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
-from bandoler_gui.ui.queries.query_widgets import Words
+from bandoler_gui.ui.queries.query_widgets import TextLabel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.background import Background
 from bandoler_gui.ui.widgets.builders import column, row, side_button
@@ -49,7 +49,7 @@ def structure(snapshot: Snapshot) -> object:
     return snapshot.network.names, snapshot.network.arcs
 
 
-class Errand(QWidget):
+class QueryRunner(QWidget):
     """A widget that runs one panel's query, and shows its progress or why it failed."""
 
     # There is no answer, because of a refusal or a cancel, so the last one is out of date.
@@ -75,7 +75,7 @@ class Errand(QWidget):
         line = row(self._doing, bar, self.cancel)
         line.setStretch(0, 1)
         self.progress.setLayout(line)
-        self.problem = Words("error")
+        self.problem = TextLabel("error")
         self.again = side_button("Try again", self._try_again, "link")
         self.setLayout(column(self.progress, self.problem, self.again, spacing=4))
         self._delay.timeout.connect(self._show_progress)
@@ -107,7 +107,7 @@ class Errand(QWidget):
             self._request_id = self._study.inquire(query.inquiry, answered, self._refused)
         elif query.locally:
             self._stopped = Event()
-            work = partial(query.locally, snapshot, partial(_pulse, self._stopped))
+            work = partial(query.locally, snapshot, partial(_poll_cancel, self._stopped))
             self._background.run(work, answered, self._refused)
         else:
             self._refused(BandolerError("This needs the rows, and the learner has none now."))
@@ -173,6 +173,6 @@ class Errand(QWidget):
         self.setVisible(bool(problem))
 
 
-def _pulse(stopped: Event) -> None:
+def _poll_cancel(stopped: Event) -> None:
     if stopped.is_set():
         raise CancelledError

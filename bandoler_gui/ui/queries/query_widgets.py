@@ -11,7 +11,7 @@ from bandoler_gui.ui.widgets.builders import Panel, Part, column, row, scrolling
 from bandoler_gui.ui.widgets.text import label
 
 
-class Words(QLabel):
+class TextLabel(QLabel):
     """Plain text that can be copied, and takes no room while there is none."""
 
     def __init__(self, look: str = "") -> None:
@@ -61,7 +61,7 @@ class NameBox(QComboBox):
         self.setCurrentIndex(self._names.index(name) if name in self._names else -1)
 
 
-class Lamp:
+class PathHighlighter:
     """Lights paths on the canvas, and puts out only its own."""
 
     def __init__(self, focus: Focus) -> None:

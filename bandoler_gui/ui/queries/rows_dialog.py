@@ -10,7 +10,7 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.rows import Page, PageOfRows, Row, excluding, picking
 from bandoler_gui.study.inquiries.surprises import Surprises, SurprisingRows
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import SideDialog, group
 from bandoler_gui.ui.queries.row_model import RowModel
 from bandoler_gui.ui.queries.row_statements import released
@@ -59,18 +59,18 @@ class RowsDialog(SideDialog):
         self.exclude = side_button("&Exclude these", lambda: self._state(excluding))
         self.release = side_button("&Take back", lambda: self._send(self._releasing()))
         self.release.setToolTip(rich("These rows are no longer picked or excluded by number."))
-        self.errand = Errand(study)
+        self.runner = QueryRunner(study)
         acts = row(self.remark, self.pick, self.exclude, self.release)
         acts.setStretch(0, 1)
         self.remark.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         top = row(self.tabs, None, self._paging)
-        self.fill(top, self.caption, table, acts, footer=self.errand, stretching=table)
+        self.fill(top, self.caption, table, acts, footer=self.runner, stretching=table)
         self.resize(980, 600)
         self.tabs.currentChanged.connect(lambda _: self._ask())
         self.start.valueChanged.connect(lambda _: self._ask())
         table.selectionModel().selectionChanged.connect(lambda *_: self._show_choice())
-        self.errand.failed.connect(lambda: self._show_nothing(""))
-        self.finished.connect(lambda _: self.errand.stop())
+        self.runner.failed.connect(lambda: self._show_nothing(""))
+        self.finished.connect(lambda _: self.runner.stop())
         self._study.replaced.connect(lambda: self.start.setValue(1))
 
     def present_rows(self, *, surprising: bool) -> None:
@@ -96,7 +96,7 @@ class RowsDialog(SideDialog):
         self._show_nothing("Fetching the rows…")
         if is_surprising:
             doing, inquiry = "Weighing every row", SurprisingRows(_SURPRISES)
-            self.errand.run(
+            self.runner.run(
                 Query(
                     doing,
                     self._show_surprises,
@@ -107,7 +107,7 @@ class RowsDialog(SideDialog):
             )
         else:
             page = PageOfRows(self.start.value() - 1, _PAGE)
-            self.errand.run(
+            self.runner.run(
                 Query("Fetching the rows", self._show_page, page, depends_on=everything)
             )
 

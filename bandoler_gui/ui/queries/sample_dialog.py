@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 from bandoler_gui.study.inquiries.saving import DrawSample
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.queries.output_names import ask_for_table_name
-from bandoler_gui.ui.queries.query_runner import Errand, Query
-from bandoler_gui.ui.queries.query_widgets import SideDialog, Words, as_of, form, page
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
+from bandoler_gui.ui.queries.query_widgets import SideDialog, TextLabel, as_of, form, page
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, row
@@ -31,11 +31,11 @@ class SampleDialog(SideDialog):
         self.seed.setAccessibleName("Seed")
         self.write = button("Write the table…", self._choose_name, "primary")
         self.write.setDefault(True)
-        self.answer = Words()
-        self.errand = Errand(study)
+        self.answer = TextLabel()
+        self.runner = QueryRunner(study)
         answers = page(self.answer, boxed=True)
         fields = form(("Rows", self.rows), ("Seed", self.seed))
-        self.fill(fields, row(None, self.write), answers, footer=self.errand, stretching=answers)
+        self.fill(fields, row(None, self.write), answers, footer=self.runner, stretching=answers)
         self.resize(460, 300)
         self.finished.connect(lambda _: self._forget())
         self._forget()
@@ -46,12 +46,14 @@ class SampleDialog(SideDialog):
             self.answer.say(refusal)
             return
         inquiry = DrawSample(self.rows.value(), output, self.seed.value())
-        self.errand.run(
+        self.runner.run(
             Query(
                 "Drawing the rows",
                 partial(self._show, inquiry.rows),
                 inquiry,
-                locally=lambda snapshot, pulse: inquiry.from_network(snapshot.network, pulse),
+                locally=lambda snapshot, poll_cancel: inquiry.from_network(
+                    snapshot.network, poll_cancel
+                ),
             )
         )
 
@@ -60,7 +62,7 @@ class SampleDialog(SideDialog):
         ask_for_table_name(self, "Write the sample", stem, self.write_to)
 
     def _forget(self) -> None:
-        self.errand.stop()
+        self.runner.stop()
         self.answer.say(_ADVICE)
 
     def _show(self, rows: int, output: Path) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.ui.queries.query_runner import Errand
+from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
 from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
@@ -14,14 +14,14 @@ class TableDialog(SideDialog):
         super().__init__(window, "Probability table")
         self._study, self._focus = study, focus
         self.variable = NameBox("Variable")
-        self.errand = Errand(study)
-        self.page = TablePage(self._study, self.errand)
+        self.runner = QueryRunner(study)
+        self.page = TablePage(self._study, self.runner)
         self.page.may_enlarge = False
         body = page(self.page, stretching=self.page, boxed=True)
-        self.fill(form(("Variable", self.variable)), body, footer=self.errand, stretching=body)
+        self.fill(form(("Variable", self.variable)), body, footer=self.runner, stretching=body)
         self.resize(760, 600)
         self.variable.picked.connect(self._ask)
-        self.finished.connect(lambda _: self.errand.stop())
+        self.finished.connect(lambda _: self.runner.stop())
         self._study.changed.connect(self._follow)
 
     def present(self) -> None:
@@ -33,7 +33,7 @@ class TableDialog(SideDialog):
         self._ask()
 
     def _ask(self) -> None:
-        self.errand.stop()
+        self.runner.stop()
         self.page.ask(self.variable.name)
 
     def _follow(self) -> None:

@@ -10,8 +10,8 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.queries.probability_model import INTERVAL, ProbabilityModel
-from bandoler_gui.ui.queries.query_runner import Errand, Query, everything
-from bandoler_gui.ui.queries.query_widgets import Words
+from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
+from bandoler_gui.ui.queries.query_widgets import TextLabel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import column, row, side_button
 from bandoler_gui.ui.widgets.text import label
@@ -30,13 +30,13 @@ _Index = QModelIndex | QPersistentModelIndex
 class TablePage(QWidget):
     enlarging_wanted = Signal()
 
-    def __init__(self, study: RemoteStudy, errand: Errand) -> None:
+    def __init__(self, study: RemoteStudy, runner: QueryRunner) -> None:
         super().__init__()
-        self._study, self._errand = study, errand
+        self._study, self._runner = study, runner
         self._name: str | None = None
         self._network: Network | None = None
         self.heading, self.caption = label(look="heading"), label(look="muted")
-        self.entry = Words()
+        self.entry = TextLabel()
         self.enlarge = side_button("Enlarge", self.enlarging_wanted.emit, "link")
         self.may_enlarge = True
         self.model = ProbabilityModel(self)
@@ -68,7 +68,7 @@ class TablePage(QWidget):
         self._name, self._network = name, None
         self.follow()
         if name is not None and self.table.isVisibleTo(self) and self._study.editable:
-            self._errand.run(
+            self._runner.run(
                 Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
             )
 

@@ -26,7 +26,7 @@ def versions() -> str:
     return f"BANDOLER {own}, Python {python}, Qt {qVersion()}, {system}"
 
 
-class FaultReporter:
+class ErrorReporter:
     """An instance is fit to be `sys.excepthook`."""
 
     def __init__(self, window: QWidget, notice: Notice) -> None:

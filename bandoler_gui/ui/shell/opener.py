@@ -18,11 +18,11 @@ from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.learners.switching import commands_between
 from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
-from bandoler_gui.ui.projects.saving import Project
+from bandoler_gui.ui.projects.saving import ProjectSaver
 from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from bandoler_gui.ui.state.outputs import inputs_of
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.file_dialogs import OPENABLE, TABLES, ask_to_read, files_read
 
 
@@ -32,19 +32,19 @@ class Opener:
     def __init__(
         self,
         window: QWidget,
-        project: Project,
+        project: ProjectSaver,
         knowledge: KnowledgeFiles,
-        desk: Desk,
+        statement_actions: StatementActions,
         examples: Path,
     ) -> None:
         """`examples` is the folder to which their tables are written."""
         self._window = window
         self._examples = examples
-        self._study = study = desk.study
+        self._study = study = statement_actions.study
         self._project = project
         self._knowledge = knowledge
-        self._desk = desk
-        self._notice = desk.notice
+        self._statement_actions = statement_actions
+        self._notice = statement_actions.notice
         # A file of knowledge or of arcs, under the table that it waits for.
         self._waiting: dict[tuple[Path, ...], Path] = {}
         # What the next table is opened with.
@@ -100,7 +100,7 @@ class Opener:
             self._knowledge.load(paths[0])
         else:
             files_read(self._window).add(paths[0])
-            self._desk.offer_structure(paths[0])
+            self._statement_actions.offer_structure(paths[0])
 
     def open_example(self, example: Example = CLINIC) -> None:
         try:

@@ -18,7 +18,7 @@ from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.widgets.notice import Notice
 
 
-class Office:
+class QueryActions:
     """A dialog is built when it is first wanted, and keeps its choices while the study lasts."""
 
     def __init__(

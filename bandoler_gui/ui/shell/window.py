@@ -17,23 +17,23 @@ from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.projects.recent_menu import RecentMenu
 from bandoler_gui.ui.projects.restarter import Restarter
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
-from bandoler_gui.ui.projects.saving import Project
-from bandoler_gui.ui.projects.user_data import Shelf, data_folder
+from bandoler_gui.ui.projects.saving import ProjectSaver
+from bandoler_gui.ui.projects.user_data import UserDataStore, data_folder
 from bandoler_gui.ui.shell.appearance import Appearance
-from bandoler_gui.ui.shell.error_reports import FaultReporter, versions
+from bandoler_gui.ui.shell.error_reports import ErrorReporter, versions
 from bandoler_gui.ui.shell.exporter import Exporter
 from bandoler_gui.ui.shell.help import KeysDialog
 from bandoler_gui.ui.shell.learner_dialogs import compare_learners, show_alternatives
 from bandoler_gui.ui.shell.opener import Opener
-from bandoler_gui.ui.shell.query_actions import Office
+from bandoler_gui.ui.shell.query_actions import QueryActions
 from bandoler_gui.ui.shell.start_page import StartPage
 from bandoler_gui.ui.shell.toolbar import Toolbar
 from bandoler_gui.ui.shell.tour import Tour
 from bandoler_gui.ui.shell.workspace import Workspace
 from bandoler_gui.ui.state.actions import Actions
-from bandoler_gui.ui.state.neighbourhood import Kin
+from bandoler_gui.ui.state.neighbourhood import Kinship
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.notice import Notice
 from bandoler_gui.ui.widgets.preferences import Preferences
 
@@ -55,19 +55,21 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self)
         # Before whatever has something to say about the new study.
         study.replaced.connect(self.notice.hide)
-        self.fault_reporter = FaultReporter(self, self.notice)
-        self.desk = Desk(self, study, self.notice)
-        self.workspace = Workspace(self.desk, self.commands, preferences)
+        self.fault_reporter = ErrorReporter(self, self.notice)
+        self.statement_actions = StatementActions(self, study, self.notice)
+        self.workspace = Workspace(self.statement_actions, self.commands, preferences)
         scene = self.workspace.canvas.network
         self._knowledge = KnowledgeFiles(self, study, self.notice)
         self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
-        self.office = Office(self, self.workspace, self.commands, self.notice)
-        self.project = Project(self, study, scene, self._knowledge, self.notice)
-        self._shelf = Shelf(folder)
-        self.autosave = Autosave(study, self.project, self._shelf, self.notice)
+        self.query_actions = QueryActions(self, self.workspace, self.commands, self.notice)
+        self.project = ProjectSaver(self, study, scene, self._knowledge, self.notice)
+        self._user_data = UserDataStore(folder)
+        self.autosave = Autosave(study, self.project, self._user_data, self.notice)
         self._restarter = Restarter(study, self.autosave, self.notice)
-        self.opener = Opener(self, self.project, self._knowledge, self.desk, folder / "examples")
-        resume = ResumePanel(self._shelf, self.autosave.recover, self.opener.open_files)
+        self.opener = Opener(
+            self, self.project, self._knowledge, self.statement_actions, folder / "examples"
+        )
+        resume = ResumePanel(self._user_data, self.autosave.recover, self.opener.open_files)
         self.start_page = StartPage(study, self.commands, resume, self.opener.open_example)
         toured = partial(preferences.keep, "tour", "seen")
         self.tour = Tour(self, self.workspace, self.toolbar, toured)
@@ -75,9 +77,9 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.start_page)
         self._pages.addWidget(self.workspace)
 
-        self.commands.bind(self._handlers() | self.office.handlers())
+        self.commands.bind(self._handlers() | self.query_actions.handlers())
         self.appearance.fill(self.commands.menu("theme"))
-        RecentMenu(self.commands.menu("recent"), study, self._shelf, self.opener.import_files)
+        RecentMenu(self.commands.menu("recent"), study, self._user_data, self.opener.import_files)
         for example in EXAMPLES:
             opening = partial(self.opener.open_example, example)
             self.commands.menu("examples").addAction(f"&{example.title}", opening)
@@ -120,7 +122,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.project.before_losing(self._close_for_good)
         else:
-            self.office.close_dialogs()
+            self.query_actions.close_dialogs()
             self.study.shut_down()
             self.autosave.remove()
             self.workspace.docks.remember()
@@ -148,9 +150,9 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "undo": lambda: study.send(Undo()),
             "redo": lambda: study.send(Redo()),
-            "compose": self.desk.compose,
+            "compose": self.statement_actions.compose,
             "forms": self.workspace.knowledge.show_forms,
-            "keep": lambda: self.desk.keep_learned(self.workspace.focus.names),
+            "keep": lambda: self.statement_actions.keep_learned(self.workspace.focus.names),
             "suggest": self.workspace.look_for_suggestions,
             "type": self.workspace.start_typing,
             "learn": lambda: study.send(
@@ -171,9 +173,9 @@ class MainWindow(QMainWindow):
             "select_all": canvas.select_all,
             "copy_picture": self.exporter.copy_picture,
             "pin": self._with_selection(lambda: canvas.network.toggle_pins(canvas.chosen)),
-            "blanket": self._with_selection(partial(canvas.narrow, Kin.BLANKET)),
-            "ancestors": self._with_selection(partial(canvas.narrow, Kin.ANCESTORS)),
-            "descendants": self._with_selection(partial(canvas.narrow, Kin.DESCENDANTS)),
+            "blanket": self._with_selection(partial(canvas.narrow, Kinship.BLANKET)),
+            "ancestors": self._with_selection(partial(canvas.narrow, Kinship.ANCESTORS)),
+            "descendants": self._with_selection(partial(canvas.narrow, Kinship.DESCENDANTS)),
             "show_all": lambda: workspace.focus.narrow(None),
             "to_network": canvas.setFocus,
             "to_variables": partial(workspace.go_to, workspace.variables),
@@ -220,7 +222,7 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.project.modified)
 
     def _mention_orphans(self) -> None:
-        if orphans := self._shelf.orphans():
+        if orphans := self._user_data.orphans():
             self.notice.ask(
                 f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",
                 offer=("Show it", self.opener.close),

@@ -11,7 +11,7 @@ from bandoler_gui.ui.panels.inspector import Inspector
 from bandoler_gui.ui.panels.knowledge import KnowledgePanel
 from bandoler_gui.ui.panels.status_strip import StatusStrip
 from bandoler_gui.ui.panels.tiers import TiersPanel
-from bandoler_gui.ui.panels.timeline import Timeline
+from bandoler_gui.ui.panels.timeline import TimelinePanel
 from bandoler_gui.ui.panels.variables import VariablesPanel
 from bandoler_gui.ui.queries.compare_panel import ComparePanel
 from bandoler_gui.ui.queries.edits_panel import EditsPanel
@@ -23,25 +23,27 @@ from bandoler_gui.ui.queries.scrubber import Scrubber
 from bandoler_gui.ui.shell.docks import Area, Dock, Docks
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.statements.statement_actions import Desk
+from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.builders import Panel, column
 from bandoler_gui.ui.widgets.preferences import Preferences
 
 
 class Workspace(QMainWindow):
-    def __init__(self, desk: Desk, actions: Actions, preferences: Preferences) -> None:
+    def __init__(
+        self, statement_actions: StatementActions, actions: Actions, preferences: Preferences
+    ) -> None:
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
-        self.study = study = desk.study
+        self.study = study = statement_actions.study
         self._stated = self._waiting = 0
         self.focus = focus = Focus(self)
         study.replaced.connect(self._start)
-        self.canvas = NetworkView(desk, focus)
+        self.canvas = NetworkView(statement_actions, focus)
         self.strip = StatusStrip(study, actions)
         self.pane = CanvasPane(self.canvas, focus, actions, self.strip)
         self.variables = VariablesPanel(study, focus)
-        self.knowledge = KnowledgePanel(desk, focus)
-        self.tiers = TiersPanel(desk)
+        self.knowledge = KnowledgePanel(statement_actions, focus)
+        self.tiers = TiersPanel(statement_actions)
         self.inbox = Inbox(study, focus, preferences)
         self.inspector = Inspector(study, focus)
         self.evidence = Evidence(study, focus)
@@ -49,8 +51,8 @@ class Workspace(QMainWindow):
         self.paths = PathsPanel(study, focus)
         self.edits = EditsPanel(study, focus)
         self.comparison = ComparePanel(study, focus)
-        self.timeline = Timeline(study, focus, Scrubber(study, focus, actions))
-        desk.explanation_wanted.connect(self._explain)
+        self.timeline = TimelinePanel(study, focus, Scrubber(study, focus, actions))
+        statement_actions.explanation_wanted.connect(self._explain)
         self.evidence.contradicted.connect(lambda: self.reveal(self.evidence_panel))
         self.canvas.hinted.connect(self.strip.show_hint)
 

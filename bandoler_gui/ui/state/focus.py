@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Signal
 
 from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.ui.state.displays import Bars, Overlay, Past
-from bandoler_gui.ui.state.neighbourhood import Circle
+from bandoler_gui.ui.state.neighbourhood import Neighbourhood
 
 
 class Focus(QObject):
@@ -29,7 +29,7 @@ class Focus(QObject):
         self.overlay: Overlay | None = None
         self.paths: tuple[tuple[str, ...], ...] = ()
         self.bars: Bars | None = None
-        self.circle: Circle | None = None
+        self.circle: Neighbourhood | None = None
 
     def select(self, *names: str) -> None:
         if names != self.names:
@@ -78,7 +78,7 @@ class Focus(QObject):
             self.bars = bars
             self.redisplayed.emit()
 
-    def narrow(self, circle: Circle | None) -> None:
+    def narrow(self, circle: Neighbourhood | None) -> None:
         """Show only some variables and their kin. None shows all."""
         if circle != self.circle:
             self.circle = circle

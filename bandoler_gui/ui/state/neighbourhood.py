@@ -8,7 +8,7 @@ from enum import Enum
 _Pair = tuple[str, str]
 
 
-class Kin(Enum):
+class Kinship(Enum):
     """The value is its name in the window."""
 
     BLANKET = "Markov blanket"
@@ -17,15 +17,15 @@ class Kin(Enum):
 
 
 @dataclass(frozen=True)
-class Circle:
-    kin: Kin
+class Neighbourhood:
+    kin: Kinship
     centres: tuple[str, ...]
 
     def members(self, arcs: Sequence[_Pair]) -> set[str]:
         """The centres and their kin."""
-        if self.kin is Kin.DESCENDANTS:
+        if self.kin is Kinship.DESCENDANTS:
             return _reached(self.centres, arcs)
-        if self.kin is Kin.ANCESTORS:
+        if self.kin is Kinship.ANCESTORS:
             return _reached(self.centres, [(child, parent) for parent, child in arcs])
         families = {*self.centres, *(child for parent, child in arcs if parent in self.centres)}
         return families | {parent for parent, child in arcs if child in families}

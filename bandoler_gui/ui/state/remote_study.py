@@ -32,7 +32,7 @@ from bandoler_gui.study.commands import Command, Edit
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
-from bandoler_gui.ui.state.window_layout import Layout
+from bandoler_gui.ui.state.window_layout import WindowLayout
 
 _POLL_MS = 30
 
@@ -90,7 +90,7 @@ class RemoteStudy(QObject):
         self.source = Open()
         # The project's file, if it has one, and what that kept for the window.
         self.project: Path | None = None
-        self.layout = Layout()
+        self.layout = WindowLayout()
         # The study is the last one begun again, with its statements, and not another.
         self.continues = False
         # It is one of the built-in examples, and not a project made from one.
@@ -236,7 +236,7 @@ class RemoteStudy(QObject):
     def _take_answer(self, event: Event, request: Request, reply: Reply) -> None:
         match event:
             case Opened(_, snapshot, layout) if isinstance(request, Open):
-                self._take_origin(request, snapshot, Layout.from_json(layout))
+                self._take_origin(request, snapshot, WindowLayout.from_json(layout))
                 self._replace(snapshot, Ask)
                 self.opened.emit(request)
             case Answered(_, result):
@@ -248,7 +248,7 @@ class RemoteStudy(QObject):
             case Refused(_, error) if not isinstance(request, Compare):
                 self._refuse(request, reply, error)
 
-    def _take_origin(self, request: Open, snapshot: Snapshot, layout: Layout) -> None:
+    def _take_origin(self, request: Open, snapshot: Snapshot, layout: WindowLayout) -> None:
         file = next(filter(is_project_file, request.paths), None)
         if is_example := request == self._example:
             self._example = None

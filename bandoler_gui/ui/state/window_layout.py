@@ -12,7 +12,7 @@ _FARTHEST = 40_000
 
 
 @dataclass(frozen=True)
-class Layout:
+class WindowLayout:
     positions: Mapping[str, Point] = field(default_factory=dict)
     pinned: frozenset[str] = frozenset()
     # For starting again under other settings. The example has none, and None means unknown.

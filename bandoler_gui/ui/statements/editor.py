@@ -15,15 +15,15 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import Clash, RemoteStudy, Reply
 from bandoler_gui.ui.statements.clashes import clash_offers, clash_text
-from bandoler_gui.ui.statements.forms import ALL_FORMS, FORMS, MOST_ROWS, Context, Form
+from bandoler_gui.ui.statements.forms import ALL_FORMS, FORMS, MOST_ROWS, Form, FormContext
 from bandoler_gui.ui.statements.inputs import (
-    Beside,
+    CheckInput,
     IncompleteError,
     Input,
-    Number,
-    Perhaps,
-    Text,
-    Tick,
+    InputRow,
+    NumberInput,
+    OptionalInput,
+    TextInput,
 )
 from bandoler_gui.ui.widgets.builders import (
     Panel,
@@ -49,7 +49,7 @@ class StatementEditor(QDialog):
         self,
         parent: QWidget,
         study: RemoteStudy,
-        context: Context,
+        context: FormContext,
         start: Statement | None = None,
         *,
         amending: bool = False,
@@ -63,13 +63,13 @@ class StatementEditor(QDialog):
         self.form = ALL_FORMS[0]
         self.inputs: dict[str, Input] = {}
         self.standing: dict[str, Input] = {
-            "note": Text("Why you hold it (optional)"),
-            "since until": Beside(
-                Perhaps("From row", Number(1, MOST_ROWS, 1000), 0),
-                Perhaps("Until row", Number(1, MOST_ROWS, 5000)),
+            "note": TextInput("Why you hold it (optional)"),
+            "since until": InputRow(
+                OptionalInput("From row", NumberInput(1, MOST_ROWS, 1000), 0),
+                OptionalInput("Until row", NumberInput(1, MOST_ROWS, 5000)),
             ),
-            "fact": Tick("A fact: if the data disagree, do not pause to ask me"),
-            "enabled": Tick("Switched on", checked=True),
+            "fact": CheckInput("A fact: if the data disagree, do not pause to ask me"),
+            "enabled": CheckInput("Switched on", checked=True),
         }
         self.kinds = _kind_list()
         self.sentence, self.text = label(look="heading"), label(look="muted")

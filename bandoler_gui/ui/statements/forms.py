@@ -10,7 +10,15 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS
 from bandoler_gui.knowledge.statements import Dial, Extent, Knowledge, Relation, Statement
 from bandoler_gui.ui.statements.graph_inputs import PriorTables, Subgraph, Tiers
-from bandoler_gui.ui.statements.inputs import Choice, Input, Lines, Number, Perhaps, Text, Tick
+from bandoler_gui.ui.statements.inputs import (
+    CheckInput,
+    ChoiceInput,
+    Input,
+    ListInput,
+    NumberInput,
+    OptionalInput,
+    TextInput,
+)
 from bandoler_gui.ui.statements.picker import Picker, variable_picker
 from bandoler_gui.ui.statements.row_inputs import (
     Chances,
@@ -24,7 +32,7 @@ MOST_ROWS = 10**12
 
 
 @dataclass(frozen=True)
-class Context:
+class FormContext:
     """What there is to speak of."""
 
     schema: Schema
@@ -40,7 +48,7 @@ class Part:
     # The statement's field. An input for several, named with spaces between, gives a tuple.
     fields: str
     label: str
-    make: Callable[[Context], Input]
+    make: Callable[[FormContext], Input]
 
 
 @dataclass(frozen=True)
@@ -65,20 +73,22 @@ def _pair(*relations: str) -> tuple[Part, ...]:
     texts = dict(zip(Relation, relations, strict=False))
     return (
         _variables("first", "Variable"),
-        Part("relation", "", lambda _: Choice(texts)),
+        Part("relation", "", lambda _: ChoiceInput(texts)),
         _variables("second", "Variable"),
     )
 
 
 def _dial(dial: Dial, title: str, advice: str, label: str, start: float) -> Form:
-    part = Part("value", label, lambda _: Number(*DIAL_RANGES[dial], start))
+    part = Part("value", label, lambda _: NumberInput(*DIAL_RANGES[dial], start))
     return Form(title, advice, said.Tune, (part,), {"dial": dial})
 
 
 _HOLDS = ("is a direct cause of", "is linked, one way or the other, with")
-_WORTH = Part("rows", "Worth as much as", lambda _: Number(0.001, MOST_IMAGINED_ROWS, 50, " rows"))
+_WORTH = Part(
+    "rows", "Worth as much as", lambda _: NumberInput(0.001, MOST_IMAGINED_ROWS, 50, " rows")
+)
 _ROWS = (
-    Part("conditions", "Rows in which", lambda c: Lines(lambda: RowCondition(c.schema), "And")),
+    Part("conditions", "Rows in which", lambda c: ListInput(lambda: RowCondition(c.schema), "And")),
     Part("ranges", "Among", lambda _: RowNumbers()),
 )
 _EXTENTS = {
@@ -109,23 +119,24 @@ FORMS: dict[str, tuple[Form, ...]] = {
              "one. The earliest tier is at the top.", said.Order,
              (Part("tiers apart next_only", "",
                    lambda c: Tiers(lambda: c.picker("Choose a tier's variables"))),
-              Part("arcs_only", "", lambda _: Tick("Forbid only direct arcs backwards")))),
+              Part("arcs_only", "", lambda _: CheckInput("Forbid only direct arcs backwards")))),
         Form("I know part of the network", "Add its arcs here, or load them from a file.",
-             said.Structure, (Part("extent", "It is", lambda _: Choice(_EXTENTS)),
+             said.Structure, (Part("extent", "It is", lambda _: ChoiceInput(_EXTENTS)),
                               Part("arcs links lone", "Arcs", lambda c: Subgraph(c.schema)))),
     ),
     "Beliefs": (
         Form("One may cause another", "It tips the balance, and enough rows overrule it. Saying "
              "nothing is 33% for a cause and 67% for a link; less speaks against it.", said.Believe,
              (*_pair(*_HOLDS),
-              Part("probability", "How likely", lambda _: Number(1e-5, 1 - 1e-5, 0.8, " %", 100)),
-              Part("fading", "Fading", lambda _: Perhaps(
-                  "Halve its weight every", Number(1, MOST_ROWS, 1000, " rows"))))),
+              Part("probability", "How likely",
+                   lambda _: NumberInput(1e-5, 1 - 1e-5, 0.8, " %", 100)),
+              Part("fading", "Fading", lambda _: OptionalInput(
+                  "Halve its weight every", NumberInput(1, MOST_ROWS, 1000, " rows"))))),
         Form("I know its probabilities", "They count as imagined rows beside the real ones.",
              said.Expect,
              (Part("variable chances", "Variable", lambda c: Chances(c.schema)),
               Part("given", "Only when",
-                   lambda c: Lines(lambda: Given(c.schema), "A condition", 0)),
+                   lambda c: ListInput(lambda: Given(c.schema), "A condition", 0)),
               _WORTH)),
         Form("I have an earlier network", "Its arcs and probabilities count as imagined rows "
              "beside the real ones. Its variables must be named as in the table.",
@@ -138,23 +149,24 @@ FORMS: dict[str, tuple[Form, ...]] = {
              said.Exclude, _ROWS),
         Form("Learn some rows first", "For cases that you trust most. They may also count more.",
              said.Prefer, (*_ROWS, Part("weight", "Each counts as",
-                                        lambda _: Number(0.001, 1000, 1.0, " rows")))),
+                                        lambda _: NumberInput(0.001, 1000, 1.0, " rows")))),
         Form("A column records experiments", "In each row it names or numbers the variable that "
              "was set on purpose, with 0 or a blank for none. Such a row says nothing about that "
              "variable's causes.", said.Intervention,
              (Part("column", "Column", lambda c: VariableChoice(c.schema, "Choose a column")),)),
         Form("Name a group of variables", "Other statements can then speak of them all at once.",
-             said.Group, (Part("name", "Name", lambda _: Text("Such as Habits", "Name the group")),
-                          _variables("variables", "Variables"))),
+             said.Group,
+             (Part("name", "Name", lambda _: TextInput("Such as Habits", "Name the group")),
+              _variables("variables", "Variables"))),
     ),
     "The search": (
         Form("Limit the number of causes", "Fewer causes keep the tables small and readable.",
              said.LimitParents,
-             (Part("most", "At most", lambda _: Number(0, 100_000, 3, " direct causes")),
-              Part("variables", "", lambda c: Perhaps(
+             (Part("most", "At most", lambda _: NumberInput(0, 100_000, 3, " direct causes")),
+              Part("variables", "", lambda c: OptionalInput(
                   "Only for", c.picker("Choose one or more variables"), said.Wildcard())))),
         Form("Choose the network's shape", "A forest is simple, and needs few rows.",
-             said.ModelClass, (Part("forest", "Shape", lambda _: Choice(_SHAPES)),)),
+             said.ModelClass, (Part("forest", "Shape", lambda _: ChoiceInput(_SHAPES)),)),
         _dial(Dial.PENALTY, "Prefer fewer or more arcs",
               "Above 1, an arc needs more evidence than usual; below 1, less.", "Penalty", 2.0),
         _dial(Dial.EFFORT, "Search harder or quicker",

@@ -11,7 +11,14 @@ from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.statements import Extent, PriorTable, Relation, Structure
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
-from bandoler_gui.ui.statements.inputs import Beside, Choice, IncompleteError, Input, Lines, Tick
+from bandoler_gui.ui.statements.inputs import (
+    CheckInput,
+    ChoiceInput,
+    IncompleteError,
+    Input,
+    InputRow,
+    ListInput,
+)
 from bandoler_gui.ui.statements.picker import Picker
 from bandoler_gui.ui.statements.row_inputs import VariableChoice
 from bandoler_gui.ui.widgets.builders import column, row, side_button
@@ -23,11 +30,13 @@ _JOINS = {Relation.ARC: "causes", Relation.LINK: "is linked with"}
 _Piece = tuple[str, Relation, str]
 
 
-class Tiers(Lines):
+class Tiers(ListInput):
     """The tiers, those that have no arcs within, and those that act on the next only."""
 
     def __init__(self, picker: Callable[[], Picker]) -> None:
-        super().__init__(lambda: Beside(picker(), Tick(APART), Tick(NEXT_ONLY)), "A later tier", 2)
+        super().__init__(
+            lambda: InputRow(picker(), CheckInput(APART), CheckInput(NEXT_ONLY)), "A later tier", 2
+        )
 
     def value(self) -> Any:
         if not (lines := super().value()):
@@ -68,7 +77,7 @@ class Subgraph(_FromFile):
     def __init__(self, schema: Schema) -> None:
         super().__init__("Load from a file…")
         self._pieces: list[_Piece] = []
-        self.next = Beside(VariableChoice(schema), Choice(_JOINS), VariableChoice(schema))
+        self.next = InputRow(VariableChoice(schema), ChoiceInput(_JOINS), VariableChoice(schema))
         self.add = side_button("Add", self._add)
         self.list = QListWidget()
         self.list.setAccessibleName("Arcs")

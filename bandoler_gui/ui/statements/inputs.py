@@ -30,7 +30,7 @@ class Input(QWidget):
         self.changed.emit()
 
 
-class Choice(Input):
+class ChoiceInput(Input):
     """One of some values. With a prompt, none is chosen at first."""
 
     def __init__(self, texts: Mapping[Any, str], prompt: str = "") -> None:
@@ -63,7 +63,7 @@ class Choice(Input):
         self.box.setCurrentIndex(self._values.index(value))
 
 
-class Number(Input):
+class NumberInput(Input):
     """It is whole if `least` is. `scale` is 100 for a probability that is shown as a percentage."""
 
     def __init__(
@@ -98,7 +98,7 @@ class _TerseSpinBox(QDoubleSpinBox):
         return text.rstrip("0").removesuffix(point) if point in text else text
 
 
-class Perhaps(Input):
+class OptionalInput(Input):
     """Another input behind a tick box. Unticked, the value is `otherwise`."""
 
     def __init__(self, text: str, inner: Input, otherwise: object = None) -> None:
@@ -124,7 +124,7 @@ class Perhaps(Input):
             self.inner.show_value(value)
 
 
-class Tick(Input):
+class CheckInput(Input):
     def __init__(self, text: str, checked: bool = False) -> None:
         super().__init__()
         self.box = QCheckBox(caption(text))
@@ -139,7 +139,7 @@ class Tick(Input):
         self.box.setChecked(value)
 
 
-class Text(Input):
+class TextInput(Input):
     """With a prompt, it must not stay empty."""
 
     def __init__(self, example: str, prompt: str = "") -> None:
@@ -158,7 +158,7 @@ class Text(Input):
         self.line.setText(value)
 
 
-class Beside(Input):
+class InputRow(Input):
     """Inputs on one line, with any words between them. Its value has one item for each input."""
 
     def __init__(self, *parts: Input | str) -> None:
@@ -169,7 +169,7 @@ class Beside(Input):
             if isinstance(part, str):
                 layout.addWidget(label(part, wrap=False))
             else:
-                layout.addWidget(part, 0 if isinstance(part, Tick) else 1)
+                layout.addWidget(part, 0 if isinstance(part, CheckInput) else 1)
                 part.changed.connect(self.changed)
         self.setLayout(layout)
 
@@ -181,7 +181,7 @@ class Beside(Input):
             each.show_value(item)
 
 
-class Lines(Input):
+class ListInput(Input):
     """As many inputs of one kind as the user wants."""
 
     def __init__(self, make: Callable[[], Input], invitation: str, start: int = 1) -> None:

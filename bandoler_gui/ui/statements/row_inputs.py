@@ -8,13 +8,13 @@ from bandoler_gui.data.encoded.schema import GAP_STATE, Schema
 from bandoler_gui.knowledge.statements import Condition
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.statements.inputs import (
-    Beside,
-    Choice,
+    ChoiceInput,
     IncompleteError,
     Input,
-    Number,
-    Perhaps,
-    Text,
+    InputRow,
+    NumberInput,
+    OptionalInput,
+    TextInput,
 )
 from bandoler_gui.ui.statements.picker import Picker
 from bandoler_gui.ui.widgets.builders import column
@@ -32,7 +32,7 @@ _RANGE = re.compile(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?")
 _NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
 
 
-class VariableChoice(Choice):
+class VariableChoice(ChoiceInput):
     def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
         super().__init__({name: name for name in schema.names}, prompt)
         self._states = {variable.name: variable.states for variable in schema.variables}
@@ -44,11 +44,11 @@ class VariableChoice(Choice):
         return {}
 
 
-class Given(Beside):
+class Given(InputRow):
     """A variable and one of its states."""
 
     def __init__(self, schema: Schema) -> None:
-        self._variable, self._state = VariableChoice(schema), Choice({}, "Choose a state")
+        self._variable, self._state = VariableChoice(schema), ChoiceInput({}, "Choose a state")
         super().__init__(self._variable, "is", self._state)
         self._variable.changed.connect(self._offer_states)
 
@@ -61,11 +61,11 @@ class RowCondition(Input):
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
-        self.variable, self.sign = VariableChoice(schema), Choice(_SIGNS)
+        self.variable, self.sign = VariableChoice(schema), ChoiceInput(_SIGNS)
         advice = "Click to tick several, or type a number."
         self.states = Picker({}, "Choose a state", _typed_number, advice)
-        self.number = Text("A number", "Type the number to compare with")
-        line = Beside(self.variable, self.sign, self.states, self.number)
+        self.number = TextInput("A number", "Type the number to compare with")
+        line = InputRow(self.variable, self.sign, self.states, self.number)
         self.setLayout(column(line))
         self.variable.changed.connect(self._offer_states)
         self.sign.changed.connect(self._show_values)
@@ -102,7 +102,7 @@ def _typed_number(typed: str) -> tuple[str, str] | None:
     return (typed.replace(",", "."), typed) if _NUMBER.fullmatch(typed) else None
 
 
-class RowNumbers(Text):
+class RowNumbers(TextInput):
     def __init__(self) -> None:
         super().__init__("All rows. Or their numbers, such as 1-100, 250")
 
@@ -124,7 +124,7 @@ class Chances(Input):
     def __init__(self, schema: Schema) -> None:
         super().__init__()
         self.variable = VariableChoice(schema)
-        self.chances: dict[str, Perhaps] = {}
+        self.chances: dict[str, OptionalInput] = {}
         self._column = column(spacing=4)
         advice = label("The states that you leave unticked share the rest.", "muted")
         self.setLayout(column(self.variable, self._column, advice, spacing=6))
@@ -151,7 +151,9 @@ class Chances(Input):
         for each in self.chances.values():
             each.hide()
             each.deleteLater()
-        self.chances = {s: Perhaps(caption(s), Number(0.0, 1.0, 0.5, " %", 100)) for s in states}
+        self.chances = {
+            s: OptionalInput(caption(s), NumberInput(0.0, 1.0, 0.5, " %", 100)) for s in states
+        }
         widest = max((each.tick.sizeHint().width() for each in self.chances.values()), default=0)
         for each in self.chances.values():
             each.tick.setFixedWidth(min(widest, 260))

@@ -13,11 +13,11 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import Clash, RemoteStudy
 from bandoler_gui.ui.statements.clashes import clash_offers, clash_text
 from bandoler_gui.ui.statements.editor import StatementEditor
-from bandoler_gui.ui.statements.forms import Context
+from bandoler_gui.ui.statements.forms import FormContext
 from bandoler_gui.ui.widgets.notice import Notice
 
 
-class Desk(QObject):
+class StatementActions(QObject):
     # With the parent and the child.
     explanation_wanted = Signal(object, object)
 
@@ -31,7 +31,7 @@ class Desk(QObject):
     def compose(self, start: Statement | None = None, *, amending: bool = False) -> None:
         """Open the editor, on a statement that need not be complete."""
         if (snapshot := self.study.snapshot) and self.study.editable:
-            context = Context(snapshot.schema, snapshot.knowledge)
+            context = FormContext(snapshot.schema, snapshot.knowledge)
             StatementEditor(self._window, self.study, context, start, amending=amending).open()
 
     def offer_structure(self, path: Path) -> None:

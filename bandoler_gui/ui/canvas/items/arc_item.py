@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 from bandoler_gui.ui.canvas.items.node_item import NodeItem, zoom_of
 from bandoler_gui.ui.canvas.items.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, looks_of
-from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.widgets.text import rich
 
 _REACH = 14
@@ -37,7 +37,7 @@ class ArcItem(QGraphicsRectItem):
         looks, self.stroke = looks_of(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
         # Variables are at 1. Nothing else may cover a dispute's badge.
-        self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is Kind.LEARNED else 0.5)
+        self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is StrokeKind.LEARNED else 0.5)
         return looks != looks_of(stroke)
 
     def follow_ends(self) -> None:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from bandoler_gui.support.arrays import Floats
-from bandoler_gui.ui.canvas.items.strokes import Kind, Stroke
+from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.widgets.theme import THEME, blend
 
 # The strength, in nats a row, at which an arc reaches its full width.
@@ -24,17 +24,17 @@ _Sign = tuple[tuple[float, float, float, float], ...]
 _ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
 _MINUS: _Sign = ((-3, 0, 3, 0),)
 _PLUS: _Sign = (*_MINUS, (0, -3, 0, 3))
-_SIGNS: dict[Kind, _Sign] = {
-    Kind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
-    Kind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
+_SIGNS: dict[StrokeKind, _Sign] = {
+    StrokeKind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
+    StrokeKind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
     # A fork: one unseen cause, with a branch to each end.
-    Kind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
-    Kind.WOULD_ADD: _PLUS,
-    Kind.WOULD_REMOVE: _MINUS,
+    StrokeKind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
+    StrokeKind.WOULD_ADD: _PLUS,
+    StrokeKind.WOULD_REMOVE: _MINUS,
     # The legend tells these from the preview's, which are never on show with them.
-    Kind.MISSING: _PLUS,
-    Kind.EXTRA: _MINUS,
-    Kind.REVERSED: (
+    StrokeKind.MISSING: _PLUS,
+    StrokeKind.EXTRA: _MINUS,
+    StrokeKind.REVERSED: (
         (-3.2, -1.4, 3.2, -1.4),
         (3.2, -1.4, 1, -3.4),
         (3.2, 1.4, -3.2, 1.4),
@@ -79,7 +79,7 @@ class StrokeShape:
     def paint(self, painter: QPainter, zoom: float = 1.0, *, stressed: bool = False) -> None:
         """A `stressed` stroke belongs to a selected variable, and must stand out from afar."""
         stroke = self._stroke
-        is_plain = stroke.kind is Kind.LEARNED and not stroke.disputed
+        is_plain = stroke.kind is StrokeKind.LEARNED and not stroke.disputed
         colour = QColor(THEME.ink if stressed else THEME.arc) if is_plain else _colour(stroke)
         if zoom < _FAR and is_plain and not stroke.traced:
             colour.setAlphaF(1.0 if stressed else min(0.25 + 1.5 * zoom, 1.0))
@@ -96,7 +96,7 @@ class StrokeShape:
         pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         if not stroke.in_network:
             pen.setDashPattern([0.1, 2.4])
-        elif stroke.kind is Kind.NOT_CAUSAL:
+        elif stroke.kind is StrokeKind.NOT_CAUSAL:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern([length / self._width for length in (8, 2.5, 2, 2.5)])
         elif stroke.undecided:
@@ -130,20 +130,20 @@ def _badge_stop(stroke: Stroke, length: float, head: float) -> float:
 
 def _width(stroke: Stroke) -> float:
     width = 1.0 + round(12 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))) / 4
-    return width if stroke.kind is Kind.LEARNED else max(width, 1.8)
+    return width if stroke.kind is StrokeKind.LEARNED else max(width, 1.8)
 
 
 def _colour(stroke: Stroke) -> QColor:
     colours = {
-        Kind.LEARNED: THEME.arc,
-        Kind.REQUIRED: THEME.accent,
-        Kind.FORBIDDEN: THEME.ban,
-        Kind.NOT_CAUSAL: THEME.hidden,
-        Kind.WOULD_ADD: THEME.good,
-        Kind.WOULD_REMOVE: THEME.faint,
-        Kind.MISSING: THEME.good,
-        Kind.EXTRA: THEME.warning,
-        Kind.REVERSED: THEME.hidden,
+        StrokeKind.LEARNED: THEME.arc,
+        StrokeKind.REQUIRED: THEME.accent,
+        StrokeKind.FORBIDDEN: THEME.ban,
+        StrokeKind.NOT_CAUSAL: THEME.hidden,
+        StrokeKind.WOULD_ADD: THEME.good,
+        StrokeKind.WOULD_REMOVE: THEME.faint,
+        StrokeKind.MISSING: THEME.good,
+        StrokeKind.EXTRA: THEME.warning,
+        StrokeKind.REVERSED: THEME.hidden,
     }
     return QColor(THEME.warning if stroke.disputed else colours[stroke.kind])
 

@@ -18,7 +18,7 @@ from bandoler_gui.ui.state.edits import names_of
 _MOST_PAIRS_DRAWN = 12
 
 
-class Kind(Enum):
+class StrokeKind(Enum):
     """The value is the legend's word for it, with a gap for the title of an overlay."""
 
     LEARNED = "Learned"
@@ -32,14 +32,14 @@ class Kind(Enum):
     REVERSED = "Reversed in {}"
 
 
-Key = tuple[str, str, Kind]
+Key = tuple[str, str, StrokeKind]
 
 
 @dataclass(frozen=True)
 class Stroke:
     source: str
     target: str
-    kind: Kind = Kind.LEARNED
+    kind: StrokeKind = StrokeKind.LEARNED
     strength: float = 0.0
     undecided: bool = False
     # A statement about it is in an open prompt.
@@ -58,7 +58,7 @@ class Stroke:
 
     @property
     def in_network(self) -> bool:
-        return self.kind not in (Kind.FORBIDDEN, Kind.WOULD_ADD, Kind.MISSING)
+        return self.kind not in (StrokeKind.FORBIDDEN, StrokeKind.WOULD_ADD, StrokeKind.MISSING)
 
     @property
     def ends(self) -> frozenset[str]:
@@ -67,7 +67,7 @@ class Stroke:
     @property
     def key(self) -> Key:
         """An arc keeps its key when it is confirmed, so it changes its look without fading."""
-        return (self.source, self.target, Kind.LEARNED if self.in_network else self.kind)
+        return (self.source, self.target, StrokeKind.LEARNED if self.in_network else self.kind)
 
     @property
     def explanation(self) -> str:
@@ -86,15 +86,15 @@ class Stroke:
 
 
 _MEANINGS = {
-    Kind.LEARNED: "Right-click to confirm, reverse or forbid it.",
-    Kind.REQUIRED: "Required by you.",
-    Kind.FORBIDDEN: "Forbidden by you.",
-    Kind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
-    Kind.WOULD_ADD: "It would be added if you trust the data.",
-    Kind.WOULD_REMOVE: "It would be removed if you trust the data.",
-    Kind.MISSING: "It is in {}, but not in this network.",
-    Kind.EXTRA: "It is in this network, but not in {}.",
-    Kind.REVERSED: "It points the other way in {}.",
+    StrokeKind.LEARNED: "Right-click to confirm, reverse or forbid it.",
+    StrokeKind.REQUIRED: "Required by you.",
+    StrokeKind.FORBIDDEN: "Forbidden by you.",
+    StrokeKind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
+    StrokeKind.WOULD_ADD: "It would be added if you trust the data.",
+    StrokeKind.WOULD_REMOVE: "It would be removed if you trust the data.",
+    StrokeKind.MISSING: "It is in {}, but not in this network.",
+    StrokeKind.EXTRA: "It is in this network, but not in {}.",
+    StrokeKind.REVERSED: "It points the other way in {}.",
 }
 
 
@@ -123,7 +123,7 @@ def strokes_of(
         strokes = _compared(strokes, overlay)
     strokes += _bans(snapshot, scope, disputed)
     if previewed:
-        strokes += [Stroke(*pair, Kind.WOULD_ADD) for pair in previewed.would_add]
+        strokes += [Stroke(*pair, StrokeKind.WOULD_ADD) for pair in previewed.would_add]
     shown = set(snapshot.network.names)
     return _ranked([stroke for stroke in strokes if stroke.ends <= shown])
 
@@ -137,11 +137,11 @@ def _of_arc(
     pair = (arc.parent, arc.child)
     in_dispute = frozenset(pair) in disputed
     if pair in leaving and not in_dispute:
-        kind = Kind.WOULD_REMOVE
+        kind = StrokeKind.WOULD_REMOVE
     elif not arc.causal:
-        kind = Kind.NOT_CAUSAL
+        kind = StrokeKind.NOT_CAUSAL
     else:
-        kind = Kind.REQUIRED if arc.required else Kind.LEARNED
+        kind = StrokeKind.REQUIRED if arc.required else StrokeKind.LEARNED
     return Stroke(
         *pair,
         kind,
@@ -161,7 +161,7 @@ def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> 
     for ban in snapshot.knowledge:
         if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
             for pair in _banned(ban, scope):
-                same = bans.get(pair, Stroke(*pair, Kind.FORBIDDEN))
+                same = bans.get(pair, Stroke(*pair, StrokeKind.FORBIDDEN))
                 directed = same.directed and ban.relation is not Relation.LINK
                 in_dispute = same.disputed or ban in disputed
                 bans[pair] = replace(same, directed=directed, disputed=in_dispute)
@@ -184,13 +184,13 @@ def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
         pair, kind = (arc.source, arc.target), arc.kind
         if pair[::-1] in overlay.arcs:
             is_open = arc.undecided or not arc.directed or pair[::-1] in overlay.undecided
-            kind = kind if is_open else Kind.REVERSED
+            kind = kind if is_open else StrokeKind.REVERSED
         elif pair not in overlay.arcs:
-            kind = Kind.EXTRA
+            kind = StrokeKind.EXTRA
         marked.append(replace(arc, kind=kind, other=overlay.title))
     linked = {arc.ends for arc in arcs}
     return marked + [
-        Stroke(*pair, Kind.MISSING, undecided=pair in overlay.undecided, other=overlay.title)
+        Stroke(*pair, StrokeKind.MISSING, undecided=pair in overlay.undecided, other=overlay.title)
         for pair in sorted(overlay.arcs)
         if frozenset(pair) not in linked
     ]

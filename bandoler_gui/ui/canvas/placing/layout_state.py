@@ -7,40 +7,40 @@ from time import monotonic
 from typing import Self
 
 from bandoler_gui.drawing.layering import Tiers
-from bandoler_gui.drawing.layout import Pair, Plan, planned
+from bandoler_gui.drawing.layout import Pair, Plan, plan_layout
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.ui.canvas.placing.placement import Placement
-from bandoler_gui.ui.state.neighbourhood import Circle
+from bandoler_gui.ui.state.neighbourhood import Neighbourhood
 
 # On leaving a focus, the whole is laid out again if this share of its arcs has changed meanwhile.
 _STALE = 0.4
 
 
 @dataclass(frozen=True)
-class Cast:
+class LayoutInput:
     """What is to be placed."""
 
     widths: Mapping[str, float] = field(default_factory=dict)
     pairs: tuple[Pair, ...] = ()
     tiers: Tiers = ()
 
-    def within(self, circle: Circle) -> Self:
+    def within(self, circle: Neighbourhood) -> Self:
         members = circle.members(self.pairs)
         widths = {name: width for name, width in self.widths.items() if name in members}
         pairs = tuple(pair for pair in self.pairs if members.issuperset(pair))
         return replace(self, widths=widths, pairs=pairs)
 
 
-class Stage:
+class LayoutState:
     def __init__(self, drawing: Mapping[str, Point], pinned: Iterable[str] = ()) -> None:
         """The first variables stand as in the drawing, if it is not empty."""
         self.whole = self.active = Placement()
         self.whole.pinned.update(pinned)
         self.drawing = drawing
         # What is on show, which `active` places.
-        self.cast = self._all = Cast()
-        self.circle: Circle | None = None
-        self._plan: tuple[Plan, Cast] | None = None
+        self.cast = self._all = LayoutInput()
+        self.circle: Neighbourhood | None = None
+        self._plan: tuple[Plan, LayoutInput] | None = None
 
     @property
     def is_planning(self) -> bool:
@@ -56,11 +56,11 @@ class Stage:
         """The share of arcs that the layout was not made for."""
         return 0.0 if self._plan else self.active.drift(self.cast.pairs)
 
-    def copy(self) -> "Stage":
+    def copy(self) -> "LayoutState":
         """Without any layout that is under way."""
         return deepcopy(self, {id(self._plan): None})
 
-    def show(self, everything: Cast, circle: Circle | None, aspect: float) -> bool:
+    def show(self, everything: LayoutInput, circle: Neighbourhood | None, aspect: float) -> bool:
         """Returns whether variables have come or gone."""
         before, was_tiered = self.cast, _tiered(self._all.tiers)
         wants_layout = not _tiered(everything.tiers) <= was_tiered
@@ -92,7 +92,7 @@ class Stage:
     def plan(self, aspect: float) -> None:
         """Begin a new layout, which `advance` carries out."""
         cast = self.cast
-        self._plan = (planned(cast.widths, cast.pairs, aspect, cast.tiers), cast)
+        self._plan = (plan_layout(cast.widths, cast.pairs, aspect, cast.tiers), cast)
 
     def advance(self, deadline: float) -> bool:
         """Returns whether a new layout has just come into force."""

@@ -5,7 +5,7 @@ from itertools import combinations, count
 from math import cos, sin, tau
 
 from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layout import Pair, carried_out, planned
+from bandoler_gui.drawing.layout import Pair, apply_layout, plan_layout
 from bandoler_gui.support.arrays import Point
 
 _CLEARANCE = 12.0
@@ -51,7 +51,7 @@ class Placement:
         return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
 
     def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
-        self.take(carried_out(planned(widths, arcs, aspect)), widths, arcs)
+        self.take(apply_layout(plan_layout(widths, arcs, aspect)), widths, arcs)
 
     def take(
         self, fresh: dict[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]

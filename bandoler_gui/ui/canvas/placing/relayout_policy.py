@@ -9,7 +9,7 @@ _DRIFT_WHILE_LEARNING = 0.4
 _DRIFT_AT_THE_END = 0.1
 
 
-class Stillness:
+class RelayoutPolicy:
     """Arcs move the variables only after new rows, so nothing slips from under an edit."""
 
     def __init__(self) -> None:
