@@ -13,7 +13,14 @@ import typer
 from bandoler_gui.cli.columns import columns
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.importing import with_import_flags
-from bandoler_gui.cli.options import ChunkText, JsonFlag, KnowledgeFiles, ScoreName, chunk_of
+from bandoler_gui.cli.options import (
+    ChunkText,
+    Encoding,
+    JsonFlag,
+    KnowledgeFiles,
+    ScoreName,
+    chunk_of,
+)
 from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
 from bandoler_gui.cli.query_options import effect, predict, query, sample
 from bandoler_gui.data.options import ImportOptions
@@ -233,6 +240,7 @@ def convert(
         Path, typer.Argument(metavar="IN", help="A network, structure, project or knowledge.")
     ],
     target: Annotated[Path, typer.Argument(metavar="OUT", help="Its extension names the format.")],
+    encoding: Encoding = None,
 ) -> None:
     """Write a network in another format.
 
@@ -244,7 +252,7 @@ def convert(
     """
     from bandoler_gui.cli.convert import convert_file
 
-    convert_file(source, target)
+    convert_file(source, target, encoding)
 
 
 for _command in (query, effect, predict, sample):

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 from rich.table import Table as Grid
 
-from bandoler_gui.cli.knowledge_files import read_statements
+from bandoler_gui.cli.knowledge_files import read_statements, sets_options
 from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.data.reading import read_table
 from bandoler_gui.knowledge.language.printer import quote
@@ -29,15 +29,16 @@ def compare_and_report(
     *,
     as_json: bool,
 ) -> None:
+    encoding = settings.importing.encoding
     if any(map(is_project_file, paths)):
-        if len(paths) > 1 or settings != Settings():
+        if len(paths) > 1 or sets_options(settings, knowledge):
             raise BandolerError("A project is compared on its own, and with its own settings.")
         with Study.open(paths[0]) as study:
             table, settings, statements = study.table(), study.snapshot().settings, study.knowledge
     else:
         table, statements = read_table(paths, settings.importing), ()
     notes = list(table.notes)
-    statements += read_statements(knowledge, table.schema, statements, notes)
+    statements += read_statements(knowledge, table.schema, statements, notes, encoding)
     found = compare(table, entrants, settings, statements, held_out=held_out, starting=_tell)
     notes += found.notes
     if as_json:

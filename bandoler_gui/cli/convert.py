@@ -19,17 +19,17 @@ from bandoler_gui.study.project.on_disk import files_behind, is_project_file
 from bandoler_gui.support.output_files import check_output
 
 
-def convert_file(source: Path, target: Path) -> None:
+def convert_file(source: Path, target: Path, encoding: str | None) -> None:
     """Writes what `source` holds in the format that the name of `target` asks for."""
     if not is_knowledge_file(target):
         check_writable(target)
     check_output(target, files_behind(source))
     notes: list[str] = []
-    written = _convert(source, target, notes)
+    written = _convert(source, target, notes, encoding)
     print_notes((*notes, *written))
 
 
-def _convert(source: Path, target: Path, notes: list[str]) -> tuple[str, ...]:
+def _convert(source: Path, target: Path, notes: list[str], encoding: str | None) -> tuple[str, ...]:
     """`notes` gets those of the reading, and those of the writing are returned."""
     if is_project_file(source):
         # Imported late, since only a project needs the engine.
@@ -41,8 +41,8 @@ def _convert(source: Path, target: Path, notes: list[str]) -> tuple[str, ...]:
             return write_network(study.snapshot().network, target)
     if is_knowledge_file(target):
         files_read: set[Path] = set()
-        knowledge = read_knowledge(source, notes=notes, files_read=files_read)
+        knowledge = read_knowledge(source, notes=notes, files_read=files_read, encoding=encoding)
         check_output(target, files_read)
         return write_knowledge(knowledge, target)
-    found = read_network_or_graph(source, notes)
+    found = read_network_or_graph(source, notes, encoding)
     return write_graph(found, target) if isinstance(found, Graph) else write_network(found, target)

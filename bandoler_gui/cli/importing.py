@@ -27,7 +27,12 @@ def _from_flags(
         Path | None, _option("--import", "FILE.json", "Saved import options. Flags overrule them.")
     ] = None,
     sheet: Annotated[str | None, _option("--sheet", "NAME|N", "A workbook's sheet.")] = None,
-    encoding: Annotated[str | None, _option("--encoding", "NAME", "Such as cp1252.")] = None,
+    encoding: Annotated[
+        str | None,
+        _option(
+            "--encoding", "NAME", "Such as cp1252. Also for networks and knowledge not in Unicode."
+        ),
+    ] = None,
     separator: Annotated[
         str | None, _option("--separator", "CHAR", "A character, or tab or space.")
     ] = None,

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
-from bandoler_gui.cli.knowledge_files import state_knowledge
+from bandoler_gui.cli.knowledge_files import sets_options, state_knowledge
 from bandoler_gui.cli.outputs import Outputs
 from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.study.project.on_disk import is_project_file
@@ -50,7 +50,9 @@ def learn_and_report(job: Job, hooks: WindowHooks) -> int:
     outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], hooks)
     interruption = Interruption()
     with _study(job, interruption) as study:
-        notes = state_knowledge(study, job.knowledge, outputs.paths)
+        notes = state_knowledge(
+            study, job.knowledge, job.settings.importing.encoding, outputs.paths
+        )
         suggestions = study.suggestions() if job.suggest else ()
         with _progress("Preparing the engine", study):
             warm_up(study.settings.learner, study.settings.score)
@@ -96,7 +98,7 @@ def _study(job: Job, interruption: Interruption) -> Study:
         raise BandolerError("Name one project, first; any tables after it are added to it.")
     if not job.is_resumed:
         return Study(job.tables, job.settings, follow=job.follow, pulse=interruption.poll_cancel)
-    if job.settings != Settings() or job.follow:
+    if sets_options(job.settings, job.knowledge) or job.follow:
         raise BandolerError(
             f"{job.tables[0]} keeps its own settings, so it takes no options for them."
         )

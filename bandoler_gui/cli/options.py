@@ -12,6 +12,9 @@ JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")
 KnowledgeFiles = Annotated[
     list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")
 ]
+Encoding = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The input's text encoding, such as gbk.")
+]
 ScoreName = Annotated[str, typer.Option(help=", ".join(SCORE_NAMES))]
 ChunkText = Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a step.")]
 

@@ -17,10 +17,11 @@ def answer_query(
     targets: Sequence[str],
     effort: Effort,
     seed: int,
+    encoding: str | None,
     *,
     as_json: bool,
 ) -> None:
-    snapshot = snapshot_of_file(path)
+    snapshot = snapshot_of_file(path, encoding)
     network = snapshot.network
     try:
         observed, forced = _findings("--given", given, network), _findings("--do", do, network)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bandoler_gui.cli.importing import with_import_flags
-from bandoler_gui.cli.options import JsonFlag, KnowledgeFiles
+from bandoler_gui.cli.options import Encoding, JsonFlag, KnowledgeFiles
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.inference.marginals import THOROUGH, Effort
 from bandoler_gui.study.settings import Settings
@@ -32,13 +32,16 @@ def query(
         int, typer.Option(min=1, help="How many cases to sample.")
     ] = THOROUGH.samples,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the sampling.")] = 0,
+    encoding: Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Print each variable's distribution, under evidence and interventions."""
     from bandoler_gui.cli.query import answer_query
 
     effort = Effort(limit, samples)
-    answer_query(network, given or [], do or [], target or [], effort, seed, as_json=as_json)
+    answer_query(
+        network, given or [], do or [], target or [], effort, seed, encoding, as_json=as_json
+    )
 
 
 @with_import_flags
@@ -102,8 +105,9 @@ def sample(
         Path, typer.Option("--output", "-o", help="A .csv or .tsv file; - is standard output.")
     ],
     seed: Annotated[int, typer.Option(min=0)] = 0,
+    encoding: Encoding = None,
 ) -> None:
     """Draw a synthetic table from a network."""
     from bandoler_gui.cli.sample import write_sample
 
-    write_sample(network, rows, seed, output)
+    write_sample(network, rows, seed, output, encoding)

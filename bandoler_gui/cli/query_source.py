@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandoler_gui.cli.printing import print_notes
+from bandoler_gui.formats.common.file_text import unless_unicode
 from bandoler_gui.formats.network_files import is_graph_file
 from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.project.on_disk import is_project_file
@@ -17,10 +18,10 @@ if TYPE_CHECKING:
     from bandoler_gui.study.study import Study
 
 
-def snapshot_of_file(path: Path) -> Snapshot:
+def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
     """Of a network file or a project."""
     if not is_project_file(path):
-        return view_network(path, Settings())
+        return view_network(path, Settings(), encoding)
     # Imported late, since only a project needs the engine.
     from bandoler_gui.study.study import Study
 
@@ -33,10 +34,12 @@ def subject(
     path: Path, knowledge: Sequence[Path], settings: Settings, outputs: Sequence[Path] = ()
 ) -> "Iterator[tuple[Snapshot, Study | None]]":
     """A network file has no study. A project is taken as it was saved, with any new statements."""
-    if not is_project_file(path) and is_graph_file(path):
+    encoding = settings.importing.encoding
+    network_encoding = unless_unicode(path, encoding)
+    if not is_project_file(path) and is_graph_file(path, network_encoding):
         if knowledge:
             raise BandolerError(f"{path} is a network, with no rows to learn from statements.")
-        snapshot = view_network(path, Settings())
+        snapshot = view_network(path, Settings(), network_encoding)
         print_notes(snapshot.notes)
         yield snapshot, None
         return
@@ -46,7 +49,7 @@ def subject(
     if is_project_file(path) and settings.seed != Settings.seed:
         raise BandolerError(f"{path} keeps its own seed, so it takes no --seed.")
     with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
-        print_notes(state_knowledge(study, knowledge, outputs))
+        print_notes(state_knowledge(study, knowledge, encoding, outputs))
         if not is_project_file(path):
             print_notes(study.run().notes)
         yield study.snapshot(), study

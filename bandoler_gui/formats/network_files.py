@@ -2,13 +2,12 @@
 
 import gzip
 import os
-from contextlib import closing
 from pathlib import Path
 
-from bandoler_gui.data.readers.decoding import decoded
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
 from bandoler_gui.formats.common.file_errors import FormatError, naming_the_file
+from bandoler_gui.formats.common.file_text import read_text
 from bandoler_gui.formats.graphs.arc_table import is_arc_table
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
@@ -25,29 +24,36 @@ _HEAD = 1 << 18
 
 def is_network_file(path: Path) -> bool:
     """Whether the file is one for `read_network`: it has probabilities, and is no table."""
-    return isinstance(_recognised(path), NetworkFormat)
+    return isinstance(_recognised(path, None), NetworkFormat)
 
 
-def is_graph_file(path: Path) -> bool:
+def is_graph_file(path: Path, encoding: str | None = None) -> bool:
     """Whether the file is one for `read_graph`: a structure or a whole network, and no table."""
-    return _recognised(path) is not None
+    return _recognised(path, encoding) is not None
 
 
-def read_network(path: str | Path, notes: list[str] | None = None) -> Network:
-    """Adds to `notes` whatever had to be expanded, scaled or assumed."""
-    found = read_network_or_graph(path := Path(path), notes)
+def read_network(
+    path: str | Path, notes: list[str] | None = None, encoding: str | None = None
+) -> Network:
+    """The network in a file. `notes` gets whatever had to be expanded, scaled or assumed.
+
+    Text that is neither Unicode nor Windows-1252 needs its `encoding`, such as "gbk".
+    """
+    found = read_network_or_graph(path := Path(path), notes, encoding)
     if isinstance(found, Graph):
         raise BandolerError(f"{path.name} holds a structure only, with no states or probabilities.")
     return found
 
 
-def read_graph(path: Path, notes: list[str] | None = None) -> Graph:
+def read_graph(path: Path, notes: list[str] | None = None, encoding: str | None = None) -> Graph:
     """The structure in a file of any format."""
-    found = read_network_or_graph(path, notes)
+    found = read_network_or_graph(path, notes, encoding)
     return found if isinstance(found, Graph) else Graph.of(found)
 
 
-def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network | Graph:
+def read_network_or_graph(
+    path: Path, notes: list[str] | None = None, encoding: str | None = None
+) -> Network | Graph:
     """All that the file holds."""
     notes = [] if notes is None else notes
     source, extension = Source(path), _extension(path)
@@ -56,7 +62,7 @@ def read_network_or_graph(path: Path, notes: list[str] | None = None) -> Network
             raise FormatError(
                 0, "Netica's binary format cannot be read. In Netica, save it as .dne."
             )
-        text = _text(source, _LONGEST_TEXT, notes)
+        text = read_text(path, _LONGEST_TEXT, notes, encoding)
         if len(text) > _LONGEST_TEXT:
             raise BandolerError(f"{source.name} is larger than {_LONGEST_TEXT >> 20} MB.")
         if not text.strip():
@@ -116,24 +122,13 @@ def _extension(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 
-def _text(source: Source, longest: int, notes: list[str]) -> str:
-    """The whole text, or a start of it that is longer than `longest`."""
-    text = ""
-    with closing(decoded(source, notes)) as pieces:
-        for piece in pieces:
-            text += piece
-            if len(text) > longest:
-                break
-    return text
-
-
 def _by_content(text: str, extension: str) -> FileFormat | None:
     """The extension's format has the first claim, but Weka, say, saves XMLBIF as .bif."""
     candidates = sorted(FILE_FORMATS, key=lambda found: extension not in found.extensions)
     return next((found for found in candidates if found.signature.match(text, 0, _HEAD)), None)
 
 
-def _recognised(path: Path) -> FileFormat | None:
+def _recognised(path: Path, encoding: str | None) -> FileFormat | None:
     extension = _extension(path)
     if extension in FORMATS and extension not in _AMBIGUOUS:
         return FORMATS[extension]
@@ -143,7 +138,7 @@ def _recognised(path: Path) -> FileFormat | None:
     if not os.path.isfile(path):  # noqa: PTH113
         return None
     try:
-        text = _text(Source(path), _HEAD, [])
+        text = read_text(path, _HEAD, [], encoding)
     except BandolerError:
         return None
     found = _by_content(text, extension)

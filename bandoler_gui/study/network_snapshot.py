@@ -9,9 +9,9 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 
 
-def view_network(path: Path, settings: Settings) -> Snapshot:
+def view_network(path: Path, settings: Settings, encoding: str | None = None) -> Snapshot:
     notes: list[str] = []
-    network = read_network(path, notes)
+    network = read_network(path, notes, encoding)
     return Snapshot(
         title=path.name,
         settings=settings,

@@ -1,10 +1,10 @@
 """Reads and writes knowledge files: our own text, Tetrad's, and lists of arcs."""
 
-import codecs
 from collections.abc import Sequence
 from pathlib import Path
 
 from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.formats.common.file_text import read_text, unless_unicode
 from bandoler_gui.formats.knowledge.arc_list import format_arc_list, is_arc_list, parse_arc_list
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.formats.knowledge.tetrad_knowledge import format_tetrad, is_tetrad, parse_tetrad
@@ -24,7 +24,7 @@ KNOWLEDGE_ENDINGS = {
     ".required.csv": "Required arcs, for bnlearn",
     ".forbidden.csv": "Forbidden arcs, for bnlearn",
 }
-_LARGEST_FILE = 64 << 20
+_LONGEST_TEXT = 64 << 20
 
 
 def is_knowledge_file(path: Path) -> bool:
@@ -38,20 +38,27 @@ def read_knowledge(
     known: Sequence[Statement] = (),
     *,
     files_read: set[Path] | None = None,
+    encoding: str | None = None,
+    table_encoding: str | None = None,
 ) -> Knowledge:
     """The file's statements. Given a schema, a faulty one is refused with its line.
 
     `notes` gets what had to be assumed, and `known` may define groups that the file uses.
     `files_read` gets this file, and the network files that it names.
+    `encoding` is this file's. `table_encoding` stands in for it only if the file is not Unicode.
     """
-    networks = NetworkFiles(path.parent, set() if files_read is None else files_read)
-    networks.files_read.add(path)
-    text = _read_text(path)
+    notes = [] if notes is None else notes
+    files_read = set() if files_read is None else files_read
+    files_read.add(path)
+    networks = NetworkFiles(path.parent, files_read, encoding or table_encoding)
+    text = read_text(path, _LONGEST_TEXT, notes, encoding or unless_unicode(path, table_encoding))
+    if len(text) > _LONGEST_TEXT:
+        raise BandolerError(f"{path}: a knowledge file may have at most {_LONGEST_TEXT >> 20} MB.")
     try:
         if is_tetrad(text):
             numbered = parse_tetrad(text, schema.header if schema else ())
         elif is_arc_list(text):
-            numbered = parse_arc_list(text, path.name, [] if notes is None else notes)
+            numbered = parse_arc_list(text, path.name, notes)
         elif path.suffix.lower() == ".csv" and text.strip():
             raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
         else:
@@ -59,7 +66,7 @@ def read_knowledge(
     except BandolerError as error:
         raise BandolerError(f"{path}, {error}") from None
     statements = tuple(statement for _, statement in numbered)
-    if not statements and notes is not None:
+    if not statements:
         notes.append(f"{path.name} holds no statement.")
     if schema is not None:
         scope = Scope([*known, *statements], schema)
@@ -99,21 +106,3 @@ def _scope(knowledge: Sequence[Statement], schema: Schema | None, path: Path) ->
             )
         schema = Schema(tuple(Column(Variable(t, ())) for t in terms if isinstance(t, str)))
     return Scope(knowledge, schema)
-
-
-def _read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise BandolerError(f"{path}: cannot be read: {error.strerror}.") from None
-    if len(data) > _LARGEST_FILE:
-        raise BandolerError(f"{path}: a knowledge file may have at most {_LARGEST_FILE >> 20} MB.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    if b"\0" in data:
-        raise BandolerError(f"{path}: this is a binary file, not a text of statements.")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", errors="replace")

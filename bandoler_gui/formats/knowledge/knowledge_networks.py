@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bandoler_gui.formats.common.file_text import unless_unicode
 from bandoler_gui.formats.network_files import read_graph, read_network
 from bandoler_gui.knowledge.statements import Extent, PriorNetwork, PriorTable, Structure
 from bandoler_gui.network.network import Network
@@ -16,16 +17,20 @@ class NetworkFiles:
     folder: Path = Path()
     # Gets each file that is read, so that no output replaces it.
     files_read: set[Path] = field(default_factory=set, compare=False)
+    # For the files that are not Unicode.
+    encoding: str | None = None
 
     def structure(self, path: str, extent: Extent) -> Structure:
-        graph = read_graph(self._locate(path))
+        file = self._locate(path)
+        graph = read_graph(file, encoding=unless_unicode(file, self.encoding))
         links = graph.links + graph.hidden_causes
         linked = {name for pair in (*graph.arcs, *links) for name in pair}
         lone = [name for name in graph.names if name not in linked and extent is Extent.EXACTLY]
         return Structure(extent, graph.arcs, links, tuple(lone))
 
     def prior(self, path: str, rows: float) -> PriorNetwork:
-        return prior_network(read_network(self._locate(path)), rows)
+        file = self._locate(path)
+        return prior_network(read_network(file, encoding=unless_unicode(file, self.encoding)), rows)
 
     def _locate(self, path: str) -> Path:
         self.files_read.add(file := self.folder / path)
