@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocument
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
 from tests.ui.geometry import assert_no_labels_overlap
 
@@ -120,3 +120,16 @@ def test_names_that_look_like_markup_stay_text(user, table):
     user.click(user.canvas.viewport(), user.node("R&D"))
     user.right_click(user.node("R&D"))
     assert "Ignore R&&D" in [each.text() for each in QApplication.activePopupWidget().actions()]
+
+
+def test_no_export_replaces_a_network_file_that_a_typed_statement_names(user, table):
+    (arcs := table.with_name("arcs.dot")).write_text(drawing := "digraph { Rain -> Wet; }")
+    user.open(table)
+    user.state('structure guess file "arcs.dot"')
+    user.wait(lambda: user.statements)
+    user.window.commands["export_network"].trigger()
+    user.dialog(QFileDialog).setOption(QFileDialog.Option.DontConfirmOverwrite)
+    user.name_file(arcs)
+    user.wait(lambda: user.notice)
+    assert "one of the inputs" in user.notice
+    assert arcs.read_text() == drawing

@@ -12,6 +12,7 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.statements.completion import complete
 from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.file_dialogs import files_read
 from bandoler_gui.ui.widgets.text import label
 
 _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
@@ -42,7 +43,7 @@ class StatementEntry(QWidget):
         self.form.setVisible(verb in FORMS)
 
     def _submit(self) -> None:
-        text, files = self.line.text(), NetworkFiles(self._study.home.parent)
+        text, files = self.line.text(), NetworkFiles(self._study.home.parent, files_read(self))
         try:
             statements = parse_knowledge(text, files)
         except BandolerError as error:
