@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QFileDialog
 from bandoler_gui.engine.messages import AddRows
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.network_files import read_graph
+from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.statements.editor import StatementEditor
 
 
@@ -83,6 +84,15 @@ def test_knowledge_goes_out_with_notes_and_waits_for_its_table(user, table):
     user.press("Ctrl+L")
     user.name_file(arcs.rename(arcs.with_name("arcs.csv")))
     user.wait(lambda: "were taken as required" in user.notice)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_tetrad_knowledge_is_told_from_a_table_in_any_encoding(encoding, tmp_path):
+    path, lines = tmp_path / "prior.txt", "Größe Température\n" * 20_000
+    path.write_text(f"/knowledge\nforbiddirect\n{lines}", encoding)
+    assert kind_of(path) is FileKind.KNOWLEDGE
+    path.write_text(lines, encoding)
+    assert kind_of(path) is FileKind.TABLE
 
 
 def test_knowledge_that_waited_for_an_unreadable_table_is_not_given_to_another(user, table):
