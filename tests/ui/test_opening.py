@@ -1,10 +1,14 @@
 """Bad input, other files and new settings all leave the expert's work in place."""
 
+import signal
+
+import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
+from bandoler_gui.ui.shell.interruption import Interruption
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 
 RULE = "require Rain -> Wet"
@@ -73,6 +77,32 @@ def test_settings_and_more_rows(user, table):
     user.click(comparison.start)
     user.wait(lambda: comparison.results.table.rowCount())
     comparison.close()
+
+
+@pytest.fixture
+def ctrl_c(user):
+    """Presses Ctrl+C in the window's terminal."""
+    before, interruption = signal.getsignal(signal.SIGINT), Interruption()
+    interruption.window = user.window
+    yield lambda: signal.raise_signal(signal.SIGINT)
+    signal.signal(signal.SIGINT, before)
+
+
+def test_ctrl_c_speaks_of_unsaved_work_only_if_the_window_asks(user, table, ctrl_c, capsys):
+    user.open(table)
+    user.state(RULE)
+    ctrl_c()
+    user.dialog(QMessageBox)
+    said = []
+    user.wait(lambda: said.append(capsys.readouterr().err) or "unsaved work" in "".join(said))
+    user.answer(QMessageBox.StandardButton.Cancel)
+
+    user.press("Ctrl+S")
+    user.name_file(project := table.with_suffix(".bandoler"))
+    ctrl_c()
+    user.wait(user.window.isHidden)
+    assert project.exists()
+    assert "unsaved work" not in capsys.readouterr().err
 
 
 def test_an_opening_can_be_cancelled_and_a_growing_file_followed(user, table):
