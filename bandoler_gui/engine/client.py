@@ -1,61 +1,75 @@
-"""The window's handle on the engine's process."""
+"""The window's handle on the engine's process, and on any other that works for it."""
 
 import multiprocessing
+import signal
 import threading
 from itertools import count
 from multiprocessing.connection import Connection
-from queue import Empty, SimpleQueue
+from pkgutil import resolve_name
+from queue import SimpleQueue
+from typing import Any, Generic, TypeVar
 
 from bandoler_gui.engine.messages import Crashed, Event, Request
 
+_Request = TypeVar("_Request")
+_Event = TypeVar("_Event")
 
-class Engine:
-    """Starts the process at once, so that it warms up while the expert chooses a table.
+
+class WorkerProcess(Generic[_Request, _Event]):
+    """Another process, which takes requests through a pipe and sends back events.
 
     Neither `send` nor `poll` blocks. After a crash, the next request starts a new process.
     """
 
-    def __init__(self) -> None:
-        self._events: SimpleQueue[Event] = SimpleQueue()
+    def __init__(self, server: str) -> None:
+        """Start the process. `server` is the "module:function" that is called with its pipe.
+
+        It is a name so that the window never loads that module, with its compiler or parser.
+        """
+        self._server = server
+        self._events: SimpleQueue[_Event | Crashed] = SimpleQueue()
         self._ids = count(1)
-        self._link = _Link(self._events)
+        self._link = _Link(server, self._events)
 
     @property
     def pid(self) -> int | None:
         return self._link.process.pid
 
-    def send(self, request: Request) -> int:
+    def send(self, request: _Request) -> int:
         """Queue a request, and return the id that its answer will carry."""
         if self._link.ended.is_set():
             self._link.close()
-            self._link = _Link(self._events)
+            self._link = _Link(self._server, self._events)
         self._link.requests.put((request_id := next(self._ids), request))
         return request_id
 
-    def poll(self) -> list[Event]:
+    def poll(self) -> list[_Event | Crashed]:
         """The events since the last call, oldest first."""
-        events = []
-        try:
-            while True:
-                events.append(self._events.get_nowait())
-        except Empty:
-            return events
+        return [self._events.get() for _ in range(self._events.qsize())]
 
     def close(self) -> None:
+        """Kill the process."""
         self._link.close()
+
+
+class Engine(WorkerProcess[Request, Event]):
+    """The process that runs the study. It warms up while the expert chooses a table."""
+
+    def __init__(self) -> None:
+        super().__init__("bandoler_gui.engine.server:serve")
 
 
 class _Link:
     """One process, with a thread for each direction so that a full pipe stalls no caller."""
 
-    def __init__(self, events: SimpleQueue[Event]) -> None:
-        self.requests: SimpleQueue[tuple[int, Request] | None] = SimpleQueue()
+    def __init__(self, server: str, events: SimpleQueue[Any]) -> None:
+        self.requests: SimpleQueue[tuple[int, object] | None] = SimpleQueue()
         self.ended = threading.Event()
         self._events = events
         self._closing = False
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end,), daemon=True)
+        self.process = context.Process(target=_serve, args=(server, far_end), daemon=True)
         self.process.start()
         far_end.close()
         self._threads = [
@@ -91,8 +105,7 @@ class _Link:
                 self._events.put(Crashed("The engine's process ended unexpectedly."))
 
 
-def _serve(pipe: Connection) -> None:
-    # Imported here so that the window's process never loads the compiler.
-    from bandoler_gui.engine.server import serve
-
-    serve(pipe)
+def _serve(server: str, pipe: Connection) -> None:
+    # Ctrl+C in a terminal reaches every process, and is the window's to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    resolve_name(server)(pipe)

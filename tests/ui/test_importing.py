@@ -163,15 +163,14 @@ def test_each_column_can_be_reshaped_and_the_choices_saved(importer, visits):
     assert me.dialog.settings().importing == ImportOptions()
 
 
-def test_another_sheet_is_chosen_and_a_dead_reader_is_replaced(importer):
+def test_another_sheet_is_chosen_and_a_dead_reader_is_replaced(importer, qtbot):
     before = set(multiprocessing.active_children())
     me = importer(Path(__file__).parents[1] / "data" / "fixtures" / "synthetic-visits.ods")
     assert me.file.sheet.currentText() == "Visits (guessed)"
     me.type(me.form.name, "town")
     (reader,) = set(multiprocessing.active_children()) - before
     reader.kill()
-    me.choose(me.file.gaps, "Fill in")
-    assert "The reader stopped" in me.error
+    qtbot.waitUntil(lambda: "The reader stopped" in me.error, timeout=PATIENCE_MS)
     me.choose(me.file.sheet, "About")
     assert me.dialog.preview.sheets == ("About", "Visits")
     assert "has a header but no rows" in me.error

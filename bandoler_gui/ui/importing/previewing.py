@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
@@ -40,14 +41,25 @@ class _Sample:
     preview: TablePreview
 
 
+def serve(pipe: Connection) -> None:
+    """Answer each request of one import dialog with a preview, until the pipe closes."""
+    previewer = None
+    with suppress(EOFError, ConnectionError):
+        while True:
+            _, (paths, options) = pipe.recv()
+            previewer = previewer or Previewer(paths)
+            pipe.send(previewer.preview(options))
+
+
 class Previewer:
-    """Reads the files again only when their layout is changed."""
+    """Makes previews of some files, and reads them again only when their layout is changed."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths
         self._sample: _Sample | None = None
 
     def preview(self, options: ImportOptions) -> TablePreview:
+        """The table as these options would read it."""
         if self._sample is None or self._sample.asked != layout_of(options):
             self._sample = _read(self._paths, layout_of(options))
         raw, preview = self._sample.cells, self._sample.preview

@@ -5,59 +5,52 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.engine.client import WorkerProcess
+from bandoler_gui.engine.messages import Crashed
 from bandoler_gui.ui.importing.preview import TablePreview
-from bandoler_gui.ui.importing.worker import Worker
 
+_SERVER = "bandoler_gui.ui.importing.previewing:serve"
 _POLL_MS = 20
 _STOPPED = "The reader stopped on this file. It may be damaged or too large."
 
 
 class RemotePreview(QObject):
-    """One request is under way at a time, and only the answer to the newest is passed on."""
+    """The client of that process. It sends one request at a time, and shows only the newest."""
 
-    # With the Preview.
+    # With the TablePreview.
     arrived = Signal(object)
 
     def __init__(self, parent: QObject, paths: tuple[Path, ...]) -> None:
         super().__init__(parent)
+        self.is_busy = False
         self._paths = paths
-        self._worker: Worker | None = None
+        self._worker = WorkerProcess[tuple[tuple[Path, ...], ImportOptions], TablePreview](_SERVER)
         self._waiting: ImportOptions | None = None
         self._sheets: tuple[str, ...] = ()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
-
-    @property
-    def is_busy(self) -> bool:
-        return self._timer.isActive()
+        self._timer.start()
 
     def ask(self, options: ImportOptions) -> None:
+        """Ask for a preview under these options. After `close`, it does nothing."""
         if self.is_busy:
             self._waiting = options
-            return
-        self._worker = self._worker or Worker(self._paths)
-        self._worker.send(options)
-        self._timer.start()
+        elif self._timer.isActive():
+            self.is_busy = True
+            self._worker.send((self._paths, options))
 
     def close(self) -> None:
         self._timer.stop()
-        if self._worker:
-            self._worker.close()
-            self._worker = None
+        self._worker.close()
 
     def _poll(self) -> None:
-        try:
-            preview = self._worker.answer() if self._worker else None
-        except (EOFError, OSError):
-            self.close()
-            # Another sheet may still be readable.
-            preview = TablePreview(sheets=self._sheets, error=_STOPPED)
-        if preview is None:
-            return
-        self._timer.stop()
-        self._sheets = preview.sheets
-        waiting, self._waiting = self._waiting, None
-        if waiting is None:
-            self.arrived.emit(preview)
-        else:
-            self.ask(waiting)
+        for preview in self._worker.poll():
+            if isinstance(preview, Crashed):
+                # Another sheet may still be readable.
+                preview = TablePreview(sheets=self._sheets, error=_STOPPED)
+            self.is_busy, self._sheets = False, preview.sheets
+            waiting, self._waiting = self._waiting, None
+            if waiting is None:
+                self.arrived.emit(preview)
+            else:
+                self.ask(waiting)
