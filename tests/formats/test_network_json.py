@@ -42,7 +42,14 @@ def test_a_newer_version_is_refused(read):
 def test_a_value_of_the_wrong_kind_is_refused(read, key, wrong):
     data = json.loads(VERSION_1.read_text())
     (data["variables"][0] if key in data["variables"][0] else data)[key] = wrong
-    with pytest.raises(BandolerError, match=rf'^n\.json: .*"{key}"'):
+    with pytest.raises(BandolerError, match=rf"^n\.json: .*\b{key}\b"):
+        read("n.json", json.dumps(data))
+
+
+def test_an_error_names_the_place(read):
+    data = json.loads(VERSION_1.read_text())
+    data["variables"][1]["probabilities"][0][2] = "0.2"
+    with pytest.raises(BandolerError, match=r"variables\[1\]\.probabilities\[0\]\[2\] is "):
         read("n.json", json.dumps(data))
 
 

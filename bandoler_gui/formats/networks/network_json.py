@@ -1,8 +1,12 @@
 """BANDOLER's own versioned form of a network, as JSON. It loses nothing."""
 
 import json
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
+
+from cattrs import BaseValidationError, Converter, transform_error
+from cattrs.cols import is_mutable_sequence, list_structure_factory
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.file_errors import FormatError
@@ -15,18 +19,45 @@ FORMAT = "bandoler-network"
 VERSION = 1
 
 
+@dataclass(kw_only=True)
+class _Variable:
+    name: str
+    states: list[str]
+    parents: list[str] = field(default_factory=list)
+    position: list[float] = field(default_factory=list)
+    probabilities: list[list[float]]
+
+
+@dataclass
+class _Document:
+    variables: list[_Variable]
+    name: str = ""
+
+
 def parse_json(text: str, notes: list[str]) -> Network:
+    """The network in a JSON text, of this version or an earlier one."""
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
         raise FormatError(error.lineno, f"the JSON is damaged: {error.msg}.") from None
     except (RecursionError, ValueError):
         raise FormatError(0, "the JSON is nested too deeply, or has too long a number.") from None
-    return _network(data)
+    _check_version(data)
+    try:
+        document = _converter().structure(data, _Document)
+    except BaseValidationError as error:
+        place = transform_error(error, "", lambda *_: "")[0].rpartition("@ .")[2]
+        raise FormatError(0, f"{place} is missing or of the wrong kind.") from None
+    declarations, definitions = [], []
+    for entry in document.variables:
+        position = point_in(str(entry.position))
+        declarations.append(Declaration(0, entry.name, tuple(entry.states), position))
+        definitions.append(Definition(0, entry.name, tuple(entry.parents), partial(_fill, entry)))
+    return assemble(document.name, declarations, definitions, NameRules("JSON"))
 
 
 def format_json(network: Network, notes: list[str]) -> str:
-    """A variable to a line, so that files compare well."""
+    """The network as JSON, with a variable to a line so that files compare well."""
     dump = partial(json.dumps, ensure_ascii=False)
     header = {"format": FORMAT, "version": VERSION, "name": network.name}
     head = "".join(f"  {dump(key)}: {dump(value)},\n" for key, value in header.items())
@@ -37,18 +68,17 @@ def format_json(network: Network, notes: list[str]) -> str:
 
 def _entry(network: Network, place: int) -> dict[str, Any]:
     variable = network.variables[place]
-    entry: dict[str, Any] = {
-        "name": variable.name,
-        "states": list(variable.states),
-        "parents": [network.names[parent] for parent in network.dag.parents[place]],
-    }
-    if variable.name in network.positions:
-        entry["position"] = list(map(float, network.positions[variable.name]))
-    entry["probabilities"] = network.tables[place].reshape(-1, len(variable.states)).tolist()
-    return entry
+    entry = _Variable(
+        name=variable.name,
+        states=list(variable.states),
+        parents=[network.names[parent] for parent in network.dag.parents[place]],
+        position=list(map(float, network.positions.get(variable.name, ()))),
+        probabilities=network.tables[place].reshape(-1, len(variable.states)).tolist(),
+    )
+    return {key: value for key, value in vars(entry).items() if value or key != "position"}
 
 
-def _network(data: object) -> Network:
+def _check_version(data: object) -> None:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise FormatError(0, f'this is not a BANDOLER network, whose "format" is "{FORMAT}".')
     version = data.get("version")
@@ -57,46 +87,29 @@ def _network(data: object) -> Network:
     if version > VERSION:
         cause = f"the network is in version {version} of the format, and this release reads up to"
         raise FormatError(0, f"{cause} version {VERSION}. Update BANDOLER to open it.")
-    declarations, definitions = [], []
-    for number, entry in enumerate(_list(data.get("variables"), dict, '"variables"'), start=1):
-        name = _text(entry.get("name"), f'the "name" of variable {number}')
-        states = _texts(entry.get("states"), f'the "states" of "{name}"')
-        parents = _texts(entry.get("parents", []), f'the "parents" of "{name}"')
-        position = _numbers(entry.get("position", []), f'the "position" of "{name}"')
-        declarations.append(Declaration(0, name, states, point_in(" ".join(position))))
-        definitions.append(Definition(0, name, parents, partial(_fill, entry.get("probabilities"))))
-    name = _text(data.get("name", ""), '"name"')
-    return assemble(name, declarations, definitions, NameRules("JSON"))
 
 
-def _fill(rows: object, table: TableDraft) -> None:
-    what = f'the "probabilities" of "{table.child.name}"'
-    words = [_numbers(row, f"each row of {what}") for row in _list(rows, list, what)]
-    if any(len(row) != table.states for row in words):
+def _fill(entry: _Variable, table: TableDraft) -> None:
+    if any(len(row) != table.states for row in entry.probabilities):
+        what = f'the "probabilities" of "{entry.name}"'
         raise FormatError(0, f"each row of {what} must have {table.states} numbers.")
-    table.set_rows([word for row in words for word in row], 0)
+    table.set_rows([repr(number) for row in entry.probabilities for number in row], 0)
 
 
-def _list(value: object, kind: type, what: str) -> list[Any]:
-    if not isinstance(value, list) or not all(isinstance(item, kind) for item in value):
-        items = {"dict": "objects", "list": "lists", "str": "texts"}[kind.__name__]
-        raise FormatError(0, f"{what} must be a list of {items}.")
+def _converter() -> Converter:
+    """A converter that refuses what cattrs would coerce, such as a text to a list."""
+    converter = Converter()
+    # `encode` refuses half of a surrogate pair, which JSON can spell and no file could hold.
+    converter.register_structure_hook(str, lambda text, _: text.encode().decode())
+    converter.register_structure_hook(float, lambda number, _: float(_only(number, int, float)))
+    converter.register_structure_hook_func(
+        is_mutable_sequence,
+        lambda items, kind: list_structure_factory(kind, converter)(_only(items, list), kind),
+    )
+    return converter
+
+
+def _only(value: Any, *kinds: type) -> Any:  # noqa: ANN401
+    if type(value) not in kinds:
+        raise TypeError(value)
     return value
-
-
-def _text(value: object, what: str) -> str:
-    # JSON can spell half of a surrogate pair, which no file could then hold.
-    if not isinstance(value, str) or any("\ud800" <= letter <= "\udfff" for letter in value):
-        raise FormatError(0, f"{what} must be text.")
-    return value
-
-
-def _texts(value: object, what: str) -> tuple[str, ...]:
-    return tuple(_text(item, what) for item in _list(value, str, what))
-
-
-def _numbers(value: object, what: str) -> list[str]:
-    """As words, which is how every format hands over its numbers to be checked."""
-    if not isinstance(value, list) or any(type(item) not in (int, float) for item in value):
-        raise FormatError(0, f"{what} must be a list of numbers.")
-    return list(map(repr, value))
