@@ -11,11 +11,9 @@ import numpy as np
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes
 from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.formula_guard import guard_formula
 
 _CELLS_AT_ONCE = 1 << 16
-_FORMULA_SIGNS = ("=", "+", "-", "@", "\t", "\r")
-# A signed number or a lone sign is nothing that a spreadsheet would run.
-_HARMLESS = re.compile(r"[+-](([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?)?")
 
 
 def write_rows(
@@ -61,8 +59,7 @@ def _write(
 
 
 def _cell(text: str) -> str:
-    if text.lstrip(" ").startswith(_FORMULA_SIGNS) and not _HARMLESS.fullmatch(text):
-        text = f"'{text}"
+    text = guard_formula(text)
     if not text or re.search(r'[",;|\t\r\n]', text):
         return '"' + text.replace('"', '""') + '"'
     return text

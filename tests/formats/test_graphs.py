@@ -137,6 +137,13 @@ def test_no_cell_of_an_arc_table_is_a_formula(tmp_path):
     assert read_graph(tmp_path / "g.csv") == graph
 
 
+def test_a_signed_number_in_an_arc_table_reads_back_guarded_or_not(tmp_path, read_structure):
+    graph = Graph(("-3", "'-3"), (("-3", "'-3"),))
+    write_graph(graph, tmp_path / "g.csv")
+    assert read_graph(tmp_path / "g.csv") == graph
+    assert read_structure("old.csv", "from,to\n'-3,''-3\n") == graph
+
+
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.formula_guard import guarded, unguarded
 from bandoler_gui.formats.common.graph_draft import (
     Edge,
     GraphDraft,
@@ -16,6 +15,7 @@ from bandoler_gui.formats.common.graph_draft import (
 from bandoler_gui.formats.common.identifiers import plain
 from bandoler_gui.formats.common.name_rules import NameRules
 from bandoler_gui.network.graph import Graph
+from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 from bandoler_gui.support.phrases import listed, quoted
 
 # R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
@@ -41,7 +41,7 @@ def parse_arc_table(text: str, notes: list[str]) -> Graph:
     for line, cells in rows:
         if len(cells) > len(header):
             raise FormatError(line, f"the row has {len(cells)} cells, not {len(header)}.")
-        first, second = (unguarded(cell) for cell in [*cells, "", ""][start : start + 2])
+        first, second = (unguard_formula(cell) for cell in [*cells, "", ""][start : start + 2])
         kind = dict(zip(header, cells, strict=False)).get("kind", "").lower()
         if kind not in _KINDS:
             raise FormatError(line, f"the kind {quoted(kind)} is not arc, link or hidden cause.")
@@ -66,11 +66,12 @@ def is_arc_table(text: str) -> bool:
 
 def format_arc_table(graph: Graph, notes: list[str]) -> str:
     graph, _ = exported_graph(graph, _SPELLING, notes)
-    rows = [(guarded(a), guarded(b), kind.value) for a, b, kind in edges_both_ways(graph)]
+    cells = {name: guard_formula(name, reversible=True) for name in graph.names}
+    rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_both_ways(graph)]
     joined = {name for row in rows for name in row[:2]}
-    if lone := [name for name in map(guarded, graph.names) if name not in joined]:
+    if lone := [cell for cell in cells.values() if cell not in joined]:
         notes.append("A variable without arcs has a row of its own, with the second cell empty.")
-    if risky := [f'"{name}"' for name in graph.names if guarded(name) != name]:
+    if risky := [f'"{name}"' for name in graph.names if cells[name] != name]:
         notes.append(f"Put ' before {listed(risky)}, so that no spreadsheet sees a formula.")
     rows = [("from", "to", "kind"), *rows, *((name, "", "") for name in lone)]
     # Two columns are what bnlearn takes, and it too gives a link as two opposed arcs.

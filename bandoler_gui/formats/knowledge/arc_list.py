@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Sequence
 
-from bandoler_gui.formats.common.formula_guard import guarded, unguarded
 from bandoler_gui.formats.knowledge.knowledge_arcs import reduce_to_arcs
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
 from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 
 # R writes a first column of row numbers unless it is told not to.
 _HEADER = re.compile(r'\s*(?:"{0,2}[,;\t])?"?from"?\s*?([,;\t ])\s*"?to"?(?![\w"])', re.IGNORECASE)
@@ -55,7 +55,7 @@ def format_arc_list(
             f"name ends in .{kinds[1]}.csv.",
         )
     output = io.StringIO()
-    cells = (map(guarded, pair) for pair in wanted)
+    cells = ([guard_formula(name, reversible=True) for name in pair] for pair in wanted)
     csv.writer(output, lineterminator="\n").writerows([("from", "to"), *cells])
     return output.getvalue(), notes
 
@@ -86,6 +86,6 @@ def _pairs(text: str) -> list[tuple[int, tuple[str, str]]]:
         ends = cells[start + numbered :][:2]
         if len(ends) < 2 or not all(ends) or any(cells[len(header) + numbered :]):
             raise BandolerError(f"line {line}: an arc needs one name under from and one under to.")
-        first, second = map(unguarded, ends)
+        first, second = map(unguard_formula, ends)
         pairs.append((line, (first, second)))
     return pairs
