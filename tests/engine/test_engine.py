@@ -61,6 +61,7 @@ def is_finished(event):
     return isinstance(event, Updated) and event.snapshot.finished
 
 
+@pytest.mark.spawns
 def test_the_process_gives_what_a_study_gives(engine):
     engine.send(Open())
     engine.send(Transport.TO_END)
