@@ -1,13 +1,13 @@
 """Lays a network out in rows, causes above effects, to fill a given shape."""
 
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from math import ceil, inf, sqrt
 from statistics import fmean
 
 import numpy as np
 
-from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.boxes import NODE_HEIGHT
 from bandoler_gui.drawing.layering import Tiers, assign_layers, tiered_layers
 from bandoler_gui.drawing.reduce_crossings import reduce_crossings
 from bandoler_gui.drawing.refine_positions import refine_positions
@@ -50,8 +50,10 @@ def plan_layout(
     return (yield from _by_layers(widths, arcs, aspect, layers, across))
 
 
-def apply_layout(plan: Plan) -> dict[str, Point]:
+def finish_layout(plan: Plan, poll_cancel: Callable[[], None] = lambda: None) -> dict[str, Point]:
+    """Run a plan to its end, and return each variable's centre."""
     while True:
+        poll_cancel()
         try:
             next(plan)
         except StopIteration as end:

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bandoler_gui.drawing.boxes import Box
-from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
 from bandoler_gui.drawing.layout import spread_out
 from bandoler_gui.support.arrays import Point
 

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
-from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.boxes import NODE_HEIGHT
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 _Points = np.typing.NDArray[np.complexfloating]

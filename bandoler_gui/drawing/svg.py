@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import isfinite, sqrt
+from statistics import fmean
 from unicodedata import combining, east_asian_width
 
 import numpy as np
 
-from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.simple_layout import arranged, route
+from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.layout import finish_layout, plan_layout
+from bandoler_gui.drawing.routing import Router, curve
 from bandoler_gui.graphs.arc_report import ArcReport
-from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.support.arrays import Floats, Point
 from bandoler_gui.support.markup import Markup, tag
 from bandoler_gui.support.phrases import counted
@@ -17,6 +18,10 @@ from bandoler_gui.support.phrases import counted
 _FONT = 13
 _LONGEST_LABEL = 32
 _MARGIN = 12
+# Width over height. A page has more room down than across.
+_ASPECT = 1.2
+# From the lowest variable that has a position to the first row of those that have none.
+_DROP = 78
 # A wider picture scrolls, since its names could no longer be read.
 _LEAST_SCALE = 0.65
 # Each kind of arc: its colour, its dashes and its meaning. They differ in more than colour.
@@ -43,35 +48,25 @@ def picture(
     positions: Mapping[str, Point],
     poll_cancel: Callable[[], None] = lambda: None,
 ) -> Markup:
-    """A network as an SVG element. Variables that have no position are laid out in layers."""
-    number = {name: variable for variable, name in enumerate(names)}
-    dag = Dag.from_arcs(len(names), [(number[arc.parent], number[arc.child]) for arc in arcs])
-    labels = [_label(name) for name in names]
-    widths = np.array([_text_width(label) + 20 for label in labels])
-    given = {
-        variable: positions[name]
-        for variable, name in enumerate(names)
-        if name in positions and all(map(isfinite, positions[name]))
-    }
-    centres = arranged(dag, widths.tolist(), given)
+    """A network as an SVG element. Variables that have no position go below those that do."""
+    boxes = _boxes(names, arcs, positions, poll_cancel)
+    router, strokes = Router(boxes), []
+    points = [box.centre + side * box.half_size for box in boxes.values() for side in (-1, 1)]
     strongest = max([arc.strength for arc in arcs], default=0) or 1
-    half = np.column_stack([widths / 2, np.full(len(widths), NODE_HEIGHT / 2)])
-    corners, strokes = [centres - half, centres + half], []
     for arc in arcs:
         poll_cancel()
-        corners.append(route(number[arc.parent], number[arc.child], centres, widths))
-        stroke = _stroke(
-            corners[-1], _kind(arc), 1.1 + 2.2 * sqrt(arc.strength / strongest), arc.undecided
-        )
+        line = curve(boxes[arc.parent], boxes[arc.child], router.route((arc.parent, arc.child, 0)))
+        points.append(line)
+        thickness = 1.1 + 2.2 * sqrt(arc.strength / strongest)
+        stroke = _stroke(line, _kind(arc), thickness, arc.undecided)
         title = tag("title", f"{arc.parent} → {arc.child}")
         strokes.append(tag("g", title, stroke, opacity=f"{0.35 + 0.65 * arc.presence:.2f}"))
-    boxes = map(_box, names, labels, centres, widths)
-    low, high = np.vstack(corners).min(axis=0) - _MARGIN, np.vstack(corners).max(axis=0) + _MARGIN
+    low, high = np.vstack(points).min(axis=0) - _MARGIN, np.vstack(points).max(axis=0) + _MARGIN
     width, height = high - low
     return tag(
         "svg",
         strokes,
-        boxes,
+        [_node(name, box) for name, box in boxes.items()],
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"{low[0]:.0f} {low[1]:.0f} {width:.0f} {height:.0f}",
         style=f"max-width:{width:.0f}px;min-width:{_LEAST_SCALE * width:.0f}px",
@@ -79,11 +74,12 @@ def picture(
         font_family="Helvetica, Arial, sans-serif",
         text_anchor="middle",
         role="img",
-        aria_label=f"A network of {counted(len(labels), 'variable')}",
+        aria_label=f"A network of {counted(len(names), 'variable')}",
     )
 
 
 def legend(arcs: Sequence[ArcReport]) -> Markup:
+    """The key to the kinds of arc that occur, as HTML."""
     present, line = set(map(_kind, arcs)), np.array([[5.0, 7], [20, 7], [44, 7]])
     keys = (
         tag(
@@ -96,6 +92,23 @@ def legend(arcs: Sequence[ArcReport]) -> Markup:
     )
     scales = tag("span", "Wider is stronger; fainter is less certain.") if present else None
     return tag("p", keys, scales, class_="legend")
+
+
+def _boxes(
+    names: Sequence[str],
+    arcs: Sequence[ArcReport],
+    positions: Mapping[str, Point],
+    poll_cancel: Callable[[], None],
+) -> dict[str, Box]:
+    widths = {name: _text_width(_label(name)) + 20 for name in names}
+    placed = {n: xy for n, xy in positions.items() if n in widths and all(map(isfinite, xy))}
+    rest = {name: width for name, width in widths.items() if name not in placed}
+    pairs = [(arc.parent, arc.child) for arc in arcs if arc.parent in rest and arc.child in rest]
+    middle = fmean([x for x, _ in placed.values()] or [0])
+    top = max((y + _DROP for _, y in placed.values()), default=0)
+    for name, (x, y) in finish_layout(plan_layout(rest, pairs, _ASPECT), poll_cancel).items():
+        placed[name] = (middle + x, top + y)
+    return {name: Box(*placed[name], width) for name, width in widths.items()}
 
 
 def _kind(arc: ArcReport) -> str:
@@ -124,19 +137,15 @@ def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list
     return [tag("polyline", points=_points(points), fill="none", **style), *heads]
 
 
-def _box(name: str, label: str, centre: Floats, width: float) -> Markup:
-    frame = {
-        "x": f"{-width / 2:.1f}",
-        "y": -NODE_HEIGHT / 2,
-        "width": f"{width:.1f}",
-        "height": NODE_HEIGHT,
-    }
+def _node(name: str, box: Box) -> Markup:
+    left, top = -box.half_size
+    frame = {"x": f"{left:.1f}", "y": f"{top}", "width": f"{box.width:.1f}", "height": box.height}
     return tag(
         "g",
         tag("title", name),
         tag("rect", **frame, rx=7, fill="#fff", stroke="#5b6775"),
-        tag("text", label, y=4.5, fill="#1b2530"),
-        transform=f"translate({_points(centre[None])})",
+        tag("text", _label(name), y=4.5, fill="#1b2530"),
+        transform=f"translate({_points(box.centre[None])})",
     )
 
 

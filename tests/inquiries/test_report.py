@@ -4,19 +4,14 @@ import json
 import shlex
 from base64 import b64decode
 from html.parser import HTMLParser
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from bandoler_gui import Settings, Study, read_network
+from bandoler_gui import Settings, Study
 from bandoler_gui.__main__ import main
-from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.simple_layout import arranged, route
-from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.study.report.writing import WriteReport
-from tests.shared_data import shared_path
 
 AWKWARD = ["a<b>c", "R&D", "=1+1", "</title><em>x</em> &amp; 'y'"]
 
@@ -117,23 +112,6 @@ def test_only_a_table_is_said_to_have_been_shuffled(clinic_file, tmp_path, follo
     study.step()
     study.finish()
     assert f"were read, {order}." in Page(WriteReport(tmp_path / "r.html")(study)).text
-
-
-@pytest.mark.parametrize("name", ["asia", "alarm", "hepar2"])
-def test_boxes_stand_apart_and_arcs_go_round_them(name):
-    network = read_network(shared_path("networks", f"{name}.bif"))
-    dag = Dag(network.dag.parents + ((),) * 3)
-    widths = np.array([20.0 + 8 * len(name) for name in (*network.names, "a", "b", "c")])
-    centres = arranged(dag, widths, {})
-    halves = np.c_[widths / 2, np.full(len(dag), NODE_HEIGHT / 2)]
-    for a, b in combinations(range(len(dag)), 2):
-        assert (np.abs(centres[a] - centres[b]) > halves[a] + halves[b]).any()
-    assert all(centres[parent, 1] < centres[child, 1] for parent, child in dag.arcs)
-    crossing = [
-        (np.abs(route(*arc, centres, widths)[:, None] - centres) < halves - 1).all(axis=2).any()
-        for arc in dag.arcs
-    ]
-    assert not any(crossing)
 
 
 def test_confidence_that_was_never_worked_out_is_not_shown(clinic_file, tmp_path):

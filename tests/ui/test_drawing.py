@@ -3,15 +3,19 @@
 from dataclasses import replace
 from itertools import combinations, permutations
 from random import Random
+from xml.etree import ElementTree
 
 import networkx
 import pytest
-from PySide6.QtCore import QLineF
+from PySide6.QtCore import QLineF, QPointF, QRectF
+from PySide6.QtGui import QPainterPath, QPolygonF
 
+from bandoler_gui import read_network
 from bandoler_gui.dialogue.prompts import Prompt, Status
-from bandoler_gui.drawing.boxes import Box
-from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layout import apply_layout, plan_layout
+from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
+from bandoler_gui.drawing.layout import finish_layout, plan_layout
+from bandoler_gui.drawing.svg import picture
+from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.network_snapshot import view_network
@@ -70,6 +74,29 @@ def test_a_large_network_is_untangled_and_keeps_causes_above_effects():
     assert crossings < 2 * len(lines)
 
 
+@pytest.mark.parametrize("name", ["asia", "alarm", "hepar2"])
+@pytest.mark.parametrize("placed", [{}, {"a": (500.0, 40.0)}])
+def test_in_svg_boxes_stand_apart_and_arcs_go_round_them(name, placed):
+    network = read_network(shared_path("networks", f"{name}.bif"))
+    arcs = [ArcReport(*arc) for arc in network.arcs]
+    svg = ElementTree.fromstring(picture([*network.names, *"abc"], arcs, placed).source)
+    boxes = {}
+    for node in svg.iterfind("*[@transform]"):
+        title, frame, _ = node
+        outline = QRectF(*(float(frame.get(key)) for key in ("x", "y", "width", "height")))
+        centre = node.get("transform").removeprefix("translate(").removesuffix(")")
+        boxes[title.text] = outline.translated(*map(float, centre.split(",")))
+    assert all(boxes[name].center().toTuple() == pytest.approx(placed[name]) for name in placed)
+    assert not any(one.intersects(other) for one, other in combinations(boxes.values(), 2))
+    assert all(boxes[parent].y() < boxes[child].y() for parent, child in network.arcs)
+    for arc, line in zip(network.arcs, svg.iterfind("*/{*}polyline"), strict=True):
+        corners = [QPointF(*map(float, xy.split(","))) for xy in line.get("points").split()]
+        path = QPainterPath()
+        path.addPolygon(QPolygonF(corners))
+        points = [path.pointAtPercent(step / 50) for step in range(51)]
+        assert not [n for n, box in boxes.items() if any(map(box.contains, points))], arc
+
+
 def random_dag(seed):
     graph = networkx.gnp_random_graph(14, 0.2, seed)
     return networkx.DiGraph([(f"v{min(ends)}", f"v{max(ends)}") for ends in graph.edges])
@@ -96,7 +123,7 @@ def test_a_band_holds_its_tier_and_only_what_paths_force_into_it(seed):
     )
     widths = {f"v{n}": 60.0 for n in range(14)}
     dag.add_nodes_from(widths)
-    places = apply_layout(plan_layout(widths, list(dag.edges), 1.5, tiers))
+    places = finish_layout(plan_layout(widths, list(dag.edges), 1.5, tiers))
     assert all(places[a][1] < places[b][1] for a, b in dag.edges)
     bands = bands_of(tiers, {name: Box(*places[name], 60) for name in widths}, ())
     for tier, band in zip(tiers, bands, strict=True):

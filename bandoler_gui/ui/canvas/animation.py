@@ -6,9 +6,9 @@ from time import monotonic
 from PySide6.QtCore import QPointF
 
 from bandoler_gui.drawing.boxes import Box
+from bandoler_gui.drawing.routing import STRAIGHT, Router
 from bandoler_gui.ui.canvas.items.arc_item import ArcItem
 from bandoler_gui.ui.canvas.items.node_item import NodeItem
-from bandoler_gui.ui.canvas.items.routing import STRAIGHT, Router
 from bandoler_gui.ui.canvas.items.strokes import Key
 
 FADE_SECONDS = 0.45

@@ -6,7 +6,7 @@ from functools import cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPixmap
 
-from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.boxes import NODE_HEIGHT
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem
 from bandoler_gui.ui.widgets.theme import THEME, font

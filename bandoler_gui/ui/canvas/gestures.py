@@ -8,12 +8,12 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from bandoler_gui.drawing.routing import STRAIGHT, curve
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Require
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.items.node_item import NodeItem
-from bandoler_gui.ui.canvas.items.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape
 from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.state.focus import Focus

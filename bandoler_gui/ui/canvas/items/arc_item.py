@@ -5,8 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter, QPainterPath, QPainterPathStroker
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
+from bandoler_gui.drawing.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.node_item import NodeItem, zoom_of
-from bandoler_gui.ui.canvas.items.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, looks_of
 from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.widgets.text import rich

@@ -6,8 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
-from bandoler_gui.drawing.boxes import Box
-from bandoler_gui.drawing.curves import NODE_HEIGHT
+from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.canvas.items.bar_face import LINE, BarFace
 from bandoler_gui.ui.state.displays import Bars

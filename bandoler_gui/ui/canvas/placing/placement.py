@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, count
 from math import cos, sin, tau
 
-from bandoler_gui.drawing.curves import NODE_HEIGHT
-from bandoler_gui.drawing.layout import Pair, apply_layout, plan_layout
+from bandoler_gui.drawing.boxes import NODE_HEIGHT
+from bandoler_gui.drawing.layout import Pair, finish_layout, plan_layout
 from bandoler_gui.support.arrays import Point
 
 _CLEARANCE = 12.0
@@ -51,7 +51,7 @@ class Placement:
         return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
 
     def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
-        self.take(apply_layout(plan_layout(widths, arcs, aspect)), widths, arcs)
+        self.take(finish_layout(plan_layout(widths, arcs, aspect)), widths, arcs)
 
     def take(
         self, fresh: dict[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
