@@ -1,39 +1,50 @@
-"""Sorts linked variables into layers, causes above effects, for pictures and the canvas alike."""
+"""Layer assignment: sorts linked variables into layers, with causes above effects."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from graphlib import TopologicalSorter
 
 from fast_sugiyama import from_edges
 
 Tiers = tuple[tuple[str, ...], ...]
+# The library rounds its coordinates, so neighbours are set this far apart.
+_SPACING = 10
 
 
-def assign_layers(
-    arcs: Iterable[tuple[int, int]], grain: int
-) -> tuple[list[list[int]], dict[int, float]]:
-    """Each layer from left to right; and each variable's place, from 0, with neighbours 1 apart.
+def sugiyama_layers(
+    names: Sequence[str], arcs: Sequence[tuple[str, str]]
+) -> tuple[list[list[str]], dict[str, float]]:
+    """The linked variables by layer, and where each stands between left (0) and right (1).
 
-    Unconnected parts stand side by side, the largest first. A larger `grain` rounds less.
+    Unconnected parts stand side by side, the largest first.
     """
-    if not (arcs := list(arcs)):
-        return [], {}
-    linked = sorted({variable for arc in arcs for variable in arc})
-    # The library wants its nodes numbered without holes, and numbers its bends after them.
-    dense = {variable: place for place, variable in enumerate(linked)}
-    edges = [(dense[parent], dense[child]) for parent, child in arcs]
-    parts = from_edges(edges, vertex_spacing=grain)
-    levels: dict[int, list[int]] = defaultdict(list)
-    across: dict[int, float] = {}
-    left = 0.0
+    ends = {name for arc in arcs for name in arc}
+    linked = [name for name in names if name in ends]
+    # The library wants numbers without holes: with names, its result depends on the hash seed.
+    number = {name: place for place, name in enumerate(linked)}
+    edges = sorted((number[parent], number[child]) for parent, child in arcs)
+    parts = from_edges(edges, vertex_spacing=_SPACING) if edges else []
+    levels: dict[int, list[str]] = defaultdict(list)
+    across: dict[str, float] = {}
     for places, *_ in sorted(parts, key=lambda part: -len(part[0])):
+        # It numbers the bends of long arcs after the variables.
         real = {linked[int(node)]: point for node, point in places if int(node) < len(linked)}
         top, start = max(y for _, y in real.values()), min(x for x, _ in real.values())
-        for variable, (x, y) in real.items():
-            levels[round((top - y) / grain)].append(variable)
-            across[variable] = left + (x - start) / grain
-        left = max(across.values()) + 1
-    return [sorted(levels[level], key=across.__getitem__) for level in sorted(levels)], across
+        left = max(across.values(), default=-_SPACING) + _SPACING
+        for name, (x, y) in real.items():
+            levels[round((top - y) / _SPACING)].append(name)
+            across[name] = left + x - start
+    layers = [sorted(levels[level], key=across.__getitem__) for level in sorted(levels)]
+    return layers, evened_out(across)
+
+
+def evened_out(across: dict[str, float]) -> dict[str, float]:
+    """Places from 0 to 1, set half by rank, so that outliers do not squeeze the rest together."""
+    ranks = {x: rank for rank, x in enumerate(sorted(set(across.values())))}
+    if len(ranks) < 2:
+        return dict.fromkeys(across, 0.5)
+    left, span = min(ranks), max(ranks) - min(ranks)
+    return {n: ((x - left) / span + ranks[x] / (len(ranks) - 1)) / 2 for n, x in across.items()}
 
 
 def tiered_layers(

@@ -1,18 +1,16 @@
 """Lays a network out in rows, causes above effects, to fill a given shape."""
 
 from collections.abc import Callable, Generator, Mapping, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from math import ceil, inf, sqrt
 from statistics import fmean
 
 import numpy as np
 
-from bandoler_gui.drawing.boxes import NODE_HEIGHT
-from bandoler_gui.drawing.layering import Tiers, assign_layers, tiered_layers
-from bandoler_gui.drawing.reduce_crossings import reduce_crossings
-from bandoler_gui.drawing.refine_positions import refine_positions
+from bandoler_gui.drawing.layering import Tiers, evened_out, sugiyama_layers, tiered_layers
+from bandoler_gui.drawing.reduce_crossings import move_between_rows, slide_within_rows
 from bandoler_gui.drawing.stress_layout import stress_layout
-from bandoler_gui.support.arrays import Point
+from bandoler_gui.support.arrays import Floats, Ints, Point
 
 Pair = tuple[str, str]
 Row = list[str]
@@ -32,22 +30,32 @@ _ROOMY_GAP = 90.0
 
 
 def plan_layout(
-    widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float, tiers: Tiers = ()
+    widths: Mapping[str, float],
+    arcs: Sequence[Pair],
+    aspect: float,
+    tiers: Tiers = (),
+    *,
+    min_pitch: float = _MIN_PITCH,
+    sweeps: int = 10,
 ) -> Plan:
-    """A drawing about `aspect` times as wide as it is high."""
+    """Begin a layout that is about `aspect` times as wide as it is high.
+
+    `min_pitch` is the least distance between rows, when a network is drawn in layers. A large one
+    is not, and gets at most `sweeps` of crossing reduction.
+    """
     tiered = {name for tier in tiers for name in tier if name in widths}
     linked = {name for arc in arcs for name in arc}
     if not (linked or tiered):
         return _grid(widths, aspect)
     if len(linked) > _MOST_IN_LAYERS and not tiered:
-        return (yield from _by_stress(widths, arcs, aspect))
-    layers, across = _layers(list(widths), arcs)
+        return (yield from _by_stress(widths, arcs, aspect, sweeps))
+    layers, across = sugiyama_layers(list(widths), arcs)
     if tiered:
         loose = [name for name in widths if name in tiered - linked]
         across |= {name: (place + 0.5) / len(loose) for place, name in enumerate(loose)}
         layers = tiered_layers(list(across), arcs, tiers)
         layers = [sorted(layer, key=across.__getitem__) for layer in layers]
-    return (yield from _by_layers(widths, arcs, aspect, layers, across))
+    return (yield from _by_layers(widths, arcs, aspect, min_pitch, layers, across))
 
 
 def finish_layout(plan: Plan, poll_cancel: Callable[[], None] = lambda: None) -> dict[str, Point]:
@@ -61,39 +69,37 @@ def finish_layout(plan: Plan, poll_cancel: Callable[[], None] = lambda: None) ->
             return positions
 
 
-def _by_stress(widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> Plan:
-    linked = {name for arc in arcs for name in arc}
-    numbers = {name: n for n, name in enumerate(name for name in widths if name in linked)}
-    ends = np.array([(numbers[parent], numbers[child]) for parent, child in arcs])
-    points = yield from stress_layout(len(numbers), ends)
-    levels = np.unique(np.floor(points[:, 1]), return_inverse=True)[1]
-    # Half by rank, so that a few outliers do not squeeze all the others together.
-    x = points[:, 0] - points[:, 0].min()
-    across = (x / x.max() + x.argsort().argsort() / (len(x) - 1)) / 2 - 0.5
-    rows: list[Row] = [[] for _ in range(levels.max() + 1)]
-    for name in sorted(numbers, key=lambda name: across[numbers[name]]):
-        rows[levels[numbers[name]]].append(name)
+def _by_stress(
+    widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float, sweeps: int
+) -> Plan:
+    ends = {name for arc in arcs for name in arc}
+    linked = [name for name in widths if name in ends]
+    numbered = _numbered(linked, arcs)
+    points = yield from stress_layout(len(linked), numbered)
+    across = evened_out(dict(zip(linked, points[:, 0].tolist(), strict=True)))
+    levels = dict(zip(linked, np.floor(points[:, 1]).tolist(), strict=True))
+    in_order = sorted(linked, key=lambda name: (levels[name], across[name]))
+    rows = [list(row) for _, row in groupby(in_order, levels.__getitem__)]
     # Room enough for the rows, and for the variables to fill only a share of them.
     area = _LOOSENESS * sum(_length(row, widths) for row in rows) * _MIN_PITCH
     spread = max(aspect * len(rows) * _MIN_PITCH, sqrt(area * aspect))
     rows = [part for row in rows for part in _staggered(row, widths, 0.8 * spread)]
     pitch = max(_MIN_PITCH, min(_MAX_PITCH, round(spread / aspect / len(rows))))
-    for level, row in enumerate(rows):
-        wanted = [float(across[numbers[name]]) * spread for name in row]
-        for name, centre in zip(row, spread_out(row, wanted, widths, spread), strict=True):
-            points[numbers[name]] = (centre, level * pitch)
-    points = yield from refine_positions(
-        points, np.array([widths[name] for name in numbers]), ends, pitch
-    )
-    positions = {name: (x, y) for name, (x, y) in zip(numbers, points.tolist(), strict=True)}
-    lone = _flowed([name for name in widths if name not in linked], widths, spread)
-    return positions | _beneath(lone, widths, spread, float(points[:, 1].max()) + pitch)
+    wanted = {name: (x - 0.5) * spread for name, x in across.items()}
+    positions = _in_rows(rows, wanted, widths, spread, pitch)
+    centres = np.array([positions[name] for name in linked])
+    sizes = np.array([widths[name] for name in linked])
+    yield from move_between_rows(centres, sizes, numbered, pitch, sweeps)
+    lone = _flowed([name for name in widths if name not in ends], widths, spread)
+    top = float(centres[:, 1].max()) + pitch
+    return _named(linked, centres) | _in_rows(lone, {}, widths, spread, _LONE_PITCH, top)
 
 
 def _by_layers(
     widths: Mapping[str, float],
     arcs: Sequence[Pair],
     aspect: float,
+    min_pitch: float,
     layers: list[Row],
     across: Mapping[str, float],
 ) -> Plan:
@@ -105,7 +111,7 @@ def _by_layers(
 
     def room_needed(width: float) -> float:
         rows, lone_rows = shape(width)
-        return max(width, aspect * (len(rows) * _MIN_PITCH + len(lone_rows) * _LONE_PITCH))
+        return max(width, aspect * (len(rows) * min_pitch + len(lone_rows) * _LONE_PITCH))
 
     # Even a small drawing is not magnified much, so it may as well spread out.
     narrowest = max(*widths.values(), 520 * aspect)
@@ -113,30 +119,43 @@ def _by_layers(
     width = -width
     rows, lone_rows = shape(width)
     spare_height = room / aspect - len(lone_rows) * _LONE_PITCH
-    pitch = min(_MAX_PITCH, max(_MIN_PITCH, spare_height / len(rows)))
+    pitch = min(_MAX_PITCH, max(min_pitch, spare_height / len(rows)))
     longest = max(_length(row, widths, _ROOMY_GAP) for row in rows)
     # Many arcs need all the room there is; few look better drawn together.
     crowding = len(arcs) / len(across)
     spread = min(room, max(longest, 1.5 * crowding * pitch * len(rows)))
+    wanted = {name: (x - 0.5) * (spread - widths[name]) for name, x in across.items()}
+    positions = _in_rows(rows, wanted, widths, spread, pitch)
+    names, centres = list(positions), np.array(list(positions.values()))
+    sizes = np.array([widths[name] for name in names])
+    yield from slide_within_rows(centres, sizes, _numbered(names, arcs), spread)
+    top = len(rows) * pitch
+    return _named(names, centres) | _in_rows(lone_rows, {}, widths, width, _LONE_PITCH, top)
 
+
+def _numbered(names: Row, arcs: Sequence[Pair]) -> Ints:
+    number = {name: place for place, name in enumerate(names)}
+    return np.array([(number[parent], number[child]) for parent, child in arcs])
+
+
+def _named(names: Row, centres: Floats) -> dict[str, Point]:
+    return {name: (x, y) for name, (x, y) in zip(names, centres.tolist(), strict=True)}
+
+
+def _in_rows(
+    rows: list[Row],
+    wanted: Mapping[str, float],
+    widths: Mapping[str, float],
+    width: float,
+    pitch: float,
+    top: float = 0.0,
+) -> dict[str, Point]:
+    """Each variable as near as it can be to its `wanted` x, or else to the middle."""
     positions: dict[str, Point] = {}
     for level, row in enumerate(rows):
-        wanted = [(across[name] - 0.5) * (spread - widths[name]) for name in row]
-        for name, x in zip(row, spread_out(row, wanted, widths, spread), strict=True):
-            positions[name] = (x, level * pitch)
-    sizes = {name: (widths[name], NODE_HEIGHT) for name in positions}
-    positions = yield from reduce_crossings(positions, sizes, arcs, spread)
-    return positions | _beneath(lone_rows, widths, width, len(rows) * pitch)
-
-
-def _beneath(
-    rows: list[Row], widths: Mapping[str, float], width: float, top: float
-) -> dict[str, Point]:
-    return {
-        name: (x, top + level * _LONE_PITCH)
-        for level, row in enumerate(rows)
-        for name, x in zip(row, spread_out(row, [0.0] * len(row), widths, width), strict=True)
-    }
+        across = spread_out(row, [wanted.get(name, 0.0) for name in row], widths, width)
+        positions |= {name: (x, top + level * pitch) for name, x in zip(row, across, strict=True)}
+    return positions
 
 
 def _grid(widths: Mapping[str, float], aspect: float) -> dict[str, Point]:
@@ -147,22 +166,6 @@ def _grid(widths: Mapping[str, float], aspect: float) -> dict[str, Point]:
         name: ((place % columns - (columns - 1) / 2) * column, place // columns * _MAX_PITCH)
         for place, name in enumerate(widths)
     }
-
-
-def _layers(names: Row, arcs: Sequence[Pair]) -> tuple[list[Row], dict[str, float]]:
-    """The linked variables by layer, and where each stands between left (0) and right (1)."""
-    # With names for ids, the library's result would depend on the hash seed.
-    ids = {name: number for number, name in enumerate(names)}
-    edges = sorted((ids[parent], ids[child]) for parent, child in arcs)
-    layers, places = assign_layers(edges, grain=10)
-    # Half by rank, so that a few outliers do not squeeze all the others together.
-    ranks = {x: rank for rank, x in enumerate(sorted(set(places.values())))}
-    width = max(ranks, default=0)
-    across = {
-        names[number]: (x / width + ranks[x] / (len(ranks) - 1)) / 2 if width else 0.5
-        for number, x in places.items()
-    }
-    return [[names[number] for number in layer] for layer in layers], across
 
 
 def _length(row: Row, widths: Mapping[str, float], gap: float = _GAP) -> float:
@@ -176,6 +179,7 @@ def _staggered(layer: Row, widths: Mapping[str, float], width: float) -> list[Ro
 
 
 def _flowed(names: Row, widths: Mapping[str, float], width: float) -> list[Row]:
+    """Variables wrapped into rows, as words are into lines."""
     rows: list[Row] = []
     used = width
     for name in names:

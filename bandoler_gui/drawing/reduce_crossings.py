@@ -1,82 +1,116 @@
-"""Slides variables along their rows so that fewer arcs cross, or run through a variable."""
+"""Crossing reduction, by a local search that moves one variable at a time.
 
-from collections.abc import Generator, Mapping, Sequence
+Each goes to the free place where fewest arcs cross or run through a variable. Costs are in
+crossings. The searches yield before each move, and change `centres[variable, axis]` in place.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from bandoler_gui.support.arrays import Flags, Floats, Ints, Point
+from bandoler_gui.drawing.boxes import NODE_HEIGHT
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 
-# The work of a sweep grows with the square of the arcs, so larger networks get fewer.
-_SWEEPS = 4
-_ARCS_IN_ALL_SWEEPS = 800
-_CANDIDATES = 41
-_GAP = 26.0
-# The tolls are in crossings.
-_HIT_TOLL = 2.5
-_SLANT_TOLL = 1 / 180**2
+_Points = np.typing.NDArray[np.complexfloating]
+_FAST_FLOAT: np.typing.DTypeLike = np.float32
+_CANDIDATES = 40
+_GAP = 25.0
+# Larger networks get fewer sweeps, so that a layout takes a second or two at most.
+_MOST_SLIDING_SWEEPS, _ARCS_IN_ALL_SWEEPS = 4, 800
+_MOST_MOVES = 2400
+# Small drawings can afford to keep arcs this far from variables, and to pay more for a hit.
+_SLIDING_CLEARANCE, _SLIDING_HIT_COST = 10.0, 2.5
+_SLANT_COST = 1 / 180**2
+_LENGTH_COST = 1 / 150
 
 
-def reduce_crossings(
-    positions: Mapping[str, Point],
-    sizes: Mapping[str, tuple[float, float]],
-    arcs: Sequence[tuple[str, str]],
-    width: float,
-) -> Generator[None, None, dict[str, Point]]:
-    """The same rows, within `width` round zero. No arc may lie within a row."""
-    if not arcs:
-        return dict(positions)
-    numbers = {name: number for number, name in enumerate(positions)}
-    centres = np.array(list(positions.values()))
-    halves = np.array([sizes[name] for name in positions]) / 2
-    ends = np.array([(numbers[parent], numbers[child]) for parent, child in arcs])
-    for _ in range(min(_SWEEPS, _ARCS_IN_ALL_SWEEPS // len(arcs))):
+def slide_within_rows(centres: Floats, widths: Floats, arcs: Ints, width: float) -> Iterator[None]:
+    """Slide variables sideways, within `width` round zero. No arc may lie within a row."""
+    if not len(arcs):
+        return
+    halves = widths / 2
+    # The more arcs a variable has, the more they need to fan out.
+    crowding = max(len(arcs) / len(centres), 1.0)
+    for _ in range(min(_MOST_SLIDING_SWEEPS, _ARCS_IN_ALL_SWEEPS // len(arcs))):
         for node in range(len(centres)):
             yield
-            places = _free_places(node, centres, halves, width)
-            centres[node, 0] = places[_tolls(node, places, centres, halves, ends).argmin()]
-    return {name: (x, y) for name, (x, y) in zip(positions, centres.tolist(), strict=True)}
+            reach, y = max(width / 2 - halves[node], 0.0), centres[node, 1]
+            places = np.linspace((-reach, y), (reach, y), _CANDIDATES + 1)
+            places = _free(node, places, centres, halves)
+            crossings, hits = _faults(node, places, centres, halves + _SLIDING_CLEARANCE, arcs)
+            slant = ((places[:, :1] - centres[_neighbours(node, arcs), 0]) ** 2).sum(axis=1)
+            costs = crossings + _SLIDING_HIT_COST * hits + _SLANT_COST * slant / crowding**3
+            centres[node] = places[costs.argmin()]
 
 
-def _free_places(node: int, centres: Floats, halves: Floats, width: float) -> Floats:
-    """Where it could stand in its row. Its present place is first, and so wins ties."""
-    reach = max(width / 2 - halves[node, 0], 0.0)
-    places = np.linspace(-reach, reach, _CANDIDATES)
-    beside = centres[:, 1] == centres[node, 1]
-    beside[node] = False
-    gaps = np.abs(places[:, None] - centres[beside, 0]) - halves[beside, 0] - halves[node, 0]
-    return np.append(centres[node, 0], places[(gaps >= _GAP).all(axis=1)])
+def move_between_rows(
+    centres: Floats, widths: Floats, arcs: Ints, pitch: float, sweeps: int
+) -> Iterator[None]:
+    """Move variables within the drawing, on rows `pitch` apart, and below their parents."""
+    random, halves = np.random.default_rng(0), widths / 2
+    corners = (centres.min(axis=0), centres.max(axis=0))
+    for _ in range(min(sweeps, _MOST_MOVES // len(centres))):
+        for node in range(len(centres)):
+            yield
+            neighbours = centres[_neighbours(node, arcs)]
+            # Half near where it is, and half near its neighbours.
+            aims = np.repeat([centres[node], np.median(neighbours, axis=0)], _CANDIDATES, axis=0)
+            places = (aims + random.normal(0, (220, 2 * pitch), aims.shape)).clip(*corners)
+            top = centres[arcs[arcs[:, 1] == node, 0], 1].max(initial=-np.inf) + pitch
+            bottom = centres[arcs[arcs[:, 0] == node, 1], 1].min(initial=np.inf) - pitch
+            places[:, 1] = np.round(places[:, 1].clip(top, bottom) / pitch) * pitch
+            places = _free(node, places, centres, halves)
+            crossings, hits = _faults(node, places, centres, halves, arcs)
+            lengths = np.linalg.norm(places[:, None] - neighbours, axis=2).sum(axis=1)
+            centres[node] = places[(crossings + hits + _LENGTH_COST * lengths).argmin()]
 
 
-def _tolls(node: int, places: Floats, centres: Floats, halves: Floats, ends: Ints) -> Floats:
-    """The part of the whole drawing's toll that depends on this variable, at each place."""
-    is_own = (ends == node).any(axis=1)
-    drawings = np.tile(centres, (len(places), 1, 1))
-    drawings[:, node, 0] = places
-    # Indexed [place, arc, end, axis].
-    own, rest = drawings[:, ends[is_own]], centres[ends[~is_own]][None]
-    hits = _hits(own, drawings, halves) + _hits(rest, drawings[:, [node]], halves[[node]])
-    slant = ((own[:, :, 0, 0] - own[:, :, 1, 0]) ** 2).sum(axis=1)
-    mine, theirs = own[:, :, None], rest[:, None]
-    crossings = (_straddles(mine, theirs) & _straddles(theirs, mine)).sum(axis=(1, 2))
-    # The more arcs a variable has, the more they need to fan out.
-    crowding = max(len(ends) / len(centres), 1.0)
-    tolls: Floats = crossings + _HIT_TOLL * hits + _SLANT_TOLL * slant / crowding**3
-    return tolls
+def _neighbours(node: int, arcs: Ints) -> Ints:
+    return np.asarray(arcs[arcs[:, ::-1] == node])
 
 
-def _hits(lines: Floats, centres: Floats, halves: Floats) -> Floats:
-    """How often a line runs through a box, at each place. Its own two add the same everywhere."""
-    top, bottom, box = lines[:, :, None, 0], lines[:, :, None, 1], centres[:, None]
-    slope = (bottom[..., 0] - top[..., 0]) / (bottom[..., 1] - top[..., 1])
-    miss = np.abs(top[..., 0] + slope * (box[..., 1] - top[..., 1]) - box[..., 0])
-    between = (top[..., 1] <= box[..., 1]) & (box[..., 1] <= bottom[..., 1])
-    hits: Floats = (between & (miss < halves[:, 0] + np.abs(slope) * halves[:, 1] + 10)).sum((1, 2))
-    return hits
+def _free(node: int, places: Floats, centres: Floats, halves: Floats) -> Floats:
+    """The places where it would touch no other. Its present place is first, and so wins ties."""
+    beside = np.abs(places[:, 1, None] - centres[:, 1]) < NODE_HEIGHT
+    beside &= np.abs(places[:, 0, None] - centres[:, 0]) < halves + halves[node] + _GAP
+    beside[:, node] = False
+    return np.vstack([centres[node], places[~beside.any(axis=1)]])
 
 
-def _straddles(line: Floats, other: Floats) -> Flags:
-    """Whether the other's ends lie on opposite sides of the line."""
-    along = line[..., 1:, :] - line[..., :1, :]
-    towards = other - line[..., :1, :]
-    sides = along[..., 0] * towards[..., 1] - along[..., 1] * towards[..., 0]
-    return np.less(sides[..., 0] * sides[..., 1], 0)
+def _faults(
+    node: int, places: Floats, centres: Floats, halves: Floats, arcs: Ints
+) -> tuple[Ints, Ints]:
+    """At each place, the crossings and the arcs through boxes that depend on this variable."""
+    places, centres, halves = (each.astype(_FAST_FLOAT) for each in (places, centres, halves))
+    neighbours, others = centres[_neighbours(node, arcs)], centres[arcs[(arcs != node).all(axis=1)]]
+    span = np.vstack([places, neighbours])
+    low, high = span.min(axis=0), span.max(axis=0)
+    others = others[((others.max(axis=1) >= low) & (others.min(axis=1) <= high)).all(axis=1)]
+    near = ((centres >= low - halves[:, None]) & (centres <= high + halves[:, None])).all(axis=1)
+    near[node] = False
+    # Points are complex numbers, indexed [place, own arc, other arc or variable].
+    here, there = _complex(places)[:, None, None], _complex(neighbours)[None, :, None]
+    tails, heads = _complex(others[:, 0]), _complex(others[:, 1])
+    crossings = _side(here, there, tails) * _side(here, there, heads) < 0
+    crossings &= _side(tails, heads, here) * _side(tails, heads, there) < 0
+    hits = _through(here, there, _complex(centres[near]), halves[near]).sum(axis=(1, 2))
+    hits += _through(tails, heads, here, halves[node]).sum(axis=(1, 2))
+    return crossings.sum(axis=(1, 2)), hits
+
+
+def _complex(points: Floats) -> _Points:
+    return points[..., 0] + 1j * points[..., 1]
+
+
+def _side(start: _Points, end: _Points, point: _Points) -> Floats:
+    """A cross product, whose sign tells on which side of the line the point lies."""
+    along, towards = end - start, point - start
+    return np.asarray(along.real * towards.imag - along.imag * towards.real)
+
+
+def _through(start: _Points, end: _Points, centre: _Points, half: Floats) -> Flags:
+    """Whether a line runs through a box. The boxes at its ends count the same at every place."""
+    along = end - start
+    reach = np.abs(along.imag) * half + np.abs(along.real) * NODE_HEIGHT / 2
+    between = (centre.imag - start.imag) * (centre.imag - end.imag) <= 0
+    return np.logical_and(between, np.abs(_side(start, end, centre)) < reach)

@@ -5,7 +5,6 @@ majorisation (Gansner, Koren and North), with each child pushed below its parent
 """
 
 from collections.abc import Generator
-from graphlib import TopologicalSorter
 
 import numpy as np
 
@@ -19,13 +18,13 @@ _APART = 0.6
 
 
 def stress_layout(size: int, ends: Ints) -> Generator[None, None, Floats]:
-    """Points indexed [variable, axis], with each child at least 1 below its parents."""
+    """The layout, indexed [variable, axis], with each child at least 1 below its parents."""
     hops = yield from _hops(size, ends)
     wanted = (_ARC * hops).astype(np.float32)
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     weights /= weights.sum(axis=1, keepdims=True)
     pushes = weights * wanted
-    stages = _stages(size, ends)
+    generations = _generations(ends)
     points = _first_guess(_ARC * hops)
     for turn in range(_ROUNDS):
         yield
@@ -35,7 +34,7 @@ def stress_layout(size: int, ends: Ints) -> Generator[None, None, Floats]:
         points = (weights - forces) @ points + forces.sum(axis=1, keepdims=True) * points
         # Gently at first, so that the drawing can unfold.
         firmness = min(4 * (turn + 1) / _ROUNDS, 1.0)
-        points[:, 1] += firmness * (_downhill(points[:, 1], stages) - points[:, 1])
+        points[:, 1] += firmness * (_downhill(points[:, 1], generations) - points[:, 1])
     return points.astype(np.float64)
 
 
@@ -60,30 +59,25 @@ def _first_guess(wanted: Floats) -> Floats:
     squares = wanted[:, :: max(len(wanted) // 40, 1)] ** 2
     centred = squares - squares.mean(axis=0) - squares.mean(axis=1)[:, None] + squares.mean()
     axes = np.linalg.svd(centred, full_matrices=False)[0][:, :2]
-    # Twins would otherwise never part.
+    # Variables with the same neighbours would otherwise never part.
     jitter = np.random.default_rng(0).normal(0, 0.1, axes.shape)
     guess: Floats = (axes / np.ptp(axes) * wanted.max() + jitter).astype(np.float32)
     return guess
 
 
-def _stages(size: int, ends: Ints) -> list[Ints]:
+def _generations(ends: Ints) -> list[Ints]:
     """The arcs in batches, each after every arc that leads to it."""
-    sorter = TopologicalSorter(dict.fromkeys(range(size), ()))
-    for parent, child in ends.tolist():
-        sorter.add(child, parent)
-    sorter.prepare()
-    stages = []
-    while ready := sorter.get_ready():
-        stages.append(ends[np.isin(ends[:, 0], ready)])
-        sorter.done(*ready)
-    return stages
+    import networkx as nx
+
+    generations = nx.topological_generations(nx.DiGraph(ends.tolist()))
+    return [ends[np.isin(ends[:, 0], parents)] for parents in generations]
 
 
-def _downhill(heights: Floats, stages: list[Ints]) -> Floats:
+def _downhill(heights: Floats, generations: list[Ints]) -> Floats:
     """Midway between pushing children down and pulling parents up, which both mend every arc."""
     down, up = heights.copy(), heights.copy()
-    for arcs in stages:
+    for arcs in generations:
         np.maximum.at(down, arcs[:, 1], down[arcs[:, 0]] + 1.01)
-    for arcs in reversed(stages):
+    for arcs in reversed(generations):
         np.minimum.at(up, arcs[:, 0], up[arcs[:, 1]] - 1.01)
     return (down + up) / 2

@@ -18,10 +18,10 @@ from bandoler_gui.support.phrases import counted
 _FONT = 13
 _LONGEST_LABEL = 32
 _MARGIN = 12
-# Width over height. A page has more room down than across.
-_ASPECT = 1.2
-# From the lowest variable that has a position to the first row of those that have none.
-_DROP = 78
+# A page can scroll, so its drawing is taller than the canvas's, and its rows are further apart.
+_ASPECT, _PITCH = 1.1, 78.0
+# The caller waits for the layout, and the first sweeps remove most crossings.
+_SWEEPS = 2
 # A wider picture scrolls, since its names could no longer be read.
 _LEAST_SCALE = 0.65
 # Each kind of arc: its colour, its dashes and its meaning. They differ in more than colour.
@@ -105,9 +105,9 @@ def _boxes(
     rest = {name: width for name, width in widths.items() if name not in placed}
     pairs = [(arc.parent, arc.child) for arc in arcs if arc.parent in rest and arc.child in rest]
     middle = fmean([x for x, _ in placed.values()] or [0])
-    top = max((y + _DROP for _, y in placed.values()), default=0)
-    for name, (x, y) in finish_layout(plan_layout(rest, pairs, _ASPECT), poll_cancel).items():
-        placed[name] = (middle + x, top + y)
+    top = max((y + _PITCH for _, y in placed.values()), default=0)
+    plan = plan_layout(rest, pairs, _ASPECT, min_pitch=_PITCH, sweeps=_SWEEPS)
+    placed |= {n: (middle + x, top + y) for n, (x, y) in finish_layout(plan, poll_cancel).items()}
     return {name: Box(*placed[name], width) for name, width in widths.items()}
 
 

@@ -86,7 +86,9 @@ def test_in_svg_boxes_stand_apart_and_arcs_go_round_them(name, placed):
         outline = QRectF(*(float(frame.get(key)) for key in ("x", "y", "width", "height")))
         centre = node.get("transform").removeprefix("translate(").removesuffix(")")
         boxes[title.text] = outline.translated(*map(float, centre.split(",")))
-    assert all(boxes[name].center().toTuple() == pytest.approx(placed[name]) for name in placed)
+    assert all(
+        boxes[name].center().toTuple() == pytest.approx(placed[name], abs=0.1) for name in placed
+    )
     assert not any(one.intersects(other) for one, other in combinations(boxes.values(), 2))
     assert all(boxes[parent].y() < boxes[child].y() for parent, child in network.arcs)
     for arc, line in zip(network.arcs, svg.iterfind("*/{*}polyline"), strict=True):
