@@ -1,6 +1,10 @@
-"""Which variables lead to which."""
+"""Reachability: ancestors, descendants and directed paths.
 
-from collections.abc import Iterable
+What learning and inference call in their loops is written out, since building a networkx graph
+for each call would cost more than the search itself.
+"""
+
+from collections.abc import Iterable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 import numpy as np
@@ -30,13 +34,8 @@ def common_order(precedes: Flags, dag: Dag) -> tuple[int, ...] | None:
 
 
 def leads_to(dag: Dag, start: int, end: int) -> bool:
-    seen: set[int] = set()
-    pending = [end]
-    while pending and start not in seen:
-        fresh = set(dag.parents[pending.pop()]) - seen
-        seen |= fresh
-        pending += fresh
-    return start in seen
+    """Whether a directed path of one arc or more runs from `start` to `end`."""
+    return start in _walk_up(dag, dag.parents[end])
 
 
 def ancestor_sets(dag: Dag) -> list[int]:
@@ -69,26 +68,30 @@ def path_matrix(dag: Dag) -> Flags:
 
 
 def with_ancestors(dag: Dag, variables: Iterable[int]) -> set[int]:
-    found = set(variables)
-    pending = list(found)
-    while pending:
-        fresh = set(dag.parents[pending.pop()]) - found
-        found |= fresh
-        pending += fresh
-    return found
+    """The variables and all their ancestors."""
+    return set(_walk_up(dag, variables))
 
 
 def with_descendants(dag: Dag, variables: Iterable[int]) -> set[int]:
+    """The variables and all their descendants."""
     return with_ancestors(Dag(dag.children), variables)
 
 
 def shortest_path(dag: Dag, start: int, end: int) -> tuple[int, ...] | None:
     """The variables on a shortest directed path, with both its ends."""
-    paths: dict[int, tuple[int, ...]] = {end: (end,)}
-    queue = [end]
-    for variable in queue:
-        for parent in dag.parents[variable]:
-            if parent not in paths:
-                paths[parent] = (parent, *paths[variable])
-                queue.append(parent)
-    return paths.get(start)
+    import networkx as nx
+
+    # Searching back from the end settles ties by the order of each variable's parents.
+    parents: dict[int, Iterable[int]] = {v: dag.parents[v] for v in with_ancestors(dag, [end])}
+    path = nx.single_source_shortest_path(nx.DiGraph(parents), end).get(start)
+    return tuple(reversed(path)) if path else None
+
+
+def _walk_up(dag: Dag, variables: Iterable[int]) -> Iterator[int]:
+    seen = set(variables)
+    pending = list(seen)
+    while pending:
+        yield (variable := pending.pop())
+        fresh = set(dag.parents[variable]) - seen
+        seen |= fresh
+        pending += fresh

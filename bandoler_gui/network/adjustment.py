@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
-from bandoler_gui.network.separation import are_separated
 
 
 def causal_part(dag: Dag, not_causal: Collection[Arc]) -> Dag:
@@ -15,18 +14,21 @@ def adjustment_set(
     dag: Dag, exposure: int, outcome: int, not_causal: Collection[Arc] = ()
 ) -> tuple[int, ...] | None:
     """A set that blocks every back-door path and has no spare member; or None if none does."""
+    import networkx as nx
+
     causal = causal_part(dag, not_causal)
-    forks = [(len(dag) + hidden, end) for hidden, arc in enumerate(not_causal) for end in arc]
-    kept = [arc for arc in causal.arcs if arc[0] != exposure]
-    back_doors = Dag.from_arcs(len(dag) + len(not_causal), [*kept, *forks])
+    back_doors: nx.DiGraph[int] = nx.DiGraph([arc for arc in causal.arcs if arc[0] != exposure])
+    back_doors.add_nodes_from(range(len(dag)))
+    for confounder, arc in enumerate(not_causal, start=len(dag)):
+        back_doors.add_edges_from((confounder, end) for end in arc)
     # If any set will do, all the ancestors that may be used will.
     barred = with_descendants(causal, [exposure]) | {outcome}
     chosen = with_ancestors(causal, [exposure, outcome]) - barred
-    if not are_separated(back_doors, exposure, outcome, chosen):
+    if not nx.is_d_separator(back_doors, exposure, outcome, chosen):
         return None
     # The exposure's own parents are the last to go, being the easiest to explain.
     for variable in sorted(chosen, key=lambda v: (v in causal.parents[exposure], v)):
-        if are_separated(back_doors, exposure, outcome, chosen - {variable}):
+        if nx.is_d_separator(back_doors, exposure, outcome, chosen - {variable}):
             chosen.remove(variable)
     return tuple(sorted(chosen))
 

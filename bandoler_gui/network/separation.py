@@ -1,6 +1,6 @@
 """D-separation: whether one variable tells about another, and by which open paths."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
@@ -12,8 +12,6 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
-# A variable on a walk, and whether the walk came to it by an arrow's head.
-_Visit = tuple[int, bool]
 _MOST_STEPS = 20_000
 
 
@@ -48,7 +46,7 @@ def separation(
     for name in (first, second):
         if name in given:
             raise BandolerError(f'"{name}" cannot be both asked about and given.')
-    found, complete = _Walks(network.dag, end, known).paths(start, max(most_paths, 1))
+    found, complete = _open_paths(network.dag, start, end, known, max(most_paths, 1))
     paths = tuple(_described(network.dag, names, path, known) for path in found)
     once = f"Once {listed(given)} {'is' if len(given) == 1 else 'are'} known, " if given else ""
     if paths:
@@ -59,54 +57,44 @@ def separation(
     return Separation(not paths, paths, complete, sentence)
 
 
-def are_separated(dag: Dag, first: int, second: int, given: Collection[int]) -> bool:
-    return (first, False) not in _Walks(dag, second, given).steps_left
+def _open_paths(
+    dag: Dag, start: int, end: int, given: set[int], most: int
+) -> tuple[list[tuple[int, ...]], bool]:
+    """The shortest open paths by A*, and whether they are all that there are."""
+    import networkx as nx
 
-
-class _Walks:
-    """The open walks that end at one variable."""
-
-    def __init__(self, dag: Dag, end: int, given: Collection[int]) -> None:
-        self._dag, self._end, self._given = dag, end, given
-        self._opened = with_ancestors(dag, given)
-        # The length of the shortest open walk on from each visit that has one.
-        self.steps_left: dict[_Visit, int] = {(end, False): 0, (end, True): 0}
-        queue = list(self.steps_left)
-        for visit in queue:
-            variable, by_head = visit
-            for before in (dag.parents if by_head else dag.children)[variable]:
-                for earlier in ((before, False), (before, True)):
-                    if earlier not in self.steps_left and self._passes(earlier, down=by_head):
-                        self.steps_left[earlier] = self.steps_left[visit] + 1
-                        queue.append(earlier)
-
-    def paths(self, start: int, most: int) -> tuple[list[tuple[int, ...]], bool]:
-        """The shortest open paths by A*, and whether they are all that there are."""
-        found: list[tuple[int, ...]] = []
-        queue: list[tuple[int, int, tuple[int, ...], bool]] = [(0, 0, (start,), False)]
-        steps = 0
-        while queue and (steps < _MOST_STEPS or not found):
-            steps += 1
-            *_, path, by_head = heappop(queue)
-            if path[-1] == self._end:
-                if len(found) == most:
-                    return found, False
-                found.append(path)
-                continue
-            for visit in self._onward((path[-1], by_head)):
-                if visit[0] not in path and visit in self.steps_left:
-                    length = len(path) + self.steps_left[visit]
-                    heappush(queue, (length, -len(path), (*path, visit[0]), visit[1]))
-        return found, not queue
-
-    def _passes(self, visit: _Visit, *, down: bool) -> bool:
-        variable, by_head = visit
-        return variable in self._opened if by_head and not down else variable not in self._given
-
-    def _onward(self, visit: _Visit) -> Iterator[_Visit]:
-        for down, others in ((True, self._dag.children), (False, self._dag.parents)):
-            if self._passes(visit, down=down):
-                yield from ((other, down) for other in others[visit[0]])
+    # The Bayes-ball graph. A node is a variable, and whether a walk came to it by an arrow's head.
+    moves: nx.DiGraph[tuple[int, bool]] = nx.DiGraph()
+    ends, opened = [(end, False), (end, True)], with_ancestors(dag, given)
+    moves.add_nodes_from([(start, False), *ends])
+    relevant = with_ancestors(dag, [start, end, *given])
+    for parent, child in (arc for arc in dag.arcs if arc[1] in relevant):
+        if parent not in given:
+            moves.add_edges_from(((parent, by_head), (child, True)) for by_head in (False, True))
+        if child not in given:
+            moves.add_edge((child, False), (parent, False))
+        if child in opened:
+            moves.add_edge((child, True), (parent, False))
+    # The length of the shortest open walk onward, which unlike a path may repeat a variable.
+    layers = nx.bfs_layers(moves.reverse(copy=False), ends)
+    steps_left = {node: length for length, layer in enumerate(layers) for node in layer}
+    successors = nx.to_dict_of_lists(moves)
+    found: list[tuple[int, ...]] = []
+    queue: list[tuple[int, int, tuple[int, ...], bool]] = [(0, 0, (start,), False)]
+    steps = 0
+    while queue and (steps < _MOST_STEPS or not found):
+        steps += 1
+        *_, path, by_head = heappop(queue)
+        if path[-1] == end:
+            if len(found) == most:
+                return found, False
+            found.append(path)
+            continue
+        for onward in successors[path[-1], by_head]:
+            if onward[0] not in path and onward in steps_left:
+                length = len(path) + steps_left[onward]
+                heappush(queue, (length, -len(path), (*path, onward[0]), onward[1]))
+    return found, not queue
 
 
 def _described(
