@@ -12,17 +12,12 @@ from bandoler_gui.formats.graphs.graphml import format_graphml, parse_graphml
 from bandoler_gui.formats.graphs.model_string import format_model_string, parse_model_string
 from bandoler_gui.formats.graphs.tetrad_graph import format_tetrad, parse_tetrad
 from bandoler_gui.formats.networks import network_json
-from bandoler_gui.formats.networks.bif_reader import parse_bif
-from bandoler_gui.formats.networks.bif_writer import format_bif
-from bandoler_gui.formats.networks.dsc_reader import parse_dsc
-from bandoler_gui.formats.networks.dsc_writer import format_dsc
-from bandoler_gui.formats.networks.hugin_reader import parse_net
-from bandoler_gui.formats.networks.hugin_writer import format_net
-from bandoler_gui.formats.networks.netica_reader import parse_dne
-from bandoler_gui.formats.networks.netica_writer import format_dne
+from bandoler_gui.formats.networks.bif import format_bif, parse_bif
+from bandoler_gui.formats.networks.dsc import format_dsc, parse_dsc
+from bandoler_gui.formats.networks.hugin import format_net, parse_net
+from bandoler_gui.formats.networks.netica import format_dne, parse_dne
 from bandoler_gui.formats.networks.uai import format_uai, parse_uai
-from bandoler_gui.formats.networks.xdsl_reader import parse_xdsl
-from bandoler_gui.formats.networks.xdsl_writer import format_xdsl
+from bandoler_gui.formats.networks.xdsl import format_xdsl, parse_xdsl
 from bandoler_gui.formats.networks.xmlbif import format_xmlbif, parse_xmlbif
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network

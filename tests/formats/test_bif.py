@@ -6,7 +6,7 @@ import pytest
 
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.networks.bif_writer import format_bif
+from bandoler_gui.formats.networks.bif import format_bif
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
 

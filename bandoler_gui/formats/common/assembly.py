@@ -8,7 +8,7 @@ from graphlib import CycleError
 import numpy as np
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.original_names import Originals, restored_names, restored_states
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.graphs.dag import Dag
@@ -51,9 +51,9 @@ def assemble(
     name: str,
     declarations: Sequence[Declaration],
     definitions: Sequence[Definition],
-    spelling: NameRules,
+    rules: NameRules,
 ) -> Network:
-    """The network, with whatever `spelling` changed on writing put back."""
+    """The network, with whatever `rules` changed on writing put back."""
     declared = _declared(declarations)
     families = _families(declarations, declared, definitions)
     places = {name: place for place, name in enumerate(declared)}
@@ -66,9 +66,9 @@ def assemble(
         family.fill(draft)
         tables.append(draft.checked())
 
-    names = restored_names([(d.name, d.label, d.originals) for d in declarations], spelling)
+    names = restored_names([(d.name, d.label, d.originals) for d in declarations], rules)
     variables = tuple(
-        Variable(new, restored_states(old.states, old.originals, table, spelling))
+        Variable(new, restored_states(old.states, old.originals, table, rules))
         for new, old, table in zip(names, declarations, tables, strict=True)
     )
     # Dropping a padding state shortens its variable's axis in every table.
@@ -91,6 +91,7 @@ def check_acyclic(dag: Dag, names: Sequence[str], lines: Sequence[int]) -> None:
 
 
 def check_state_count(line: int, name: str, count: int) -> None:
+    """Refuses a variable with no states, or with too many."""
     if not 1 <= count <= MAX_STATES:
         raise FormatError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')
 

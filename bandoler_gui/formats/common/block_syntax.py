@@ -3,11 +3,10 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
-from lark import Lark, Token, Transformer, v_args
+from lark import Token, Transformer, v_args
 
-from bandoler_gui.formats.common.file_errors import parsed
+from bandoler_gui.formats.common.file_errors import parse_text
 from bandoler_gui.formats.common.original_names import Originals
 
 _STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
@@ -68,27 +67,20 @@ class SyntaxBlock:
         return Originals.found_in(";".join(f"{k}={v.text}" for k, v in self.attributes.items()))
 
 
-@dataclass(frozen=True)
-class BlockSyntax:
-    language: str
-    # A regular expression.
-    comment: str
+@v_args(inline=True)
+class BlockSyntax(Transformer[Token, tuple[SyntaxBlock, ...]]):
+    """The parser of one language of blocks, whose comments match the pattern `comment`."""
+
+    def __init__(self, language: str, comment: str) -> None:
+        super().__init__()
+        self._language = language
+        grammar = _GRAMMAR.replace("<string>", _STRING)
+        self._grammar = grammar.replace("<comment>", comment.replace("/", r"\/"))
+        self._string_or_comment = re.compile(f"({_STRING})|{comment}")
 
     def parse(self, text: str) -> tuple[SyntaxBlock, ...]:
-        return tuple(parsed(self._parser, text, self.language))
-
-    @cached_property
-    def _parser(self) -> Lark:
-        grammar = _GRAMMAR.replace("<string>", _STRING)
-        grammar = grammar.replace("<comment>", self.comment.replace("/", r"\/"))
-        return Lark(grammar, parser="lalr", transformer=_Builder(self.comment))
-
-
-@v_args(inline=True)
-class _Builder(Transformer[Token, tuple[SyntaxBlock, ...]]):
-    def __init__(self, comment: str) -> None:
-        super().__init__()
-        self._string_or_comment = re.compile(f"({_STRING})|{comment}")
+        """The text's outermost blocks. The methods below build one rule of the grammar each."""
+        return tuple(parse_text(text, self._language, self._grammar, self))
 
     def start(self, *blocks: SyntaxBlock) -> tuple[SyntaxBlock, ...]:
         return blocks

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from bandoler_gui.formats.common.name_rules import PADDING_STATE, NameRules
+from bandoler_gui.formats.common.identifiers import PADDING_STATE, NameRules
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
@@ -41,17 +41,17 @@ class Exported:
 
 
 def exported(
-    network: Network, spelling: NameRules, notes: list[str], *, parents_first: bool = False
+    network: Network, rules: NameRules, notes: list[str], *, parents_first: bool = False
 ) -> list[Exported]:
     """The variables in the order of writing. Adds notes on what had to change."""
     order = _parents_first(network) if parents_first else range(len(network.variables))
     before = [network.variables[place] for place in order]
-    names = respelled_names([variable.name for variable in before], spelling, notes)
+    names = respelled_names([variable.name for variable in before], rules, notes)
     after = {
-        place: Variable(name, spelling.states(variable.states))
+        place: Variable(name, rules.states(variable.states))
         for place, name, variable in zip(order, names, before, strict=True)
     }
-    notes += _state_notes(before, list(after.values()), spelling)
+    notes += _state_notes(before, list(after.values()), rules)
     found = []
     for old, (place, new) in zip(before, after.items(), strict=True):
         parents = tuple(after[parent] for parent in network.dag.parents[place])
@@ -70,9 +70,9 @@ def exported(
     return found
 
 
-def respelled_names(names: Sequence[str], spelling: NameRules, notes: list[str]) -> tuple[str, ...]:
-    legal = spelling.names(names)
-    notes += _rename_note("names", list(zip(names, legal, strict=True)), spelling)
+def respelled_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tuple[str, ...]:
+    legal = rules.names(names)
+    notes += _rename_note("names", list(zip(names, legal, strict=True)), rules)
     return legal
 
 
@@ -83,12 +83,12 @@ def _parents_first(network: Network) -> Sequence[int]:
     return list(nx.lexicographical_topological_sort(graph))
 
 
-def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: NameRules) -> Iterator[str]:
+def _rename_note(what: str, pairs: Sequence[tuple[str, str]], rules: NameRules) -> Iterator[str]:
     changes = list(dict.fromkeys(f'"{old}" as {new}' for old, new in pairs if old != new))
     if not changes:
         return
-    start = f"To suit {spelling.language}, wrote the {what}"
-    if spelling.keeps_originals:
+    start = f"To suit {rules.language}, wrote the {what}"
+    if rules.keeps_originals:
         yield f"{start} {listed(changes)}. The file keeps the originals."
     else:
         # The note is the only record, so it is never cut short.
@@ -96,11 +96,11 @@ def _rename_note(what: str, pairs: Sequence[tuple[str, str]], spelling: NameRule
 
 
 def _state_notes(
-    before: Sequence[Variable], after: Sequence[Variable], spelling: NameRules
+    before: Sequence[Variable], after: Sequence[Variable], rules: NameRules
 ) -> Iterator[str]:
     pairs = list(zip(before, after, strict=True))
     states = [pair for old, new in pairs for pair in zip(old.states, new.states, strict=False)]
-    yield from _rename_note("states", states, spelling)
+    yield from _rename_note("states", states, rules)
     if padded := [f'"{old.name}"' for old, new in pairs if len(new.states) > len(old.states)]:
         yield (
             f"Some tools refuse a variable with one state, so {listed(padded)} got a second "

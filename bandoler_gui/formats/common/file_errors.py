@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
-from lark import Lark, UnexpectedInput
+from lark import Lark, Token, Transformer, UnexpectedInput
 
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import quoted
+
+_Builder = Transformer[Token, Any]
 
 
 class FormatError(BandolerError):
@@ -34,18 +37,18 @@ def unsupported(line: int, subject: str, kind: str) -> FormatError:
     )
 
 
-def influence_diagram(line: int, name: str, role: str) -> FormatError:
-    return unsupported(line, f'"{name}" is a {role} node', "an influence diagram")
+def check_kind(line: int, name: str, kind: str) -> None:
+    """Refuses a node whose kind is "decision", "utility" or "continuous"."""
+    if kind in ("decision", "utility"):
+        raise unsupported(line, f'"{name}" is a {kind} node', "an influence diagram")
+    if kind == "continuous":
+        raise unsupported(line, f'"{name}" is continuous', "a continuous or hybrid network")
 
 
-def continuous(line: int, name: str) -> FormatError:
-    return unsupported(line, f'"{name}" is continuous', "a continuous or hybrid network")
-
-
-def parsed(parser: Lark, text: str, language: str) -> Any:  # noqa: ANN401
-    """What the parser's transformer builds from the text."""
+def parse_text(text: str, language: str, grammar: str, builder: _Builder | None = None) -> Any:  # noqa: ANN401
+    """The text's tree under a lark grammar, or what `builder` makes of it."""
     try:
-        return parser.parse(text)
+        return _parser(grammar, builder).parse(text)
     except UnexpectedInput as error:
         if getattr(error, "token", None) == "":
             cause = "the file ends in the middle of a block"
@@ -53,3 +56,8 @@ def parsed(parser: Lark, text: str, language: str) -> Any:  # noqa: ANN401
             rest = text[error.pos_in_stream :].partition("\n")[0]
             cause = f"{quoted(rest)} is not valid {language} here"
         raise FormatError(error.line, f"{cause}.") from None
+
+
+@cache
+def _parser(grammar: str, builder: _Builder | None) -> Lark:
+    return Lark(grammar, parser="lalr", transformer=builder)

@@ -7,7 +7,7 @@ from enum import Enum
 from bandoler_gui.formats.common.assembly import check_acyclic
 from bandoler_gui.formats.common.export import respelled_names
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.original_names import Originals, restored_names
 from bandoler_gui.formats.common.positions import in_pixels
 from bandoler_gui.graphs.dag import Dag
@@ -65,7 +65,7 @@ class GraphDraft:
             first, second, kind = second, first, Edge.ARC
         self._edges[kind].setdefault((first, second), line)
 
-    def finish(self, spelling: NameRules, notes: list[str]) -> Graph:
+    def finish(self, rules: NameRules, notes: list[str]) -> Graph:
         """As in bnlearn, two opposed arcs are a link. Any longer cycle is refused."""
         given = self._edges[Edge.ARC]
         arcs = {arc: line for arc, line in given.items() if arc[::-1] not in given}
@@ -82,7 +82,7 @@ class GraphDraft:
         check_acyclic(dag, list(places), [lines.get(name, 0) for name in places])
 
         found = [(name, node.label, node.originals) for name, node in self.nodes.items()]
-        names = dict(zip(self.nodes, restored_names(found, spelling), strict=True))
+        names = dict(zip(self.nodes, restored_names(found, rules), strict=True))
         positions = {names[old]: node.position for old, node in self.nodes.items() if node.position}
         links = [link for link in links if link not in arcs and link[::-1] not in arcs]
         hidden_causes = _once_each(list(self._edges[Edge.HIDDEN_CAUSE]))
@@ -91,10 +91,10 @@ class GraphDraft:
 
 
 def exported_graph(
-    graph: Graph, spelling: NameRules, notes: list[str]
+    graph: Graph, rules: NameRules, notes: list[str]
 ) -> tuple[Graph, dict[str, Originals]]:
     """The graph under legal names, and the record for each of those."""
-    names = dict(zip(graph.names, respelled_names(graph.names, spelling, notes), strict=True))
+    names = dict(zip(graph.names, respelled_names(graph.names, rules, notes), strict=True))
     positions = {new: graph.positions[old] for old, new in names.items() if old in graph.positions}
     originals = {new: Originals((old,) if old != new else ()) for old, new in names.items()}
     return _renamed(graph, names, positions), originals

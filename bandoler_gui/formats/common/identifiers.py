@@ -1,9 +1,11 @@
-"""Turns free-form names into readable identifiers that other tools accept."""
+"""What each format allows as a name, and how a free-form name becomes a readable identifier."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
+PADDING_STATE = "unused"
 _SIGNS = {
     "<=": "le",
     ">=": "ge",
@@ -23,6 +25,27 @@ _LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
     | dict(zip("øØłŁđĐı", "oOlLdDi", strict=True))
 )
+
+
+@dataclass(frozen=True)
+class NameRules:
+    """`name` and `state` make a text legal, and leave a legal one alone."""
+
+    language: str
+    name: Callable[[str], str] = str
+    state: Callable[[str], str] = str
+    # Whether some tool takes names that differ only in case for one variable.
+    ignores_case: bool = False
+    # Whether some tool refuses a variable with one state, which then gets a second.
+    pads: bool = False
+    keeps_originals: bool = True
+
+    def names(self, names: Sequence[str]) -> tuple[str, ...]:
+        return unique_identifiers(names, self.name, str.lower if self.ignores_case else str)
+
+    def states(self, states: Sequence[str]) -> tuple[str, ...]:
+        padding = [PADDING_STATE] if self.pads and len(states) == 1 else []
+        return unique_identifiers([*states, *padding], self.state)
 
 
 def identifier(text: str) -> str:

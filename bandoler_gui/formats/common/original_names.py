@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 from urllib.parse import quote, unquote
 
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.support.arrays import Floats
 
 _KEYS = ("original_name", "original_states", "added_state")
@@ -43,14 +43,14 @@ class Originals:
 
 
 def restored_names(
-    variables: Sequence[tuple[str, str, Originals]], spelling: NameRules
+    variables: Sequence[tuple[str, str, Originals]], rules: NameRules
 ) -> tuple[str, ...]:
     """The name to use for each identifier, given its label and its record."""
     identifiers = tuple(name for name, _, _ in variables)
     recorded = [(*originals.name, name)[0] or name for name, _, originals in variables]
     names = []
     for (name, label, _), original, spelled in zip(
-        variables, recorded, spelling.names(recorded), strict=True
+        variables, recorded, rules.names(recorded), strict=True
     ):
         # A record that does not spell the identifier is stale: another tool has renamed it.
         if original != name and spelled == name:
@@ -63,11 +63,11 @@ def restored_names(
 
 
 def restored_states(
-    states: tuple[str, ...], originals: Originals, table: Floats, spelling: NameRules
+    states: tuple[str, ...], originals: Originals, table: Floats, rules: NameRules
 ) -> tuple[str, ...]:
     """The states as they were, matched by identifier since another tool may have moved them."""
     if len(states) == 2 and originals.added == states[1:] and not table[..., 1].any():
         states = states[:1]
-    recorded = dict(zip(spelling.states(originals.states), originals.states, strict=False))
+    recorded = dict(zip(rules.states(originals.states), originals.states, strict=False))
     restored = tuple(recorded.get(state, state) for state in states)
     return restored if len(set(restored)) == len(states) else states

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from statistics import fmean
 
 from bandoler_gui.network.network import Network
@@ -28,9 +28,9 @@ def point_in(text: str) -> Point | None:
     return (numbers[0], numbers[1]) if len(numbers) > 1 else None
 
 
-def position_property(properties: Iterable[str]) -> Point | None:
+def position_property(properties: str) -> Point | None:
     """The `position = (x, y)` of BIF and XMLBIF."""
-    found = _PROPERTY.search("\n".join(properties))
+    found = _PROPERTY.search(properties)
     return point_in(found[1]) if found else None
 
 

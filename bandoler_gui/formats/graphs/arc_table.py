@@ -12,8 +12,7 @@ from bandoler_gui.formats.common.graph_draft import (
     edges_both_ways,
     exported_graph,
 )
-from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules, plain
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 from bandoler_gui.support.phrases import listed, quoted
@@ -27,13 +26,13 @@ HEADER = re.compile(
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
 _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
-_SPELLING = NameRules("CSV", plain, keeps_originals=False)
+_NAME_RULES = NameRules("CSV", plain, keeps_originals=False)
 
 
 def parse_arc_table(text: str, notes: list[str]) -> Graph:
     if not (found := HEADER.match(text)):
         raise FormatError(1, 'a table of arcs starts with the header "from,to".')
-    rows = _rows(text, found["separator"])
+    rows = csv_rows(text, found["separator"], strict=True)
     header = [cell.lower() for cell in next(rows)[1]]
     start = 0 if header[0] else 1
     draft = GraphDraft()
@@ -52,7 +51,7 @@ def parse_arc_table(text: str, notes: list[str]) -> Graph:
             draft.join(first, second, _KINDS[kind], line)
         else:
             draft.node(first or second, line)
-    return draft.finish(_SPELLING, notes)
+    return draft.finish(_NAME_RULES, notes)
 
 
 def is_arc_table(text: str) -> bool:
@@ -65,7 +64,7 @@ def is_arc_table(text: str) -> bool:
 
 
 def format_arc_table(graph: Graph, notes: list[str]) -> str:
-    graph, _ = exported_graph(graph, _SPELLING, notes)
+    graph, _ = exported_graph(graph, _NAME_RULES, notes)
     cells = {name: guard_formula(name, reversible=True) for name in graph.names}
     rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_both_ways(graph)]
     joined = {name for row in rows for name in row[:2]}
@@ -82,8 +81,10 @@ def format_arc_table(graph: Graph, notes: list[str]) -> str:
     return text.getvalue()
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+def csv_rows(text: str, separator: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its line number. `strict` refuses stray quotes."""
+    file = io.StringIO(text)
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for row in reader:
             if any(cells := [cell.strip() for cell in row]):

@@ -10,14 +10,13 @@ from bandoler_gui.formats.common.graph_draft import (
     edges_both_ways,
     exported_graph,
 )
-from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules, plain
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import coordinates, point_in
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.graph import Graph
 
-_SPELLING = NameRules("GraphML", plain)
+_NAME_RULES = NameRules("GraphML", plain)
 _KEYS = (
     ("node", "name", "string"),
     ("node", "originals", "string"),
@@ -53,11 +52,11 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
                     raise FormatError(line_of(edge), f'there is no variable "{end}".')
             kind = Edge.ARC if edge.get("directed", by_default) in ("true", "1") else Edge.LINK
             draft.join(*ends, _KINDS.get(data_of(edge).get("kind", ""), kind), line_of(edge))
-    return draft.finish(_SPELLING, notes)
+    return draft.finish(_NAME_RULES, notes)
 
 
 def format_graphml(graph: Graph, notes: list[str]) -> str:
-    graph, originals = exported_graph(graph, _SPELLING, notes)
+    graph, originals = exported_graph(graph, _NAME_RULES, notes)
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, key, kind in _KEYS:
         add(root, "key", None, **{"id": key, "for": owner, "attr.name": key, "attr.type": kind})

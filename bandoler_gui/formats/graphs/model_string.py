@@ -4,8 +4,7 @@ import re
 
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, exported_graph
-from bandoler_gui.formats.common.identifiers import identifier, plain
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules, identifier, plain
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import listed, quoted
@@ -19,7 +18,7 @@ def _legal_name(text: str) -> str:
     return identifier(text) if re.search(r'[][|:"\\]', text) else plain(text)
 
 
-_SPELLING = NameRules("a model string", _legal_name, keeps_originals=False)
+_NAME_RULES = NameRules("a model string", _legal_name, keeps_originals=False)
 
 
 def parse_model_string(text: str, notes: list[str]) -> Graph:
@@ -43,7 +42,7 @@ def parse_model_string(text: str, notes: list[str]) -> Graph:
             hint = did_you_mean(parent, draft.nodes)
             raise FormatError(line, f'there is no variable "{parent}".{hint}')
         draft.join(parent, child, Edge.ARC, line)
-    return draft.finish(_SPELLING, notes)
+    return draft.finish(_NAME_RULES, notes)
 
 
 def format_model_string(graph: Graph, notes: list[str]) -> str:
@@ -51,7 +50,7 @@ def format_model_string(graph: Graph, notes: list[str]) -> str:
     if others := others + [f'"{a}" <-> "{b}"' for a, b in graph.hidden_causes]:
         advice = "Use DOT, dagitty or Tetrad's format."
         raise FormatError(0, f"a model string holds only arcs, not {listed(others)}. {advice}")
-    graph, _ = exported_graph(graph, _SPELLING, notes)
+    graph, _ = exported_graph(graph, _NAME_RULES, notes)
     parents: dict[str, list[str]] = {name: [] for name in graph.names}
     for parent, child in graph.arcs:
         parents[child].append(parent)

@@ -4,8 +4,7 @@ import re
 
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, exported_graph
-from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules, identifier
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import quoted
@@ -19,7 +18,7 @@ def _legal_name(text: str) -> str:
     return text if re.fullmatch(r"\w[\w.-]*", text) and text != "o-o" else identifier(text)
 
 
-_SPELLING = NameRules("Tetrad", _legal_name, keeps_originals=False)
+_NAME_RULES = NameRules("Tetrad", _legal_name, keeps_originals=False)
 
 
 def parse_tetrad(text: str, notes: list[str]) -> Graph:
@@ -42,11 +41,11 @@ def parse_tetrad(text: str, notes: list[str]) -> Graph:
             break
         elif line:
             raise FormatError(number, f'{quoted(line)} is not an edge such as "1. A --> B".')
-    return draft.finish(_SPELLING, notes)
+    return draft.finish(_NAME_RULES, notes)
 
 
 def format_tetrad(graph: Graph, notes: list[str]) -> str:
-    graph, _ = exported_graph(graph, _SPELLING, notes)
+    graph, _ = exported_graph(graph, _NAME_RULES, notes)
     lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]
     for number, (first, second, kind) in enumerate(edges_of(graph), start=1):
         lines.append(f"{number}. {first} {_OPERATORS[kind]} {second}")

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 
+from bandoler_gui.formats.graphs.arc_table import csv_rows
 from bandoler_gui.formats.knowledge.knowledge_arcs import reduce_to_arcs
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
@@ -72,13 +73,7 @@ def _kind(file_name: str) -> tuple[type[Require] | type[Forbid], bool]:
 
 def _pairs(text: str) -> list[tuple[int, tuple[str, str]]]:
     found = _HEADER.match(text)
-    separator = found[1] if found else ","
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    except csv.Error as error:
-        raise BandolerError(f"line {reader.line_num}: {error}.") from None
-    (_, header), *body = [(line, cells) for line, cells in rows if any(cells)]
+    (_, header), *body = csv_rows(text, found[1] if found else ",", strict=False)
     start, pairs = int(not header[0]), []
     for line, cells in body:
         # Row numbers may also come without a heading.

@@ -10,7 +10,7 @@ from cattrs.cols import is_mutable_sequence, list_structure_factory
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.positions import point_in
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network

@@ -11,12 +11,12 @@ from bandoler_gui.formats.common.assembly import (
 )
 from bandoler_gui.formats.common.export import exported
 from bandoler_gui.formats.common.file_errors import FormatError, unsupported
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import quoted
 
-_SPELLING = NameRules("UAI")
+_NAME_RULES = NameRules("UAI")
 
 
 def parse_uai(text: str, notes: list[str]) -> Network:
@@ -51,11 +51,11 @@ def parse_uai(text: str, notes: list[str]) -> Network:
             "The file has comments, as pyAgrum's do. If pyAgrum wrote it, the tables with several "
             "parents are in another order than UAI's and have been misread: save it as BIF instead."
         )
-    return assemble("", declarations, definitions, _SPELLING)
+    return assemble("", declarations, definitions, _NAME_RULES)
 
 
 def format_uai(network: Network, notes: list[str]) -> str:
-    variables = exported(network, _SPELLING, notes)
+    variables = exported(network, _NAME_RULES, notes)
     size = str(len(variables))
     lines = ["BAYES", size, " ".join(str(len(variable.states)) for variable in variables), size]
     for child, parents in network.dag.families:

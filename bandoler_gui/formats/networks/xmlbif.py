@@ -6,9 +6,8 @@ from xml.etree.ElementTree import Element
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import exported
-from bandoler_gui.formats.common.file_errors import FormatError, continuous, influence_diagram
-from bandoler_gui.formats.common.identifiers import plain
-from bandoler_gui.formats.common.name_rules import NameRules
+from bandoler_gui.formats.common.file_errors import FormatError, check_kind
+from bandoler_gui.formats.common.identifiers import NameRules, plain
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import position_property, whole
 from bandoler_gui.formats.common.table_draft import TableDraft
@@ -22,7 +21,7 @@ from bandoler_gui.formats.common.xml_tree import (
 )
 from bandoler_gui.network.network import Network
 
-_SPELLING = NameRules("XMLBIF", plain, plain, pads=True)
+_NAME_RULES = NameRules("XMLBIF", plain, plain, pads=True)
 # Weka puts a bin in two layers of quotes: '\'(5-7]\''.
 _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 
@@ -40,14 +39,14 @@ def parse_xmlbif(text: str, notes: list[str]) -> Network:
         for e in network
         if e.tag in ("definition", "probability")
     ]
-    return assemble(text_of(network, "name"), declarations, definitions, _SPELLING)
+    return assemble(text_of(network, "name"), declarations, definitions, _NAME_RULES)
 
 
 def format_xmlbif(network: Network, notes: list[str]) -> str:
     root = Element("BIF", VERSION="0.3")
     body = add(root, "NETWORK")
     add(body, "NAME", plain(network.name))
-    variables = exported(network, _SPELLING, notes)
+    variables = exported(network, _NAME_RULES, notes)
     for variable in variables:
         element = add(body, "VARIABLE", TYPE="nature")
         add(element, "NAME", variable.name)
@@ -68,20 +67,12 @@ def format_xmlbif(network: Network, notes: list[str]) -> str:
 
 def _declaration(variable: Element) -> Declaration:
     line, name = line_of(variable), text_of(variable, "name")
-    kind = (variable.get("type") or text_of(variable, "type")).lower()
-    if kind in ("decision", "utility"):
-        raise influence_diagram(line, name, kind)
-    if kind == "continuous":
-        raise continuous(line, name)
+    check_kind(line, name, (variable.get("type") or text_of(variable, "type")).lower())
     states = texts_of(variable, "outcome") or texts_of(variable, "value")
-    properties = texts_of(variable, "property")
-    return Declaration(
-        line,
-        name,
-        tuple(found[1] if (found := _WEKA_BIN.fullmatch(state)) else state for state in states),
-        position_property(properties),
-        originals=Originals.found_in("\n".join(properties)),
-    )
+    properties = "\n".join(texts_of(variable, "property"))
+    states = tuple(found[1] if (found := _WEKA_BIN.fullmatch(s)) else s for s in states)
+    position, originals = position_property(properties), Originals.found_in(properties)
+    return Declaration(line, name, states, position, originals=originals)
 
 
 def _fill(definition: Element, table: TableDraft) -> None:

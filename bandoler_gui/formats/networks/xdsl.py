@@ -1,6 +1,7 @@
-"""Reads GeNIe's XDSL: chance, deterministic and noisy-MAX nodes, in submodels or not."""
+"""GeNIe's XDSL: chance, deterministic and noisy-MAX nodes, in submodels or not."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from xml.etree.ElementTree import Element
@@ -8,32 +9,30 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.file_errors import (
-    FormatError,
-    continuous,
-    influence_diagram,
-    unsupported,
-)
+from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
+from bandoler_gui.formats.common.identifiers import NameRules, lettered, plain
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import coordinates
+from bandoler_gui.formats.common.positions import coordinates, on_canvas, whole
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft, noisy_max
-from bandoler_gui.formats.common.xml_tree import line_of, parse_xml, text_of
-from bandoler_gui.formats.networks.xdsl_writer import XDSL_SPELLING
+from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.phrases import listed
 
-_ROLES = {"decision": "decision", "utility": "utility", "mau": "utility"}
+_KINDS = {"mau": "utility", "equation": "continuous"}
 _BETWEEN_SHEETS = 120
 # These versions make the first parent change fastest, where GeNIe has the last.
 _REVERSING_APP = re.compile(r"aGrUM (2\.|3\.[0-3]\.)")
+_HALF_BOX = (60, 24)
+_NAME_RULES = NameRules("XDSL", lettered, lettered, ignores_case=True, pads=True)
 
 
 def parse_xdsl(text: str, notes: list[str]) -> Network:
     root = parse_xml(text, "smile", "XDSL")
     nodes = root.findall("nodes/*")
     for node in nodes:
-        _check_kind(node)
+        _check_tag(node)
     if (temporal := root.find("dynamic/*")) is not None:
         subject = f'"{temporal.get("id")}" has temporal arcs'
         raise unsupported(line_of(temporal), subject, "a dynamic network")
@@ -58,15 +57,12 @@ def parse_xdsl(text: str, notes: list[str]) -> Network:
     if noisy := [f'"{node.get("id")}"' for node in nodes if node.tag == "noisymax"]:
         notes.append(f"Expanded the noisy-MAX definitions of {listed(noisy)} into full tables.")
     name = drawing.get("name") or root.get("id", "")
-    return assemble(name, declarations, definitions, XDSL_SPELLING)
+    return assemble(name, declarations, definitions, _NAME_RULES)
 
 
-def _check_kind(node: Element) -> None:
+def _check_tag(node: Element) -> None:
     line, name = line_of(node), node.get("id", "")
-    if node.tag in _ROLES:
-        raise influence_diagram(line, name, _ROLES[node.tag])
-    if node.tag == "equation":
-        raise continuous(line, name)
+    check_kind(line, name, _KINDS.get(node.tag, node.tag))
     if node.tag not in ("cpt", "deterministic", "noisymax"):
         advice = "In GeNIe, change its type to a general chance node."
         raise FormatError(line, f'"{name}" is a <{node.tag}> node, which is not read. {advice}')
@@ -116,3 +112,36 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
             raise FormatError(line, f'the strengths of "{name}" must rank each parent state once.')
         causes.append(at_most[[start + order.index(state) for state in states]])
     table.set((), noisy_max(at_most[-1], causes)[..., ::-1], line)
+
+
+def format_xdsl(network: Network, notes: list[str]) -> str:
+    network = replace(network, positions=on_canvas(network))
+    root = Element("smile", version="1.0", id=lettered(network.name), numsamples="10000")
+    nodes = add(root, "nodes")
+    drawing = add(
+        add(root, "extensions"), "genie", version="1.0", app="BANDOLER", name=plain(network.name)
+    )
+    variables = exported(network, _NAME_RULES, notes, parents_first=True)
+    # pyAgrum names variables by their labels, so these must be unique too.
+    labels = NameRules("XDSL", plain).names([variable.original.name for variable in variables])
+    for variable, label in zip(variables, labels, strict=True):
+        node = add(nodes, "cpt", id=variable.name)
+        for state in variable.states:
+            add(node, "state", id=state)
+        if variable.parents:
+            add(node, "parents", " ".join(parent.name for parent in variable.parents))
+        add(node, "probabilities", " ".join(variable.rows(" ")))
+        _draw(add(drawing, "node", id=variable.name), variable, label)
+    return format_xml(root)
+
+
+def _draw(node: Element, variable: Exported, label: str) -> None:
+    add(node, "name", label)
+    add(node, "interior", color="e5f6f7")
+    add(node, "outline", color="000080")
+    add(node, "font", color="000000", name="Arial", size="8")
+    x, y = variable.position or _HALF_BOX
+    corners = ((x + side * _HALF_BOX[0], y + side * _HALF_BOX[1]) for side in (-1, 1))
+    add(node, "position", " ".join(whole(corner, " ") for corner in corners))
+    if records := "; ".join(variable.originals.records()):
+        add(node, "comment", records)

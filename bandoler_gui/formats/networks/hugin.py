@@ -1,7 +1,8 @@
-"""Reads Hugin's NET language, as Hugin, SamIam, GeNIe, bnlearn, pyAgrum and pgmpy write it."""
+"""Hugin's NET language, as Hugin, SamIam, GeNIe, bnlearn, pyAgrum and pgmpy use it."""
 
 import re
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
 
@@ -9,20 +10,24 @@ import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
-from bandoler_gui.formats.common.file_errors import (
-    FormatError,
-    continuous,
-    influence_diagram,
-    unsupported,
-)
-from bandoler_gui.formats.common.positions import point_in, upside_down
+from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
+from bandoler_gui.formats.common.identifiers import NameRules, identifier, plain
+from bandoler_gui.formats.common.positions import on_canvas, point_in, upside_down, whole
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
-from bandoler_gui.formats.networks.hugin_writer import NET_SPELLING
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed
 
 _SYNTAX = BlockSyntax("NET", r"%[^\n]*")
 _INSTANCE = re.compile(r"^[ \t]*instance\s+(\w+)\s*:", re.MULTILINE)
+# pgmpy takes any word that ends in "node" for the start of one.
+_KEYWORD = re.compile(
+    r"\w*node|boolean|class|continuous|data|decision|discrete|experience|false|function|instance"
+    r"|interval|label|net|number|position|potential|states|temporal|true|utility"
+)
+# bnlearn and pgmpy search the text for these, inside strings too.
+_LOOKS_LIKE_SYNTAX = re.compile(r"node(?=\s)|(?:states|potential|data)(?=\s*[=(])")
+_NO_QUOTES_OR_BRACES = str.maketrans('"\\{}', "'/()")
 
 
 def parse_net(text: str, notes: list[str]) -> Network:
@@ -40,7 +45,7 @@ def parse_net(text: str, notes: list[str]) -> Network:
     tables = _Tables(any(key.startswith("HR_") for key in header.attributes))
     definitions = [_definition(block, tables) for block in potentials]
     name = header.text("name") or " ".join(header.head[1:])
-    network = assemble(name, declarations, definitions, NET_SPELLING)
+    network = assemble(name, declarations, definitions, _NAME_RULES)
     if tables.scaled:
         notes.append(f"Scaled the weights of {listed(tables.scaled)} to sum to 1, as Hugin does.")
     if tables.uniform:
@@ -50,10 +55,7 @@ def parse_net(text: str, notes: list[str]) -> Network:
 
 def _declaration(block: SyntaxBlock) -> Declaration:
     *kind, name = block.head
-    if kind in (["decision"], ["utility"]):
-        raise influence_diagram(block.line, name, kind[0])
-    if kind[:1] == ["continuous"]:
-        raise continuous(block.line, name)
+    check_kind(block.line, name, "".join(kind[:1]))
     if kind[:1] == ["temporal"]:
         raise unsupported(block.line, "this node is a temporal clone", "a dynamic network")
     if kind not in (["node"], ["discrete", "node"]):
@@ -74,13 +76,13 @@ def _states(block: SyntaxBlock) -> tuple[str, ...]:
     return tuple(state or value for state, value in zip(states or values, values, strict=True))
 
 
+@dataclass
 class _Tables:
     """Fills tables from potentials, and remembers what deserves a note."""
 
-    def __init__(self, by_hugin: bool) -> None:
-        self._by_hugin = by_hugin
-        self.scaled: list[str] = []
-        self.uniform: list[str] = []
+    by_hugin: bool
+    scaled: list[str] = field(default_factory=list)
+    uniform: list[str] = field(default_factory=list)
 
     def fill(self, potential: SyntaxBlock, table: TableDraft) -> None:
         name, data = f'"{table.child.name}"', potential["data"]
@@ -97,7 +99,7 @@ class _Tables:
         # Hugin saves tables as they were typed, counts and percentages too. Elsewhere, only whole
         # numbers are plainly weights and not a slip.
         sums = table.values.sum(axis=-1, keepdims=True)
-        weights = self._by_hugin or (table.values == table.values.round()).all()
+        weights = self.by_hugin or (table.values == table.values.round()).all()
         if weights and (table.values >= 0).all() and (np.abs(sums - 1) > SUM_TOLERANCE).any():
             self.scaled.append(name)
             table.values /= np.where(sums > 0, sums, 1)
@@ -108,3 +110,47 @@ def _definition(block: SyntaxBlock, tables: _Tables) -> Definition:
     if not family or family[1:2] not in ((), ("|",)):
         raise FormatError(block.line, "a potential must be for one node, with its parents after |.")
     return Definition(block.line, family[0], family[2:], partial(tables.fill, block))
+
+
+def _legal_name(text: str) -> str:
+    name = identifier(text)
+    return f"{name}_" if _KEYWORD.fullmatch(name) else name
+
+
+def _legal_state(text: str) -> str:
+    # Hugin takes any string, but bnlearn and pgmpy split at spaces, commas and brackets.
+    return text if re.fullmatch(r"[A-Za-z0-9_<>=.+-]+", text) else identifier(text)
+
+
+_NAME_RULES = NameRules("NET", _legal_name, _legal_state, pads=True)
+
+
+def format_net(network: Network, notes: list[str]) -> str:
+    network = replace(network, positions=upside_down(on_canvas(network)))
+    variables = exported(network, _NAME_RULES, notes)
+    lines = ["net", "{", "  node_size = (120 40);", f'  name = "{_label(network.name)}";', "}"]
+    for block in (_node, _potential):
+        for variable in variables:
+            lines += ["", *block(variable)]
+    return "\n".join(lines) + "\n"
+
+
+def _label(text: str) -> str:
+    text = plain(text).translate(_NO_QUOTES_OR_BRACES).replace("/*", "/ *")
+    return _LOOKS_LIKE_SYNTAX.sub(lambda found: found[0].capitalize(), text)
+
+
+def _node(variable: Exported) -> Iterator[str]:
+    states = " ".join(f'"{state}"' for state in variable.states)
+    yield from (f"node {variable.name}", "{", f'  label = "{_label(variable.original.name)}";')
+    if variable.position:
+        yield f"  position = ({whole(variable.position, ' ')});"
+    yield f"  states = ({states});"
+    yield from (f"  {record};" for record in variable.originals.records(safe="<>+:"))
+    yield "}"
+
+
+def _potential(variable: Exported) -> Iterator[str]:
+    parents = " ".join(parent.name for parent in variable.parents)
+    yield f"potential ( {variable.name}{f' | {parents}' if parents else ''} )"
+    yield from ("{", f"  data = {variable.nested_rows(' ', ' ' * 9)};", "}")

@@ -1,6 +1,7 @@
-"""Reads Netica's text format, DNE: discrete, discretised and deterministic nature nodes."""
+"""Netica's text format, DNE: discrete, discretised and deterministic nature nodes."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import pairwise
@@ -14,15 +15,11 @@ from bandoler_gui.formats.common.assembly import (
     check_state_count,
 )
 from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
-from bandoler_gui.formats.common.file_errors import (
-    FormatError,
-    continuous,
-    influence_diagram,
-    unsupported,
-)
-from bandoler_gui.formats.common.positions import point_in
+from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
+from bandoler_gui.formats.common.identifiers import NameRules, lettered, plain
+from bandoler_gui.formats.common.positions import on_canvas, point_in, whole
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
-from bandoler_gui.formats.networks.netica_writer import DNE_SPELLING
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed, quoted
 
@@ -30,6 +27,7 @@ _SYNTAX = BlockSyntax("DNE", r"//[^\n]*|/\*[\s\S]*?\*/")
 # Netica takes a row of these as uniform.
 _UNDEFINED = ("*", "@undef", "@imposs")
 _STATE_NUMBER = re.compile(r"#([0-9]{1,3})")
+_LONGEST_NAME = 30
 
 
 def parse_dne(text: str, notes: list[str]) -> Network:
@@ -52,7 +50,7 @@ def parse_dne(text: str, notes: list[str]) -> Network:
                 parents, fill = tuple(node["parents"].words), partial(_fill, node, unfinished)
                 definitions.append(Definition(node.line, node.head[1], parents, fill))
     name = network.text("title") or " ".join(network.head[1:])
-    found = assemble(name, declarations, definitions, DNE_SPELLING)
+    found = assemble(name, declarations, definitions, _NAME_RULES)
     if unfinished:
         notes.append(f"Rows left undefined in {listed(unfinished)} are uniform, as in Netica.")
     return found
@@ -70,8 +68,7 @@ def _inheriting(
 
 def _declaration(node: SyntaxBlock) -> Declaration:
     name, kind = node.head[1], node.text("kind")
-    if kind in ("DECISION", "UTILITY"):
-        raise influence_diagram(node.line, name, kind.lower())
+    check_kind(node.line, name, kind.lower())
     if kind not in ("", "NATURE"):
         raise FormatError(node.line, f'"{name}" is of kind {quoted(kind)}, not a nature node.')
     if any(delay.strip("0.") for delay in node["delays"].words):
@@ -88,7 +85,7 @@ def _states(node: SyntaxBlock) -> tuple[str, ...]:
         return tuple(states)
     if node.text("discrete") == "FALSE":
         if not levels:
-            raise continuous(node.line, name)
+            check_kind(node.line, name, "continuous")
         levels = [f"{low} to {high}" if low != high else low for low, high in pairwise(levels)]
     titles = node["statetitles"].slots
     if not levels:
@@ -150,3 +147,52 @@ def _level_of(outcome: str, node: SyntaxBlock) -> int:
     # A value on a threshold belongs to the range above it, if there is one.
     inside = [i for i, (low, high) in enumerate(spans) if low <= value < high or low == value]
     return (inside or [i for i, (_, high) in enumerate(spans) if value == high] or [-1])[0]
+
+
+def _legal(text: str) -> str:
+    name = lettered(text)
+    # The end is kept, since that is where similar names differ and where clashes are numbered.
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 9]}_{name[-8:]}"
+
+
+_NAME_RULES = NameRules("DNE", _legal, _legal)
+
+
+def format_dne(network: Network, notes: list[str]) -> str:
+    network = replace(network, positions=on_canvas(network))
+    lines = [
+        "// ~->[DNET-1]->~",
+        "",
+        f"bnet {_legal(network.name)} {{",
+        f"title = {_string(network.name)};",
+        "",
+        "visual V1 {\n\tdefdispform = BELIEFBARS;\n\tnodelabeling = TITLE;\n\t};",
+    ]
+    for variable in exported(network, _NAME_RULES, notes, parents_first=True):
+        lines += [
+            "",
+            f"node {variable.name} {{",
+            *(f"\t{line}" for line in _node(variable)),
+            "\t};",
+        ]
+    return "\n".join([*lines, "};\n"])
+
+
+def _string(text: str) -> str:
+    return '"' + plain(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _node(variable: Exported) -> Iterator[str]:
+    yield from ("kind = NATURE;", "discrete = TRUE;", "chance = CHANCE;")
+    yield f"states = ({', '.join(variable.states)});"
+    if variable.originals.states:
+        yield f"statetitles = ({', '.join(map(_string, variable.original.states))});"
+    yield f"parents = ({', '.join(parent.name for parent in variable.parents)});"
+    yield "probs ="
+    yield "\t" + variable.nested_rows(", ", "\t\t") + ";"
+    if variable.originals.name:
+        yield f"title = {_string(variable.original.name)};"
+    if records := [f"\t{record};" for record in variable.originals.records()]:
+        yield from ("user U1 {", *records, "\t};")
+    if variable.position:
+        yield from ("visual V1 {", f"\tcenter = ({whole(variable.position)});", "\t};")

@@ -1,23 +1,20 @@
-"""Reads Microsoft's DSC format, as MSBN, bnlearn and GeNIe write it."""
+"""Microsoft's DSC format, as MSBN, bnlearn and GeNIe use it."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
-from lark import Lark, Token
+from lark import Token
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.file_errors import (
-    FormatError,
-    continuous,
-    influence_diagram,
-    parsed,
-)
+from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.file_errors import FormatError, check_kind, parse_text
+from bandoler_gui.formats.common.identifiers import NameRules, identifier
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import in_pixels, point_in
+from bandoler_gui.formats.common.positions import in_pixels, point_in, whole
 from bandoler_gui.formats.common.table_draft import Row, TableDraft, noisy_max
-from bandoler_gui.formats.networks.dsc_writer import DSC_SPELLING
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed, quoted
 
@@ -42,10 +39,13 @@ _STATEMENT = re.compile(r"(\w+)\s*(?:[:=]|is\b)?\s*(.*);", re.DOTALL)
 _ROW = re.compile(r"(?:\(([^()]*)\)|(default|function))?\s*[:=]?(.*);", re.DOTALL)
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 _STRING = re.compile(r'"([^"\n]*)"')
+_KEYWORD = re.compile("belief|default|discrete|function|is|name|network|node|position|type")
+# bnlearn searches the text for these, inside strings too.
+_LOOKS_LIKE_SYNTAX = re.compile(r'["\\{}]|//|probability|node\s|type\W*discrete')
 
 
 def parse_dsc(text: str, notes: list[str]) -> Network:
-    header, *blocks = parsed(_parser(), text, "DSC").children
+    header, *blocks = parse_text(text, "DSC", _GRAMMAR).children
     declarations, definitions = [], []
     noisy: list[str] = []
     for block in blocks:
@@ -57,7 +57,7 @@ def parse_dsc(text: str, notes: list[str]) -> Network:
             fill = partial(_fill, [row for row in block.children if row.type == "ROW"], noisy)
             definitions.append(Definition(child.line, str(child), tuple(map(str, parents)), fill))
     name = header.partition("network")[2].strip().strip('"')
-    network = assemble(name, declarations, definitions, DSC_SPELLING)
+    network = assemble(name, declarations, definitions, _NAME_RULES)
     if noisy:
         notes.append(
             f"Expanded the noisy-MAX definitions of {listed(noisy)} into full tables, taking "
@@ -66,19 +66,12 @@ def parse_dsc(text: str, notes: list[str]) -> Network:
     return replace(network, positions=in_pixels(network.positions))
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
-
-
 def _declaration(name: Token, *body: Token) -> Declaration:
     line = name.line or 0
     values = {found[1]: found[2] for token in body if (found := _STATEMENT.fullmatch(token))}
     kind = values.get("type", "")
-    if kind.startswith("continuous"):
-        raise continuous(line, name)
-    if role := re.match("decision|utility", kind):
-        raise influence_diagram(line, name, role[0])
+    if other := re.match("continuous|decision|utility", kind):
+        check_kind(line, name, other[0])
     count = re.match(r"discrete\s*\[\s*([0-9]{1,9})\s*\]", kind)
     return Declaration(
         line,
@@ -144,3 +137,46 @@ def _expand_max(given: set[Row], table: TableDraft) -> None:
         # Taking the leak out must leave a cumulative distribution.
         causes.append(np.minimum.accumulate(alone[:, ::-1], axis=1)[:, ::-1])
     table.set_missing(noisy_max(at_most[normal], causes), table.line)
+
+
+def _legal_name(text: str) -> str:
+    name = identifier(text).replace("probability", "Probability")
+    return f"{name}_" if _KEYWORD.fullmatch(name) else name
+
+
+def _legal_string(text: str) -> str:
+    fine = text.isprintable() and text == text.strip(" ,") and not _LOOKS_LIKE_SYNTAX.search(text)
+    return text if text and fine else _legal_name(text)
+
+
+_NAME_RULES = NameRules("DSC", _legal_name, _legal_string, pads=True)
+
+
+def format_dsc(network: Network, notes: list[str]) -> str:
+    variables = exported(network, _NAME_RULES, notes)
+    lines = [f'belief network "{_legal_string(network.name)}"']
+    for block in (_node, _probability):
+        for variable in variables:
+            lines += block(variable)
+    return "\n".join(lines) + "\n"
+
+
+def _node(variable: Exported) -> Iterator[str]:
+    states = ", ".join(f'"{state}"' for state in variable.states)
+    yield f"node {variable.name} {{"
+    if variable.originals.name:
+        yield f'  name : "{_legal_string(variable.original.name)}";'
+    yield f"  type : discrete [ {len(variable.states)} ] = {{ {states} }};"
+    if variable.position:
+        yield f"  position : ({whole(variable.position)});"
+    # As comments, since an attribute of our own would have to be declared.
+    yield from (f"  // {record}" for record in variable.originals.records())
+    yield "}"
+
+
+def _probability(variable: Exported) -> Iterator[str]:
+    parents = ", ".join(parent.name for parent in variable.parents)
+    yield f"probability ( {variable.name}{f' | {parents}' if parents else ''} ) {{"
+    for key, row in zip(np.ndindex(variable.table.shape[:-1]), variable.rows(", "), strict=True):
+        yield f"  ({', '.join(map(str, key))}) : {row};" if key else f"  {row};"
+    yield "}"

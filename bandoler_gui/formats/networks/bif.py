@@ -1,0 +1,156 @@
+"""BIF, the Bayesian Interchange Format, written so that bnlearn, pyAgrum and pgmpy all load it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from itertools import product
+from typing import Any
+
+from lark import Token, Transformer, v_args
+
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.file_errors import parse_text
+from bandoler_gui.formats.common.identifiers import NameRules, identifier
+from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.positions import position_property, whole
+from bandoler_gui.formats.common.table_draft import TableDraft
+from bandoler_gui.network.network import Network
+
+# A row's numbers are one token, since they are most of a file.
+_GRAMMAR = r"""
+start: (network | variable | probability)*
+network: "network" names "{" properties "}"
+variable: "variable" name "{" properties _type properties "}"
+_type: "type" "discrete" "[" COUNT "]" "{" names "}" ";"
+probability: PROBABILITY "(" name "|"? names ")" "{" (entry | PROPERTY)* "}"
+entry: ("(" names ")" | TABLE | DEFAULT) NUMBERS ";"
+properties: PROPERTY*
+names: (name ","?)*
+?name: WORD | STRING
+
+PROBABILITY: "probability"
+TABLE: "table"
+DEFAULT: "default"
+PROPERTY: /property\b("[^"\n]*"|[^;"])*;/
+COUNT: /[0-9]{1,9}/
+NUMBERS: /[-+.0-9]([-+.0-9eE,\s]+|\/\/[^\n]*|\/\*[\s\S]*?\*\/)*/
+WORD: /([^\s,;|(){}"\/]|\/(?![\/*]))+/
+STRING: /"[^"\n]*"/
+COMMENT: /\/\/[^\n]*|\/\*[\s\S]*?\*\//
+%ignore COMMENT
+%ignore /\s+/
+"""
+_COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_Names = tuple[str, ...]
+# The numbers of one row under its parents' states, or else under the word `table` or `default`.
+_Entry = tuple[_Names | Token, Token]
+_KEYWORD = re.compile("default|discrete|network|probability|property|table|type|variable")
+
+
+def parse_bif(text: str, notes: list[str]) -> Network:
+    """The network in a BIF text, in the dialect of bnlearn, JavaBayes or aGrUM."""
+    blocks = parse_text(text, "BIF", _GRAMMAR, _BUILDER).children
+    name = next((block for block in blocks if isinstance(block, str)), "")
+    declarations = [block for block in blocks if isinstance(block, Declaration)]
+    definitions = [block for block in blocks if isinstance(block, Definition)]
+    return assemble(name, declarations, definitions, _NAME_RULES)
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Any]):
+    def network(self, words: _Names, properties: str) -> str:
+        return (*Originals.found_in(properties).name, " ".join(words))[0]
+
+    def variable(
+        self, name: Token, before: str, count: Token, states: _Names, after: str
+    ) -> Declaration:
+        properties = f"{before}\n{after}"
+        position, originals = position_property(properties), Originals.found_in(properties)
+        line = name.line or 0
+        return Declaration(line, name.strip('"'), states, position, "", originals, int(count))
+
+    def probability(
+        self, keyword: Token, child: Token, parents: _Names, *body: _Entry | Token
+    ) -> Definition:
+        entries = [entry for entry in body if isinstance(entry, tuple)]
+        return Definition(keyword.line or 0, child.strip('"'), parents, partial(_fill, entries))
+
+    def entry(self, key: _Names | Token, numbers: Token) -> _Entry:
+        return key, numbers
+
+    def properties(self, *tokens: Token) -> str:
+        return "\n".join(token.removeprefix("property").removesuffix(";") for token in tokens)
+
+    def names(self, *tokens: Token) -> _Names:
+        return tuple(token.strip('"') for token in tokens)
+
+
+_BUILDER = _Builder()
+
+
+def _fill(entries: list[_Entry], table: TableDraft) -> None:
+    for key, numbers in sorted(entries, key=lambda entry: entry[0] == "default"):
+        words = _COMMENT.sub(" ", numbers).replace(",", " ").split()
+        line = (numbers if isinstance(key, tuple) else key).line or 0
+        if isinstance(key, tuple):
+            table.set_row(table.row_of(key, line), words, line)
+        elif key == "default":
+            table.set_default(words, line)
+        else:
+            table.set_columns(words, line)
+
+
+def _legal_name(text: str) -> str:
+    # pgmpy reads "table1" as the keyword and a number.
+    name = re.sub(r"(table|default)(?=[0-9eE])", r"\1_", identifier(text))
+    return f"{name}_" if _KEYWORD.fullmatch(name) else name
+
+
+def _legal_state(text: str) -> str:
+    return text if re.fullmatch(r"-?[0-9]+", text) else _legal_name(text)
+
+
+_NAME_RULES = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pads=True)
+
+
+def format_bif(network: Network, notes: list[str]) -> str:
+    variables = exported(network, _NAME_RULES, notes)
+    lines = list(_network_block(network.name))
+    for block in (_variable_block, _probability_block):
+        for variable in variables:
+            lines += block(variable)
+    return "\n".join(lines) + "\n"
+
+
+def _network_block(name: str) -> Iterator[str]:
+    # pgmpy starts a block at these words wherever they stand.
+    def hidden(text: str, rules: dict[str, str]) -> str:
+        return re.sub("v(?=ariable)|p(?=robability)", lambda found: rules[found[0]], text)
+
+    legal = hidden(_legal_name(name), {"v": "V", "p": "P"})
+    yield f"network {legal} {{"
+    for record in Originals((name,) if legal != name else ()).records():
+        yield f"  property {hidden(record, {'v': '%76', 'p': '%70'})};"
+    yield "}"
+
+
+def _variable_block(variable: Exported) -> Iterator[str]:
+    yield f"variable {variable.name} {{"
+    yield f"  type discrete [ {len(variable.states)} ] {{ {', '.join(variable.states)} }};"
+    if variable.position:
+        yield f"  property position = ({whole(variable.position)});"
+    for record in variable.originals.records():
+        yield f"  property {record};"
+    yield "}"
+
+
+def _probability_block(variable: Exported) -> Iterator[str]:
+    parents = variable.parents
+    given = f" | {', '.join(parent.name for parent in parents)}" if parents else ""
+    yield f"probability ( {variable.name}{given} ) {{"
+    keys = product(*(parent.states for parent in parents))
+    for states, row in zip(keys, variable.rows(", "), strict=True):
+        start = f"({', '.join(states)})" if parents else "table"
+        yield f"  {start} {row};"
+    yield "}"
