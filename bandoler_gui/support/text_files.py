@@ -3,16 +3,17 @@
 import codecs
 import gzip
 import io
-import math
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from itertools import islice
 from typing import cast
 
 from bandoler_gui.support.errors import BandolerError
 
-# Commonest first. Any other has to be chosen: a few accents cannot tell code pages apart.
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Any other has to be chosen: a few accents cannot tell code pages apart.
+_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_32"]
 _GZIP = b"\x1f\x8b"
 _BLOCK_BYTES = 1 << 16
 # A file's first accent is looked for in this many blocks, which make 256 MB.
@@ -59,35 +60,29 @@ def _encoding_of(sample: bytes, name: str) -> str:
     # Imported late, since it takes a while to load.
     from charset_normalizer import from_bytes
 
-    # The library's own limit and ranking suit prose, and take a table's symbols for noise. So it
-    # names all that fit, and the commonest that gives lines of text is used.
-    matches = from_bytes(
-        sample, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    texts = {each.encoding: str(each) for match in matches for each in (match, *match.submatch)}
-    if not texts:
+    # UTF-16 without a byte-order mark would pass for UTF-8 with a zero in every other byte.
+    even, odd = sample[0::2].count(0), sample[1::2].count(0)
+    wide = ["utf_16", "utf_32", "utf_16_be" if even > odd else "utf_16_le"]
+    candidates = wide if even + odd > len(sample) / 4 else _ENCODINGS
+    # The library scores text as prose, and takes a table's symbols for noise. With a `chunk_size`
+    # of 0 it scores nothing: a byte-order mark decides, then valid UTF-8, then whatever decodes.
+    match = from_bytes(sample, steps=1, chunk_size=0, cp_isolation=candidates).best()
+    if match is None:
         raise BandolerError(f"{name} is a binary file, or needs its encoding chosen (--encoding).")
-    return max(
-        (encoding for encoding in _ENCODINGS if encoding in texts),
-        key=lambda e: ("\n" in texts[e] or "\r" in texts[e], "\0" not in texts[e]),
-    )
+    return match.encoding
 
 
 def _sample(data: _Bytes, *, can_seek: bool) -> bytes:
-    """Bytes that show the encoding: a file's first that are not ASCII, or what a pipe has ready."""
-    sample = b"" if can_seek else data.peek(_BLOCK_BYTES)
+    """Bytes that show the encoding: a file's first that are not ASCII, or else its start."""
+    sample = b""
     if can_seek:
         # Damage is reported when the reading comes to it.
         with suppress(EOFError, gzip.BadGzipFile, zlib.error):
-            for _ in range(_SAMPLED_BLOCKS):
-                if not (block := data.read(_BLOCK_BYTES)):
-                    break
-                if not block.isascii():
-                    sample = block
-                    sample += data.read(_BLOCK_BYTES)
-                    break
-                sample = sample or block
+            blocks = islice(iter(partial(data.read, _BLOCK_BYTES), b""), _SAMPLED_BLOCKS)
+            sample = next((block for block in blocks if not block.isascii()), b"")
+            sample += next(blocks, b"")
         data.seek(0)
+    sample = sample or data.peek(_BLOCK_BYTES)
     # The sample may stop inside a character. UTF-16 and UTF-32 are cut back by whole units.
     whole = sample if b"\0" in sample else sample.rstrip(bytes(range(128, 256)))
     while b"\0" in whole and not whole[-2:].isascii():

@@ -14,10 +14,12 @@ import pytest
 
 from bandoler_gui.data.readers.decoding import decoded
 from bandoler_gui.data.readers.source import Source
+from bandoler_gui.study.project.import_options_file import read_import_options
 from bandoler_gui.support.errors import BandolerError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 CELLS = ["x", "0", "<5", "?", "NA", "é", "Øre", "½", "µg/L", "°C", "€", "–", "ÅÄÖ", "×", "§"]
+HEADERS = ["abc", "#12", ["Größe", "âge", "n°"], ['"id"', '"a"', '"b"'], ["Participant" * 4, *"bc"]]
 PLAIN = "a,b\n" + "x,u\ny,v\n" * 40_000
 packings = pytest.mark.parametrize("pack", [bytes, gzip.compress])
 
@@ -31,7 +33,10 @@ def test_short_tables_full_of_symbols_keep_their_text(files, encoding):
     draw = random.Random(0)
     for _ in range(60):
         cells, separator = draw.sample(CELLS, 3), draw.choice(",;\t|")
-        rows = ["abc", *(draw.choices(cells, k=3) for _ in range(draw.choice([1, 2, 20])))]
+        rows = [
+            draw.choice(HEADERS),
+            *(draw.choices(cells, k=3) for _ in range(draw.choice([1, 2, 20]))),
+        ]
         text = "".join(separator.join(row) + "\n" for row in rows)
         (path,) = files(text.replace("\n", draw.choice(["\n", "\r\n", "\r"])).encode(encoding))
         assert text_of(path) == text
@@ -51,6 +56,12 @@ def test_a_sample_may_stop_inside_a_character(files, encoding, line):
     for shift in range(8):
         text = "a" * shift + line * 20_000
         assert text_of(*files(text.encode(encoding))) == text
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+def test_import_options_may_be_in_any_of_the_encodings(files, encoding):
+    (path,) = files('{"version": 1, "sheet": "Größe"}'.encode(encoding))
+    assert read_import_options(path).sheet == "Größe"
 
 
 def test_bytes_of_another_encoding_are_refused_with_their_line(files):
