@@ -2,11 +2,15 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self, cast
 
-from bandoler_gui.data.encoded import json_checks
+from bandoler_gui.data.encoded.json_checks import (
+    structure,
+    structure_versioned,
+    unstructure_versioned,
+)
 from bandoler_gui.network.variable import MAX_STATES
 from bandoler_gui.support.errors import BandolerError
 
@@ -40,19 +44,20 @@ class ColumnOptions:
     missing: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
+        # Cuts are typed by hand, so a slip in one is told without its index.
+        for cut in self.cuts if isinstance(self.cuts, list | tuple) else ():
+            structure(cut, float, "A cut")
         _check_shared(self)
-        _check_choice(self.role, Role, "The role")
-        _check_kind(self.merge_spellings, bool, "The choice to merge spellings")
         if self.name is not None:
-            _set(self, "name", " ".join(json_checks.a_name(self.name, "A column's name").split()))
-        renames = json_checks.a_mapping(self.renames, "The renames")
-        _set(self, "renames", {old: _state(new) for old, new in renames.items()})
-        order = json_checks.texts(self.order, "The ordered states")
-        _set(self, "order", tuple(dict.fromkeys(map(_state, order))))
+            _set(self, "name", " ".join(_strip_name(self.name, "A column's name").split()))
+        _set(self, "renames", {old: _strip_name(new) for old, new in self.renames.items()})
+        _set(self, "order", tuple(dict.fromkeys(map(_strip_name, self.order))))
         if len(self.order) > MAX_STATES:
             raise BandolerError(f"A column can have {MAX_STATES} states, not {len(self.order):,}.")
         if self.cuts is not None:
-            _set(self, "cuts", json_checks.ascending_cuts(self.cuts))
+            _set(self, "cuts", tuple(sorted(set(self.cuts))))
+            if not self.cuts:
+                raise BandolerError("Bins need at least one cut.")
             if len(self.cuts) >= MAX_BINS:
                 raise BandolerError(f"A column can have {MAX_BINS} bins, not {len(self.cuts) + 1}.")
 
@@ -79,21 +84,15 @@ class ImportOptions:
 
     def __post_init__(self) -> None:
         _check_shared(self)
-        _check_kind(self.sheet, str, "The sheet")
-        _check_kind(self.decimal_comma, bool, "The choice of a decimal comma")
-        _check_kind(self.header, bool, "The choice of a header")
-        json_checks.of_kind(self.all_rows, bool, "The choice to keep all rows")
-        _check_kind(self.title_rows, int, "The number of title rows")
         if (self.title_rows or 0) < 0:
-            raise json_checks.refusal("The number of title rows", "0 or more", self.title_rows)
+            raise BandolerError(
+                f"The number of title rows must be 0 or more, not {self.title_rows}."
+            )
         if self.encoding is not None:
-            _check_encoding(json_checks.a_name(self.encoding, "The encoding"))
+            _check_encoding(_strip_name(self.encoding, "The encoding"))
         if self.separator is not None:
-            _check_separator(json_checks.of_kind(self.separator, str, "The separator"))
-        columns = json_checks.a_mapping(self.columns, "The columns")
-        for name, column in columns.items():
-            json_checks.of_kind(column, ColumnOptions, f'The options of "{name}"')
-        _set(self, "columns", {name: c for name, c in columns.items() if c != _UNSET})
+            _check_separator(self.separator)
+        _set(self, "columns", {name: c for name, c in self.columns.items() if c != _UNSET})
 
     def column(self, name: str) -> ColumnOptions:
         """What is chosen for this column alone."""
@@ -120,65 +119,37 @@ class ImportOptions:
 
 def options_to_json(options: ImportOptions) -> dict[str, Any]:
     """Plain values for `json.dumps`, without what is unset."""
-    plain = {"version": VERSION, **_chosen(options, ImportOptions())}
-    if options.columns:
-        plain["columns"] = {name: _chosen(c, _UNSET) for name, c in options.columns.items()}
-    return plain
+    return unstructure_versioned(options, VERSION)
 
 
 def options_from_json(plain: object) -> ImportOptions:
     """The reverse of `options_to_json`. Raises `BandolerError` for anything else."""
-    found = json_checks.versioned(plain, _keys(ImportOptions), "The import options", VERSION)
-    columns = {}
-    for name, column in json_checks.a_mapping(found.pop("columns", {}), "The columns").items():
-        chosen = json_checks.record(column, _keys(ColumnOptions), f'Column "{name}"')
-        columns[name] = ImportOptions().with_column(name, **chosen).column(name)
-    return ImportOptions(**found, columns=columns)
-
-
-def _keys(kind: type[ColumnOptions | ImportOptions]) -> list[str]:
-    return [each.name for each in fields(kind)]
-
-
-def _chosen(options: ColumnOptions | ImportOptions, unset: object) -> dict[str, Any]:
-    values = {key: getattr(options, key) for key in _keys(type(options))}
-    return {
-        key: list(value) if isinstance(value, tuple) else value
-        for key, value in values.items()
-        if value != getattr(unset, key)
-    }
+    return structure_versioned(plain, ImportOptions, "The import options", VERSION)
 
 
 def _set(options: object, key: str, value: object) -> None:
     object.__setattr__(options, key, value)
 
 
-def _state(name: object) -> str:
-    return json_checks.a_name(name, "A state's name")
+def _strip_name(name: str, what: str = "A state's name") -> str:
+    if not name.strip():
+        raise BandolerError(f"{what} cannot be blank.")
+    return name.strip()
 
 
 def _check_shared(options: ColumnOptions | ImportOptions) -> None:
-    _check_choice(options.binning, Binning, "The binning")
-    _check_choice(options.gaps, Gaps, "The choice for gaps")
-    _check_kind(options.bins, int, "The number of bins")
+    """Check the type of each field, and the values of the fields that both classes have."""
+    for each in fields(options):
+        value = getattr(options, each.name)
+        # What is unset needs no check, so importing this module does not load cattrs.
+        if value is not each.default and not (each.default is MISSING and value == {}):
+            kind = cast("type[object]", each.type)
+            _set(options, each.name, structure(value, kind, f'The option "{each.name}"'))
     if options.bins is not None and not 2 <= options.bins <= MAX_BINS:
-        raise json_checks.refusal("The number of bins", f"from 2 to {MAX_BINS}", options.bins)
+        raise BandolerError(f"The number of bins must be from 2 to {MAX_BINS}, not {options.bins}.")
     if options.missing is not None:
-        markers = (
-            text.strip() for text in json_checks.texts(options.missing, "The missing markers")
-        )
-        _set(options, "missing", tuple(dict.fromkeys(filter(None, markers))))
-
-
-def _check_kind(value: object, kind: type, what: str) -> None:
-    if value is not None:
-        json_checks.of_kind(value, kind, what)
-
-
-def _check_choice(value: object, choices: object, what: str) -> None:
-    *others, last = known = get_args(choices)
-    if value is not None and value not in known:
-        raise json_checks.refusal(what, f"{', '.join(others)} or {last}", value)
+        markers = filter(None, map(str.strip, options.missing))
+        _set(options, "missing", tuple(dict.fromkeys(markers)))
 
 
 def _check_encoding(encoding: str) -> None:
@@ -192,8 +163,8 @@ def _check_encoding(encoding: str) -> None:
 
 def _check_separator(separator: str) -> None:
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
-        raise json_checks.refusal(
-            "The separator", "one ASCII character other than a quote", separator
+        raise BandolerError(
+            f"The separator must be one ASCII character other than a quote, not {separator!r:.60}."
         )
 
 

@@ -64,13 +64,22 @@ def test_a_schema_of_version_1_is_read_and_written():
         ({"bins": 1}, "from 2 to 100"),
         ({"title_rows": True}, "a whole number"),
         ({"missing": "NA"}, "must be a list"),
-        ({"columns": {"x": {"cuts": [float("nan")]}}}, 'Column "x": A cut must be a finite'),
+        ({"columns": {"x": {"cuts": [float("nan")]}}}, r"columns\['x'\].cuts\[0\] must be a fin"),
         ({"columns": {"x": {"role": "skip"}}}, "states, bins or aside"),
+        ({"columns": {"x @ y": {"bins": 1}}}, r"columns\['x @ y'\] cannot be used. The number of"),
+        ({"columns": {"x": "aside"}}, r"columns\['x'\] must be a mapping"),
+        ({"header": 1}, "header must be true or false, not 1"),
     ],
 )
 def test_bad_options_are_refused_by_name(change, message):
     with pytest.raises(BandolerError, match=message):
         options_from_json(OPTIONS | change)
+
+
+def test_options_from_a_script_are_checked_too():
+    with pytest.raises(BandolerError, match="The option \"missing\" must be a list, not 'NA'"):
+        ImportOptions(missing="NA")
+    assert ColumnOptions(cuts=[2, 1, 2.0]).cuts == (1.0, 2.0)
 
 
 def places_in(value):
