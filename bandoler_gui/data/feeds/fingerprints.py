@@ -2,12 +2,13 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.workers import PollCancel
 
 _HASHED_AT_ONCE = 1 << 20
 # A shorter file may be the start of another by chance.
@@ -31,7 +32,7 @@ class Fingerprint:
 class FileHash:
     """The running hash of a file. On the way, it notes the hash of the first `sizes` bytes."""
 
-    def __init__(self, path: Path, sizes: Collection[int], poll_cancel: Callable[[], None]) -> None:
+    def __init__(self, path: Path, sizes: Collection[int], poll_cancel: PollCancel) -> None:
         self.path, self.size = path.absolute(), 0
         self._hash = hashlib.sha256()
         self._starts: dict[int, str] = {}
@@ -44,7 +45,7 @@ class FileHash:
                 self.read_to(size, poll_cancel)
                 self._starts[self.size] = self._hash.hexdigest()
 
-    def read_to(self, size: int, poll_cancel: Callable[[], None] = lambda: None) -> None:
+    def read_to(self, size: int, poll_cancel: PollCancel = lambda: None) -> None:
         """Hash on as far as byte `size`, or as far as the file can be read."""
         if size <= self.size:
             return
@@ -94,48 +95,47 @@ class Overlap:
 
 
 def find_overlap(
-    paths: Sequence[Path], learned: Sequence[Fingerprint], poll_cancel: Callable[[], None]
+    paths: Sequence[Path], learned: Sequence[Fingerprint], poll_cancel: PollCancel
 ) -> Overlap:
     """Compare files with the `learned` ones, reading each file once."""
     hashes: list[FileHash | None] = []
     given: list[Fingerprint] = []
-    skipped, notes, warnings = [0] * len(paths), [], []
+    skipped, notes, warnings = [0] * len(paths), list[str](), list[str]()
     for place, path in enumerate(paths):
         if path == Path("-") or not os.path.isfile(path):  # noqa: PTH113
             hashes.append(None)
             continue
         file = FileHash(path, {earlier.size for earlier in (*learned, *given)}, poll_cancel)
+        skipped[place], found = _compare_with_learned(file, learned)
+        (notes if skipped[place] else warnings).extend(found)
+        if repeated := _longest_start(file, given):
+            warnings.append(
+                f"{path.name} is given more than once, so its rows count twice."
+                if (repeated.name, repeated.size) == (path.name, file.size)
+                else f"{path.name} repeats the rows of {repeated.name}, so they count twice."
+            )
         hashes.append(file)
-        name, known = path.name, _longest_start(file, learned)
-        if known is None:
-            if any(earlier.name == name for earlier in learned):
-                warnings.append(
-                    f"A file called {name} was learned before. "
-                    "Any rows that this one shares with it count twice."
-                )
-        elif known.rows and (file.size > known.size or not known.whole):
-            skipped[place] = known.rows
-            notes.append(
-                f"Skipped the first {counted(known.rows, 'row')} of {name}, "
-                f"learned before{_as_other(known, name)}."
-            )
-            if known.whole and file.continues_line(known.size):
-                notes.append(
-                    f"{known.name} then stopped in the middle of a line, so one row may have "
-                    "been learned incomplete."
-                )
-        else:
-            warnings.append(
-                f"The rows of {name} that were learned before{_as_other(known, name)} count twice."
-            )
-        if twin := _longest_start(file, given):
-            warnings.append(
-                f"{name} is given more than once, so its rows count twice."
-                if (twin.name, twin.size) == (name, file.size)
-                else f"{name} repeats the rows of {twin.name}, so they count twice."
-            )
         given.append(file.fingerprint())
     return Overlap(tuple(hashes), tuple(skipped), tuple(notes), tuple(warnings))
+
+
+def _compare_with_learned(file: FileHash, learned: Sequence[Fingerprint]) -> tuple[int, list[str]]:
+    """How many of the file's rows to skip, with notes on them; or 0, with any warning."""
+    name, known = file.path.name, _longest_start(file, learned)
+    if known is None:
+        doubt = "Any rows that this one shares with it count twice."
+        has_namesake = any(earlier.name == name for earlier in learned)
+        return 0, [f"A file called {name} was learned before. {doubt}"] if has_namesake else []
+    before = "learned before" if known.name == name else f"learned before from {known.name}"
+    if not known.rows or (known.whole and file.size == known.size):
+        return 0, [f"The rows of {name} that were {before} count twice."]
+    notes = [f"Skipped the first {counted(known.rows, 'row')} of {name}, {before}."]
+    if known.whole and file.continues_line(known.size):
+        notes.append(
+            f"{known.name} then stopped in the middle of a line, so one row may have been "
+            "learned incomplete."
+        )
+    return known.rows, notes
 
 
 def _longest_start(file: FileHash, candidates: Sequence[Fingerprint]) -> Fingerprint | None:
@@ -147,7 +147,3 @@ def _longest_start(file: FileHash, candidates: Sequence[Fingerprint]) -> Fingerp
         and (earlier.size >= min(file.size, _TELLING_BYTES) or earlier.name == file.path.name)
     )
     return max(starts, key=lambda start: (start.rows, start.size, start.whole), default=None)
-
-
-def _as_other(earlier: Fingerprint, name: str) -> str:
-    return "" if earlier.name == name else f" from {earlier.name}"

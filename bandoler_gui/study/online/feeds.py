@@ -1,40 +1,23 @@
 """A study's sources of rows, one after another."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap
+from bandoler_gui.data.feeds.stream_files import StreamFiles
 from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.online.sources import Rows, feed_of, paths_of
 from bandoler_gui.study.settings import DEFAULT_MEMORY_MB, Settings
 from bandoler_gui.support.arrays import Flags
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.phrases import listed
 from bandoler_gui.support.workers import PollCancel
 
 _SKIPPED_AT_ONCE = 50_000
-
-
-@dataclass(frozen=True)
-class Stream:
-    """Where a stream's rows come from, so that it can be taken up again."""
-
-    # Empty if they cannot be read twice.
-    paths: tuple[str, ...]
-    # Each file's size when it was opened.
-    sizes: tuple[int, ...]
-    follow: bool
-    # For each file, the rows at its top that an earlier source had given.
-    skipped: tuple[int, ...] = ()
-    # Whether the study has stopped taking rows from it.
-    ended: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +32,7 @@ class FeedChainState:
     # A table's rows to come, in their usual order, under `schema`.
     rest: Block
     schema: Schema
-    stream: Stream | None
+    stream: StreamFiles | None
     # The files of the present source, and of those before it. A version 1 project has neither.
     files: tuple[Fingerprint, ...] = ()
     earlier_files: tuple[Fingerprint, ...] = ()
@@ -62,7 +45,7 @@ class FeedChain:
         self.feed = feed
         self.title, self.choices = feed.title, feed.choices
         self.total_rows = feed.total_rows
-        self._stream: Stream | None = None
+        self._stream: StreamFiles | None = None
         self._earlier_notes: tuple[str, ...] = ()
         # Notes that hold only until rows are added, and are not saved.
         self._hints: tuple[str, ...] = ()
@@ -94,14 +77,13 @@ class FeedChain:
         if (stream := state.stream) is None:
             return feeds
         if stream.ended:
-            feeds._stream, feeds._hints = stream, _growth_hints(stream, state.files, poll_cancel)
+            feeds._stream, feeds._hints = stream, stream.growth_hints(state.files, poll_cancel)
             return feeds
+        feeds._saved_files = state.files or stream.fingerprints_by_size()
         try:
-            feeds._take_up(stream, rows, settings, poll_cancel)
+            feeds._resume_stream(stream, rows, settings, poll_cancel)
         except BandolerError as error:
             feeds._earlier_notes += (f"{error} To learn more, add rows to this study.",)
-            if not state.files:
-                feeds._saved_files = tuple(_by_size(stream))
         return feeds
 
     @property
@@ -145,14 +127,14 @@ class FeedChain:
                 for file in self._hashes
                 if file and file.was_edited()
             )
-        return self._placed(block)
+        return self._with_study_row_ids(block)
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
         block, schema = self.feed.peek(rows)
-        return self._placed(block), schema
+        return self._with_study_row_ids(block), schema
 
     def bring_forward(self, select: Callable[[Block], Flags]) -> None:
-        self.feed.bring_forward(lambda block: select(self._placed(block)))
+        self.feed.bring_forward(lambda block: select(self._with_study_row_ids(block)))
 
     def state(self, schema: Schema, *, finished: bool) -> FeedChainState:
         """What a project needs to go on from here."""
@@ -167,7 +149,7 @@ class FeedChain:
             rest,
             schema,
             self._stream and replace(self._stream, ended=finished),
-            self._files(finished=finished),
+            self._fingerprints(finished=finished),
             self._earlier_files,
         )
 
@@ -179,14 +161,14 @@ class FeedChain:
         if self.is_stream:
             files = [file for file in overlap.hashes if file] if all(overlap.hashes) else []
             paths, sizes = tuple(str(f.path) for f in files), tuple(f.size for f in files)
-            self._stream = Stream(paths, sizes, follow, overlap.skipped)
+            self._stream = StreamFiles(paths, sizes, follow, overlap.skipped)
 
-    def _take_up(
-        self, stream: Stream, rows: int, settings: Settings, poll_cancel: PollCancel
+    def _resume_stream(
+        self, stream: StreamFiles, rows: int, settings: Settings, poll_cancel: PollCancel
     ) -> None:
         """Read the stream's files again, as far as the study had come. Raises if they differ."""
-        saved = self._saved_files or _by_size(stream)
-        hashes, notes = _verified(stream, saved, poll_cancel)
+        saved = self._saved_files
+        hashes, notes = stream.verify(saved, poll_cancel)
         skipped, earlier_rows = stream.skipped, self._earlier_rows
         passed = zip(hashes[:-1], saved, strict=False)
         if any(now.size > then.size and then.whole for now, then in passed):
@@ -210,7 +192,7 @@ class FeedChain:
         self._start(feed, Overlap(hashes, skipped, notes, ()), earlier_rows, follow=stream.follow)
         self.total_rows = None
 
-    def _files(self, *, finished: bool) -> tuple[Fingerprint, ...]:
+    def _fingerprints(self, *, finished: bool) -> tuple[Fingerprint, ...]:
         files = list(self._saved_files)
         for file, progress in zip(self._hashes, self.feed.progress, strict=True):
             if file:
@@ -223,56 +205,10 @@ class FeedChain:
 
     def _learned_files(self) -> tuple[Fingerprint, ...]:
         """The files from which any row has been learned."""
-        files = self._files(finished=True)
+        files = self._fingerprints(finished=True)
         return self._earlier_files + tuple(file for file in files if file.rows or file.whole)
 
-    def _placed(self, block: Block) -> Block:
+    def _with_study_row_ids(self, block: Block) -> Block:
         if block.row_ids is None or not self._earlier_rows:
             return block
         return replace(block, row_ids=block.row_ids + self._earlier_rows)
-
-
-def _by_size(stream: Stream) -> list[Fingerprint]:
-    """What a version 1 project knows of a stream's files. Any of their rows may be learned."""
-    return [
-        Fingerprint(Path(path).name, size, "", whole=True)
-        for path, size in zip(stream.paths, stream.sizes, strict=False)
-    ]
-
-
-def _verified(
-    stream: Stream, saved: Sequence[Fingerprint], poll_cancel: PollCancel
-) -> tuple[tuple[FileHash, ...], tuple[str, ...]]:
-    """The hashes of the stream's files, and notes on growth. Raises unless they only grew."""
-    if not stream.paths or len(saved) != len(stream.paths):
-        raise BandolerError("The stream is gone or has changed.")
-    hashes, notes, changed = [], [], []
-    for path, then in zip(stream.paths, saved, strict=True):
-        hashes.append(now := FileHash(Path(path), [then.size], poll_cancel))
-        has_grown = now.size > then.size
-        if then.digest:
-            is_intact = now.starts_with(then)
-        else:
-            # Without a count of each file's rows, only the last may have gained any.
-            is_intact = now.size == then.size or (has_grown and len(hashes) == len(saved))
-        if not is_intact:
-            changed.append(then.name)
-        elif has_grown and not stream.follow:
-            doubt = "" if then.digest else " This older project cannot tell if it was also edited."
-            notes.append(f"{then.name} has grown, and its new rows are learned too.{doubt}")
-    if changed:
-        raise BandolerError(f"{listed(changed)} is gone or has changed.")
-    return tuple(hashes), tuple(notes)
-
-
-def _growth_hints(
-    stream: Stream, saved: Sequence[Fingerprint], poll_cancel: PollCancel
-) -> tuple[str, ...]:
-    """Notes on the files of a finished stream that have gained rows since."""
-    hints = []
-    for path, then in zip(map(Path, stream.paths), saved, strict=False):
-        # Only a file that has grown is worth the time to hash.
-        has_grown = os.path.isfile(path) and path.stat().st_size > then.size  # noqa: PTH113
-        if has_grown and FileHash(path, [then.size], poll_cancel).starts_with(then):
-            hints.append(f"{path} has grown. Add it to this study to learn only its new rows.")
-    return tuple(hints)
