@@ -1,5 +1,6 @@
 """Reads a pandas or polars frame, or any table that speaks Arrow, without importing either."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -45,9 +46,10 @@ def _cells_of(frame: Any) -> Cells:  # noqa: ANN401 - neither library is at hand
         check_width(len(header), "The frame")
         arrays = [column.combine_chunks() for column in table.columns]
         ordered = [keeps_order(table.schema, place) for place in range(len(header))]
-    names, notes = unique_names(header, "The frame")
+    notes: list[str] = []
+    names = unique_names(header, "The frame", notes)
     declaring = {name for name, keeps in zip(names, ordered, strict=True) if keeps}
-    return cells_of("The frame", names, arrays, declaring, notes)
+    return replace(cells_of("The frame", names, arrays, declaring), notes=tuple(notes))
 
 
 def _arrow_table(frame: object) -> pa.Table:

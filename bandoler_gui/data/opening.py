@@ -13,8 +13,7 @@ from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.stream import StreamFeed
 from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import GUESS, ImportOptions
-from bandoler_gui.data.readers.progress import FileProgress
-from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, Source
+from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, FileProgress, Source
 from bandoler_gui.data.readers.source_reader import SourceReader
 from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
 from bandoler_gui.support.errors import BandolerError

@@ -30,7 +30,7 @@ def encode_whole(
     `found` gives the options and layout, once the parts have been read.
     """
     cells = Cells.joined([part for part in parts if len(part)])
-    known = set(encoder.names)
+    known = set(encoder.schema.header)
     encoder.admit(cells, [name for name in cells.columns if name not in known], more_to_come=False)
     runs = encoder.encode(cells)
     notes = (*(note for run in runs for note in run.notes), *encoder.closing_notes())

@@ -3,6 +3,7 @@
 import gzip
 import re
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -10,8 +11,8 @@ import numpy as np
 
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes
-from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.formula_guard import guard_formula
+from bandoler_gui.support.output_files import output_errors
 
 _CELLS_AT_ONCE = 1 << 16
 
@@ -28,13 +29,9 @@ def write_rows(
         return
     name = target.name.lower()
     separator = "\t" if name.removesuffix(".gz").endswith((".tsv", ".tab")) else ","
-    try:
-        with gzip.open(target, "wb", 1) if name.endswith(".gz") else target.open("wb") as file:
-            _write(cast(BinaryIO, file), variables, blocks, separator)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise BandolerError(f"{target} cannot be written: {error.strerror or error}.") from None
+    opener = partial(gzip.open, compresslevel=1) if name.endswith(".gz") else open
+    with output_errors(target), opener(target, "wb") as file:
+        _write(cast(BinaryIO, file), variables, blocks, separator)
 
 
 def _write(

@@ -28,7 +28,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
     Every command and dialog calls this before its work starts. An input of `-` is standard input.
     """
-    with _naming(path):
+    with output_errors(path):
         target = Path(os.path.realpath(path))
         if path.is_file() and any(is_same_file(path, each) for each in inputs):
             raise OutputError(f"{path} is one of the inputs, and would be lost. Use another name.")
@@ -68,7 +68,7 @@ def replacing(path: Path, ending: str = "tmp") -> Iterator[Path]:
     check_output(path)
     # Writing through a link changes the file that it points to, not the link.
     target = Path(os.path.realpath(path))
-    with _naming(path):
+    with output_errors(path):
         if _is_pipe_or_device(path):
             yield path
             return
@@ -95,8 +95,8 @@ def _is_pipe_or_device(path: Path) -> bool:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    """Turns the system's error into one that names the output."""
+def output_errors(path: Path) -> Iterator[None]:
+    """A context that turns the system's errors into an `OutputError` that names the file."""
     try:
         yield
     except BrokenPipeError:

@@ -45,11 +45,6 @@ class Encoder:
         # Whether the notes that admitted the columns counted every gap.
         self._gaps_are_told = False
 
-    @property
-    def names(self) -> tuple[str, ...]:
-        """Every column that has been decided on, whether it is learned from or not."""
-        return self.schema.header
-
     def admit(self, sample: Cells, names: Sequence[str], *, more_to_come: bool) -> None:
         """Decides on new columns from a joined sample of the rows that are about to be encoded."""
         late = bool(self.schema.columns)
@@ -124,13 +119,10 @@ class Encoder:
                 continue
             gaps = np.zeros(codes.shape, np.bool_) if gaps is None else gaps
             gaps[place] = found
-            if (
-                not coder.column.filled
-                and (absent := cells.column(name).rows_holding(ABSENT)).any()
-            ):
-                family_mask = (
-                    np.zeros(codes.shape, np.bool_) if family_mask is None else family_mask
-                )
+            if coder.column.filled:
+                continue
+            if (absent := cells.column(name).rows_holding(ABSENT)).any():
+                family_mask = np.zeros_like(gaps) if family_mask is None else family_mask
                 family_mask[place] = absent
         return Block(codes, gaps, family_mask, measurements=self._measurements(cells)), dropped
 

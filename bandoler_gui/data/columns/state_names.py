@@ -7,13 +7,26 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from bandoler_gui.data.cells.numbers import number_label, plain_number
-from bandoler_gui.data.columns.ordinal_scales import scale_ranks
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
 from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.network.variable import MAX_STATES
 
 # A space between digits parts two numbers, so it counts.
 _IDLE_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+# Common English ordinal scales, whose states read wrongly in the alphabet's order.
+_SCALES = tuple(
+    scale.split(", ")
+    for scale in (
+        "none, zero, very low, low, med, medium, mid, middle, average, moderate, normal, high, "
+        "very high",
+        "absent, none, mild, moderate, severe",
+        "tiny, small, med, medium, big, large, huge",
+        "young, middle, middle aged, old, elderly",
+        "never, rarely, seldom, sometimes, often, usually, always",
+        "very poor, poor, fair, good, very good, excellent",
+        "strongly disagree, disagree, neutral, agree, strongly agree",
+    )
+)
 
 
 class StateNaming:
@@ -66,7 +79,7 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
         room = max(0, MAX_STATES - 2 - len(names))
         rest, pooled = rest[:room], rest[room:]
     found = {key: _name(groups[key], spelling) for key in rest}
-    ranks = scale_ranks(found.values())
+    ranks = _scale_ranks(found.values())
     names |= sorted(found.items(), key=lambda it: (ranks.get(it[1], 0), _natural_order(it[1])))
     names |= dict.fromkeys(pooled, OTHER_STATE)
     unasked = (
@@ -98,6 +111,15 @@ def _folded(text: str) -> str:
         return number_label(number)
     folded = _IDLE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", text).casefold().split()))
     return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalnum() else folded
+
+
+def _scale_ranks(states: Collection[str]) -> dict[str, int]:
+    """Each state's place on a scale that holds them all. Empty if none does."""
+    words = {state: re.sub(r"[\s_-]+", " ", state.casefold()) for state in states}
+    for scale in _SCALES:
+        if all(word in scale for word in words.values()):
+            return {state: scale.index(word) for state, word in words.items()}
+    return {}
 
 
 def _natural_order(state: str) -> tuple[bool, float, str, str]:

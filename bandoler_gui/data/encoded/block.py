@@ -29,13 +29,8 @@ class Block:
 
     @property
     def nbytes(self) -> int:
-        arrays = (
-            self.codes,
-            self.missing,
-            self.family_mask,
-            self.row_ids,
-            *self.measurements.values(),
-        )
+        masks = (self.missing, self.family_mask)
+        arrays = (self.codes, *masks, self.row_ids, *self.measurements.values())
         return sum(array.nbytes for array in arrays if array is not None)
 
     def rows(self, start: int, stop: int) -> "Block":
@@ -52,11 +47,7 @@ class Block:
             None if self.missing is None else self.missing[index],
             None if self.family_mask is None else self.family_mask[index],
             self.weight,
-            {
-                index.index(old): numbers
-                for old, numbers in self.measurements.items()
-                if old in index
-            },
+            {index.index(old): row for old, row in self.measurements.items() if old in index},
             self.row_ids,
         )
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.support.arrays import Flags, Floats
+from bandoler_gui.support.arrays import Floats
 
 
 def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
@@ -17,11 +17,13 @@ def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
         return Block(np.empty((len(schema.columns), 0), np.uint8))
     if len(blocks) == 1:
         return blocks[0]
+    has_missing = any(block.missing is not None for block in blocks)
+    has_family_mask = any(block.family_mask is not None for block in blocks)
     row_ids = [block.row_ids for block in blocks if block.row_ids is not None]
     return Block(
         np.hstack([block.codes for block in blocks]),
-        _joined_masks([block.missing for block in blocks], blocks),
-        _joined_masks([block.family_mask for block in blocks], blocks),
+        np.hstack([*map(missing_of, blocks)]) if has_missing else None,
+        np.hstack([*map(family_mask_of, blocks)]) if has_family_mask else None,
         measurements={
             variable: np.hstack([_measured(variable, block) for block in blocks])
             for variable in blocks[-1].measurements
@@ -44,16 +46,6 @@ def _widened(block: Block, schema: Schema) -> Block:
     return replace(
         block,
         codes=np.vstack([block.codes, codes]),
-        missing=np.vstack([_spelled_out(block.missing, block), everywhere]),
-        family_mask=np.vstack([_spelled_out(block.family_mask, block), everywhere]),
+        missing=np.vstack([missing_of(block), everywhere]),
+        family_mask=np.vstack([family_mask_of(block), everywhere]),
     )
-
-
-def _joined_masks(masks: Sequence[Flags | None], blocks: Sequence[Block]) -> Flags | None:
-    if all(mask is None for mask in masks):
-        return None
-    return np.hstack([_spelled_out(mask, block) for mask, block in zip(masks, blocks, strict=True)])
-
-
-def _spelled_out(mask: Flags | None, block: Block) -> Flags:
-    return np.zeros(block.codes.shape, np.bool_) if mask is None else mask

@@ -57,9 +57,10 @@ def _converter() -> "Converter":
     def tuple_hook(value: object, kind: object) -> tuple[object, ...]:
         if not isinstance(value, list | tuple):
             raise _misfit(value, "a list")
-        return tuple(converter.structure(value, GenericAlias(list, get_args(kind)[0])))
+        as_list: Any = GenericAlias(list, get_args(kind)[0])
+        return tuple(converter.structure(value, as_list))
 
-    def dataclass_hook(kind: type) -> Callable[[Any, type], object]:
+    def dataclass_hook(kind: type[object]) -> Callable[[Any, type], object]:
         from_mapping = converter.gen_structure_attrs_fromdict(kind)
         return lambda value, _: value if isinstance(value, kind) else from_mapping(value, kind)
 
@@ -68,10 +69,14 @@ def _converter() -> "Converter":
     )
     for scalar in _WANTED:
         converter.register_structure_hook(scalar, _scalar_hook)
-    converter.register_structure_hook_func(lambda kind: get_origin(kind) is Literal, _literal_hook)
-    converter.register_structure_hook_func(lambda kind: get_origin(kind) is tuple, tuple_hook)
+    converter.register_structure_hook_func(_has_origin(Literal), _literal_hook)
+    converter.register_structure_hook_func(_has_origin(tuple), tuple_hook)
     converter.register_structure_hook_factory(is_dataclass, dataclass_hook)
     return converter
+
+
+def _has_origin(origin: object) -> Callable[[object], bool]:
+    return lambda kind: get_origin(kind) is origin
 
 
 def _scalar_hook(value: object, kind: type) -> object:

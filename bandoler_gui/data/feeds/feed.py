@@ -6,7 +6,7 @@ from typing import Protocol
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.readers.progress import FileProgress
+from bandoler_gui.data.readers.source import FileProgress
 from bandoler_gui.support.arrays import Flags
 
 

@@ -12,9 +12,8 @@ from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.delimited import LOOK_AHEAD_SECONDS
-from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_schema
-from bandoler_gui.data.readers.source import PATIENCE_SECONDS
+from bandoler_gui.data.readers.source import PATIENCE_SECONDS, FileProgress
 from bandoler_gui.data.readers.source_reader import SourceReader
 from bandoler_gui.support.arrays import Flags
 from bandoler_gui.support.errors import BandolerError
@@ -161,7 +160,7 @@ class _Planner:
             return None
 
     def _undecided(self, cells: Cells) -> list[str]:
-        decided = set(self._encoder.names)
+        decided = set(self._encoder.schema.header)
         return [name for name in cells.columns if name not in decided]
 
     def _first_undecided_row(self, cells: Cells) -> int:

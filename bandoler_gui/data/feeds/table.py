@@ -9,8 +9,8 @@ import numpy as np
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_schema
+from bandoler_gui.data.readers.source import FileProgress
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes, Flags, Ints
 

@@ -63,8 +63,7 @@ def arff_batches(source: Source, text: Iterator[str], notes: list[str]) -> Itera
             *lines, rest = (rest + piece).split("\n")
             for line in lines:
                 number += 1
-                parser.read(line)
-                if parser.is_full:
+                if parser.read(line):
                     yield from parser.batch()
             if len(rest) > MAX_LINE_CHARACTERS:
                 number += 1
@@ -85,31 +84,24 @@ class _Parser:
         self.names: tuple[str, ...] = ()
         self._file = file
         self._notes = notes
-        self._notes_given = 0
         self._attributes: list[_Attribute] = []
         self._cells: list[str] = []
 
-    @property
-    def is_full(self) -> bool:
-        return len(self._cells) >= _BATCH_CELLS
-
-    def read(self, line: str) -> None:
+    def read(self, line: str) -> bool:
+        """Parse a line, and return whether a batch is full."""
         if tokens := _tokens(line):
             (self._read_row if self.names else self._read_header)(tokens)
+        return len(self._cells) >= _BATCH_CELLS
 
     def batch(self) -> Iterator[Cells]:
         """The rows that have been read since the last batch, if there are any."""
         if not self._cells:
             return
         cells, self._cells, width = self._cells, [], len(self.names)
-        notes, self._notes_given = self._notes[self._notes_given :], len(self._notes)
+        attributes = zip(self.names, self._attributes, strict=True)
         yield Cells(
             {n: ColumnCells.of(from_texts(cells[at::width])) for at, n in enumerate(self.names)},
-            tuple(notes),
-            {
-                name: Declaration.of_states(attribute.states)
-                for name, attribute in zip(self.names, self._attributes, strict=True)
-            },
+            declared={name: Declaration.of_states(each.states) for name, each in attributes},
         )
 
     def _read_header(self, tokens: list[str]) -> None:
@@ -120,8 +112,7 @@ class _Parser:
         elif keyword == "@data":
             if not self._attributes:
                 raise _BrokenLineError("no @attribute comes before @data")
-            self.names, notes = unique_names([each.name for each in self._attributes], self._file)
-            self._notes += notes
+            self.names = unique_names([a.name for a in self._attributes], self._file, self._notes)
         elif keyword != "@relation":
             raise _BrokenLineError(f"expected @attribute or @data, not {quoted(tokens[0])}")
 

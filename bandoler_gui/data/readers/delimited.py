@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
@@ -17,7 +17,7 @@ from bandoler_gui.data.cells.limits import (
     MAX_LINE_CHARACTERS,
 )
 from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, respelled
-from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.fast_parser import parse_regular
 from bandoler_gui.data.readers.records import UnclosedQuoteError, records
 from bandoler_gui.data.readers.sniffing import TextLayout, sniff
@@ -33,34 +33,23 @@ _TOTAL_LABELS = ("total", "totals", "grand total", "sum")
 _DECIMAL_COMMA = {NumberStyle.DECIMAL_COMMA: True, NumberStyle.GROUPED: False}
 
 
+@dataclass
 class DelimitedReader:
-    """`known` names the columns of the table that the source continues, if it does.
+    """A reader of one source's delimited text, which guesses the layout from the first lines."""
 
-    `notes` may grow while the text is read. With `exact_points`, a point is always the decimal
-    mark, as it is in a workbook's numbers.
-    """
-
-    def __init__(
-        self,
-        source: Source,
-        known: Sequence[str],
-        options: ImportOptions,
-        notes: list[str],
-        *,
-        exact_points: bool = False,
-    ) -> None:
-        # The layout that was found, once the first rows have been read.
-        self.found = ImportOptions()
-        self._source = source
-        self._known = known
-        self._options = options
-        self._exact_points = exact_points
-        # Text that is not yet parsed, and the number of its first line.
-        self._text = ""
-        self._line = 1
-        self._notes = notes
-        self._notes_given = 0
-        self._has_rows = False
+    source: Source
+    # The columns of the table that the source continues, if it does.
+    known: Sequence[str]
+    options: ImportOptions
+    # Notes on the reading are added to this list.
+    notes: list[str]
+    # Whether a point is always the decimal mark, as it is in a workbook's numbers.
+    exact_points: bool = False
+    # The layout that was found, once the first rows have been read.
+    found: ImportOptions = GUESS
+    # Text that is not yet parsed, and the number of its first line.
+    _text: str = ""
+    _line: int = 1
 
     def batches(self, text: Iterator[str]) -> Iterator[Cells]:
         """The rows. An empty batch says that a live source has no more just now."""
@@ -71,8 +60,6 @@ class DelimitedReader:
             yield from self._parse_all(pieces, layout)
         except UnclosedQuoteError as error:
             raise self._broken(error.line, "a quote opens here and is not closed") from None
-        if not self._has_rows:
-            raise BandolerError(f"{self._source.name} has a header but no rows.")
 
     def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, TextLayout]:
         deadline = None
@@ -83,16 +70,16 @@ class DelimitedReader:
             if len(self._text) > _SAMPLE_CHARACTERS and lines >= _SAMPLE_LINES:
                 break
             self._check_row_length(len(self._text) // (lines + 1))
-            if piece or not self._source.is_live:
+            if piece or not self.source.is_live:
                 continue
             # A header and one row are the least that can be guessed from.
             if "\n" in self._sample().strip():
                 deadline = deadline or time.monotonic() + LOOK_AHEAD_SECONDS
                 if time.monotonic() > deadline:
                     break
-            yield from self._idle()
-        layout = sniff(self._sample(), self._source.name, self._known, self._options)
-        if self._exact_points and layout.numbers is NumberStyle.DECIMAL_COMMA:
+            yield Cells({})
+        layout = sniff(self._sample(), self.source.name, self.known, self.options, self.notes)
+        if self.exact_points and layout.numbers is NumberStyle.DECIMAL_COMMA:
             layout = replace(layout, numbers=NumberStyle.MIXED)
         self.found = ImportOptions(
             separator=layout.separator,
@@ -100,18 +87,13 @@ class DelimitedReader:
             header=layout.header is not None,
             title_rows=layout.title_rows,
         )
-        self._notes += layout.notes
         self._consume(layout.start)
         return layout
 
     def _skip_titles(self) -> None:
-        if (left := (self._options.title_rows or 0) - self._line + 1) > 0:
+        if (left := (self.options.title_rows or 0) - self._line + 1) > 0:
             rest = self._text.split("\n", min(left, len(self._text)))[-1]
             self._consume(len(self._text) - len(rest))
-
-    def _idle(self) -> Iterator[Cells]:
-        if self._source.is_live:
-            yield Cells({})
 
     def _sample(self) -> str:
         """The first lines. Which they are does not depend on how the text arrived."""
@@ -123,10 +105,11 @@ class DelimitedReader:
     def _parse_all(self, pieces: Iterator[str], layout: TextLayout) -> Iterator[Cells]:
         while True:
             # A file's last piece waits for its last line, so that the final batch is known.
-            if not self._source.is_spent:
+            if not self.source.is_spent:
                 yield from self._parse_whole_lines(layout)
             while (piece := next(pieces, None)) == "":
-                yield from self._idle()
+                if self.source.is_live:
+                    yield Cells({})
             if piece is None:
                 break
             self._text += piece
@@ -183,16 +166,13 @@ class DelimitedReader:
         if layout.header is not None:
             # Files that were joined end to end repeat their header.
             cells = _without_rows(cells, layout.header)
-        if self._source.is_spent and not self._options.all_rows and _ends_with_total(cells):
+        if self.source.is_spent and not self.options.all_rows and _ends_with_total(cells):
             cells = cells.rows(slice(-1))
-            self._notes.append(f"Skipped the last row of {self._source.name}, which holds totals.")
+            self.notes.append(f"Skipped the last row of {self.source.name}, which holds totals.")
         if len(cells):
-            notes = tuple(self._notes[self._notes_given :])
-            self._notes_given = len(self._notes)
-            self._has_rows = True
             unnamed = layout.header is not None and layout.header[0] in ("", "Unnamed: 0")
             declared = {layout.names[0]: Declaration(unnamed=True)} if unnamed else {}
-            yield Cells(cells.columns, notes, declared)
+            yield Cells(cells.columns, declared=declared)
 
     def _consume(self, characters: int) -> None:
         self._line += self._text.count("\n", 0, characters)
@@ -200,11 +180,10 @@ class DelimitedReader:
 
     def _check_row_length(self, characters: int) -> None:
         if characters > MAX_LINE_CHARACTERS:
-            line = self._line + self._text.count("\n")
-            raise self._broken(line, LONG_LINE)
+            raise self._broken(self._line + self._text.count("\n"), LONG_LINE)
 
     def _broken(self, line: int, cause: str) -> BandolerError:
-        return BandolerError(f"{self._source.name}, line {line}: {cause}.")
+        return BandolerError(f"{self.source.name}, line {line}: {cause}.")
 
 
 def _ends_with_total(cells: Cells) -> bool:

@@ -55,8 +55,8 @@ def numbered_names(count: int) -> tuple[str, ...]:
     return tuple(f"column_{place}" for place in range(1, count + 1))
 
 
-def unique_names(header: Sequence[str], file: str) -> tuple[tuple[str, ...], list[str]]:
-    """A different name on one line for each column, and a note if any had to be made up."""
+def unique_names(header: Sequence[str], file: str, notes: list[str]) -> tuple[str, ...]:
+    """A different name on one line for each column. A note is added if any had to be made up."""
     written = [" ".join(cell.split()) for cell in header]
     names: dict[str, None] = {}
     changes = []
@@ -70,5 +70,6 @@ def unique_names(header: Sequence[str], file: str) -> tuple[tuple[str, ...], lis
         if name != wanted:
             changes.append(f"column {place} is called {quoted(name)}")
         names[name] = None
-    notes = [f"{file} has blank or repeated names, so {listed(changes)}."] if changes else []
-    return tuple(names), notes
+    if changes:
+        notes.append(f"{file} has blank or repeated names, so {listed(changes)}.")
+    return tuple(names)

@@ -1,6 +1,6 @@
 """Reads typed columns as cells: Parquet files, and Arrow tables in memory."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Generator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -20,7 +20,7 @@ _BATCH_CELLS = 2_000_000
 _PANDAS_INDEX = "__index_level_"
 
 
-def parquet_batches(source: Source) -> Iterator[Cells]:
+def parquet_batches(source: Source, notes: list[str]) -> Generator[Cells]:
     # Imported late, since most tables are text.
     from pyarrow import parquet
 
@@ -29,7 +29,7 @@ def parquet_batches(source: Source) -> Iterator[Cells]:
             schema, done = file.schema_arrow, 0
             check_width(len(schema), source.name)
             places = [at for at, f in enumerate(schema) if not f.name.startswith(_PANDAS_INDEX)]
-            names, notes = unique_names([schema[at].name for at in places], source.name)
+            names = unique_names([schema[at].name for at in places], source.name, notes)
             ordered = {names[n] for n, at in enumerate(places) if keeps_order(schema, at)}
             cells = min(_BATCH_CELLS, source.piece_bytes // 4)
             for batch in file.iter_batches(max(256, cells // max(len(schema), 1))):
@@ -37,8 +37,7 @@ def parquet_batches(source: Source) -> Iterator[Cells]:
                 done += batch.num_rows
                 source.report_progress(done, file.metadata.num_rows)
                 arrays = [batch.column(at) for at in places]
-                yield cells_of(source.name, names, arrays, ordered, notes)
-                notes = []
+                yield cells_of(source.name, names, arrays, ordered)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = str(error).strip().partition("\n")[0].rstrip(".")
         raise BandolerError(f"{source.name} is a damaged Parquet file: {cause}.") from None
@@ -53,11 +52,7 @@ def keeps_order(schema: pa.Schema, place: int) -> bool:
 
 
 def cells_of(
-    title: str,
-    names: Sequence[str],
-    arrays: Sequence[pa.Array],
-    ordered: Collection[str],
-    notes: Sequence[str],
+    title: str, names: Sequence[str], arrays: Sequence[pa.Array], ordered: Collection[str]
 ) -> Cells:
     """The arrays as text. The `ordered` columns declare their categories as states."""
     columns, declared = {}, {}
@@ -72,7 +67,7 @@ def cells_of(
             raise BandolerError(f"{title}, column {quoted(name)}: {LONG_CELL}.")
         if name in ordered:
             declared[name] = Declaration.of_states(column.texts.to_pylist())
-    return Cells(columns, tuple(notes), declared)
+    return Cells(columns, declared=declared)
 
 
 def _as_cells(array: pa.Array) -> ColumnCells:

@@ -39,13 +39,14 @@ class TextLayout:
     start: int
     # How many lines lie above the table.
     title_rows: int
-    notes: tuple[str, ...]
 
 
-def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) -> TextLayout:
+def sniff(
+    sample: str, name: str, known: Sequence[str], options: ImportOptions, notes: list[str]
+) -> TextLayout:
     """The layout of the file `name`. If it continues a table, `known` names that one's columns.
 
-    The sample starts below the title rows that the options give.
+    The sample starts below the title rows that the options give. Each guess adds to `notes`.
     """
     line = 1 + (options.title_rows or 0)
     separator = options.separator or _guess_separator(sample)
@@ -56,7 +57,7 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
         below = f" below its {counted(line - 1, 'title row')}" if line > 1 else ""
         raise BandolerError(f"{name} is empty{below}.")
     check_width(max(len(row.cells) for row in rows), name)
-    notes = [f"Skipped the first {counted(line - 1, 'line')} of {name}."] if line > 1 else []
+    notes += [f"Skipped the first {counted(line - 1, 'line')} of {name}."] if line > 1 else []
     titles = _count_titles(rows, separator) if options.title_rows is None else 0
     if titles:
         title = quoted(" ".join(rows[0].cells))
@@ -77,8 +78,7 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
             )
     if has_header:
         header, start = tuple(cells), first.end
-        names, renamings = unique_names(cells, name)
-        notes += renamings
+        names = unique_names(cells, name, notes)
         may_skip = body and not options.all_rows
         if may_skip and gives_units(body[0].cells, [row.cells for row in body[1:]]):
             start = body[0].end
@@ -88,28 +88,28 @@ def sniff(sample: str, name: str, known: Sequence[str], options: ImportOptions) 
         names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
         notes.append(f"{name} has no header; its columns are called {names[0]} to {names[-1]}.")
 
-    numbers, about_numbers = _number_style(rows, separator, name, options.decimal_comma)
-    notes += about_numbers
+    if options.decimal_comma is None:
+        numbers = _guess_number_style(rows, separator, name, notes)
+    else:
+        numbers = NumberStyle.DECIMAL_COMMA if options.decimal_comma else NumberStyle.GROUPED
     width = max(width, len(names))
-    return TextLayout(separator, names, header, width, numbers, start, first.line - 1, tuple(notes))
+    return TextLayout(separator, names, header, width, numbers, start, first.line - 1)
 
 
-def _number_style(
-    rows: Sequence[Record], separator: str, name: str, decimal_comma: bool | None
-) -> tuple[NumberStyle, list[str]]:
-    if decimal_comma is not None:
-        return NumberStyle.DECIMAL_COMMA if decimal_comma else NumberStyle.GROUPED, []
+def _guess_number_style(
+    rows: Sequence[Record], separator: str, name: str, notes: list[str]
+) -> NumberStyle:
     cells = {cell for row in rows for cell in row.cells}
     style, example = guess_style(cells, separator)
     if style is not NumberStyle.PLAIN:
-        return style, [f"In {name}, the comma in numbers such as {example} {style.value}."]
+        notes.append(f"In {name}, the comma in numbers such as {example} {style.value}.")
     # Semicolons come from the countries that write thousands with a point.
-    if separator == ";" and (doubtful := doubtful_point(cells)):
-        return style, [
+    elif separator == ";" and (doubtful := doubtful_point(cells)):
+        notes.append(
             f"In {name}, the point in numbers such as {doubtful} was read as a decimal mark. "
             "If it separates thousands, choose the decimal comma."
-        ]
-    return style, []
+        )
+    return style
 
 
 def _first_rows(sample: str, separator: str, limit: int, line: int = 1) -> list[Record]:

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,12 +22,21 @@ PATIENCE_SECONDS = 0.02
 _BUFFER_BYTES = 1 << 16
 
 
+@dataclass(frozen=True)
+class FileProgress:
+    """How far a feed has come in one of its files."""
+
+    bytes_read: int
+    # The rows from the top that are handed out, skipped or dropped. A table counts all of them.
+    rows: int
+    # Whether no row was left to come.
+    whole: bool
+
+
 def is_pipe(path: Path) -> bool:
     """Whether the source can be read only once, and may have to be waited for."""
-    try:
+    with _read_errors(str(path)):
         return path == STANDARD_INPUT or path.is_fifo() or path.is_char_device()
-    except OSError as error:
-        raise _unreadable(str(path), error) from None
 
 
 class Source:
@@ -57,20 +67,15 @@ class Source:
         self.waits_at_end = self.is_closed = False
         if path.is_dir() and not self.is_pipe:
             raise BandolerError(f"{path} is a folder, not a file.")
-        try:
+        with _read_errors(str(path)):
             self.size = 0 if self.is_pipe else path.stat().st_size
-        except OSError as error:
-            raise _unreadable(str(path), error) from None
 
     def head(self, size: int) -> bytes:
         """The first bytes of a finite file. A live source shows none, as they would be lost."""
         if self.is_live:
             return b""
-        try:
-            with self.path.open("rb") as file:
-                return file.read(size)
-        except OSError as error:
-            raise _unreadable(self.name, error) from None
+        with _read_errors(self.name), self.path.open("rb") as file:
+            return file.read(size)
 
     def report_progress(self, done: int, total: int) -> None:
         """For a file that a library reads, so that `open` is not used."""
@@ -79,15 +84,12 @@ class Source:
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:
         """The bytes, counted as they are read. A followed file is first given time to begin."""
-        try:
-            buffered: type[io.BufferedReader] = _LiveReader if self.is_live else io.BufferedReader
-            with buffered(_CountedFile(self), _BUFFER_BYTES) as file:
-                while self.is_followed and not (file.peek() or self.is_closed):
-                    self.is_caught_up = True
-                    time.sleep(PATIENCE_SECONDS)
-                yield file
-        except OSError as error:
-            raise _unreadable(self.name, error) from None
+        buffered: type[io.BufferedReader] = _LiveReader if self.is_live else io.BufferedReader
+        with _read_errors(self.name), buffered(_CountedFile(self), _BUFFER_BYTES) as file:
+            while self.is_followed and not (file.peek() or self.is_closed):
+                self.is_caught_up = True
+                time.sleep(PATIENCE_SECONDS)
+            yield file
 
 
 class _CountedFile(io.FileIO):
@@ -125,7 +127,11 @@ class _LiveReader(io.BufferedReader):
         return self.read1(size) if size and size >= io.DEFAULT_BUFFER_SIZE else super().read(size)
 
 
-def _unreadable(name: str, error: OSError) -> BandolerError:
-    if isinstance(error, FileNotFoundError):
-        return BandolerError(f"{name}: there is no such file.")
-    return BandolerError(f"{name} cannot be read: {error.strerror or error}.")
+@contextmanager
+def _read_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except FileNotFoundError:
+        raise BandolerError(f"{name}: there is no such file.") from None
+    except OSError as error:
+        raise BandolerError(f"{name} cannot be read: {error.strerror or error}.") from None

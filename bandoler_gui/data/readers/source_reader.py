@@ -12,9 +12,8 @@ from bandoler_gui.data.readers.arff import arff_batches, starts_arff
 from bandoler_gui.data.readers.decoding import decoded
 from bandoler_gui.data.readers.delimited import DelimitedReader
 from bandoler_gui.data.readers.parquet import PARQUET_SIGNATURE, parquet_batches
-from bandoler_gui.data.readers.progress import FileProgress
 from bandoler_gui.data.readers.resolved_options import with_layout
-from bandoler_gui.data.readers.source import Source
+from bandoler_gui.data.readers.source import FileProgress, Source
 from bandoler_gui.data.readers.workbook import WORKBOOK_SIGNATURES, Workbook
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.phrases import listed, quoted
@@ -96,16 +95,20 @@ class SourceReader:
         return (f"{source.name} lacks {listed(lacking)}; those cells are gaps.",) if lacking else ()
 
     def _batches_of(self, source: Source) -> Generator[Cells]:
-        head = source.head(8)
-        if head.startswith(WORKBOOK_SIGNATURES):
-            yield from self._from_workbook(source)
-        elif head.startswith(PARQUET_SIGNATURE):
-            yield from parquet_batches(source)
-        else:
-            yield from self._from_text(source)
-
-    def _from_workbook(self, source: Source) -> Iterator[Cells]:
+        # A reader adds notes as it goes, and each batch of rows takes those that are new.
         notes: list[str] = []
+        head, read, given = source.head(8), self._from_text, 0
+        if head.startswith(WORKBOOK_SIGNATURES):
+            read = self._from_workbook
+        elif head.startswith(PARQUET_SIGNATURE):
+            read = parquet_batches
+        with closing(read(source, notes)) as batches:
+            for cells in batches:
+                if len(cells):
+                    cells, given = replace(cells, notes=tuple(notes[given:])), len(notes)
+                yield cells
+
+    def _from_workbook(self, source: Source, notes: list[str]) -> Generator[Cells]:
         with closing(Workbook(source)) as workbook:
             self.sheets = workbook.sheets
             sheet, text = workbook.read(self._options.sheet, notes)
@@ -115,8 +118,7 @@ class SourceReader:
                 self._found[source] = replace(reader.found, sheet=sheet, separator=None)
                 yield cells
 
-    def _from_text(self, source: Source) -> Iterator[Cells]:
-        notes: list[str] = []
+    def _from_text(self, source: Source, notes: list[str]) -> Generator[Cells]:
         if self._options.sheet is not None:
             notes.append(f"{source.name} is not a workbook, so it has no sheet to choose.")
         with closing(decoded(source, notes, self._options.encoding)) as pieces:

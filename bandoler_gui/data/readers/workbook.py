@@ -32,6 +32,16 @@ _CELLS_A_PIECE = 100_000
 _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,7})([0-9]{1,12})"[^>]{0,200}+(?<!/)>')
 _SCAN_BYTES = 1 << 20
 _BREAKS = str.maketrans("\t\r\n\0", "    ")
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    OSError,
+    EOFError,
+    ValueError,
+    OverflowError,
+    RuntimeError,
+)
 
 
 class Workbook:
@@ -116,18 +126,6 @@ class Workbook:
                 f"{name} is not a workbook that can be read (xlsx, xls or ods). It may be "
                 f"damaged, or too large: {str(error).rstrip('.')}."
             ) from None
-
-
-_DAMAGE = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    OSError,
-    EOFError,
-    ValueError,
-    OverflowError,
-    RuntimeError,
-)
 
 
 def _line(row: Sequence[object]) -> str:
