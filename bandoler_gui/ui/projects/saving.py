@@ -21,7 +21,6 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import is_same_file
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.state.window_layout import WindowLayout
@@ -62,14 +61,14 @@ class ProjectSaver(QObject):
         window: QWidget,
         study: RemoteStudy,
         scene: NetworkScene,
-        knowledge: KnowledgeFiles,
+        export_knowledge: Callable[[_Then], None],
         notice: Notice,
     ) -> None:
         super().__init__(window)
         self._window = window
         self._study = study
         self._scene = scene
-        self._knowledge = knowledge
+        self._export_knowledge = export_knowledge
         self._notice = notice
         # The work as it can be had again from a file.
         self._safe: Work | None = None
@@ -169,10 +168,10 @@ class ProjectSaver(QObject):
             return
         text = f"{self.name} has changes that are not saved."
         detail = "A project keeps your statements, what has been learned, and the layout."
-        save = self.save
+        save: Callable[[_Then], None] = self.save
         if self._study.lost:
             detail = "The learner has stopped, so only your statements can be saved."
-            save = self._knowledge.export
+            save = self._export_knowledge
 
         def discard() -> None:
             # The next study need not wait for a search in this one.

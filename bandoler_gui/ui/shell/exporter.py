@@ -1,13 +1,14 @@
-"""Writes the newest snapshot to files, in the window's process so that a crash cannot stop it."""
+"""Exports the network, picture or knowledge, in the window's process so no crash can stop it."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.formats.catalogue import FILE_FORMATS
+from bandoler_gui.formats.knowledge.knowledge_file import KNOWLEDGE_ENDINGS, write_knowledge
 from bandoler_gui.formats.network_files import write_network
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
@@ -22,29 +23,32 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.widgets.notice import Notice
 
-# Writes a snapshot, and returns notes on what it had to change.
-Writer = Callable[[Snapshot, Path], Sequence[str]]
 _NETWORK_KINDS = {
     found.extensions[0]: found.title + " (arcs only)" * found.structure_only
     for found in FILE_FORMATS
 }
 
 
+@dataclass(frozen=True)
 class Exporter:
-    def __init__(
-        self, window: QWidget, study: RemoteStudy, scene: NetworkScene, focus: Focus, notice: Notice
-    ) -> None:
-        self._window = window
-        self._study = study
-        self._scene = scene
-        self._focus = focus
-        self._notice = notice
+    """The actions that write the newest snapshot to a file or to the clipboard."""
+
+    _window: QWidget
+    _study: RemoteStudy
+    _scene: NetworkScene
+    _focus: Focus
+    _notice: Notice
 
     def export_network(self) -> None:
-        self.export("network", _NETWORK_KINDS, self._write_network)
+        self._export("network", _NETWORK_KINDS, self._write_network)
 
     def export_picture(self) -> None:
-        self.export("picture", PICTURE_KINDS, self._write_picture)
+        self._export("picture", PICTURE_KINDS, self._write_picture)
+
+    def export_knowledge(self, then: Callable[[], object] = lambda: None) -> None:
+        """Export the statements. `then` follows if the format could hold them all."""
+        resaved = self._study.knowledge_files
+        self._export("knowledge", KNOWLEDGE_ENDINGS, _write_knowledge, resaved, then)
 
     def copy_picture(self) -> None:
         if snapshot := self._study.snapshot:
@@ -52,14 +56,36 @@ class Exporter:
             QGuiApplication.clipboard().setImage(QImage.fromData(png))
             self._notice.tell("Copied the picture. You can paste it into a document or a slide.")
 
-    def export(self, what: str, kinds: Mapping[str, str], write: Writer) -> None:
-        ask_to_write_as(
-            self._window,
-            f"Export the {what}",
-            kinds,
-            suggested_stem(self._study.home, kinds),
-            lambda path: self._write(what, write, path),
-        )
+    def _export(
+        self,
+        what: str,
+        kinds: Mapping[str, str],
+        write: Callable[[Snapshot, Path], Sequence[str]],
+        resaved: Iterable[Path] = (),
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Ask for a name and call `write`, which returns notes on what it had to change."""
+
+        def chosen(path: Path) -> None:
+            if (snapshot := self._study.snapshot) is None:
+                return
+            try:
+                if refusal := refusal_to_write(self._study, path, resaved):
+                    raise BandolerError(refusal)
+                notes = write(snapshot, path)
+            except BandolerError as error:
+                self._notice.warn(error)
+                return
+            text = f"Exported the {what} to {path}"
+            if what != "knowledge" and snapshot.has_table and not snapshot.finished:
+                text += f"\nIt rests on {progress_text(snapshot)}."
+            self._notice.tell(text, notes)
+            # With notes, something was left behind, and they should be read first.
+            if not notes:
+                then()
+
+        stem = suggested_stem(self._study.home, kinds)
+        ask_to_write_as(self._window, f"Export the {what}", kinds, stem, chosen)
 
     def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         network, placed = snapshot.network, self._scene.placement.positions
@@ -73,19 +99,6 @@ class Exporter:
         write_atomically(path, Picture(snapshot, (self._scene, self._focus)).as_file(path))
         return ()
 
-    def _write(self, what: str, write: Writer, path: Path) -> None:
-        snapshot = self._study.snapshot
-        if snapshot is None:
-            return
-        if refusal := refusal_to_write(self._study, path):
-            self._notice.warn(refusal)
-            return
-        try:
-            notes = list(write(snapshot, path))
-        except BandolerError as error:
-            self._notice.warn(error)
-            return
-        text = f"Exported the {what} to {path}"
-        if snapshot.has_table and not snapshot.finished:
-            text += f"\nIt rests on {progress_text(snapshot)}."
-        self._notice.tell(text, notes)
+
+def _write_knowledge(snapshot: Snapshot, path: Path) -> Sequence[str]:
+    return write_knowledge(snapshot.knowledge, path, snapshot.schema)

@@ -1,4 +1,4 @@
-"""Opens, reopens, extends and closes studies."""
+"""Opens, reopens, extends and closes studies, and loads knowledge into them."""
 
 import os
 from collections.abc import Callable
@@ -9,31 +9,40 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.engine.messages import AddRows, Open, Transport
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
+from bandoler_gui.knowledge.statements import meaning
+from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.examples import CLINIC, Example
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.statement_status import starting_now
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.phrases import listed
+from bandoler_gui.support.phrases import counted, listed
 from bandoler_gui.ui.importing.dialog import ImportDialog
 from bandoler_gui.ui.importing.renaming import following_renames
 from bandoler_gui.ui.learners.switching import commands_between
-from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.projects.saving import ProjectSaver
 from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from bandoler_gui.ui.state.outputs import inputs_of
+from bandoler_gui.ui.state.remote_study import Reply
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.file_dialogs import OPENABLE, TABLES, ask_to_read, files_read
+from bandoler_gui.ui.widgets.file_dialogs import (
+    KNOWLEDGE,
+    OPENABLE,
+    TABLES,
+    ask_to_read,
+    files_read,
+)
 
 
 class Opener:
-    """The actions that open a file, add rows, start again or close the study."""
+    """The actions that open a file, add rows or knowledge, start again or close the study."""
 
     def __init__(
         self,
         window: QWidget,
         project: ProjectSaver,
-        knowledge: KnowledgeFiles,
         statement_actions: StatementActions,
         examples: Path,
     ) -> None:
@@ -42,7 +51,6 @@ class Opener:
         self._examples = examples
         self._study = study = statement_actions.study
         self._project = project
-        self._knowledge = knowledge
         self._statement_actions = statement_actions
         self._notice = statement_actions.notice
         # A file of knowledge or of arcs, under the table that it waits for.
@@ -61,7 +69,7 @@ class Opener:
 
     def choose_and_follow(self) -> None:
         def follow(path: Path) -> None:
-            self._open(Open((path,), self._settings, follow=True))
+            self._project.open(Open((path,), self._settings, follow=True))
 
         ask_to_read(self._window, "Follow a growing file", TABLES, follow)
 
@@ -70,10 +78,13 @@ class Opener:
             self._window, "Add more rows", TABLES, lambda path: self._study.send(AddRows((path,)))
         )
 
+    def choose_and_load_knowledge(self) -> None:
+        ask_to_read(self._window, "Load knowledge", KNOWLEDGE, self._load_knowledge)
+
     def import_files(self, *paths: Path) -> None:
         """As `open_files`, but tables are first shown in the import dialog."""
         if _are_tables(paths):
-            self._ask_how(Open(paths, self._settings), self._open)
+            self._ask_how(Open(paths, self._settings), self._project.open)
         else:
             self.open_files(*paths)
 
@@ -93,11 +104,11 @@ class Opener:
     def open_files(self, *paths: Path) -> None:
         kind = kind_of(paths[0]) if len(paths) == 1 else FileKind.TABLE
         if kind not in (FileKind.KNOWLEDGE, FileKind.STRUCTURE):
-            self._open(Open(paths, self._settings))
+            self._project.open(Open(paths, self._settings))
         elif not self._study.editable:
             self._ask_for_table(paths[0], kind)
         elif kind is FileKind.KNOWLEDGE:
-            self._knowledge.load(paths[0])
+            self._load_knowledge(paths[0])
         else:
             files_read(self._window).add(paths[0])
             self._statement_actions.offer_structure(paths[0])
@@ -165,7 +176,7 @@ class Opener:
             then(replace(request, settings=settings, knowledge=knowledge))
 
         dialog.accepted.connect(accepted)
-        dialog.rejected.connect(self._forget_waiting)
+        dialog.rejected.connect(lambda: self._waiting.clear())
         dialog.open()
 
     def _offer_import(self, request: Open, error: BandolerError) -> None:
@@ -183,10 +194,36 @@ class Opener:
             knowledge = following_renames(self._study.knowledge, old, new)
             self._study.send(replace(request, knowledge=knowledge))
         else:
-            self._open(request)
+            self._project.open(request)
 
-    def _open(self, request: Open) -> None:
-        self._project.open(request)
+    def _load_knowledge(self, path: Path) -> None:
+        """Add the file's statements to those in force, as one undo step."""
+        snapshot = self._study.snapshot
+        notes: list[str] = []
+        try:
+            if snapshot is None or not self._study.editable:
+                raise BandolerError("Open a table first, then load knowledge about it.")
+            statements = read_knowledge(
+                path,
+                snapshot.schema,
+                notes,
+                snapshot.knowledge,
+                files_read=files_read(self._window),
+            )
+            if not statements:
+                raise BandolerError(f"{path} holds no statements.")
+        except BandolerError as error:
+            self._notice.warn(error)
+            return
+
+        def loaded() -> None:
+            self._study.knowledge_files.add(path)
+            # Some may have been left out to end a clash.
+            held = set(map(meaning, starting_now(self._study.knowledge, snapshot.rows)))
+            count = sum(meaning(each) in held for each in starting_now(statements, snapshot.rows))
+            self._notice.tell(f"Loaded {counted(count, 'statement')} from {path}", notes)
+
+        self._study.ask(Edit(add=statements), Reply(loaded))
 
     def _ask_for_table(self, path: Path, kind: FileKind) -> None:
         def chosen(table: Path) -> None:
@@ -203,9 +240,6 @@ class Opener:
             files_read(self._window).clear()
         files_read(self._window).update(self._import_files)
         self._import_files = set()
-
-    def _forget_waiting(self) -> None:
-        self._waiting = {}
 
     def _take_waiting(self, request: Open) -> None:
         path, self._waiting = self._waiting.get(request.paths), {}

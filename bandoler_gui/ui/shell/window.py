@@ -13,7 +13,6 @@ from bandoler_gui.study.commands import Redo, Undo
 from bandoler_gui.study.examples import CLINIC, EXAMPLES
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.projects.autosave import Autosave
-from bandoler_gui.ui.projects.knowledge_files import KnowledgeFiles
 from bandoler_gui.ui.projects.recent_menu import RecentMenu
 from bandoler_gui.ui.projects.restarter import Restarter
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
@@ -59,16 +58,13 @@ class MainWindow(QMainWindow):
         self.statement_actions = StatementActions(self, study, self.notice)
         self.workspace = Workspace(self.statement_actions, self.commands, preferences)
         scene = self.workspace.canvas.network
-        self._knowledge = KnowledgeFiles(self, study, self.notice)
         self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
         self.query_actions = QueryActions(self, self.workspace, self.commands, self.notice)
-        self.project = ProjectSaver(self, study, scene, self._knowledge, self.notice)
+        self.project = ProjectSaver(self, study, scene, self.exporter.export_knowledge, self.notice)
         self._user_data = UserDataStore(folder)
         self.autosave = Autosave(study, self.project, self._user_data, self.notice)
         self._restarter = Restarter(study, self.autosave, self.notice)
-        self.opener = Opener(
-            self, self.project, self._knowledge, self.statement_actions, folder / "examples"
-        )
+        self.opener = Opener(self, self.project, self.statement_actions, folder / "examples")
         resume = ResumePanel(self._user_data, self.autosave.recover, self.opener.open_files)
         self.start_page = StartPage(study, self.commands, resume, self.opener.open_example)
         toured = partial(preferences.keep, "tour", "seen")
@@ -140,8 +136,8 @@ class MainWindow(QMainWindow):
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,
             "import": self.opener.choose_import,
-            "load_knowledge": self._knowledge.choose_and_load,
-            "export_knowledge": self._knowledge.export,
+            "load_knowledge": self.opener.choose_and_load_knowledge,
+            "export_knowledge": self.exporter.export_knowledge,
             "save": self.project.save,
             "save_as": self.project.save_as,
             "export_network": self.exporter.export_network,

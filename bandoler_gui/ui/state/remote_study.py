@@ -91,6 +91,8 @@ class RemoteStudy(QObject):
         # The project's file, if it has one, and what that kept for the window.
         self.project: Path | None = None
         self.layout = WindowLayout()
+        # The knowledge files that were loaded. An export may replace one, to keep edits to it.
+        self.knowledge_files: set[Path] = set()
         # The study is the last one begun again, with its statements, and not another.
         self.continues = False
         # It is one of the built-in examples, and not a project made from one.
@@ -270,6 +272,8 @@ class RemoteStudy(QObject):
     def _replace(self, snapshot: Snapshot | None, outdated: type | UnionType) -> None:
         self.snapshot = snapshot
         self.lost = False
+        if not self.continues:
+            self.knowledge_files.clear()
         self._give_up(outdated)
         self.replaced.emit()
 
