@@ -180,7 +180,7 @@ def test_only_the_start_of_a_large_file_is_read(tmp_path, monkeypatch):
     monkeypatch.setattr(previewing, "SAMPLE_ROWS", 1000)
     path = tmp_path / "large.csv"
     path.write_text("a,b\n" + "a long state,1\nanother one,2\n" * 100_000 + "a,broken,row\n")
-    preview = previewing.Previewer([path]).preview(ImportOptions())
+    preview = previewing.preview_table((path,), ImportOptions())
     assert (preview.is_whole, preview.error, len(preview.columns[0].cells)) == (False, "", 100)
 
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import lru_cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -33,55 +34,39 @@ _SHOWN_CHARACTERS = 200
 _BARS = 64
 
 
-@dataclass(frozen=True, eq=False)
-class _Sample:
-    asked: ImportOptions
-    cells: Cells
-    # What is known before the columns are decided on.
-    preview: TablePreview
-
-
 def serve(pipe: Connection) -> None:
     """Answer each request of one import dialog with a preview, until the pipe closes."""
-    previewer = None
     with suppress(EOFError, ConnectionError):
         while True:
             _, (paths, options) = pipe.recv()
-            previewer = previewer or Previewer(paths)
-            pipe.send(previewer.preview(options))
+            pipe.send(preview_table(paths, options))
 
 
-class Previewer:
-    """Makes previews of some files, and reads them again only when their layout is changed."""
-
-    def __init__(self, paths: Sequence[Path]) -> None:
-        self._paths = paths
-        self._sample: _Sample | None = None
-
-    def preview(self, options: ImportOptions) -> TablePreview:
-        """The table as these options would read it."""
-        if self._sample is None or self._sample.asked != layout_of(options):
-            self._sample = _read(self._paths, layout_of(options))
-        raw, preview = self._sample.cells, self._sample.preview
-        if not len(raw):
-            return preview
-        encoder = Encoder("The table", options)
-        try:
-            cells = Cells.joined([prepared(raw, options)])
-            encoder.admit(cells, list(cells.columns), more_to_come=not preview.is_whole)
-            notes = [note for run in encoder.encode(cells) for note in run.notes]
-            notes += encoder.closing_notes() if preview.is_whole else ()
-        except BandolerError as error:
-            return replace(preview, error=preview.error or str(error))
-        return replace(
-            preview,
-            columns=_decided(preview.columns, cells, encoder.schema, options),
-            choices=with_schema(with_layout(options, [preview.layout]), encoder.schema),
-            notes=tuple(notes),
-        )
+def preview_table(paths: tuple[Path, ...], options: ImportOptions) -> TablePreview:
+    """The table as these options would read it."""
+    raw, preview = _read_sample(paths, layout_of(options))
+    if not len(raw):
+        return preview
+    encoder = Encoder("The table", options)
+    try:
+        cells = Cells.joined([prepared(raw, options)])
+        encoder.admit(cells, list(cells.columns), more_to_come=not preview.is_whole)
+        notes = [note for run in encoder.encode(cells) for note in run.notes]
+        notes += encoder.closing_notes() if preview.is_whole else ()
+    except BandolerError as error:
+        return replace(preview, error=preview.error or str(error))
+    return replace(
+        preview,
+        columns=_decided(preview.columns, cells, encoder.schema, options),
+        choices=with_schema(with_layout(options, [preview.layout]), encoder.schema),
+        notes=tuple(notes),
+    )
 
 
-def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
+# The files are read again only when their layout is changed.
+@lru_cache(maxsize=1)
+def _read_sample(paths: tuple[Path, ...], layout: ImportOptions) -> tuple[Cells, TablePreview]:
+    """The first rows, and all of the preview that is known before the schema is inferred."""
     parts: list[Cells] = []
     reading, is_whole, error = None, False, ""
     try:
@@ -97,7 +82,7 @@ def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
         error = str(failure)
     cells = Cells.joined(parts)
     shown = min(_SHOWN_ROWS, _SHOWN_CELLS // max(1, len(cells.columns)))
-    preview = TablePreview(
+    return cells, TablePreview(
         tuple(ColumnPreview(name, _first(column, shown)) for name, column in cells.columns.items()),
         len(cells),
         is_whole,
@@ -107,7 +92,6 @@ def _read(paths: Sequence[Path], layout: ImportOptions) -> _Sample:
         error=error,
         lines=() if parts else _first_lines(paths[0], layout.encoding),
     )
-    return _Sample(layout, cells, preview)
 
 
 def _first(column: ColumnCells, rows: int) -> tuple[str, ...]:

@@ -1,11 +1,10 @@
 """The part of a network round some variables."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-_Pair = tuple[str, str]
+import networkx as nx
 
 
 class Kinship(Enum):
@@ -21,25 +20,11 @@ class Neighbourhood:
     kin: Kinship
     centres: tuple[str, ...]
 
-    def members(self, arcs: Sequence[_Pair]) -> set[str]:
-        """The centres and their kin."""
-        if self.kin is Kinship.DESCENDANTS:
-            return _reached(self.centres, arcs)
-        if self.kin is Kinship.ANCESTORS:
-            return _reached(self.centres, [(child, parent) for parent, child in arcs])
-        families = {*self.centres, *(child for parent, child in arcs if parent in self.centres)}
-        return families | {parent for parent, child in arcs if child in families}
-
-
-def _reached(starts: Iterable[str], arcs: Sequence[_Pair]) -> set[str]:
-    """The starts, and all that arcs lead to from them."""
-    onward = defaultdict(list)
-    for tail, head in arcs:
-        onward[tail].append(head)
-    found = set(starts)
-    waiting = list(found)
-    while waiting:
-        fresh = set(onward[waiting.pop()]) - found
-        found |= fresh
-        waiting += fresh
-    return found
+    def members(self, arcs: Sequence[tuple[str, str]]) -> set[str]:
+        """The centres, with their Markov blankets, ancestors or descendants."""
+        if self.kin is Kinship.BLANKET:
+            families = {*self.centres, *(child for parent, child in arcs if parent in self.centres)}
+            return families | {parent for parent, child in arcs if child in families}
+        graph = nx.DiGraph(list(arcs))
+        relatives = nx.ancestors if self.kin is Kinship.ANCESTORS else nx.descendants
+        return set(self.centres).union(*(relatives(graph, c) for c in self.centres if c in graph))
