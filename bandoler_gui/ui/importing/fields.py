@@ -27,7 +27,8 @@ class ChoiceField(QComboBox):
         self.show_value(None)
 
     def show_value(self, value: object, found: object = None) -> None:
-        guess = "Guess" if value is not None or found is None else f"{self._text(found)} (guessed)"
+        is_guessed = value is None and found is not None
+        guess = f"{self.texts.get(found, found)} (guessed)" if is_guessed else "Guess"
         entries = ({None: guess} if self._guesses else {}) | dict(self.texts)
         if value is not None:
             entries.setdefault(value, str(value))
@@ -38,9 +39,6 @@ class ChoiceField(QComboBox):
         for index, text in enumerate(entries.values()):
             self.setItemText(index, text)
         self.setCurrentIndex(self._values.index(value) if value in entries else 0)
-
-    def _text(self, value: object) -> str:
-        return self.texts.get(value, str(value))
 
 
 class TextField(QLineEdit):

@@ -48,7 +48,7 @@ class FileForm(QWidget):
             {True: "Names", False: "Data"}, lambda value: change(header=value)
         )
         self.title_rows = CountField(
-            -1, _MOST_TITLE_ROWS, lambda n: change(title_rows=_unless_guess(n))
+            -1, _MOST_TITLE_ROWS, lambda n: change(title_rows=None if n < 0 else n)
         )
         self.missing = TextField(lambda text: change(missing=items_of(text)))
         self.missing.setToolTip(rich("Texts that mean a gap, with commas. A blank always does."))
@@ -123,7 +123,3 @@ def _titled(title: str, field: QWidget) -> QWidget:
     part = QWidget()
     part.setLayout(column(label(title, "muted", wrap=False), field, spacing=2))
     return part
-
-
-def _unless_guess(lines: int) -> int | None:
-    return None if lines < 0 else lines

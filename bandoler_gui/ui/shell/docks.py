@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
 from bandoler_gui.ui.widgets.builders import Panel, dismiss_button, row
@@ -31,7 +31,6 @@ class Dock:
     needs_table: bool = False
     # The title of an earlier dock, with which it shares its place as a tab.
     behind: str = ""
-    keys: str = ""
     # Told whether the panel can be seen, which a tab that is behind another cannot.
     on_sight: Callable[[bool], None] | None = None
 
@@ -54,10 +53,9 @@ class Docks:
         self._arrange()
 
     def fill(self, menu: QMenu) -> None:
-        for title, dock in self._docks.items():
+        for title in self._docks:
             self._entries[title] = entry = menu.addAction(title, partial(self._toggle, title))
             entry.setCheckable(True)
-            entry.setShortcut(QKeySequence(dock.keys))
         menu.addSeparator()
         menu.addAction("&Reset the panels", self.reset)
         self._show()

@@ -11,41 +11,18 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.text import rich
 
-
-def _always(study: RemoteStudy) -> bool:
-    return True
-
-
-def _shown(study: RemoteStudy) -> bool:
-    return study.snapshot is not None
-
-
-def _closable(study: RemoteStudy) -> bool:
-    return study.snapshot is not None or study.is_opening
-
-
-def _editable(study: RemoteStudy) -> bool:
-    return study.editable
-
-
-def _from_files(study: RemoteStudy) -> bool:
-    return study.editable and study.knows_source and bool(study.source.paths)
-
-
-def _learnable(study: RemoteStudy) -> bool:
-    return study.can_learn
-
-
-def _stated(study: RemoteStudy) -> bool:
-    return bool(study.knowledge)
-
-
-def _undoable(study: RemoteStudy) -> bool:
-    return bool(study.editable and study.snapshot and study.snapshot.undo)
-
-
-def _redoable(study: RemoteStudy) -> bool:
-    return bool(study.editable and study.snapshot and study.snapshot.redo)
+# The conditions under which an action can be enabled.
+_CONDITIONS: dict[str, Callable[[RemoteStudy], object]] = {
+    "always": lambda study: True,
+    "shown": lambda study: study.snapshot,
+    "closable": lambda study: study.snapshot or study.is_opening,
+    "editable": lambda study: study.editable,
+    "from_files": lambda study: study.editable and study.knows_source and study.source.paths,
+    "learnable": lambda study: study.can_learn,
+    "stated": lambda study: study.knowledge,
+    "undoable": lambda study: study.editable and study.snapshot and study.snapshot.undo,
+    "redoable": lambda study: study.editable and study.snapshot and study.snapshot.redo,
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +31,8 @@ class Spec:
     text: str
     # Alternatives are separated by spaces.
     keys: str
-    enabled: Callable[[RemoteStudy], bool]
+    # A key of `_CONDITIONS`.
+    condition: str
     icon: str = ""
     tip: str = ""
     checkable: bool = False
@@ -75,101 +53,101 @@ class Submenu:
 # None stands for a separator.
 MENUS: dict[str, tuple[Spec | Submenu | None, ...]] = {
     "&File": (
-        Spec("open", "&Open…", "Ctrl+O", _always, "open", "Open a table, project or network"),
+        Spec("open", "&Open…", "Ctrl+O", "always", "open", "Open a table, project or network"),
         Submenu("recent", "Open &recent"),
         Submenu("examples", "Open an e&xample"),
-        Spec("follow", "&Follow a growing file…", "Ctrl+Shift+O", _always),
-        Spec("add_rows", "&Add more rows…", "Ctrl+Shift+A", _editable),
-        Spec("import", "&Import options…", "Ctrl+I", _from_files),
+        Spec("follow", "&Follow a growing file…", "Ctrl+Shift+O", "always"),
+        Spec("add_rows", "&Add more rows…", "Ctrl+Shift+A", "editable"),
+        Spec("import", "&Import options…", "Ctrl+I", "from_files"),
         None,
-        Spec("save", "&Save", "Ctrl+S", _editable, "save", "Save the project"),
-        Spec("save_as", "Sa&ve as…", "Ctrl+Shift+S", _editable),
+        Spec("save", "&Save", "Ctrl+S", "editable", "save", "Save the project"),
+        Spec("save_as", "Sa&ve as…", "Ctrl+Shift+S", "editable"),
         None,
-        Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", _editable),
+        Spec("load_knowledge", "&Load knowledge…", "Ctrl+L", "editable"),
         None,
-        Spec("export_network", "Export the &network…", "Ctrl+E", _shown),
-        Spec("export_picture", "Export the &picture…", "Ctrl+Shift+E", _shown),
-        Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", _stated),
-        Spec("export_report", "Export the repor&t…", "Ctrl+Shift+R", _editable),
+        Spec("export_network", "Export the &network…", "Ctrl+E", "shown"),
+        Spec("export_picture", "Export the &picture…", "Ctrl+Shift+E", "shown"),
+        Spec("export_knowledge", "Export the &knowledge…", "Ctrl+Shift+L", "stated"),
+        Spec("export_report", "Export the repor&t…", "Ctrl+Shift+R", "editable"),
         None,
-        Spec("close", "&Close", "Ctrl+W", _closable),
-        Spec("quit", "&Quit", "Ctrl+Q", _always),
+        Spec("close", "&Close", "Ctrl+W", "closable"),
+        Spec("quit", "&Quit", "Ctrl+Q", "always"),
     ),
     "&Edit": (
-        Spec("undo", "&Undo", "Ctrl+Z", _undoable, "undo", "Undo"),
-        Spec("redo", "&Redo", "Ctrl+Shift+Z Ctrl+Y", _redoable, "redo", "Redo"),
+        Spec("undo", "&Undo", "Ctrl+Z", "undoable", "undo", "Undo"),
+        Spec("redo", "&Redo", "Ctrl+Shift+Z Ctrl+Y", "redoable", "redo", "Redo"),
         None,
-        Spec("find", "&Find a variable", "Ctrl+F", _shown, "find", "Find a variable"),
-        Spec("select_all", "Select &all variables", "Ctrl+A", _shown),
-        Spec("pin", "&Pin or unpin the selection", "Ctrl+P", _shown),
+        Spec("find", "&Find a variable", "Ctrl+F", "shown", "find", "Find a variable"),
+        Spec("select_all", "Select &all variables", "Ctrl+A", "shown"),
+        Spec("pin", "&Pin or unpin the selection", "Ctrl+P", "shown"),
         None,
-        Spec("copy_picture", "&Copy the picture", "Ctrl+Shift+C", _shown),
+        Spec("copy_picture", "&Copy the picture", "Ctrl+Shift+C", "shown"),
     ),
     "&Knowledge": (
-        Spec("compose", "&New statement…", "Ctrl+N", _editable),
-        Spec("type", "&Type a statement", "Ctrl+K", _editable),
-        Spec("forms", "&How to type statements", "", _editable),
+        Spec("compose", "&New statement…", "Ctrl+N", "editable"),
+        Spec("type", "&Type a statement", "Ctrl+K", "editable"),
+        Spec("forms", "&How to type statements", "", "editable"),
         None,
-        Spec("keep", "&Keep what has been learned", "", _editable),
-        Spec("suggest", "Look for &suggestions", "", _editable),
+        Spec("keep", "&Keep what has been learned", "", "editable"),
+        Spec("suggest", "Look for &suggestions", "", "editable"),
     ),
     "&Learning": (
-        Spec("learn", "&Learn", "F5", _learnable, "play", "Learn from the rows, or pause"),
-        Spec("step", "&Step", "F6", _learnable, "step", "Learn from a few more rows, then pause"),
-        Spec("to_end", "To &end", "F7", _learnable, "end", "Learn from all rows at full speed"),
+        Spec("learn", "&Learn", "F5", "learnable", "play", "Learn from the rows, or pause"),
+        Spec("step", "&Step", "F6", "learnable", "step", "Learn from a few more rows, then pause"),
+        Spec("to_end", "To &end", "F7", "learnable", "end", "Learn from all rows at full speed"),
         None,
-        Spec("compare", "&Compare learners…", "", _editable),
-        Spec("alternatives", "&Alternative networks…", "", _editable),
-        Spec("settings", "Se&ttings…", "Ctrl+,", _always, "settings", "Choose how to learn"),
+        Spec("compare", "&Compare learners…", "", "editable"),
+        Spec("alternatives", "&Alternative networks…", "", "editable"),
+        Spec("settings", "Se&ttings…", "Ctrl+,", "always", "settings", "Choose how to learn"),
     ),
     "&Ask": (
-        Spec("bars", "Show &bars in every variable", "Ctrl+R", _shown, checkable=True),
-        Spec("evidence", "&Observe or set a variable", "F2", _shown),
-        Spec("clear_evidence", "C&lear the evidence", "Shift+F2", _shown),
-        Spec("paths", "Open &paths between two variables", "F3", _shown),
-        Spec("effect", "&Effect of an exposure…", "F4", _shown),
-        Spec("predict", "Predict a &column…", "Shift+F4", _shown),
-        Spec("sample", "&Sample a table…", "", _shown),
+        Spec("bars", "Show &bars in every variable", "Ctrl+R", "shown", checkable=True),
+        Spec("evidence", "&Observe or set a variable", "F2", "shown"),
+        Spec("clear_evidence", "C&lear the evidence", "Shift+F2", "shown"),
+        Spec("paths", "Open &paths between two variables", "F3", "shown"),
+        Spec("effect", "&Effect of an exposure…", "F4", "shown"),
+        Spec("predict", "Predict a &column…", "Shift+F4", "shown"),
+        Spec("sample", "&Sample a table…", "", "shown"),
         None,
-        Spec("table", "Probability &table…", "Ctrl+Shift+P", _shown),
-        Spec("edits", "&Next best edits", "F8", _editable),
-        Spec("compare_moment", "Compare with an earlier &moment", "Ctrl+M", _editable),
-        Spec("compare_file", "Compare with a reference &file…", "Ctrl+Shift+M", _shown),
-        Spec("compare_data", "Compare with the &data alone", "", _editable),
+        Spec("table", "Probability &table…", "Ctrl+Shift+P", "shown"),
+        Spec("edits", "&Next best edits", "F8", "editable"),
+        Spec("compare_moment", "Compare with an earlier &moment", "Ctrl+M", "editable"),
+        Spec("compare_file", "Compare with a reference &file…", "Ctrl+Shift+M", "shown"),
+        Spec("compare_data", "Compare with the &data alone", "", "editable"),
         None,
-        Spec("rows", "&Rows…", "F9", _editable),
-        Spec("surprises", "Most s&urprising rows…", "Shift+F9", _editable),
+        Spec("rows", "&Rows…", "F9", "editable"),
+        Spec("surprises", "Most s&urprising rows…", "Shift+F9", "editable"),
     ),
     "&View": (
-        Spec("zoom_in", "Zoom &in", "Ctrl++ Ctrl+=", _shown, "zoom_in", "Zoom in"),
-        Spec("zoom_out", "Zoom &out", "Ctrl+-", _shown, "zoom_out", "Zoom out"),
-        Spec("fit", "&Fit", "Ctrl+0", _shown, "fit", "Show the whole network"),
+        Spec("zoom_in", "Zoom &in", "Ctrl++ Ctrl+=", "shown", "zoom_in", "Zoom in"),
+        Spec("zoom_out", "Zoom &out", "Ctrl+-", "shown", "zoom_out", "Zoom out"),
+        Spec("fit", "&Fit", "Ctrl+0", "shown", "fit", "Show the whole network"),
         None,
-        Spec("tidy", "&Tidy", "Ctrl+T", _shown, "tidy", "Tidy the variables you have not placed"),
-        Spec("tidy_all", "Tidy &all, even those I placed", "Ctrl+Shift+T", _shown),
-        Spec("bands", "Tiers as ba&nds", "", _always, checkable=True),
+        Spec("tidy", "&Tidy", "Ctrl+T", "shown", "tidy", "Tidy the variables you have not placed"),
+        Spec("tidy_all", "Tidy &all, even those I placed", "Ctrl+Shift+T", "shown"),
+        Spec("bands", "Tiers as ba&nds", "", "always", checkable=True),
         None,
-        Spec("blanket", "Only the selection's Markov &blanket", "Ctrl+B", _shown),
-        Spec("ancestors", "Only its an&cestors", "Ctrl+U", _shown),
-        Spec("descendants", "Only its &descendants", "Ctrl+D", _shown),
-        Spec("show_all", "&Show all variables", "Ctrl+Shift+B", _shown),
+        Spec("blanket", "Only the selection's Markov &blanket", "Ctrl+B", "shown"),
+        Spec("ancestors", "Only its an&cestors", "Ctrl+U", "shown"),
+        Spec("descendants", "Only its &descendants", "Ctrl+D", "shown"),
+        Spec("show_all", "&Show all variables", "Ctrl+Shift+B", "shown"),
         None,
         Submenu("panels", "&Panels"),
         Submenu("theme", "T&heme"),
     ),
     "&Go": (
-        Spec("to_network", "To the &network", "Ctrl+1", _shown),
-        Spec("to_variables", "To the &variables", "Ctrl+2", _shown),
-        Spec("to_knowledge", "To the &knowledge", "Ctrl+3", _editable),
-        Spec("to_inbox", "To the &inbox", "Ctrl+4", _editable),
-        Spec("to_inspector", "To the in&spector", "Ctrl+5", _shown),
-        Spec("to_notice", "To the &message", "Ctrl+6", _always),
-        Spec("to_timeline", "To the &timeline", "Ctrl+7", _editable),
+        Spec("to_network", "To the &network", "Ctrl+1", "shown"),
+        Spec("to_variables", "To the &variables", "Ctrl+2", "shown"),
+        Spec("to_knowledge", "To the &knowledge", "Ctrl+3", "editable"),
+        Spec("to_inbox", "To the &inbox", "Ctrl+4", "editable"),
+        Spec("to_inspector", "To the in&spector", "Ctrl+5", "shown"),
+        Spec("to_notice", "To the &message", "Ctrl+6", "always"),
+        Spec("to_timeline", "To the &timeline", "Ctrl+7", "editable"),
     ),
     "&Help": (
-        Spec("tour", "Guided &tour", "", _always),
-        Spec("keys", "&Keys and gestures", "F1", _always),
-        Spec("about", "&About BANDOLER", "", _always),
+        Spec("tour", "Guided &tour", "", "always"),
+        Spec("keys", "&Keys and gestures", "F1", "always"),
+        Spec("about", "&About BANDOLER", "", "always"),
     ),
 }
 SPECS = {spec.name: spec for specs in MENUS.values() for spec in specs if isinstance(spec, Spec)}
@@ -209,7 +187,7 @@ class Actions(QObject):
     def _follow(self) -> None:
         study = self._study
         for name, action in self._actions.items():
-            action.setEnabled(SPECS[name].enabled(study))
+            action.setEnabled(bool(_CONDITIONS[SPECS[name].condition](study)))
         text = "&Pause" if study.activity.running else "&Learn"
         self["learn"].setText(text)
         set_icon(self["learn"], "pause" if study.activity.running else "play", "accent")
