@@ -19,7 +19,7 @@ def run_window(path: Path | None) -> int:
         try:
             from PySide6.QtWidgets import QApplication
 
-            from bandoler_gui.ui.shell.interruption import Interruption
+            from bandoler_gui.ui.shell.interruption import CtrlCHandler
             from bandoler_gui.ui.shell.window import MainWindow
             from bandoler_gui.ui.widgets.theme import apply_theme
         finally:
@@ -29,8 +29,8 @@ def run_window(path: Path | None) -> int:
     application = QApplication(["bandoler"])
     application.setApplicationName("BANDOLER")
     apply_theme(application)
-    interruption = Interruption()
-    window = interruption.window = MainWindow()
+    ctrl_c = CtrlCHandler()
+    window = ctrl_c.window = MainWindow()
     sys.excepthook = window.fault_reporter
     try:
         window.show()

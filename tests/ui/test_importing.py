@@ -15,7 +15,7 @@ from bandoler_gui.study.project.import_options_file import read_import_options
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.ui.importing import previewing
 from bandoler_gui.ui.importing.dialog import ImportDialog
-from bandoler_gui.ui.importing.renaming import following_renames
+from bandoler_gui.ui.importing.renaming import rename_variables
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from tests.ui.user import LEFT, PATIENCE_MS, PLAIN
 
@@ -193,13 +193,13 @@ def test_a_rename_reaches_columns_but_not_states_or_wildcards():
         )
 
     renaming = ImportOptions().with_column("a", name="z")
-    assert following_renames(statements("a"), ImportOptions(), renaming) == statements("z")
-    assert following_renames(statements("z"), renaming, ImportOptions()) == statements("a")
+    assert rename_variables(statements("a"), ImportOptions(), renaming) == statements("z")
+    assert rename_variables(statements("z"), renaming, ImportOptions()) == statements("a")
 
 
 def test_a_rename_leaves_the_sign_of_a_condition():
     renaming = ImportOptions().with_column("=", name="Total")
-    (renamed,) = following_renames(
+    (renamed,) = rename_variables(
         (Exclude((Condition("=", "=", ("0",)),)),), ImportOptions(), renaming
     )
     assert renamed.conditions == (Condition("Total", "=", ("0",)),)

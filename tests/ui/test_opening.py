@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
-from bandoler_gui.ui.shell.interruption import Interruption
+from bandoler_gui.ui.shell.interruption import CtrlCHandler
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 
 RULE = "require Rain -> Wet"
@@ -82,7 +82,7 @@ def test_settings_and_more_rows(user, table):
 @pytest.fixture
 def ctrl_c(user):
     """Presses Ctrl+C in the window's terminal."""
-    before, interruption = signal.getsignal(signal.SIGINT), Interruption()
+    before, interruption = signal.getsignal(signal.SIGINT), CtrlCHandler()
     interruption.window = user.window
     yield lambda: signal.raise_signal(signal.SIGINT)
     signal.signal(signal.SIGINT, before)

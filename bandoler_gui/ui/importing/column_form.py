@@ -1,4 +1,4 @@
-"""The choices for one column: its name, role, gaps, bins and states."""
+"""The choices for one column: its name, role, missing values, bins and states."""
 
 from collections.abc import Callable
 
@@ -64,8 +64,8 @@ class ColumnForm(Panel):
         self.name.show_text(options.new_name(shown.key))
         self.role.show_value(own.role, shown.role)
         self.reason.setText(f"Set aside because {shown.reason}.")
-        self.gaps.show_value(own.gaps or options.gaps, shown.fate_of_gaps)
-        self.gap_count.setText(counted(shown.gaps, "gap"))
+        self.gaps.show_value(own.gaps or options.gaps, shown.missing_treatment)
+        self.gap_count.setText(counted(shown.missing_count, "gap"))
         chosen = (own.missing, options.missing, DEFAULT_MISSING)
         self.missing.show_text(text_of(next(each for each in chosen if each is not None)))
         self.binning.show_value(_BY_HAND if own.cuts else own.binning or options.binning)
@@ -126,7 +126,7 @@ class ColumnForm(Panel):
             self._change(role=role)
 
     def _choose_gaps(self, gaps: str | None) -> None:
-        """A name that was given to the gaps goes when they stop being a state."""
+        """Set the treatment of missing values. If they stop being a state, they lose its name."""
         own = self._own
         if gaps == "state" or GAP_STATE not in own.renames:
             self._change(gaps=gaps)

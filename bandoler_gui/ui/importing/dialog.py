@@ -74,7 +74,9 @@ class ImportDialog(QDialog):
 
     def settings(self) -> Settings:
         in_order = self.file_form.in_order.isChecked()
-        return replace(self._settings, in_order=in_order, importing=self._fitting(self._options))
+        return replace(
+            self._settings, in_order=in_order, importing=self._without_absent_columns(self._options)
+        )
 
     def accept(self) -> None:
         for line in self.findChildren(TextField):
@@ -139,7 +141,7 @@ class ImportDialog(QDialog):
         if shown:
             self.column_form.show_column(shown, self._options)
 
-    def _fitting(self, options: ImportOptions) -> ImportOptions:
+    def _without_absent_columns(self, options: ImportOptions) -> ImportOptions:
         """Without the choices for columns that another sheet or header had."""
         preview = self.preview
         if not preview.columns or not (preview.is_whole or len(self._paths) == 1):
@@ -162,7 +164,9 @@ class ImportDialog(QDialog):
         def save(path: Path) -> None:
             try:
                 check_output(path, {*self._paths, *self._in_use} - self.loaded)
-                write_import_options(self._fitting(self.preview.choices or self._options), path)
+                write_import_options(
+                    self._without_absent_columns(self.preview.choices or self._options), path
+                )
             except BandolerError as error:
                 show_text(self.error, str(error))
             else:

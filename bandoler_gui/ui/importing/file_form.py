@@ -65,8 +65,8 @@ class FileForm(QWidget):
         self.all_rows.clicked.connect(lambda on: change(all_rows=on))
         self.all_rows.setToolTip(rich("Do not skip units under the header, or totals at the end."))
         self._sheet, self._encoding = (
-            _titled("Sheet", self.sheet),
-            _titled("Encoding", self.encoding),
+            _with_title("Sheet", self.sheet),
+            _with_title("Encoding", self.encoding),
         )
         self._lay_out()
 
@@ -102,15 +102,15 @@ class FileForm(QWidget):
         bins.setLayout(row(self.binning, self.bins, spacing=4))
         parts = (
             self._encoding,
-            _titled("Separator", self.separator),
-            _titled("Decimal mark", self.decimal),
-            _titled("Lines above the table", self.title_rows),
-            _titled("The first row holds", self.header),
-            _titled("Missing markers", self.missing),
-            _titled("Gaps", self.gaps),
-            _titled("Bins", bins),
-            _titled("The rows", self.in_order),
-            _titled("Units and totals", self.all_rows),
+            _with_title("Separator", self.separator),
+            _with_title("Decimal mark", self.decimal),
+            _with_title("Lines above the table", self.title_rows),
+            _with_title("The first row holds", self.header),
+            _with_title("Missing markers", self.missing),
+            _with_title("Gaps", self.gaps),
+            _with_title("Bins", bins),
+            _with_title("The rows", self.in_order),
+            _with_title("Units and totals", self.all_rows),
         )
         grid.addWidget(self._sheet, 0, 0)
         for place, part in enumerate(parts):
@@ -118,7 +118,7 @@ class FileForm(QWidget):
             grid.setColumnStretch(place % _ACROSS, 1)
 
 
-def _titled(title: str, field: QWidget) -> QWidget:
+def _with_title(title: str, field: QWidget) -> QWidget:
     field.setAccessibleName(title)
     part = QWidget()
     part.setLayout(column(label(title, "muted", wrap=False), field, spacing=2))

@@ -88,7 +88,7 @@ class _Model(QAbstractTableModel):
             return column.cells[index.row()]
         if role == _Role.ForegroundRole and column.role == "aside":
             return QColor(THEME.faint)
-        if role == _Role.BackgroundRole and index.row() in column.gap_rows:
+        if role == _Role.BackgroundRole and index.row() in column.missing_rows:
             return QColor(THEME.warning_wash)
         return None
 
@@ -100,13 +100,13 @@ class _Model(QAbstractTableModel):
         if section >= len(self.columns):
             return None
         column = self.columns[section]
-        heading = f"{self._options.new_name(column.key)}\n{_fate(column)}"
+        heading = f"{self._options.new_name(column.key)}\n{_role_text(column)}"
         if role == _Role.ForegroundRole and column.role == "aside":
             return QColor(THEME.muted)
         return {_Role.DisplayRole: heading, _Role.ToolTipRole: rich(heading)}.get(_Role(role))
 
 
-def _fate(column: ColumnPreview) -> str:
+def _role_text(column: ColumnPreview) -> str:
     if column.role == "bins":
         return counted(len(column.cuts) + 1, "bin")
     if column.role == "states":

@@ -20,6 +20,7 @@ class Histogram:
     low: float
     high: float
     bars: tuple[int, ...]
+    # The smallest and the largest number.
     least: float
     most: float
 
@@ -28,15 +29,15 @@ class Histogram:
 class ColumnPreview:
     # Its name before it is renamed, which is the key to its options.
     key: str
-    # The first cells as the file has them, and which of them are gaps.
+    # The first cells as the file has them, and which of them are missing values.
     cells: tuple[str, ...]
-    gap_rows: frozenset[int] = frozenset()
+    missing_rows: frozenset[int] = frozenset()
     # None if the options cannot be carried out.
     role: Role | None = None
     reason: str = ""
     states: tuple[StatePreview, ...] = ()
-    gaps: int = 0
-    fate_of_gaps: Gaps | None = None
+    missing_count: int = 0
+    missing_treatment: Gaps | None = None
     cuts: tuple[float, ...] = ()
     histogram: Histogram | None = None
 

@@ -57,7 +57,7 @@ def preview_table(paths: tuple[Path, ...], options: ImportOptions) -> TablePrevi
         return replace(preview, error=preview.error or str(error))
     return replace(
         preview,
-        columns=_decided(preview.columns, cells, encoder.schema, options),
+        columns=_column_previews(preview.columns, cells, encoder.schema, options),
         choices=with_schema(with_layout(options, [preview.layout]), encoder.schema),
         notes=tuple(notes),
     )
@@ -83,7 +83,10 @@ def _read_sample(paths: tuple[Path, ...], layout: ImportOptions) -> tuple[Cells,
     cells = Cells.joined(parts)
     shown = min(_SHOWN_ROWS, _SHOWN_CELLS // max(1, len(cells.columns)))
     return cells, TablePreview(
-        tuple(ColumnPreview(name, _first(column, shown)) for name, column in cells.columns.items()),
+        tuple(
+            ColumnPreview(name, _first_cells(column, shown))
+            for name, column in cells.columns.items()
+        ),
         len(cells),
         is_whole,
         reading.sheets if reading else (),
@@ -94,7 +97,7 @@ def _read_sample(paths: tuple[Path, ...], layout: ImportOptions) -> tuple[Cells,
     )
 
 
-def _first(column: ColumnCells, rows: int) -> tuple[str, ...]:
+def _first_cells(column: ColumnCells, rows: int) -> tuple[str, ...]:
     texts = column.texts_at(column.indices[:rows].astype(np.int64))
     return tuple(text.replace(ABSENT, "")[:_SHOWN_CHARACTERS] for text in texts)
 
@@ -106,7 +109,7 @@ def _first_lines(path: Path, encoding: str | None) -> tuple[str, ...]:
     return tuple(line[:_SHOWN_CHARACTERS] for line in text.split("\n")[:_SHOWN_ROWS] if text)
 
 
-def _decided(
+def _column_previews(
     columns: Sequence[ColumnPreview], cells: Cells, schema: Schema, options: ImportOptions
 ) -> tuple[ColumnPreview, ...]:
     reasons = {aside.name: aside.reason for aside in schema.set_aside}
@@ -114,12 +117,12 @@ def _decided(
     return tuple(
         replace(shown, role="aside", reason=reasons[name])
         if name in reasons
-        else _learned(shown, cells.columns[name], learned[name], options)
+        else _variable_preview(shown, cells.columns[name], learned[name], options)
         for shown, name in zip(columns, cells.columns, strict=True)
     )
 
 
-def _learned(
+def _variable_preview(
     shown: ColumnPreview, cells: ColumnCells, column: Column, options: ImportOptions
 ) -> ColumnPreview:
     coder = ColumnCoder(ColumnPlan(column, options_for(column.variable.name, options)))
@@ -133,20 +136,20 @@ def _learned(
             sources[code].append(text)
     else:
         sources[: len(column.cuts) + 1] = [[label] for label in bin_labels(column.cuts)]
-    fate: Gaps = "fill" if column.filled else "drop" if column.gap is None else "state"
+    treatment: Gaps = "fill" if column.filled else "drop" if column.gap is None else "state"
     if column.gap is not None:
         rows[column.gap] += rows[GAP]
         sources[column.gap].append(GAP_STATE)
     return replace(
         shown,
-        gap_rows=frozenset(np.flatnonzero(codes[: len(shown.cells)] == GAP).tolist()),
+        missing_rows=frozenset(np.flatnonzero(codes[: len(shown.cells)] == GAP).tolist()),
         role="states" if column.cuts is None else "bins",
         states=tuple(
             StatePreview(state, int(rows[code]), tuple(sources[code]) or (state,))
             for code, state in enumerate(column.variable.states)
         ),
-        gaps=int(rows[GAP]),
-        fate_of_gaps=fate if rows[GAP] else None,
+        missing_count=int(rows[GAP]),
+        missing_treatment=treatment if rows[GAP] else None,
         cuts=column.cuts or (),
         histogram=_histogram(cells, column.cuts) if column.cuts else None,
     )

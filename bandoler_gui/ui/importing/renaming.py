@@ -13,20 +13,20 @@ _OTHER_TEXTS = (
 )  # fmt: skip
 
 
-def following_renames(knowledge: Knowledge, old: ImportOptions, new: ImportOptions) -> Knowledge:
+def rename_variables(knowledge: Knowledge, old: ImportOptions, new: ImportOptions) -> Knowledge:
     names = {old.new_name(key): new.new_name(key) for key in (*old.columns, *new.columns)}
-    return tuple(_renamed(statement, names) for statement in knowledge)
+    return tuple(_rename(statement, names) for statement in knowledge)
 
 
-def _renamed(value: Any, names: Mapping[str, str]) -> Any:  # noqa: ANN401 - any part of a statement.
+def _rename(value: Any, names: Mapping[str, str]) -> Any:  # noqa: ANN401 - any part of a statement.
     if isinstance(value, str):
         return names.get(value, value)
     if isinstance(value, tuple):
-        return tuple(_renamed(item, names) for item in value)
+        return tuple(_rename(item, names) for item in value)
     if not is_dataclass(value) or isinstance(value, type):
         return value
     parts = {p.name: getattr(value, p.name) for p in fields(value) if p.name not in _OTHER_TEXTS}
-    renamed = {key: _renamed(part, names) for key, part in parts.items()}
+    renamed = {key: _rename(part, names) for key, part in parts.items()}
     if "given" in parts:
         renamed["given"] = tuple((names.get(name, name), state) for name, state in parts["given"])
     return replace(value, **renamed)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from bandoler_gui.engine.messages import Open, Save, Transport
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.projects.saving import ProjectSaver, Work
+from bandoler_gui.ui.projects.saving import ProjectSaver, WorkState
 from bandoler_gui.ui.projects.user_data import AutosaveDir, RecoveredWork, UserDataStore
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.widgets.notice import Notice
@@ -17,7 +17,7 @@ from bandoler_gui.ui.widgets.notice import Notice
 SOON_MS = 1000
 WHILE_LEARNING_MS = 30_000
 # While learning, it waits at least this many times as long as the last save took.
-_THRIFT = 10
+_SAVE_TIME_MULTIPLE = 10
 
 
 class Autosave(QObject):
@@ -31,10 +31,10 @@ class Autosave(QObject):
         self._project = project
         self._user_data = user_data
         self._notice = notice
-        self._slot: AutosaveDir | None = None
+        self._directory: AutosaveDir | None = None
         self._recovering: RecoveredWork | None = None
         # The work as of the last attempt, and whether the slot holds this study.
-        self._attempted: Work | None = None
+        self._attempted: WorkState | None = None
         self._holds_study = False
         # The user's own file, while the study goes on from that.
         self._stored: Path | None = None
@@ -44,27 +44,29 @@ class Autosave(QObject):
         self._timer.timeout.connect(self._write)
         study.replaced.connect(self._start)
         study.opened.connect(self._opened)
-        study.not_opened.connect(self._give_back)
-        study.crashed.connect(self._interrupt)
+        study.not_opened.connect(self._release_recovered)
+        study.crashed.connect(self._abandon_writing)
         project.changed.connect(self._follow)
         project.stored.connect(self._take_stored)
 
     @property
     def checkpoint(self) -> Path | None:
         """The newest file from which the open study can go on."""
-        return self._slot.file if self._slot and self._holds_study else self._stored
+        return self._directory.file if self._directory and self._holds_study else self._stored
 
     @property
     def is_up_to_date(self) -> bool:
         return self._holds_study and not self._writing and self._attempted == self._project.work
 
-    def recover(self, orphan: RecoveredWork) -> None:
-        self._give_back()
-        if orphan.slot.take():
-            self._recovering = orphan
-            self._study.send(Open((orphan.slot.file,)))
+    def recover(self, recovered: RecoveredWork) -> None:
+        self._release_recovered()
+        if recovered.directory.try_lock():
+            self._recovering = recovered
+            self._study.send(Open((recovered.directory.file,)))
         else:
-            self._notice.warn(f"The work on {orphan.name} is open in another window, or is gone.")
+            self._notice.warn(
+                f"The work on {recovered.name} is open in another window, or is gone."
+            )
 
     def write_now(self, then: Callable[[], object]) -> None:
         """Calls `then` once the copy holds the work as it stands, and never if that fails."""
@@ -76,26 +78,26 @@ class Autosave(QObject):
 
     def remove(self) -> None:
         self._timer.stop()
-        if self._slot:
-            self._slot.remove()
-        self._slot, self._attempted, self._holds_study = None, None, False
+        if self._directory:
+            self._directory.remove()
+        self._directory, self._attempted, self._holds_study = None, None, False
 
     def _start(self) -> None:
         self._writing = False
         if self._study.snapshot is None:
-            self._give_back()
+            self._release_recovered()
         if not self._study.continues:
             self.remove()
 
     def _opened(self, request: Open) -> None:
         file = next(filter(is_project_file, request.paths), None)
-        if (orphan := self._recovering) and orphan.slot.file == file:
-            self._slot, self._recovering = orphan.slot, None
-            self._project.recovered_from(orphan.project, orphan.fingerprint)
+        if (recovered := self._recovering) and recovered.directory.file == file:
+            self._directory, self._recovering = recovered.directory, None
+            self._project.recovered_from(recovered.project, recovered.fingerprint)
             self._notice.tell("Your work is recovered. Save it to keep it.")
-        self._give_back()
+        self._release_recovered()
         self._attempted = None
-        self._holds_study = self._slot is not None and self._slot.file == file
+        self._holds_study = self._directory is not None and self._directory.file == file
         if not self._holds_study:
             self._take_stored(file)
         elif not self._study.continues:
@@ -106,14 +108,14 @@ class Autosave(QObject):
         if file is not None:
             self._user_data.remember(file)
 
-    def _give_back(self) -> None:
+    def _release_recovered(self) -> None:
         if self._recovering:
-            self._recovering.slot.release()
+            self._recovering.directory.release()
         self._recovering = None
 
-    def _interrupt(self) -> None:
+    def _abandon_writing(self) -> None:
         self._writing = False
-        self._give_back()
+        self._release_recovered()
 
     def _follow(self) -> None:
         study, work, last = self._study, self._project.work, self._attempted
@@ -124,8 +126,8 @@ class Autosave(QObject):
             self.remove()
         elif work != last:
             only_rows = last and (last.knowledge, last.settings) == (work.knowledge, work.settings)
-            at_length = max(WHILE_LEARNING_MS, _THRIFT * self._last_ms)
-            delay = at_length if only_rows and study.activity.running else SOON_MS
+            long_delay = max(WHILE_LEARNING_MS, _SAVE_TIME_MULTIPLE * self._last_ms)
+            delay = long_delay if only_rows and study.activity.running else SOON_MS
             if not self._timer.isActive() or self._timer.remainingTime() > delay:
                 self._timer.start(delay)
 
@@ -138,13 +140,15 @@ class Autosave(QObject):
             then()
 
         try:
-            self._slot = self._slot or self._user_data.new_slot()
-            self._slot.describe(self._project.name, self._study.project, self._project.fingerprint)
+            self._directory = self._directory or self._user_data.new_autosave_dir()
+            self._directory.describe(
+                self._project.name, self._study.project, self._project.fingerprint
+            )
         except BandolerError as error:
             self._refused(error)
             return
         self._writing = True
-        request = Save(self._slot.file, self._project.layout().to_json())
+        request = Save(self._directory.file, self._project.layout().to_json())
         self._study.ask(request, Reply(saved, self._refused))
 
     def _refused(self, error: BandolerError) -> None:

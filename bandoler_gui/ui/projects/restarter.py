@@ -23,7 +23,7 @@ _STOPPED = "The learner stopped unexpectedly"
 
 
 @dataclass(frozen=True)
-class _Loss:
+class _StateAtCrash:
     """How things stood when the engine died."""
 
     snapshot: Snapshot
@@ -38,7 +38,7 @@ class Restarter:
         self._autosave = autosave
         self._notice = notice
         self._report = ""
-        self._loss: _Loss | None = None
+        self._at_crash: _StateAtCrash | None = None
         # The request that is to bring the study back, and when one last did.
         self._request: Open | None = None
         self._restarted_at: float | None = None
@@ -48,9 +48,9 @@ class Restarter:
 
     def try_again(self) -> None:
         """At the expert's wish, and paused."""
-        if self._loss:
-            self._loss = replace(self._loss, playing=None, unanswered=())
-            self._restart(self._loss, from_checkpoint=True)
+        if self._at_crash:
+            self._at_crash = replace(self._at_crash, playing=None, unanswered=())
+            self._restart(self._at_crash, from_checkpoint=True)
 
     def _crashed(self, report: str) -> None:
         study, self._report = self._study, report
@@ -59,48 +59,54 @@ class Restarter:
             return
         would_loop = self._would_loop(study.snapshot)
         # Until all that was said has been restated, the earlier loss is the fuller record.
-        if self._request is None or self._loss is None:
-            self._loss = _Loss(study.snapshot, study.source, study.playing, study.unanswered)
+        if self._request is None or self._at_crash is None:
+            self._at_crash = _StateAtCrash(
+                study.snapshot, study.source, study.playing, study.unanswered
+            )
         if would_loop:
-            study.snapshot = self._loss.snapshot
+            study.snapshot = self._at_crash.snapshot
             self._warn(f"{_STOPPED} again. The network and your statements are still here.")
         else:
             self._warn(f"{_STOPPED}, and is being restarted.")
-            self._restart(self._loss, from_checkpoint=True)
+            self._restart(self._at_crash, from_checkpoint=True)
 
     def _would_loop(self, now: Snapshot) -> bool:
         """Whether it died in a restart, soon after one, or before passing the last death's row."""
         if self._request is not None:
             return True
-        if self._loss is None or self._restarted_at is None:
+        if self._at_crash is None or self._restarted_at is None:
             return False
-        stuck = self._loss.playing and self._study.playing and now.rows <= self._loss.snapshot.rows
+        stuck = (
+            self._at_crash.playing
+            and self._study.playing
+            and now.rows <= self._at_crash.snapshot.rows
+        )
         return bool(stuck) or monotonic() - self._restarted_at < PROBATION_SECONDS
 
-    def _restart(self, loss: _Loss, *, from_checkpoint: bool) -> None:
+    def _restart(self, state: _StateAtCrash, *, from_checkpoint: bool) -> None:
         file = self._autosave.checkpoint if from_checkpoint else None
-        request = Open((file,)) if file else replace(loss.source, settings=loss.snapshot.settings)
-        self._request = replace(request, knowledge=loss.snapshot.knowledge)
+        request = Open((file,)) if file else replace(state.source, settings=state.snapshot.settings)
+        self._request = replace(request, knowledge=state.snapshot.knowledge)
         self._study.send(self._request)
 
     def _not_opened(self, request: Open, error: BandolerError) -> None:
         was_checkpoint = request == self._request and request.paths == (self._autosave.checkpoint,)
         is_damaged = was_checkpoint and not isinstance(error, CancelledError)
-        if is_damaged and self._loss and self._study.knows_source:
-            self._restart(self._loss, from_checkpoint=False)
+        if is_damaged and self._at_crash and self._study.knows_source:
+            self._restart(self._at_crash, from_checkpoint=False)
 
     def _opened(self, request: Open) -> None:
-        study, loss = self._study, self._loss
-        if request != self._request or loss is None or study.snapshot is None:
-            self._loss = self._request = self._restarted_at = None
+        study, state = self._study, self._at_crash
+        if request != self._request or state is None or study.snapshot is None:
+            self._at_crash = self._request = self._restarted_at = None
             return
         self._restarted_at = monotonic()
-        was, now = loss.snapshot, study.snapshot
-        events = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
-        if dropped := loss.source.paths[len(study.source.paths) :]:
-            events += f" Add the rows of {listed([path.name for path in dropped])} again."
+        was, now = state.snapshot, study.snapshot
+        message = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
+        if dropped := state.source.paths[len(study.source.paths) :]:
+            message += f" Add the rows of {listed([path.name for path in dropped])} again."
         for command in catching_up(now.settings, was.settings):
-            study.ask(command, Reply(lambda: self._warn(events)))
+            study.ask(command, Reply(lambda: self._warn(message)))
         add = tuple(each for each in was.knowledge if each not in now.knowledge)
         remove = tuple(each for each in now.knowledge if each not in was.knowledge)
 
@@ -110,7 +116,7 @@ class Restarter:
             self._warn(f"{failed}\n{format_knowledge(add)}")
 
         def restated() -> None:
-            self._carry_on(loss, events)
+            self._resume(state, message)
 
         if add or remove:
             reply = Reply(restated, refused, lambda clash: refused(clash.error))
@@ -118,19 +124,19 @@ class Restarter:
         else:
             restated()
 
-    def _carry_on(self, loss: _Loss, events: str) -> None:
+    def _resume(self, state: _StateAtCrash, message: str) -> None:
         study, self._request = self._study, None
 
         # The notice must outlast the edits below, each of which would clear it.
         def answered(reply: Reply) -> None:
             reply.applied()
-            self._warn(events)
+            self._warn(message)
 
-        for edit, reply in loss.unanswered:
+        for edit, reply in state.unanswered:
             study.ask(edit, replace(reply, applied=partial(answered, reply)))
-        self._warn(events)
-        if loss.playing:
-            study.send(loss.playing)
+        self._warn(message)
+        if state.playing:
+            study.send(state.playing)
 
     def _warn(self, text: str) -> None:
         copy = QGuiApplication.clipboard().setText

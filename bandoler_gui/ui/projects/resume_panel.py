@@ -30,13 +30,13 @@ class ResumePanel(QWidget):
         self._reopen = reopen
         self.orphans = Offers()
         self.links: list[QPushButton] = []
-        self._rescue = Panel("alert card")
+        self._recovery = Panel("alert card")
         heading = label("BANDOLER did not close properly, but your work was kept", "heading")
-        self._rescue.setLayout(column(heading, self.orphans, margin=14))
+        self._recovery.setLayout(column(heading, self.orphans, margin=14))
         self._recent = QWidget()
         self._list = column(label("Recent files", "heading"), spacing=2)
         self._recent.setLayout(self._list)
-        self.setLayout(column(self._rescue, self._recent, spacing=16))
+        self.setLayout(column(self._recovery, self._recent, spacing=16))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -44,7 +44,7 @@ class ResumePanel(QWidget):
     def refresh(self) -> None:
         orphans = self._user_data.orphans()
         self.orphans.show_offers([self._offer(each) for each in orphans])
-        self._rescue.setVisible(bool(orphans))
+        self._recovery.setVisible(bool(orphans))
         for link in self.links:
             link.hide()
             link.deleteLater()
@@ -53,12 +53,14 @@ class ResumePanel(QWidget):
             self._list.addWidget(link)
         self._recent.setVisible(bool(self.links))
 
-    def _offer(self, orphan: RecoveredWork) -> Offer:
+    def _offer(self, recovered: RecoveredWork) -> Offer:
         buttons = {
-            "Recover": partial(self._recover, orphan),
-            "Delete…": partial(self._ask_to_delete, orphan),
+            "Recover": partial(self._recover, recovered),
+            "Delete…": partial(self._ask_to_delete, recovered),
         }
-        return Offer(f"{shortened(orphan.name, 60)}, as of {orphan.saved:%d %b %Y, %H:%M}", buttons)
+        return Offer(
+            f"{shortened(recovered.name, 60)}, as of {recovered.saved:%d %b %Y, %H:%M}", buttons
+        )
 
     def _link(self, path: Path) -> QPushButton:
         text = f"{path.name}  –  {path.parent}"
@@ -67,11 +69,11 @@ class ResumePanel(QWidget):
         link.setToolTip(rich(str(path)))
         return link
 
-    def _ask_to_delete(self, orphan: RecoveredWork) -> None:
+    def _ask_to_delete(self, recovered: RecoveredWork) -> None:
         def delete() -> None:
-            if orphan.slot.take():
-                orphan.slot.remove()
+            if recovered.directory.try_lock():
+                recovered.directory.remove()
             self.refresh()
 
-        text = f"The unsaved work on {orphan.name} will be gone for good."
+        text = f"The unsaved work on {recovered.name} will be gone for good."
         question(self, "Delete this work?", text, {QMessageBox.StandardButton.Discard: delete})

@@ -37,7 +37,7 @@ def _stay() -> None:
 
 
 @dataclass(frozen=True)
-class Work:
+class WorkState:
     """Enough of a study to tell whether it has changed."""
 
     knowledge: Knowledge
@@ -71,7 +71,7 @@ class ProjectSaver(QObject):
         self._export_knowledge = export_knowledge
         self._notice = notice
         # The work as it can be had again from a file.
-        self._safe: Work | None = None
+        self._saved_work: WorkState | None = None
         # How to leave the study once the engine has answered what was on its way.
         self._leaving: _Then | None = None
         self.is_saving = False
@@ -93,19 +93,19 @@ class ProjectSaver(QObject):
         return study.snapshot.title if study.snapshot else ""
 
     @property
-    def work(self) -> Work | None:
+    def work(self) -> WorkState | None:
         if (now := self._study.snapshot) is None or not now.has_table:
             return None
         progress = (now.rows, now.total_rows, now.finished)
-        return Work(now.knowledge, now.settings, self._scene.placement.moves, progress)
+        return WorkState(now.knowledge, now.settings, self._scene.placement.moves, progress)
 
     @property
     def modified(self) -> bool:
-        work, safe = self.work, self._safe
-        if work and safe and self._study.is_example and not self._study.project:
+        work, saved = self.work, self._saved_work
+        if work and saved and self._study.is_example and not self._study.project:
             # An example plays by itself, so its rows alone are nobody's work.
-            work = replace(work, progress=safe.progress)
-        return work is not None and work != safe
+            work = replace(work, progress=saved.progress)
+        return work is not None and work != saved
 
     def layout(self) -> WindowLayout:
         study, placement = self._study, self._scene.placement
@@ -129,7 +129,7 @@ class ProjectSaver(QObject):
 
     def recovered_from(self, project: Path | None, known: str | None) -> None:
         """The study just opened is unsaved work on this project, whose fingerprint was `known`."""
-        self._study.project, self.fingerprint, self._safe = project, known, None
+        self._study.project, self.fingerprint, self._saved_work = project, known, None
 
     def save(self, then: _Then = _stay) -> None:
         if self._study.project is None:
@@ -224,7 +224,7 @@ class ProjectSaver(QObject):
         def saved() -> None:
             self.is_saving = False
             self._study.project, self.fingerprint = path, fingerprint(path)
-            self._safe = (work := self.work) and replace(work, moves=moves)
+            self._saved_work = (work := self.work) and replace(work, moves=moves)
             self._notice.tell(f"Saved the project to {path}")
             self.stored.emit(path)
             then()
@@ -254,7 +254,9 @@ class ProjectSaver(QObject):
         self.fingerprint = (
             self._fingerprints_at_opening.pop(file, fingerprint(file)) if file else None
         )
-        self._safe = work = self.work
+        self._saved_work = work = self.work
         if work and self._study.project is None and not self._study.is_example:
             # Corrections in the import dialog are work too.
-            self._safe = replace(work, settings=replace(work.settings, importing=ImportOptions()))
+            self._saved_work = replace(
+                work, settings=replace(work.settings, importing=ImportOptions())
+            )

@@ -36,7 +36,7 @@ class AutosaveDir:
         # However old it is, a living window's lock holds.
         self._lock.setStaleLockTime(0)
 
-    def take(self) -> bool:
+    def try_lock(self) -> bool:
         return self._lock.tryLock(0)
 
     def release(self) -> None:
@@ -56,7 +56,7 @@ class AutosaveDir:
 class RecoveredWork:
     """The unsaved work of a window that did not close in the ordinary way."""
 
-    slot: AutosaveDir
+    directory: AutosaveDir
     saved: datetime
     name: str
     project: Path | None
@@ -81,32 +81,32 @@ class UserDataStore:
         self._settings.remove("projects")
         self._settings.sync()
 
-    def new_slot(self) -> AutosaveDir:
-        slot = AutosaveDir(self._autosaves / secrets.token_hex(8))
+    def new_autosave_dir(self) -> AutosaveDir:
+        directory = AutosaveDir(self._autosaves / secrets.token_hex(8))
         try:
             # An autosave holds the table's rows, which are for this user alone.
             self._autosaves.mkdir(0o700, parents=True, exist_ok=True)
             # Locked before it exists, so that no other window takes it for an orphan.
-            if not slot.take():
+            if not directory.try_lock():
                 raise BandolerError(f"{self._autosaves} cannot be written.")
-            slot.folder.mkdir()
+            directory.folder.mkdir()
         except OSError as error:
             raise BandolerError(f"{self._autosaves} cannot be written: {error.strerror}.") from None
-        return slot
+        return directory
 
     def orphans(self) -> list[RecoveredWork]:
         """Newest first. A slot that was left with nothing in it is cleared away."""
         found = []
         for folder in self._autosaves.glob("*/"):
-            if not (slot := AutosaveDir(folder)).take():
+            if not (directory := AutosaveDir(folder)).try_lock():
                 continue
             with suppress(OSError):
-                if slot.file.exists():
-                    found.append(_orphan(slot))
+                if directory.file.exists():
+                    found.append(_recovered_work(directory))
                 else:
-                    slot.remove()
-            slot.release()
-        return sorted(found, key=lambda orphan: orphan.saved, reverse=True)
+                    directory.remove()
+            directory.release()
+        return sorted(found, key=lambda recovered: recovered.saved, reverse=True)
 
     def _recent(self) -> list[str]:
         self._settings.sync()
@@ -114,11 +114,13 @@ class UserDataStore:
         return list(map(str, names)) if isinstance(names, list) else []
 
 
-def _orphan(slot: AutosaveDir) -> RecoveredWork:
-    saved = datetime.fromtimestamp(slot.file.stat().st_mtime)
+def _recovered_work(directory: AutosaveDir) -> RecoveredWork:
+    saved = datetime.fromtimestamp(directory.file.stat().st_mtime)
     try:
-        plain = json.loads(slot.label.read_bytes())
+        plain = json.loads(directory.label.read_bytes())
         project = plain["project"] and Path(plain["project"])
-        return RecoveredWork(slot, saved, str(plain["name"]), project, plain.get("fingerprint"))
+        return RecoveredWork(
+            directory, saved, str(plain["name"]), project, plain.get("fingerprint")
+        )
     except (OSError, KeyError, TypeError, ValueError):
-        return RecoveredWork(slot, saved, "a study", None)
+        return RecoveredWork(directory, saved, "a study", None)

@@ -16,7 +16,7 @@ _ADVICE = (
 )
 
 
-class Interruption:
+class CtrlCHandler:
     """The handler of Ctrl+C, which closes the window as any other way to quit does.
 
     If that asks about unsaved work, a second Ctrl+C quits and leaves the work in the autosave.

@@ -19,7 +19,7 @@ from bandoler_gui.study.statement_status import starting_now
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 from bandoler_gui.ui.importing.dialog import ImportDialog
-from bandoler_gui.ui.importing.renaming import following_renames
+from bandoler_gui.ui.importing.renaming import rename_variables
 from bandoler_gui.ui.learners.switching import commands_between
 from bandoler_gui.ui.projects.saving import ProjectSaver
 from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
@@ -84,7 +84,7 @@ class Opener:
     def import_files(self, *paths: Path) -> None:
         """As `open_files`, but tables are first shown in the import dialog."""
         if _are_tables(paths):
-            self._ask_how(Open(paths, self._settings), self._project.open)
+            self._show_import_dialog(Open(paths, self._settings), self._project.open)
         else:
             self.open_files(*paths)
 
@@ -92,14 +92,14 @@ class Opener:
         """Read the open table in another way, with the statements in force."""
         study = self._study
         if (snapshot := study.snapshot) and self._check_tables():
-            request = self._starting_again(snapshot.settings)
+            request = self._restart_request(snapshot.settings)
 
             def reread(chosen: Open) -> None:
                 # Accepting what is in force must not cost the rows learned.
                 if chosen != request:
                     study.send(chosen)
 
-            self._ask_how(request, reread)
+            self._show_import_dialog(request, reread)
 
     def open_files(self, *paths: Path) -> None:
         kind = kind_of(paths[0]) if len(paths) == 1 else FileKind.TABLE
@@ -146,9 +146,9 @@ class Opener:
             for command in commands:
                 self._study.send(command)
         elif self._check_tables():
-            self._study.send(self._starting_again(settings))
+            self._study.send(self._restart_request(settings))
 
-    def _starting_again(self, settings: Settings) -> Open:
+    def _restart_request(self, settings: Settings) -> Open:
         """The request to go back to the first row, with the statements in force."""
         return replace(self._study.source, settings=settings, knowledge=self._study.knowledge)
 
@@ -165,14 +165,14 @@ class Opener:
         )
         return False
 
-    def _ask_how(self, request: Open, then: Callable[[Open], object]) -> None:
+    def _show_import_dialog(self, request: Open, then: Callable[[Open], object]) -> None:
         dialog = ImportDialog(self._window, request.paths, request.settings, inputs_of(self._study))
 
         def accepted() -> None:
             settings, old = dialog.settings(), request.settings.importing
             self._import_files = dialog.loaded
             knowledge = request.knowledge
-            knowledge = knowledge and following_renames(knowledge, old, settings.importing)
+            knowledge = knowledge and rename_variables(knowledge, old, settings.importing)
             then(replace(request, settings=settings, knowledge=knowledge))
 
         dialog.accepted.connect(accepted)
@@ -182,7 +182,7 @@ class Opener:
     def _offer_import(self, request: Open, error: BandolerError) -> None:
         def correct() -> None:
             self._notice.hide()
-            self._ask_how(request, self._retry)
+            self._show_import_dialog(request, self._retry)
 
         if _are_tables(request.paths):
             self._notice.warn(error, ("Import options…", correct))
@@ -191,7 +191,7 @@ class Opener:
         # The statements may have changed while the offer stood.
         if request.knowledge is not None and self._study.snapshot:
             old, new = self._study.snapshot.settings.importing, request.settings.importing
-            knowledge = following_renames(self._study.knowledge, old, new)
+            knowledge = rename_variables(self._study.knowledge, old, new)
             self._study.send(replace(request, knowledge=knowledge))
         else:
             self._project.open(request)

@@ -41,24 +41,28 @@ class SettingsDialog(QDialog):
         self.setWindowTitle("Settings")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._given = settings
-        self.prior = _choice(_named(PRIORS), settings.prior.kind)
-        self.prior_rows = _imagined_rows(settings.prior.rows)
-        self.learner = _choice(_named(LEARNER_NAMES), settings.learner)
+        self.prior = _combo_box(_with_names(PRIORS), settings.prior.kind)
+        self.prior_rows = _sample_size_box(settings.prior.rows)
+        self.learner = _combo_box(_with_names(LEARNER_NAMES), settings.learner)
         self.pages, self.error = ParameterPages(settings), label(look="error")
-        self.score = _choice(_named(SCORE_NAMES), settings.score)
-        self.seed = _WholeNumber(0, settings.seed)
+        self.score = _combo_box(_with_names(SCORE_NAMES), settings.score)
+        self.seed = _IntegerBox(0, settings.seed)
         chunk = settings.chunk
-        self.chunk = _choice(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
-        self.chunk_rows = _WholeNumber(1, chunk if isinstance(chunk, int) else 500, " rows")
-        self.in_order = _tick("Learn the rows in the file's order, not shuffled", settings.in_order)
-        self.limit = _tick("Keep rows and caches within", settings.memory is not None)
-        self.memory = _WholeNumber(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
-        self.forget = _tick("Let a row count half after", settings.half_life is not None)
-        self.half_life = _WholeNumber(
+        self.chunk = _combo_box(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
+        self.chunk_rows = _IntegerBox(1, chunk if isinstance(chunk, int) else 500, " rows")
+        self.in_order = _check_box(
+            "Learn the rows in the file's order, not shuffled", settings.in_order
+        )
+        self.limit = _check_box("Keep rows and caches within", settings.memory is not None)
+        self.memory = _IntegerBox(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
+        self.forget = _check_box("Let a row count half after", settings.half_life is not None)
+        self.half_life = _IntegerBox(
             MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows"
         )
-        self.wait = _tick("Let rows that fit badly wait, at most", settings.not_yet is not None)
-        self.not_yet = _WholeNumber(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
+        self.wait = _check_box(
+            "Let rows that fit badly wait, at most", settings.not_yet is not None
+        )
+        self.not_yet = _IntegerBox(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
         self.pages.changed.connect(self._enable)
         for choice in (self.prior, self.learner, self.chunk):
@@ -74,13 +78,13 @@ class SettingsDialog(QDialog):
             self._given,
             learner=entrant.learner,
             parameters=entrant.parameters,
-            not_yet=self.not_yet.whole if self.wait.isChecked() else None,
+            not_yet=self.not_yet.integer if self.wait.isChecked() else None,
             score=self.score.currentData(),
-            chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.whole,
-            seed=self.seed.whole,
+            chunk=None if chunk == "auto" else "all" if chunk == "all" else self.chunk_rows.integer,
+            seed=self.seed.integer,
             in_order=self.in_order.isChecked(),
-            memory=self.memory.whole if self.limit.isChecked() else None,
-            half_life=self.half_life.whole if self.forget.isChecked() else None,
+            memory=self.memory.integer if self.limit.isChecked() else None,
+            half_life=self.half_life.integer if self.forget.isChecked() else None,
             prior=Prior(self.prior.currentData(), self.prior_rows.value()),
         )
 
@@ -129,7 +133,7 @@ class SettingsDialog(QDialog):
         self.apply.setEnabled(not problem)
 
 
-class _WholeNumber(QDoubleSpinBox):
+class _IntegerBox(QDoubleSpinBox):
     """A `QSpinBox` holds 31 bits, and a seed from the command line may have more."""
 
     def __init__(self, minimum: int, value: int, unit: str = "") -> None:
@@ -139,15 +143,15 @@ class _WholeNumber(QDoubleSpinBox):
         self.setValue(float(value))
 
     @property
-    def whole(self) -> int:
+    def integer(self) -> int:
         return self._given if self.value() == float(self._given) else round(self.value())
 
 
-def _named(descriptions: Mapping[str, str]) -> dict[str, str]:
+def _with_names(descriptions: Mapping[str, str]) -> dict[str, str]:
     return {name: f"{name}: {text}" for name, text in descriptions.items()}
 
 
-def _choice(options: Mapping[str, str], chosen: str) -> QComboBox:
+def _combo_box(options: Mapping[str, str], chosen: str) -> QComboBox:
     box = QComboBox()
     for name, text in options.items():
         box.addItem(text, name)
@@ -155,7 +159,7 @@ def _choice(options: Mapping[str, str], chosen: str) -> QComboBox:
     return box
 
 
-def _imagined_rows(rows: float) -> QDoubleSpinBox:
+def _sample_size_box(rows: float) -> QDoubleSpinBox:
     """It stretches to hold what a script chose, which Apply would otherwise round."""
     decimals = len(format(Decimal(str(rows)), "f").partition(".")[2])
     box = QDoubleSpinBox(decimals=max(decimals, 2))
@@ -164,7 +168,7 @@ def _imagined_rows(rows: float) -> QDoubleSpinBox:
     return box
 
 
-def _tick(text: str, checked: bool) -> QCheckBox:
+def _check_box(text: str, checked: bool) -> QCheckBox:
     box = QCheckBox(text)
     box.setChecked(checked)
     return box

@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
         study.opened.connect(self._offer_tour)
         self.workspace.strip.restart_wanted.connect(self._restarter.try_again)
         self.project.changed.connect(self._show_title)
-        study.replaced.connect(self._turn_page)
+        study.replaced.connect(self._show_page)
         study.applied.connect(self.notice.hide)
         study.refused.connect(self.notice.warn)
         study.cancelled.connect(self.notice.tell)
@@ -97,11 +97,13 @@ class MainWindow(QMainWindow):
         self.setMinimumSize(_SMALLEST)
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         self.restoreGeometry(preferences.state("geometry"))
-        self._turn_page()
+        self._show_page()
 
     def start_on(self, path: Path) -> None:
         """Open a file at once. That skips the start page, so any work to recover is mentioned."""
-        self.study.opened.connect(self._mention_orphans, Qt.ConnectionType.SingleShotConnection)
+        self.study.opened.connect(
+            self._mention_recovered_work, Qt.ConnectionType.SingleShotConnection
+        )
         self.opener.open_files(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -205,7 +207,7 @@ class MainWindow(QMainWindow):
         if request == Open() and self._preferences.text("tour") != "seen":
             self.tour.begin()
 
-    def _turn_page(self) -> None:
+    def _show_page(self) -> None:
         snapshot = self.study.snapshot
         self._pages.setCurrentWidget(self.workspace if snapshot else self.start_page)
         self.toolbar.setVisible(snapshot is not None)
@@ -217,7 +219,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – BANDOLER" if name else "BANDOLER")
         self.setWindowModified(self.project.modified)
 
-    def _mention_orphans(self) -> None:
+    def _mention_recovered_work(self) -> None:
         if orphans := self._user_data.orphans():
             self.notice.ask(
                 f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",

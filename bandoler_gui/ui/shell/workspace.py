@@ -35,7 +35,7 @@ class Workspace(QMainWindow):
         super().__init__()
         self.setWindowFlags(Qt.WindowType.Widget)
         self.study = study = statement_actions.study
-        self._stated = self._waiting = 0
+        self._statement_count = self._prompt_count = 0
         self.focus = focus = Focus(self)
         study.replaced.connect(self._start)
         self.canvas = NetworkView(statement_actions, focus)
@@ -132,8 +132,8 @@ class Workspace(QMainWindow):
 
     def _start(self) -> None:
         self.focus.clear()
-        self._stated = len(self.study.knowledge)
-        self.tabs.setCurrentWidget(self.knowledge if self._stated else self.variables)
+        self._statement_count = len(self.study.knowledge)
+        self.tabs.setCurrentWidget(self.knowledge if self._statement_count else self.variables)
         self.pane.finder.finish()
 
     def _follow(self) -> None:
@@ -144,14 +144,14 @@ class Workspace(QMainWindow):
         for place, (_, _, needs_table) in enumerate(self._pages):
             self.tabs.setTabEnabled(place, snapshot.has_table or not needs_table)
         # A statement made on the canvas should be seen to arrive.
-        if len(snapshot.statements) > self._stated and self.canvas.hasFocus():
+        if len(snapshot.statements) > self._statement_count and self.canvas.hasFocus():
             self.tabs.setCurrentWidget(self.knowledge)
-        self._stated = len(snapshot.statements)
+        self._statement_count = len(snapshot.statements)
         # The inbox takes the room that a prompt needs, and gives it back afterwards.
-        if len(snapshot.prompts) != self._waiting:
-            if len(snapshot.prompts) > self._waiting:
+        if len(snapshot.prompts) != self._prompt_count:
+            if len(snapshot.prompts) > self._prompt_count:
                 self.reveal(self.inbox)
-            self._waiting = len(snapshot.prompts)
+            self._prompt_count = len(snapshot.prompts)
             self._fit_inbox()
 
     def _fit_inbox(self) -> None:

@@ -24,7 +24,7 @@ from bandoler_gui.study.commands import Edit
 PairStatement = Require | Forbid | Believe | HiddenCause
 # The ways in which a pair can stand: an arc or a longer path either way, a link that is not causal,
 # or nothing.
-_WAYS = frozenset(["->", "<-", "~>", "<~", "<->", ""])
+_RELATIONS = frozenset(["->", "<-", "~>", "<~", "<->", ""])
 
 
 def names_of(selection: Selection, scope: Scope) -> tuple[str, ...]:
@@ -33,7 +33,7 @@ def names_of(selection: Selection, scope: Scope) -> tuple[str, ...]:
 
 
 def spoken_of(statement: Statement, scope: Scope) -> tuple[str, ...]:
-    return _reach(terms_in(statement), statement, scope)
+    return _names_reached(terms_in(statement), statement, scope)
 
 
 def about_pair(knowledge: Knowledge, scope: Scope, first: str, second: str) -> Knowledge:
@@ -44,7 +44,7 @@ def about_pair(knowledge: Knowledge, scope: Scope, first: str, second: str) -> K
             return {first, second} in map(set, (*each.arcs, *each.links))
         if not isinstance(each, PairStatement):
             return False
-        left, right = (_reach(side, each, scope) for side in (each.first, each.second))
+        left, right = (_names_reached(side, each, scope) for side in (each.first, each.second))
         return (first in left and second in right) or (second in left and first in right)
 
     return tuple(filter(relates, knowledge))
@@ -55,9 +55,9 @@ def restate(knowledge: Knowledge, statement: Statement) -> Edit:
 
     A statement that says more, of other variables or of a stage, is never dropped unasked.
     """
-    twin = next((each for each in knowledge if meaning(each) == meaning(statement)), statement)
+    existing = next((each for each in knowledge if meaning(each) == meaning(statement)), statement)
     if not isinstance(statement, PairStatement):
-        return Edit((replace(twin, enabled=True),))
+        return Edit((replace(existing, enabled=True),))
     ends = {statement.first, statement.second}
     superseded = (
         each
@@ -65,7 +65,7 @@ def restate(knowledge: Knowledge, statement: Statement) -> Edit:
         if isinstance(each, PairStatement) and {each.first, each.second} == ends
         if each.enabled and not is_staged(each) and _supersedes(statement, each)
     )
-    return Edit((replace(twin, enabled=True),), tuple(superseded))
+    return Edit((replace(existing, enabled=True),), tuple(superseded))
 
 
 def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
@@ -97,14 +97,14 @@ def switch(statements: Knowledge, enabled: bool) -> Edit:
     return Edit(tuple(replace(each, enabled=enabled) for each in changing), changing)
 
 
-def _reach(selection: Selection, statement: Statement, scope: Scope) -> tuple[str, ...]:
+def _names_reached(selection: Selection, statement: Statement, scope: Scope) -> tuple[str, ...]:
     if statement.enabled:
         return names_of(selection, scope)
     return tuple(term for term in terms_of(selection) if isinstance(term, str))
 
 
 def _supersedes(new: PairStatement, old: PairStatement) -> bool:
-    ours, theirs = _ways(new, new.first), _ways(old, new.first)
+    ours, theirs = _relations(new, new.first), _relations(old, new.first)
     paths = any(getattr(each, "relation", None) is Relation.PATH for each in (new, old))
     if isinstance(old, Believe):
         return isinstance(new, Believe) and ours == theirs
@@ -117,11 +117,11 @@ def _supersedes(new: PairStatement, old: PairStatement) -> bool:
     return not ours & theirs or (type(new) is type(old) and (ours <= theirs or theirs <= ours))
 
 
-def _ways(statement: PairStatement, first: Selection) -> frozenset[str]:
+def _relations(statement: PairStatement, first: Selection) -> frozenset[str]:
     """The ways that the statement leaves, or believes in, as seen from `first`."""
     if isinstance(statement, HiddenCause):
         return frozenset(["<->"])
     arc, path = ("->", "~>") if statement.first == first else ("<-", "<~")
     claims = {Relation.ARC: [arc], Relation.LINK: ["->", "<-", "<->"], Relation.PATH: [arc, path]}
     claimed = frozenset(claims[statement.relation])
-    return _WAYS - claimed if isinstance(statement, Forbid) else claimed
+    return _RELATIONS - claimed if isinstance(statement, Forbid) else claimed
