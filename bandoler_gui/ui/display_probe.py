@@ -8,6 +8,7 @@ FLAG = "--probe-display"
 
 
 def probe() -> None:
+    """Start Qt, and end the process with status 0 if that works."""
     from PySide6 import QtCore, QtWidgets
 
     def report(kind: QtCore.QtMsgType, _: object, text: str) -> None:

@@ -25,7 +25,7 @@ _BY_HAND = "hand"
 
 
 class ColumnForm(Panel):
-    """`change` is called with a column's key and the fields of its options that have changed."""
+    """The form for one column. `change` is called with its key and the options that changed."""
 
     def __init__(self, change: Callable[..., None]) -> None:
         super().__init__()
@@ -143,7 +143,7 @@ class ColumnForm(Panel):
 
 
 def _numbers(text: str) -> list[float | str] | None:
-    """Whatever is no number stays as it was typed, for the options to refuse by name."""
+    """The numbers in a text. Any other word stays as typed, for the options to refuse by name."""
     numbers: list[float | str] = []
     for word in text.replace(";", " ").replace(",", " ").split():
         try:

@@ -30,7 +30,7 @@ _NOTES_HEIGHT = 112
 
 
 class ImportDialog(QDialog):
-    """Enter accepts at any time, even before the first preview has come."""
+    """The dialog for a table's import options. Enter accepts, even before the first preview."""
 
     def __init__(
         self,
@@ -142,7 +142,7 @@ class ImportDialog(QDialog):
             self.column_form.show_column(shown, self._options)
 
     def _without_absent_columns(self, options: ImportOptions) -> ImportOptions:
-        """Without the choices for columns that another sheet or header had."""
+        """The options, less the choices for columns that another sheet or header had."""
         preview = self.preview
         if not preview.columns or not (preview.is_whole or len(self._paths) == 1):
             return options

@@ -12,7 +12,7 @@ _ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 
 class ChoiceField(QComboBox):
-    """A list of values. If it `guesses`, the first entry is None and names what was guessed."""
+    """A drop-down list. If it `guesses`, the first entry is None and names what was guessed."""
 
     def __init__(
         self, texts: Mapping[Any, str], chosen: Callable[[Any], None], *, guesses: bool = True
@@ -42,7 +42,7 @@ class ChoiceField(QComboBox):
 
 
 class TextField(QLineEdit):
-    """Enter takes what was typed. Only a second Enter goes on to the dialog."""
+    """A line of text. Enter takes what was typed, and only a second Enter reaches the dialog."""
 
     def __init__(self, entered: Callable[[str], None]) -> None:
         super().__init__()
@@ -66,6 +66,8 @@ class TextField(QLineEdit):
 
 
 class CountField(QSpinBox):
+    """An integer field, which reports a number once it is typed in full."""
+
     def __init__(self, least: int, most: int, chosen: Callable[[int], None]) -> None:
         super().__init__(minimum=least, maximum=most)
         self.setKeyboardTracking(False)
@@ -85,12 +87,13 @@ class CountField(QSpinBox):
 
 
 def items_of(text: str) -> tuple[str, ...]:
-    """A list with commas, in which an item that holds one takes double quotes."""
+    """The items of a list with commas, in which one that holds a comma takes double quotes."""
     rows = csv.reader(text.splitlines(), skipinitialspace=True)
     return tuple(item.strip() for row in rows for item in row if item.strip())
 
 
 def text_of(items: Iterable[str]) -> str:
+    """The reverse of `items_of`."""
     return ", ".join(
         '"' + item.replace('"', '""') + '"' if {",", '"'} & set(item) else item for item in items
     )

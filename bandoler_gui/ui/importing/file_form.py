@@ -35,7 +35,7 @@ _ACROSS = 5
 
 
 class FileForm(QWidget):
-    """`change` is called with the fields of `ImportOptions` that the user has changed."""
+    """The form for a whole file. `change` is called with the `ImportOptions` that changed."""
 
     def __init__(self, change: Callable[..., None], *, in_order: bool) -> None:
         super().__init__()

@@ -20,7 +20,7 @@ _MOST_FITTED = 50
 
 
 class PreviewGrid(QTableView):
-    """`chosen` is called when the user moves to another column."""
+    """The table of first rows. `chosen` is called when the user moves to another column."""
 
     def __init__(self, chosen: Callable[[], None]) -> None:
         super().__init__()
@@ -63,7 +63,7 @@ class _Model(QAbstractTableModel):
         self._options = ImportOptions()
 
     def replace(self, columns: tuple[ColumnPreview, ...], options: ImportOptions) -> bool:
-        """Returns whether the cells are new, which loses the selection and the scrolling."""
+        """Show these columns. Returns whether the cells are new, which resets the selection."""
         is_new = [(c.key, c.cells) for c in columns] != [(c.key, c.cells) for c in self.columns]
         if is_new:
             self.beginResetModel()

@@ -18,7 +18,7 @@ _Align = Qt.AlignmentFlag
 
 
 class HistogramView(QWidget):
-    """`changed` is called with the cuts when the user lets go of one, adds one or removes one."""
+    """A histogram with its bins' cuts. `changed` is called with the cuts after each edit."""
 
     def __init__(self, changed: Callable[[tuple[float, ...]], None]) -> None:
         super().__init__()
@@ -98,7 +98,7 @@ class HistogramView(QWidget):
         return distances.index(min(distances))
 
     def _number_at(self, event: QMouseEvent) -> float:
-        """Rounded to about a pixel's worth."""
+        """The number under the pointer, rounded to about a pixel's worth."""
         (low, high), plot = self._range, self._plot
         share = min(max((event.position().x() - plot.left()) / plot.width(), 0), 1)
         return round(low + share * (high - low), 2 - math.floor(math.log10(high - low) + 0.5))

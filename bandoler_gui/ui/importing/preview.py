@@ -7,6 +7,8 @@ from bandoler_gui.data.options import Gaps, ImportOptions, Role
 
 @dataclass(frozen=True)
 class StatePreview:
+    """One state of a column, with its count of rows."""
+
     name: str
     rows: int
     # What it is made of: the texts in the file, or a bin's own label.
@@ -15,7 +17,7 @@ class StatePreview:
 
 @dataclass(frozen=True)
 class Histogram:
-    """Bars of equal width. Those at the ends also count any numbers beyond them."""
+    """A histogram with bars of equal width. The end bars also count any numbers beyond them."""
 
     low: float
     high: float
@@ -27,6 +29,8 @@ class Histogram:
 
 @dataclass(frozen=True)
 class ColumnPreview:
+    """One column: its first cells, and the variable that it becomes."""
+
     # Its name before it is renamed, which is the key to its options.
     key: str
     # The first cells as the file has them, and which of them are missing values.
@@ -44,6 +48,8 @@ class ColumnPreview:
 
 @dataclass(frozen=True)
 class TablePreview:
+    """A table as it would be read under some import options."""
+
     columns: tuple[ColumnPreview, ...] = ()
     rows: int = 0
     # Whether those are all the rows, and not just the first.

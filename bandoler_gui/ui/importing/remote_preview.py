@@ -15,7 +15,7 @@ _STOPPED = "The reader stopped on this file. It may be damaged or too large."
 
 
 class RemotePreview(QObject):
-    """The client of that process. It sends one request at a time, and shows only the newest."""
+    """The dialog's source of previews. It sends one request at a time, and emits the newest."""
 
     # With the TablePreview.
     arrived = Signal(object)

@@ -14,6 +14,7 @@ _OTHER_TEXTS = (
 
 
 def rename_variables(knowledge: Knowledge, old: ImportOptions, new: ImportOptions) -> Knowledge:
+    """The statements, with each column's name under `old` changed to its name under `new`."""
     names = {old.new_name(key): new.new_name(key) for key in (*old.columns, *new.columns)}
     return tuple(_rename(statement, names) for statement in knowledge)
 

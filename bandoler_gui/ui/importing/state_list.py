@@ -19,7 +19,7 @@ _SOURCES_SHOWN = 20
 
 
 class StateList(QWidget):
-    """`change` is called with the fields of `ColumnOptions` that the user has changed."""
+    """The list of a column's states. `change` is called with the `ColumnOptions` that changed."""
 
     def __init__(self, change: Callable[..., None]) -> None:
         super().__init__()
@@ -111,7 +111,7 @@ class StateList(QWidget):
         self._give_name(self._selected, " or ".join(self._states[at].name for at in self._selected))
 
     def _give_name(self, places: Sequence[int], name: str) -> None:
-        """Several states become one, in the place of the first."""
+        """Rename states. Several become one, in the place of the first."""
         old = [self._states[place] for place in places]
         names = {state.name for state in old}
         renames = {text: name if to in names else to for text, to in self._options.renames.items()}
@@ -136,6 +136,6 @@ class StateList(QWidget):
         self._change(**self._order())
 
     def _order(self) -> dict[str, tuple[str, ...]]:
-        """Bins have an order of their own."""
+        """The option that keeps the list's order. Bins have an order of their own."""
         names = tuple(state.name for state in self._states if state.name != GAP_STATE)
         return {"order": names} if self._shown.role == "states" else {}

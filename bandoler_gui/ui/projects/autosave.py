@@ -21,7 +21,7 @@ _SAVE_TIME_MULTIPLE = 10
 
 
 class Autosave(QObject):
-    """Saves unsaved work to a slot on the shelf soon after each change, and recovers it."""
+    """Saves unsaved work to an `AutosaveDir` soon after each change, and recovers it."""
 
     def __init__(
         self, study: RemoteStudy, project: ProjectSaver, user_data: UserDataStore, notice: Notice
@@ -33,7 +33,7 @@ class Autosave(QObject):
         self._notice = notice
         self._directory: AutosaveDir | None = None
         self._recovering: RecoveredWork | None = None
-        # The work as of the last attempt, and whether the slot holds this study.
+        # The work as of the last attempt, and whether the directory holds this study.
         self._attempted: WorkState | None = None
         self._holds_study = False
         # The user's own file, while the study goes on from that.
@@ -59,6 +59,7 @@ class Autosave(QObject):
         return self._holds_study and not self._writing and self._attempted == self._project.work
 
     def recover(self, recovered: RecoveredWork) -> None:
+        """Open another window's unsaved work, and take over its autosave."""
         self._release_recovered()
         if recovered.directory.try_lock():
             self._recovering = recovered
@@ -69,7 +70,7 @@ class Autosave(QObject):
             )
 
     def write_now(self, then: Callable[[], object]) -> None:
-        """Calls `then` once the copy holds the work as it stands, and never if that fails."""
+        """Autosave at once. `then` follows when the copy is up to date, and never if that fails."""
         if self.is_up_to_date:
             then()
         elif self._study.editable and not self._study.is_opening:

@@ -16,6 +16,8 @@ from bandoler_gui.ui.widgets.text import caption, shortened
 
 
 class RecentMenu(QObject):
+    """Fills the Open recent menu, and adds each table or network that is opened to it."""
+
     def __init__(
         self,
         menu: QMenu,

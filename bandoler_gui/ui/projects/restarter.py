@@ -33,6 +33,8 @@ class _StateAtCrash:
 
 
 class Restarter:
+    """Reopens the study after a crash of the engine, and repeats the edits made since."""
+
     def __init__(self, study: RemoteStudy, autosave: Autosave, notice: Notice) -> None:
         self._study = study
         self._autosave = autosave
@@ -47,7 +49,7 @@ class Restarter:
         study.not_opened.connect(self._not_opened)
 
     def try_again(self) -> None:
-        """At the expert's wish, and paused."""
+        """Restart at the expert's wish, and stay paused."""
         if self._at_crash:
             self._at_crash = replace(self._at_crash, playing=None, unanswered=())
             self._restart(self._at_crash, from_checkpoint=True)

@@ -18,6 +18,8 @@ _MOST_LINKS = 5
 
 
 class ResumePanel(QWidget):
+    """The start page's lists of work to recover and of recent files."""
+
     def __init__(
         self,
         user_data: UserDataStore,

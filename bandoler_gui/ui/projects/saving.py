@@ -128,10 +128,11 @@ class ProjectSaver(QObject):
         self.before_losing(send)
 
     def recovered_from(self, project: Path | None, known: str | None) -> None:
-        """The study just opened is unsaved work on this project, whose fingerprint was `known`."""
+        """Mark the open study as unsaved work on this project, whose fingerprint was `known`."""
         self._study.project, self.fingerprint, self._saved_work = project, known, None
 
     def save(self, then: _Then = _stay) -> None:
+        """Save to the project's file, or ask for one, and call `then`."""
         if self._study.project is None:
             self.save_as(then)
         else:

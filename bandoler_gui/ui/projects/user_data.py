@@ -20,6 +20,7 @@ _MOST_RECENT = 10
 
 
 def data_folder() -> Path:
+    """The platform's folder for this user's BANDOLER data."""
     return Path(
         QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     )
@@ -64,6 +65,8 @@ class RecoveredWork:
 
 
 class UserDataStore:
+    """The recent files and the autosaves in the user's data folder, which all windows share."""
+
     def __init__(self, folder: Path) -> None:
         self._autosaves = folder / "autosave"
         self._settings = QSettings(str(folder / "recent.ini"), QSettings.Format.IniFormat)
@@ -82,11 +85,12 @@ class UserDataStore:
         self._settings.sync()
 
     def new_autosave_dir(self) -> AutosaveDir:
+        """Make a folder for an autosave, locked for this window."""
         directory = AutosaveDir(self._autosaves / secrets.token_hex(8))
         try:
             # An autosave holds the table's rows, which are for this user alone.
             self._autosaves.mkdir(0o700, parents=True, exist_ok=True)
-            # Locked before it exists, so that no other window takes it for an orphan.
+            # Locked before it exists, so that no other window takes it for work to recover.
             if not directory.try_lock():
                 raise BandolerError(f"{self._autosaves} cannot be written.")
             directory.folder.mkdir()
@@ -95,7 +99,7 @@ class UserDataStore:
         return directory
 
     def orphans(self) -> list[RecoveredWork]:
-        """Newest first. A slot that was left with nothing in it is cleared away."""
+        """The autosaves that no window holds, newest first. An empty one is cleared away."""
         found = []
         for folder in self._autosaves.glob("*/"):
             if not (directory := AutosaveDir(folder)).try_lock():

@@ -14,6 +14,8 @@ _CHOICES = {"system": "As the &system", "light": "&Light", "dark": "&Dark"}
 
 
 class Appearance(QObject):
+    """The user's choice of theme, which it applies, remembers and offers in a menu."""
+
     def __init__(self, window: QWidget, preferences: Preferences) -> None:
         super().__init__(window)
         self._window = window

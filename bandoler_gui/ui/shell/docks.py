@@ -21,6 +21,8 @@ _GRIP_HEIGHT = 14
 
 @dataclass(frozen=True)
 class Dock:
+    """The description of one dockable panel."""
+
     # With a mnemonic. The arrangement is remembered under it.
     title: str
     panel: QWidget
@@ -36,6 +38,8 @@ class Dock:
 
 
 class Docks:
+    """The dock widgets of a window: their arrangement, their menu, and which are closed."""
+
     def __init__(self, host: QMainWindow, docks: list[Dock], preferences: Preferences) -> None:
         self._host = host
         self._docks = {dock.title: dock for dock in docks}
@@ -61,7 +65,7 @@ class Docks:
         self._show()
 
     def restore(self) -> None:
-        """Once, when the host first has its size."""
+        """Bring back the remembered arrangement. It acts once, when the host first has its size."""
         if not self._is_sized:
             self._is_sized = True
             if not self._host.restoreState(self._preferences.state("docks"), _VERSION):
@@ -80,7 +84,7 @@ class Docks:
         self._size()
 
     def reveal(self, panel: QWidget) -> None:
-        """Open the dock that holds it, and bring that to the front."""
+        """Open the dock that holds the panel, and bring it to the front."""
         for title, frame in self._frames.items():
             if frame.isAncestorOf(panel):
                 self._closed.discard(title)
@@ -88,7 +92,7 @@ class Docks:
                 frame.raise_()
 
     def set_height(self, panel: QWidget, height: int) -> None:
-        """Its neighbours in the same area share what is left."""
+        """Resize a panel's dock. Its neighbours in the same area share what is left."""
         (own,) = (frame for frame in self._frames.values() if frame.widget() is panel)
         area = self._host.dockWidgetArea(own)
         others = [
@@ -154,7 +158,7 @@ class Docks:
 
 
 class _Grip(Panel):
-    """In place of a title bar, since each panel has its own heading."""
+    """A slim handle in place of a title bar, since each panel has its own heading."""
 
     def __init__(self, close: QWidget) -> None:
         super().__init__()

@@ -19,6 +19,7 @@ _MESSAGE = "Something went wrong in the window. Your work is still here, and can
 
 
 def versions() -> str:
+    """One line with the versions of BANDOLER, Python, Qt and the system."""
     own = "from source"
     with suppress(PackageNotFoundError):
         own = version("bandoler-gui")
@@ -27,7 +28,7 @@ def versions() -> str:
 
 
 class ErrorReporter:
-    """An instance is fit to be `sys.excepthook`."""
+    """The window's `sys.excepthook`, which offers a report once for each distinct error."""
 
     def __init__(self, window: QWidget, notice: Notice) -> None:
         self._window = window
@@ -49,6 +50,8 @@ class ErrorReporter:
 
 
 class ReportDialog(QDialog):
+    """The dialog that shows a traceback, to be copied."""
+
     def __init__(self, parent: QWidget, report: str) -> None:
         super().__init__(parent)
         self.setWindowTitle("Error report")

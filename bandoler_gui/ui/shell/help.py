@@ -24,6 +24,8 @@ _ON_THE_CANVAS = (
 
 
 class KeysDialog(QDialog):
+    """The dialog that lists the keyboard shortcuts and the canvas's gestures."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Keys and gestures")

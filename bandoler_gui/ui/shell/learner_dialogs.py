@@ -9,6 +9,7 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 
 
 def compare_learners(window: QWidget, study: RemoteStudy) -> None:
+    """Open the dialog that compares learners on the open study."""
     if study.snapshot:
         dialog = ComparisonDialog(window, study.snapshot.settings, study.send)
         study.heard.connect(dialog.take)
@@ -16,7 +17,7 @@ def compare_learners(window: QWidget, study: RemoteStudy) -> None:
 
 
 def show_alternatives(window: QWidget, study: RemoteStudy) -> None:
-    """It stays open beside the window, and there is only ever one."""
+    """Show the dialog of alternative networks. There is only one, and it is not modal."""
     dialog = next((it for it in window.findChildren(AlternativesDialog) if it.isVisible()), None)
     if dialog is None:
         dialog = AlternativesDialog(window, study.send)

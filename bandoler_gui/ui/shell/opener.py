@@ -153,7 +153,7 @@ class Opener:
         return replace(self._study.source, settings=settings, knowledge=self._study.knowledge)
 
     def _check_tables(self) -> bool:
-        """Warns if they are gone: a project goes on without them, but cannot start again."""
+        """Whether the study's tables can be read again. If not, it warns."""
         study = self._study
         gone = [str(path) for path in study.source.paths if not os.path.lexists(path)]
         if study.knows_source and not gone:

@@ -19,7 +19,7 @@ from bandoler_gui.ui.widgets.notice import Notice
 
 
 class QueryActions:
-    """A dialog is built when it is first wanted, and keeps its choices while the study lasts."""
+    """The actions of the Ask menu. A dialog is built when first wanted, and keeps its choices."""
 
     def __init__(
         self, window: QWidget, workspace: Workspace, actions: Actions, notice: Notice

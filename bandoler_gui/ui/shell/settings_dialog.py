@@ -36,6 +36,8 @@ _CHUNKS = {"auto": "A size that suits the table", "all": "All rows at once", "ro
 
 
 class SettingsDialog(QDialog):
+    """The dialog for the prior, the learner, the score and how the rows are taken."""
+
     def __init__(self, parent: QWidget, settings: Settings, *, has_study: bool) -> None:
         super().__init__(parent)
         self.setWindowTitle("Settings")
@@ -134,7 +136,7 @@ class SettingsDialog(QDialog):
 
 
 class _IntegerBox(QDoubleSpinBox):
-    """A `QSpinBox` holds 31 bits, and a seed from the command line may have more."""
+    """An integer field. A `QSpinBox` holds 31 bits, and a seed from a script may have more."""
 
     def __init__(self, minimum: int, value: int, unit: str = "") -> None:
         super().__init__(decimals=0, suffix=unit)
@@ -160,7 +162,7 @@ def _combo_box(options: Mapping[str, str], chosen: str) -> QComboBox:
 
 
 def _sample_size_box(rows: float) -> QDoubleSpinBox:
-    """It stretches to hold what a script chose, which Apply would otherwise round."""
+    """The field for the prior's equivalent sample size, wide enough not to round `rows`."""
     decimals = len(format(Decimal(str(rows)), "f").partition(".")[2])
     box = QDoubleSpinBox(decimals=max(decimals, 2))
     box.setRange(min(rows, 0.01), max(rows, 1e6))

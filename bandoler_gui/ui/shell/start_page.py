@@ -22,6 +22,8 @@ _STEPS = (
 
 
 class StartPage(QWidget):
+    """The first page: open a file, try an example, or go back to earlier work."""
+
     def __init__(
         self,
         study: RemoteStudy,

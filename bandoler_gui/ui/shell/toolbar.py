@@ -25,6 +25,8 @@ _PROGRESS_STEPS = 1000
 
 
 class Toolbar(QToolBar):
+    """The window's toolbar, whose gauges follow the study."""
+
     def __init__(self, study: RemoteStudy, actions: Actions) -> None:
         super().__init__("Toolbar")
         self._study = study
@@ -95,6 +97,7 @@ class Toolbar(QToolBar):
 
 
 def progress_text(snapshot: Snapshot) -> str:
+    """How many rows have been learned, such as "400 of 600 rows"."""
     if not snapshot.has_table:
         return ""
     if snapshot.total_rows is None:

@@ -26,6 +26,8 @@ class _Stop:
 
 
 class Tour(Panel):
+    """The card of the guided tour, with a ring round the part that it describes."""
+
     def __init__(
         self, window: QWidget, workspace: Workspace, toolbar: Toolbar, ended: Callable[[], object]
     ) -> None:

@@ -41,6 +41,8 @@ _ROOMY = QSize(1680, 980)
 
 
 class MainWindow(QMainWindow):
+    """The application's window, which shows the start page or the workspace."""
+
     def __init__(self, folder: Path | None = None) -> None:
         """`folder` holds the autosaves, the preferences and the list of recent files."""
         super().__init__()

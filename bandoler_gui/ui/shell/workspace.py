@@ -29,6 +29,8 @@ from bandoler_gui.ui.widgets.preferences import Preferences
 
 
 class Workspace(QMainWindow):
+    """The page for an open study: the canvas in the middle, and the panels in docks."""
+
     def __init__(
         self, statement_actions: StatementActions, actions: Actions, preferences: Preferences
     ) -> None:

@@ -27,6 +27,8 @@ _CONDITIONS: dict[str, Callable[[RemoteStudy], object]] = {
 
 @dataclass(frozen=True)
 class Spec:
+    """The description of one menu action."""
+
     name: str
     text: str
     # Alternatives are separated by spaces.
@@ -44,7 +46,7 @@ class Spec:
 
 @dataclass(frozen=True)
 class Submenu:
-    """Its owner fetches it by name, and fills it."""
+    """A place for a submenu, which its owner fetches by name and fills."""
 
     name: str
     text: str
@@ -210,6 +212,7 @@ def _action(spec: Spec, parent: QObject) -> QAction:
 
 
 def shortcut_text(spec: Spec) -> str:
+    """An action's first shortcut, as this platform writes it."""
     return QKeySequence(spec.keys.split()[0]).toString(QKeySequence.SequenceFormat.NativeText)
 
 

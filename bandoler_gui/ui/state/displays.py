@@ -26,7 +26,7 @@ class Past:
     arcs: tuple[tuple[str, str], ...]
 
     def drawn_in(self, snapshot: Snapshot) -> Snapshot:
-        """Only the arcs were kept, so none has a strength, or a mark of today's statements."""
+        """The snapshot with these arcs, which have no strength and no mark of a statement."""
         arcs = tuple(ArcReport(*pair) for pair in self.arcs)
         return replace(snapshot, arcs=arcs, statements=(), prompts=())
 

@@ -22,17 +22,17 @@ from bandoler_gui.knowledge.statements import (
 from bandoler_gui.study.commands import Edit
 
 PairStatement = Require | Forbid | Believe | HiddenCause
-# The ways in which a pair can stand: an arc or a longer path either way, a link that is not causal,
-# or nothing.
+# How two variables can be related: by an arc or a longer path either way, by a confounder, or not.
 _RELATIONS = frozenset(["->", "<-", "~>", "<~", "<->", ""])
 
 
 def names_of(selection: Selection, scope: Scope) -> tuple[str, ...]:
-    """For a statement that is switched on. One that is off may name anything."""
+    """The variables that a selection stands for. Its statement must be switched on."""
     return tuple(scope.names[number] for number in scope.numbers(selection, left_out_too=True))
 
 
 def spoken_of(statement: Statement, scope: Scope) -> tuple[str, ...]:
+    """The variables that a statement is about."""
     return _names_reached(terms_in(statement), statement, scope)
 
 
@@ -88,11 +88,13 @@ def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
 
 
 def mark_as_facts(statements: Knowledge, fact: bool) -> Edit:
+    """The edit that marks the statements as facts, or takes that mark away."""
     changing = tuple(each for each in statements if each.fact != fact)
     return Edit(tuple(replace(each, fact=fact) for each in changing), changing)
 
 
 def switch(statements: Knowledge, enabled: bool) -> Edit:
+    """The edit that switches the statements on or off."""
     changing = tuple(each for each in statements if each.enabled != enabled)
     return Edit(tuple(replace(each, enabled=enabled) for each in changing), changing)
 
@@ -118,7 +120,7 @@ def _supersedes(new: PairStatement, old: PairStatement) -> bool:
 
 
 def _relations(statement: PairStatement, first: Selection) -> frozenset[str]:
-    """The ways that the statement leaves, or believes in, as seen from `first`."""
+    """The relations that the statement allows, or believes in, as seen from `first`."""
     if isinstance(statement, HiddenCause):
         return frozenset(["<->"])
     arc, path = ("->", "~>") if statement.first == first else ("<-", "<~")

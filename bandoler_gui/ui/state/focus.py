@@ -10,11 +10,13 @@ from bandoler_gui.ui.state.neighbourhood import Neighbourhood
 
 
 class Focus(QObject):
+    """The selection, and whatever the canvas shows on top of the network."""
+
     # The selection or the prompt changed.
     changed = Signal()
     # The selection was made away from the canvas, which should bring it into view.
     sought = Signal()
-    # The past, the overlay, the paths, the bars or the circle changed.
+    # The past, the overlay, the paths, the bars or the neighbourhood changed.
     redisplayed = Signal()
     # With a variable, one of its states, and whether Shift was held.
     state_clicked = Signal(object, object, object)
@@ -37,6 +39,7 @@ class Focus(QObject):
             self.changed.emit()
 
     def seek(self, *names: str) -> None:
+        """Select variables, and have the canvas bring them into view."""
         self.select(*names)
         self.sought.emit()
 
@@ -56,7 +59,7 @@ class Focus(QObject):
             self.redisplayed.emit()
 
     def show_present(self) -> None:
-        """With no other network in its place, or over it."""
+        """Show the present network, with no other in its place or over it."""
         self.show_overlay(None)
         self.show_past(None)
 
@@ -79,7 +82,7 @@ class Focus(QObject):
             self.redisplayed.emit()
 
     def narrow(self, circle: Neighbourhood | None) -> None:
-        """Show only some variables and their kin. None shows all."""
+        """Show only this neighbourhood. None shows all variables."""
         if circle != self.circle:
             self.circle = circle
             self.redisplayed.emit()

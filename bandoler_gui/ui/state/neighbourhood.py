@@ -8,7 +8,7 @@ import networkx as nx
 
 
 class Kinship(Enum):
-    """The value is its name in the window."""
+    """Which relatives of a variable are meant. The value is its name in the window."""
 
     BLANKET = "Markov blanket"
     ANCESTORS = "Ancestors"
@@ -17,6 +17,8 @@ class Kinship(Enum):
 
 @dataclass(frozen=True)
 class Neighbourhood:
+    """Some variables, the centres, and one kind of their relatives."""
+
     kin: Kinship
     centres: tuple[str, ...]
 

@@ -152,7 +152,7 @@ class RemoteStudy(QObject):
         return self.ask(request, Reply())
 
     def open_example(self, request: Open) -> None:
-        """Its statements are its own, and do not come from the study that is open."""
+        """Open an example. Its statements are its own, and not those of the open study."""
         self._example = request
         self.send(request)
 
@@ -263,7 +263,7 @@ class RemoteStudy(QObject):
             self.project, self.is_example = file, is_example
 
     def _shows(self, edit: Edit) -> bool:
-        """A snapshot shows an edit a little before its answer comes."""
+        """Whether the snapshot shows an edit, which it does a little before the answer comes."""
         knowledge = self.knowledge
         return all(s in knowledge for s in edit.add) and not any(
             s in knowledge for s in edit.remove
@@ -304,7 +304,7 @@ class RemoteStudy(QObject):
 
 
 def _without(paths: tuple[Path, ...], refused: tuple[Path, ...]) -> tuple[Path, ...]:
-    """Other files may have been added since. The same one may have been read well before."""
+    """The paths, less the last mention of each of `refused`, which may be there twice."""
     kept = list(reversed(paths))
     for path in refused:
         if path in kept:

@@ -13,6 +13,8 @@ _FARTHEST = 40_000
 
 @dataclass(frozen=True)
 class WindowLayout:
+    """The window's part of a project file."""
+
     positions: Mapping[str, Point] = field(default_factory=dict)
     pinned: frozenset[str] = frozenset()
     # For starting again under other settings. The example has none, and None means unknown.
@@ -33,7 +35,7 @@ class WindowLayout:
 
     @classmethod
     def from_json(cls, plain: Mapping[str, Any]) -> Self:
-        """A layout that cannot be used never stops its project, which is then laid out afresh."""
+        """Read a saved layout. One that cannot be used gives the default, so its project opens."""
         try:
             if plain["version"] != VERSION:
                 return cls()
