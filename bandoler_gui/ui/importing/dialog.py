@@ -75,7 +75,7 @@ class ImportDialog(QDialog):
     def settings(self) -> Settings:
         in_order = self.file_form.in_order.isChecked()
         return replace(
-            self._settings, in_order=in_order, importing=self._without_absent_columns(self._options)
+            self._settings, in_order=in_order, importing=self._drop_absent(self._options)
         )
 
     def accept(self) -> None:
@@ -141,7 +141,7 @@ class ImportDialog(QDialog):
         if shown:
             self.column_form.show_column(shown, self._options)
 
-    def _without_absent_columns(self, options: ImportOptions) -> ImportOptions:
+    def _drop_absent(self, options: ImportOptions) -> ImportOptions:
         """The options, less the choices for columns that another sheet or header had."""
         preview = self.preview
         if not preview.columns or not (preview.is_whole or len(self._paths) == 1):
@@ -164,9 +164,7 @@ class ImportDialog(QDialog):
         def save(path: Path) -> None:
             try:
                 check_output(path, {*self._paths, *self._in_use} - self.loaded)
-                write_import_options(
-                    self._without_absent_columns(self.preview.choices or self._options), path
-                )
+                write_import_options(self._drop_absent(self.preview.choices or self._options), path)
             except BandolerError as error:
                 show_text(self.error, str(error))
             else:

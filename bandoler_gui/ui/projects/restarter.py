@@ -23,7 +23,7 @@ _STOPPED = "The learner stopped unexpectedly"
 
 
 @dataclass(frozen=True)
-class _StateAtCrash:
+class _Crash:
     """How things stood when the engine died."""
 
     snapshot: Snapshot
@@ -40,7 +40,7 @@ class Restarter:
         self._autosave = autosave
         self._notice = notice
         self._report = ""
-        self._at_crash: _StateAtCrash | None = None
+        self._crash: _Crash | None = None
         # The request that is to bring the study back, and when one last did.
         self._request: Open | None = None
         self._restarted_at: float | None = None
@@ -50,9 +50,9 @@ class Restarter:
 
     def try_again(self) -> None:
         """Restart at the expert's wish, and stay paused."""
-        if self._at_crash:
-            self._at_crash = replace(self._at_crash, playing=None, unanswered=())
-            self._restart(self._at_crash, from_checkpoint=True)
+        if self._crash:
+            self._crash = replace(self._crash, playing=None, unanswered=())
+            self._restart(self._crash, from_checkpoint=True)
 
     def _crashed(self, report: str) -> None:
         study, self._report = self._study, report
@@ -60,52 +60,48 @@ class Restarter:
             self._warn(f"{_STOPPED}. It starts again with the next file that you open.")
             return
         would_loop = self._would_loop(study.snapshot)
-        # Until all that was said has been restated, the earlier loss is the fuller record.
-        if self._request is None or self._at_crash is None:
-            self._at_crash = _StateAtCrash(
-                study.snapshot, study.source, study.playing, study.unanswered
-            )
+        # Until all that was said has been restated, the earlier crash is the fuller record.
+        if self._request is None or self._crash is None:
+            self._crash = _Crash(study.snapshot, study.source, study.playing, study.unanswered)
         if would_loop:
-            study.snapshot = self._at_crash.snapshot
+            study.snapshot = self._crash.snapshot
             self._warn(f"{_STOPPED} again. The network and your statements are still here.")
         else:
             self._warn(f"{_STOPPED}, and is being restarted.")
-            self._restart(self._at_crash, from_checkpoint=True)
+            self._restart(self._crash, from_checkpoint=True)
 
     def _would_loop(self, now: Snapshot) -> bool:
         """Whether it died in a restart, soon after one, or before passing the last death's row."""
         if self._request is not None:
             return True
-        if self._at_crash is None or self._restarted_at is None:
+        if self._crash is None or self._restarted_at is None:
             return False
         stuck = (
-            self._at_crash.playing
-            and self._study.playing
-            and now.rows <= self._at_crash.snapshot.rows
+            self._crash.playing and self._study.playing and now.rows <= self._crash.snapshot.rows
         )
         return bool(stuck) or monotonic() - self._restarted_at < PROBATION_SECONDS
 
-    def _restart(self, state: _StateAtCrash, *, from_checkpoint: bool) -> None:
+    def _restart(self, crash: _Crash, *, from_checkpoint: bool) -> None:
         file = self._autosave.checkpoint if from_checkpoint else None
-        request = Open((file,)) if file else replace(state.source, settings=state.snapshot.settings)
-        self._request = replace(request, knowledge=state.snapshot.knowledge)
+        request = Open((file,)) if file else replace(crash.source, settings=crash.snapshot.settings)
+        self._request = replace(request, knowledge=crash.snapshot.knowledge)
         self._study.send(self._request)
 
     def _not_opened(self, request: Open, error: BandolerError) -> None:
         was_checkpoint = request == self._request and request.paths == (self._autosave.checkpoint,)
         is_damaged = was_checkpoint and not isinstance(error, CancelledError)
-        if is_damaged and self._at_crash and self._study.knows_source:
-            self._restart(self._at_crash, from_checkpoint=False)
+        if is_damaged and self._crash and self._study.knows_source:
+            self._restart(self._crash, from_checkpoint=False)
 
     def _opened(self, request: Open) -> None:
-        study, state = self._study, self._at_crash
-        if request != self._request or state is None or study.snapshot is None:
-            self._at_crash = self._request = self._restarted_at = None
+        study, crash = self._study, self._crash
+        if request != self._request or crash is None or study.snapshot is None:
+            self._crash = self._request = self._restarted_at = None
             return
         self._restarted_at = monotonic()
-        was, now = state.snapshot, study.snapshot
+        was, now = crash.snapshot, study.snapshot
         message = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
-        if dropped := state.source.paths[len(study.source.paths) :]:
+        if dropped := crash.source.paths[len(study.source.paths) :]:
             message += f" Add the rows of {listed([path.name for path in dropped])} again."
         for command in catching_up(now.settings, was.settings):
             study.ask(command, Reply(lambda: self._warn(message)))
@@ -118,7 +114,7 @@ class Restarter:
             self._warn(f"{failed}\n{format_knowledge(add)}")
 
         def restated() -> None:
-            self._resume(state, message)
+            self._resume(crash, message)
 
         if add or remove:
             reply = Reply(restated, refused, lambda clash: refused(clash.error))
@@ -126,7 +122,7 @@ class Restarter:
         else:
             restated()
 
-    def _resume(self, state: _StateAtCrash, message: str) -> None:
+    def _resume(self, crash: _Crash, message: str) -> None:
         study, self._request = self._study, None
 
         # The notice must outlast the edits below, each of which would clear it.
@@ -134,11 +130,11 @@ class Restarter:
             reply.applied()
             self._warn(message)
 
-        for edit, reply in state.unanswered:
+        for edit, reply in crash.unanswered:
             study.ask(edit, replace(reply, applied=partial(answered, reply)))
         self._warn(message)
-        if state.playing:
-            study.send(state.playing)
+        if crash.playing:
+            study.send(crash.playing)
 
     def _warn(self, text: str) -> None:
         copy = QGuiApplication.clipboard().setText

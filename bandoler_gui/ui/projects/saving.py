@@ -71,7 +71,7 @@ class ProjectSaver(QObject):
         self._export_knowledge = export_knowledge
         self._notice = notice
         # The work as it can be had again from a file.
-        self._saved_work: WorkState | None = None
+        self._saved: WorkState | None = None
         # How to leave the study once the engine has answered what was on its way.
         self._leaving: _Then | None = None
         self.is_saving = False
@@ -101,7 +101,7 @@ class ProjectSaver(QObject):
 
     @property
     def modified(self) -> bool:
-        work, saved = self.work, self._saved_work
+        work, saved = self.work, self._saved
         if work and saved and self._study.is_example and not self._study.project:
             # An example plays by itself, so its rows alone are nobody's work.
             work = replace(work, progress=saved.progress)
@@ -129,7 +129,7 @@ class ProjectSaver(QObject):
 
     def recovered_from(self, project: Path | None, known: str | None) -> None:
         """Mark the open study as unsaved work on this project, whose fingerprint was `known`."""
-        self._study.project, self.fingerprint, self._saved_work = project, known, None
+        self._study.project, self.fingerprint, self._saved = project, known, None
 
     def save(self, then: _Then = _stay) -> None:
         """Save to the project's file, or ask for one, and call `then`."""
@@ -225,7 +225,7 @@ class ProjectSaver(QObject):
         def saved() -> None:
             self.is_saving = False
             self._study.project, self.fingerprint = path, fingerprint(path)
-            self._saved_work = (work := self.work) and replace(work, moves=moves)
+            self._saved = (work := self.work) and replace(work, moves=moves)
             self._notice.tell(f"Saved the project to {path}")
             self.stored.emit(path)
             then()
@@ -255,9 +255,7 @@ class ProjectSaver(QObject):
         self.fingerprint = (
             self._fingerprints_at_opening.pop(file, fingerprint(file)) if file else None
         )
-        self._saved_work = work = self.work
+        self._saved = work = self.work
         if work and self._study.project is None and not self._study.is_example:
             # Corrections in the import dialog are work too.
-            self._saved_work = replace(
-                work, settings=replace(work.settings, importing=ImportOptions())
-            )
+            self._saved = replace(work, settings=replace(work.settings, importing=ImportOptions()))

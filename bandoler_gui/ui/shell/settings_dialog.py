@@ -52,18 +52,16 @@ class SettingsDialog(QDialog):
         chunk = settings.chunk
         self.chunk = _combo_box(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
         self.chunk_rows = _IntegerBox(1, chunk if isinstance(chunk, int) else 500, " rows")
-        self.in_order = _check_box(
+        self.in_order = _tick_box(
             "Learn the rows in the file's order, not shuffled", settings.in_order
         )
-        self.limit = _check_box("Keep rows and caches within", settings.memory is not None)
+        self.limit = _tick_box("Keep rows and caches within", settings.memory is not None)
         self.memory = _IntegerBox(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
-        self.forget = _check_box("Let a row count half after", settings.half_life is not None)
+        self.forget = _tick_box("Let a row count half after", settings.half_life is not None)
         self.half_life = _IntegerBox(
             MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows"
         )
-        self.wait = _check_box(
-            "Let rows that fit badly wait, at most", settings.not_yet is not None
-        )
+        self.wait = _tick_box("Let rows that fit badly wait, at most", settings.not_yet is not None)
         self.not_yet = _IntegerBox(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
         self.pages.changed.connect(self._enable)
@@ -170,7 +168,7 @@ def _sample_size_box(rows: float) -> QDoubleSpinBox:
     return box
 
 
-def _check_box(text: str, checked: bool) -> QCheckBox:
+def _tick_box(text: str, checked: bool) -> QCheckBox:
     box = QCheckBox(text)
     box.setChecked(checked)
     return box

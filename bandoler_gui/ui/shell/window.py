@@ -103,9 +103,7 @@ class MainWindow(QMainWindow):
 
     def start_on(self, path: Path) -> None:
         """Open a file at once. That skips the start page, so any work to recover is mentioned."""
-        self.study.opened.connect(
-            self._mention_recovered_work, Qt.ConnectionType.SingleShotConnection
-        )
+        self.study.opened.connect(self._mention_recovery, Qt.ConnectionType.SingleShotConnection)
         self.opener.open_files(path)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -221,7 +219,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name}[*] – BANDOLER" if name else "BANDOLER")
         self.setWindowModified(self.project.modified)
 
-    def _mention_recovered_work(self) -> None:
+    def _mention_recovery(self) -> None:
         if orphans := self._user_data.orphans():
             self.notice.ask(
                 f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",
