@@ -21,12 +21,13 @@ if TYPE_CHECKING:
     from bandoler_gui.study.settings import Settings
     from bandoler_gui.study.snapshot import Snapshot
     from bandoler_gui.study.study import Study
-    from bandoler_gui.support.errors import BandolerError
+    from bandoler_gui.support.errors import BandolerError, CancelledError
 
 __all__ = [
     "Answer",
     "BandolerError",
     "Beliefs",
+    "CancelledError",
     "ImportOptions",
     "Network",
     "Prior",
@@ -42,6 +43,7 @@ _HOMES = {
     "Answer": "dialogue.prompts",
     "BandolerError": "support.errors",
     "Beliefs": "network.inference.marginals",
+    "CancelledError": "support.errors",
     "ImportOptions": "data.options",
     "Network": "network.network",
     "Prior": "network.estimation",

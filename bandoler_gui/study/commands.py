@@ -62,6 +62,6 @@ class Redo:
     """Repeat the last command that was taken back."""
 
 
-# What the notebook keeps, and can undo.
+# What the undo history keeps.
 Entry = Edit | Withdraw | Keep | Settle | SetPrior
 Command = Entry | Undo | Redo | SetLearner

@@ -7,10 +7,11 @@ from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.compile.stages import strength
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Believe, Knowledge, Statement
+from bandoler_gui.study.commands import Command, Edit
 
 
 def starting_now(knowledge: Knowledge, rows: int) -> Knowledge:
-    """A belief that fades does so from when it is stated, unless it says from when."""
+    """The statements as made after so many rows: a belief fades from then, unless it says when."""
     return tuple(
         replace(s, since=rows)
         if isinstance(s, Believe) and s.fading and not s.since and s.holds_at(rows)
@@ -19,7 +20,15 @@ def starting_now(knowledge: Knowledge, rows: int) -> Knowledge:
     )
 
 
+def stated_at(command: Command, rows: int) -> Command:
+    """The command as given after so many rows, from which its new beliefs fade."""
+    if isinstance(command, Edit) and not command.remove:
+        return Edit(starting_now(command.add, rows))
+    return command
+
+
 def idle_status(statement: Statement, rows: int, unused: Sources) -> Status | None:
+    """The status of a statement that is doing nothing, or None if it is in force."""
     if not statement.enabled:
         return Status.OFF
     if rows < statement.since:

@@ -1,4 +1,4 @@
-"""A study: one table, its knowledge, a learner and their history."""
+"""`Study`, which the window, the command line and scripts all drive."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
@@ -7,34 +7,30 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Self
 
-from bandoler_gui.data.encoded.joining import joined_blocks
-from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.data.feeds.table import Table
-from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt, Suggestion
+from bandoler_gui.dialogue.prompts import Prompt, Suggestion
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.language.parser import parse_knowledge
-from bandoler_gui.knowledge.statements import Knowledge, Statement, speaks_of_structure
-from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.study.commands import Command, Edit, Settle
 from bandoler_gui.study.online.feeds import FeedChain
 from bandoler_gui.study.online.loop import OnlineLoop
-from bandoler_gui.study.online.snapshotting import snapshot_of
 from bandoler_gui.study.online.sources import Rows, chunk_rows
 from bandoler_gui.study.online.suggestions import STUDIED_ROWS, suggest
-from bandoler_gui.study.project.project_file import Project, damaged, read_project, write_project
-from bandoler_gui.study.project.project_json import MISSHAPEN
+from bandoler_gui.study.project.project_file import Project, read_project, write_project
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Preview, Snapshot
-from bandoler_gui.study.statement_status import starting_now
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.statement_status import stated_at
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.workers import PollCancel
 
 
-class Study:
-    """Commands go in and immutable snapshots come out.
+class Study(StudyView):
+    """One table, the expert's statements, a learner and their history.
 
+    Commands go in and immutable snapshots come out; `StudyView` has all that only reads.
     The same rows, settings and commands, given at the same chunks, make the same snapshots.
     `pulse` is called often during long work, and may block to pause it, or raise `CancelledError`
     to cancel it. The study then stays whole: it keeps every row, its network obeys the statements,
@@ -69,22 +65,10 @@ class Study:
     @classmethod
     def open(cls, path: str | Path, *, pulse: PollCancel = lambda: None) -> Self:
         """Take up a saved project where it stopped."""
-        project, checkpoint = read_project(Path(path))
-        try:
-            loop = None
-            if checkpoint is not None:
-                # Without its caches, a study goes on from its network.
-                with suppress(*MISSHAPEN):
-                    checkpoint.restore(restored := project.resumed(pulse))
-                    loop = restored
-            loop = loop or project.resumed(pulse)
-            if project.dialogue is None:
-                loop.check()
-        except MISSHAPEN as error:
-            raise damaged(Path(path), error) from None
+        project, loop = read_project(Path(path), pulse)
         study = cls.__new__(cls)
-        taken = project.learning.rows + len(project.learning.waiting)
-        feeds = FeedChain.resume(project.feeds, taken, project.settings, pulse)
+        taken = loop.statistics.rows + len(loop.not_yet.waiting)
+        feeds = FeedChain.resume(project.feeds, taken, loop.settings, pulse)
         study._begin(feeds, loop, pulse)
         study.layout = project.layout
         return study
@@ -94,67 +78,6 @@ class Study:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    @property
-    def bench(self) -> OnlineLoop:
-        """The engine's parts, for inquiries to read. It is no part of the stable interface."""
-        return self._loop
-
-    @property
-    def finished(self) -> bool:
-        return self._loop.finished
-
-    @property
-    def settings(self) -> Settings:
-        return self._loop.settings
-
-    @property
-    def seconds(self) -> dict[str, float]:
-        """The time spent in reading, from encoded rows to structure, and in the dialogue."""
-        return self._loop.seconds
-
-    @property
-    def score_calls(self) -> int:
-        """How many families the learners have scored."""
-        return self._loop.learning.score_calls
-
-    @property
-    def rows(self) -> int:
-        """How many rows have been learned, or left out by a statement."""
-        return self._loop.learning.rows
-
-    @property
-    def total_rows(self) -> int | None:
-        return self.rows if self._source_ended else self._feeds.total_rows
-
-    @property
-    def is_in_time_order(self) -> bool:
-        """Whether the rows are learned as they come, without a shuffle."""
-        settings = self.settings
-        return settings.in_order or settings.half_life is not None or self._feeds.is_stream
-
-    @property
-    def schema(self) -> Schema:
-        return self._loop.learning.schema
-
-    @property
-    def knowledge(self) -> Knowledge:
-        return self._loop.undo_history.revision.knowledge
-
-    @property
-    def raised(self) -> tuple[Prompt, ...]:
-        """Every contradiction and change raised so far, answered or not, oldest first."""
-        return tuple(self._loop.dialogue.raised.values())
-
-    @property
-    def prompts(self) -> tuple[Prompt, ...]:
-        """The contradictions and changes that await an answer."""
-        return self._loop.dialogue.open
-
-    @property
-    def questions(self) -> tuple[Prompt, ...]:
-        """What the expert could settle and the data cannot, best first."""
-        return self._loop.dialogue.questions
 
     def step(self, *, briskly: bool = False) -> list[Prompt]:
         """Learn the next chunk, and return the contradictions and changes that it raised.
@@ -176,12 +99,12 @@ class Study:
                 self.finish()
             raise
         if self._loop.end_chunk(before):
-            self._feeds.bring_forward(self._loop.learning.comes_first)
-        alerts = self._loop.watch() if self.is_in_time_order else []
+            self._feeds.bring_forward(self._loop.statistics.comes_first)
+        alerts = self._loop.watch_for_drift() if self.is_in_time_order else []
         if self._feeds.feed.exhausted:
             return alerts + self.finish()
         if self.rows == before:
-            return self._loop.settle()
+            return self._loop.search_while_idle()
         return alerts + self._loop.follow(briskly=briskly)
 
     def run(self) -> Snapshot:
@@ -196,10 +119,14 @@ class Study:
             return []
         self.close()
         self._source_ended = True
-        self._loop.release()
+        self._loop.release_waiting()
         self._loop.search(closing=True)
         self._loop.finished = True
-        return self._check()
+        return self._loop.check()
+
+    def repeat_warnings(self, rows: Rows) -> tuple[str, ...]:
+        """Warnings on rows that `add_rows` would count twice. Asking changes nothing."""
+        return self._feeds.overlap(rows, self.pulse).warnings
 
     def add_rows(self, rows: Rows) -> None:
         """Give a finished study more to learn. Files may bring new states and columns."""
@@ -221,30 +148,6 @@ class Study:
         """Give the prompt's answer of that kind, such as "withdraw", as one undo step."""
         return self.apply(Settle(prompt.answer(kind)))
 
-    def preview(self, command: Command | Answer) -> Preview:
-        """What a command or an answer would change. Asking changes nothing."""
-        loop, twin = self._loop, self._loop.twin()
-        twin.apply(self._stamped(Settle(command) if isinstance(command, Answer) else command))
-        return Preview(
-            tuple(sorted(twin.arcs - loop.arcs)),
-            tuple(sorted(loop.arcs - twin.arcs)),
-            twin.learning.row_buffer.excluded - loop.learning.row_buffer.excluded,
-        )
-
-    def runners_up(self) -> tuple[Alternative, ...]:
-        """The networks that come nearest in score, best first. `state` adopts one."""
-        loop = self._loop
-        if not loop.learning.counts.retained:
-            return ()
-        return loop.dialogue.runners_up(loop.context(), SCORES[self.settings.score])
-
-    def free_arcs(self) -> tuple[NamedArc, ...]:
-        """The network that the rows so far give with nothing said about its structure."""
-        twin = self._loop.twin()
-        if said := tuple(filter(speaks_of_structure, self.knowledge)):
-            twin.apply(Edit(remove=said))
-        return tuple(sorted(twin.arcs))
-
     def apply(self, command: Command, redrawn: Callable[[], None] = lambda: None) -> list[Prompt]:
         """Carry out a command, and return the prompts that it raised. A refusal changes nothing.
 
@@ -252,54 +155,31 @@ class Study:
         A cancel before that changes nothing. After it the command holds, and the study is
         unfinished until a `step` has made the check.
         """
-        if not self._loop.apply(self._stamped(command)):
+        if not self._loop.apply(stated_at(command, self.rows)):
             return []
-        self._feeds.bring_forward(self._loop.learning.comes_first)
+        self._feeds.bring_forward(self._loop.statistics.comes_first)
         redrawn()
-        return self._check()
+        return self._loop.check()
 
     def apply_without_search(self, command: Command) -> None:
         """Carry out a command at once. The network obeys it, and the next `step` searches."""
-        if self._loop.apply(self._stamped(command), searching=False):
-            self._feeds.bring_forward(self._loop.learning.comes_first)
+        if self._loop.apply(stated_at(command, self.rows), searching=False):
+            self._feeds.bring_forward(self._loop.statistics.comes_first)
             self._loop.finished = False
 
     def suggestions(self) -> tuple[Suggestion, ...]:
         """Statements that a first look at the data suggests. Asking changes nothing."""
-        blocks, schema = self._loop.learning.row_buffer.kept(self.schema), self.schema
+        blocks, schema = self._loop.statistics.kept(), self.schema
         if not self._source_ended:
             ahead, schema = self._feeds.peek(STUDIED_ROWS)
             blocks = chain(blocks, [(self.rows, ahead)])
         return suggest(blocks, schema, self.knowledge, self.settings, self.pulse)
 
-    def table(self) -> Table:
-        """The rows in memory, learned or still to come, in the order of their files."""
-        feeds = self._feeds.state(self.schema, finished=self._source_ended)
-        blocks = [*self._loop.learning.held, feeds.rest]
-        block = joined_blocks(list(filter(len, blocks)), feeds.schema)
-        if block.row_ids is not None:
-            block = block.picked(block.row_ids.argsort(kind="stable"))
-        return Table(feeds.title, feeds.schema, block)
-
-    def snapshot(self) -> Snapshot:
-        return snapshot_of(self._loop, self._feeds, self.total_rows)
-
     def save(self, path: str | Path, layout: Mapping[str, Any] | None = None) -> None:
         """Write a project that opens without the table. `layout` replaces the window's."""
-        loop, layout = self._loop, self.layout if layout is None else layout
-        project = Project(
-            self.settings,
-            loop.undo_history,
-            self._feeds.state(self.schema, finished=self._source_ended),
-            loop.learning.state(),
-            loop.dialogue.state(),
-            tuple(loop.timeline.moments),
-            tuple(loop.timeline.marks),
-            loop.chunks,
-            self.finished,
-            layout,
-        )
-        write_project(project, loop, Path(path))
+        layout = self.layout if layout is None else layout
+        feeds = self._feeds.state(self.schema, finished=self._source_ended)
+        write_project(Project(self._loop.saved(), feeds, layout), self._loop, Path(path))
         self.layout = layout
 
     def close(self) -> None:
@@ -309,26 +189,16 @@ class Study:
     def _begin(self, feeds: FeedChain, loop: OnlineLoop, poll_cancel: PollCancel) -> None:
         self._feeds, self._loop, self.pulse = feeds, loop, poll_cancel
         self.layout = {}
-        # No more rows are taken from the source, though the closing search may still be owed.
         self._source_ended = loop.finished
         self._attach()
 
-    def _check(self) -> list[Prompt]:
-        try:
-            return self._loop.check()
-        except CancelledError:
-            self._loop.finished = False
-            raise
-
-    def _stamped(self, command: Command) -> Command:
-        if isinstance(command, Edit) and not command.remove:
-            return Edit(starting_now(command.add, self.rows))
-        return command
-
     def _attach(self) -> None:
-        self._feeds.bring_forward(self._loop.learning.comes_first)
+        statistics = self._loop.statistics
+        self._feeds.bring_forward(statistics.comes_first)
         if self._feeds.is_stream:
-            self._loop.learning.expect_stream()
+            # No table holds a stream's rows, so the buffer and the counts share the budget.
+            share = self.settings.row_bytes // 2
+            statistics.buffer.budget_bytes = statistics.counts.budget_bytes = share
 
     def _absorb_chunk(self) -> None:
         feed = self._feeds.feed

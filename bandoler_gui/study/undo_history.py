@@ -1,6 +1,5 @@
 """What the expert has said and chosen, with undo and redo."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bandoler_gui.dialogue.prompts import Answer, Settled
@@ -13,6 +12,8 @@ from bandoler_gui.support.errors import BandolerError
 
 @dataclass(frozen=True)
 class Revision:
+    """The statements, the prior and the answers after one command."""
+
     knowledge: Knowledge
     prior: Prior
     # The command that led here, in words.
@@ -21,55 +22,48 @@ class Revision:
     settled: tuple[Settled, ...] = ()
 
 
-@dataclass
+@dataclass(frozen=True)
 class UndoHistory:
-    """The undo history: every revision of the statements, and which one is in force."""
+    """The undo stack: every revision of the statements, and which one is in force."""
 
-    revisions: list[Revision]
+    revisions: tuple[Revision, ...]
     position: int
 
     @classmethod
     def starting(cls, knowledge: Knowledge, prior: Prior) -> "UndoHistory":
-        return cls([Revision(_merged((), knowledge), prior)], 0)
+        """A history with nothing to undo."""
+        return cls((Revision(_merged((), knowledge), prior),), 0)
 
     @property
     def revision(self) -> Revision:
+        """The revision in force."""
         return self.revisions[self.position]
 
     @property
     def undo(self) -> str | None:
+        """What undo would take back, in words."""
         return self.revision.change if self.position else None
 
     @property
     def redo(self) -> str | None:
-        return (
-            self.revisions[self.position + 1].change
-            if self.position + 1 < len(self.revisions)
-            else None
-        )
+        """What redo would repeat, in words."""
+        return next((later.change for later in self.revisions[self.position + 1 :]), None)
 
-    def apply(self, command: Entry | Undo | Redo, check: Callable[[Knowledge], None]) -> str:
-        """Carry out the command and describe it; or, if `check` raises, change nothing."""
-        match command:
-            case Undo():
-                if (change := self.undo) is None:
-                    raise BandolerError("There is nothing to undo.")
-                check(self.revisions[self.position - 1].knowledge)
-                self.position -= 1
-                return f"undo {change}"
-            case Redo():
-                if (change := self.redo) is None:
-                    raise BandolerError("There is nothing to redo.")
-                check(self.revisions[self.position + 1].knowledge)
-                self.position += 1
-                return change
-        revision = self._after(command)
-        check(revision.knowledge)
-        self.position += 1
-        self.revisions[self.position :] = [revision]
-        return revision.change
+    def after(self, command: Entry | Undo | Redo) -> tuple["UndoHistory", str]:
+        """The history once the command is carried out, and the command in words."""
+        if isinstance(command, Undo):
+            if self.undo is None:
+                raise BandolerError("There is nothing to undo.")
+            return replace(self, position=self.position - 1), f"undo {self.undo}"
+        position = self.position + 1
+        if isinstance(command, Redo):
+            if self.redo is None:
+                raise BandolerError("There is nothing to redo.")
+            return replace(self, position=position), self.redo
+        revision = self._revised(command)
+        return UndoHistory((*self.revisions[:position], revision), position), revision.change
 
-    def _after(self, command: Entry) -> Revision:
+    def _revised(self, command: Entry) -> Revision:
         revision = self.revision
         add: Knowledge
         match command:

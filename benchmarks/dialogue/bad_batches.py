@@ -46,6 +46,6 @@ def _offered(case: cases.Case, seed: int, is_stretch: bool) -> tuple[float, floa
     if not any(a.kind == "set aside" for prompt in study.prompts for a in prompt.answers):
         return None
     study.answer(study.prompts[0], "set aside")
-    kept = np.concatenate([block.row_ids for block in study.bench.context().blocks])
+    kept = np.concatenate([block.row_ids for block in study.model.admitted(())])
     aside = np.setdiff1d(np.arange(cases.ROWS), kept)
     return float(np.isin(aside, batch).mean()), float(np.isin(batch, aside).mean())

@@ -137,7 +137,7 @@ def test_the_timeline_holds_each_moments_network_even_when_thinned():
         study.step()
         if study.rows in (200, 1000):
             study.state(f"require v3 -> v{study.rows // 1000}")
-        shown[study.rows] = set(study.bench.arcs)
+        shown[study.rows] = set(study._loop.arcs)
     history = study.snapshot().history
     assert len(history) < 600
     assert list(structures(history)) == [shown[moment.rows] for moment in history]
@@ -147,7 +147,7 @@ def test_the_timeline_holds_each_moments_network_even_when_thinned():
 def test_rules_about_paths_are_checked_on_all_networks_as_on_each(seed):
     text = "require v0 ~> v1\nforbid v2 ~> v3\nforbid v3 ~> v2\nhidden v2 <-> v4"
     table = table_of(random_network(6, seed, density=0.8), 60)
-    space = finished(table, text, chunk="all").bench.learning.biases.space
-    loose = finished(table, chunk="all").bench.dialogue.posterior
+    space = finished(table, text, chunk="all").model.biases.space
+    loose = finished(table, chunk="all")._loop.dialogue.posterior
     obeyed = [space._obeys_paths(loose.network(i)) for i in range(len(loose.draws))]
     assert _keeps_paths(loose, space).tolist() == obeyed

@@ -117,8 +117,9 @@ def test_another_version_shows_all_that_this_one_saved(tmp_path, monkeypatch, le
     study.step()
     study.save(path)
     monkeypatch.setattr(project_file, "version", lambda _: "99.0")
-    assert project_file.read_project(path)[1] is None
     reopened = Study.open(path)
+    # The count of scored families is one of the caches.
+    assert study.score_calls > reopened.score_calls == 0
     before, after = study.snapshot(), reopened.snapshot()
     assert before.prompts
     assert essence(after) == essence(before)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc
@@ -12,14 +12,11 @@ from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.mutual_information import uncertainty
 from bandoler_gui.network.separation import separation
-from bandoler_gui.study.inquiries.material import has_confidence, number_of
 from bandoler_gui.study.inquiries.words import chain, nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 Reason = Literal[
     "required", "data", "forbidden", "reversed", "cycle", "limit", "too large", "no rows"
@@ -54,8 +51,8 @@ class ExplainArc:
     parent: str
     child: str
 
-    def __call__(self, study: "Study") -> ArcAccount:
-        ends = number_of(study, self.parent), number_of(study, self.child)
+    def __call__(self, study: StudyView) -> ArcAccount:
+        ends = study.model.number_of(self.parent), study.model.number_of(self.child)
         if self.parent == self.child:
             raise BandolerError(f'Choose two different variables, not "{self.parent}" twice.')
         snapshot = study.snapshot()
@@ -70,16 +67,16 @@ class ExplainArc:
         return self.parent, self.child
 
 
-def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
+def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
-    learning, (tail, head) = study.bench.learning, ends
-    space, without, rows = learning.biases.space, learning.dag.toggled(*ends), _rows(study)
-    worth = -ScoreDeltas(study).gain(without) if learning.counts.retained else None
+    model, (tail, head) = study.model, ends
+    space, without, rows = model.biases.space, model.dag.toggled(*ends), _rows(study)
+    worth = -ScoreDeltas(model).gain(without) if model.counted_rows else None
     details = [_direction(study, arc)]
     if worth is not None:
         details[:0] = [_strength(study, ends, arc)]
-    if has_confidence(study):
+    if study.model.has_confidence:
         details.append(_confidence(arc))
     if not space.contains(without):
         sources = space.required.get(ends) or space.linked.get((min(ends), max(ends)))
@@ -98,7 +95,7 @@ def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
     if worth is None:
         sentence = "It is a first guess: no rows have been learned yet."
         return ArcAccount(arc.parent, arc.child, arc, "no rows", sentence)
-    others = [learning.numbered.names[p] for p in learning.dag.parents[head] if p != tail]
+    others = [model.names[p] for p in model.dag.parents[head] if p != tail]
     beyond = f", beyond what {listed(sorted(others))} can tell" if others else ""
     sentence = f"{arc.parent} helps to predict {arc.child}{beyond}."
     if worth <= 0:
@@ -107,15 +104,15 @@ def _why(study: "Study", ends: Arc, arc: ArcReport) -> ArcAccount:
     return ArcAccount(arc.parent, arc.child, arc, "data", sentence, (*details,), worth)
 
 
-def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str]) -> ArcAccount:
+def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, str]) -> ArcAccount:
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
-    learning, (tail, head), (parent, child) = study.bench.learning, ends, pair
-    dag, names, weighing = learning.dag, learning.numbered.names, ScoreDeltas(study)
+    model, (tail, head), (parent, child) = study.model, ends, pair
+    dag, names, weighing = model.dag, model.names, ScoreDeltas(model)
     is_reversal = head in dag.parents[tail]
     changed = (dag.toggled(head, tail) if is_reversal else dag).toggled(tail, head)
     cycle = tuple(names[v] for v in shortest_path(changed, head, tail) or ())
-    can_score = learning.counts.retained and not cycle and weighing.fits(tail, head)
+    can_score = model.counted_rows and not cycle and weighing.fits(tail, head)
     worth = weighing.gain(changed) if can_score else None
     would = f"On {_rows(study)}, {'turning it' if is_reversal else 'adding it'} would"
     cost = "" if worth is None else f"{would} {_does(worth, 'raise', 'lower')}."
@@ -123,7 +120,7 @@ def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str
     def account(reason: Reason, sentence: str, *details: str) -> ArcAccount:
         return ArcAccount(*pair, None, reason, sentence, tuple(filter(None, details)), worth)
 
-    is_hidden = learning.biases.space.is_confounded[ends]
+    is_hidden = model.biases.space.is_confounded[ends]
     clash = None if is_hidden else why_not(*pair, study.knowledge, study.schema, study.rows)
     if clash is not None and clash.statements:
         sentence = f"You ruled it out by saying {_quoted(clash.statements)}."
@@ -132,15 +129,15 @@ def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str
     if cycle:
         sentence = f"It would close a cycle: {chain([*cycle, child])}."
         return replace(account("cycle", sentence), path=cycle)
-    if not learning.counts.retained:
+    if not model.counted_rows:
         return account("no rows", "No rows have been learned yet.")
     if worth is None:
         return account("too large", f"The table of {child} would be too large for {_rows(study)}.")
     if is_reversal:
         tie = "Either direction fits the data equally well."
         return account("reversed", f"The arc runs the other way. {cost if worth else tie}")
-    if not learning.biases.space.contains(changed):
-        limit = learning.biases.space.parent_limits[head]
+    if not model.biases.space.contains(changed):
+        limit = model.biases.space.parent_limits[head]
         sentence = "With the other arcs as they are, it would break a rule on paths or orders."
         if len(changed.parents[head]) > limit:
             sentence = f"{child} is at its limit of {counted(int(limit), 'parent')}."
@@ -154,10 +151,10 @@ def _why_not(study: "Study", snapshot: Snapshot, ends: Arc, pair: tuple[str, str
     return account("data", sentence, "A weak link could still show with more rows.")
 
 
-def _strength(study: "Study", ends: Arc, arc: ArcReport) -> str:
-    learning, (tail, head) = study.bench.learning, ends
-    counts = learning.counts.table(learning.dag.families[head])
-    before = uncertainty(counts.sum(axis=learning.dag.parents[head].index(tail)))
+def _strength(study: StudyView, ends: Arc, arc: ArcReport) -> str:
+    model, (tail, head) = study.model, ends
+    counts = model.family_counts(head)
+    before = uncertainty(counts.sum(axis=model.dag.parents[head].index(tail)))
     share = 1 - uncertainty(counts) / before if before > 0 else 0.0
     left = " that its other parents leave" * (counts.ndim > 2)
     return (
@@ -170,7 +167,7 @@ def _confidence(arc: ArcReport) -> str:
     return f"Confidence: {arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction."
 
 
-def _direction(study: "Study", arc: ArcReport) -> str:
+def _direction(study: StudyView, arc: ArcReport) -> str:
     if not arc.causal:
         return "It stands for a hidden cause, so its direction means nothing."
     if arc.undecided:
@@ -181,8 +178,8 @@ def _direction(study: "Study", arc: ArcReport) -> str:
     return "Its direction follows from the data and the arcs around it, if no cause is hidden."
 
 
-def _belief(study: "Study", ends: Arc) -> list[str]:
-    if (prior := study.bench.learning.biases.score.arc_priors.get(ends)) is None or not prior.nats:
+def _belief(study: StudyView, ends: Arc) -> list[str]:
+    if (prior := study.model.biases.score.arc_priors.get(ends)) is None or not prior.nats:
         return []
     said = listed([f"“{text}”" for text in prior.sources])
     side = "for" if prior.nats > 0 else "against"
@@ -207,8 +204,8 @@ def _does(worth: float, up: str = "raises", down: str = "lowers") -> str:
     return f"{up if worth > 0 else down} the score by {nats(worth)}"
 
 
-def _rows(study: "Study") -> str:
-    return counted(study.bench.learning.counts.retained, "row")
+def _rows(study: StudyView) -> str:
+    return counted(study.model.counted_rows, "row")
 
 
 def _quoted(statements: Knowledge) -> str:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -15,11 +14,8 @@ from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.intervention import intervened
 from bandoler_gui.network.inference.junction_tree import junction_tree
 from bandoler_gui.network.inference.marginals import LIVE, infer
-from bandoler_gui.study.inquiries.material import number_of
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 _NUMBERS_AT_ONCE = 4_000_000
 
@@ -27,18 +23,14 @@ _NUMBERS_AT_ONCE = 4_000_000
 class Refitting:
     """The tables of part of a study's network, from the rows that the study counts."""
 
-    def __init__(self, study: "Study", part: Factorisation) -> None:
-        learning, prior = study.bench.learning, study.bench.undo_history.revision.prior
-        self._part, self._poll_cancel = part, study.pulse
-        numbers = [number_of(study, name) for name in part.names]
-        self._pseudo_counts = []
-        for child, parents in part.dag.families:
-            family = learning.dag.families[numbers[child]]
-            axes = [family[1].index(numbers[parent]) for parent in parents]
-            self._pseudo_counts.append(
-                learning.probabilities.pseudo_counts(family, prior).transpose(*axes, -1)
-            )
-        blocks = [block.columns(numbers) for block in learning.counts.blocks]
+    def __init__(self, study: StudyView, part: Factorisation) -> None:
+        model, self._part, self._poll_cancel = study.model, part, study.pulse
+        numbers = list(map(model.number_of, part.names))
+        self._pseudo_counts = [
+            model.cpt_counts(numbers[child], [numbers[p] for p in parents]).pseudo_counts
+            for child, parents in part.dag.families
+        ]
+        blocks = model.counted(numbers)
         codes = np.hstack([block.codes for block in blocks])
         family_mask = np.hstack([family_mask_of(block) for block in blocks])
         weights = np.concatenate([np.full(len(block), block.weight) for block in blocks])

@@ -4,18 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bandoler_gui.network.graph import Graph, Pair
 from bandoler_gui.network.structural_difference import Difference, difference
-from bandoler_gui.study.inquiries.material import need_rows
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot, structures
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 
 def graph_at(snapshot: Snapshot, moment: int | None) -> Graph:
@@ -53,7 +49,7 @@ def compare_with_file(snapshot: Snapshot, path: Path) -> Difference:
 class CompareWithFile:
     path: Path
 
-    def __call__(self, study: "Study") -> Difference:
+    def __call__(self, study: StudyView) -> Difference:
         return compare_with_file(study.snapshot(), self.path)
 
 
@@ -61,8 +57,8 @@ class CompareWithFile:
 class CompareWithData:
     """The data alone are the reference: the statements brought `extra`, and kept out `missing`."""
 
-    def __call__(self, study: "Study") -> Difference:
-        need_rows(study)
+    def __call__(self, study: StudyView) -> Difference:
+        study.model.need_rows()
         snapshot = study.snapshot()
         free = _graph(snapshot, study.free_arcs())
         return difference(graph_at(snapshot, None), free, "the network from the data alone")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -11,12 +11,9 @@ from bandoler_gui.graphs.reachability import leads_to
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
-from bandoler_gui.study.inquiries.material import number_of
 from bandoler_gui.study.inquiries.words import nats
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 Kind = Literal["add", "remove", "reverse"]
 
@@ -50,19 +47,19 @@ class NextEdits:
     # Only the edits that touch this variable.
     around: str | None = None
 
-    def __call__(self, study: "Study") -> tuple[NextEdit, ...]:
-        if not study.bench.learning.counts.retained:
+    def __call__(self, study: StudyView) -> tuple[NextEdit, ...]:
+        if not study.model.counted_rows:
             return ()
         return tuple(islice(_ranked(study, self.around), max(self.count, 0)))
 
 
-def _ranked(study: "Study", around: str | None) -> Iterator[NextEdit]:
+def _ranked(study: StudyView, around: str | None) -> Iterator[NextEdit]:
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas, is_tie
 
-    learning = study.bench.learning
-    dag, space, names = learning.dag, learning.biases.space, learning.numbered.names
-    centre = None if around is None else number_of(study, around)
-    gains = ScoreDeltas(study).toggling_gains()
+    model = study.model
+    dag, space, names = model.dag, model.biases.space, model.names
+    centre = None if around is None else study.model.number_of(around)
+    gains = ScoreDeltas(model).toggling_gains()
     # Where an arc stands, the entry for the opposite arc becomes that of its reversal.
     for parent, child in dag.arcs:
         gains[parent, child] += gains[child, parent]
@@ -97,7 +94,7 @@ def _edit(kind: Kind, tail: str, head: str, gain: float) -> NextEdit:
     return NextEdit(kind, parent, child, gain, Require(tail, head), Forbid(tail, head))
 
 
-def _can_be_stated(study: "Study", edit: NextEdit) -> bool:
+def _can_be_stated(study: StudyView, edit: NextEdit) -> bool:
     """The edited network obeys the statements in force, but a later stage may still object."""
     if any(map(is_staged, study.knowledge)):
         try:

@@ -1,7 +1,6 @@
 """The effect of an exposure on an outcome, under intervention."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -17,14 +16,11 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries import effect_warnings, effect_words
 from bandoler_gui.study.inquiries.effect_values import Contrast, Effect, Figure, Rate, Risks
-from bandoler_gui.study.inquiries.material import admitted_rows, need_rows
 from bandoler_gui.study.inquiries.words import check_level
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 _AFFIRMING = {"yes", "y", "true", "present", "positive", "abnormal", "high"}
 _LEAST_RESAMPLES = 20
@@ -42,8 +38,8 @@ class EffectOf:
     level: float = 0.95
     resamples: int = 1000
 
-    def __call__(self, study: "Study") -> Effect:
-        need_rows(study)
+    def __call__(self, study: StudyView) -> Effect:
+        study.model.need_rows()
         return self._answer(study.snapshot(), study)
 
     def without_rows(self, snapshot: Snapshot) -> Effect:
@@ -62,7 +58,7 @@ class EffectOf:
         event = _chosen(outcome, self.event, None)
         return Contrast(exposure.name, exposed, baseline, outcome.name, event)
 
-    def _answer(self, snapshot: Snapshot, study: "Study | None") -> Effect:
+    def _answer(self, snapshot: Snapshot, study: StudyView | None) -> Effect:
         check_level(self.level)
         if self.resamples < _LEAST_RESAMPLES:
             raise BandolerError(f"An interval needs at least {_LEAST_RESAMPLES} resamples.")
@@ -71,7 +67,7 @@ class EffectOf:
         hidden = [(network.index(a), network.index(b)) for a, b in snapshot.not_causal]
         path = shortest_path(causal_part(network.dag, hidden), *ends) or ()
         rates = _counted_rates(study, network, contrast) if study else _rates(network, contrast)
-        rows = study.bench.learning.counts.retained if study else None
+        rows = study.model.counted_rows if study else None
         warnings = list(effect_warnings.about_arcs(snapshot, contrast))
         risks = adjustment = None
         if path:
@@ -87,7 +83,7 @@ class EffectOf:
             )
             banning = [brief(statement) for statement in ban.statements] if ban else []
             sentence = effect_words.no_path(contrast, rows, banning)
-        if study and study.bench.learning.counts.first:
+        if study and study.model.uncounted_rows:
             warnings.append(
                 f"This goes by the last {rows:,} rows, which are all that are in memory."
             )
@@ -109,7 +105,7 @@ class EffectOf:
         )
 
     def _risks(
-        self, snapshot: Snapshot, contrast: Contrast, study: "Study | None", notes: list[str]
+        self, snapshot: Snapshot, contrast: Contrast, study: StudyView | None, notes: list[str]
     ) -> Risks:
         from bandoler_gui.study.inquiries.bootstrap import Refitting, risks
 
@@ -161,13 +157,13 @@ def _chosen(
     return free[0] if first else next((s for s in free if s.casefold() in _AFFIRMING), free[-1])
 
 
-def _counted_rates(study: "Study", network: Network, contrast: Contrast) -> tuple[Rate, Rate]:
+def _counted_rates(study: StudyView, network: Network, contrast: Contrast) -> tuple[Rate, Rate]:
     """Of the rows in which both were recorded, and the outcome was not set by an experimenter."""
     names = (contrast.exposure, contrast.outcome)
     exposure, outcome = (network.variables[network.index(name)] for name in names)
     filled = [study.schema.columns[study.schema.names.index(name)].filled for name in names]
     counts = np.zeros((len(exposure.states), len(outcome.states)), np.int64)
-    for block in admitted_rows(study, names):
+    for block in study.model.admitted(names):
         seen = ~(missing_of(block)[filled].any(axis=0) | family_mask_of(block)[1])
         np.add.at(counts, tuple(block.codes[:, seen]), 1)
 

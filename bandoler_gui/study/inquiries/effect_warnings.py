@@ -1,7 +1,6 @@
 """Reasons to doubt an effect: in the arcs, in the statements and in the rows."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,13 +12,10 @@ from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.network.adjustment import causal_part, confounding_arcs, deciding_arcs
 from bandoler_gui.study.inquiries.effect_values import Contrast, Rate
-from bandoler_gui.study.inquiries.material import admitted_rows
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.phrases import counted, listed
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 _DOUBTFUL = 0.8
 _FEW_EVENTS = 10
@@ -75,7 +71,7 @@ def _about_statements(snapshot: Snapshot, involved: set[str]) -> Iterator[str]:
 
 
 def about_rows(
-    study: "Study", contrast: Contrast, rates: tuple[Rate, Rate], adjustment: tuple[str, ...]
+    study: StudyView, contrast: Contrast, rates: tuple[Rate, Rate], adjustment: tuple[str, ...]
 ) -> Iterator[str]:
     for state, rate in zip((contrast.exposed, contrast.baseline), rates, strict=True):
         if (rarer := min(rate.events or 0, (rate.rows or 0) - (rate.events or 0))) < _FEW_EVENTS:
@@ -86,7 +82,7 @@ def about_rows(
                 "interval may be too narrow."
             )
     names = (contrast.exposure, contrast.outcome, *adjustment)
-    if not (blocks := list(admitted_rows(study, names))):
+    if not (blocks := list(study.model.admitted(names))):
         return
     codes, gaps = np.hstack([b.codes for b in blocks]), np.hstack([missing_of(b) for b in blocks])
     columns = [study.schema.columns[study.schema.names.index(name)] for name in names]

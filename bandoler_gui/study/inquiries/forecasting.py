@@ -1,6 +1,6 @@
 """A column's probabilities for encoded rows, over the states that can be recorded."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,6 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.study.inquiries.material import unknown_cells
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.errors import BandolerError
 
@@ -37,7 +36,10 @@ def forecast(
     real = [state for state in range(len(variable.states)) if state != gap]
     if not real:
         raise BandolerError(f'"{name}" has nothing but gaps, so there is nothing to predict.')
-    unknown = unknown_cells(block, schema) | (block.codes >= np.c_[list(network.sizes)])
+    # A missing value is evidence only where it is kept as a state of its own.
+    is_state = np.array([[column.gap is not None] for column in schema.columns])
+    unknown = missing_of(block) & (~is_state | family_mask_of(block))
+    unknown |= block.codes >= np.c_[list(network.sizes)]
     was_set = family_mask_of(block) & ~missing_of(block)
     found = predict(network, target, block.codes, unknown, was_set, poll_cancel)
     chances = found.probabilities[:, real]
@@ -51,3 +53,9 @@ def forecast(
         np.where(is_told, numbers[block.codes[target]], NO_TRUTH),
         found.sampled,
     )
+
+
+def part_of(schema: Schema, names: Sequence[str]) -> Schema:
+    """The schema of just these columns, in this order."""
+    columns = dict(zip(schema.names, schema.columns, strict=True))
+    return Schema(tuple(columns[name] for name in names))

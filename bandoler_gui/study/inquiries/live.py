@@ -2,13 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from bandoler_gui.network.inference.marginals import LIVE, Beliefs, Effort, infer
 from bandoler_gui.study.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
+from bandoler_gui.study.study_view import StudyView
 
 
 @dataclass(frozen=True)
@@ -19,7 +16,7 @@ class BeliefsOf:
     do: Mapping[str, str] = field(default_factory=dict, hash=False)
     effort: Effort = LIVE
 
-    def __call__(self, study: "Study") -> Beliefs:
+    def __call__(self, study: StudyView) -> Beliefs:
         return beliefs_of(study.snapshot(), self.given, self.do, self.effort)
 
 

@@ -10,10 +10,10 @@ import numpy as np
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
-from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast
-from bandoler_gui.study.inquiries.material import need_rows, part_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast, part_of
 from bandoler_gui.study.inquiries.saving import check_table_name, write_table
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from bandoler_gui.data.cells.cells import Cells
     from bandoler_gui.data.encoded.block import Block
     from bandoler_gui.data.encoded.schema import Schema
-    from bandoler_gui.study.study import Study
 
 # The options that say what cells mean. The layout belongs to each file, and is guessed anew.
 _LASTING = ("missing", "columns")
@@ -53,8 +52,8 @@ class Predict:
     # Overrules the study's options and the guesses.
     importing: ImportOptions = field(default_factory=ImportOptions)
 
-    def __call__(self, study: "Study") -> Predictions:
-        need_rows(study)
+    def __call__(self, study: StudyView) -> Predictions:
+        study.model.need_rows()
         return self.without_rows(study.snapshot(), study.pulse)
 
     def without_rows(

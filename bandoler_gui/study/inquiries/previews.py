@@ -1,14 +1,11 @@
 """What a command would change, and the networks that come nearest to the shown one."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from bandoler_gui.dialogue.prompts import Alternative
 from bandoler_gui.study.commands import Command
 from bandoler_gui.study.snapshot import Preview
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
+from bandoler_gui.study.study_view import StudyView
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,7 @@ class PreviewOf:
 
     command: Command
 
-    def __call__(self, study: "Study") -> Preview:
+    def __call__(self, study: StudyView) -> Preview:
         return study.preview(self.command)
 
 
@@ -25,5 +22,5 @@ class PreviewOf:
 class RunnersUp:
     """An inquiry for `Ask`."""
 
-    def __call__(self, study: "Study") -> tuple[Alternative, ...]:
+    def __call__(self, study: StudyView) -> tuple[Alternative, ...]:
         return study.runners_up()

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -10,11 +10,9 @@ from bandoler_gui.biases.data_filter import RowRule
 from bandoler_gui.data.encoded.block import Block, missing_of, row_ids_of
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.statements import Exclude, Prefer
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Flags, Ints
 from bandoler_gui.support.errors import BandolerError
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 Standing = Literal["learned", "to come", "excluded"]
 
@@ -48,25 +46,25 @@ class PageOfRows:
     start: int = 0
     count: int = 200
 
-    def __call__(self, study: "Study") -> Page:
+    def __call__(self, study: StudyView) -> Page:
         table, start = study.table(), max(self.start, 0)
         block = table.block.rows(start, start + max(self.count, 0))
         rows = rows_of(study, block, table.schema)
         return Page(table.schema.names, rows, start, len(table.block))
 
 
-def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
+def rows_of(study: StudyView, block: Block, schema: Schema) -> tuple[Row, ...]:
     """The block has the schema's columns, and its rows' places."""
-    learning, places = study.bench.learning, row_ids_of(block)
+    model, places = study.model, row_ids_of(block)
     if not len(block):
         return ()
     # How many rows were learned before each; one that is still to come counts as the next.
     turn_of: dict[int, int] = {}
-    for start, kept in learning.row_buffer.kept(learning.schema):
+    for start, kept in model.kept():
         found = np.flatnonzero(np.isin(row_ids_of(kept), places))
         turn_of.update(zip(row_ids_of(kept)[found].tolist(), (start + found).tolist(), strict=True))
-    turns = np.array([turn_of.get(place, learning.rows) for place in places.tolist()])
-    data, numbered = learning.biases.data, block.columns(learning.columns)
+    turns = np.array([turn_of.get(place, study.rows) for place in places.tolist()])
+    data, numbered = model.biases.data, block.columns(model.columns)
     exclusions, preferences = (
         [(rule.sources, _applies(rule, numbered, turns)) for rule in rules]
         for rules in (data.excluded, data.preferred)
@@ -77,7 +75,7 @@ def rows_of(study: "Study", block: Block, schema: Schema) -> tuple[Row, ...]:
             [text for sources, hit in rules if hit[row] for text in sources]
             for rules in (exclusions, preferences)
         )
-        standing: Standing = "learned" if turns[row] < learning.rows else "to come"
+        standing: Standing = "learned" if turns[row] < study.rows else "to come"
         number = int(places[row]) + 1
         rows.append(
             Row(number, cells, "excluded" if out else standing, bool(first), (*out, *first))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 import numpy as np
 
@@ -12,12 +12,10 @@ from bandoler_gui.data.writing import write_rows
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Codes, Ints
 from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.output_files import OutputError, check_output, replacing
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 STANDARD_OUTPUT = Path("-")
 _SLICE = 50_000
@@ -32,7 +30,7 @@ class DrawSample:
     output: Path
     seed: int = 0
 
-    def __call__(self, study: "Study") -> Path:
+    def __call__(self, study: StudyView) -> Path:
         return self.from_network(study.snapshot().network, study.pulse)
 
     def from_network(self, network: Network, pulse: Callable[[], None] = lambda: None) -> Path:

@@ -1,26 +1,21 @@
 """Weighs changes to a study's network, on a scorer of its own. It needs the compiled kernels."""
 
 from math import prod
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.support.arrays import Floats
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 
 class ScoreDeltas:
-    def __init__(self, study: "Study") -> None:
-        learning = study.bench.learning
-        self._dag, self._space = learning.dag, learning.biases.space
-        self._scorer = TableScorer(learning.counts, SCORES[study.settings.score], 0, study.pulse)
-        self._scorer.set_biases(learning.biases)
+    """What changes to the shown network would add to its score."""
+
+    def __init__(self, model: ModelView) -> None:
+        self._dag, self._space, self._scorer = model.dag, model.biases.space, model.scorer()
 
     def fits(self, parent: int, child: int) -> bool:
         """Whether a search would consider the child's table with this parent added."""

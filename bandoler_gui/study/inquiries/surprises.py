@@ -1,7 +1,6 @@
 """The learned rows that the network finds least likely, each with the cell most to blame."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,13 +8,11 @@ from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of, r
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.material import admitted_rows, part_of
+from bandoler_gui.study.inquiries.forecasting import part_of
 from bandoler_gui.study.inquiries.rows import Row, rows_of
 from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats, Ints
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -44,10 +41,10 @@ class Surprises:
 class SurprisingRows:
     count: int = 20
 
-    def __call__(self, study: "Study") -> Surprises:
+    def __call__(self, study: StudyView) -> Surprises:
         network, schema = study.snapshot().network, study.schema
         best, total, rows = [], 0.0, 0
-        for block in admitted_rows(study, network.names):
+        for block in study.model.admitted(network.names):
             nats = _nats(network, block)
             total, rows = total + float(nats.sum()), rows + len(block)
             best.append(block.picked(self._first(nats, block)))
@@ -72,7 +69,7 @@ def _nats(network: Network, block: Block) -> Floats:
 
 
 def _blamed(
-    study: "Study", network: Network, block: Block, rows: tuple[Row, ...]
+    study: StudyView, network: Network, block: Block, rows: tuple[Row, ...]
 ) -> tuple[Surprise, ...]:
     codes, was_set = block.codes, family_mask_of(block)
     # A gap's filling stands in for it, as it does in learning.

@@ -1,18 +1,14 @@
 """A variable's probability table, with the rows behind each entry and credible intervals."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.study.inquiries.material import number_of
 from bandoler_gui.study.inquiries.words import check_level
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted, listed
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 FEW_ROWS = 10
 
@@ -43,24 +39,15 @@ class TableOf:
     variable: str
     level: float = 0.95
 
-    def __call__(self, study: "Study") -> VariableTable:
+    def __call__(self, study: StudyView) -> VariableTable:
         check_level(self.level)
-        learning, child = study.bench.learning, number_of(study, self.variable)
-        family, variables = learning.dag.families[child], learning.numbered.variables
-        parents = sorted(family[1], key=learning.columns.__getitem__)
-        place = learning.families.children.tolist().index(child)
-        counts, pseudo_counts = (
-            table.transpose(*map(family[1].index, parents), -1).reshape(-1, table.shape[-1]).copy()
-            for table in (
-                learning.probabilities.counts(learning.families)[place],
-                learning.probabilities.pseudo_counts(
-                    family, study.bench.undo_history.revision.prior
-                ),
-            )
-        )
+        model = study.model
+        child, variables = model.number_of(self.variable), model.variables
+        parents = sorted(model.dag.parents[child], key=model.columns.__getitem__)
+        cpt, states = model.cpt_counts(child, parents), len(variables[child].states)
         # Taking old rows out of weighted counts can leave a trace below zero.
-        counts = np.maximum(counts, 0.0)
-        posterior = counts + pseudo_counts
+        counts = np.maximum(cpt.counts, 0.0).reshape(-1, states)
+        posterior = counts + cpt.pseudo_counts.reshape(-1, states)
         totals = posterior.sum(axis=1, keepdims=True)
         tails = ((1 - self.level) / 2, (1 + self.level) / 2)
         low, high = (_quantile(posterior, totals - posterior, tail) for tail in tails)

@@ -1,7 +1,6 @@
 """How well a column is predicted in rows that the network was not learned from."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,15 +10,12 @@ from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
-from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast
-from bandoler_gui.study.inquiries.material import admitted_rows, need_rows, number_of, part_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast, part_of
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Ints
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -29,25 +25,25 @@ class CrossValidate:
     target: str
     folds: int = 5
 
-    def __call__(self, study: "Study") -> Accuracy:
+    def __call__(self, study: StudyView) -> Accuracy:
         from bandoler_gui.study.study import Study
 
-        number_of(study, self.target)
-        need_rows(study)
-        snapshot, row_buffer = study.snapshot(), study.bench.learning.row_buffer
+        study.model.number_of(self.target)
+        study.model.need_rows()
+        snapshot, lost = study.snapshot(), study.model.lost_rows
         names, schema = snapshot.network.names, study.schema
-        rows = joined_blocks([block for _, block in row_buffer.kept(schema)], schema)
+        rows = joined_blocks([block for _, block in study.model.kept()], schema)
         if not 2 <= self.folds <= len(rows):
             raise BandolerError(f"Use from 2 folds to one for each row, not {self.folds}.")
         fold_of = self._folds(rows.codes[schema.names.index(self.target)], study.settings.seed)
-        usable = joined_blocks(list(admitted_rows(study, names)), part_of(schema, names))
+        usable = joined_blocks(list(study.model.admitted(names)), part_of(schema, names))
         settings, forecasts = _for_a_fold(snapshot.settings, study), []
         for fold in range(self.folds):
             training = rows.picked(np.flatnonzero(fold_of != fold))
             knowledge = [
-                _rescheduled(statement, row_buffer.first, len(training) / len(rows))
+                _rescheduled(statement, lost, len(training) / len(rows))
                 for statement in study.knowledge
-                if statement.until is None or statement.until > row_buffer.first
+                if statement.until is None or statement.until > lost
             ]
             table = Table(snapshot.title, schema, training)
             network = Study(table, settings, knowledge, pulse=study.pulse).run().network
@@ -78,7 +74,7 @@ class CrossValidate:
         return np.lexsort((lots, states)).argsort() % self.folds
 
 
-def _for_a_fold(settings: Settings, study: "Study") -> Settings:
+def _for_a_fold(settings: Settings, study: StudyView) -> Settings:
     """The rows come in the order in which the study learned them; at once, if that is as good."""
     is_plain = settings.learner == "lattice" and not settings.half_life
     at_once = is_plain and not any(map(is_staged, study.knowledge))

@@ -1,4 +1,4 @@
-"""Fills gaps with draws from the network, given the rest of each row."""
+"""Imputation of missing values, by Gibbs sampling from the network given the rest of each row."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,13 +10,16 @@ from bandoler_gui.graphs.dag import Dag, Family
 from bandoler_gui.support.arrays import Bits, Codes, Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
-# Gibbs sweeps over a row's gaps: from a cold start, and from the last draw.
+# Gibbs sweeps over a row's missing values: from a cold start, and from the last draw.
 _FIRST_SWEEPS, _LATER_SWEEPS = 6, 3
 
 
 class _Model(NamedTuple):
-    """Variable v's table starts at `starts[v]`. It is an axis of the tables of the variables
-    `owners[first_use[v]:first_use[v + 1]]`, its own first, with those `strides`."""
+    """A network as flat arrays for the kernel.
+
+    Variable v's table starts at `starts[v]`. It is an axis of the tables of the variables
+    `owners[first_use[v]:first_use[v + 1]]`, its own first, with those `strides`.
+    """
 
     probabilities: Floats
     starts: Ints
@@ -28,7 +31,7 @@ class _Model(NamedTuple):
 
 
 class GibbsImputer:
-    """Fills the gaps of the `filled` variables. One that has no family here is passed over."""
+    """Imputes the missing values of the `filled` variables. One with no family is passed over."""
 
     def __init__(
         self, families: Sequence[Family], tables: Sequence[Floats], filled: Flags, sizes: Ints
@@ -56,7 +59,7 @@ class GibbsImputer:
         )
 
     def fill(self, block: Block, was_set: Flags, seed: Sequence[int], *, afresh: bool) -> Codes:
-        """A cell that `was_set` by intervention says nothing about its parents."""
+        """The codes, with each missing cell drawn. One that `was_set` says nothing of parents."""
         if block.missing is None or not (gaps := block.missing & self._filled[:, None]).any():
             return block.codes
         codes, random = block.codes.copy(), np.random.default_rng(seed).integers(2**63, size=1)
@@ -140,7 +143,7 @@ def _gibbs(
                 cells[model.owners[use]] += states[variable] * model.strides[use]
         for sweep in range(-int(afresh), sweeps):
             for variable in missing[:count]:
-                # A cold start draws from the parents alone, as the other gaps hold nothing yet.
+                # A cold start draws from the parents alone, as the other cells hold nothing yet.
                 uses = 1 if sweep < 0 else first_use[variable + 1] - first_use[variable]
                 _redraw(model, variable, uses, row, odds, _uniform(random))
         for variable in missing[:count]:

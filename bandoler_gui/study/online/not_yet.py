@@ -1,32 +1,61 @@
 """The "not yet" buffer (section 2.3.2 of the 1999 paper): rows that fit badly wait."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from math import sqrt
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.graphs.dag import Family
-from bandoler_gui.support.arrays import Flags, Floats
+from bandoler_gui.data.encoded.block import Block, family_mask_of
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.study.online.statistics import SufficientStatistics
+from bandoler_gui.study.online.structure import StructureState
+from bandoler_gui.support.arrays import Flags
 
 # A row fits badly if it is so many standard deviations more surprising than the rows learned.
 _DEVIATIONS = 3
 _ROUNDING = 1e-6
 
 
-def fit_badly(block: Block, tables: Iterable[tuple[Family, Floats]], was_set: Flags) -> Flags:
-    """`tables` has each family of the network with its counts, the imagined ones included."""
-    counts_for = ~was_set if block.family_mask is None else ~(was_set | block.family_mask)
-    excess, variance = np.zeros(len(block)), 0.0
-    for (child, parents), counts in tables:
-        surprise = np.log(counts.sum(axis=-1, keepdims=True) / counts)
-        surprise -= np.average(surprise, weights=counts)
-        variance += float(np.average(surprise**2, weights=counts))
-        excess += surprise[tuple(block.codes[[*parents, child]])] * counts_for[child]
-    return excess > _DEVIATIONS * sqrt(variance) + _ROUNDING
+class NotYetBuffer:
+    """The rows that fit the network badly, held back until it fits them or the buffer is full."""
 
+    def __init__(self, statistics: SufficientStatistics, structure: StructureState) -> None:
+        self._statistics, self._structure = statistics, structure
+        self.waiting = joined_blocks([], statistics.schema)
 
-def split_ready(block: Block, waits: Flags, room: int) -> tuple[Block, Block]:
-    """The rows to learn now, and those that wait. Where too many would, the oldest are learned."""
-    waits = waits & (waits[::-1].cumsum()[::-1] <= room)
-    return block.picked(np.flatnonzero(~waits)), block.picked(np.flatnonzero(waits))
+    def rows(self) -> Block:
+        """The waiting rows, with any columns that have come since."""
+        return joined_blocks([self.waiting] if len(self.waiting) else [], self._statistics.schema)
+
+    def release(self) -> Block:
+        """Empty the buffer, and return the rows that waited."""
+        block, self.waiting = self.rows(), self.waiting.rows(0, 0)
+        return block
+
+    def ready(self, block: Block) -> Block:
+        """Of the waiting rows and these new ones, those that are to be learned now."""
+        statistics, room = self._statistics, self._structure.settings.not_yet
+        if room is None:
+            return block
+        if block.row_ids is None:
+            first = statistics.rows + len(self.waiting)
+            block = replace(block, row_ids=first + np.arange(len(block)))
+        if len(self.waiting):
+            block = joined_blocks([self.waiting, block], statistics.schema)
+        waits = self._fit_badly(block.columns(statistics.columns)) & bool(statistics.counts.stop)
+        # Where too many would wait, the oldest are learned.
+        waits &= waits[::-1].cumsum()[::-1] <= room
+        self.waiting = block.picked(np.flatnonzero(waits))
+        return block.picked(np.flatnonzero(~waits))
+
+    def _fit_badly(self, block: Block) -> Flags:
+        was_set = self._statistics.filter.intervened(block, self._statistics.rows)
+        counts_for = ~(was_set | family_mask_of(block))
+        excess, variance = np.zeros(len(block)), 0.0
+        for (child, parents), seen, pseudo_counts in self._structure.cpt_counts():
+            counts = seen + pseudo_counts
+            surprise = np.log(counts.sum(axis=-1, keepdims=True) / counts)
+            surprise -= np.average(surprise, weights=counts)
+            variance += float(np.average(surprise**2, weights=counts))
+            excess += surprise[tuple(block.codes[[*parents, child]])] * counts_for[child]
+        return excess > _DEVIATIONS * sqrt(variance) + _ROUNDING

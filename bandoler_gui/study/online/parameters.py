@@ -1,7 +1,8 @@
-"""The shown network's probabilities, from counts that outlast the retained rows."""
+"""Parameter learning: the counts behind the shown network's conditional probability tables."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,23 @@ from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
 
 
+class CptCounts(NamedTuple):
+    """The counts and Dirichlet pseudo-counts of one CPT: an axis a parent, then the child's."""
+
+    family: Family
+    counts: Floats
+    pseudo_counts: Floats
+
+    def reordered(self, parents: Sequence[int]) -> "CptCounts":
+        """A copy, with the parents' axes in this order."""
+        axes = (*map(self.family[1].index, parents), -1)
+        tables = (table.transpose(axes).copy() for table in (self.counts, self.pseudo_counts))
+        return CptCounts((self.family[0], tuple(parents)), *tables)
+
+
 class CptEstimator:
+    """Keeps the counts of the CPTs, which go on counting rows that have left the memory."""
+
     def __init__(self, scorer: TableScorer) -> None:
         self._scorer, self._counts = scorer, scorer.counts
         self.running = RunningTables(self._counts, lasting=True)
@@ -30,7 +47,7 @@ class CptEstimator:
         if self._flat_prior_for != (key := (families, prior, self._scorer.prior_counts)):
             if self._scorer.prior_counts.rows:
                 each = [
-                    self.pseudo_counts(family, prior).ravel() for family in families.as_tuples()
+                    self._pseudo_counts(family, prior).ravel() for family in families.as_tuples()
                 ]
                 self._flat_prior = np.concatenate(each)
             else:
@@ -40,30 +57,22 @@ class CptEstimator:
         loss = _loss(before, tables.counts, tables.starts, tables.states, self._flat_prior)
         return loss / block.weight
 
-    def counts(self, families: Families) -> list[Floats]:
-        """Each family's counts, with an axis for each parent and then one for the child."""
-        tables, sizes = self.running.of(families), self._counts.sizes
-        return [
-            tables.counts[start:stop].reshape(sizes[[*parents, child]])
-            for (child, parents), start, stop in zip(
-                families.as_tuples(), tables.starts, tables.starts[1:], strict=False
-            )
-        ]
+    def counts(self, families: Families, prior: Prior, only: int | None = None) -> list[CptCounts]:
+        """What each family's CPT rests on; or just that of the variable `only`."""
+        tables, sizes, found = self.running.of(families), self._counts.sizes, []
+        for index, (child, parents) in enumerate(families.as_tuples()):
+            if only in (None, child):
+                flat = tables.counts[tables.starts[index] : tables.starts[index + 1]]
+                counts, family = flat.reshape(sizes[[*parents, child]]), (child, parents)
+                found.append(CptCounts(family, counts, self._pseudo_counts(family, prior)))
+        return found
 
-    def with_priors(
-        self, families: Families, prior: Prior
-    ) -> Iterator[tuple[Family, Floats, Floats]]:
-        """Each family with its real and its imagined counts."""
-        for family, counts in zip(families.as_tuples(), self.counts(families), strict=True):
-            yield family, counts, self.pseudo_counts(family, prior)
-
-    def pseudo_counts(self, family: Family, prior: Prior) -> Floats:
-        """The Dirichlet prior of each cell, shaped like the family's counts."""
-        shape, prior_counts = self._counts.sizes[[*family[1], family[0]]], self._scorer.prior_counts
+    def _pseudo_counts(self, family: Family, prior: Prior) -> Floats:
+        shape, expert = self._counts.sizes[[*family[1], family[0]]], self._scorer.prior_counts
         per_cell = prior.per_cell(float(shape.prod()))
-        if not prior_counts.rows:
+        if not expert.rows:
             return np.full(shape, per_cell)
-        return with_expert_counts(per_cell, prior_counts.table(family))
+        return with_expert_counts(per_cell, expert.table(family))
 
 
 @kernel

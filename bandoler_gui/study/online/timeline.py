@@ -5,12 +5,17 @@ from dataclasses import replace
 
 from bandoler_gui.dialogue.prompts import NamedArc
 from bandoler_gui.study.snapshot import Mark, Moment, structures
+from bandoler_gui.support.phrases import counted
 
 _MOST_MOMENTS = 600
+# So many of a learner's events are all marked, and then one each time the rows grow by this factor.
+_ALL_MARKED, _GROWTH = 100, 1.1
 
 
 class Timeline:
-    STATE_FIELDS = ("_spacing", "_loss", "_predicted")
+    """The moments and marks that the window plots against the rows."""
+
+    STATE_FIELDS = ("_spacing", "_loss", "_predicted", "_marked", "_unmarked", "_last_marked")
 
     def __init__(self, moments: Iterable[Moment] = (), marks: Iterable[Mark] = ()) -> None:
         self.moments, self.marks = list(moments), list(marks)
@@ -19,16 +24,30 @@ class Timeline:
         self._spacing = 0
         # Of the predictions since the last moment.
         self._loss, self._predicted = 0.0, 0
+        # The learner's events: how many were marked, how many skipped since, and the last's row.
+        self._marked = self._unmarked = self._last_marked = 0
 
     @property
     def _last_row(self) -> int:
         return self.moments[-1].rows if self.moments else 0
 
+    def mark_events(self, events: list[str], rows: int) -> None:
+        """Mark what a learner has done, thinned so that a long stream leaves few marks."""
+        for text in events:
+            if self._marked >= _ALL_MARKED and rows < _GROWTH * self._last_marked:
+                self._unmarked += 1
+                continue
+            since = f", after {counted(self._unmarked, 'other')} since row {self._last_marked:,}"
+            self.marks.append(Mark(rows, "revision", text + since * bool(self._unmarked)))
+            self._marked, self._unmarked, self._last_marked = self._marked + 1, 0, rows
+
     def add_loss(self, nats: float, rows: int) -> None:
+        """Add the log-loss of predicting some rows before they were learned."""
         self._loss += nats
         self._predicted += rows
 
     def is_due(self, rows: int) -> bool:
+        """Whether enough rows have come for another moment."""
         return rows - self._last_row >= max(self._spacing, 1)
 
     def record(self, rows: int, score_per_row: float, arcs: frozenset[NamedArc]) -> None:

@@ -34,42 +34,42 @@ def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
     """The version 2 document that holds what version 1's two documents did."""
     undo_history, feeds, learning = document["notebook"], document["supply"], document["learning"]
     spelled = list(undo_history["statements"])
-    dialogue, remembered = None, {}
+    dialogue = window = report = None
     with suppress(*MISSHAPEN):
         engine = _Memory(spelled).read(["keeper", memory["state"]])
-        dialogue, remembered = _dialogue(engine["dialogue"]), _learner(engine["learning"])
+        window, report = _window_and_report(engine["learning"])
+        dialogue = _dialogue(engine["dialogue"])
     if not learning.get("has_waiting"):
         arrays["waiting/codes"] = arrays["learned/codes"][:, :0]
         arrays["waiting/parts"] = arrays["learned/parts"][:0]
     moment = ("rows", "log_loss", "score_per_row", "arcs", "gained", "lost")
-    return document | {
-        "version": 2,
-        "statements": spelled,
-        "undo_history": {
-            "revisions": [
-                revision | {"knowledge": revision["statements"]}
-                for revision in undo_history["pages"]
-            ],
-            "position": undo_history["page"],
-        },
-        "feeds": feeds
-        | {
-            "rest": _block("rest", arrays),
-            "notes": [*feeds["notes"], *([] if dialogue else [_LOST])],
-        },
-        "learning": learning
-        | remembered
-        | {
-            "log_growth": learning["turnover"],
+    revisions = [page | {"knowledge": page["statements"]} for page in undo_history["pages"]]
+    rows = {
+        "log_growth": learning["turnover"],
+        "kept": _block("learned", arrays),
+        "batches": arrays["learned/batches"].tolist(),
+        "window": window,
+    }
+    loop = {
+        "undo_history": {"revisions": revisions, "position": undo_history["page"]},
+        "statistics": learning | rows,
+        "structure": {
             "dag": {"parents": learning["parents"]},
-            "kept": _block("learned", arrays),
-            "batches": arrays["learned/batches"].tolist(),
             "lasting_counts": "counts" if learning["has_counts"] else None,
-            "waiting": _block("waiting", arrays),
+            "report": report or {},
         },
+        "waiting": _block("waiting", arrays),
         "dialogue": dialogue,
         "history": [dict(zip(moment, each, strict=False)) for each in document["history"]],
         "marks": [dict(zip(("rows", "kind", "text"), m, strict=True)) for m in document["marks"]],
+    }
+    notes = [*feeds["notes"], *([] if dialogue else [_LOST])]
+    return {
+        "version": 2,
+        "statements": spelled,
+        "loop": document | loop,
+        "feeds": feeds | {"rest": _block("rest", arrays), "notes": notes},
+        "layout": document["layout"],
     }
 
 
@@ -99,7 +99,7 @@ def _dialogue(old: Json) -> Json:
     }
 
 
-def _learner(old: Json) -> Json:
+def _window_and_report(old: Json) -> tuple[Json, Json]:
     """The counted rows, and what the learner reports beside its network."""
     learner, window = old["_learner"]["_learner"], None
     if old["_window"] is not None:
@@ -114,7 +114,7 @@ def _learner(old: Json) -> Json:
         for lattice in (learner.get("_lattices", ()) if old["_found"] else ())
     ]
     order = learner.get("_ordering", {}).get("order", ())
-    return {"window": window, "report": {"order": order, "parent_sets": alive}}
+    return window, {"order": order, "parent_sets": alive}
 
 
 class _Memory:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.metadata import version
@@ -12,18 +13,12 @@ import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.dialogue.dialogue import DialogueState
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.study.online.feeds import FeedChainState
-from bandoler_gui.study.online.learning import LearningState
-from bandoler_gui.study.online.loop import OnlineLoop
-from bandoler_gui.study.online.timeline import Timeline
+from bandoler_gui.study.online.loop import OnlineLoop, SavedLoop
 from bandoler_gui.study.project import migrate_v1
 from bandoler_gui.study.project.archive import read_archive, write_archive
 from bandoler_gui.study.project.project_json import MISSHAPEN, cause_of, from_json, to_json
-from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Mark, Moment
-from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.arrays import Arrays
 from bandoler_gui.support.checkpoint import dump_state, load_state
 from bandoler_gui.support.errors import BandolerError
@@ -41,51 +36,22 @@ class Project:
     one changes the format, and needs a new `VERSION` with a migration.
     """
 
-    settings: Settings
-    undo_history: UndoHistory
+    loop: SavedLoop
     feeds: FeedChainState
-    learning: LearningState
-    # None if a version 1 file has lost it, so that the statements must be checked afresh.
-    dialogue: DialogueState | None
-    history: tuple[Moment, ...]
-    marks: tuple[Mark, ...]
-    chunks: int
-    finished: bool
     # The window's own, as JSON's values.
     layout: Mapping[str, Any]
 
-    def resumed(self, poll_cancel: PollCancel) -> OnlineLoop:
-        """The online loop as it stood at the save, without its caches."""
-        loop = OnlineLoop(self.learning, self.settings, self.undo_history, poll_cancel)
-        loop.timeline = Timeline(self.history, self.marks)
-        loop.chunks, loop.finished = self.chunks, self.finished
-        if self.dialogue is not None:
-            loop.dialogue.restore(self.dialogue)
-        return loop
 
-
-@dataclass(frozen=True, eq=False)
-class Checkpoint:
-    """The engine's caches, which only the version that wrote them can use."""
-
-    state: object
-    arrays: Arrays
-
-    def restore(self, target: object) -> None:
-        """Fill a freshly resumed engine with the caches."""
-        load_state(target, self.state, self.arrays)
-
-
-def write_project(project: Project, engine: object, path: Path) -> None:
-    """Save the project, with a checkpoint of the engine's caches."""
+def write_project(project: Project, loop: OnlineLoop, path: Path) -> None:
+    """Save the project, with a checkpoint of the loop's caches."""
     arrays: Arrays = {}
     document = {"format": FORMAT, "version": VERSION, **to_json(project, arrays)}
-    checkpoint = {"for": _fingerprint(document), "state": dump_state(engine, arrays)}
+    checkpoint = {"for": _fingerprint(document), "state": dump_state(loop, arrays)}
     write_archive(path, {"project": document, "checkpoint": checkpoint}, arrays)
 
 
-def read_project(path: Path) -> tuple[Project, Checkpoint | None]:
-    """Read a project of any released format, and its checkpoint if this version wrote it."""
+def read_project(path: Path, poll_cancel: PollCancel) -> tuple[Project, OnlineLoop]:
+    """A project of any released format, and its loop as it stood at the save."""
     documents, arrays = read_archive(path)
     document = documents.get("project")
     if not isinstance(document, dict) or document.get("format") != FORMAT:
@@ -103,16 +69,20 @@ def read_project(path: Path) -> tuple[Project, Checkpoint | None]:
         project = from_json(document, Project, arrays)
         _check(project)
     except (*MISSHAPEN, BandolerError) as error:
-        raise damaged(path, error) from None
-    saved = documents.get("checkpoint")
-    if isinstance(saved, dict) and saved.get("for") == _fingerprint(document):
-        return project, Checkpoint(saved.get("state"), arrays)
-    return project, None
-
-
-def damaged(path: Path, error: Exception) -> BandolerError:
-    """The error to show for a project whose contents raised `error`."""
-    return BandolerError(f"{path} is damaged: {cause_of(error)}.")
+        raise BandolerError(f"{path} is damaged: {cause_of(error)}.") from None
+    # Only the version that wrote the caches can use them. Any other starts from the network.
+    with suppress(*MISSHAPEN):
+        if documents["checkpoint"]["for"] == _fingerprint(document):
+            loop = OnlineLoop.resumed(project.loop, poll_cancel)
+            load_state(loop, documents["checkpoint"]["state"], arrays)
+            return project, loop
+    try:
+        loop = OnlineLoop.resumed(project.loop, poll_cancel)
+        if project.loop.dialogue is None:
+            loop.check()
+    except MISSHAPEN as error:
+        raise BandolerError(f"{path} is damaged: {cause_of(error)}.") from None
+    return project, loop
 
 
 def _fingerprint(document: object) -> str:
@@ -121,24 +91,24 @@ def _fingerprint(document: object) -> str:
 
 def _check(project: Project) -> None:
     """Refuse parts that do not fit each other, since the kernels check no index."""
-    learning, feeds = project.learning, project.feeds
-    schema, dag = learning.schema, learning.dag
-    check_knowledge(project.undo_history.revision.knowledge, schema)
+    saved, statistics, feeds = project.loop, project.loop.statistics, project.feeds
+    schema, dag = statistics.schema, saved.structure.dag
+    check_knowledge(saved.undo_history.revision.knowledge, schema)
     pairs = zip(schema.variables, feeds.schema.variables[: len(schema.columns)], strict=True)
     if any(a.name != b.name or a.states != b.states[: len(a.states)] for a, b in pairs):
         raise ValueError("its two lists of columns disagree")
     everything = list(range(len(schema.columns)))
-    is_complete = sorted(learning.columns) == sorted(dag.topological_order()) == everything
+    is_complete = sorted(statistics.columns) == sorted(dag.topological_order()) == everything
     is_sorted = all(list(parents) == sorted(set(parents)) for parents in dag.parents)
     if not (is_complete and is_sorted and len(dag) == len(everything)):
         raise ValueError("its network does not fit its columns")
-    if not sum(learning.batches) == len(learning.kept) <= learning.rows:
+    if not sum(statistics.batches) == len(statistics.kept) <= statistics.rows:
         raise ValueError("its numbers of rows disagree")
     _check_rows(feeds.rest, feeds.schema)
-    _check_rows(learning.kept, schema)
-    _check_rows(learning.waiting, schema)
-    if (window := learning.window) is not None:
-        numbered = Schema(tuple(schema.columns[column] for column in learning.columns))
+    _check_rows(statistics.kept, schema)
+    _check_rows(saved.waiting, schema)
+    if (window := statistics.window) is not None:
+        numbered = Schema(tuple(schema.columns[column] for column in statistics.columns))
         _check_rows(Block(window.absent.clip(0).astype(np.uint8)[:, None]), numbered)
         for block in window.blocks:
             _check_rows(block, numbered)

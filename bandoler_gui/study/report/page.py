@@ -3,21 +3,18 @@
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from bandoler_gui.study.report import sections
 from bandoler_gui.study.report.reproduction import reproduction_of
 from bandoler_gui.study.report.style import STYLE
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.markup import Content, Markup, tag
 from bandoler_gui.support.phrases import counted
 
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
-
-def report_page(study: "Study", tables: Sequence[Path], positions: Mapping[str, Point]) -> str:
+def report_page(study: StudyView, tables: Sequence[Path], positions: Mapping[str, Point]) -> str:
     snapshot = study.snapshot()
     parts: dict[str, Content] = {
         "Network": sections.network(study, snapshot, positions),

@@ -2,27 +2,27 @@
 
 from base64 import b64encode
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
+import numpy as np
+
+from bandoler_gui.data.encoded.block import row_ids_of
 from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.drawing.svg import legend, picture
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.study.inquiries.material import excluded_rows, has_confidence
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.study.report.reproduction import Reproduction
 from bandoler_gui.study.settings import SCORE_NAMES
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.support.arrays import Point
+from bandoler_gui.study.study_view import StudyView
+from bandoler_gui.support.arrays import Ints, Point
 from bandoler_gui.support.markup import Content, table, tag
 from bandoler_gui.support.phrases import counted, listed
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 _MOST_RANGES = 500
 _MOST_CELLS = 400
@@ -32,7 +32,7 @@ _TONES = {Status.SUPPORTED: "good", Status.CONTRADICTED: "bad", Status.TENSION: 
 
 
 def network(
-    study: "Study", snapshot: Snapshot, positions: Mapping[str, Point]
+    study: StudyView, snapshot: Snapshot, positions: Mapping[str, Point]
 ) -> Iterator[Content]:
     yield tag(
         "figure",
@@ -52,12 +52,12 @@ def network(
     )
     arcs = sorted(snapshot.arcs, key=lambda arc: -arc.strength)
     header = ("From", "To", "Remarks", "Strength", "Sure of link", "Sure of direction")
-    shown = len(header) if has_confidence(study) else 4
+    shown = len(header) if study.model.has_confidence else 4
     rows = [_arc(arc)[:shown] for arc in arcs]
     yield _folded(f"The {len(arcs):,} arcs", header[:shown], rows, numbers=shown - 3)
 
 
-def data(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+def data(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     schema, shown = snapshot.schema, set(snapshot.network.names)
     # A finished project no longer knows that it read a stream, but a memory budget implies one.
     is_in_order = study.is_in_time_order or study.settings.memory is not None
@@ -90,7 +90,7 @@ def statements(snapshot: Snapshot) -> Iterator[Content]:
     yield table(("Statement", "Status"), rows)
 
 
-def decisions(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+def decisions(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     events = [
         (mark.rows, "Decided" if mark.rows else "Stated at the start", mark.text)
         for mark in snapshot.marks
@@ -114,22 +114,22 @@ def decisions(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
         yield tag("ul", (tag("li", question.message) for question in snapshot.questions))
 
 
-def set_aside(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+def set_aside(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     if not snapshot.excluded:
         yield tag("p", "No statement set any row aside.")
         return
     text = f"Statements set aside {snapshot.excluded:,} of {counted(snapshot.rows, 'row')}."
-    if first := study.bench.learning.row_buffer.first:
+    if first := study.model.lost_rows:
         text += f" The first {first:,} rows are no longer in memory, and are not listed."
     yield tag("p", text, " Rows are numbered from 1, without the header.")
     rows = [
         (tag("code", said), _numbers(ranges_of(found.tolist())), f"{len(found):,}")
-        for said, found in excluded_rows(study).items()
+        for said, found in _excluded_rows(study.model).items()
     ]
     yield table(("Statement", "Row numbers", "Rows"), rows, numbers=1)
 
 
-def probabilities(study: "Study", snapshot: Snapshot) -> Iterator[Content]:
+def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     yield tag("p", "Each entry comes with its 95% credible interval.", class_="muted")
     for name, own in zip(snapshot.network.names, snapshot.network.tables, strict=True):
         study.pulse()
@@ -166,6 +166,16 @@ def repeating(snapshot: Snapshot, recipe: Reproduction) -> Iterator[Content]:
         link = f"data:text/plain;charset=utf-8;base64,{b64encode(text.encode()).decode()}"
         yield tag("h3", tag("a", name, href=link, download=name))
         yield tag("pre", text)
+
+
+def _excluded_rows(model: ModelView) -> dict[str, Ints]:
+    """For each statement that excludes rows, the numbers of those in memory, from 1."""
+    found: dict[str, list[Ints]] = {}
+    for start, block in model.kept():
+        for rule in model.biases.data.excluded:
+            hit = rule.applies(block.columns(model.columns), start)
+            found.setdefault(rule.sources[0], []).append(row_ids_of(block)[hit] + 1)
+    return {text: np.unique(np.concatenate(parts)) for text, parts in found.items()}
 
 
 def _arc(arc: ArcReport) -> tuple[str, ...]:

@@ -3,13 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.output_files import check_output, write_atomically
-
-if TYPE_CHECKING:
-    from bandoler_gui.study.study import Study
 
 
 def is_report_file(path: Path) -> bool:
@@ -26,7 +23,7 @@ class WriteReport:
     # The centres of the variables on the canvas. Any without one are laid out in rows.
     positions: Mapping[str, Point] = field(default_factory=dict, hash=False)
 
-    def __call__(self, study: "Study") -> Path:
+    def __call__(self, study: StudyView) -> Path:
         from bandoler_gui.study.report.page import report_page
 
         check_output(self.path, self.tables)

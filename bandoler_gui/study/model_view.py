@@ -1,0 +1,75 @@
+"""What an inquiry may read of the model inside a study. Importing this loads no compiler."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.errors import BandolerError, did_you_mean
+from bandoler_gui.support.workers import PollCancel
+
+if TYPE_CHECKING:
+    from bandoler_gui.scores.discrete.table_scorer import TableScorer
+    from bandoler_gui.study.online.loop import OnlineLoop
+    from bandoler_gui.study.online.parameters import CptCounts
+
+
+class ModelView:
+    """A read-only view of the network, biases and rows, with variables by the engine's numbers.
+
+    It holds until the study next changes, and is no part of the stable interface.
+    """
+
+    def __init__(self, loop: "OnlineLoop", poll_cancel: PollCancel) -> None:
+        self._statistics, self._structure = loop.statistics, loop.structure
+        self._poll_cancel, counts = poll_cancel, loop.statistics.counts
+        self.dag, self.biases = loop.structure.dag, loop.structure.biases
+        # Each variable's column in the table, and the variables themselves.
+        self.columns, self.variables = loop.statistics.columns, loop.statistics.numbered.variables
+        self.names = tuple(variable.name for variable in self.variables)
+        # How many rows the counts hold, and how many have left the counts and the row buffer.
+        self.counted_rows, self.uncounted_rows = counts.retained, counts.first
+        self.lost_rows = loop.statistics.buffer.first
+        # Until the arcs' confidence has been worked out, a snapshot gives them all 1.
+        self.has_confidence = loop.dialogue.posterior is not None
+
+    def number_of(self, name: str) -> int:
+        """The number of a variable of the network. Any other name is refused."""
+        names, ignored = self.names, self.biases.data.ignored
+        if name not in names:
+            raise BandolerError(f'There is no variable "{name}".{did_you_mean(name, names)}')
+        if (number := names.index(name)) in ignored:
+            raise BandolerError(f'"{name}" is left out of the network by “{ignored[number][0]}”.')
+        return number
+
+    def need_rows(self) -> None:
+        """Refuse an inquiry that needs rows, if none has been learned."""
+        if not self.counted_rows:
+            raise BandolerError("No rows have been learned yet.")
+
+    def kept(self) -> Iterator[tuple[int, Block]]:
+        """The learned rows in memory as they came, in blocks with the number of rows before."""
+        return self._statistics.kept()
+
+    def admitted(self, names: Sequence[str]) -> Iterator[Block]:
+        """The learned rows in memory that the statements let in, with just these columns."""
+        numbers = list(map(self.number_of, names))
+        for block in self._statistics.admitted():
+            self._poll_cancel()
+            yield block.columns(numbers)
+
+    def counted(self, numbers: Sequence[int]) -> list[Block]:
+        """The rows that the counts hold, with their weights, for just these variables."""
+        return [block.columns(numbers) for block in self._statistics.counts.blocks]
+
+    def family_counts(self, child: int) -> Floats:
+        """The counts of a variable and its parents, in the rows that the counts hold."""
+        return self._statistics.counts.table(self.dag.families[child])
+
+    def cpt_counts(self, child: int, parents: Sequence[int]) -> "CptCounts":
+        """A copy of what a variable's CPT rests on, with its parents' axes in this order."""
+        return self._structure.cpt_counts(child)[0].reordered(parents)
+
+    def scorer(self) -> "TableScorer":
+        """A scorer of its own, under the biases in force."""
+        return self._structure.new_scorer(self._poll_cancel)

@@ -1,0 +1,175 @@
+"""The sufficient statistics of a study: its rows, passed through the data filter and counted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from hashlib import blake2b
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from bandoler_gui.biases.data_filter import DataFilter
+from bandoler_gui.counts.store import Counts, RetainedRows
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.study.online.row_buffer import RowBuffer
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.arrays import Flags
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.workers import PollCancel
+
+# Weights fall in this many steps a half-life, since rows of one weight are counted together.
+_FADES_A_HALF_LIFE = 4
+
+
+@dataclass(frozen=True, eq=False)
+class SavedStatistics:
+    """The rows of a study, as a project saves them."""
+
+    schema: Schema
+    columns: tuple[int, ...]
+    rows: int
+    excluded: int
+    log_growth: float
+    # The rows in the buffer, and the lengths of the blocks that they came in.
+    kept: Block
+    batches: tuple[int, ...]
+    # The counted rows, if a replay of the kept ones would not give just the same.
+    window: RetainedRows | None = None
+
+
+class SufficientStatistics:
+    """The counts of the rows that the data filter admits, and the raw rows to recount them from.
+
+    Variables are numbered by a hash of their names, so the order of columns changes nothing.
+    """
+
+    def __init__(self, start: Schema | SavedStatistics, settings: Settings) -> None:
+        """Saved rows go only into the buffer. `resume` counts them, once the filter is set."""
+        self.buffer, self._half_life = RowBuffer(settings.half_life), settings.half_life
+        # The table's column for each variable.
+        self.columns: tuple[int, ...] = ()
+        if isinstance(start, SavedStatistics):
+            edges = pairwise(accumulate(start.batches, initial=0))
+            self.buffer.replace((start.kept.rows(*ends) for ends in edges), start.rows)
+            self.columns, start = start.columns, start.schema
+        self._number_variables(start)
+        self.counts = Counts(self._sizes, settings.row_bytes)
+        self.filter = DataFilter()
+        # How many rows the filter has left out.
+        self.excluded = 0
+
+    @property
+    def rows(self) -> int:
+        """How many rows have come, whether or not the filter let them in."""
+        return self.buffer.stop
+
+    @property
+    def has_lost_rows(self) -> bool:
+        """Whether the memory budget, or forgetting, has made any row leave."""
+        return bool(self.counts.first or self.buffer.first)
+
+    def kept(self) -> Iterator[tuple[int, Block]]:
+        """The raw rows in memory, in blocks that each come with the number of rows before."""
+        return self.buffer.blocks(self.schema)
+
+    def admitted(self) -> Iterator[Block]:
+        """The kept rows that the filter lets in, with their columns by variable."""
+        for start, block in self.kept():
+            yield from self.filter.applied(block.columns(self.columns), start)
+
+    def comes_first(self, block: Block) -> Flags:
+        """Which of some rows to come a statement prefers."""
+        numbered = block.columns(self.columns) if self.filter.preferred else block
+        return self.filter.comes_first(numbered, self.rows)
+
+    def grow_to(self, schema: Schema) -> bool:
+        """Make room for a schema's new states and columns, and say whether there were any."""
+        if schema is self.schema:
+            return False
+        known = len(self.columns)
+        self._number_variables(schema)
+        if self._sizes == self.counts.sizes.tolist():
+            return False
+        self.counts.resize(self._sizes, [c.gap or 0 for c in self.numbered.columns[known:]])
+        return True
+
+    def admit(self, block: Block) -> Iterator[Block]:
+        """Keep new rows, and give the parts that pass the filter. Count each before the next."""
+        start = self.rows
+        if block.row_ids is None:
+            block = replace(block, row_ids=np.arange(start, start + len(block)))
+        self.buffer.add(block)
+        return self._filtered(block, start)
+
+    def needs_replay(self, data: DataFilter) -> bool:
+        """Whether that filter would have treated the rows so far differently."""
+        return data.effect_before(self.rows) != self.filter.effect_before(self.rows)
+
+    def check_filter(self, data: DataFilter) -> None:
+        """Refuse a filter that speaks of rows which are no longer in memory."""
+        first = self.buffer.first
+        if not (self.buffer.can_replay or data.drops_all_before(first)) and self.needs_replay(data):
+            raise BandolerError(
+                f"The first {first:,} rows are no longer in memory, so what is said of them "
+                f'cannot change. Let a new statement hold "from {self.rows}", or end an old one '
+                f'with "until {self.rows}".'
+            )
+
+    def replay(self, poll_cancel: PollCancel = lambda: None) -> None:
+        """Count the kept rows afresh. A cancel leaves the counts incomplete."""
+        with self.counts.recounting():
+            self.excluded = 0
+            for start, block in self.kept():
+                poll_cancel()
+                for part in self._filtered(block, start):
+                    self.counts.append(part)
+
+    def saved(self) -> SavedStatistics:
+        """What `resume` needs."""
+        return SavedStatistics(
+            self.schema,
+            self.columns,
+            self.rows,
+            self.excluded,
+            self.counts.log_growth,
+            joined_blocks([block for _, block in self.kept()], self.schema),
+            self.buffer.batches,
+            # A replay sorts rows of several weights otherwise than the chunks did.
+            self.counts.window if self.has_lost_rows or self.filter.preferred else None,
+        )
+
+    def resume(self, saved: SavedStatistics, poll_cancel: PollCancel) -> None:
+        """Bring back the counts of the saved rows."""
+        self.replay(poll_cancel)
+        if saved.window is not None:
+            self.counts.window = saved.window
+        self.excluded, self.counts.log_growth = saved.excluded, saved.log_growth
+
+    def _filtered(self, block: Block, start: int) -> Iterator[Block]:
+        """The parts that pass the filter. With forgetting, the counts fade between them."""
+        block = block.columns(self.columns)
+        while len(block):
+            era = block
+            if self._half_life is not None:
+                length = self._half_life // _FADES_A_HALF_LIFE
+                if start % length == 0 and self.counts.retained:
+                    self.counts.fade(0.5 ** (length / self._half_life))
+                era = block.rows(0, length - start % length)
+            self.excluded += len(era)
+            for part in self.filter.applied(era, start):
+                self.excluded -= len(part)
+                yield part
+            block, start = block.rows(len(era), len(block)), start + len(era)
+
+    @property
+    def _sizes(self) -> list[int]:
+        return [len(variable.states) for variable in self.numbered.variables]
+
+    def _number_variables(self, schema: Schema) -> None:
+        names = schema.names
+        late = range(len(self.columns), len(names))
+        self.columns += tuple(sorted(late, key=lambda c: blake2b(names[c].encode()).digest()))
+        self.schema = schema
+        # The same columns, in the order of their variables' numbers.
+        self.numbered = replace(schema, columns=tuple(schema.columns[c] for c in self.columns))

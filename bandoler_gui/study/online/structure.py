@@ -1,0 +1,258 @@
+"""Structure learning in a study: the biases in force, the learner, and the network shown."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, field, replace
+
+from bandoler_gui.biases.data_filter import DataFilter
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.graphs.equivalence import compelled_arcs
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
+from bandoler_gui.knowledge.compile.compiler import compile_knowledge
+from bandoler_gui.knowledge.compile.filter_compiler import compile_filter
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.stages import in_force, is_staged, strength
+from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.learners.base.descriptions import values_of
+from bandoler_gui.learners.base.feasible import first_network, is_countable
+from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
+from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.study.online.learner_limits import check_feasible_for_learner
+from bandoler_gui.study.online.learner_report import LearnerReport, report_of
+from bandoler_gui.study.online.parameters import CptCounts, CptEstimator
+from bandoler_gui.study.online.statistics import SufficientStatistics
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.errors import CancelledError
+from bandoler_gui.support.workers import PollCancel
+
+
+@dataclass(frozen=True, eq=False)
+class SavedStructure:
+    """The shown network, as a project saves it."""
+
+    dag: Dag
+    # If rows have left the memory, the counts of its CPTs.
+    lasting_counts: Floats | None
+    report: LearnerReport = field(default_factory=LearnerReport)
+
+
+class StructureState:
+    """The shown network, with the compiled biases and the learner that make it.
+
+    It reads the rows through `statistics`, and sets their data filter, but is never given a chunk.
+    """
+
+    STATE_FIELDS = ("_learner", "_found", "score_calls")
+
+    settings: Settings
+    dag: Dag
+    # The families of the variables that are not ignored.
+    families: Families
+
+    def __init__(
+        self,
+        statistics: SufficientStatistics,
+        settings: Settings,
+        knowledge: Knowledge,
+        poll_cancel: PollCancel,
+    ) -> None:
+        check_feasible_for_learner(knowledge, statistics.schema, settings, statistics.rows)
+        self._statistics, self._counts = statistics, statistics.counts
+        self._scorer = TableScorer(
+            self._counts, SCORES[settings.score], settings.cache_bytes, poll_cancel
+        )
+        self.cpts = CptEstimator(self._scorer)
+        self._window_tables = RunningTables(self._counts)
+        # How many families the learners have scored.
+        self.score_calls = 0
+        self._make_learner(settings)
+        self.set_knowledge(knowledge, replay=False)
+
+    @property
+    def score(self) -> float:
+        """The shown network's score on the retained rows."""
+        # Until a row leaves, the CPTs' counts are those of the retained rows too.
+        running = self._window_tables if self._statistics.has_lost_rows else self.cpts.running
+        # With no poll, so that a study whose work was cancelled can still be seen.
+        return float(self._scorer.score_tables(self.families, running.of(self.families)).sum())
+
+    @property
+    def must_search(self) -> bool:
+        """Whether the biases have changed since the last search."""
+        return self._found is None
+
+    @property
+    def report(self) -> LearnerReport:
+        """What the learner has found beside the network."""
+        if self._found is None and self._saved_report is not None:
+            return self._saved_report
+        return report_of(self._learner.learner, has_searched=self._found is not None)
+
+    @property
+    def undecided_arcs(self) -> set[Arc]:
+        """Those that could turn with no loss of score, and against no statement or experiment."""
+        priors, allowed = self.biases.score.arc_priors, self.biases.space.allowed
+        targets = {rule.intervened for rule in self.biases.data.interventions}
+        given = [
+            arc
+            for arc in self.dag.arcs
+            if not allowed[arc]
+            or (arc in priors and priors[arc].nats > priors[arc[1], arc[0]].nats)
+            or not targets.isdisjoint(arc)
+        ]
+        return set(self.dag.arcs) - compelled_arcs(self.dag, given)
+
+    def cpt_counts(self, only: int | None = None) -> list[CptCounts]:
+        """The counts and pseudo-counts behind each CPT, or behind that of one variable."""
+        return self.cpts.counts(self.families, self.settings.prior, only)
+
+    def new_scorer(self, poll_cancel: PollCancel) -> TableScorer:
+        """A scorer under the biases in force, whose use leaves the learner's caches alone."""
+        scorer = TableScorer(self._counts, SCORES[self.settings.score], 0, poll_cancel)
+        scorer.set_biases(self.biases)
+        return scorer
+
+    def events(self) -> list[str]:
+        """What the learner has done since the last call that the timeline should mark."""
+        return self._learner.learner.events()
+
+    def check_knowledge(self, knowledge: Knowledge) -> None:
+        """Refuse statements that clash, are beyond the learner, or come too late for their rows."""
+        schema, rows = self._statistics.schema, self._statistics.rows
+        check_knowledge(knowledge, schema)
+        check_feasible_for_learner(knowledge, schema, self.settings, rows)
+        self._statistics.check_filter(self._filter_of(knowledge))
+
+    def set_knowledge(
+        self, knowledge: Knowledge, *, replay: bool = True, poll_cancel: PollCancel = lambda: None
+    ) -> None:
+        """Compile new statements. Once there are rows, the network follows at the next `revise`."""
+        statistics = self._statistics
+        self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
+        self._strengths = self._strengths_now()
+        biases = compile_knowledge(knowledge, statistics.numbered, statistics.rows)
+        name = self.settings.learner
+        space = LEARNERS[name].confined(biases.space, values_of(name, self.settings.parameters))
+        self.biases = replace(biases, space=space)
+        replay = replay and statistics.needs_replay(biases.data)
+        statistics.filter = biases.data
+        if replay:
+            statistics.replay(poll_cancel)
+        self._scorer.set_biases(self.biases)
+        # The learner's last network, before it was turned to look like the shown one.
+        self._found: Dag | None = None
+        # A resumed study's report, which stands until its learner has searched.
+        self._saved_report: LearnerReport | None = None
+        if self.biases.strategy.guess or not self._counts.stop:
+            self._first = first_network(self.biases, self._counts.sizes)
+        self._show(self.dag.widened(len(statistics.columns)) if self._counts.stop else self._first)
+
+    def recompile(self) -> None:
+        """Compile the same statements again, as for states and columns that no earlier row has."""
+        self.set_knowledge(self._knowledge, replay=False)
+
+    def follow_stages(self) -> None:
+        """Compile the statements again if new rows have made one begin, fade or end."""
+        if self._staged and self._strengths != self._strengths_now():
+            self.set_knowledge(self._knowledge)
+
+    def set_learner(self, settings: Settings) -> None:
+        """Hand the shown network to another learner. A refusal changes nothing."""
+        statistics = self._statistics
+        check_feasible_for_learner(self._knowledge, statistics.schema, settings, statistics.rows)
+        self._make_learner(settings)
+        self.recompile()
+        self._hand_over()
+
+    def restart_learner(self) -> None:
+        """Hand the shown network to a fresh learner, since a cancelled one is half updated.
+
+        If no search has followed the statements yet, the network is first made to obey them.
+        """
+        self._make_learner(self.settings)
+        self.recompile()
+        if not self.biases.space.contains(self.dag):
+            strategy = replace(self.biases.strategy, guess=self.dag.arcs)
+            self._show(first_network(replace(self.biases, strategy=strategy), self._counts.sizes))
+        self._hand_over()
+
+    @contextmanager
+    def transaction(self, knowledge: Knowledge) -> Iterator[None]:
+        """A change to these statements, or of the learner, that is rolled back if cancelled."""
+        earlier = self.settings, self._knowledge, self.dag, self._statistics.excluded
+        report, counts = self.report, None
+        if self._statistics.needs_replay(self._filter_of(knowledge)):
+            # A replay fills new arrays, so these stay as they are without being copied.
+            counts, lasting = copy(self._counts), self.cpts.running.of(self.families).counts
+        try:
+            yield
+        except CancelledError:
+            self.settings, self._knowledge, self.dag, self._statistics.excluded = earlier
+            if counts is not None:
+                self._counts.window, self._counts.log_growth = counts.window, counts.log_growth
+            self.restart_learner()
+            self._saved_report = report
+            if counts is not None:
+                self.cpts.running.adopt(self.families, lasting)
+            raise
+
+    def revise(self, seed: Seed, *, thoroughly: bool) -> None:
+        """Let the learner search, or only follow the new rows, and show what it finds."""
+        if not self._counts.stop:
+            return
+        is_search, calls = thoroughly or self._found is None, self._scorer.calls
+        found = (self._learner.search if is_search else self._learner.follow)(self.biases, seed)
+        self.score_calls += self._scorer.calls - calls
+        if not is_search and found is self._found:
+            return
+        self._found = dag = found
+        if LEARNERS[self.settings.learner].is_polished:
+            dag = nearest_equivalent(found, self.dag, self.biases.space, self._scorer)
+            if self.biases.strategy.guess:
+                dag = nearest_equivalent(dag, self._first, self.biases.space, self._scorer)
+        if dag != self.dag:
+            self._show(dag)
+
+    def saved(self) -> SavedStructure:
+        """What `resume` needs."""
+        has_lost_rows = self._statistics.has_lost_rows
+        lasting = self.cpts.running.of(self.families).counts if has_lost_rows else None
+        return SavedStructure(self.dag, lasting, self.report)
+
+    def resume(self, saved: SavedStructure) -> None:
+        """Show a saved network again, once its rows are counted."""
+        if not (
+            is_countable(saved.dag, self._counts.sizes) and self.biases.space.contains(saved.dag)
+        ):
+            raise ValueError("its network breaks its statements")
+        self._saved_report = saved.report
+        self._show(saved.dag)
+        self._hand_over()
+        if saved.lasting_counts is not None:
+            self.cpts.running.adopt(self.families, saved.lasting_counts)
+
+    def _filter_of(self, knowledge: Knowledge) -> DataFilter:
+        scope = Scope(knowledge, self._statistics.numbered)
+        return compile_filter(in_force(knowledge, self._statistics.rows), scope)
+
+    def _make_learner(self, settings: Settings) -> None:
+        self.settings, values = settings, values_of(settings.learner, settings.parameters)
+        self._learner = LEARNERS[settings.learner].make(self._scorer, values)
+
+    def _hand_over(self) -> None:
+        if self._counts.stop:
+            self._learner.start_from(self.dag)
+
+    def _strengths_now(self) -> list[float]:
+        return [strength(statement, self._statistics.rows) for statement in self._staged]
+
+    def _show(self, dag: Dag) -> None:
+        self.dag, ignored = dag, self.biases.data.ignored
+        self.families = Families.of([family for family in dag.families if family[0] not in ignored])
