@@ -8,17 +8,11 @@ from dataclasses import replace
 from bandoler_gui.biases.data_filter import COMPARISONS, DataFilter, NumberTest, RowRule, StateTest
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.data.encoded.schema import GAP_STATE
+from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.states import as_number, state_number
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.knowledge.statements import (
-    Condition,
-    Exclude,
-    Ignore,
-    Intervention,
-    Prefer,
-    Statement,
-)
+from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.support.errors import BandolerError
 
 _NOTHING_SET = {"0", "-", "none", "no", "observed", "observational", "control", GAP_STATE}
@@ -27,12 +21,12 @@ _NOTHING_SET = {"0", "-", "none", "no", "observed", "observational", "control", 
 def compile_filter(knowledge: Sequence[Statement], scope: Scope) -> DataFilter:
     return DataFilter(
         ignored_variables(knowledge, scope),
-        tuple(_rule(s, 0.0, scope) for s in knowledge if isinstance(s, Exclude)),
-        tuple(_rule(s, s.weight, scope) for s in knowledge if isinstance(s, Prefer)),
+        tuple(_rule(s, 0.0, scope) for s in knowledge if isinstance(s, said.Exclude)),
+        tuple(_rule(s, s.weight, scope) for s in knowledge if isinstance(s, said.Prefer)),
         tuple(
             rule
             for statement in knowledge
-            if isinstance(statement, Intervention)
+            if isinstance(statement, said.Intervention)
             for rule in _intervention_rules(statement, scope)
         ),
     )
@@ -42,7 +36,7 @@ def ignored_variables(knowledge: Sequence[Statement], scope: Scope) -> dict[int,
     ignored: dict[int, Sources] = defaultdict(tuple)
     for statement in knowledge:
         match statement:
-            case Ignore(variables) | Intervention(variables):
+            case said.Ignore(variables) | said.Intervention(variables):
                 for variable in scope.numbers(variables, left_out_too=True):
                     ignored[variable] += (brief(statement),)
     return dict(ignored)
@@ -68,7 +62,7 @@ def variables_set(label: str, scope: Scope) -> list[str] | None:
     return None if None in found else [name for name in found if name is not None]
 
 
-def _intervention_rules(statement: Intervention, scope: Scope) -> Iterator[RowRule]:
+def _intervention_rules(statement: said.Intervention, scope: Scope) -> Iterator[RowRule]:
     number, column = scope.number(statement.column), scope.column(statement.column)
     rule = RowRule(since=statement.since, until=statement.until, sources=(brief(statement),))
     if column.cuts is not None:
@@ -85,19 +79,19 @@ def _intervention_rules(statement: Intervention, scope: Scope) -> Iterator[RowRu
                 yield replace(rule, tests=(by_state,), intervened=scope.number(name))
 
 
-def _rule(statement: Exclude | Prefer, weight: float, scope: Scope) -> RowRule:
+def _rule(statement: said.Exclude | said.Prefer, weight: float, scope: Scope) -> RowRule:
     return RowRule(
         tuple(_test(condition, scope) for condition in statement.conditions),
         tuple((first - 1, last) for first, last in statement.ranges),
         statement.since,
         statement.until,
         weight,
-        share=statement.share if isinstance(statement, Exclude) else 1.0,
+        share=statement.share if isinstance(statement, said.Exclude) else 1.0,
         sources=(brief(statement),),
     )
 
 
-def _test(condition: Condition, scope: Scope) -> StateTest | NumberTest:
+def _test(condition: said.Condition, scope: Scope) -> StateTest | NumberTest:
     name, sign = condition.column, condition.sign
     variable, column = scope.number(name), scope.column(name)
     states = column.variable.states

@@ -8,20 +8,12 @@ import numpy as np
 
 from bandoler_gui.biases.score_bias import ArcPrior, PseudoCounts, ScoreBias
 from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import strength
 from bandoler_gui.knowledge.compile.states import find_state, state_number, unknown_state
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.knowledge.statements import (
-    Believe,
-    Dial,
-    Expect,
-    PriorNetwork,
-    PriorTable,
-    Relation,
-    Statement,
-    Tune,
-)
+from bandoler_gui.knowledge.statements import Believe, Dial, Relation, Statement
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
@@ -33,11 +25,13 @@ _ROUNDING = 1e-9
 
 
 def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> ScoreBias:
-    penalties = [s for s in knowledge if isinstance(s, Tune) and s.dial is Dial.PENALTY]
+    penalties = [s for s in knowledge if isinstance(s, said.Tune) and s.dial is Dial.PENALTY]
     return ScoreBias(
         _arc_priors(knowledge, scope, rows),
         tuple(
-            pseudo_counts_of(s, scope) for s in knowledge if isinstance(s, Expect | PriorNetwork)
+            pseudo_counts_of(s, scope)
+            for s in knowledge
+            if isinstance(s, said.Expect | said.PriorNetwork)
         ),
         penalties[-1].value if penalties else 1.0,
         tuple(map(brief, penalties)),
@@ -75,8 +69,8 @@ def log_odds(claims: Sequence[_Claim]) -> tuple[float, float] | None:
     return log(given.get(_FORWARD, share) / apart), log(given.get(_BACKWARD, share) / apart)
 
 
-def pseudo_counts_of(statement: Expect | PriorNetwork, scope: Scope) -> PseudoCounts:
-    if isinstance(statement, Expect):
+def pseudo_counts_of(statement: said.Expect | said.PriorNetwork, scope: Scope) -> PseudoCounts:
+    if isinstance(statement, said.Expect):
         network, counted = _expected(statement, scope), [statement.variable]
     else:
         network = _prior_network(statement, scope)
@@ -104,7 +98,7 @@ def _arc_priors(knowledge: Sequence[Statement], scope: Scope, rows: int) -> dict
     return priors
 
 
-def _expected(statement: Expect, scope: Scope) -> Network:
+def _expected(statement: said.Expect, scope: Scope) -> Network:
     """Unlinked variables: the given ones certain of their states, and then the expected one."""
     stated = [(name, ((state, 1.0),)) for name, state in statement.given]
     variables, tables = [], []
@@ -125,7 +119,7 @@ def _expected(statement: Expect, scope: Scope) -> Network:
     return Network(tuple(variables), Dag.empty(len(variables)), tuple(tables))
 
 
-def _prior_network(statement: PriorNetwork, scope: Scope) -> Network:
+def _prior_network(statement: said.PriorNetwork, scope: Scope) -> Network:
     """The network on the table's own states. One that the rows have not shown is left out."""
     place = {table.variable: index for index, table in enumerate(statement.tables)}
     variables = tuple(scope.column(name).variable for name in place)
@@ -144,7 +138,7 @@ def _prior_network(statement: PriorNetwork, scope: Scope) -> Network:
     return Network(variables, Dag(parents), tuple(tables))
 
 
-def _places_of_states(variable: Variable, table: PriorTable) -> list[int]:
+def _places_of_states(variable: Variable, table: said.PriorTable) -> list[int]:
     """Where the table has each of the variable's states, or -1."""
     places = [-1] * len(variable.states)
     for place, state in enumerate(table.states):

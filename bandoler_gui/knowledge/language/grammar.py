@@ -43,7 +43,7 @@ GRAMMAR = rf"""
     chain: NAME (SIGN NAME)*
     chances: NAME NUMBER ("," NAME NUMBER)*
     givens: "given"i NAME "=" NAME ("and"i NAME "=" NAME)*
-    worth: "worth"i (GROUPED | NUMBER) _rows_word
+    ?worth: "worth"i (GROUPED | NUMBER) _rows_word
     table: NAME "(" names ")" ["given"i names] "=" NUMBER+
     rows: ("rows"i | "row"i)? [ranges] [conditions]
     ranges: RANGE ("," RANGE)*

@@ -4,36 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bandoler_gui.knowledge.statements import (
-    Believe,
-    Condition,
-    Exclude,
-    Expect,
-    Forbid,
-    Group,
-    HiddenCause,
-    Ignore,
-    Intervention,
-    LimitParents,
-    Members,
-    ModelClass,
-    NoCauses,
-    NoEffects,
-    OnlyParents,
-    Order,
-    Prefer,
-    PriorNetwork,
-    PriorTable,
-    Require,
-    Selection,
-    Statement,
-    Structure,
-    Term,
-    Tune,
-    Wildcard,
-    Without,
-    terms_of,
-)
+from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.statements import Selection, Statement, Term, terms_of
 
 # A hyphen may stand inside a bare name, as in capital-gain, but cannot start a sign.
 BARE_NAME = r"[\w.]+(?:-[\w.]+)*"
@@ -73,9 +45,9 @@ def quote(name: str) -> str:
 
 def spell_term(term: Term) -> str:
     match term:
-        case Members(group):
+        case said.Members(group):
             return f"@{quote(group)}"
-        case Wildcard(parts):
+        case said.Wildcard(parts):
             return "*".join(part and quote(part) for part in parts)
     return quote(term)
 
@@ -84,9 +56,9 @@ def spell_number(number: float) -> str:
     return repr(float(number)).removesuffix(".0")
 
 
-def spell_rows(statement: Exclude | Prefer) -> str:
+def spell_rows(statement: said.Exclude | said.Prefer) -> str:
     words = ["rows"]
-    if isinstance(statement, Exclude) and statement.share != 1:
+    if isinstance(statement, said.Exclude) and statement.share != 1:
         words[:0] = [spell_number(statement.share), "of"]
     if statement.ranges:
         words.append(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in statement.ranges))
@@ -97,54 +69,54 @@ def spell_rows(statement: Exclude | Prefer) -> str:
 
 def _body(statement: Statement) -> str:
     match statement:
-        case Require(first, second, relation):
+        case said.Require(first, second, relation):
             return f"require {_list(first)} {relation.value} {_list(second)}"
-        case Forbid(first, second, relation):
+        case said.Forbid(first, second, relation):
             return f"forbid {_list(first)} {relation.value} {_list(second)}"
-        case Believe(probability, first, second, relation, fading):
+        case said.Believe(probability, first, second, relation, fading):
             claim = f"{spell_number(probability)} {_list(first)} {relation.value} {_list(second)}"
             return f"believe {claim}" + ("" if fading is None else f" fading {fading}")
-        case HiddenCause(first, second):
+        case said.HiddenCause(first, second):
             return f"hidden {_list(first)} <-> {_list(second)}"
-        case NoCauses(variables):
+        case said.NoCauses(variables):
             return f"no causes of {_list(variables)}"
-        case NoEffects(variables):
+        case said.NoEffects(variables):
             return f"no effects of {_list(variables)}"
-        case OnlyParents(parents, children):
+        case said.OnlyParents(parents, children):
             return f"only {_list(parents)} -> {_list(children)}"
-        case Group(name, variables):
+        case said.Group(name, variables):
             return f"group {quote(name)} = {_list(variables)}"
-        case Order():
+        case said.Order():
             tiers = " < ".join(_tier(statement, index) for index in range(len(statement.tiers)))
             return f"{'tiers' if statement.arcs_only else 'order'} {tiers}"
-        case Structure(extent, arcs, links, lone):
+        case said.Structure(extent, arcs, links, lone):
             pieces = [f"{quote(a)} -> {quote(b)}" for a, b in arcs]
             pieces += [f"{quote(a)} -- {quote(b)}" for a, b in links]
             return f"structure {extent.value} {', '.join([*pieces, *map(quote, lone)])}"
-        case Expect(variable, chances, rows, given):
+        case said.Expect(variable, chances, rows, given):
             text = ", ".join(f"{quote(state)} {spell_number(p)}" for state, p in chances)
             if given:
                 text += " given " + " and ".join(f"{quote(a)} = {quote(b)}" for a, b in given)
             return f"expect {quote(variable)}: {text} worth {spell_number(rows)} rows"
-        case PriorNetwork(tables, rows):
+        case said.PriorNetwork(tables, rows):
             return f"prior worth {spell_number(rows)} rows: {'; '.join(map(_table, tables))}"
-        case Ignore(variables):
+        case said.Ignore(variables):
             return f"ignore {_list(variables)}"
-        case Exclude():
+        case said.Exclude():
             return f"exclude {spell_rows(statement)}"
-        case Prefer(weight=weight):
+        case said.Prefer(weight=weight):
             weighing = "" if weight == 1 else f" weight {spell_number(weight)}"
             return f"prefer {spell_rows(statement)}{weighing}"
-        case Intervention(column):
+        case said.Intervention(column):
             return f"intervention {quote(column)}"
-        case LimitParents(most, variables):
-            whose = "" if variables == Wildcard() else f" for {_list(variables)}"
+        case said.LimitParents(most, variables):
+            whose = "" if variables == said.Wildcard() else f" for {_list(variables)}"
             return f"limit {most} parent{'' if most == 1 else 's'}{whose}"
-        case ModelClass(forest):
+        case said.ModelClass(forest):
             return f"model {'forest' if forest else 'dag'}"
-        case Without(operators):
+        case said.Without(operators):
             return f"search without {', '.join(operators)}"
-        case Tune(dial, value):
+        case said.Tune(dial, value):
             return f"{dial.value} {spell_number(value)}"
     raise TypeError(f"{statement!r} is no kind of statement.")
 
@@ -157,17 +129,17 @@ def _list(selection: Selection) -> str:
     return ", ".join(map(spell_term, terms_of(selection)))
 
 
-def _tier(order: Order, index: int) -> str:
+def _tier(order: said.Order, index: int) -> str:
     flags = ["apart"] * (index in order.apart) + ["next only"] * (index in order.next_only)
     return _list(order.tiers[index]) + (f" ({', '.join(flags)})" if flags else "")
 
 
-def _condition(condition: Condition) -> str:
+def _condition(condition: said.Condition) -> str:
     values = (v if re.fullmatch(rf"-{BARE_NAME}", v) else quote(v) for v in condition.values)
     return f"{quote(condition.column)} {condition.sign} {', '.join(values)}"
 
 
-def _table(table: PriorTable) -> str:
+def _table(table: said.PriorTable) -> str:
     given = f" given {_list(table.parents)}" if table.parents else ""
     numbers = " ".join(map(spell_number, table.probabilities))
     return f"{quote(table.variable)} ({_list(table.states)}){given} = {numbers}"

@@ -31,6 +31,15 @@ class Files(Protocol):
 class StatementBuilder(Transformer[Token, Knowledge]):
     """A method for each rule, and for each kind of token that is more than its text."""
 
+    # These rules have the same parts as their classes, in the same order.
+    hidden = staticmethod(said.HiddenCause)
+    no_causes = staticmethod(said.NoCauses)
+    no_effects = staticmethod(said.NoEffects)
+    group = staticmethod(said.Group)
+    ignore = staticmethod(said.Ignore)
+    intervention = staticmethod(said.Intervention)
+    members = staticmethod(said.Members)
+
     def __init__(self, files: Files | None) -> None:
         super().__init__()
         self._files = files
@@ -74,22 +83,10 @@ class StatementBuilder(Transformer[Token, Knowledge]):
     ) -> Statement:
         return said.Believe(chance, first, second, relation, fading)
 
-    def hidden(self, first: _Terms, second: _Terms) -> Statement:
-        return said.HiddenCause(first, second)
-
-    def no_causes(self, variables: _Terms) -> Statement:
-        return said.NoCauses(variables)
-
-    def no_effects(self, variables: _Terms) -> Statement:
-        return said.NoEffects(variables)
-
     def only(self, parents: _Terms, relation: Relation, children: _Terms) -> Statement:
         if relation is not Relation.ARC:
             raise BandolerError(f"The form is: {FORMS['only']}.")
         return said.OnlyParents(parents, children)
-
-    def group(self, name: str, variables: _Terms) -> Statement:
-        return said.Group(name, variables)
 
     def order(self, word: str, *tiers: tuple[_Terms, set[str]]) -> Statement:
         apart, next_only = (
@@ -138,12 +135,6 @@ class StatementBuilder(Transformer[Token, Knowledge]):
     ) -> said.PriorTable:
         return said.PriorTable(name, states, parents or (), numbers)
 
-    def worth(self, rows: float) -> float:
-        return rows
-
-    def ignore(self, variables: _Terms) -> Statement:
-        return said.Ignore(variables)
-
     def exclude(self, share: str | None, rows: _Rows) -> Statement:
         return said.Exclude(*rows, self.NUMBER(share.split()[0]) if share else 1.0)
 
@@ -157,9 +148,6 @@ class StatementBuilder(Transformer[Token, Knowledge]):
 
     def condition(self, column: str, sign: str, *values: str) -> Condition:
         return Condition(column, _SIGNS.get(sign, str(sign)), values)
-
-    def intervention(self, column: str) -> Statement:
-        return said.Intervention(column)
 
     def limit(self, most: int, variables: _Terms | None) -> Statement:
         return said.LimitParents(most, variables or said.Wildcard())
@@ -181,9 +169,6 @@ class StatementBuilder(Transformer[Token, Knowledge]):
             else:
                 parts[-1] += _unquote(piece)
         return said.Wildcard(tuple(parts)) if len(parts) > 1 else parts[0]
-
-    def members(self, group: str) -> Term:
-        return said.Members(group)
 
     def terms(self, *items: object) -> tuple[object, ...]:
         return items
