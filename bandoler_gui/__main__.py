@@ -19,10 +19,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     multiprocessing.freeze_support()
     from bandoler_gui.cli.app import run
-    from bandoler_gui.cli.hooks import WindowHooks
 
-    hooks = WindowHooks(_open_window, _write_picture)
-    return run(sys.argv[1:] if arguments is None else arguments, hooks)
+    return run(sys.argv[1:] if arguments is None else arguments, _open_window, _write_picture)
 
 
 def _quit(*_: object) -> None:

@@ -3,7 +3,7 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from bandoler_gui.cli.columns import columns
-from bandoler_gui.cli.hooks import WindowHooks
+from bandoler_gui.cli.effect import effect
 from bandoler_gui.cli.importing import with_import_flags
 from bandoler_gui.cli.options import (
     ChunkText,
@@ -22,7 +22,9 @@ from bandoler_gui.cli.options import (
     chunk_of,
 )
 from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
-from bandoler_gui.cli.query_options import effect, predict, query, sample
+from bandoler_gui.cli.predict import predict
+from bandoler_gui.cli.query import query
+from bandoler_gui.cli.sample import sample
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.estimation import PRIORS, Prior
 from bandoler_gui.study.comparison_types import DEFAULT_HELD_OUT
@@ -32,6 +34,7 @@ from bandoler_gui.study.settings import (
     LEARNER_NAMES,
     Settings,
 )
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 BAD_INPUT = 2
@@ -40,15 +43,22 @@ _COMMANDS = ("columns", "compare", "convert", "effect", "learn", "predict", "que
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
 
-def run(arguments: Sequence[str], hooks: WindowHooks) -> int:
-    """Run a command, or open the window, and return the exit status."""
+def run(
+    arguments: Sequence[str],
+    open_window: Callable[[Path | None], int],
+    write_picture: Callable[[Snapshot, Path], None],
+) -> int:
+    """Run a command, or open the window, and return the exit status.
+
+    The two functions are the window's, which the command line may not import.
+    """
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
         if not arguments or not (arguments[0] in _COMMANDS or arguments[0].startswith("-")):
-            return hooks.open_window(_file_to_open(arguments))
-        app(list(arguments), prog_name="bandoler", obj=hooks)
+            return open_window(_file_to_open(arguments))
+        app(list(arguments), prog_name="bandoler", obj=write_picture)
     except SystemExit as exit_:
         return int(exit_.code or 0)
     except BandolerError as error:

@@ -1,7 +1,7 @@
 """`bandoler learn`: runs a study to its end, and writes what it found."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +9,13 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
 from bandoler_gui.cli.knowledge_files import sets_options, state_knowledge
 from bandoler_gui.cli.outputs import Outputs
 from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
 from bandoler_gui.support.errors import BandolerError
@@ -42,12 +42,12 @@ class Job:
         return is_project_file(self.tables[0])
 
 
-def learn_and_report(job: Job, hooks: WindowHooks) -> int:
+def learn_and_report(job: Job, write_picture: Callable[[Snapshot, Path], None]) -> int:
     """Learns, writes the outputs, prints the results, and returns the exit status.
 
     A broken row or a failed output is raised last, so that it costs nothing else.
     """
-    outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], hooks)
+    outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], write_picture)
     interruption = Interruption()
     with _study(job, interruption) as study:
         notes = state_knowledge(

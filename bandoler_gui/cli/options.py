@@ -1,5 +1,6 @@
-"""The options that several commands have in common."""
+"""The options that several commands have in common, and the parsing of their values."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,6 +9,13 @@ import typer
 from bandoler_gui.study.settings import SCORE_NAMES
 from bandoler_gui.support.errors import BandolerError
 
+NetworkFile = Annotated[
+    Path, typer.Argument(metavar="NETWORK", help="A network file or a project.")
+]
+SourceFile = Annotated[
+    Path, typer.Argument(metavar="SOURCE", help="A project, a network, or a table to learn from.")
+]
+LearningSeed = Annotated[int, typer.Option(min=0, help="Seeds the learning of a table.")]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 KnowledgeFiles = Annotated[
     list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")
@@ -28,3 +36,14 @@ def chunk_of(text: str | None) -> int | Literal["all"] | None:
         return int(text)
     except ValueError:
         raise BandolerError(f'--chunk takes a number of rows or "all", not "{text}".') from None
+
+
+def split_finding(text: str, names: Sequence[str]) -> tuple[str, str | None]:
+    """`NAME=STATE` or `NAME`, either of which may itself hold an equals sign."""
+    if text in names:
+        return text, None
+    splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
+    for name, state in reversed(splits):
+        if name.strip() in names:
+            return name.strip(), state.strip()
+    return (splits[0][0].strip(), splits[0][1].strip()) if splits else (text, None)

@@ -1,14 +1,13 @@
 """The files that `learn -o` names: checked before the learning, and written after it."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
 import typer
 
-from bandoler_gui.cli.hooks import WindowHooks
 from bandoler_gui.formats.knowledge.knowledge_file import is_knowledge_file, write_knowledge
 from bandoler_gui.formats.network_files import check_writable, write_network
 from bandoler_gui.study.project.on_disk import (
@@ -33,11 +32,11 @@ class Outputs:
         paths: Sequence[Path],
         tables: Sequence[Path],
         other_inputs: Iterable[Path],
-        hooks: WindowHooks,
+        write_picture: Callable[[Snapshot, Path], None],
     ) -> None:
         # Projects come first, since all the rest can be made from one.
         self.paths = sorted(dict.fromkeys(paths), key=lambda path: not is_project_file(path))
-        self._tables, self._hooks = tuple(tables), hooks
+        self._tables, self._write_picture = tuple(tables), write_picture
         self._check([*tables[1:], *other_inputs])
         self._fingerprints = {p: fingerprint(p) for p in self.paths if is_project_file(p)}
         # For each project that was changed by someone else meanwhile, where ours went instead.
@@ -88,7 +87,7 @@ class Outputs:
         if is_report_file(path):
             WriteReport(path, self._tables)(study)
         elif _is_picture(path):
-            self._hooks.write_picture(snapshot, path)
+            self._write_picture(snapshot, path)
         else:
             return write_network(snapshot.network, path)
         return ()

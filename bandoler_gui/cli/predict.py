@@ -1,13 +1,18 @@
 """`bandoler predict`: a column's probabilities for new rows, and how good they are."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from bandoler_gui.cli.importing import with_import_flags
+from bandoler_gui.cli.options import JsonFlag, KnowledgeFiles, LearningSeed, SourceFile
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.query_source import subject
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.inquiries.accuracy import Accuracy
 from bandoler_gui.study.inquiries.predicting import Predict, Predictions
 from bandoler_gui.study.inquiries.saving import STANDARD_OUTPUT, check_table_name
@@ -18,35 +23,48 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import OutputError
 
 
-def report_predictions(
-    path: Path,
-    asked: Predict,
-    folds: int,
-    knowledge: Sequence[Path],
-    import_files: Sequence[Path],
-    settings: Settings,
+@with_import_flags
+def predict(
+    path: SourceFile,
+    target: Annotated[str, typer.Option(metavar="COLUMN", help="The column to predict.")],
+    tables: Annotated[
+        list[Path] | None, typer.Argument(metavar="[TABLE]...", help="The new rows.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="A .csv or .tsv file for the predictions.")
+    ] = None,
+    folds: Annotated[int, typer.Option(min=0, help="For cross-validation; 0 skips it.")] = 5,
+    knowledge: KnowledgeFiles = None,
+    seed: LearningSeed = 0,
+    as_json: JsonFlag = False,
     *,
-    as_json: bool,
+    importing: ImportOptions,
+    import_files: list[Path],
 ) -> None:
-    """With no file to go to, the predictions take standard output from the accuracy."""
-    if asked.output is not None:
-        if not asked.tables:
+    """Predict a column for new rows, and cross-validate its accuracy and calibration."""
+    # Imported late, so that the window and --help do not wait for the readers.
+    from bandoler_gui.cli.query_source import open_source
+
+    tables, knowledge = tables or [], knowledge or []
+    if output is not None:
+        if not tables:
             raise BandolerError("-o needs a table of new rows to predict.")
-        if as_json and asked.output == STANDARD_OUTPUT:
+        if as_json and output == STANDARD_OUTPUT:
             raise BandolerError("--json and -o - cannot share standard output.")
-        check_table_name(
-            asked.output, chain(asked.tables, knowledge, import_files, files_behind(path))
-        )
-    elif asked.tables and not as_json:
-        asked = replace(asked, output=STANDARD_OUTPUT)
-    outputs = [asked.output] if asked.output and asked.output != STANDARD_OUTPUT else []
-    with subject(path, knowledge, settings, outputs) as (snapshot, study):
-        if not (asked.tables or (study and folds)):
+        check_table_name(output, chain(tables, knowledge, import_files, files_behind(path)))
+    elif tables and not as_json:
+        # With no file to go to, the predictions take standard output from the accuracy.
+        output = STANDARD_OUTPUT
+    asked = Predict(target, tuple(tables), output, importing)
+    settings = Settings(seed=seed, importing=importing)
+    outputs = [output] if output and output != STANDARD_OUTPUT else []
+    with open_source(path, knowledge, settings, outputs) as (snapshot, study):
+        if not (tables or (study and folds)):
             why = "--folds 0 tests nothing" if study else f"{path} has no rows to test on"
             raise BandolerError(f"Name a table of new rows to predict: {why}.")
-        tested = CrossValidate(asked.target, folds)(study) if study and folds else None
+        tested = CrossValidate(target, folds)(study) if study and folds else None
         made = None
-        if asked.tables:
+        if tables:
             try:
                 made = asked(study) if study else asked.without_rows(snapshot)
             except OutputError:

@@ -1,26 +1,38 @@
 """`bandoler query`: each variable's distribution, under evidence and interventions."""
 
 from collections.abc import Sequence
-from pathlib import Path
+from typing import Annotated
 
+import typer
+
+from bandoler_gui.cli.options import Encoding, JsonFlag, NetworkFile, split_finding
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.cli.query_source import snapshot_of_file, split_finding
-from bandoler_gui.network.inference.marginals import Beliefs, Effort, infer
+from bandoler_gui.network.inference.marginals import THOROUGH, Beliefs, Effort, infer
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.errors import BandolerError
 
 
-def answer_query(
-    path: Path,
-    given: Sequence[str],
-    do: Sequence[str],
-    targets: Sequence[str],
-    effort: Effort,
-    seed: int,
-    encoding: str | None,
-    *,
-    as_json: bool,
+def query(
+    path: NetworkFile,
+    given: Annotated[list[str] | None, typer.Option(metavar="X=x", help="Observe a state.")] = None,
+    do: Annotated[list[str] | None, typer.Option(metavar="X=x", help="Set a state.")] = None,
+    target: Annotated[
+        list[str] | None, typer.Option(metavar="X", help="Answer for these variables only.")
+    ] = None,
+    limit: Annotated[
+        int, typer.Option(metavar="CELLS", min=0, help="Sample if the junction tree is larger.")
+    ] = THOROUGH.cells,
+    samples: Annotated[
+        int, typer.Option(min=1, help="How many cases to sample.")
+    ] = THOROUGH.samples,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the sampling.")] = 0,
+    encoding: Encoding = None,
+    as_json: JsonFlag = False,
 ) -> None:
+    """Print each variable's distribution, under evidence and interventions."""
+    # Imported late, so that the window and --help do not wait for the readers.
+    from bandoler_gui.cli.query_source import snapshot_of_file
+
     snapshot = snapshot_of_file(path, encoding)
     network = snapshot.network
     try:
@@ -29,9 +41,9 @@ def answer_query(
             network,
             observed,
             forced,
-            targets=targets or None,
+            targets=target or None,
             not_causal=snapshot.not_causal,
-            effort=effort,
+            effort=Effort(limit, samples),
             seed=seed,
         )
     except BandolerError as error:
@@ -59,9 +71,9 @@ def answer_query(
     print_notes(notes)
 
 
-def _findings(flag: str, texts: Sequence[str], network: Network) -> dict[str, str]:
+def _findings(flag: str, texts: Sequence[str] | None, network: Network) -> dict[str, str]:
     findings: dict[str, str] = {}
-    for text in texts:
+    for text in texts or ():
         name, state = split_finding(text, network.names)
         if state is None:
             raise BandolerError(f'{flag} takes VARIABLE=STATE, not "{text}".')

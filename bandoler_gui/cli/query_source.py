@@ -30,7 +30,7 @@ def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
 
 
 @contextmanager
-def subject(
+def open_source(
     path: Path, knowledge: Sequence[Path], settings: Settings, outputs: Sequence[Path] = ()
 ) -> "Iterator[tuple[Snapshot, Study | None]]":
     """A network file has no study. A project is taken as it was saved, with any new statements."""
@@ -53,14 +53,3 @@ def subject(
         if not is_project_file(path):
             print_notes(study.run().notes)
         yield study.snapshot(), study
-
-
-def split_finding(text: str, names: Sequence[str]) -> tuple[str, str | None]:
-    """`NAME=STATE` or `NAME`, either of which may itself hold an equals sign."""
-    if text in names:
-        return text, None
-    splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]
-    for name, state in reversed(splits):
-        if name.strip() in names:
-            return name.strip(), state.strip()
-    return (splits[0][0].strip(), splits[0][1].strip()) if splits else (text, None)

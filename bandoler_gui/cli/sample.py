@@ -1,15 +1,27 @@
 """`bandoler sample`: draws a table from a network or a project."""
 
 from pathlib import Path
+from typing import Annotated
 
-from bandoler_gui.cli.query_source import snapshot_of_file
+import typer
+
+from bandoler_gui.cli.options import Encoding, NetworkFile
 from bandoler_gui.study.inquiries.saving import DrawSample, check_table_name
 from bandoler_gui.study.project.on_disk import files_behind
 
 
-def write_sample(
-    network_file: Path, rows: int, seed: int, output: Path, encoding: str | None
+def sample(
+    network: NetworkFile,
+    rows: Annotated[int, typer.Option(min=1, help="How many rows to draw.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="A .csv or .tsv file; - is standard output.")
+    ],
+    seed: Annotated[int, typer.Option(min=0)] = 0,
+    encoding: Encoding = None,
 ) -> None:
-    """Draws so many rows from the network in the file, and writes them as a table."""
-    check_table_name(output, files_behind(network_file))
-    DrawSample(rows, output, seed).from_network(snapshot_of_file(network_file, encoding).network)
+    """Draw a synthetic table from a network."""
+    # Imported late, so that the window and --help do not wait for the readers.
+    from bandoler_gui.cli.query_source import snapshot_of_file
+
+    check_table_name(output, files_behind(network))
+    DrawSample(rows, output, seed).from_network(snapshot_of_file(network, encoding).network)
