@@ -39,7 +39,7 @@ def compare(
     pulse: PollCancel = lambda: None,
     starting: Callable[[Entrant], None] = lambda _: None,
 ) -> Comparison:
-    """Each entrant learns afresh, on all but a seeded share `held_out` of the rows."""
+    """Run each learner afresh, on all but a seeded share `held_out` of the rows."""
     settings = replace(settings or Settings(), dialogue=False)
     if not entrants:
         raise BandolerError("Name at least one learner to compare.")
@@ -88,7 +88,7 @@ def _split(table: Table, share: float, seed: int) -> tuple[Table, Block]:
 def _usable(
     test: Block, schema: Schema, knowledge: Knowledge, learned: int
 ) -> tuple[list[Block], tuple[str, ...]]:
-    """The held-out rows that the statements let in, and that have no gap to be guessed."""
+    """The held-out rows that the statements let in, and that have no value to be imputed."""
     data, held = compile_knowledge(knowledge, schema, learned).data, len(test)
     if test.missing is not None:
         guessed = [v for v, c in enumerate(schema.columns) if c.filled and v not in data.ignored]

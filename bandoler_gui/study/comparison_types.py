@@ -21,12 +21,16 @@ FIGURES = {
 
 @dataclass(frozen=True)
 class Entrant:
+    """A learner to compare, with its parameters."""
+
     learner: str
     parameters: Mapping[str, float] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """How one learner did in a comparison."""
+
     entrant: Entrant
     # The study's score on the rows learned, whichever score the learner searches with.
     score: float
@@ -44,7 +48,7 @@ class Outcome:
 
     @property
     def figures(self) -> list[str]:
-        """As they are shown under the titles of `FIGURES`."""
+        """Its figures as text, in the order of `FIGURES`."""
         return [
             f"{self.score:,.2f}",
             "none" if self.log_loss is None else f"{self.log_loss:.4f}",
@@ -56,7 +60,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Refusal:
-    """A learner that cannot honour the statements."""
+    """A learner that cannot obey the statements, and why."""
 
     entrant: Entrant
     reason: str
@@ -64,6 +68,8 @@ class Refusal:
 
 @dataclass(frozen=True)
 class Comparison:
+    """The results of several learners on the same rows and statements."""
+
     # The name of the score.
     score: str
     learned_rows: int

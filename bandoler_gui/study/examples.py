@@ -21,6 +21,8 @@ from bandoler_gui.support.resources import resource_path
 
 @dataclass(frozen=True)
 class Example:
+    """A built-in example: an invented world, and some statements about it."""
+
     title: str
     summary: str
     # The networks that rule its world one after another, each with its number of rows.

@@ -9,7 +9,7 @@ from bandoler_gui.study.snapshot import Snapshot
 def kept_structure(
     snapshot: Snapshot, variables: Collection[str] | None = None, extent: Extent = Extent.AT_LEAST
 ) -> Structure:
-    """The network, or its part among the variables. An undecided arc is kept only as a link."""
+    """The network, or part of it, as a statement. An undecided arc is kept only as a link."""
     network = snapshot.network
     chosen = (
         network.names if variables is None else [network.names[network.index(n)] for n in variables]

@@ -10,6 +10,7 @@ from bandoler_gui.study.snapshot import Snapshot
 
 
 def view_network(path: Path, settings: Settings, encoding: str | None = None) -> Snapshot:
+    """The snapshot of a network file, which has no rows."""
     notes: list[str] = []
     network = read_network(path, notes, encoding)
     return Snapshot(

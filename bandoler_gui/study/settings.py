@@ -29,6 +29,8 @@ DEFAULT_NOT_YET = 1000
 
 @dataclass(frozen=True)
 class Settings:
+    """How a study learns: its learner, score, chunks, seed, memory, prior and import options."""
+
     learner: str = "lattice"
     score: str = "qnml"
     # Rows a step. None chooses a size that suits the table.

@@ -14,6 +14,8 @@ from bandoler_gui.study.settings import Settings
 
 @dataclass(frozen=True)
 class StatementReport:
+    """A statement, with its status and the evidence so far."""
+
     statement: Statement
     status: Status
     # While there are too few rows to check it: about how many it would take in all.
@@ -74,6 +76,8 @@ class Alternatives:
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
+    """A study at one moment: its network, statements, prompts and timeline."""
+
     title: str
     settings: Settings
     # Every column of the table; the network leaves out those that are ignored.
@@ -115,7 +119,7 @@ class Snapshot:
     def query(
         self, given: Mapping[str, str] | None = None, do: Mapping[str, str] | None = None
     ) -> Beliefs:
-        """As `Network.query`, but an intervention does not act along a hidden cause's link."""
+        """Every marginal. An intervention does not act along a hidden confounder's link."""
         return infer(self.network, given, do, not_causal=self.not_causal)
 
     def _repr_html_(self) -> str:

@@ -110,7 +110,7 @@ def _answered(answer: Answer) -> str:
 
 
 def _merged(knowledge: Knowledge, added: Knowledge) -> Knowledge:
-    """Each thing said once, with the standing and the note that it was last given."""
+    """Each thing said once, with the modifiers and the note that it was last given."""
     merged: dict[object, Statement] = {}
     for statement in (*knowledge, *added):
         first = merged.get(key := meaning(statement), statement)

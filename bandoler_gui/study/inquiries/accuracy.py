@@ -30,6 +30,8 @@ class CalibrationBin:
 
 @dataclass(frozen=True)
 class Accuracy:
+    """The accuracy, discrimination and calibration of some predictions."""
+
     target: str
     states: tuple[str, ...]
     rows: int
@@ -58,7 +60,7 @@ class Accuracy:
 
 
 def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: str) -> Accuracy:
-    """`probabilities` is `[row, state]`, for at least one row. `setting` opens the sentence."""
+    """How good `probabilities[row, state]` were. `setting` opens the sentence."""
     rows, size = probabilities.shape
     guesses, happened = probabilities.argmax(axis=1), np.eye(size)[truth]
     confusion = np.bincount(truth * size + guesses, minlength=size**2).reshape(size, size)
@@ -102,6 +104,7 @@ def _bins(said: Floats, came: np.ndarray) -> tuple[CalibrationBin, ...]:
     return tuple(bins)
 
 
+# `scipy.stats` has these two, but importing it would add most of a second to `bandoler predict`.
 def _auc(positive: Floats, negative: Floats) -> float | None:
     if not (len(positive) and len(negative)):
         return None

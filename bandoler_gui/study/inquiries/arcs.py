@@ -25,6 +25,8 @@ Reason = Literal[
 
 @dataclass(frozen=True)
 class ArcAccount:
+    """The explanation of why an arc is in the network, or is not."""
+
     parent: str
     child: str
     # The arc's strength and confidence, or None if it is not in the network.
@@ -46,7 +48,7 @@ class ArcAccount:
 
 @dataclass(frozen=True)
 class ExplainArc:
-    """Answers "why?" if the arc is in the network, and "why not?" otherwise."""
+    """The inquiry "why?" if the arc is in the network, and "why not?" otherwise."""
 
     parent: str
     child: str
@@ -108,12 +110,12 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
     model, (tail, head), (parent, child) = study.model, ends, pair
-    dag, names, weighing = model.dag, model.names, ScoreDeltas(model)
+    dag, names, deltas = model.dag, model.names, ScoreDeltas(model)
     is_reversal = head in dag.parents[tail]
     changed = (dag.toggled(head, tail) if is_reversal else dag).toggled(tail, head)
     cycle = tuple(names[v] for v in shortest_path(changed, head, tail) or ())
-    can_score = model.counted_rows and not cycle and weighing.fits(tail, head)
-    worth = weighing.gain(changed) if can_score else None
+    can_score = model.counted_rows and not cycle and deltas.fits(tail, head)
+    worth = deltas.gain(changed) if can_score else None
     would = f"On {_rows(study)}, {'turning it' if is_reversal else 'adding it'} would"
     cost = "" if worth is None else f"{would} {_does(worth, 'raise', 'lower')}."
 

@@ -21,7 +21,7 @@ _NUMBERS_AT_ONCE = 4_000_000
 
 
 class Refitting:
-    """The tables of part of a study's network, from the rows that the study counts."""
+    """A bootstrap of the CPTs of part of a study's network, from the rows that it counts."""
 
     def __init__(self, study: StudyView, part: Factorisation) -> None:
         model, self._part, self._poll_cancel = study.model, part, study.pulse

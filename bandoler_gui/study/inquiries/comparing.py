@@ -25,14 +25,14 @@ def graph_at(snapshot: Snapshot, moment: int | None) -> Graph:
 
 
 def compare_moments(snapshot: Snapshot, earlier: int, later: int | None = None) -> Difference:
-    """The earlier moment is the reference: `extra` has been gained since, and `missing` lost."""
+    """The arcs gained (`extra`) and lost (`missing`) between two moments of the timeline."""
     reference = graph_at(snapshot, earlier)
     title = f"the network at row {snapshot.history[earlier].rows:,}"
     return difference(graph_at(snapshot, later), reference, title)
 
 
 def compare_with_file(snapshot: Snapshot, path: Path) -> Difference:
-    """The file is a network, a structure or a project."""
+    """How the network differs from that of a network, structure or project file."""
     from bandoler_gui.formats.network_files import read_graph
 
     if is_project_file(path):
@@ -47,6 +47,8 @@ def compare_with_file(snapshot: Snapshot, path: Path) -> Difference:
 
 @dataclass(frozen=True)
 class CompareWithFile:
+    """The inquiry that compares the network with a file's network, structure or project."""
+
     path: Path
 
     def __call__(self, study: StudyView) -> Difference:
@@ -55,7 +57,7 @@ class CompareWithFile:
 
 @dataclass(frozen=True)
 class CompareWithData:
-    """The data alone are the reference: the statements brought `extra`, and kept out `missing`."""
+    """The inquiry for what the statements brought in (`extra`) and kept out (`missing`)."""
 
     def __call__(self, study: StudyView) -> Difference:
         study.model.need_rows()

@@ -20,6 +20,8 @@ Kind = Literal["add", "remove", "reverse"]
 
 @dataclass(frozen=True)
 class NextEdit:
+    """One arc to add, remove or reverse, with what that would do to the score."""
+
     kind: Kind
     # The arc to add; or the one to remove or reverse, as it stands now.
     parent: str
@@ -41,7 +43,7 @@ class NextEdit:
 
 @dataclass(frozen=True)
 class NextEdits:
-    """Leaves out what the statements forbid, and turnings that no data could tell apart."""
+    """The inquiry for the best single edits that the statements allow and data could tell."""
 
     count: int = 10
     # Only the edits that touch this variable.

@@ -28,7 +28,10 @@ _LEAST_RESAMPLES = 20
 
 @dataclass(frozen=True)
 class EffectOf:
-    """A state that is not chosen is one such as "yes", or else the last; the baseline the first."""
+    """The inquiry for the causal effect of an exposure on an outcome.
+
+    A state that is not chosen is one such as "yes", or else the last; the baseline is the first.
+    """
 
     exposure: str
     outcome: str
@@ -43,7 +46,7 @@ class EffectOf:
         return self._answer(study.snapshot(), study)
 
     def without_rows(self, snapshot: Snapshot) -> Effect:
-        """For a network file: no interval, and the network's own rates for the observed ones."""
+        """The effect in a network file, with no interval and the network's own observed rates."""
         return self._answer(snapshot, None)
 
     def contrast(self, network: Network) -> Contrast:

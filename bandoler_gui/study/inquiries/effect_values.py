@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Contrast:
-    """Setting `exposure` to `exposed` rather than `baseline`, for the chance of an `event`."""
+    """A causal question: `exposure` set to `exposed` or `baseline`, for an `event`'s chance."""
 
     exposure: str
     exposed: str
@@ -17,6 +17,8 @@ class Contrast:
 
 @dataclass(frozen=True)
 class Figure:
+    """An estimate, with its interval."""
+
     value: float
     # The bootstrap interval, if there were rows to resample.
     low: float | None = None
@@ -47,6 +49,8 @@ class Rate:
 
 @dataclass(frozen=True)
 class Effect:
+    """A causal effect, with its adjustment set, the observed rates and the reasons for doubt."""
+
     contrast: Contrast
     # None where the network has no causal path, which is not to say that the effect is zero.
     risks: Risks | None

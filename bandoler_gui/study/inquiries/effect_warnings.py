@@ -24,6 +24,7 @@ _NOTABLE_SHARE = 0.05
 
 
 def about_arcs(snapshot: Snapshot, contrast: Contrast) -> Iterator[str]:
+    """Warnings on undecided directions, hidden confounders, weak arcs and disputed statements."""
     network, names = snapshot.network, snapshot.network.names
     dag, exposure, outcome = network.dag, *map(network.index, (contrast.exposure, contrast.outcome))
     arcs = {(network.index(arc.parent), network.index(arc.child)): arc for arc in snapshot.arcs}
@@ -73,6 +74,7 @@ def _about_statements(snapshot: Snapshot, involved: set[str]) -> Iterator[str]:
 def about_rows(
     study: StudyView, contrast: Contrast, rates: tuple[Rate, Rate], adjustment: tuple[str, ...]
 ) -> Iterator[str]:
+    """Warnings on rare events, imputed values, binned confounders and lack of overlap."""
     for state, rate in zip((contrast.exposed, contrast.baseline), rates, strict=True):
         if (rarer := min(rate.events or 0, (rate.rows or 0) - (rate.events or 0))) < _FEW_EVENTS:
             sign = "=" if rarer == rate.events else "≠"

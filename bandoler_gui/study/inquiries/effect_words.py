@@ -8,6 +8,8 @@ from bandoler_gui.support.phrases import counted, listed
 
 
 def answer(contrast: Contrast, risks: Risks, level: float) -> str:
+    """The sentence that gives the risks, their difference and their ratio."""
+
     def spread(figure: Figure, spell: Callable[[float], str], label: str = "") -> str:
         if figure.low is None or figure.high is None:
             return ""
@@ -26,6 +28,7 @@ def answer(contrast: Contrast, risks: Risks, level: float) -> str:
 
 
 def no_path(contrast: Contrast, rows: int | None, banning: Sequence[str]) -> str:
+    """The sentence for a network that has no causal path between the two."""
     path = f"causal path from {contrast.exposure} to {contrast.outcome}"
     if rows is None:
         return f"This network has no {path}, so it gives no estimate of an effect."
@@ -39,6 +42,8 @@ def no_path(contrast: Contrast, rows: int | None, banning: Sequence[str]) -> str
 
 
 def observed(contrast: Contrast, exposed: Rate, baseline: Rate) -> str:
+    """The sentence that gives the unadjusted rates."""
+
     def spelled(rate: Rate, state: str) -> str:
         if rate.share is None:
             return f"no case has {contrast.exposure} = {state}"
@@ -52,6 +57,7 @@ def observed(contrast: Contrast, exposed: Rate, baseline: Rate) -> str:
 
 
 def adjusting(adjustment: Sequence[str] | None) -> str:
+    """The sentence that names the adjustment set."""
     if adjustment is None:
         return "No set of these variables adjusts for the hidden cause."
     if not adjustment:
@@ -61,6 +67,7 @@ def adjusting(adjustment: Sequence[str] | None) -> str:
 
 
 def assumptions(contrast: Contrast, *, has_rows: bool, has_hidden: bool) -> str:
+    """The sentences that say what a causal reading assumes."""
     text = (
         "This assumes that the arcs are causes and point the right way, and that no unrecorded "
         f"cause{' but those you named' * has_hidden} affects both {contrast.exposure} and anything "

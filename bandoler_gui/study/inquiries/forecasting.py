@@ -18,7 +18,9 @@ NO_TRUTH = -1
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    # Without the state that stands for a gap.
+    """The predicted probabilities of one variable in some rows, beside its recorded states."""
+
+    # Without the state that stands for a missing value.
     target: Variable
     # Indexed [row, state], and all zero for a row that the network rules out.
     probabilities: Floats
@@ -30,7 +32,7 @@ class Forecast:
 def forecast(
     network: Network, name: str, block: Block, schema: Schema, poll_cancel: Callable[[], None]
 ) -> Forecast:
-    """The block and the schema have the network's columns. A state that it lacks is unknown."""
+    """Predict a variable in rows that have the network's columns. A new state is unknown."""
     target = network.index(name)
     variable, gap = network.variables[target], schema.columns[target].gap
     real = [state for state in range(len(variable.states)) if state != gap]

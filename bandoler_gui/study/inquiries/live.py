@@ -10,7 +10,7 @@ from bandoler_gui.study.study_view import StudyView
 
 @dataclass(frozen=True)
 class BeliefsOf:
-    """`beliefs_of` in the engine's process, for a network that would hold up the window."""
+    """The inquiry for every marginal, for a network so large that it would hold up the window."""
 
     given: Mapping[str, str] = field(default_factory=dict, hash=False)
     do: Mapping[str, str] = field(default_factory=dict, hash=False)
@@ -26,7 +26,7 @@ def beliefs_of(
     do: Mapping[str, str] | None = None,
     effort: Effort = LIVE,
 ) -> Beliefs:
-    """A finding whose variable or state has left the network is passed over."""
+    """Every marginal. A finding whose variable or state has left the network is passed over."""
     states = {variable.name: variable.states for variable in snapshot.network.variables}
     given, do = (
         {name: state for name, state in (chosen or {}).items() if state in states.get(name, ())}

@@ -29,6 +29,8 @@ _LASTING = ("missing", "columns")
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
+    """The predicted probabilities of a column, for the rows of a new table."""
+
     target: str
     states: tuple[str, ...]
     # Indexed [row, state], in the order of the table. All zero if the network rules the row out.
@@ -45,6 +47,8 @@ class Predictions:
 
 @dataclass(frozen=True)
 class Predict:
+    """The inquiry that predicts a column for the rows of new tables."""
+
     target: str
     tables: tuple[Path, ...]
     # Gets the table's own columns, the likeliest state, and each state's probability.
@@ -59,7 +63,7 @@ class Predict:
     def without_rows(
         self, snapshot: Snapshot, pulse: Callable[[], None] = lambda: None
     ) -> Predictions:
-        """A snapshot is all that it needs, so it serves for a network file too."""
+        """The predictions of a snapshot's network, which may be a network file's."""
         network = snapshot.network
         network.index(self.target)
         if self.output is not None:
@@ -108,7 +112,7 @@ class Predict:
         cells = prepared(raw, options)
         if not (set(names) - {self.target}) & cells.columns.keys() and len(names) > 1:
             raise BandolerError(f"{reading.title} has none of the columns {listed(names)}.")
-        # No row is dropped for a gap, and no gap becomes a new state.
+        # No row is dropped for a missing value, and none becomes a new state.
         schema = part_of(snapshot.schema, names)
         columns = tuple(replace(column, filled=column.gap is None) for column in schema.columns)
         encoder = Encoder(reading.title, options, replace(schema, columns=columns))

@@ -10,7 +10,7 @@ from bandoler_gui.study.study_view import StudyView
 
 @dataclass(frozen=True)
 class PreviewOf:
-    """An inquiry for `Ask`."""
+    """The inquiry for what a command would change."""
 
     command: Command
 
@@ -20,7 +20,7 @@ class PreviewOf:
 
 @dataclass(frozen=True)
 class RunnersUp:
-    """An inquiry for `Ask`."""
+    """The inquiry for the networks that come nearest in score."""
 
     def __call__(self, study: StudyView) -> tuple[Alternative, ...]:
         return study.runners_up()

@@ -19,9 +19,11 @@ Standing = Literal["learned", "to come", "excluded"]
 
 @dataclass(frozen=True)
 class Row:
+    """One row of the table as text, with what the statements make of it."""
+
     # Its place in the table, from 1, as statements name it.
     number: int
-    # One for each column: the state, or the number that was binned. A gap is empty.
+    # One for each column: the state, or the number that was binned. A missing value is empty.
     cells: tuple[str, ...]
     standing: Standing
     # Whether a statement has it learned first, or gives it a weight.
@@ -32,6 +34,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Page:
+    """Some consecutive rows of the table."""
+
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
     # The place of its first row among the `total` that are in memory, from 0.
@@ -41,7 +45,7 @@ class Page:
 
 @dataclass(frozen=True)
 class PageOfRows:
-    """In the order of the files."""
+    """The inquiry for a page of the rows in memory, in the order of their files."""
 
     start: int = 0
     count: int = 200
@@ -54,7 +58,7 @@ class PageOfRows:
 
 
 def rows_of(study: StudyView, block: Block, schema: Schema) -> tuple[Row, ...]:
-    """The block has the schema's columns, and its rows' places."""
+    """The rows of a block as text. The block has the schema's columns, and row ids."""
     model, places = study.model, row_ids_of(block)
     if not len(block):
         return ()
@@ -89,6 +93,7 @@ def picking(numbers: Iterable[int], weight: float = 1.0) -> Prefer:
 
 
 def excluding(numbers: Iterable[int]) -> Exclude:
+    """The statement that leaves these rows out."""
     return Exclude(ranges=_chosen(numbers))
 
 

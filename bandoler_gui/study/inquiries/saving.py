@@ -24,7 +24,7 @@ _EXTENSIONS = (".csv", ".tsv", ".tab", ".txt")
 
 @dataclass(frozen=True)
 class DrawSample:
-    """Writes a synthetic table drawn from the network, and answers with its path."""
+    """The inquiry that writes a synthetic table sampled from the network, and gives its path."""
 
     rows: int
     output: Path
@@ -48,7 +48,7 @@ class DrawSample:
 
 
 def check_table_name(output: Path, inputs: Iterable[Path] = ()) -> None:
-    """As `check_output`, for a table: its name must also end in a table's extension."""
+    """Refuse an output that `check_output` would, or whose extension names no table format."""
     if output == STANDARD_OUTPUT:
         return
     if not output.name.lower().removesuffix(".gz").endswith(_EXTENSIONS):
@@ -57,7 +57,7 @@ def check_table_name(output: Path, inputs: Iterable[Path] = ()) -> None:
 
 
 def write_table(output: Path, columns: Mapping[str, tuple[Sequence[str], Ints]]) -> None:
-    """Each column is its distinct texts, and each row's place among them."""
+    """Write columns, each given as its distinct texts and each row's place among them."""
     variables = [Variable(name, tuple(texts)) for name, (texts, _) in columns.items()]
     # The writer only looks codes up, so they need not fit a byte.
     _write(output, variables, [cast(Codes, np.array([rows for _, rows in columns.values()]))])

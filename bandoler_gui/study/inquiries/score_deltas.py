@@ -23,6 +23,7 @@ class ScoreDeltas:
         return bool(prod(sizes.tolist()) <= self._scorer.most_cells)
 
     def gain(self, changed: Dag) -> float:
+        """The score of another network, less that of the shown one."""
         return _rounded(self._scorer.gain(self._dag, changed))
 
     def toggling_gains(self) -> Floats:
@@ -43,6 +44,7 @@ class ScoreDeltas:
 
 
 def is_tie(gain: float) -> bool:
+    """Whether a change in the score is mere rounding."""
     return abs(gain) < TOLERANCE
 
 

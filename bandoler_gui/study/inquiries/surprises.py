@@ -17,9 +17,11 @@ from bandoler_gui.support.arrays import Floats, Ints
 
 @dataclass(frozen=True)
 class Surprise:
+    """An outlying row, with the cell that is most to blame."""
+
     # Its cells go by `Surprises.columns`.
     row: Row
-    # Minus the log of the row's probability. Gaps and cells set by intervention add nothing.
+    # Minus the log of the row's probability. Cells missing or set by intervention add nothing.
     nats: float
     # The cell that is least likely given the rest of the row, and its likeliest state.
     variable: str
@@ -31,6 +33,8 @@ class Surprise:
 
 @dataclass(frozen=True)
 class Surprises:
+    """The most outlying rows, least likely first."""
+
     columns: tuple[str, ...]
     rows: tuple[Surprise, ...]
     # The mean of `nats` over all the learned rows.
@@ -39,6 +43,8 @@ class Surprises:
 
 @dataclass(frozen=True)
 class SurprisingRows:
+    """The inquiry for the learned rows that the network finds least likely."""
+
     count: int = 20
 
     def __call__(self, study: StudyView) -> Surprises:
@@ -72,7 +78,7 @@ def _blamed(
     study: StudyView, network: Network, block: Block, rows: tuple[Row, ...]
 ) -> tuple[Surprise, ...]:
     codes, was_set = block.codes, family_mask_of(block)
-    # A gap's filling stands in for it, as it does in learning.
+    # An imputed value counts as known, as it does in learning.
     known = np.zeros_like(was_set)
     given_rest = [
         predict(network, variable, codes, known, was_set, study.pulse).probabilities

@@ -15,12 +15,12 @@ FEW_ROWS = 10
 
 @dataclass(frozen=True, eq=False)
 class VariableTable:
-    """The arrays are indexed `[line, state]`. The last parent's state changes fastest."""
+    """A CPT, as arrays indexed `[line, state]`. The last parent's state changes fastest."""
 
     variable: Variable
     parents: tuple[Variable, ...]
     probabilities: Floats
-    # The rows behind each entry, each by its weight, and without imagined ones.
+    # The rows behind each entry, each by its weight, and without pseudo-counts.
     counts: Floats
     # The ends of the equal-tailed credible interval.
     low: Floats
@@ -36,6 +36,8 @@ class VariableTable:
 
 @dataclass(frozen=True)
 class TableOf:
+    """The inquiry for a variable's conditional probability table (CPT)."""
+
     variable: str
     level: float = 0.95
 

@@ -20,7 +20,7 @@ from bandoler_gui.support.phrases import counted
 
 @dataclass(frozen=True)
 class CrossValidate:
-    """Each fold is predicted by a network learned afresh from the others, arcs and all."""
+    """The inquiry for k-fold cross-validation. Each fold's network is learned afresh."""
 
     target: str
     folds: int = 5

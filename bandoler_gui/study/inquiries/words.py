@@ -6,7 +6,7 @@ from bandoler_gui.support.errors import BandolerError
 
 
 def percent(share: float) -> str:
-    """Never 0% or 100% unless it is."""
+    """A share as a percentage, which is never 0% or 100% unless the share is."""
     if 0 < share < 0.0001:
         return "under 0.01%"
     if 0.999 < share < 1:
@@ -20,15 +20,18 @@ def points(difference: float) -> str:
 
 
 def nats(amount: float) -> str:
+    """The size of a change in the score, with its unit."""
     if 0 < abs(amount) < 0.05:
         return "under 0.1 nats"
     return f"{abs(amount):,.{0 if abs(amount) >= 100 else 1}f} nats"
 
 
 def chain(names: Iterable[str]) -> str:
+    """A path, as its variables with arrows between."""
     return " → ".join(names)
 
 
 def check_level(level: float) -> None:
+    """Refuse a confidence level that is not between 0 and 1."""
     if not 0 < level < 1:
         raise BandolerError(f"An interval's level lies between 0 and 1, as 0.95 does, not {level}.")

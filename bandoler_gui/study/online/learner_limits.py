@@ -20,7 +20,7 @@ from bandoler_gui.support.phrases import counted
 def check_feasible_for_learner(
     knowledge: Knowledge, schema: Schema, settings: Settings, rows: int
 ) -> None:
-    """Looks at the stage that holds after `rows` rows, and at every later one."""
+    """Refuse statements beyond the learner's limit on parents, now or in any later stage."""
     kind, values = LEARNERS[settings.learner], values_of(settings.learner, settings.parameters)
     if kind.most_parents is None:
         return

@@ -38,6 +38,7 @@ def report_of(learner: Learner, *, has_searched: bool) -> LearnerReport:
 def learner_notes(
     report: LearnerReport, settings: Settings, space: ModelSpace, names: Sequence[str]
 ) -> Iterator[str]:
+    """Notes on the score that the learner searches with, and on the order that it takes."""
     name, own_score = settings.learner, DESCRIPTIONS[settings.learner].own_score
     if own_score not in (None, settings.score):
         yield f"The learner {name} searches with {own_score}; the score shown is {settings.score}."

@@ -25,7 +25,7 @@ def suggest(
     settings: Settings,
     poll_cancel: PollCancel,
 ) -> tuple[Suggestion, ...]:
-    """From the first rows of the blocks, each of which comes with the number of rows before it."""
+    """Statements that the first rows suggest. Each block comes with the number of rows before."""
     counts = Counts([len(variable.states) for variable in schema.variables])
     biases = compile_knowledge(knowledge, schema)
     for start, block in blocks:

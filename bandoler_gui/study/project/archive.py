@@ -16,6 +16,7 @@ from bandoler_gui.support.output_files import write_atomically
 
 
 def write_archive(path: Path, documents: Mapping[str, object], arrays: Arrays) -> None:
+    """Write the documents and arrays as one zip, whole or not at all."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, document in documents.items():
@@ -27,7 +28,7 @@ def write_archive(path: Path, documents: Mapping[str, object], arrays: Arrays) -
 
 
 def read_archive(path: Path) -> tuple[dict[str, Any], Arrays]:
-    """Every member is read whole, so that its checksum is checked."""
+    """The documents and arrays of a zip. Each is read whole, so its checksum is checked."""
     documents, arrays = {}, {}
     try:
         file = path.open("rb")

@@ -15,6 +15,7 @@ from bandoler_gui.support.phrases import counted
 
 
 def report_page(study: StudyView, tables: Sequence[Path], positions: Mapping[str, Point]) -> str:
+    """The whole report, as HTML."""
     snapshot = study.snapshot()
     parts: dict[str, Content] = {
         "Network": sections.network(study, snapshot, positions),

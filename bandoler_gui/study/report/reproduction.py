@@ -17,6 +17,8 @@ _KNOWLEDGE, _IMPORT = "report.knowledge", "report.import.json"
 
 @dataclass(frozen=True)
 class Reproduction:
+    """The command line that repeats a study."""
+
     # What follows `bandoler`.
     arguments: tuple[str, ...]
     # The text of each, by name.
@@ -30,7 +32,7 @@ class Reproduction:
 
 
 def reproduction_of(snapshot: Snapshot, tables: Sequence[Path] = ()) -> Reproduction:
-    """`tables` are the files that the study was opened on. Their folders are not given away."""
+    """How to repeat a study that was opened on `tables`. Their folders are not given away."""
     names = [path.name for path in tables]
     names = names if len(set(names)) == len(names) else list(map(str, tables))
     arguments = ["learn", *(f"./{n}" if n[0] == "-" and n != "-" else n for n in names)]
@@ -88,6 +90,6 @@ def _was_steered(snapshot: Snapshot) -> bool:
         for mark in snapshot.marks
         if mark.kind == "statement" and not mark.text.endswith(("” begins", "” ends"))
     ]
-    # The first gaps are drawn with a seed that counts the commands before them.
-    has_gaps = any(column.filled for column in snapshot.schema.columns)
-    return any(commands) or (has_gaps and len(commands) != bool(snapshot.knowledge))
+    # The first missing values are imputed with a seed that counts the commands before them.
+    is_imputed = any(column.filled for column in snapshot.schema.columns)
+    return any(commands) or (is_imputed and len(commands) != bool(snapshot.knowledge))

@@ -34,6 +34,7 @@ _TONES = {Status.SUPPORTED: "good", Status.CONTRADICTED: "bad", Status.TENSION: 
 def network(
     study: StudyView, snapshot: Snapshot, positions: Mapping[str, Point]
 ) -> Iterator[Content]:
+    """The picture of the network, and its arcs with their strength and confidence."""
     yield tag(
         "figure",
         picture(snapshot.network.names, snapshot.arcs, positions, study.pulse),
@@ -58,6 +59,7 @@ def network(
 
 
 def data(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
+    """The rows that were read, and what each column became."""
     schema, shown = snapshot.schema, set(snapshot.network.names)
     # A finished project no longer knows that it read a stream, but a memory budget implies one.
     is_in_order = study.is_in_time_order or study.settings.memory is not None
@@ -73,6 +75,7 @@ def data(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 
 
 def statements(snapshot: Snapshot) -> Iterator[Content]:
+    """The statements, each with its status."""
     if not snapshot.statements:
         yield tag("p", "Nothing was stated: the network comes from the data alone.")
         return
@@ -91,6 +94,7 @@ def statements(snapshot: Snapshot) -> Iterator[Content]:
 
 
 def decisions(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
+    """The commands and prompts in the order of the rows, and the open questions."""
     events = [
         (mark.rows, "Decided" if mark.rows else "Stated at the start", mark.text)
         for mark in snapshot.marks
@@ -115,6 +119,7 @@ def decisions(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 
 
 def set_aside(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
+    """The rows that statements left out."""
     if not snapshot.excluded:
         yield tag("p", "No statement set any row aside.")
         return
@@ -130,6 +135,7 @@ def set_aside(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 
 
 def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
+    """Each CPT, with credible intervals."""
     yield tag("p", "Each entry comes with its 95% credible interval.", class_="muted")
     for name, own in zip(snapshot.network.names, snapshot.network.tables, strict=True):
         study.pulse()
@@ -151,6 +157,7 @@ def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 
 
 def repeating(snapshot: Snapshot, recipe: Reproduction) -> Iterator[Content]:
+    """The command that repeats the run, and the files that it needs."""
     names = listed(list(recipe.files))
     saving = f"Save {names} (below) beside the data, and run" if names else "Run"
     yield tag("p", f"{saving} this in the data's folder.")

@@ -10,6 +10,7 @@ from bandoler_gui.support.output_files import check_output, write_atomically
 
 
 def is_report_file(path: Path) -> bool:
+    """Whether the path names an HTML report."""
     return path.suffix.lower() in (".html", ".htm")
 
 
