@@ -156,4 +156,4 @@ def _entry(report: StatementReport) -> Entry:
     detail = f"Fact; {reason}" if is_fact else reason[0].upper() + reason[1:]
     detail += statement.note and f"\nNote: {shortened(statement.note, 200)}"
     tip, idle = shortened(format_statement(statement), 600), status in _IDLE
-    return Entry(meaning(statement), describe(statement), detail, tip, sign, colour, idle=idle)
+    return Entry(describe(statement), detail, tip, sign, colour, idle=idle, key=meaning(statement))

@@ -84,13 +84,13 @@ def _entries(snapshot: Snapshot) -> list[Entry]:
         s.column for s in snapshot.knowledge if isinstance(s, Intervention) and s.enabled
     }
     entries = [
-        Entry(name, name, "Says which variable was set in each row", sign="⊘")
+        Entry(name, "Says which variable was set in each row", sign="⊘")
         if name in experiments
-        else Entry(name, name, _states(each), ticked=name in used if snapshot.has_table else None)
+        else Entry(name, _states(each), ticked=name in used if snapshot.has_table else None)
         for name, each in zip(snapshot.schema.names, snapshot.schema.columns, strict=True)
     ]
     return entries + [
-        Entry(aside.name, aside.name, f"Set aside: {aside.reason}", sign="⊘")
+        Entry(aside.name, f"Set aside: {aside.reason}", sign="⊘")
         for aside in snapshot.schema.set_aside
     ]
 

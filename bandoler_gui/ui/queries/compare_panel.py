@@ -22,8 +22,8 @@ from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.widgets.line_list import Line, LineList
 from bandoler_gui.ui.widgets.text import label
 
 _FILES = NETWORKS.replace("Networks (", f"Networks and projects (*{PROJECT_EXTENSION} ")
@@ -56,7 +56,7 @@ class ComparePanel(SidePanel):
         self._moments = group([self.moment, self._row], across=True)
         self._other_file = button("Choose another file…", self._choose_file, "link")
         self.advice, self.answer = TextLabel("muted"), TextLabel()
-        self.list = LineList("Differences")
+        self.list = EntryList("Differences", boxed=True)
         self.runner = QueryRunner(study)
         self.fill(
             label("Compare with", "heading"),
@@ -180,9 +180,9 @@ class ComparePanel(SidePanel):
         self.answer.say(found.sentence if found else "")
         self.advice.say(self._advice())
         drawn = self._past.drawn_in(snapshot) if self._past and snapshot else snapshot
-        lines = _lines(found, self.reference, drawn) if found and drawn else {}
-        self._pairs = list(lines)
-        self.list.show_lines(list(lines.values()))
+        remarks = _remarks(found, self.reference, drawn) if found and drawn else {}
+        self._pairs = list(remarks)
+        self.list.show_entries([Entry(" → ".join(pair), text) for pair, text in remarks.items()])
         before = self._overlay
         self._overlay = _overlay(found, self._title, snapshot) if found and snapshot else None
         if self._overlay or before:
@@ -209,13 +209,13 @@ _REMARKS = {
 }
 
 
-def _lines(found: Difference, kind: Reference, now: Snapshot) -> dict[tuple[str, str], Line]:
+def _remarks(found: Difference, kind: Reference, now: Snapshot) -> dict[tuple[str, str], str]:
     missing, extra = _REMARKS[kind]
     undecided = {(arc.parent, arc.child) for arc in now.arcs if arc.undecided}
     remarks = dict.fromkeys(found.missing, missing) | dict.fromkeys(found.extra, extra)
     for pair in found.reversed:
         remarks[pair] = "Reversed" + ", but undecided here, so not marked" * (pair in undecided)
-    return {pair: Line(" → ".join(pair), remark) for pair, remark in remarks.items()}
+    return remarks
 
 
 def _overlay(found: Difference, title: str, now: Snapshot) -> Overlay:

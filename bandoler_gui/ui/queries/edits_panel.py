@@ -11,7 +11,7 @@ from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button
-from bandoler_gui.ui.widgets.line_list import Line, LineList
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.text import label, rich
 
 _COUNT = 15
@@ -25,7 +25,7 @@ class EditsPanel(SidePanel):
         self.edits: tuple[NextEdit, ...] = ()
         self.advice = TextLabel("muted")
         self.nearby = QCheckBox("Only those at the selected variable")
-        self.list = LineList("Next best edits")
+        self.list = EntryList("Next best edits", boxed=True)
         self.apply = button("Apply", lambda: self._state(blocking=False))
         self.block = button("Block", lambda: self._state(blocking=True))
         self._buttons = group([self.apply, self.block, None], across=True)
@@ -60,7 +60,7 @@ class EditsPanel(SidePanel):
 
     def _show(self, edits: tuple[NextEdit, ...] | None) -> None:
         self.edits, snapshot = edits or (), self._study.snapshot
-        self.list.show_lines([Line(edit.title, edit.sentence) for edit in self.edits])
+        self.list.show_entries([Entry(edit.title, edit.sentence) for edit in self.edits])
         self._buttons.setVisible(bool(edits))
         if edits or edits is None:
             self.advice.say(

@@ -21,7 +21,7 @@ from bandoler_gui.ui.queries.query_widgets import (
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button
-from bandoler_gui.ui.widgets.short_table import ShortTable
+from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.text import label
 
 _ADVICE = (
@@ -64,7 +64,7 @@ class EffectDialog(SideDialog):
             TextLabel("error"),
             TextLabel(),
         )
-        self.figures = ShortTable("Figures", _COLUMNS, [0])
+        self.figures = FigureTable("Figures", _COLUMNS, [0], most=4)
         self.runner = QueryRunner(study)
         parts = (self.advice, self.answer, self.figures, self.warnings, self.details)
         answers = page(*parts, boxed=True)

@@ -11,8 +11,8 @@ from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, TextLabel,
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, row
+from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.short_table import ShortTable
 from bandoler_gui.ui.widgets.text import label, percent, rich
 
 _ADVICE = (
@@ -31,7 +31,7 @@ class EvidencePanel(SidePanel):
         self.bars = QCheckBox("Show bars in every variable")
         self.bars.clicked.connect(evidence.show_bars)
         self.variable = NameBox("Variable")
-        self.states = ShortTable("States and their chances", _COLUMNS, [0], most=6)
+        self.states = FigureTable("States and their chances", _COLUMNS, [0], most=6)
         self.observe = button("Observe", partial(self._state, intervening=False))
         self.observe.setToolTip(rich("It was seen to be so, which tells about its causes too."))
         self.intervene = button("Set (do)", partial(self._state, intervening=True))

@@ -12,7 +12,7 @@ from bandoler_gui.ui.queries.query_widgets import (
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.picker import Picker
-from bandoler_gui.ui.widgets.line_list import Line, LineList
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.text import label
 
 _ADVICE = (
@@ -32,7 +32,7 @@ class PathsPanel(SidePanel):
         self.given = Picker({})
         self.given.box.setAccessibleName("Variables that are known")
         self.advice, self.answer = label(_ADVICE, "muted"), TextLabel()
-        self.paths = LineList("Open paths")
+        self.paths = EntryList("Open paths", boxed=True)
         self.runner = QueryRunner(study)
         self.fill(
             label("Can one variable tell about another?", "heading"),
@@ -97,7 +97,7 @@ class PathsPanel(SidePanel):
         paths = found.paths if found else ()
         hint = " Choose one to light it alone." * (len(paths) > 1)
         self.answer.say(found.sentence + hint if found else "")
-        self.paths.show_lines([Line(path.text, path.reason) for path in paths])
+        self.paths.show_entries([Entry(path.text, path.reason) for path in paths])
         self._light()
 
     def _light(self) -> None:

@@ -17,8 +17,8 @@ from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, column, row, side_button
+from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.file_dialogs import TABLES, ask_to_read
-from bandoler_gui.ui.widgets.short_table import ShortTable
 from bandoler_gui.ui.widgets.text import label, rich
 
 _TESTING = (
@@ -55,8 +55,8 @@ class PredictDialog(SideDialog):
         question.setStretch(1, 1)
         self.advice, self.answer, self.notes = TextLabel("muted"), TextLabel("heading"), TextLabel()
         self.chart, self._reading = CalibrationChart(), label(look="muted")
-        self.measures = ShortTable("Measures", {"Measure": "", "Value": ""}, [0])
-        self.by_state = ShortTable("Accuracy by state", _BY_STATE, [0], most=5)
+        self.measures = FigureTable("Measures", {"Measure": "", "Value": ""}, [0], most=3)
+        self.by_state = FigureTable("Accuracy by state", _BY_STATE, [0], most=5)
         figures = row(
             column(self.chart, None), column(self.measures, self.by_state, None), spacing=16
         )

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QListView,
     QListWidget,
@@ -21,12 +21,11 @@ _Index = QModelIndex | QPersistentModelIndex
 _INDENT = 28
 _PADDING = 6
 _WRAP = Qt.TextFlag.TextWordWrap
+_CHECK_STATES = {None: None, True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked}
 
 
 @dataclass(frozen=True)
 class Entry:
-    # What the entry stands for. Its selection survives for as long as this does.
-    key: object
     title: str
     detail: str
     tip: str = ""
@@ -36,13 +35,24 @@ class Entry:
     ticked: bool | None = None
     # Its title is greyed, as that of an unticked entry is.
     idle: bool = False
+    # What the entry stands for, if not its title. Its selection survives as long as this does.
+    key: object = None
 
 
 class EntryList(QListWidget):
-    def __init__(self, name: str, when_empty: str = "") -> None:
+    """A list of entries that keeps its selection when they change.
+
+    A `boxed` one lists a query's results: it wraps them, hides while empty, and Esc selects none.
+    """
+
+    def __init__(self, name: str, when_empty: str = "", *, boxed: bool = False) -> None:
         super().__init__()
         self.entries: Sequence[Entry] = ()
-        self._when_empty = when_empty
+        self._when_empty, self.boxed = when_empty, boxed
+        if boxed:
+            self.setProperty("look", "boxed")
+            self.setMinimumHeight(110)
+            self.hide()
         self.setAccessibleName(name)
         self.setItemDelegate(_EntryDelegate(self))
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -54,31 +64,52 @@ class EntryList(QListWidget):
     def selected_rows(self) -> list[int]:
         return sorted(index.row() for index in self.selectedIndexes())
 
+    @property
+    def chosen(self) -> int | None:
+        """The first selected row, if any."""
+        return next(iter(self.selected_rows), None)
+
     def show_entries(self, entries: Sequence[Entry]) -> None:
+        """Replace the entries, without sending any signal."""
         if entries == self.entries:
             return
-        selected = {self.entries[row].key for row in self.selected_rows}
+        selected = {self.entries[row].key or self.entries[row].title for row in self.selected_rows}
         self.entries = entries
-        self.blockSignals(True)
-        while self.count() > len(entries):
-            self.takeItem(self.count() - 1)
-        while self.count() < len(entries):
-            self.addItem(QListWidgetItem())
-        for place, entry in enumerate(entries):
-            item = self.item(place)
-            item.setText(entry.title)
-            item.setToolTip(rich(entry.tip or f"{entry.title}\n{entry.detail}"))
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, entry.detail)
-            item.setSelected(entry.key in selected)
-            item.setData(Qt.ItemDataRole.CheckStateRole, _check_state(entry))
-        self.blockSignals(False)
+        with QSignalBlocker(self):
+            while self.count() > len(entries):
+                self.takeItem(self.count() - 1)
+            while self.count() < len(entries):
+                self.addItem(QListWidgetItem())
+            for place, entry in enumerate(entries):
+                item = self.item(place)
+                item.setText(entry.title)
+                tip = entry.tip or f"{entry.title}\n{entry.detail}"
+                item.setToolTip("" if self.boxed else rich(tip))
+                item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, entry.detail)
+                item.setSelected((entry.key or entry.title) in selected)
+                self.restore_tick(place)
+            if self.boxed:
+                self.setVisible(bool(entries))
+                # The arrow keys go on from the selected entry, without the list scrolling to it.
+                self.setAutoScroll(False)
+                self.setCurrentRow(-1 if self.chosen is None else self.chosen)
+                self.setAutoScroll(True)
         self.doItemsLayout()
 
     def restore_tick(self, place: int) -> None:
         """Undo a click on a tick box, which changes only when the study does."""
-        self.blockSignals(True)
-        self.item(place).setData(Qt.ItemDataRole.CheckStateRole, _check_state(self.entries[place]))
-        self.blockSignals(False)
+        state = _CHECK_STATES[self.entries[place].ticked]
+        with QSignalBlocker(self):
+            self.item(place).setData(Qt.ItemDataRole.CheckStateRole, state)
+
+    def sizeHint(self) -> QSize:
+        return QSize(200, self.minimumHeight()) if self.boxed else super().sizeHint()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.boxed and event.key() == Qt.Key.Key_Escape and self.chosen is not None:
+            self.clearSelection()
+        else:
+            super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -87,16 +118,6 @@ class EntryList(QListWidget):
                 painter.setPen(QColor(THEME.muted))
                 area = self.viewport().rect().adjusted(12, 12, -12, -12)
                 painter.drawText(area, _WRAP, self._when_empty)
-
-
-def _check_state(entry: Entry) -> Qt.CheckState | None:
-    if entry.ticked is None:
-        return None
-    return Qt.CheckState.Checked if entry.ticked else Qt.CheckState.Unchecked
-
-
-def _indent(entry: Entry) -> int:
-    return _INDENT if entry.sign or entry.ticked is not None else _PADDING
 
 
 class _EntryDelegate(QStyledItemDelegate):
@@ -115,37 +136,48 @@ class _EntryDelegate(QStyledItemDelegate):
             return QSize()
         entry = self._view.entries[index.row()]
         height = self._fitted(entry, entry.title)[1] + self._fitted(entry, entry.detail)[1]
-        return QSize(1, height + 2 * _PADDING + 2)
+        return QSize(1, height + 2 * self._margin + 2)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(THEME.accent_wash))
         super().paint(painter, option, index)
         entry = self._view.entries[index.row()]
-        left, top = option.rect.left() + _PADDING, option.rect.top() + _PADDING
+        left, top = option.rect.left() + _PADDING, option.rect.top() + self._margin
         painter.save()
+        if self._view.boxed and option.state & QStyle.StateFlag.State_HasFocus:
+            painter.setPen(QColor(THEME.accent))
+            painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
         for text, colour in (
             (entry.title, THEME.muted if entry.idle or entry.ticked is False else THEME.ink),
             (entry.detail, in_force(entry.colour)),
         ):
             fitted, height = self._fitted(entry, text)
             painter.setPen(QColor(colour))
-            painter.drawText(
-                QRect(left + _indent(entry), top, self._width(entry), height), _WRAP, fitted
-            )
+            area = QRect(left + self._indent(entry), top, self._width(entry), height)
+            painter.drawText(area, _WRAP, fitted)
             top += height + 2
         painter.setFont(font(14, bold=True))
         sign_area = QRect(left, option.rect.top() + _PADDING - 2, _INDENT - 4, 18)
         painter.drawText(sign_area, Qt.AlignmentFlag.AlignCenter, entry.sign)
         painter.restore()
 
+    @property
+    def _margin(self) -> int:
+        return _PADDING // 2 if self._view.boxed else _PADDING
+
+    def _indent(self, entry: Entry) -> int:
+        if entry.sign or entry.ticked is not None:
+            return _INDENT
+        return 0 if self._view.boxed else _PADDING
+
     def _width(self, entry: Entry) -> int:
-        return self._view.viewport().width() - _indent(entry) - 3 * _PADDING
+        return self._view.viewport().width() - self._indent(entry) - 3 * _PADDING
 
     def _fitted(self, entry: Entry, text: str) -> tuple[str, int]:
         """The text as it is drawn, and its height."""
         metrics = self._view.fontMetrics()
-        if entry.sign:
+        if entry.sign or self._view.boxed:
             return text, metrics.boundingRect(0, 0, self._width(entry), 0, _WRAP, text).height()
         elided = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self._width(entry))
         return elided, metrics.height()

@@ -12,11 +12,19 @@ _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class FigureTable(QTableWidget):
-    """`columns` has each title with its explanation. The `worded` ones share the spare width."""
+    """A read-only table, in which words are aligned left and figures right.
 
-    def __init__(self, name: str, columns: dict[str, str], worded: Collection[int]) -> None:
+    `columns` has each title with its explanation. The `worded` ones share the spare width.
+    With `most`, it is only as tall as its lines, and scrolls past that many.
+    """
+
+    def __init__(
+        self, name: str, columns: dict[str, str], worded: Collection[int], most: int | None = None
+    ) -> None:
         super().__init__(0, len(columns))
-        self._worded = worded
+        self._worded, self._most = worded, most
+        if most:
+            self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setAccessibleName(name)
         self.setProperty("look", "boxed")
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
@@ -41,6 +49,10 @@ class FigureTable(QTableWidget):
         for line, texts in enumerate(lines):
             for place, text in enumerate(texts):
                 self.setItem(line, place, self._cell(place, text, text * (place in self._worded)))
+        if self._most:
+            body = min(len(lines), self._most) * self.verticalHeader().defaultSectionSize()
+            self.ensurePolished()
+            self.setFixedHeight(self.horizontalHeader().sizeHint().height() + body + 2)
 
     def embolden(self, line: int, place: int) -> None:
         if cell := self.item(line, place):
