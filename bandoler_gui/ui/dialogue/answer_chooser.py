@@ -71,9 +71,8 @@ class AnswerChooser(QWidget):
         if (trial := (self._kind, moment)) != self._tried:
             self._tried = trial
             self._take(trial, None, "Working out what this would change…")
-            study.inquire(
-                PreviewOf(Settle(answer)), partial(self._take, trial), partial(self._refused, trial)
-            )
+            inquiry = PreviewOf(Settle(answer))
+            study.inquire(inquiry, partial(self._take, trial), partial(self._refused, trial))
 
     def _take(self, trial: object, preview: Preview | None, text: str = "") -> None:
         if isValid(self) and trial == self._tried:

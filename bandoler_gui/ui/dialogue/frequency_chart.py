@@ -63,12 +63,8 @@ class FrequencyChart(QWidget):
                 painter.fillRect(QRectF(area.left(), area.top() + 4, 10, 10), QColor(colour))
                 self._write(painter, area.adjusted(14, 0, 0, 0), state)
             header = QRectF(0, self._bars_top - _LINE, width, _LINE)
-            self._write(
-                painter,
-                header.adjusted(0, 0, -_COUNT_WIDTH, 0),
-                self._frequencies.given,
-                THEME.muted,
-            )
+            beside = header.adjusted(0, 0, -_COUNT_WIDTH, 0)
+            self._write(painter, beside, self._frequencies.given, THEME.muted)
             self._write(painter, header, "rows", THEME.muted, _Align.AlignRight)
             widest = max(map(self._metrics.horizontalAdvance, self._given), default=0)
             for place in range(len(self._given)):
@@ -84,8 +80,7 @@ class FrequencyChart(QWidget):
             area = QRectF(left, top, max(share * room - 1, 0), _LINE)
             painter.fillRect(area, QColor(colour))
             if area.width() > self._metrics.horizontalAdvance(text := f"{share:.0%}") - 1:
-                ink = ink_on(colour)
-                self._write(painter, area, text, ink, _Align.AlignHCenter)
+                self._write(painter, area, text, ink_on(colour), _Align.AlignHCenter)
             left += share * room
 
     def _write(

@@ -12,8 +12,8 @@ from bandoler_gui.ui.dialogue.answer_chooser import AnswerChooser
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.dialogue.frequency_chart import FrequencyChart
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row, set_look
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.builders import Panel, button, column, group, row, set_look
+from bandoler_gui.ui.widgets.text import label
 
 _TITLES = {"contradiction": "The data disagree", "change": "Something has changed"}
 
@@ -38,18 +38,14 @@ class PromptCard(Panel):
         self.chooser.previewed.connect(self.changed)
         self.more = button("More answers", self._show_all_answers, "link")
         self.consequence = label(look="muted")
-        self.withdraw = button(
-            "Trust the data", lambda: study.send(Withdraw(self.prompt.statements))
-        )
-        self.withdraw.setToolTip(rich("Withdraw the statement. You can undo this."))
-        self.keep = button("Trust me", lambda: study.send(Keep(self.prompt.statements)))
-        self.keep.setToolTip(rich("Keep the statement as a fact, and do not ask again."))
-        self._quick, self._body = QWidget(), QWidget()
-        self._quick.setLayout(column(self.consequence, row(self.withdraw, self.keep)))
+        tip = "Withdraw the statement. You can undo this."
+        self.withdraw = button("Trust the data", lambda: self._answer(Withdraw), tip=tip)
+        tip = "Keep the statement as a fact, and do not ask again."
+        self.keep = button("Trust me", lambda: self._answer(Keep), tip=tip)
+        self._quick = group(column(self.consequence, row(self.withdraw, self.keep)))
         links = row(self.more, self.statistics, None, spacing=16)
-        self._body.setLayout(
-            column(self.message, self.chart, self._quick, self.chooser, links, self.details)
-        )
+        parts = (self.message, self.chart, self._quick, self.chooser, links, self.details)
+        self._body = group(column(*parts))
         if prompt.kind == "contradiction":
             self.chooser.hide()
         else:
@@ -91,6 +87,9 @@ class PromptCard(Panel):
         self.review.setText("Close" if is_open else "Answer" if is_question else "Review")
         self.review.setVisible(is_question or not is_open)
         set_look(self, "alert card" if is_open and not is_question else "card")
+
+    def _answer(self, kind: type[Keep | Withdraw]) -> None:
+        self._study.send(kind(self.prompt.statements))
 
     def _show_all_answers(self) -> None:
         self._quick.hide()

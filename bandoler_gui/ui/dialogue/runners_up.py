@@ -12,7 +12,7 @@ from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.state.displays import Overlay
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.builders import button, column, configure, row
 from bandoler_gui.ui.widgets.text import label
 
 _ADVICE = (
@@ -32,10 +32,8 @@ class RunnersUpDialog(QDialog):
         self.found: tuple[Alternative, ...] = ()
         self._looked_at: object = None
         self.note = label(look="muted")
-        self.list = QListWidget()
+        self.list = configure(QListWidget(), "Runner-up networks", look="boxed")
         self.list.setWordWrap(True)
-        self.list.setProperty("look", "boxed")
-        self.list.setAccessibleName("Runner-up networks")
         self.adopt = button("Adopt", self._adopt, "primary")
         buttons = row(None, self.adopt, button("Close", self.close))
         self.setLayout(column(self.note, self.list, buttons, margin=14))
@@ -50,11 +48,8 @@ class RunnersUpDialog(QDialog):
         study, snapshot = self._study, self._study.snapshot
         if snapshot is None or not study.editable:
             return
-        moment = study.activity.running or (
-            snapshot.rows,
-            snapshot.knowledge,
-            snapshot.network.arcs,
-        )
+        basis = (snapshot.rows, snapshot.knowledge, snapshot.network.arcs)
+        moment = study.activity.running or basis
         if moment != self._looked_at:
             self._looked_at = moment
             self._list((), "Pause learning to see them." if moment is True else "Looking…")

@@ -18,6 +18,8 @@ _MEANING = (
     "These are the networks that fit the rows nearly as well as the best one. The posteriors take "
     "the learner’s order of the variables as given, so they say nothing about directions."
 )
+_NETWORK_COLUMNS = {"Posterior": "Among all the alternatives", "Against the network shown": ""}
+_ARC_COLUMNS = {"Posterior": "The total posterior of the alternatives that have the arc", "Arc": ""}
 _NONE = (
     "Only the learner buntine keeps alternatives. Choose it in the settings, and learn some rows."
 )
@@ -34,32 +36,17 @@ class AlternativesDialog(QDialog):
         self._shown: tuple[Alternatives | None, NamedArcs] = (None, ())
         self._arcs: NamedArcs = ()
         self.purpose = label(_NONE, "muted")
-        self.networks = FigureTable(
-            "Networks",
-            {"Posterior": "Among all the alternatives", "Against the network shown": ""},
-            worded=(1,),
-        )
-        self.arcs = FigureTable(
-            "Arcs",
-            {"Posterior": "The total posterior of the alternatives that have the arc", "Arc": ""},
-            worded=(1,),
-        )
+        self.networks = FigureTable("Networks", _NETWORK_COLUMNS, worded=[1])
+        self.arcs = FigureTable("Arcs", _ARC_COLUMNS, worded=[1])
         self.require = button("Require this arc", lambda: self._state(Require))
         self.forbid = button("Forbid this arc", lambda: self._state(Forbid))
         close = button("Close", self.reject)
         # Enter must not state anything.
         close.setDefault(True)
-        self.setLayout(
-            column(
-                self.purpose,
-                label("The likeliest networks", "heading"),
-                self.networks,
-                label("Arcs, the least certain first", "heading"),
-                self.arcs,
-                row(self.require, self.forbid, None, close),
-                margin=20,
-            )
-        )
+        networks = column(label("The likeliest networks", "heading"), self.networks)
+        arcs = column(label("Arcs, the least certain first", "heading"), self.arcs)
+        buttons = row(self.require, self.forbid, None, close)
+        self.setLayout(column(self.purpose, networks, arcs, buttons, margin=20))
         self.resize(640, 680)
         self.arcs.itemSelectionChanged.connect(self._enable)
         self._enable()

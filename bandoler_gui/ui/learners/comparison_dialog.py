@@ -21,7 +21,7 @@ from bandoler_gui.study.settings import LEARNER_NAMES, Settings
 from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.ui.learners.comparison_results import ComparisonResults
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.builders import Stretch, button, column, configure, row
 from bandoler_gui.ui.widgets.text import label, show_text
 
 # Quick ones, of different kinds.
@@ -82,10 +82,10 @@ class ComparisonDialog(QDialog):
             "Each ticked learner starts afresh on your rows, under your statements. "
             "Your own network stays as it is."
         )
-        testing = row(label("Test on", wrap=False), self.held_out, self.start, self.stop)
-        testing.addWidget(self.status, 1)
-        work = column(self._about, self.pages, testing, self.error, self.results, spacing=10)
-        work.setStretchFactor(self.results, 1)
+        controls = (self.held_out, self.start, self.stop, Stretch(self.status))
+        testing = row(label("Test on", wrap=False), *controls)
+        results = Stretch(self.results)
+        work = column(self._about, self.pages, testing, self.error, results, spacing=10)
         body = row(self.learners, work, spacing=16)
         closing = row(None, self.use, button("Close", self.reject))
         self.setLayout(column(label(purpose, "muted"), body, closing, margin=20, spacing=12))
@@ -134,9 +134,7 @@ class ComparisonDialog(QDialog):
 
 def _learner_list(current: str) -> QListWidget:
     """The study's own learner is first, so that the others' arcs are set against its."""
-    learners = QListWidget()
-    learners.setAccessibleName("Learners")
-    learners.setProperty("look", "boxed")
+    learners = configure(QListWidget(), "Learners", look="boxed")
     learners.setFixedWidth(_LIST_WIDTH)
     for name in dict.fromkeys([current, *LEARNER_NAMES]):
         item, is_ticked = QListWidgetItem(name, learners), name in (current, *_TICKED)

@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandoler_gui.study.comparison_types import FIGURES, Comparison, Outcome
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.builders import Stretch, column, configure
 from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.text import label
 
@@ -17,13 +17,8 @@ class ComparisonResults(QWidget):
         self._comparison = Comparison("", 0, 0, ())
         self.table = FigureTable("Results", {"Learner": "", **FIGURES}, worded=(0,))
         self.summary = label(look="muted")
-        self.details = QPlainTextEdit(readOnly=True)
-        self.details.setAccessibleName("Differing arcs")
-        self.details.setProperty("look", "boxed")
-        layout = column(self.summary, self.table, self.details)
-        layout.setStretch(1, 5)
-        layout.setStretch(2, 3)
-        self.setLayout(layout)
+        self.details = configure(QPlainTextEdit(readOnly=True), "Differing arcs", look="boxed")
+        self.setLayout(column(self.summary, Stretch(self.table, 5), Stretch(self.details, 3)))
         self.table.itemSelectionChanged.connect(self._explain)
 
     @property

@@ -11,7 +11,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
-from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, configure, row
 from bandoler_gui.ui.widgets.text import label, rich
 from bandoler_gui.ui.widgets.theme import THEME, font
 
@@ -57,15 +57,13 @@ class HistoryChart(Panel):
         self._marks: Sequence[Mark] = ()
         self._lines: dict[tuple[int, str], pg.InfiniteLine] = {}
         self._plotted: object = None
-        title = label(series.title, "muted", wrap=False)
-        title.setToolTip(rich(series.tip))
+        title = configure(label(series.title, wrap=False), look="muted", tip=series.tip)
         self._latest = label(look="heading", wrap=False)
         self._unit = label(look="muted", wrap=False)
         self._unit.setFont(font(11))
         # In a narrow window the unit is cut, and the charts keep their equal widths.
         self._unit.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self._plot = plot = pg.PlotWidget(enableMenu=False)
-        plot.setAccessibleName(series.title)
+        self._plot = plot = configure(pg.PlotWidget(enableMenu=False), series.title)
         plot.setAcceptDrops(False)
         plot.setMouseEnabled(x=False, y=False)
         plot.hideButtons()
@@ -80,8 +78,7 @@ class HistoryChart(Panel):
         plot.addItem(self._cursor, ignoreBounds=True)
         plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plot.viewport().installEventFilter(self)
-        heading = row(title, self._latest, self._unit, spacing=6)
-        heading.setStretchFactor(self._unit, 1)
+        heading = row(title, self._latest, Stretch(self._unit), spacing=6)
         self.setLayout(column(heading, plot, spacing=2))
         self._recolour()
 

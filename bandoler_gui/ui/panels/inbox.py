@@ -11,9 +11,9 @@ from bandoler_gui.ui.dialogue.prompt_card import PromptCard
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.builders import Panel, button, column, menu_link, row, scrolling
 from bandoler_gui.ui.widgets.preferences import Preferences
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.text import label
 
 _MARGIN = 12
 _Cards = dict[tuple[str, ...], PromptCard]
@@ -27,29 +27,24 @@ class Inbox(Panel):
 
     def __init__(self, study: RemoteStudy, focus: Focus, preferences: Preferences) -> None:
         super().__init__()
-        self._study = study
-        self._focus = focus
+        self._study, self._focus = study, focus
         self.cards: _Cards = {}
         self.questions: _Cards = {}
         self._open: PromptCard | None = None
         self.heading = label("Inbox", "heading", wrap=False)
-        self.runners_up = button("Runners-up", self.show_runners_up, "link")
-        self.runners_up.setToolTip(rich("Other networks that fit nearly as well."))
+        tip = "Other networks that fit nearly as well."
+        self.runners_up = button("Runners-up", self.show_runners_up, "link", tip)
         self.pausing = PausingMenu(self, study, preferences)
-        self._pauses = button("Pausing", self._show_pausing, "link")
-        self._pauses.setToolTip(rich("Choose what pauses learning."))
+        pauses = menu_link("Pausing", self.pausing, "Choose what pauses learning.")
         self._empty = label(
             "Nothing needs your attention. Contradictions, changes in the data, and questions "
             "that only you can settle appear here.",
             "muted",
         )
         self._prompt_stack, self._question_stack = column(), column()
-        self._stack = column(self._prompt_stack, self._question_stack, self._empty, None)
-        self._stack.setContentsMargins(_MARGIN, 0, _MARGIN, 8)
-        page = Panel()
-        page.setLayout(self._stack)
-        self._area = scrolling(page)
-        top = row(self.heading, None, self.runners_up, self._pauses, margin=_MARGIN, spacing=12)
+        stacks = (self._prompt_stack, self._question_stack, self._empty, None)
+        self._area = scrolling(column(*stacks, margin=(_MARGIN, 0, _MARGIN, 8)))
+        top = row(self.heading, None, self.runners_up, pauses, margin=_MARGIN, spacing=12)
         self.setLayout(column(top, self._area, spacing=0))
         study.changed.connect(self._follow)
 
@@ -66,9 +61,6 @@ class Inbox(Panel):
         dialog = dialog or RunnersUpDialog(self, self._study, self._focus)
         dialog.show()
         dialog.activateWindow()
-
-    def _show_pausing(self) -> None:
-        self.pausing.popup(self._pauses.mapToGlobal(self._pauses.rect().bottomLeft()))
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot

@@ -1,24 +1,22 @@
 """Explains the selection: one variable by its table, and two by the arc between them."""
 
 from bandoler_gui.ui.queries.pair_page import PairPage
-from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.queries.query_widgets import SidePanel
 from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Stretch
 
 
 class Inspector(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__()
-        self._study, self._focus = study, focus
+        super().__init__(study, focus)
         self._subject: object = None
-        self.runner = QueryRunner(study)
         self.variable = TablePage(self._study, self.runner)
         self.pair = PairPage(self._study, focus, self.runner)
         self.heading, self.model = self.variable.heading, self.variable.model
         self.pair.hide()
-        self.fill(self.variable, self.pair, footer=self.runner, stretching=self.variable)
+        self.fill(Stretch(self.variable), self.pair)
         self.runner.failed.connect(self._forget)
         self._study.opened.connect(lambda _: self.ask_anew())
         self._study.changed.connect(self._follow)

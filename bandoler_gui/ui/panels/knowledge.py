@@ -18,9 +18,18 @@ from bandoler_gui.ui.panels.statement_entry import StatementEntry
 from bandoler_gui.ui.state.edits import mark_as_facts, spoken_of, switch
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.builders import (
+    Panel,
+    Stretch,
+    button,
+    column,
+    configure,
+    group,
+    row,
+    scrolling,
+)
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import rich, shortened
+from bandoler_gui.ui.widgets.text import shortened
 from bandoler_gui.ui.widgets.theme import THEME
 
 _SIGNS = {
@@ -59,32 +68,26 @@ class KnowledgePanel(Panel):
         self._reports: tuple[StatementReport, ...] = ()
         self.list = EntryList("Statements", when_empty=_INVITATION)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
-        self.enabled = QCheckBox("Switched on")
-        self.enabled.setToolTip(rich("A statement that is switched off is kept, but does nothing."))
-        self.fact = QCheckBox("A fact")
-        self.fact.setToolTip(rich("The data's objections to a fact never pause learning."))
-        self.change = button("Change…", self._change)
-        self.change.setToolTip(rich("Change the statement, its note or when it holds."))
+        tip = "A statement that is switched off is kept, but does nothing."
+        self.enabled = configure(QCheckBox("Switched on"), tip=tip)
+        tip = "The data's objections to a fact never pause learning."
+        self.fact = configure(QCheckBox("A fact"), tip=tip)
+        tip = "Change the statement, its note or when it holds."
+        self.change = button("Change…", self._change, tip=tip)
         self.remove = button("Remove", self._remove)
         self.effects = EffectsView()
         self.evidence = EvidencePlot()
-        about = Panel()
-        about.setLayout(column(self.evidence, self.effects, None))
-        self._effects_area = scrolling(about)
+        self._effects_area = scrolling(column(self.evidence, self.effects, None))
         self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
-        self._controls = Panel("ruled")
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
-        self._controls.setLayout(column(ticks, buttons, self._effects_area, margin=12))
+        self._controls = group(column(ticks, buttons, self._effects_area, margin=12), "ruled")
         self._controls.hide()
         self.new = button("New statement…", statement_actions.compose, "primary")
         self.forms = button("How to type", self.show_forms, "link")
         self.entry = StatementEntry(study)
-        footer = Panel("ruled")
-        footer.setLayout(column(row(self.new, None, self.forms), self.entry, margin=12))
-        layout = column(self.list, self._controls, footer, spacing=0)
-        layout.setContentsMargins(0, 6, 0, 0)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        footer = group(column(row(self.new, None, self.forms), self.entry, margin=12), "ruled")
+        parts = (Stretch(self.list), self._controls, footer)
+        self.setLayout(column(*parts, margin=(0, 6, 0, 0), spacing=0))
         for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             shortcut = QShortcut(QKeySequence(key), self.list)
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -96,9 +99,8 @@ class KnowledgePanel(Panel):
         study.changed.connect(self._follow)
 
     def show_forms(self) -> None:
-        self._statement_actions.notice.tell(
-            "A typed statement takes one of these forms.", _FORM_LINES
-        )
+        opening = "A typed statement takes one of these forms."
+        self._statement_actions.notice.tell(opening, _FORM_LINES)
 
     def _selected(self) -> Knowledge:
         return tuple(self._reports[place].statement for place in self.list.selected_rows)

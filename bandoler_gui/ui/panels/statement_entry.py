@@ -11,9 +11,9 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.statements.completion import complete
-from bandoler_gui.ui.widgets.builders import column
+from bandoler_gui.ui.widgets.builders import column, configure
 from bandoler_gui.ui.widgets.file_dialogs import files_read
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.text import TextLabel
 
 _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 
@@ -23,10 +23,7 @@ class StatementEntry(QWidget):
         super().__init__()
         self._study = study
         self.line = _CompletingLine(study)
-        self.error = label(look="error")
-        self.error.hide()
-        self.form = label(look="muted")
-        self.form.hide()
+        self.error, self.form = TextLabel("error"), TextLabel("muted")
         self.line.returnPressed.connect(self._submit)
         self.line.textEdited.connect(self.error.hide)
         self.line.verb_changed.connect(self._show_form)
@@ -39,8 +36,7 @@ class StatementEntry(QWidget):
         self.setEnabled(self._study.editable)
 
     def _show_form(self, verb: str) -> None:
-        self.form.setText(f"As in: {FORMS.get(verb)}")
-        self.form.setVisible(verb in FORMS)
+        self.form.say(f"As in: {FORMS[verb]}" if verb in FORMS else "")
 
     def _submit(self) -> None:
         text, files = self.line.text(), NetworkFiles(self._study.home.parent, files_read(self))
@@ -59,8 +55,7 @@ class StatementEntry(QWidget):
             self._study.ask(Edit(add=statements), Reply(accept, self._refuse))
 
     def _refuse(self, error: BandolerError) -> None:
-        self.error.setText(str(error))
-        self.error.show()
+        self.error.say(str(error))
         self.form.hide()
 
 
@@ -70,8 +65,7 @@ class _CompletingLine(QLineEdit):
 
     def __init__(self, study: RemoteStudy) -> None:
         super().__init__(placeholderText="Or type one, then Enter", maxLength=2**31 - 1)
-        self.setProperty("look", "entry")
-        self.setAccessibleName("Statement")
+        configure(self, "Statement", look="entry")
         self._study = study
         self._word_start = 0
         self._offers = QStringListModel(self)

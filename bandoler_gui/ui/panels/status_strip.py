@@ -12,7 +12,7 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, row, set_look
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, configure, row, set_look
 from bandoler_gui.ui.widgets.text import label
 
 _CANCEL = "Cancel"
@@ -35,20 +35,16 @@ class StatusStrip(Panel):
 
     def __init__(self, study: RemoteStudy, actions: Actions) -> None:
         super().__init__("strip")
-        self._study = study
-        self._actions = actions
+        self._study, self._actions = study, actions
         self._hint = ""
         self._situation = _Situation("")
         self.headline = label(look="heading", wrap=False)
         self.advice = label()
         self.offer = button("", lambda: self._situation.on_offer())
-        self.busy = QProgressBar(minimum=0, maximum=0, textVisible=False)
-        self.busy.setAccessibleName("Working")
+        self.busy = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Working")
         self.busy.setFixedSize(70, 6)
-        layout = row(self.headline, self.advice, self.busy, self.offer, spacing=10)
-        layout.setContentsMargins(12, 0, 8, 0)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        parts = (self.headline, Stretch(self.advice), self.busy, self.offer)
+        self.setLayout(row(*parts, margin=(12, 0, 8, 0), spacing=10))
         # A fixed height keeps the canvas still.
         self.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 10)
         study.changed.connect(self._follow)
@@ -77,9 +73,8 @@ class StatusStrip(Panel):
         busy = f"{study.activity.busy}…" if study.activity.busy else ""
         growing = f"{size}. You can add knowledge at any time."
         if study.is_opening:
-            return _Situation(
-                "Restarting" if study.lost else "Opening", busy, _CANCEL, study.cancel_opening
-            )
+            headline = "Restarting" if study.lost else "Opening"
+            return _Situation(headline, busy, _CANCEL, study.cancel_opening)
         if study.lost:
             advice = "You can still export the network and your knowledge."
             offer = "Restart it"
@@ -99,13 +94,9 @@ class StatusStrip(Panel):
                 return _Situation("Finished", advice, alert=True)
             return _Situation("Learning paused", advice, "Go on, decide later", learn, True)
         if snapshot.finished:
+            advice = busy or f"{size}. Click a variable, or right-click an arc."
             export = self._actions["export_network"].trigger
-            return _Situation(
-                "Finished",
-                busy or f"{size}. Click a variable, or right-click an arc.",
-                "Export…",
-                export,
-            )
+            return _Situation("Finished", advice, "Export…", export)
         if snapshot.rows:
             return _Situation("Paused", busy or _INVITATION, "Go on learning", learn)
         advice = "Check the variables and state what you know, now or later."

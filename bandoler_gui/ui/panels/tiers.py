@@ -15,7 +15,7 @@ from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
 from bandoler_gui.ui.statements.orders import moved, says_something, spelled_out
 from bandoler_gui.ui.statements.picker import term_text
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import Panel, column, scrolling
+from bandoler_gui.ui.widgets.builders import Panel, column, configure, scrolling
 from bandoler_gui.ui.widgets.text import label, show_text
 
 
@@ -27,8 +27,7 @@ class TiersPanel(Panel):
         self._orders: list[Order] = []
         # One tier states nothing yet, so it waits here for a second.
         self._draft = Order(())
-        self._choice = QComboBox()
-        self._choice.setAccessibleName("Order")
+        self._choice = configure(QComboBox(), "Order")
         self._standing = label(look="muted")
         self.board = TiersBoard()
         area = scrolling(self.board)

@@ -5,7 +5,7 @@ from bandoler_gui.ui.panels.history_chart import MARK_STYLES, HistoryChart, Seri
 from bandoler_gui.ui.queries.scrubber import Scrubber
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, row
 from bandoler_gui.ui.widgets.text import label
 from bandoler_gui.ui.widgets.theme import font
 
@@ -38,10 +38,8 @@ class TimelinePanel(Panel):
         self.charts = [HistoryChart(series) for series in _SERIES]
         self._key = label(look="muted")
         self._key.setFont(font(11))
-        layout = column(row(*self.charts, spacing=14), self._key, scrubber, spacing=0)
-        layout.setContentsMargins(12, 0, 12, 4)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        charts = Stretch(row(*self.charts, spacing=14))
+        self.setLayout(column(charts, self._key, scrubber, margin=(12, 0, 12, 4), spacing=0))
         self.setMinimumHeight(136)
         study.changed.connect(self._follow)
         focus.redisplayed.connect(self._show_moment)

@@ -1,5 +1,6 @@
 """The list of columns: what each became, and which are in the network."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QListWidgetItem
 
 from bandoler_gui.data.encoded.schema import Column
@@ -19,14 +20,11 @@ from bandoler_gui.ui.widgets.text import label
 class VariablesPanel(Panel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
-        self._study = study
-        self._focus = focus
+        self._study, self._focus = study, focus
         self._summary = label(look="muted")
         self.list = EntryList("Variables")
         self.notes = label(look="muted")
-        notes_page = Panel()
-        notes_page.setLayout(column(self.notes, None))
-        self._notes_area = scrolling(notes_page)
+        self._notes_area = scrolling(column(self.notes, None))
         self._notes_area.setFixedHeight(130)
         self._notes_area.hide()
         self.notes_button = button("", self._toggle_notes, "link")
@@ -70,12 +68,11 @@ class VariablesPanel(Panel):
         self._focus.seek(*(self.list.entries[place].title for place in self.list.selected_rows))
 
     def _show_selection(self) -> None:
-        self.list.blockSignals(True)
-        for place, entry in enumerate(self.list.entries):
-            self.list.item(place).setSelected(is_last := entry.title in self._focus.names[-1:])
-            if is_last:
-                self.list.scrollToItem(self.list.item(place))
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            for place, entry in enumerate(self.list.entries):
+                self.list.item(place).setSelected(is_last := entry.title in self._focus.names[-1:])
+                if is_last:
+                    self.list.scrollToItem(self.list.item(place))
 
 
 def _entries(snapshot: Snapshot) -> list[Entry]:

@@ -3,7 +3,7 @@
 from enum import Enum
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from bandoler_gui.network.structural_difference import Difference
@@ -15,16 +15,17 @@ from bandoler_gui.study.inquiries.comparing import (
 )
 from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.support.workers import PollCancel
 from bandoler_gui.ui.queries.moments import place_of
-from bandoler_gui.ui.queries.query_runner import Pulse, Query, QueryRunner, everything, structure
-from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, TextLabel, group
+from bandoler_gui.ui.queries.query_runner import Query, everything, structure
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel
 from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.builders import Stretch, button, configure, group, row
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
 _FILES = NETWORKS.replace("Networks (", f"Networks and projects (*{PROJECT_EXTENSION} ")
 _ADVICE = "Choose one. The arcs that differ are marked on the network, and listed here."
@@ -41,8 +42,7 @@ class ComparePanel(SidePanel):
     """A comparison lasts while the panel is behind others, since the canvas shows it."""
 
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__()
-        self._study, self._focus = study, focus
+        super().__init__(study, focus)
         self.reference = Reference.NOTHING
         self.difference: Difference | None = None
         self._title, self._earlier = "", 0
@@ -50,20 +50,14 @@ class ComparePanel(SidePanel):
         self._overlay: Overlay | None = None
         self._pairs: list[tuple[str, str]] = []
         self.kind = NameBox("Compare with", "")
-        self.moment = QSlider(Qt.Orientation.Horizontal)
-        self.moment.setAccessibleName("The earlier moment")
+        self.moment = configure(QSlider(Qt.Orientation.Horizontal), "The earlier moment")
         self._row = label(wrap=False)
-        self._moments = group([self.moment, self._row], across=True)
+        self._moments = group(row(self.moment, self._row))
         self._other_file = button("Choose another file…", self._choose_file, "link")
         self.advice, self.answer = TextLabel("muted"), TextLabel()
         self.list = EntryList("Differences", boxed=True)
-        self.runner = QueryRunner(study)
-        self.fill(
-            label("Compare with", "heading"),
-            *(self.kind, self._moments, self._other_file, self.answer, self.advice, self.list),
-            footer=self.runner,
-            stretching=self.list,
-        )
+        choices = (label("Compare with", "heading"), self.kind, self._moments, self._other_file)
+        self.fill(*choices, self.answer, self.advice, Stretch(self.list))
         self.kind.picked.connect(lambda: self.compare_with(Reference(self.kind.name)))
         self.moment.valueChanged.connect(self._move_moment)
         self.list.itemSelectionChanged.connect(self._seek)
@@ -83,16 +77,9 @@ class ComparePanel(SidePanel):
         self._begin(reference)
         if reference is Reference.DATA:
             self._title = "the data alone"
-            doing = "Learning without your statements"
-            self.runner.run(
-                Query(
-                    doing,
-                    self._show,
-                    CompareWithData(),
-                    depends_on=everything,
-                    while_learning=False,
-                )
-            )
+            doing, inquiry = "Learning without your statements", CompareWithData()
+            query = Query(doing, self._show, inquiry, depends_on=everything, while_learning=False)
+            self.runner.run(query)
         elif reference is Reference.MOMENT:
             # From a moment that was scrubbed to, the present is what the expert wants to see.
             history = self._study.snapshot.history if self._study.snapshot else ()
@@ -102,17 +89,13 @@ class ComparePanel(SidePanel):
             self._compare_moments()
 
     def compare_with_file(self, path: Path) -> None:
+        def compare(snapshot: Snapshot, _: PollCancel) -> Difference:
+            return compare_with_file(snapshot, path)
+
         self._begin(Reference.FILE)
         self._title = path.name
-        self.runner.run(
-            Query(
-                f"Reading {path.name}",
-                self._show,
-                CompareWithFile(path),
-                locally=lambda snapshot, _: compare_with_file(snapshot, path),
-                depends_on=structure,
-            )
-        )
+        doing, inquiry = f"Reading {path.name}", CompareWithFile(path)
+        self.runner.run(Query(doing, self._show, inquiry, locally=compare, depends_on=structure))
 
     def _choose_file(self) -> None:
         ask_to_read(self.window(), "Compare with a network", _FILES, self.compare_with_file)
@@ -133,7 +116,7 @@ class ComparePanel(SidePanel):
     def _compare_moments(self) -> None:
         earlier, later = self._earlier, self._focus.past
 
-        def compared(snapshot: Snapshot, _: Pulse) -> Difference | None:
+        def compared(snapshot: Snapshot, _: PollCancel) -> Difference | None:
             if not snapshot.history:
                 return None
             shown = place_of(snapshot, later.rows) if later else None
@@ -167,10 +150,9 @@ class ComparePanel(SidePanel):
         self._moments.setVisible(timed)
         if timed:
             place = place_of(snapshot, self._earlier)
-            self.moment.blockSignals(True)
-            self.moment.setMaximum(len(snapshot.history) - 1)
-            self.moment.setValue(place)
-            self.moment.blockSignals(False)
+            with QSignalBlocker(self.moment):
+                self.moment.setMaximum(len(snapshot.history) - 1)
+                self.moment.setValue(place)
             self._row.setText(f"Row {snapshot.history[place].rows:,}")
             self._title = f"the network at row {snapshot.history[place].rows:,}"
 

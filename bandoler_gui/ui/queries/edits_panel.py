@@ -5,22 +5,22 @@ from PySide6.QtWidgets import QCheckBox
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.inquiries.edits import NextEdit, NextEdits
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
-from bandoler_gui.ui.queries.query_widgets import PathHighlighter, SidePanel, TextLabel, group
+from bandoler_gui.ui.queries.query_runner import Query, everything
+from bandoler_gui.ui.queries.query_widgets import PathHighlighter, SidePanel
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.builders import Stretch, button, group, row
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.text import TextLabel, label, rich
 
 _COUNT = 15
 
 
 class EditsPanel(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__()
-        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
+        super().__init__(study, focus)
+        self._highlighter = PathHighlighter(focus)
         self._around: str | None = None
         self.edits: tuple[NextEdit, ...] = ()
         self.advice = TextLabel("muted")
@@ -28,14 +28,9 @@ class EditsPanel(SidePanel):
         self.list = EntryList("Next best edits", boxed=True)
         self.apply = button("Apply", lambda: self._state(blocking=False))
         self.block = button("Block", lambda: self._state(blocking=True))
-        self._buttons = group([self.apply, self.block, None], across=True)
-        self.runner = QueryRunner(study)
-        self.fill(
-            label("Next best edits", "heading"),
-            *(self.advice, self.nearby, self.list, self._buttons),
-            footer=self.runner,
-            stretching=self.list,
-        )
+        self._buttons = group(row(self.apply, self.block, None))
+        heading = label("Next best edits", "heading")
+        self.fill(heading, self.advice, self.nearby, Stretch(self.list), self._buttons)
         self.nearby.toggled.connect(lambda _: self._take_selection())
         self.list.itemSelectionChanged.connect(self._show_choice)
         self.runner.failed.connect(lambda: self._show(None))
@@ -63,13 +58,12 @@ class EditsPanel(SidePanel):
         self.list.show_entries([Entry(edit.title, edit.sentence) for edit in self.edits])
         self._buttons.setVisible(bool(edits))
         if edits or edits is None:
-            self.advice.say(
-                "The changes that the data mind least. Choose one to apply or block it."
-            )
+            advice = "The changes that the data mind least. Choose one to apply or block it."
         elif snapshot and snapshot.rows:
-            self.advice.say("Your statements leave no single change to make here.")
+            advice = "Your statements leave no single change to make here."
         else:
-            self.advice.say("Learn from some rows (F5), and the nearest changes are ranked here.")
+            advice = "Learn from some rows (F5), and the nearest changes are ranked here."
+        self.advice.say(advice)
         self._show_choice()
 
     @property

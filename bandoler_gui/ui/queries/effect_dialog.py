@@ -8,21 +8,20 @@ from bandoler_gui.study.inquiries.effect import EffectOf
 from bandoler_gui.study.inquiries.effect_values import Effect, Figure, Rate
 from bandoler_gui.study.inquiries.words import percent, points
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
+from bandoler_gui.ui.queries.query_runner import Query
 from bandoler_gui.ui.queries.query_widgets import (
     NameBox,
     PathHighlighter,
     SideDialog,
-    TextLabel,
     as_of,
     page,
     states_of,
 )
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button
+from bandoler_gui.ui.widgets.builders import Stretch, button, group
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
 _ADVICE = (
     "Choose an exposure and an outcome, then Estimate. The answer is what would happen if the "
@@ -38,15 +37,15 @@ _COLUMNS = {
 
 class EffectDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(window, "Effect of an exposure")
-        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
+        super().__init__(window, study, "Effect of an exposure")
+        self._focus, self._highlighter = focus, PathHighlighter(focus)
         self.effect: Effect | None = None
         self.exposure, self.outcome = NameBox("Exposure"), NameBox("Outcome")
         self.exposed, self.baseline = NameBox("Set it to", ""), NameBox("Rather than", "")
         self.state = NameBox("The outcome's state", "")
         self.estimate = button("Estimate", self._ask, "primary")
         self.estimate.setDefault(True)
-        question, grid = QWidget(), QGridLayout()
+        grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         cells = (
             (("Exposure", self.exposure), ("set to", self.exposed), ("rather than", self.baseline)),
@@ -57,24 +56,15 @@ class EffectDialog(SideDialog):
                 grid.addWidget(label(title, wrap=False), line, 2 * place)
                 grid.addWidget(field, line, 2 * place + 1)
                 grid.setColumnStretch(2 * place + 1, 2 if place else 3)
-        question.setLayout(grid)
-        self.advice = label(_ADVICE, "muted")
-        self.answer, self.warnings, self.details = (
-            TextLabel("heading"),
-            TextLabel("error"),
-            TextLabel(),
-        )
+        self.advice, self.answer = label(_ADVICE, "muted"), TextLabel("heading")
+        self.warnings, self.details = TextLabel("error"), TextLabel()
         self.figures = FigureTable("Figures", _COLUMNS, [0], most=4)
-        self.runner = QueryRunner(study)
         parts = (self.advice, self.answer, self.figures, self.warnings, self.details)
-        answers = page(*parts, boxed=True)
-        self.fill(question, answers, footer=self.runner, stretching=answers)
-        self.resize(720, 520)
+        self.fill(group(grid), Stretch(page(*parts, boxed=True)), size=(720, 520))
         self.exposure.picked.connect(self._suggest_states)
         self.outcome.picked.connect(self._suggest_states)
         for box in (self.exposed, self.baseline, self.state):
             box.picked.connect(self._forget)
-        self.finished.connect(lambda _: self._forget())
         self._study.changed.connect(self._offer)
 
     def present(self) -> None:
@@ -113,8 +103,7 @@ class EffectDialog(SideDialog):
             self.state.choose(contrast.event)
 
     def _forget(self) -> None:
-        """An answer must never stand under another question."""
-        self.runner.stop()
+        super()._forget()
         self._show(None)
 
     def _ask(self) -> None:
@@ -150,22 +139,15 @@ class EffectDialog(SideDialog):
 def _lines(effect: Effect) -> list[tuple[str, ...]]:
     if (risks := effect.risks) is None:
         return []
-    contrast, rates = effect.contrast, (effect.observed_exposed, effect.observed_baseline)
-    first, second = (rate.share for rate in rates)
+    exposed, baseline = effect.observed_exposed, effect.observed_baseline
+    contrast, first, second = effect.contrast, exposed.share, baseline.share
     gap = ratio = ""
     if first is not None and second is not None:
         gap, ratio = points(first - second), _times(first / second) if second else ""
+    setting = f"{contrast.exposure} = "
     return [
-        (
-            f"{contrast.exposure} = {contrast.exposed}",
-            *_cells(risks.exposed, percent),
-            _rate(rates[0]),
-        ),
-        (
-            f"{contrast.exposure} = {contrast.baseline}",
-            *_cells(risks.baseline, percent),
-            _rate(rates[1]),
-        ),
+        (setting + contrast.exposed, *_cells(risks.exposed, percent), _rate(exposed)),
+        (setting + contrast.baseline, *_cells(risks.baseline, percent), _rate(baseline)),
         ("Difference, in points", *_cells(risks.difference, points), gap),
         ("Ratio", *_cells(risks.ratio, _times), ratio),
     ]

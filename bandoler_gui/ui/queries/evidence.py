@@ -103,23 +103,22 @@ class Evidence(QObject):
         self._seen = snapshot = self._study.snapshot
         self.runner.stop()
         self._is_delegated, beliefs = False, None
-        if snapshot and (self.shows_bars or self._is_watched):
-            if _is_small(snapshot.network):
-                try:
-                    beliefs = beliefs_of(snapshot, given, do)
-                except BandolerError as error:
-                    self.problem = str(error)
-            else:
-                self._is_delegated = True
-                self.runner.run(
-                    Query(
-                        "Working out the chances",
-                        self._take,
-                        BeliefsOf(given, do),
-                        locally=lambda newest, _: beliefs_of(newest, given, do),
-                        depends_on=everything,
-                    )
-                )
+        is_wanted = self.shows_bars or self._is_watched
+        if snapshot and is_wanted and _is_small(snapshot.network):
+            try:
+                beliefs = beliefs_of(snapshot, given, do)
+            except BandolerError as error:
+                self.problem = str(error)
+        elif snapshot and is_wanted:
+            self._is_delegated = True
+            query = Query(
+                "Working out the chances",
+                self._take,
+                BeliefsOf(given, do),
+                locally=lambda newest, _: beliefs_of(newest, given, do),
+                depends_on=everything,
+            )
+            self.runner.run(query)
         self._take(beliefs)
 
     def _take(self, beliefs: Beliefs | None) -> None:

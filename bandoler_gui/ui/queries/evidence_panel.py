@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QCheckBox
 from bandoler_gui.network.inference.marginals import Beliefs
 from bandoler_gui.study.inquiries import words
 from bandoler_gui.ui.queries.evidence import Evidence
-from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, TextLabel, group, states_of
+from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, states_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, row
+from bandoler_gui.ui.widgets.builders import button, column, group, row
 from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import label, percent, rich
+from bandoler_gui.ui.widgets.text import TextLabel, label, percent
 
 _ADVICE = (
     "Nothing is observed yet. Click a state's bar on the network to observe it, or Shift+click to "
@@ -25,27 +25,24 @@ _COLUMNS = {"State": "", "Chance": "Given all that is observed and set."}
 
 class EvidencePanel(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus, evidence: Evidence) -> None:
-        super().__init__()
-        self._study, self._focus, self._evidence = study, focus, evidence
+        super().__init__(study, focus, evidence.runner)
+        self._evidence = evidence
         self._listed: list[tuple[str, str]] = []
         self.bars = QCheckBox("Show bars in every variable")
         self.bars.clicked.connect(evidence.show_bars)
         self.variable = NameBox("Variable")
         self.states = FigureTable("States and their chances", _COLUMNS, [0], most=6)
-        self.observe = button("Observe", partial(self._state, intervening=False))
-        self.observe.setToolTip(rich("It was seen to be so, which tells about its causes too."))
-        self.intervene = button("Set (do)", partial(self._state, intervening=True))
-        self.intervene.setToolTip(rich("It was made so, which acts on its effects only."))
-        self._choice = group([self.states, row(self.observe, self.intervene, None)])
+        tip = "It was seen to be so, which tells about its causes too."
+        self.observe = button("Observe", partial(self._state, intervening=False), tip=tip)
+        tip = "It was made so, which acts on its effects only."
+        self.intervene = button("Set (do)", partial(self._state, intervening=True), tip=tip)
+        self._choice = group(column(self.states, row(self.observe, self.intervene, None)))
         self.findings = Offers()
         self.clear = button("Clear all", evidence.clear, "link")
         self.summary, self.problem = TextLabel("muted"), TextLabel("error")
         heading = row(label("Observed and set", "heading", wrap=False), None, self.clear)
-        self.fill(
-            *(self.bars, self.variable, self._choice, heading),
-            *(self.problem, self.findings, self.summary),
-            footer=evidence.runner,
-        )
+        listing = (heading, self.problem, self.findings, self.summary)
+        self.fill(self.bars, self.variable, self._choice, *listing)
         self.variable.picked.connect(self._seek)
         self.states.itemSelectionChanged.connect(self._enable)
         self.states.activated.connect(lambda _: self._state(intervening=False))

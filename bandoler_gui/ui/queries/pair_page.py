@@ -5,16 +5,17 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.knowledge.language.plain_words import describe
-from bandoler_gui.knowledge.statements import Forbid, Require
+from bandoler_gui.knowledge.statements import Forbid, Require, Statement
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.arcs import ArcAccount, ExplainArc
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
-from bandoler_gui.ui.queries.query_widgets import PathHighlighter, TextLabel, group
+from bandoler_gui.ui.queries.query_widgets import PathHighlighter
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column
+from bandoler_gui.ui.widgets.builders import button, column, group, row
 from bandoler_gui.ui.widgets.offers import Offer, Offers
+from bandoler_gui.ui.widgets.text import TextLabel
 
 
 class PairPage(QWidget):
@@ -23,16 +24,13 @@ class PairPage(QWidget):
         self._study, self._runner, self._highlighter = study, runner, PathHighlighter(focus)
         self.pair = ("", "")
         self.account: ArcAccount | None = None
-        self.heading, self.answer, self.details = (
-            TextLabel("heading"),
-            TextLabel(),
-            TextLabel("muted"),
-        )
+        self.heading, self.answer = TextLabel("heading"), TextLabel()
+        self.details = TextLabel("muted")
         self.statements = Offers(stacked=True)
         self.require = button("Require", partial(self._state, Require))
         self.forbid = button("Forbid", partial(self._state, Forbid))
         self.turn = button("Ask the other way round", lambda: self.ask(*self.pair[::-1]), "link")
-        self._buttons = group([self.require, self.forbid, None], across=True)
+        self._buttons = group(row(self.require, self.forbid, None))
         parts = (self.heading, self.answer, self.statements, self.details, self._buttons, self.turn)
         self.setLayout(column(*parts))
 
@@ -43,9 +41,8 @@ class PairPage(QWidget):
         self.turn.setVisible(self._study.editable)
         if self._study.editable:
             inquiry = ExplainArc(parent, child)
-            self._runner.run(
-                Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
-            )
+            query = Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
+            self._runner.run(query)
         elif snapshot := self._study.snapshot:
             self._runner.stop()
             has_it = self.pair in snapshot.network.arcs
@@ -60,17 +57,15 @@ class PairPage(QWidget):
         self._highlighter.light([account.path] if account else [])
         statements = account.statements if account else ()
         if statements != (before.statements if before else ()):
-            withdrawals = (partial(self._study.send, Edit(remove=(each,))) for each in statements)
-            self.statements.show_offers(
-                [
-                    Offer(describe(each), {"Withdraw it": withdraw})
-                    for each, withdraw in zip(statements, withdrawals, strict=True)
-                ]
-            )
+            self.statements.show_offers([self._withdrawal(each) for each in statements])
         if account:
             self.heading.say(f"Why {'' if account.arc else 'not '}{' → '.join(self.pair)}?")
             self.require.setEnabled(account.reason != "required")
             self.forbid.setEnabled(account.reason != "forbidden")
+
+    def _withdrawal(self, statement: Statement) -> Offer:
+        withdraw = partial(self._study.send, Edit(remove=(statement,)))
+        return Offer(describe(statement), {"Withdraw it": withdraw})
 
     def _state(self, kind: type[Require | Forbid]) -> None:
         if self._study.editable:

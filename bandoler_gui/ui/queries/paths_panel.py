@@ -1,19 +1,14 @@
 """D-separation: whether one variable can tell about another, with the open paths lit."""
 
 from bandoler_gui.network.separation import Separation, separation
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, structure
-from bandoler_gui.ui.queries.query_widgets import (
-    NameBox,
-    PathHighlighter,
-    SidePanel,
-    TextLabel,
-    form,
-)
+from bandoler_gui.ui.queries.query_runner import Query, structure
+from bandoler_gui.ui.queries.query_widgets import NameBox, PathHighlighter, SidePanel, form
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.picker import Picker
+from bandoler_gui.ui.widgets.builders import Stretch
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
 _ADVICE = (
     "Choose two variables here, or Shift+click them on the network; any more that you select count "
@@ -23,8 +18,8 @@ _ADVICE = (
 
 class PathsPanel(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__()
-        self._study, self._focus, self._highlighter = study, focus, PathHighlighter(focus)
+        super().__init__(study, focus)
+        self._highlighter = PathHighlighter(focus)
         self._names: tuple[str, ...] = ()
         self._selection: tuple[str, ...] = ()
         self._found: Separation | None = None
@@ -33,14 +28,9 @@ class PathsPanel(SidePanel):
         self.given.box.setAccessibleName("Variables that are known")
         self.advice, self.answer = label(_ADVICE, "muted"), TextLabel()
         self.paths = EntryList("Open paths", boxed=True)
-        self.runner = QueryRunner(study)
-        self.fill(
-            label("Can one variable tell about another?", "heading"),
-            form(("One", self.first), ("Other", self.second), ("Known", self.given)),
-            *(self.advice, self.answer, self.paths),
-            footer=self.runner,
-            stretching=self.paths,
-        )
+        heading = label("Can one variable tell about another?", "heading")
+        fields = form(("One", self.first), ("Other", self.second), ("Known", self.given))
+        self.fill(heading, fields, self.advice, self.answer, Stretch(self.paths))
         for signal in (self.first.picked, self.second.picked, self.given.changed):
             signal.connect(self._ask)
         self.paths.itemSelectionChanged.connect(self._light)
@@ -83,14 +73,13 @@ class PathsPanel(SidePanel):
             self.runner.stop()
             self._show(None)
             return
-        self.runner.run(
-            Query(
-                "Tracing the paths",
-                self._show,
-                locally=lambda snapshot, _: separation(snapshot.network, first, second, given),
-                depends_on=structure,
-            )
+        query = Query(
+            "Tracing the paths",
+            self._show,
+            locally=lambda snapshot, _: separation(snapshot.network, first, second, given),
+            depends_on=structure,
         )
+        self.runner.run(query)
 
     def _show(self, found: Separation | None) -> None:
         self._found = found

@@ -10,16 +10,23 @@ from bandoler_gui.study.inquiries.predicting import Predict, Predictions
 from bandoler_gui.study.inquiries.validation import CrossValidate
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.ui.queries.calibration_chart import CalibrationChart
-from bandoler_gui.ui.queries.output_names import ask_for_table_name
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
-from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, TextLabel, as_of, group, page
+from bandoler_gui.ui.queries.query_runner import Query
+from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, as_of, page
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, row, side_button
+from bandoler_gui.ui.widgets.builders import (
+    Stretch,
+    button,
+    column,
+    configure,
+    group,
+    row,
+    side_button,
+)
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.file_dialogs import TABLES, ask_to_read
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.file_dialogs import TABLES, ask_to_read, ask_to_write_table
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
 _TESTING = (
     "Cross-validate learns the network afresh without each fold of the rows, and tests it on that "
@@ -39,34 +46,27 @@ _BY_STATE = {
 
 class PredictDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(window, "Predict a column")
-        self._study, self._focus = study, focus
+        super().__init__(window, study, "Predict a column")
+        self._focus = focus
         self.accuracy: Accuracy | None = None
         self.target = NameBox("Column to predict")
         self.folds = QSpinBox(minimum=2, maximum=20, value=CrossValidate.folds, suffix=" folds")
-        self.folds.setAccessibleName("Folds")
-        self.folds.setToolTip(rich(_TESTING))
+        configure(self.folds, "Folds", tip=_TESTING)
         self.validate = button("Cross-validate", self._validate, "primary")
         self.validate.setDefault(True)
         self.predict = side_button("Predict for a table…", self._choose_table)
-        question = row(
-            label("Predict", wrap=False), self.target, self.folds, self.validate, self.predict
-        )
-        question.setStretch(1, 1)
+        choices = (Stretch(self.target), self.folds, self.validate, self.predict)
+        question = row(label("Predict", wrap=False), *choices)
         self.advice, self.answer, self.notes = TextLabel("muted"), TextLabel("heading"), TextLabel()
         self.chart, self._reading = CalibrationChart(), label(look="muted")
         self.measures = FigureTable("Measures", {"Measure": "", "Value": ""}, [0], most=3)
         self.by_state = FigureTable("Accuracy by state", _BY_STATE, [0], most=5)
-        figures = row(
-            column(self.chart, None), column(self.measures, self.by_state, None), spacing=16
-        )
-        self._figures = group([figures, self._reading])
-        self.runner = QueryRunner(study)
+        tables = column(self.measures, self.by_state, None)
+        figures = row(column(self.chart, None), tables, spacing=16)
+        self._figures = group(column(figures, self._reading))
         answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
-        self.fill(question, answers, footer=self.runner, stretching=answers)
-        self.resize(720, 520)
+        self.fill(question, Stretch(answers), size=(720, 520))
         self.target.picked.connect(self._forget)
-        self.finished.connect(lambda _: self._forget())
         self._study.changed.connect(self._offer)
 
     def present(self) -> None:
@@ -85,9 +85,8 @@ class PredictDialog(SideDialog):
             self.answer.say(refusal)
             return
         inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)
-        self.runner.run(
-            Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
-        )
+        query = Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
+        self.runner.run(query)
 
     def _offer(self) -> None:
         if self.isVisible():
@@ -97,7 +96,7 @@ class PredictDialog(SideDialog):
             self.folds.setEnabled(self._study.editable)
 
     def _forget(self) -> None:
-        self.runner.stop()
+        super()._forget()
         self._offer()
         self._show(None)
         testing = _TESTING if self._study.editable else "Cross-validation needs a study with rows."
@@ -113,7 +112,7 @@ class PredictDialog(SideDialog):
         def choose_output(table: Path) -> None:
             stem = table.with_name(f"{table.stem}-predicted")
             then = partial(self.predict_for, table)
-            ask_for_table_name(self, "Write the predictions", stem, then)
+            ask_to_write_table(self, "Write the predictions", stem, then)
 
         ask_to_read(self, "Choose the table of new rows", TABLES, choose_output)
 

@@ -88,19 +88,12 @@ class ProbabilityModel(QAbstractTableModel):
             return None
         state = section - len(self.parents)
         if state == len(self._variable.states):
-            rows: dict[int, object] = {
-                _Role.DisplayRole: "Rows",
-                _Role.ToolTipRole: rich(_ROWS_TIP),
-                _Role.ForegroundRole: QColor(THEME.muted),
-            }
-            return rows.get(role)
-        text = self.parents[section].name if state < 0 else self._variable.states[state]
-        answers: dict[int, object] = {
-            _Role.DisplayRole: text,
-            _Role.ToolTipRole: rich(text if state < 0 else f"{self._variable.name}: {text}"),
-            _Role.ForegroundRole: QColor(THEME.muted if state < 0 else THEME.accent_dark),
-        }
-        return answers.get(role)
+            return _for_role(role, "Rows", _ROWS_TIP, THEME.muted)
+        if state < 0:
+            name = self.parents[section].name
+            return _for_role(role, name, name, THEME.muted)
+        text = self._variable.states[state]
+        return _for_role(role, text, f"{self._variable.name}: {text}", THEME.accent_dark)
 
     def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
         if role == _Role.TextAlignmentRole:
@@ -130,12 +123,8 @@ class ProbabilityModel(QAbstractTableModel):
         if self.detail is None:
             return None
         rows = round(self.detail.counts[line].sum())
-        answers: dict[int, object] = {
-            _Role.DisplayRole: f"{rows:,}" + " !" * (rows < FEW_ROWS),
-            _Role.ForegroundRole: QColor(THEME.warning if rows < FEW_ROWS else THEME.muted),
-            _Role.ToolTipRole: rich(_ROWS_TIP),
-        }
-        return answers.get(role)
+        mark, colour = (" !", THEME.warning) if rows < FEW_ROWS else ("", THEME.muted)
+        return _for_role(role, f"{rows:,}{mark}", _ROWS_TIP, colour)
 
     def _case(self, line: int) -> tuple[int, ...]:
         return tuple(map(int, np.unravel_index(line, self._table.shape[:-1])))
@@ -151,6 +140,15 @@ class ProbabilityModel(QAbstractTableModel):
         last = self.index(self.rowCount() - 1, self.columnCount() - 1)
         if last.isValid():
             self.dataChanged.emit(self.index(0, 0), last)
+
+
+def _for_role(role: int, text: str, tip: str, colour: str) -> object:
+    """Whichever of a cell's text, tooltip and colour the view asks for."""
+    if role == _Role.DisplayRole:
+        return text
+    if role == _Role.ToolTipRole:
+        return rich(tip)
+    return QColor(colour) if role == _Role.ForegroundRole else None
 
 
 def _interval(low: float, high: float) -> str:

@@ -12,13 +12,12 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
-from bandoler_gui.ui.queries.query_widgets import TextLabel
+from bandoler_gui.support.workers import PollCancel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.background import Background
-from bandoler_gui.ui.widgets.builders import column, row, side_button
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.builders import Stretch, column, configure, group, row, side_button
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
-Pulse = Callable[[], None]
 # Work that ends sooner shows no progress, which would only flicker.
 _QUICK_MS, _QUICK_REFRESH_MS = 250, 2000
 # While learning, a refresh waits this many times as long as the last one took, or at least this.
@@ -34,7 +33,7 @@ class Query:
     inquiry: Callable[[Any], object] | None = None
     _: KW_ONLY
     # For a thread of the window: when there is no inquiry, or no study in the engine.
-    locally: Callable[[Snapshot, Pulse], object] | None = None
+    locally: Callable[[Snapshot, PollCancel], object] | None = None
     # It is asked again whenever this changes. With None it is asked once.
     depends_on: Callable[[Snapshot], object] | None = None
     # False for what takes too long to repeat until learning rests.
@@ -67,14 +66,10 @@ class QueryRunner(QWidget):
         self._background = Background(self)
         self._delay, self._rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._doing = label(look="muted")
-        bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
-        bar.setAccessibleName("Working")
+        bar = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Working")
         bar.setFixedSize(60, 6)
         self.cancel = side_button("Cancel", self._cancel)
-        self.progress = QWidget()
-        line = row(self._doing, bar, self.cancel)
-        line.setStretch(0, 1)
-        self.progress.setLayout(line)
+        self.progress = group(row(Stretch(self._doing), bar, self.cancel))
         self.problem = TextLabel("error")
         self.again = side_button("Try again", self._try_again, "link")
         self.setLayout(column(self.progress, self.problem, self.again, spacing=4))
@@ -114,13 +109,9 @@ class QueryRunner(QWidget):
 
     def _refresh(self) -> None:
         query, snapshot, activity = self._query, self._study.snapshot, self._study.activity
-        if (
-            not (query and query.depends_on and snapshot)
-            or self.is_busy
-            or self.again.isVisibleTo(self)
-        ):
+        if not (query and query.depends_on and snapshot) or self.again.isVisibleTo(self):
             return
-        if activity.running and not query.while_learning:
+        if self.is_busy or (activity.running and not query.while_learning):
             return
         if query.depends_on(snapshot) == self._basis:
             return

@@ -3,27 +3,24 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QScrollArea, QWidget
 
 from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.widgets.builders import Panel, Part, column, row, scrolling, side_button
+from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import (
+    Panel,
+    Part,
+    Stretch,
+    column,
+    configure,
+    group,
+    row,
+    scrolling,
+    side_button,
+)
 from bandoler_gui.ui.widgets.text import label
-
-
-class TextLabel(QLabel):
-    """Plain text that can be copied, and takes no room while there is none."""
-
-    def __init__(self, look: str = "") -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self.setProperty("look", look)
-        self.setMinimumWidth(1)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.hide()
-
-    def say(self, *paragraphs: str) -> None:
-        self.setText("\n\n".join(filter(None, paragraphs)))
-        self.setVisible(any(paragraphs))
 
 
 class NameBox(QComboBox):
@@ -78,8 +75,9 @@ class PathHighlighter:
 class SidePanel(Panel):
     """It shares its place with others, and asks the engine for nothing while it is behind them."""
 
-    def __init__(self) -> None:
+    def __init__(self, study: RemoteStudy, focus: Focus, runner: QueryRunner | None = None) -> None:
         super().__init__()
+        self._study, self._focus, self.runner = study, focus, runner or QueryRunner(study)
         self.in_sight = False
         self.setMinimumWidth(290)
 
@@ -91,63 +89,52 @@ class SidePanel(Panel):
     def ask_anew(self) -> None:
         raise NotImplementedError
 
-    def fill(self, *parts: Part, footer: QWidget, stretching: QWidget | None = None) -> None:
-        layout = column(page(*parts, stretching=stretching), footer, spacing=0)
-        footer.setContentsMargins(12, 4, 12, 8)
-        self.setLayout(layout)
+    def fill(self, *parts: Part) -> None:
+        """Lay the parts out on a page, above the runner."""
+        self.runner.setContentsMargins(12, 4, 12, 8)
+        self.setLayout(column(page(*parts), self.runner, spacing=0))
 
 
 class SideDialog(QDialog):
     """It stays open beside the window, which can be used meanwhile."""
 
-    def __init__(self, window: QWidget, title: str) -> None:
+    def __init__(self, window: QWidget, study: RemoteStudy, title: str) -> None:
         super().__init__(window)
+        self._study, self.runner = study, QueryRunner(study)
         self.setWindowTitle(title)
+        self.finished.connect(lambda _: self._forget())
 
-    def fill(self, *parts: Part, footer: QWidget, stretching: QWidget) -> None:
-        last = row(column(footer), side_button("Close", self.reject), spacing=16)
-        last.setStretch(0, 1)
-        last.insertStretch(1)
-        layout = column(*parts, last, margin=16, spacing=10)
-        layout.setStretchFactor(stretching, 1)
-        self.setLayout(layout)
+    def fill(self, *parts: Part, size: tuple[int, int]) -> None:
+        """Lay the parts out above the runner and the Close button."""
+        close = side_button("Close", self.reject)
+        footer = row(Stretch(column(self.runner), 1), None, close, spacing=16)
+        self.setLayout(column(*parts, footer, margin=16, spacing=10))
+        self.resize(*size)
 
     def present(self) -> None:
         self.show()
         self.raise_()
         self.activateWindow()
 
+    def _forget(self) -> None:
+        """Drop the query, so that no answer ever stands under another question."""
+        self.runner.stop()
 
-def page(*parts: Part, stretching: QWidget | None = None, boxed: bool = False) -> QScrollArea:
-    """It scrolls where there is too little room. Spare room goes to `stretching`, or the end."""
-    content, layout = Panel(), column(*parts, margin=12, spacing=7)
-    layout.addStretch(1)
-    if stretching:
-        layout.setStretchFactor(stretching, 1000)
-    content.setLayout(layout)
-    area = scrolling(content)
+
+def page(*parts: Part, boxed: bool = False) -> QScrollArea:
+    """A column of parts that scrolls where there is too little room."""
+    area = scrolling(column(*parts, None, margin=12, spacing=7))
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus if boxed else Qt.FocusPolicy.NoFocus)
-    if boxed:
-        area.setProperty("look", "boxed")
-        area.setAccessibleName("Answer")
-    return area
+    return configure(area, "Answer", look="boxed") if boxed else area
 
 
 def form(*lines: tuple[str, QWidget]) -> QWidget:
-    result, layout = QWidget(), QFormLayout()
+    layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for title, field in lines:
         layout.addRow(label(title, wrap=False), field)
-    result.setLayout(layout)
-    return result
-
-
-def group(layout_parts: Sequence[Part], *, across: bool = False) -> QWidget:
-    """Parts that come and go together."""
-    result = QWidget()
-    result.setLayout((row if across else column)(*layout_parts, spacing=7))
-    return result
+    return group(layout)
 
 
 def states_of(snapshot: Snapshot | None, name: str | None) -> tuple[str, ...]:

@@ -10,13 +10,13 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.rows import Page, PageOfRows, Row, excluding, picking
 from bandoler_gui.study.inquiries.surprises import Surprises, SurprisingRows
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
-from bandoler_gui.ui.queries.query_widgets import SideDialog, group
+from bandoler_gui.ui.queries.query_runner import Query, everything
+from bandoler_gui.ui.queries.query_widgets import SideDialog
 from bandoler_gui.ui.queries.row_model import RowModel
 from bandoler_gui.ui.queries.row_statements import released
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import row, side_button
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.builders import Stretch, configure, group, row, side_button
+from bandoler_gui.ui.widgets.text import label
 
 _PAGE, _SURPRISES = 200, 50
 _WIDEST_COLUMN = 260
@@ -25,28 +25,24 @@ _ADVICE = "Select rows with a click or the arrow keys; Shift and Ctrl select sev
 
 class RowsDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy) -> None:
-        super().__init__(window, "Rows")
-        self._study = study
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.setAccessibleName("Which rows")
+        super().__init__(window, study, "Rows")
+        self.tabs = configure(QTabBar(expanding=False), "Which rows")
         self.tabs.setStyleSheet("QTabBar { background: transparent; }")
         self.tabs.addTab("&All rows")
         self.tabs.addTab("&Most surprising")
-        self.start = QSpinBox(minimum=1, singleStep=_PAGE)
+        self.start = configure(QSpinBox(minimum=1, singleStep=_PAGE), "First row shown")
         self.start.setKeyboardTracking(False)
         self.start.setGroupSeparatorShown(True)
-        self.start.setAccessibleName("First row shown")
         self.start.setMinimumWidth(90)
         self.previous = side_button("&Previous", self.start.stepDown)
         self.next = side_button("&Next", self.start.stepUp)
-        parts = [label("From row", wrap=False), self.start, self.previous, self.next]
-        self._paging = group(parts, across=True)
+        paging = row(label("From row", wrap=False), self.start, self.previous, self.next)
+        self._paging = group(paging)
         self.caption, self.remark = label(look="muted"), label(_ADVICE)
         self.model = RowModel(self)
-        self.table = table = QTableView(showGrid=False, wordWrap=False)
+        table = configure(QTableView(showGrid=False, wordWrap=False), "Rows", look="boxed")
+        self.table = table
         table.setTabKeyNavigation(False)
-        table.setAccessibleName("Rows")
-        table.setProperty("look", "boxed")
         table.setModel(self.model)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -54,23 +50,19 @@ class RowsDialog(SideDialog):
         table.verticalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignRight)
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.horizontalHeader().setHighlightSections(False)
-        self.pick = side_button("Learn these &first", lambda: self._state(picking))
-        self.pick.setToolTip(rich("Brings forward the selected rows that are still to come."))
+        tip = "Brings forward the selected rows that are still to come."
+        self.pick = side_button("Learn these &first", lambda: self._state(picking), tip=tip)
         self.exclude = side_button("&Exclude these", lambda: self._state(excluding))
-        self.release = side_button("&Take back", lambda: self._send(self._releasing()))
-        self.release.setToolTip(rich("These rows are no longer picked or excluded by number."))
-        self.runner = QueryRunner(study)
-        acts = row(self.remark, self.pick, self.exclude, self.release)
-        acts.setStretch(0, 1)
+        tip = "These rows are no longer picked or excluded by number."
+        self.release = side_button("&Take back", lambda: self._send(self._releasing()), tip=tip)
+        acts = row(Stretch(self.remark), self.pick, self.exclude, self.release)
         self.remark.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         top = row(self.tabs, None, self._paging)
-        self.fill(top, self.caption, table, acts, footer=self.runner, stretching=table)
-        self.resize(980, 600)
+        self.fill(top, self.caption, Stretch(table), acts, size=(980, 600))
         self.tabs.currentChanged.connect(lambda _: self._ask())
         self.start.valueChanged.connect(lambda _: self._ask())
         table.selectionModel().selectionChanged.connect(lambda *_: self._show_choice())
         self.runner.failed.connect(lambda: self._show_nothing(""))
-        self.finished.connect(lambda _: self.runner.stop())
         self._study.replaced.connect(lambda: self.start.setValue(1))
 
     def present_rows(self, *, surprising: bool) -> None:
@@ -95,21 +87,13 @@ class RowsDialog(SideDialog):
         self._paging.setVisible(not is_surprising)
         self._show_nothing("Fetching the rows…")
         if is_surprising:
-            doing, inquiry = "Weighing every row", SurprisingRows(_SURPRISES)
-            self.runner.run(
-                Query(
-                    doing,
-                    self._show_surprises,
-                    inquiry,
-                    depends_on=everything,
-                    while_learning=False,
-                )
-            )
+            doing, show = "Weighing every row", self._show_surprises
+            inquiry = SurprisingRows(_SURPRISES)
+            query = Query(doing, show, inquiry, depends_on=everything, while_learning=False)
         else:
             page = PageOfRows(self.start.value() - 1, _PAGE)
-            self.runner.run(
-                Query("Fetching the rows", self._show_page, page, depends_on=everything)
-            )
+            query = Query("Fetching the rows", self._show_page, page, depends_on=everything)
+        self.runner.run(query)
 
     def _show_nothing(self, caption: str) -> None:
         self.caption.setText(caption)

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QSpinBox, QWidget
 
 from bandoler_gui.study.inquiries.saving import DrawSample
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.queries.output_names import ask_for_table_name
-from bandoler_gui.ui.queries.query_runner import Query, QueryRunner
-from bandoler_gui.ui.queries.query_widgets import SideDialog, TextLabel, as_of, form, page
+from bandoler_gui.ui.queries.query_runner import Query
+from bandoler_gui.ui.queries.query_widgets import SideDialog, as_of, form, page
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, row
+from bandoler_gui.ui.widgets.builders import Stretch, button, configure, row
+from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_table
+from bandoler_gui.ui.widgets.text import TextLabel
 
 _ADVICE = (
     "The rows are drawn at random from the network as it stands, without regard to any evidence. "
@@ -22,22 +23,17 @@ _ADVICE = (
 
 class SampleDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy) -> None:
-        super().__init__(window, "Sample a table")
-        self._study = study
+        super().__init__(window, study, "Sample a table")
         self.rows = QSpinBox(minimum=1, maximum=1_000_000_000, singleStep=1000, value=5000)
         self.rows.setGroupSeparatorShown(True)
         self.rows.setAccessibleName("Rows")
-        self.seed = QSpinBox(maximum=2**31 - 1)
-        self.seed.setAccessibleName("Seed")
+        self.seed = configure(QSpinBox(maximum=2**31 - 1), "Seed")
         self.write = button("Write the table…", self._choose_name, "primary")
         self.write.setDefault(True)
         self.answer = TextLabel()
-        self.runner = QueryRunner(study)
         answers = page(self.answer, boxed=True)
         fields = form(("Rows", self.rows), ("Seed", self.seed))
-        self.fill(fields, row(None, self.write), answers, footer=self.runner, stretching=answers)
-        self.resize(460, 300)
-        self.finished.connect(lambda _: self._forget())
+        self.fill(fields, row(None, self.write), Stretch(answers), size=(460, 300))
         self._forget()
 
     def write_to(self, output: Path) -> None:
@@ -46,23 +42,20 @@ class SampleDialog(SideDialog):
             self.answer.say(refusal)
             return
         inquiry = DrawSample(self.rows.value(), output, self.seed.value())
-        self.runner.run(
-            Query(
-                "Drawing the rows",
-                partial(self._show, inquiry.rows),
-                inquiry,
-                locally=lambda snapshot, poll_cancel: inquiry.from_network(
-                    snapshot.network, poll_cancel
-                ),
-            )
+        query = Query(
+            "Drawing the rows",
+            partial(self._show, inquiry.rows),
+            inquiry,
+            locally=lambda snapshot, poll: inquiry.from_network(snapshot.network, poll),
         )
+        self.runner.run(query)
 
     def _choose_name(self) -> None:
         stem = self._study.home.with_name(f"{self._study.home.stem}-synthetic")
-        ask_for_table_name(self, "Write the sample", stem, self.write_to)
+        ask_to_write_table(self, "Write the sample", stem, self.write_to)
 
     def _forget(self) -> None:
-        self.runner.stop()
+        super()._forget()
         self.answer.say(_ADVICE)
 
     def _show(self, rows: int, output: Path) -> None:

@@ -1,14 +1,14 @@
 """The timeline's slider, which puts an earlier network on the canvas."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
 from bandoler_gui.ui.queries.moments import past_at, place_of
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, row
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.builders import configure, menu_link, row
+from bandoler_gui.ui.widgets.text import label
 
 _COMPARISONS = ("compare_moment", "compare_file", "compare_data")
 
@@ -17,18 +17,14 @@ class Scrubber(QWidget):
     def __init__(self, study: RemoteStudy, focus: Focus, actions: Actions) -> None:
         super().__init__()
         self._study, self._focus = study, focus
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setAccessibleName("Moment on show")
-        self.slider.setToolTip(rich("Drag back, or click a chart, to see an earlier network."))
+        tip = "Drag back, or click a chart, to see an earlier network."
+        self.slider = configure(QSlider(Qt.Orientation.Horizontal), "Moment on show", tip=tip)
         self.moment = label(wrap=False)
         self.moment.setMinimumWidth(self.fontMetrics().horizontalAdvance("Row 0,000,000"))
-        self._menu = QMenu(self)
-        self._menu.addActions([actions[name] for name in _COMPARISONS])
-        self._compare = button("Compare…", self._offer_comparisons, "link")
-        layout = row(
-            label("Look back", "muted", wrap=False), self.slider, self.moment, self._compare
-        )
-        self.setLayout(layout)
+        menu = QMenu(self)
+        menu.addActions([actions[name] for name in _COMPARISONS])
+        title = label("Look back", "muted", wrap=False)
+        self.setLayout(row(title, self.slider, self.moment, menu_link("Compare…", menu)))
         self.slider.valueChanged.connect(self._go_to)
         study.changed.connect(self._follow)
         focus.redisplayed.connect(self._follow)
@@ -48,12 +44,8 @@ class Scrubber(QWidget):
         self.slider.setEnabled(last > 0)
         # New moments must not pull the handle from under the hand.
         if not self.slider.isSliderDown():
-            self.slider.blockSignals(True)
-            self.slider.setMaximum(max(last, 1))
-            self.slider.setPageStep(max(last // 10, 1))
             place = place_of(snapshot, past.rows) if snapshot and past and last else max(last, 1)
-            self.slider.setValue(place)
-            self.slider.blockSignals(False)
-
-    def _offer_comparisons(self) -> None:
-        self._menu.popup(self._compare.mapToGlobal(self._compare.rect().bottomLeft()))
+            with QSignalBlocker(self.slider):
+                self.slider.setMaximum(max(last, 1))
+                self.slider.setPageStep(max(last // 10, 1))
+                self.slider.setValue(place)

@@ -2,26 +2,23 @@
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
 from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.widgets.builders import Stretch
 
 
 class TableDialog(SideDialog):
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(window, "Probability table")
-        self._study, self._focus = study, focus
+        super().__init__(window, study, "Probability table")
+        self._focus = focus
         self.variable = NameBox("Variable")
-        self.runner = QueryRunner(study)
         self.page = TablePage(self._study, self.runner)
         self.page.may_enlarge = False
-        body = page(self.page, stretching=self.page, boxed=True)
-        self.fill(form(("Variable", self.variable)), body, footer=self.runner, stretching=body)
-        self.resize(760, 600)
+        body = page(Stretch(self.page), boxed=True)
+        self.fill(form(("Variable", self.variable)), Stretch(body), size=(760, 600))
         self.variable.picked.connect(self._ask)
-        self.finished.connect(lambda _: self.runner.stop())
         self._study.changed.connect(self._follow)
 
     def present(self) -> None:

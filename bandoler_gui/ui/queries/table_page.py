@@ -11,10 +11,9 @@ from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.queries.probability_model import INTERVAL, ProbabilityModel
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
-from bandoler_gui.ui.queries.query_widgets import TextLabel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import column, row, side_button
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
+from bandoler_gui.ui.widgets.text import TextLabel, label
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _SCROLL_BAR = 12
@@ -40,9 +39,8 @@ class TablePage(QWidget):
         self.enlarge = side_button("Enlarge", self.enlarging_wanted.emit, "link")
         self.may_enlarge = True
         self.model = ProbabilityModel(self)
-        self.table = table = _Table(showGrid=False, wordWrap=False)
+        self.table = table = configure(_Table(showGrid=False, wordWrap=False), "Probabilities")
         table.setTabKeyNavigation(False)
-        table.setAccessibleName("Probabilities")
         table.setModel(self.model)
         table.setItemDelegate(_Cells(table))
         table.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -52,11 +50,8 @@ class TablePage(QWidget):
         header.setMaximumSectionSize(160)
         header.setResizeContentsPrecision(60)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        title = row(self.heading, self.enlarge)
-        title.setStretch(0, 1)
-        layout = column(title, self.caption, table, self.entry, None, spacing=6)
-        layout.setStretchFactor(table, 1000)
-        self.setLayout(layout)
+        title = row(Stretch(self.heading), self.enlarge)
+        self.setLayout(column(title, self.caption, Stretch(table), self.entry, None, spacing=6))
         table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
         self.model.dataChanged.connect(lambda *_: self._show_entry())
 
@@ -68,9 +63,8 @@ class TablePage(QWidget):
         self._name, self._network = name, None
         self.follow()
         if name is not None and self.table.isVisibleTo(self) and self._study.editable:
-            self._runner.run(
-                Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
-            )
+            query = Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
+            self._runner.run(query)
 
     def follow(self) -> None:
         snapshot, name = self._study.snapshot, self._name

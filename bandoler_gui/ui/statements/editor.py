@@ -26,16 +26,18 @@ from bandoler_gui.ui.statements.inputs import (
     TextInput,
 )
 from bandoler_gui.ui.widgets.builders import (
-    Panel,
+    Stretch,
     button,
     column,
+    configure,
+    group,
     row,
     scrolling,
     set_look,
     side_button,
 )
 from bandoler_gui.ui.widgets.offers import Offers
-from bandoler_gui.ui.widgets.text import label, shortened
+from bandoler_gui.ui.widgets.text import TextLabel, label, shortened
 from bandoler_gui.ui.widgets.theme import font
 
 # What has been chosen for these stays chosen when the kind changes, as from require to believe.
@@ -74,10 +76,10 @@ class StatementEditor(QDialog):
         self.kinds = _kind_list()
         self.sentence, self.text = label(look="heading"), label(look="muted")
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.error, self.offers = label(look="error"), Offers()
+        self.error, self.offers = TextLabel("error"), Offers()
         self.apply = button("Change" if amending else "Add", self._submit, "primary")
         self.apply.setDefault(True)
-        self._page = scrolling(Panel())
+        self._page = scrolling(column(), "boxed")
         self._lay_out()
         self._choose(next((f for f in ALL_FORMS if start and f.suits(start)), self.form))
         for fields, each in (self.inputs | self.standing).items():
@@ -112,18 +114,10 @@ class StatementEditor(QDialog):
         standing.addRow("Note", self.standing["note"])
         standing.addRow("Holds", self.standing["since until"])
         standing.addRow("", row(self.standing["enabled"], self.standing["fact"], None, spacing=16))
-        outcome = Panel()
-        outcome.setLayout(
-            column(self.error, self.offers, self.sentence, self.text, None, margin=10, spacing=4)
-        )
-        self._outcome = scrolling(outcome)
-        self._outcome.setProperty("look", "boxed")
-        right = column(self._page, spacing=12)
-        right.setStretch(0, 1)
-        right.addLayout(standing)
-        right.addWidget(self._outcome)
-        right.addLayout(row(None, side_button("Cancel", self.reject), self.apply))
-        self._page.setProperty("look", "boxed")
+        outcome = (self.error, self.offers, self.sentence, self.text, None)
+        self._outcome = scrolling(column(*outcome, margin=10, spacing=4), "boxed")
+        buttons = row(None, side_button("Cancel", self.reject), self.apply)
+        right = column(Stretch(self._page), standing, self._outcome, buttons, spacing=12)
         self.setLayout(row(self.kinds, right, margin=16, spacing=16))
         self.resize(940, 640)
 
@@ -151,12 +145,7 @@ class StatementEditor(QDialog):
             self.inputs[part.fields].setAccessibleName(part.label)
             self.inputs[part.fields].changed.connect(self._preview)
         heading = column(label(form.title, "title"), label(form.advice, "muted"), spacing=4)
-        layout = column(heading, margin=14, spacing=12)
-        layout.addLayout(fields)
-        layout.addStretch(1)
-        page = Panel()
-        page.setLayout(layout)
-        self._page.setWidget(page)
+        self._page.setWidget(group(column(heading, fields, None, margin=14, spacing=12), "panel"))
         self.standing["since until"].setEnabled(form.kind is not Group)
 
     def _preview(self) -> None:
@@ -182,8 +171,7 @@ class StatementEditor(QDialog):
         self._complain(problem)
 
     def _complain(self, problem: str, clash: Clash | None = None) -> None:
-        self.error.setText(problem)
-        self.error.setVisible(bool(problem))
+        self.error.say(problem)
         self.offers.show_offers(clash_offers(clash, self._study) if clash else ())
         for each in (self.sentence, self.text):
             each.setVisible(bool(each.text()) and clash is None)
@@ -217,9 +205,7 @@ class StatementEditor(QDialog):
 
 
 def _kind_list() -> QListWidget:
-    kinds = QListWidget()
-    kinds.setAccessibleName("Kind of statement")
-    kinds.setProperty("look", "boxed")
+    kinds = configure(QListWidget(), "Kind of statement", look="boxed")
     for heading, forms in FORMS.items():
         item = QListWidgetItem(heading.upper(), kinds)
         item.setFlags(Qt.ItemFlag.NoItemFlags)

@@ -21,9 +21,9 @@ from bandoler_gui.ui.statements.inputs import (
 )
 from bandoler_gui.ui.statements.picker import Picker
 from bandoler_gui.ui.statements.row_inputs import VariableChoice
-from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.text import TextLabel, label
 
 APART, NEXT_ONLY = "No arcs within", "Only into the next tier"
 _JOINS = {Relation.ARC: "causes", Relation.LINK: "is linked with"}
@@ -55,8 +55,7 @@ class _FromFile(Input):
     def __init__(self, text: str) -> None:
         super().__init__()
         self.load = side_button(text, lambda: ask_to_read(self, text[:-1], NETWORKS, self._try))
-        self.error = label(look="error")
-        self.error.hide()
+        self.error = TextLabel("error")
 
     def _read(self, path: Path) -> None:
         raise NotImplementedError
@@ -65,8 +64,7 @@ class _FromFile(Input):
         try:
             self._read(path)
         except BandolerError as error:
-            self.error.setText(str(error))
-            self.error.show()
+            self.error.say(str(error))
         else:
             self.error.hide()
 
@@ -79,16 +77,13 @@ class Subgraph(_FromFile):
         self._pieces: list[_Piece] = []
         self.next = InputRow(VariableChoice(schema), ChoiceInput(_JOINS), VariableChoice(schema))
         self.add = side_button("Add", self._add)
-        self.list = QListWidget()
-        self.list.setAccessibleName("Arcs")
-        self.list.setProperty("look", "boxed")
+        self.list = configure(QListWidget(), "Arcs", look="boxed")
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.list.setFixedHeight(96)
         self.remove = side_button("Remove", self._remove)
         self.lone = Picker({name: name for name in schema.names})
-        entry, lone = row(self.next, self.add), row(label("With no arcs", wrap=False), self.lone)
-        entry.setStretch(0, 1)
-        lone.setStretch(1, 1)
+        entry = row(Stretch(self.next), self.add)
+        lone = row(label("With no arcs", wrap=False), Stretch(self.lone))
         side = column(self.load, self.remove, None, spacing=4)
         self.setLayout(column(entry, row(self.list, side), self.error, lone, spacing=6))
         self.lone.changed.connect(self.changed)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.builders import Stretch, column, group, row, side_button
 from bandoler_gui.ui.widgets.text import caption, label
 
 
@@ -26,9 +26,6 @@ class Input(QWidget):
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
-    def _announce(self) -> None:
-        self.changed.emit()
-
 
 class ChoiceInput(Input):
     """One of some values. With a prompt, none is chosen at first."""
@@ -37,12 +34,11 @@ class ChoiceInput(Input):
         super().__init__()
         self._values: list[Any] = []
         self.box = QComboBox(placeholderText=prompt, maxVisibleItems=20)
-        self.box.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.box.setSizeAdjustPolicy(policy)
         self.box.setMinimumContentsLength(10)
         self.offer(texts)
-        self.box.currentIndexChanged.connect(self._announce)
+        self.box.currentIndexChanged.connect(self.changed)
         self.setLayout(row(self.box))
 
     def offer(self, texts: Mapping[Any, str]) -> None:
@@ -82,9 +78,8 @@ class NumberInput(Input):
         return self._exact
 
     def show_value(self, value: float) -> None:
-        self.box.blockSignals(True)
-        self.box.setValue(value * self._scale)
-        self.box.blockSignals(False)
+        with QSignalBlocker(self.box):
+            self.box.setValue(value * self._scale)
         self._exact = value
 
     def _take(self, shown: float) -> None:
@@ -110,10 +105,8 @@ class OptionalInput(Input):
         inner.hide()
         inner.changed.connect(self.changed)
         self.tick.toggled.connect(inner.setVisible)
-        self.tick.toggled.connect(self._announce)
-        layout = row(self.tick)
-        layout.addWidget(inner, 1)
-        self.setLayout(layout)
+        self.tick.toggled.connect(self.changed)
+        self.setLayout(row(self.tick, Stretch(inner)))
 
     def value(self) -> Any:
         return self.inner.value() if self.tick.isChecked() else self._otherwise
@@ -129,7 +122,7 @@ class CheckInput(Input):
         super().__init__()
         self.box = QCheckBox(caption(text))
         self.box.setChecked(checked)
-        self.box.toggled.connect(self._announce)
+        self.box.toggled.connect(self.changed)
         self.setLayout(row(self.box))
 
     def value(self) -> bool:
@@ -146,7 +139,7 @@ class TextInput(Input):
         super().__init__()
         self._prompt = prompt
         self.line = QLineEdit(placeholderText=example, maxLength=2**31 - 1)
-        self.line.textChanged.connect(self._announce)
+        self.line.textChanged.connect(self.changed)
         self.setLayout(row(self.line))
 
     def value(self) -> Any:
@@ -204,13 +197,11 @@ class ListInput(Input):
             self._add().show_value(item)
 
     def _add(self) -> Input:
-        line, holder = self._make(), QWidget()
+        line = self._make()
         remove = side_button("Remove", lambda: self._remove(line), "link")
-        layout = row()
-        layout.addWidget(line, 1)
+        layout = row(Stretch(line))
         layout.addWidget(remove, 0, Qt.AlignmentFlag.AlignTop)
-        holder.setLayout(layout)
-        self._column.addWidget(holder)
+        self._column.addWidget(group(layout))
         self.lines.append(line)
         line.changed.connect(self.changed)
         self.changed.emit()

@@ -21,7 +21,7 @@ from bandoler_gui.knowledge.statements import Members, Term, Wildcard
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.statements.inputs import IncompleteError, Input
-from bandoler_gui.ui.widgets.builders import Panel, column, row, side_button
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, configure, row, side_button
 from bandoler_gui.ui.widgets.text import label
 
 # Makes one more thing to choose, with its text, out of what was typed.
@@ -128,14 +128,12 @@ class PickerPopup(Panel):
         self.setAttribute(Qt.WidgetAttribute.WA_NoMouseReplay)
         self._picker = picker
         self._listed: dict[Any, str] = {}
-        self.search = QLineEdit(placeholderText="Search")
-        self.search.setProperty("look", "entry")
+        self.search = configure(QLineEdit(placeholderText="Search"), look="entry")
         self.list = QListWidget()
         self.list.setSpacing(2)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.done = side_button("Done", self.close)
-        footer = row(label(picker.advice, "muted"), self.done)
-        footer.setStretch(0, 1)
+        footer = row(Stretch(label(picker.advice, "muted")), self.done)
         self.setLayout(column(self.search, self.list, footer, margin=8))
         self.search.textChanged.connect(self._fill)
         self.search.installEventFilter(self)

@@ -22,6 +22,12 @@ class _Job:
     refused: Callable[[BandolerError], object]
     future: Future[Any] = field(default_factory=Future)
 
+    def run(self) -> None:
+        try:
+            self.future.set_result(self.work())
+        except Exception as error:
+            self.future.set_exception(error)
+
 
 class Background(QObject):
     """Runs one job at a time, and answers only the newest, on the window's thread."""
@@ -53,8 +59,7 @@ class Background(QObject):
         if job and job is not self._running:
             self._running = job
             # A daemon, so that quitting never waits for it.
-            work = (job.work, job.future)
-            threading.Thread(target=_carry_out, args=work, name=THREAD_NAME, daemon=True).start()
+            threading.Thread(target=job.run, name=THREAD_NAME, daemon=True).start()
             return
         self._timer.stop()
         self._wanted = self._running = None
@@ -62,10 +67,3 @@ class Background(QObject):
             job.refused(error)
         elif job:
             job.then(job.future.result())
-
-
-def _carry_out(work: Callable[[], _Result], future: Future[_Result]) -> None:
-    try:
-        future.set_result(work())
-    except Exception as error:
-        future.set_exception(error)

@@ -1,6 +1,8 @@
 """Small builders that the panels share."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
@@ -8,6 +10,8 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
     QHBoxLayout,
+    QLayout,
+    QMenu,
     QMessageBox,
     QPushButton,
     QScrollArea,
@@ -19,8 +23,21 @@ from PySide6.QtWidgets import (
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.text import rich
 
-# A part of a row or column: a widget, a nested layout, or None for a stretch.
-Part = QWidget | QBoxLayout | None
+_Widget = TypeVar("_Widget", bound=QWidget)
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A part of a row or column that takes the spare room, in proportion to `factor`."""
+
+    part: QWidget | QLayout
+    factor: int = 1000
+
+
+# A part of a row or column. None is an empty space that stretches with a factor of 1.
+Part = QWidget | QLayout | Stretch | None
+# The same on all sides, or the left, top, right and bottom.
+_Margin = int | tuple[int, int, int, int]
 
 
 class Panel(QFrame):
@@ -38,27 +55,49 @@ def set_look(widget: QWidget, look: str) -> None:
         widget.style().polish(widget)
 
 
-def column(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _filled(QVBoxLayout(), parts, margin, spacing)
+def configure(widget: _Widget, name: str = "", *, look: str = "", tip: str = "") -> _Widget:
+    """Give a new widget its name for screen readers, its look and its tooltip, and return it."""
+    widget.setAccessibleName(name)
+    widget.setProperty("look", look)
+    widget.setToolTip(tip and rich(tip))
+    return widget
 
 
-def row(*parts: Part, margin: int = 0, spacing: int = 8) -> QBoxLayout:
-    return _filled(QHBoxLayout(), parts, margin, spacing)
+def column(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QVBoxLayout(), parts, margin, spacing)
 
 
-def button(text: str, on_click: Callable[[], object], look: str = "") -> QPushButton:
-    result = QPushButton(text)
-    result.setProperty("look", look)
+def row(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QHBoxLayout(), parts, margin, spacing)
+
+
+def group(layout: QLayout, look: str = "") -> QWidget:
+    """A widget that holds a layout, so that its parts show and hide together."""
+    result = Panel(look) if look else QWidget()
+    result.setLayout(layout)
+    return result
+
+
+def button(text: str, on_click: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
+    result = configure(QPushButton(text), look=look, tip=tip)
     result.setCursor(Qt.CursorShape.PointingHandCursor)
     result.clicked.connect(lambda: on_click())
     return result
 
 
-def side_button(text: str, on_click: Callable[[], object], look: str = "") -> QPushButton:
+def side_button(
+    text: str, on_click: Callable[[], object], look: str = "", tip: str = ""
+) -> QPushButton:
     """A button that leaves Enter to the dialog's main one."""
-    result = button(text, on_click, look)
+    result = button(text, on_click, look, tip)
     result.setAutoDefault(False)
     return result
+
+
+def menu_link(text: str, menu: QMenu, tip: str = "") -> QPushButton:
+    """A link that opens a menu beneath itself."""
+    link = button(text, lambda: menu.popup(link.mapToGlobal(link.rect().bottomLeft())), "link", tip)
+    return link
 
 
 def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
@@ -74,26 +113,22 @@ def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
 def dismiss_button(
     name: str, on_click: Callable[[], object], *, small: bool = False
 ) -> QToolButton:
-    result = QToolButton()
+    result = configure(QToolButton(), name, look="small" if small else "", tip=name)
     set_icon(result, "dismiss", "faint" if small else "ink")
-    result.setAccessibleName(name)
-    result.setToolTip(rich(name))
     result.setCursor(Qt.CursorShape.ArrowCursor)
     result.clicked.connect(lambda: on_click())
     if small:
-        result.setProperty("look", "small")
         result.setIconSize(QSize(12, 12))
         result.setFixedSize(22, 14)
         result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return result
 
 
-def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea()
-    area.setWidgetResizable(True)
+def scrolling(content: QWidget | QLayout, look: str = "panel") -> QScrollArea:
+    """An area in which the content scrolls up and down."""
+    area = configure(QScrollArea(widgetResizable=True), look=look)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setProperty("look", "panel")
-    area.setWidget(content)
+    area.setWidget(content if isinstance(content, QWidget) else group(content, "panel"))
     return area
 
 
@@ -117,14 +152,15 @@ def question(
     box.open()
 
 
-def _filled(layout: QBoxLayout, parts: tuple[Part, ...], margin: int, spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(margin, margin, margin, margin)
+def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: _Margin, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
     layout.setSpacing(spacing)
-    for part in parts:
+    for each in parts:
+        part, factor = (each.part, each.factor) if isinstance(each, Stretch) else (each, 0)
         if part is None:
             layout.addStretch(1)
         elif isinstance(part, QWidget):
-            layout.addWidget(part)
+            layout.addWidget(part, factor)
         else:
-            layout.addLayout(part)
+            layout.addLayout(part, factor)
     return layout

@@ -24,6 +24,7 @@ OPENABLE = (
 NETWORKS = f"Networks ({' '.join(f'*{extension}' for extension in FORMATS)} *.gz);;All files (*)"
 IMPORT_OPTIONS = "Import choices (*.json);;All files (*)"
 KNOWLEDGE = "Knowledge (*.knowledge *.txt *.csv);;All files (*)"
+_TABLE_KINDS = {".csv": "Comma-separated table", ".tsv": "Tab-separated table"}
 
 _FILES_READ: WeakKeyDictionary[QObject, set[Path]] = WeakKeyDictionary()
 
@@ -79,6 +80,13 @@ def ask_to_write_as(
     dialog.filterSelected.connect(lambda _: end_with(endings[dialog.selectedNameFilter()]))
     dialog.accepted.connect(lambda: then(Path(dialog.selectedFiles()[0])))
     dialog.open()
+
+
+def ask_to_write_table(
+    parent: QWidget, title: str, stem: Path, then: Callable[[Path], None]
+) -> None:
+    """Asks for the name of a CSV or TSV file."""
+    ask_to_write_as(parent, title, _TABLE_KINDS, stem, then)
 
 
 def _dialog(parent: QWidget, title: str, kinds: str) -> QFileDialog:

@@ -43,15 +43,11 @@ _PATHS = {
 _SIZES = (18, 23, 27, 32, 36, 54, 72, 128)
 
 
-def icon(name: str, colour: str = "") -> QIcon:
-    return _icon(name, colour or THEME.ink, THEME.faint)
-
-
 def set_icon(target: QAction | QAbstractButton, name: str, role: str = "ink") -> None:
     """An icon that follows the theme. `role` names one of the theme's colours."""
     if target.property("drawing") != (drawing := f"{name} {role}"):
         target.setProperty("drawing", drawing)
-        target.setIcon(icon(name, getattr(THEME, role)))
+        target.setIcon(_icon(name, getattr(THEME, role), THEME.faint))
 
 
 def redraw_icons(window: QObject) -> None:
@@ -60,7 +56,7 @@ def redraw_icons(window: QObject) -> None:
     for target in targets:
         if drawing := target.property("drawing"):
             name, role = drawing.split()
-            target.setIcon(icon(name, getattr(THEME, role)))
+            target.setIcon(_icon(name, getattr(THEME, role), THEME.faint))
 
 
 @cache

@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.widgets.builders import (
     Panel,
+    Stretch,
     button,
     column,
     dismiss_button,
+    group,
     row,
     scrolling,
     set_look,
@@ -40,13 +42,9 @@ class Notice(Panel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = button("", lambda: self._on_offer and self._on_offer())
         self.offers = Offers()
-        opening = row(self.message, self.offer)
-        opening.setStretch(0, 1)
-        self._body = Panel("clear")
-        self._body.setLayout(column(opening, self.offers))
+        self._body = group(column(row(Stretch(self.message), self.offer), self.offers), "clear")
         self._dismiss = dismiss_button("Dismiss", self.hide)
-        area = scrolling(self._body)
-        area.setProperty("look", "clear")
+        area = scrolling(self._body, "clear")
         area.viewport().setAutoFillBackground(False)
         self.setLayout(row(area, column(self._dismiss, None), margin=_MARGIN))
         self._timer = QTimer(self, singleShot=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.builders import Stretch, column, configure, group, row, side_button
 from bandoler_gui.ui.widgets.text import label
 
 
@@ -38,11 +38,8 @@ class Offers(QWidget):
 
     def _line(self, offer: Offer) -> QWidget:
         buttons = [side_button(text, on_click) for text, on_click in offer.buttons.items()]
-        line = QWidget(accessibleName=offer.text)
         if self._stacked:
-            line.setLayout(column(label(offer.text), row(*buttons, None), spacing=4))
+            layout = column(label(offer.text), row(*buttons, None), spacing=4)
         else:
-            layout = row(label(offer.text), *buttons)
-            layout.setStretch(0, 1)
-            line.setLayout(layout)
-        return line
+            layout = row(Stretch(label(offer.text)), *buttons)
+        return configure(group(layout), offer.text)

@@ -65,12 +65,8 @@ def in_force(colour: str) -> str:
 
 
 def blend(start: QColor, end: QColor, share: float) -> QColor:
-    ends = (
-        (start.redF(), end.redF()),
-        (start.greenF(), end.greenF()),
-        (start.blueF(), end.blueF()),
-    )
-    red, green, blue = (first + share * (last - first) for first, last in ends)
+    ends = ((each.redF(), each.greenF(), each.blueF()) for each in (start, end))
+    red, green, blue = (first + share * (last - first) for first, last in zip(*ends, strict=True))
     return QColor.fromRgbF(red, green, blue)
 
 
