@@ -1,5 +1,6 @@
 """Bad input, other files and new settings all leave the expert's work in place."""
 
+import shutil
 import signal
 
 import pytest
@@ -57,7 +58,11 @@ def test_settings_and_more_rows(user, table):
     user.state(RULE)
     user.learn_to_end()
     user.press("Ctrl+Shift+A")
-    user.name_file(table)
+    user.name_file(shutil.copy(table, table.with_name("copy.csv")))
+    user.wait(lambda: "learned before from garden.csv count twice" in user.notice)
+    assert user.study.is_idle
+    assert (user.snapshot.total_rows, user.study.source.paths) == (600, (table,))
+    user.click(user.window.notice.offer)
     user.wait(lambda: not user.snapshot.finished)
     user.learn_to_end()
     set_to("prior", "laplace")
@@ -77,6 +82,26 @@ def test_settings_and_more_rows(user, table):
     user.click(comparison.start)
     user.wait(lambda: comparison.results.table.rowCount())
     comparison.close()
+
+
+def test_starting_again_reads_a_file_that_has_grown_only_once(user, table):
+    user.open(table)
+    rows, text = 600, table.read_text()
+    # It grows under its own name, and then as a later export.
+    for path in (table, later := table.with_name("later.csv")):
+        user.learn_to_end()
+        rows, text = rows + 5, text + "yes,no,yes,yes,no\n" * 5
+        path.write_text(text)
+        user.press("Ctrl+Shift+A")
+        user.name_file(path)
+        user.wait(lambda rows=rows: user.snapshot.total_rows == rows and user.study.is_idle)
+        assert (user.notice, user.study.source.paths) == ("", (path,))
+    user.press("Ctrl+,")
+    dialog = user.dialog(SettingsDialog)
+    dialog.seed.stepUp()
+    user.click(dialog.apply)
+    user.wait(lambda: user.snapshot.rows == 0)
+    assert (user.snapshot.title, user.snapshot.total_rows) == (later.name, 610)
 
 
 @pytest.fixture

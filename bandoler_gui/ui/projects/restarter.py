@@ -103,6 +103,9 @@ class Restarter:
         message = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
         if dropped := crash.source.paths[len(study.source.paths) :]:
             message += f" Add the rows of {listed([path.name for path in dropped])} again."
+        elif now.total_rows and was.total_rows and now.total_rows < was.total_rows:
+            # They came from a file that had grown, which is listed only once.
+            message += " Add the newest rows again."
         for command in catching_up(now.settings, was.settings):
             study.ask(command, Reply(lambda: self._warn(message)))
         add = tuple(each for each in was.knowledge if each not in now.knowledge)

@@ -3,12 +3,13 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.engine.messages import AddRows, Open, Transport
+from bandoler_gui.engine.messages import Ask, Open, Transport
 from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.knowledge.statements import meaning
 from bandoler_gui.study.commands import Edit
@@ -23,6 +24,7 @@ from bandoler_gui.ui.importing.renaming import rename_variables
 from bandoler_gui.ui.learners.switching import commands_between
 from bandoler_gui.ui.projects.saving import ProjectSaver
 from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
+from bandoler_gui.ui.shell.repeated_rows import find_repeats
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from bandoler_gui.ui.state.outputs import inputs_of
 from bandoler_gui.ui.state.remote_study import Reply
@@ -74,9 +76,7 @@ class Opener:
         ask_to_read(self._window, "Follow a growing file", TABLES, follow)
 
     def choose_and_add_rows(self) -> None:
-        ask_to_read(
-            self._window, "Add more rows", TABLES, lambda path: self._study.send(AddRows((path,)))
-        )
+        ask_to_read(self._window, "Add more rows", TABLES, self._add_rows)
 
     def choose_and_load_knowledge(self) -> None:
         ask_to_read(self._window, "Load knowledge", KNOWLEDGE, self._load_knowledge)
@@ -195,6 +195,26 @@ class Opener:
             self._study.send(replace(request, knowledge=knowledge))
         else:
             self._project.open(request)
+
+    def _add_rows(self, path: Path) -> None:
+        """Add a table's rows, but ask first if any of them would count twice."""
+
+        def checked(repeats: tuple[tuple[str, ...], tuple[Path, ...]]) -> None:
+            warnings, superseded = repeats
+
+            def add() -> None:
+                self._notice.hide()
+                self._study.add_rows(path, superseded)
+
+            if warnings:
+                text = "\n".join([f"{path.name} has not been added.", *warnings])
+                self._notice.warn(text, ("Add anyway", add))
+            else:
+                add()
+
+        self._notice.ask(f"Checking {path.name} for rows that were learned before…")
+        inquiry = partial(find_repeats, path, self._study.source.paths)
+        self._study.ask(Ask(inquiry), Reply(answered=checked))
 
     def _load_knowledge(self, path: Path) -> None:
         """Add the file's statements to those in force, as one undo step."""

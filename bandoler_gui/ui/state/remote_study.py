@@ -156,6 +156,10 @@ class RemoteStudy(QObject):
         self._example = request
         self.send(request)
 
+    def add_rows(self, path: Path, superseded: tuple[Path, ...]) -> None:
+        """Add a table. If that succeeds, starting again no longer reads the `superseded` files."""
+        self.ask(AddRows((path,)), Reply(lambda: self._drop_sources(superseded)))
+
     def ask(self, request: Request, reply: Reply) -> int:
         """Send a request, and return its id. The reply is dropped if the study ends first."""
         request_id = self.engine.send(request)
@@ -279,13 +283,21 @@ class RemoteStudy(QObject):
 
     def _refuse(self, request: Request, reply: Reply, error: BandolerError) -> None:
         if isinstance(request, AddRows):
-            self.source = replace(self.source, paths=_without(self.source.paths, request.paths))
+            self._drop_sources(request.paths)
         if isinstance(request, Edit) and isinstance(error, ClashError):
             (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
         else:
             (reply.refused or self._tell)(error)
         if isinstance(request, Open):
             self.not_opened.emit(request, error)
+
+    def _drop_sources(self, paths: tuple[Path, ...]) -> None:
+        """Take the last mention of each path out of `source`. An earlier one stays."""
+        kept = list(reversed(self.source.paths))
+        for path in paths:
+            if path in kept:
+                kept.remove(path)
+        self.source = replace(self.source, paths=tuple(reversed(kept)))
 
     def _tell(self, error: BandolerError) -> None:
         if not isinstance(error, CancelledError):
@@ -301,12 +313,3 @@ class RemoteStudy(QObject):
         for request, reply in [self._awaited.pop(number) for number in self._awaiting(kind)]:
             if isinstance(request, Ask) and reply.refused:
                 reply.refused(BandolerError("The study ended before the answer came."))
-
-
-def _without(paths: tuple[Path, ...], refused: tuple[Path, ...]) -> tuple[Path, ...]:
-    """The paths, less the last mention of each of `refused`, which may be there twice."""
-    kept = list(reversed(paths))
-    for path in refused:
-        if path in kept:
-            kept.remove(path)
-    return tuple(reversed(kept))
