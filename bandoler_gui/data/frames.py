@@ -15,7 +15,7 @@ from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.header import unique_names
 from bandoler_gui.data.readers.parquet import cells_of, keeps_order
 from bandoler_gui.data.readers.source_reader import check_columns
-from bandoler_gui.data.reading import encode_whole
+from bandoler_gui.data.reading import encode_table
 from bandoler_gui.support.errors import BandolerError
 
 
@@ -31,7 +31,7 @@ def table_of_frame(
     elif not any(options.new_name(name) in continuing.names for name in cells.columns):
         raise BandolerError("The frame has none of the columns of the rows before it.")
     encoder = Encoder("the frame", options, continuing)
-    return encode_whole([prepared(cells, options)], encoder, lambda: options)
+    return encode_table([prepared(cells, options)], encoder, lambda: options)
 
 
 def _cells_of(frame: Any) -> Cells:  # noqa: ANN401 - neither library is at hand to name its types.

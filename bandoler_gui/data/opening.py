@@ -15,7 +15,7 @@ from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, FileProgress, Source
 from bandoler_gui.data.readers.source_reader import SourceReader
-from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_whole
+from bandoler_gui.data.reading import SCAN_PIECE_BYTES, encode_table
 from bandoler_gui.support.errors import BandolerError
 
 
@@ -51,17 +51,17 @@ def open_feed(
         for place, path in enumerate(sources)
     ]
     known = continuing.header if continuing else ()
-    reading, notes = SourceReader(streamed, options, known), []
+    reader, notes = SourceReader(streamed, options, known), []
     if not (stream or any(source.is_live for source in streamed)):
         try:
             table, progress = _scan(streamed, options, continuing, row_budget_bytes, pulse)
             return TableFeed(table, shuffle_seed=shuffle_seed, progress=progress)
         except _TooLargeError:
             notes.append(
-                f"{reading.title} would outgrow the memory allowed for rows, so it is read as a "
+                f"{reader.title} would outgrow the memory allowed for rows, so it is read as a "
                 "stream: once, in order, with bins from its first rows."
             )
-    return StreamFeed(reading, Encoder(reading.title, options, continuing), notes)
+    return StreamFeed(reader, Encoder(reader.title, options, continuing), notes)
 
 
 def _scan(
@@ -74,22 +74,22 @@ def _scan(
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
     sources = [Source(file.path, piece_bytes=piece_bytes, skipped=file.skipped) for file in files]
-    reading = SourceReader(sources, options, continuing.header if continuing else ())
-    encoder = Encoder(reading.title, options, continuing)
-    parts = _within(budget, reading, sources, poll_cancel)
-    table = encode_whole(parts, encoder, lambda: reading.options_found)
+    reader = SourceReader(sources, options, continuing.header if continuing else ())
+    encoder = Encoder(reader.title, options, continuing)
+    parts = _batches_within(budget, reader, sources, poll_cancel)
+    table = encode_table(parts, encoder, lambda: reader.options_found)
     if table.block.nbytes > budget:
         raise _TooLargeError
-    return table, reading.progress()
+    return table, reader.progress()
 
 
-def _within(
-    budget: int, reading: SourceReader, sources: Sequence[Source], poll_cancel: Callable[[], None]
+def _batches_within(
+    budget: int, reader: SourceReader, sources: Sequence[Source], poll_cancel: Callable[[], None]
 ) -> Iterator[Cells]:
     """The files' batches, for as long as the whole looks like fitting the budget."""
     total = sum(source.size for source in sources)
     held = 0
-    with closing(reading.batches()) as parts:
+    with closing(reader.batches()) as parts:
         for cells in parts:
             poll_cancel()
             held += cells.nbytes + _measurement_bytes(cells)

@@ -17,12 +17,12 @@ SCAN_PIECE_BYTES = 8 << 20
 
 def read_table(paths: Sequence[Path], options: ImportOptions = GUESS) -> Table:
     """The files' rows in order, matched by column name, with every guess told in the notes."""
-    reading = SourceReader([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
-    encoder = Encoder(reading.title, options)
-    return encode_whole(reading.batches(), encoder, lambda: reading.options_found)
+    reader = SourceReader([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
+    encoder = Encoder(reader.title, options)
+    return encode_table(reader.batches(), encoder, lambda: reader.options_found)
 
 
-def encode_whole(
+def encode_table(
     parts: Iterable[Cells], encoder: Encoder, found: Callable[[], ImportOptions]
 ) -> Table:
     """One table whose new columns are decided on from all of its rows.

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import hypergeom
 
 from bandoler_gui.data.columns import missingness
-from bandoler_gui.data.columns.missingness import log_upper_tail, predicted_columns
+from bandoler_gui.data.columns.missingness import informative_missingness, log_upper_tail
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.feeds import stream
 from bandoler_gui.data.opening import open_feed
@@ -74,12 +74,12 @@ def test_the_tail_bound_is_close_above_the_exact_tail():
 
 
 def test_false_alarms_stay_within_their_rate(monkeypatch):
-    monkeypatch.setattr(missingness, "FALSE_ALARM", 0.1)
+    monkeypatch.setattr(missingness, "FALSE_ALARM_RATE", 0.1)
     draw, alarms = np.random.default_rng(0), 0
     for _ in range(300):
         codes = draw.choice(3, (5, 200), p=[0.9, 0.09, 0.01]).astype(np.uint8)
         codes[draw.random(codes.shape) < [[0.01], [0.05], [0.2], [0.5], [0.9]]] = 255
-        alarms += bool(predicted_columns(codes, [3] * 5, range(5)))
+        alarms += bool(informative_missingness(codes, [3] * 5, range(5)))
     assert 0 < alarms <= 30
 
 

@@ -89,7 +89,7 @@ class ColumnCells:
 
 
 @dataclass(frozen=True)
-class Declaration:
+class ColumnHints:
     """What a source says about a column, apart from its cells."""
 
     states: tuple[str, ...] = ()
@@ -111,7 +111,7 @@ class Cells:
 
     columns: dict[str, ColumnCells]
     notes: tuple[str, ...] = ()
-    declared: Mapping[str, Declaration] = field(default_factory=dict)
+    declared: Mapping[str, ColumnHints] = field(default_factory=dict)
 
     @classmethod
     def joined(cls, parts: Sequence["Cells"]) -> Self:

@@ -18,13 +18,13 @@ _DIGITS = r"([0-9]{1,15}|[0-9]+\.[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,3})?"
 _BEFORE = r"^[-+−($€£¥ ]{0,3}"
 _AFTER = "[-)%$€£¥ \u00a0\u202f]{0,3}$"
 _PLAIN = rf"^[+-]?{_DIGITS}$"
-_ADORNED = rf"{_BEFORE}({_DIGITS}|[0-9]{{1,3}}([ '’][0-9]{{3}})+(\.[0-9]+)?){_AFTER}"
+_FORMATTED = rf"{_BEFORE}({_DIGITS}|[0-9]{{1,3}}([ '’][0-9]{{3}})+(\.[0-9]+)?){_AFTER}"
 _COMMA_GROUPS = rf"{_BEFORE}[1-9][0-9]{{0,2}}(,[0-9]{{3}})+(\.[0-9]+)?{_AFTER}"
 _POINT_GROUPS = rf"{_BEFORE}[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+(,[0-9]+)?{_AFTER}"
 _POINTS_AND_COMMA = rf"{_BEFORE}[1-9][0-9]{{0,2}}(\.[0-9]{{3}})+,[0-9]+{_AFTER}"
 _SPACED_DIGITS = "[0-9]*([ \u00a0\u202f][0-9]{3})*"
 _DECIMAL_COMMA = rf"{_BEFORE}{_SPACED_DIGITS},[0-9]+([eE][+-]?[0-9]{{1,3}})?{_AFTER}"
-_ANY_STYLE = re.compile("|".join((_ADORNED, _COMMA_GROUPS, _POINT_GROUPS, _DECIMAL_COMMA)))
+_ANY_STYLE = re.compile("|".join((_FORMATTED, _COMMA_GROUPS, _POINT_GROUPS, _DECIMAL_COMMA)))
 
 
 class NumberStyle(Enum):
@@ -57,13 +57,13 @@ def guess_style(cells: Iterable[str], separator: str) -> tuple[NumberStyle, str]
     return NumberStyle.GROUPED, next(cell for cell in commas if cell not in for_comma)
 
 
-def doubtful_point(cells: Iterable[str]) -> str | None:
+def ambiguous_point(cells: Iterable[str]) -> str | None:
     """A number such as 1.234, if every point in the cells could as well separate thousands."""
     pointed = sorted(cell for cell in set(cells) if "." in cell and looks_numeric(cell))
     return pointed[0] if pointed and all(re.match(_POINT_GROUPS, c) for c in pointed) else None
 
 
-def respelled(texts: pa.Array, style: NumberStyle) -> pa.Array:
+def normalise_numbers(texts: pa.Array, style: NumberStyle) -> pa.Array:
     """The texts, with the numbers that hold the style's commas and points rewritten without."""
     if style is NumberStyle.PLAIN:
         return texts
@@ -97,8 +97,8 @@ def parse_measurements(texts: pa.Array) -> Floats:
         rest = pc.utf8_normalize(texts.take(from_numpy(others)), "NFKC")
         signed = pc.replace_substring_regex(rest, r"^(.*)-$|^\((.*)\)$|^−(.*)$", r"-\1\2\3")
         bare = pc.replace_substring_regex(signed, "[%$€£¥ '’]", "")
-        adorned = pc.match_substring_regex(rest, _ADORNED)
-        numbers[others] = parse_numbers(pc.if_else(adorned, bare, rest))
+        is_formatted = pc.match_substring_regex(rest, _FORMATTED)
+        numbers[others] = parse_numbers(pc.if_else(is_formatted, bare, rest))
     return numbers
 
 

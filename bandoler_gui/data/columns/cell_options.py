@@ -8,13 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandoler_gui.data.cells.arrow import BLANK, as_flags, from_numpy, from_texts
-from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
 from bandoler_gui.data.cells.numbers import parse_numbers, plain_number
 from bandoler_gui.data.options import DEFAULT_MISSING, ImportOptions
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import quoted
 
-_UNDECLARED = Declaration()
+_NO_HINTS = ColumnHints()
 
 
 def prepared(cells: Cells, options: ImportOptions) -> Cells:
@@ -24,16 +24,16 @@ def prepared(cells: Cells, options: ImportOptions) -> Cells:
         new = options.new_name(name)
         if new in columns:
             raise BandolerError(f"Two columns would be called {quoted(new)}. Rename one of them.")
-        declaration = cells.declared.get(name, _UNDECLARED)
+        declaration = cells.declared.get(name, _NO_HINTS)
         markers = _markers(name, declaration, options)
-        columns[new] = _blanked(column, markers)
+        columns[new] = _blank_markers(column, markers)
         if name in cells.declared:
             states = tuple(state for state in declaration.states if state not in markers)
             declared[new] = replace(declaration, states=states)
     return Cells(columns, cells.notes, declared)
 
 
-def _markers(name: str, declared: Declaration, options: ImportOptions) -> tuple[str, ...]:
+def _markers(name: str, declared: ColumnHints, options: ImportOptions) -> tuple[str, ...]:
     for chosen in (options.column(name).missing, options.missing):
         if chosen is not None:
             return chosen
@@ -41,7 +41,7 @@ def _markers(name: str, declared: Declaration, options: ImportOptions) -> tuple[
     return tuple(marker for marker in DEFAULT_MISSING if marker not in declared.states)
 
 
-def _blanked(column: ColumnCells, markers: tuple[str, ...]) -> ColumnCells:
+def _blank_markers(column: ColumnCells, markers: tuple[str, ...]) -> ColumnCells:
     texts, numbers = _as_arrays(markers)
     if not (numbers or column.may_hold(markers)):
         return column

@@ -23,7 +23,7 @@ _MOST_SPELLINGS = 4 * MAX_STATES
 
 
 @dataclass(frozen=True)
-class Change:
+class ColumnChange:
     """What a column has become by a given row, and what to tell the user about it."""
 
     row: int
@@ -51,12 +51,12 @@ class ColumnCoder:
         self.column = plan.column
         self._plan = plan
         states = plan.column.variable.states
-        self._spelling = StateNaming(plan.options, states)
-        self._code_of_key = {self._spelling.key(state): code for code, state in enumerate(states)}
+        self._naming = StateNaming(plan.options, states)
+        self._code_of_key = {self._naming.key(state): code for code, state in enumerate(states)}
         code_of = {state: code for code, state in enumerate(states)}
         self._code_of_text = {text: code_of[state] for text, state in plan.spellings.items()}
         # The plan's notes have told of the sample's stray texts.
-        self._told = {"stray"} if plan.notes and plan.column.cuts else set()
+        self._noted_topics = {"stray"} if plan.notes and plan.column.cuts else set()
 
     @property
     def drops_rows(self) -> bool:
@@ -68,7 +68,7 @@ class ColumnCoder:
         """The state that a gap is given."""
         return self._plan.provisional if self.column.gap is None else self.column.gap
 
-    def encode(self, cells: ColumnCells) -> tuple[Codes, list[Change]]:
+    def encode(self, cells: ColumnCells) -> tuple[Codes, list[ColumnChange]]:
         """Each row's state number or `GAP`, and the changes that the rows needed, in order."""
         codes = self._known_codes(cells)
         changes = []
@@ -89,7 +89,7 @@ class ColumnCoder:
     def _expects_gaps(self) -> bool:
         return self.column.filled or self.column.gap is not None or self.drops_rows
 
-    def _resolve(self, cells: ColumnCells, codes: Ints) -> list[Change]:
+    def _resolve(self, cells: ColumnCells, codes: Ints) -> list[ColumnChange]:
         """Fills in the unknown `codes`, taking the texts in the order of their first rows."""
         rows = np.flatnonzero((codes == _UNKNOWN).take(cells.indices))
         rows = np.sort(rows[np.unique(cells.indices[rows], return_index=True)[1]])
@@ -101,7 +101,7 @@ class ColumnCoder:
             if len(self._code_of_text) < _MOST_SPELLINGS:
                 self._code_of_text[text] = int(codes[position])
             if note or self.column is not before:
-                changes.append(Change(int(row), self.column, note))
+                changes.append(ColumnChange(int(row), self.column, note))
         return changes
 
     def _code(self, text: str) -> tuple[int, str | None]:
@@ -111,24 +111,24 @@ class ColumnCoder:
         if self.column.cuts is not None:
             self._expect_gaps()
             note = f"{name} holds numbers, so texts such as {quoted(text)} count as gaps."
-            return GAP, self._once("stray", note)
-        state = self._spelling.state(text)
+            return GAP, self._note_once("stray", note)
+        state = self._naming.state(text)
         states = self.column.variable.states
-        if (code := self._code_of_key.get(self._spelling.key(state))) is not None:
+        if (code := self._code_of_key.get(self._naming.key(state))) is not None:
             if states[code] == state or plain_number(state) is not None:
                 return code, None
             alike = f'"{states[code]}" beside "{state}"'
             note = f"{name} has spellings that were merged into the first, such as {alike}."
-            return code, self._once("merged", note)
+            return code, self._note_once("merged", note)
         # Places are kept free for gaps and for the values that find none.
         if len(states) + (self.column.gap is None) + (OTHER_STATE not in states) < MAX_STATES:
             self.column, code = with_state(self.column, state)
-            self._code_of_key[self._spelling.key(state)] = code
+            self._code_of_key[self._naming.key(state)] = code
             note = f"{name} has grown to {_MANY_STATES} states, more than its first rows suggested."
             return code, note if code + 1 == _MANY_STATES else None
         self.column, code = with_state(self.column, OTHER_STATE)
         note = f"{name} has no room for more states, so values such as {quoted(text)} count as "
-        return code, self._once("full", f"{note}{OTHER_STATE}.")
+        return code, self._note_once("full", f"{note}{OTHER_STATE}.")
 
     def _expect_gaps(self, *, is_lacking: bool = False) -> str | None:
         """Makes way for the first gap, and returns the note that says how."""
@@ -141,8 +141,8 @@ class ColumnCoder:
         self.column = replace(self.column, filled=True)
         return f"{name} now has gaps, which are filled in from the network."
 
-    def _once(self, topic: str, note: str) -> str | None:
-        if topic in self._told:
+    def _note_once(self, topic: str, note: str) -> str | None:
+        if topic in self._noted_topics:
             return None
-        self._told.add(topic)
+        self._noted_topics.add(topic)
         return note

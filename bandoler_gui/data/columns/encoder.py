@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, Cells
-from bandoler_gui.data.columns.column_coder import GAP, Change, ColumnCoder
+from bandoler_gui.data.columns.column_coder import GAP, ColumnChange, ColumnCoder
 from bandoler_gui.data.columns.infer_column import ColumnPlan
-from bandoler_gui.data.columns.infer_schema import admit, gap_counts, options_for
+from bandoler_gui.data.columns.infer_schema import gap_summary, infer_columns, options_for
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
@@ -19,7 +19,7 @@ from bandoler_gui.support.phrases import counted, listed, quoted
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class EncodedRun:
     """Rows that share a schema, and the notes that their first row brings. There may be none."""
 
     schema: Schema
@@ -43,12 +43,12 @@ class Encoder:
         self._rows = self._dropped = 0
         self._gaps: Counter[str] = Counter()
         # Whether the notes that admitted the columns counted every gap.
-        self._gaps_are_told = False
+        self._gaps_are_noted = False
 
     def admit(self, sample: Cells, names: Sequence[str], *, more_to_come: bool) -> None:
         """Decides on new columns from a joined sample of the rows that are about to be encoded."""
         late = bool(self.schema.columns)
-        found = admit(sample, names, self._options, late=late, more_to_come=more_to_come)
+        found = infer_columns(sample, names, self._options, late=late, more_to_come=more_to_come)
         if not found.plans and not late:
             reasons = [f"{quoted(column.name)} ({column.reason})" for column in found.set_aside]
             raise BandolerError(f"{self.title} has no column to learn from: {listed(reasons)}.")
@@ -59,12 +59,12 @@ class Encoder:
         )
         self._coders += map(ColumnCoder, found.plans)
         self._notes += found.notes
-        self._gaps_are_told = not (late or more_to_come)
+        self._gaps_are_noted = not (late or more_to_come)
 
-    def encode(self, cells: Cells) -> list[Run]:
+    def encode(self, cells: Cells) -> list[EncodedRun]:
         """The rows, split wherever one of them changes the schema or calls for a note."""
         codes = np.empty((len(self._coders), len(cells)), np.uint8)
-        changes: dict[int, list[tuple[int, Change]]] = defaultdict(list, {0: []})
+        changes: dict[int, list[tuple[int, ColumnChange]]] = defaultdict(list, {0: []})
         for place, coder in enumerate(self._coders):
             codes[place], found = coder.encode(cells.column(coder.column.variable.name))
             for change in found:
@@ -87,7 +87,7 @@ class Encoder:
                 notes += [change.note] if change.note else []
             if tuple(columns) != self.schema.columns:
                 self.schema = replace(self.schema, columns=tuple(columns))
-            runs.append(Run(self.schema, block.rows(start, stop), tuple(notes)))
+            runs.append(EncodedRun(self.schema, block.rows(start, stop), tuple(notes)))
             notes = []
         return runs
 
@@ -99,8 +99,8 @@ class Encoder:
                 f"Every row of {self.title} has a gap, so dropping such rows leaves none. "
                 "Fill the gaps, or keep them as a state."
             )
-        if self._gaps and not self._gaps_are_told:
-            notes.append(f"Gaps in all {counted(self._rows, 'row')}: {gap_counts(self._gaps)}.")
+        if self._gaps and not self._gaps_are_noted:
+            notes.append(f"Gaps in all {counted(self._rows, 'row')}: {gap_summary(self._gaps)}.")
         if self._dropped:
             notes.append(f"Dropped {self._dropped:,} of {counted(self._rows, 'row')} for gaps.")
         return tuple(notes)

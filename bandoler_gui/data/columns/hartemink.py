@@ -77,14 +77,14 @@ def _joint_counts(codes: Codes, sizes: Sequence[int], column: int) -> Floats:
 def _losses(counts: Floats, others: int) -> Floats:
     """For each pair of neighbouring bins, the information that joining them loses, times rows."""
     totals = counts.sum(axis=1, keepdims=True) / others
-    losses: Floats = others * _mixing(totals) - _mixing(counts)
+    losses: Floats = others * _merge_entropy(totals) - _merge_entropy(counts)
     return losses
 
 
-def _mixing(counts: Floats) -> Floats:
+def _merge_entropy(counts: Floats) -> Floats:
     apart = _n_log_n(counts)
-    mixing: Floats = _n_log_n(counts[:-1] + counts[1:]) - apart[:-1] - apart[1:]
-    return mixing
+    gained: Floats = _n_log_n(counts[:-1] + counts[1:]) - apart[:-1] - apart[1:]
+    return gained
 
 
 def _n_log_n(counts: Floats) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from bandoler_gui.data.cells.cells import ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
 from bandoler_gui.data.columns.binning import (
     bin_labels,
     equal_count_cuts,
@@ -13,7 +13,7 @@ from bandoler_gui.data.columns.binning import (
     spike_cuts,
 )
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
-from bandoler_gui.data.columns.roles import RoleContext, Tally, guess_role
+from bandoler_gui.data.columns.roles import NumberCounts, RoleContext, guess_role
 from bandoler_gui.data.columns.state_names import StateNaming, States, states_of
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
@@ -46,10 +46,10 @@ class ColumnPlan:
         return self.column.variable.name
 
     def with_cuts(self, cuts: tuple[float, ...]) -> "ColumnPlan":
-        return replace(self, column=_binned(self.name, cuts, self.options), fine=None)
+        return replace(self, column=_binned_column(self.name, cuts, self.options), fine=None)
 
 
-def asked_role(options: ColumnOptions) -> Role | None:
+def chosen_role(options: ColumnOptions) -> Role | None:
     """The role that a column's own options state or imply."""
     if options.role is None and (options.cuts or options.bins or options.binning):
         return "bins"
@@ -60,7 +60,7 @@ def infer_column(
     name: str,
     cells: ColumnCells,
     options: ColumnOptions,
-    declared: Declaration,
+    declared: ColumnHints,
     context: RoleContext,
 ) -> ColumnPlan | SetAside:
     """What to make of `cells`, which hold no text twice. The order of the rows plays no part."""
@@ -90,9 +90,9 @@ def infer_column(
 
 
 def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptions) -> ColumnPlan:
-    tally = Tally.of(cells.measurements, counts)
-    values, bins = tally.values, options.bins or DEFAULT_BINS
-    if len(values) < (bool(len(tally.words)) if options.cuts else 2):
+    numbers = NumberCounts.of(cells.measurements, counts)
+    values, bins = numbers.values, options.bins or DEFAULT_BINS
+    if len(values) < (bool(len(numbers.words)) if options.cuts else 2):
         raise BandolerError(
             f"{quoted(name)} cannot be cut into bins: it holds {counted(len(values), 'number')}. "
             "Dates count as numbers only if the year comes first, as in 2024-12-31."
@@ -103,25 +103,27 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
     elif options.binning == "width":
         cuts = equal_width_cuts(float(values[0]), float(values[-1]), bins)
     else:
-        cuts = equal_count_cuts(values, tally.counts, bins)
+        cuts = equal_count_cuts(values, numbers.counts, bins)
         if options.binning == "hartemink":
-            spikes = spike_cuts(values, tally.counts, bins)
-            many = equal_count_cuts(values, tally.counts, fine_bin_count(bins))
+            spikes = spike_cuts(values, numbers.counts, bins)
+            many = equal_count_cuts(values, numbers.counts, fine_bin_count(bins))
             # One cut for each place between two values.
             places = {int(np.searchsorted(values, cut)): cut for cut in (*many, *spikes)}
             fine = FineBins(tuple(sorted(places.values())), bins, spikes)
     notes = []
-    if len(tally.words):
-        example = quoted(min(cells.texts_at(tally.words)))
+    if len(numbers.words):
+        example = quoted(min(cells.texts_at(numbers.words)))
         notes.append(
             f"{quoted(name)} holds numbers, so texts such as {example} count as gaps: "
-            f"{counted(int(counts[tally.words].sum()), 'cell')}."
+            f"{counted(int(counts[numbers.words].sum()), 'cell')}."
         )
-    gaps = len(cells.indices) - int(tally.counts.sum())
-    return ColumnPlan(_binned(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes))
+    gaps = len(cells.indices) - int(numbers.counts.sum())
+    return ColumnPlan(
+        _binned_column(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes)
+    )
 
 
-def _binned(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
+def _binned_column(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
     labels = tuple(options.renames.get(label, label) for label in bin_labels(cuts))
     if len(set(labels)) < len(labels):
         raise BandolerError(
@@ -131,7 +133,7 @@ def _binned(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Colum
 
 
 def _describe_states(
-    name: str, states: States, options: ColumnOptions, declared: Declaration
+    name: str, states: States, options: ColumnOptions, declared: ColumnHints
 ) -> tuple[str, ...]:
     name, notes = quoted(name), []
     if states.merged:
@@ -144,7 +146,7 @@ def _describe_states(
     held = {*states.of_text.values(), options.renames.get(GAP_STATE), GAP_STATE}
     if unused := [quoted(state) for state in options.order if state not in held]:
         notes.append(f"No row of {name} holds {listed(unused)}.")
-    notes += _idle_renames(name, [*states.of_text, *declared.states, GAP_STATE], options)
+    notes += _unused_renames(name, [*states.of_text, *declared.states, GAP_STATE], options)
     doubtful = [quoted(state) for state in states.names if state.casefold() in _MARKER_LIKE]
     if doubtful and options.missing is None and not declared.states:
         notes.append(
@@ -154,13 +156,13 @@ def _describe_states(
     return tuple(notes)
 
 
-def _idle_renames(name: str, texts: Sequence[str], options: ColumnOptions) -> list[str]:
+def _unused_renames(name: str, texts: Sequence[str], options: ColumnOptions) -> list[str]:
     if not options.renames:
         return []
-    spelling = StateNaming(options)
-    keys = {spelling.key(text) for text in texts}
+    naming = StateNaming(options)
+    keys = {naming.key(text) for text in texts}
     return [
         f"{name} has no state {quoted(old)} to rename.{did_you_mean(old, texts[:1000])}"
         for old in options.renames
-        if spelling.key(old) not in keys
+        if naming.key(old) not in keys
     ]

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandoler_gui.data.cells.cells import ABSENT, Cells, Declaration
+from bandoler_gui.data.cells.cells import ABSENT, Cells, ColumnHints
 from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
-from bandoler_gui.data.columns.infer_column import ColumnPlan, asked_role, infer_column
-from bandoler_gui.data.columns.missingness import predicted_columns
+from bandoler_gui.data.columns.infer_column import ColumnPlan, chosen_role, infer_column
+from bandoler_gui.data.columns.missingness import informative_missingness
 from bandoler_gui.data.columns.roles import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
@@ -26,7 +26,7 @@ _BINNINGS = {
 
 
 @dataclass(frozen=True)
-class InferredColumn:
+class InferredColumns:
     plans: tuple[ColumnPlan, ...]
     set_aside: tuple[SetAside, ...]
     notes: tuple[str, ...]
@@ -37,7 +37,7 @@ def options_for(name: str, options: ImportOptions) -> ColumnOptions:
     own = options.column(options.old_name(name))
     return replace(
         own,
-        role=asked_role(own),
+        role=chosen_role(own),
         binning=own.binning or options.binning,
         bins=own.bins or options.bins,
         gaps=own.gaps or ("state" if GAP_STATE in own.renames else options.gaps),
@@ -45,9 +45,9 @@ def options_for(name: str, options: ImportOptions) -> ColumnOptions:
     )
 
 
-def admit(
+def infer_columns(
     sample: Cells, names: Sequence[str], options: ImportOptions, *, late: bool, more_to_come: bool
-) -> InferredColumn:
+) -> InferredColumns:
     """What the named columns become. They are `late` if earlier rows lack them."""
     context = RoleContext(len(sample.columns), more_to_come or late)
     decided = [
@@ -55,7 +55,7 @@ def admit(
             name,
             sample.columns[name],
             options_for(name, options),
-            sample.declared.get(name, Declaration()),
+            sample.declared.get(name, ColumnHints()),
             context,
         )
         for name in names
@@ -72,10 +72,10 @@ def admit(
     notes += _describe_bins(plans, f", going by {rows}" if more_to_come else "")
     notes += _describe_gaps(plans, predicted, options, f" in {rows}" if more_to_come else "")
     notes += [note for plan in plans for note in plan.notes]
-    return InferredColumn(tuple(plans), set_aside, tuple(notes))
+    return InferredColumns(tuple(plans), set_aside, tuple(notes))
 
 
-def gap_counts(counts: Mapping[str, int]) -> str:
+def gap_summary(counts: Mapping[str, int]) -> str:
     """As in `12 in "a" and 3 in "b"`, with the total first if the list is cut short."""
     items = [f"{count:,} in {quoted(name)}" for name, count in counts.items()]
     phrase = listed(items)
@@ -118,8 +118,8 @@ def _with_gaps(
         return plans, {}
     codes, sizes = _codes(plans, sample)
     undecided = [at for at, plan in enumerate(plans) if plan.gaps and plan.options.gaps is None]
-    tested = [at for at in undecided if _may_be_filled(plans[at], sample)]
-    predicted = predicted_columns(codes, sizes, tested)
+    tested = [at for at in undecided if _may_be_imputed(plans[at], sample)]
+    predicted = informative_missingness(codes, sizes, tested)
     kept = {*undecided} - {*tested} | {*predicted}
     decided = []
     for place, plan in enumerate(plans):
@@ -132,7 +132,7 @@ def _with_gaps(
     return decided, {plans[gaps].name: plans[other].name for gaps, other in predicted.items()}
 
 
-def _may_be_filled(plan: ColumnPlan, sample: Cells) -> bool:
+def _may_be_imputed(plan: ColumnPlan, sample: Cells) -> bool:
     """Not if a file lacks the column, nor if it is a tick box: one value beside blanks."""
     is_lacking = sample.columns[plan.name].rows_holding(ABSENT).any()
     return len(plan.column.variable.states) > 1 and not is_lacking
@@ -150,18 +150,18 @@ def _describe_bins(plans: Sequence[ColumnPlan], basis: str) -> list[str]:
 def _describe_gaps(
     plans: Sequence[ColumnPlan], predicted: Mapping[str, str], options: ImportOptions, basis: str
 ) -> list[str]:
-    fates: dict[str, dict[str, int]] = {}
+    treatments: dict[str, dict[str, int]] = {}
     for plan in plans:
         if plan.gaps:
-            fates.setdefault(_fate(plan, predicted), {})[plan.name] = plan.gaps
-    if not fates:
+            treatments.setdefault(_gap_treatment(plan, predicted), {})[plan.name] = plan.gaps
+    if not treatments:
         return []
     markers = DEFAULT_MISSING if options.missing is None else options.missing
     kinds = f"{', '.join(['blank', *markers[:-1]])}{f' or {markers[-1]}' if markers else ''}"
-    return [f"Gaps ({kinds}){basis} {fate}: {gap_counts(found)}." for fate, found in fates.items()]
+    return [f"Gaps ({kinds}){basis} {how}: {gap_summary(n)}." for how, n in treatments.items()]
 
 
-def _fate(plan: ColumnPlan, predicted: Mapping[str, str]) -> str:
+def _gap_treatment(plan: ColumnPlan, predicted: Mapping[str, str]) -> str:
     if plan.column.filled:
         return "are filled in from the network"
     if plan.column.gap is None:

@@ -12,13 +12,15 @@ import numpy as np
 from bandoler_gui.support.arrays import Codes, Floats, Ints
 
 # At most this chance that a table with random gaps has any column found telling (Bonferroni).
-FALSE_ALARM = 0.001
+FALSE_ALARM_RATE = 0.001
 # Each column's gaps are thinned until all the counting takes about this many steps.
 _WORK = 50_000_000
 _FEWEST_GAPS = 200
 
 
-def predicted_columns(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) -> dict[int, int]:
+def informative_missingness(
+    codes: Codes, sizes: Sequence[int], tested: Sequence[int]
+) -> dict[int, int]:
     """For each tested column whose gaps predict another's values, the one with most evidence.
 
     A code past a column's size is a gap. Gaps that only go with other gaps predict nothing.
@@ -30,7 +32,7 @@ def predicted_columns(codes: Codes, sizes: Sequence[int], tested: Sequence[int])
     totals = _state_counts(codes, sizes)
     observed = np.add.reduceat(totals, starts[:-1])[owners]
     most_gaps = max(_FEWEST_GAPS, _WORK // (len(tested) * len(codes)))
-    threshold = np.log(FALSE_ALARM / (2 * len(tested) * len(totals)))
+    threshold = np.log(FALSE_ALARM_RATE / (2 * len(tested) * len(totals)))
     found = {}
     for column in tested:
         rows = np.flatnonzero(codes[column] >= sizes[column])

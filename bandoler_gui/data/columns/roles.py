@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from bandoler_gui.data.cells.cells import ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
 from bandoler_gui.data.cells.dates import is_date
 from bandoler_gui.data.cells.numbers import parse_numbers
 from bandoler_gui.data.encoded.schema import SetAside
@@ -34,7 +34,7 @@ class RoleContext:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class NumberCounts:
     # The distinct numbers that occur, ascending, and how often each does.
     values: Floats
     counts: Ints
@@ -42,7 +42,7 @@ class Tally:
     words: Ints
 
     @classmethod
-    def of(cls, numbers: Floats, counts: Ints) -> "Tally":
+    def of(cls, numbers: Floats, counts: Ints) -> "NumberCounts":
         is_number = ~np.isnan(numbers) & (counts > 0)
         values, inverse = np.unique(numbers[is_number], return_inverse=True)
         value_counts = np.bincount(inverse, counts[is_number]).astype(np.int64)
@@ -50,7 +50,7 @@ class Tally:
 
 
 def guess_role(
-    name: str, cells: ColumnCells, counts: Ints, declared: Declaration, context: RoleContext
+    name: str, cells: ColumnCells, counts: Ints, declared: ColumnHints, context: RoleContext
 ) -> Literal["states", "bins"] | SetAside:
     """`counts` says how many rows hold each text, and is 0 for gaps."""
     rows, texts = int(counts.sum()), np.count_nonzero(counts)
@@ -60,15 +60,15 @@ def guess_role(
         return SetAside(name, "it holds dates")
     if texts <= FEW_VALUES < rows:
         return "states"
-    tally = Tally.of(cells.measurements, counts)
-    words = tally.words
+    numbers = NumberCounts.of(cells.measurements, counts)
+    words = numbers.words
     mostly_numbers = len(words) <= _STRAY_WORDS or counts[words].sum() <= _STRAY_SHARE * rows
-    if not declared.states and mostly_numbers and _is_measurement(tally, context.more_to_come):
-        reason = _why_identifier(name, tally, context.width)
+    if not declared.states and mostly_numbers and _is_measurement(numbers, context.more_to_come):
+        reason = _why_identifier(name, numbers, context.width)
         return SetAside(name, reason) if reason else "bins"
 
-    tally = Tally.of(parse_numbers(cells.texts), counts)
-    distinct = len(tally.values) + len(tally.words)
+    numbers = NumberCounts.of(parse_numbers(cells.texts), counts)
+    distinct = len(numbers.values) + len(numbers.words)
     if distinct == rows > FEW_VALUES:
         return SetAside(name, _ALL_DIFFERENT)
     if distinct > max(_MANY_TEXTS, rows / 2):
@@ -85,19 +85,19 @@ def _holds_dates(cells: ColumnCells, counts: Ints) -> bool:
     return bool(2 * counts[some][dates].sum() > counts[some].sum())
 
 
-def _is_measurement(tally: Tally, more_to_come: bool) -> bool:
-    values = tally.values
+def _is_measurement(numbers: NumberCounts, more_to_come: bool) -> bool:
+    values = numbers.values
     if len(values) > FEW_VALUES:
         return True
     # A stream's first few rows cannot show many values, but fractions that never repeat tell.
-    return more_to_come and 1 < len(values) == tally.counts.sum() and bool((values % 1).any())
+    return more_to_come and 1 < len(values) == numbers.counts.sum() and bool((values % 1).any())
 
 
-def _why_identifier(name: str, tally: Tally, width: int) -> str | None:
-    values = tally.values
+def _why_identifier(name: str, numbers: NumberCounts, width: int) -> str | None:
+    values = numbers.values
     if (values % 1).any():
         return None
-    if len(values) == tally.counts.sum():
+    if len(values) == numbers.counts.sum():
         # Measurements that never repeat are spread thinly; row numbers leave few holes.
         counts_rows = values[-1] < values[0] + 1.25 * len(values)
         return _ALL_DIFFERENT if counts_rows or _IDENTIFIER_NAME.search(name) else None

@@ -12,7 +12,7 @@ from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.network.variable import MAX_STATES
 
 # A space between digits parts two numbers, so it counts.
-_IDLE_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
+_IGNORED_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")
 # Common English ordinal scales, whose states read wrongly in the alphabet's order.
 _SCALES = tuple(
     scale.split(", ")
@@ -35,11 +35,11 @@ class StateNaming:
     def __init__(self, options: ColumnOptions, apart: Collection[str] = ()) -> None:
         """Spellings merge unless that would merge some of the states that are to stay `apart`."""
         self._merges = options.merge_spellings is not False
-        self._merges &= len({_folded(state) for state in apart}) == len(set(apart))
+        self._merges &= len({_spelling_key(state) for state in apart}) == len(set(apart))
         self._renames = {self.key(old): new for old, new in options.renames.items()}
 
     def key(self, text: str) -> str:
-        return _folded(text) if self._merges else text
+        return _spelling_key(text) if self._merges else text
 
     def new_name(self, text: str) -> str | None:
         return self._renames.get(self.key(text)) if self._renames else None
@@ -67,23 +67,23 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
     first = [*options.order, *(plain.new_name(state) or state for state in declared)]
     first = [state for state in dict.fromkeys(first) if state != GAP_STATE]
     by_case = options.merge_spellings is None and _differ_by_case_alone(counts)
-    spelling = StateNaming(options, counts if by_case else first)
+    naming = StateNaming(options, counts if by_case else first)
     groups: dict[str, list[str]] = defaultdict(list)
     for text in sorted(counts, key=lambda text: (-counts[text], len(text), text)):
-        groups[spelling.key(spelling.state(text))].append(text)
-    names = {spelling.key(state): state for state in first}
+        groups[naming.key(naming.state(text))].append(text)
+    names = {naming.key(state): state for state in first}
     rest = [key for key in groups if key not in names]
     pooled = []
     if len(names) + len(rest) >= MAX_STATES:
         # Places are kept for the pool and for gaps.
         room = max(0, MAX_STATES - 2 - len(names))
         rest, pooled = rest[:room], rest[room:]
-    found = {key: _name(groups[key], spelling) for key in rest}
+    found = {key: _name(groups[key], naming) for key in rest}
     ranks = _scale_ranks(found.values())
     names |= sorted(found.items(), key=lambda it: (ranks.get(it[1], 0), _natural_order(it[1])))
     names |= dict.fromkeys(pooled, OTHER_STATE)
     unasked = (
-        dict.fromkeys([names[key], *(spelling.state(t) for t in texts if plain_number(t) is None)])
+        dict.fromkeys([names[key], *(naming.state(t) for t in texts if plain_number(t) is None)])
         for key, texts in groups.items()
         if names[key] != OTHER_STATE
     )
@@ -95,10 +95,10 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
     )
 
 
-def _name(texts: Sequence[str], spelling: StateNaming) -> str:
+def _name(texts: Sequence[str], naming: StateNaming) -> str:
     """The name that was asked for, or else the commonest spelling."""
-    asked = next(filter(None, map(spelling.new_name, texts)), None)
-    return asked or spelling.state(texts[0])
+    asked = next(filter(None, map(naming.new_name, texts)), None)
+    return asked or naming.state(texts[0])
 
 
 def _differ_by_case_alone(texts: Collection[str]) -> bool:
@@ -106,10 +106,10 @@ def _differ_by_case_alone(texts: Collection[str]) -> bool:
     return all(len(text) <= 2 for text in texts) and len({t.casefold() for t in texts}) == 1
 
 
-def _folded(text: str) -> str:
+def _spelling_key(text: str) -> str:
     if (number := plain_number(text)) is not None:
         return number_label(number)
-    folded = _IDLE_SPACE.sub("", " ".join(unicodedata.normalize("NFC", text).casefold().split()))
+    folded = _IGNORED_SPACE.sub("", " ".join(unicodedata.normalize("NFC", text).casefold().split()))
     return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalnum() else folded
 
 

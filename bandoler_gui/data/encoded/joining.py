@@ -12,7 +12,7 @@ from bandoler_gui.support.arrays import Floats
 
 def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
     """One block under `schema`. Columns that came after a block are uncounted gaps in it."""
-    blocks = [_widened(block, schema) for block in blocks]
+    blocks = [_with_late_columns(block, schema) for block in blocks]
     if not blocks:
         return Block(np.empty((len(schema.columns), 0), np.uint8))
     if len(blocks) == 1:
@@ -25,19 +25,19 @@ def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
         np.hstack([*map(missing_of, blocks)]) if has_missing else None,
         np.hstack([*map(family_mask_of, blocks)]) if has_family_mask else None,
         measurements={
-            variable: np.hstack([_measured(variable, block) for block in blocks])
+            variable: np.hstack([_measurements_of(variable, block) for block in blocks])
             for variable in blocks[-1].measurements
         },
         row_ids=np.hstack(row_ids) if len(row_ids) == len(blocks) else None,
     )
 
 
-def _measured(variable: int, block: Block) -> Floats:
+def _measurements_of(variable: int, block: Block) -> Floats:
     numbers = block.measurements.get(variable)
     return np.full(len(block), np.nan) if numbers is None else numbers
 
 
-def _widened(block: Block, schema: Schema) -> Block:
+def _with_late_columns(block: Block, schema: Schema) -> Block:
     late = schema.columns[len(block.codes) :]
     if not late:
         return block

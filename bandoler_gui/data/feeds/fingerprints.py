@@ -12,7 +12,7 @@ from bandoler_gui.support.workers import PollCancel
 
 _HASHED_AT_ONCE = 1 << 20
 # A shorter file may be the start of another by chance.
-_TELLING_BYTES = 1024
+_LEAST_PREFIX_BYTES = 1024
 
 
 @dataclass(frozen=True)
@@ -144,6 +144,6 @@ def _longest_start(file: FileHash, candidates: Sequence[Fingerprint]) -> Fingerp
         earlier
         for earlier in candidates
         if file.starts_with(earlier)
-        and (earlier.size >= min(file.size, _TELLING_BYTES) or earlier.name == file.path.name)
+        and (earlier.size >= min(file.size, _LEAST_PREFIX_BYTES) or earlier.name == file.path.name)
     )
     return max(starts, key=lambda start: (start.rows, start.size, start.whole), default=None)

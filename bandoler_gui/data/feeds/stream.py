@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 
 from bandoler_gui.data.cells.cells import Cells
-from bandoler_gui.data.columns.encoder import Encoder, Run
+from bandoler_gui.data.columns.encoder import EncodedRun, Encoder
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
@@ -30,15 +30,15 @@ _END = object()
 class StreamFeed:
     """Opening one waits for the first rows, since they give the schema."""
 
-    def __init__(self, reading: SourceReader, encoder: Encoder, notes: Sequence[str] = ()) -> None:
-        self.title = reading.title
+    def __init__(self, reader: SourceReader, encoder: Encoder, notes: Sequence[str] = ()) -> None:
+        self.title = reader.title
         self.notes = tuple(notes)
         self.total_rows: int | None = None
-        self._reading = reading
+        self._reader = reader
         self._encoder = encoder
-        self._batches = reading.batches()
-        self._runs = _Planner(self._batches, encoder).runs()
-        self._ready: deque[Run] = deque()
+        self._batches = reader.batches()
+        self._runs = _LookAheadEncoder(self._batches, encoder).runs()
+        self._ready: deque[EncodedRun] = deque()
         self._ready_rows = 0
         self._taken = 0
         # The rows taken, with those among them that were dropped for their gaps.
@@ -57,11 +57,11 @@ class StreamFeed:
 
     @property
     def choices(self) -> ImportOptions:
-        return with_schema(self._reading.options_found, self.schema)
+        return with_schema(self._reader.options_found, self.schema)
 
     @property
     def progress(self) -> tuple[FileProgress, ...]:
-        return self._reading.progress(None if self.total_rows is not None else self._passed)
+        return self._reader.progress(None if self.total_rows is not None else self._passed)
 
     @property
     def exhausted(self) -> bool:
@@ -77,7 +77,9 @@ class StreamFeed:
             self.schema = run.schema
             self.notes += run.notes
             if rows < len(run.block):
-                self._ready.appendleft(Run(run.schema, run.block.rows(rows, len(run.block)), ()))
+                self._ready.appendleft(
+                    EncodedRun(run.schema, run.block.rows(rows, len(run.block)), ())
+                )
             blocks.append(run.block.rows(0, rows))
             rows -= len(blocks[-1])
         block = joined_blocks(blocks, self.schema)
@@ -108,7 +110,7 @@ class StreamFeed:
         try:
             while self._ready_rows <= rows and not self._ended:
                 run = next(self._runs, _END)
-                if isinstance(run, Run):
+                if isinstance(run, EncodedRun):
                     self._queue(run)
                 elif run is _END:
                     self._closing_notes = self._encoder.closing_notes()
@@ -119,7 +121,7 @@ class StreamFeed:
             self._failure = error
             self.close()
 
-    def _queue(self, run: Run) -> None:
+    def _queue(self, run: EncodedRun) -> None:
         # A run whose rows were all dropped passes its notes on, so that such runs never pile up.
         if self._ready and not len(self._ready[-1].block):
             run = replace(run, notes=self._ready.pop().notes + run.notes)
@@ -127,7 +129,7 @@ class StreamFeed:
         self._ready_rows += len(run.block)
 
 
-class _Planner:
+class _LookAheadEncoder:
     """Encodes batches, looking ahead to decide on each column when its first value turns up."""
 
     def __init__(self, batches: Iterator[Cells], encoder: Encoder) -> None:
@@ -136,7 +138,7 @@ class _Planner:
         self._ahead: deque[Cells] = deque()
         self._failure: BandolerError | None = None
 
-    def runs(self) -> Iterator[Run | None]:
+    def runs(self) -> Iterator[EncodedRun | None]:
         """None says that a live source has no more just now."""
         while (cells := self._ahead.popleft() if self._ahead else self._read()) is not None:
             if not len(cells):

@@ -62,7 +62,7 @@ class TableFeed:
         # The rows to come. Reordering them once leaves `take` with nothing to do but slice.
         self._rest = block
         # Once some have been brought forward, each row's usual turn.
-        self._turns: Ints | None = None
+        self._usual_places: Ints | None = None
 
     @property
     def choices(self) -> ImportOptions:
@@ -75,12 +75,16 @@ class TableFeed:
     @property
     def rest(self) -> Block:
         """The rows to come, in their usual order."""
-        return self._rest if self._turns is None else self._rest.picked(self._turns.argsort())
+        return (
+            self._rest
+            if self._usual_places is None
+            else self._rest.picked(self._usual_places.argsort())
+        )
 
     def take(self, rows: int) -> Block:
         block, self._rest = self._rest.rows(0, rows), self._rest.rows(rows, len(self._rest))
-        if self._turns is not None:
-            self._turns = self._turns[rows:]
+        if self._usual_places is not None:
+            self._usual_places = self._usual_places[rows:]
         return block
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
@@ -91,10 +95,12 @@ class TableFeed:
 
     def bring_forward(self, select: Callable[[Block], Flags]) -> None:
         selected = select(self._rest)
-        if self._turns is not None or selected.any():
-            turns = np.arange(len(self._rest)) if self._turns is None else self._turns
-            order = np.lexsort((turns, ~selected))
-            self._rest, self._turns = self._rest.picked(order), turns[order]
+        if self._usual_places is not None or selected.any():
+            places = (
+                np.arange(len(self._rest)) if self._usual_places is None else self._usual_places
+            )
+            order = np.lexsort((places, ~selected))
+            self._rest, self._usual_places = self._rest.picked(order), places[order]
 
     def close(self) -> None:
         """There is no open file to release."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from bandoler_gui.data.cells.arrow import from_texts
-from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
 from bandoler_gui.data.cells.limits import (
     LONG_CELL,
     LONG_LINE,
@@ -101,7 +101,7 @@ class _Parser:
         attributes = zip(self.names, self._attributes, strict=True)
         yield Cells(
             {n: ColumnCells.of(from_texts(cells[at::width])) for at, n in enumerate(self.names)},
-            declared={name: Declaration.of_states(each.states) for name, each in attributes},
+            declared={name: ColumnHints.of_states(each.states) for name, each in attributes},
         )
 
     def _read_header(self, tokens: list[str]) -> None:

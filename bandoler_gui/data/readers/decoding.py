@@ -26,7 +26,7 @@ _Opening = AbstractContextManager[io.TextIOWrapper]
 
 def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
     """The text in pieces. An empty piece says that a live source has no more just now."""
-    opening = _opened(source, notes, encoding)
+    opening = _open_source_text(source, notes, encoding)
     pieces = _ReaderThread(source, opening).pieces() if source.is_live else _pieces(source, opening)
     with closing(pieces):
         for piece in pieces:
@@ -39,7 +39,9 @@ def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Ge
 
 
 @contextmanager
-def _opened(source: Source, notes: list[str], chosen: str | None) -> Iterator[io.TextIOWrapper]:
+def _open_source_text(
+    source: Source, notes: list[str], chosen: str | None
+) -> Iterator[io.TextIOWrapper]:
     with source.open() as file:
         for signature, kind in _BINARY_KINDS:
             if file.peek().startswith(signature):
@@ -64,14 +66,14 @@ def _pieces(source: Source, opening: _Opening) -> Generator[str]:
         with opening as text:
             while part := text.read(size):
                 if len(parts) * size >= source.piece_bytes:
-                    yield _taken(parts)
+                    yield _take_text(parts)
                 parts.append(part)
     except BandolerError:
         if parts:
-            yield _taken(parts)
+            yield _take_text(parts)
         raise
-    source.is_spent = True
-    yield _taken(parts)
+    source.is_at_end = True
+    yield _take_text(parts)
 
 
 class _ReaderThread(threading.Thread):
@@ -109,12 +111,12 @@ class _ReaderThread(threading.Thread):
         try:
             while not self._ended:
                 if self._full.acquire(timeout=PATIENCE_SECONDS):
-                    piece = _taken(self._parts)
+                    piece = _take_text(self._parts)
                     self._room.release()
                     yield piece
                 elif self._source.is_caught_up:
-                    yield from (_taken(self._parts), "")
-            yield _taken(self._parts)
+                    yield from (_take_text(self._parts), "")
+            yield _take_text(self._parts)
             if self._failure:
                 raise self._failure
         finally:
@@ -125,7 +127,7 @@ class _ReaderThread(threading.Thread):
                 self.join(10 * PATIENCE_SECONDS)
 
 
-def _taken(parts: list[str]) -> str:
+def _take_text(parts: list[str]) -> str:
     """Removes and joins the parts, but none that another thread appends meanwhile."""
     taken = parts[:]
     del parts[: len(taken)]

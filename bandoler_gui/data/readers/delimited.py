@@ -9,14 +9,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from bandoler_gui.data.cells.arrow import from_texts
-from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
 from bandoler_gui.data.cells.limits import (
     LONG_CELL,
     LONG_LINE,
     MAX_CELL_CHARACTERS,
     MAX_LINE_CHARACTERS,
 )
-from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, respelled
+from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, normalise_numbers
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.fast_parser import parse_regular
 from bandoler_gui.data.readers.records import UnclosedQuoteError, records
@@ -59,7 +59,7 @@ class DelimitedReader:
             layout = yield from self._find_layout(pieces)
             yield from self._parse_all(pieces, layout)
         except UnclosedQuoteError as error:
-            raise self._broken(error.line, "a quote opens here and is not closed") from None
+            raise self._line_error(error.line, "a quote opens here and is not closed") from None
 
     def _find_layout(self, pieces: Iterator[str]) -> Generator[Cells, None, TextLayout]:
         deadline = None
@@ -105,7 +105,7 @@ class DelimitedReader:
     def _parse_all(self, pieces: Iterator[str], layout: TextLayout) -> Iterator[Cells]:
         while True:
             # A file's last piece waits for its last line, so that the final batch is known.
-            if not self.source.is_spent:
+            if not self.source.is_at_end:
                 yield from self._parse_whole_lines(layout)
             while (piece := next(pieces, None)) == "":
                 if self.source.is_live:
@@ -125,7 +125,7 @@ class DelimitedReader:
         columns = parse_regular(text, layout)
         if columns is not None and not any(column.has_long_cell for column in columns):
             self._consume(len(text))
-            yield from self._tidied(columns, layout)
+            yield from self._tidy_batch(columns, layout)
         else:
             yield from self._parse_carefully(text, layout)
 
@@ -139,26 +139,28 @@ class DelimitedReader:
                 if row.filled and (len(row.cells) < width or any(row.cells[width:])):
                     found = counted(len(row.cells), "cell")
                     above = "first row" if layout.header is None else "header"
-                    failure = self._broken(row.line, f"{found}, but the {above} has {width:,}")
+                    failure = self._line_error(row.line, f"{found}, but the {above} has {width:,}")
                     break
                 if row.end - end > MAX_CELL_CHARACTERS < max(map(len, row.cells), default=0):
-                    failure = self._broken(row.line, LONG_CELL)
+                    failure = self._line_error(row.line, LONG_CELL)
                     break
                 cells += row.cells[:width] if row.filled else []
                 end = row.end
         except UnclosedQuoteError as error:
-            if not error.hopeful or len(text) - end > MAX_LINE_CHARACTERS:
+            if not error.may_close or len(text) - end > MAX_LINE_CHARACTERS:
                 failure = error
         self._consume(end)
         columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
-        yield from self._tidied(columns, layout)
+        yield from self._tidy_batch(columns, layout)
         if failure:
             raise failure
 
-    def _tidied(self, columns: Sequence[ColumnCells], layout: TextLayout) -> Iterator[Cells]:
+    def _tidy_batch(self, columns: Sequence[ColumnCells], layout: TextLayout) -> Iterator[Cells]:
         """The columns by name, unpadded, without blank rows or repeats of the header."""
         trimmed = [
-            ColumnCells(respelled(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices)
+            ColumnCells(
+                normalise_numbers(pc.utf8_trim_whitespace(c.texts), layout.numbers), c.indices
+            )
             for c in columns
         ]
         cells = Cells(dict(zip(layout.names, trimmed, strict=True)))
@@ -166,12 +168,12 @@ class DelimitedReader:
         if layout.header is not None:
             # Files that were joined end to end repeat their header.
             cells = _without_rows(cells, layout.header)
-        if self.source.is_spent and not self.options.all_rows and _ends_with_total(cells):
+        if self.source.is_at_end and not self.options.all_rows and _ends_with_total(cells):
             cells = cells.rows(slice(-1))
             self.notes.append(f"Skipped the last row of {self.source.name}, which holds totals.")
         if len(cells):
             unnamed = layout.header is not None and layout.header[0] in ("", "Unnamed: 0")
-            declared = {layout.names[0]: Declaration(unnamed=True)} if unnamed else {}
+            declared = {layout.names[0]: ColumnHints(unnamed=True)} if unnamed else {}
             yield Cells(cells.columns, declared=declared)
 
     def _consume(self, characters: int) -> None:
@@ -180,9 +182,9 @@ class DelimitedReader:
 
     def _check_row_length(self, characters: int) -> None:
         if characters > MAX_LINE_CHARACTERS:
-            raise self._broken(self._line + self._text.count("\n"), LONG_LINE)
+            raise self._line_error(self._line + self._text.count("\n"), LONG_LINE)
 
-    def _broken(self, line: int, cause: str) -> BandolerError:
+    def _line_error(self, line: int, cause: str) -> BandolerError:
         return BandolerError(f"{self.source.name}, line {line}: {cause}.")
 
 

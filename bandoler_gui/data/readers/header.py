@@ -9,7 +9,7 @@ from bandoler_gui.support.phrases import listed, quoted
 
 # A word above a column of numbers outweighs a few names that happen to look like values.
 _WORD_ABOVE_NUMBERS = 4
-_SAYS_NOTHING = GAP_TEXTS | {*DEFAULT_MISSING}
+_MISSING_TEXTS = GAP_TEXTS | {*DEFAULT_MISSING}
 
 
 def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
@@ -28,13 +28,13 @@ def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
 
 def _columns(first: Sequence[str], body: Sequence[Sequence[str]]) -> list[list[str]]:
     return [
-        [row[place] for row in body if place < len(row) and row[place] not in _SAYS_NOTHING]
+        [row[place] for row in body if place < len(row) and row[place] not in _MISSING_TEXTS]
         for place in range(len(first))
     ]
 
 
 def _vote(cell: str, column: Sequence[str]) -> int:
-    if cell in _SAYS_NOTHING or not column:
+    if cell in _MISSING_TEXTS or not column:
         return 0
     distinct = set(column)
     if cell in distinct:
@@ -45,7 +45,7 @@ def _vote(cell: str, column: Sequence[str]) -> int:
     return int(2 * len(distinct) <= len(column))
 
 
-def gives_units(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
+def is_units_row(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
     """Whether the row under a header has words above numbers, and nothing that is like data."""
     votes = [_vote(cell, column) for cell, column in zip(row, _columns(row, body), strict=True)]
     return votes.count(_WORD_ABOVE_NUMBERS) >= 2 and min(votes) >= 0

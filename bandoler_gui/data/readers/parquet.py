@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from bandoler_gui.data.cells.arrow import BLANK, as_numpy, from_numpy
-from bandoler_gui.data.cells.cells import Cells, ColumnCells, Declaration
+from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
 from bandoler_gui.data.cells.limits import LONG_CELL, check_width
 from bandoler_gui.data.readers.header import unique_names
 from bandoler_gui.data.readers.source import Source
@@ -61,12 +61,12 @@ def cells_of(
             columns[name] = column = _as_cells(array)
         except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
             columns[name] = ColumnCells(BLANK, np.zeros(len(array), np.uint8))
-            declared[name] = Declaration(unusable=f"values of type {array.type} cannot be states")
+            declared[name] = ColumnHints(unusable=f"values of type {array.type} cannot be states")
             continue
         if column.has_long_cell:
             raise BandolerError(f"{title}, column {quoted(name)}: {LONG_CELL}.")
         if name in ordered:
-            declared[name] = Declaration.of_states(column.texts.to_pylist())
+            declared[name] = ColumnHints.of_states(column.texts.to_pylist())
     return Cells(columns, declared=declared)
 
 

@@ -23,11 +23,11 @@ class Record:
 
 
 class UnclosedQuoteError(Exception):
-    """A quoted cell that does not end. If it is `hopeful`, more text may yet end it."""
+    """A quoted cell that does not end. If it is `may_close`, more text may yet end it."""
 
-    def __init__(self, line: int, *, hopeful: bool) -> None:
+    def __init__(self, line: int, *, may_close: bool) -> None:
         self.line = line
-        self.hopeful = hopeful
+        self.may_close = may_close
 
 
 def records(text: str, separator: str, line: int = 1) -> Iterator[Record]:
@@ -56,8 +56,8 @@ def _quoted_cells(text: str, start: int, separator: str, line: int) -> tuple[lis
         if ending.endswith("\n"):
             return cells, position
     opening = text.index('"', position)
-    hopeful = '"' not in text[opening + 1 :].replace('""', "")
-    raise UnclosedQuoteError(line + text.count("\n", start, opening), hopeful=hopeful)
+    may_close = '"' not in text[opening + 1 :].replace('""', "")
+    raise UnclosedQuoteError(line + text.count("\n", start, opening), may_close=may_close)
 
 
 @cache

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 
 from bandoler_gui.data.cells.limits import check_width
-from bandoler_gui.data.cells.numbers import NumberStyle, doubtful_point, guess_style, looks_numeric
+from bandoler_gui.data.cells.numbers import NumberStyle, ambiguous_point, guess_style, looks_numeric
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.header import (
-    gives_units,
     header_evidence,
+    is_units_row,
     numbered_names,
     unique_names,
 )
@@ -80,7 +80,7 @@ def sniff(
         header, start = tuple(cells), first.end
         names = unique_names(cells, name, notes)
         may_skip = body and not options.all_rows
-        if may_skip and gives_units(body[0].cells, [row.cells for row in body[1:]]):
+        if may_skip and is_units_row(body[0].cells, [row.cells for row in body[1:]]):
             start = body[0].end
             notes.append(f"Skipped line {body[0].line} of {name}, which seems to give units.")
     else:
@@ -104,7 +104,7 @@ def _guess_number_style(
     if style is not NumberStyle.PLAIN:
         notes.append(f"In {name}, the comma in numbers such as {example} {style.value}.")
     # Semicolons come from the countries that write thousands with a point.
-    elif separator == ";" and (doubtful := doubtful_point(cells)):
+    elif separator == ";" and (doubtful := ambiguous_point(cells)):
         notes.append(
             f"In {name}, the point in numbers such as {doubtful} was read as a decimal mark. "
             "If it separates thousands, choose the decimal comma."
@@ -163,7 +163,7 @@ def _count_titles(rows: Sequence[Record], separator: str) -> int:
         stands_apart = separator == SPACES or following.line > row.line + 1
         is_odd = 2 * row.filled <= filled or (not fits and row.filled != filled and stands_apart)
         later = range(count + 1, count + 1 + _MOST_TITLES)
-        if not (is_odd and any(_heads(rows[start:], width) for start in later)):
+        if not (is_odd and any(_starts_with_header(rows[start:], width) for start in later)):
             return count
     return len(rows) - 1
 
@@ -172,7 +172,7 @@ def _is_unlike(row: Record, body: Sequence[Record]) -> bool:
     return header_evidence(row.cells, [later.cells for later in body]) > 0
 
 
-def _heads(rows: Sequence[Record], width: int) -> bool:
+def _starts_with_header(rows: Sequence[Record], width: int) -> bool:
     """Whether the first of the rows is clearly a header for the others."""
     if len(rows) < 2 or rows[0].filled < 2 or abs(len(rows[0].cells) - width) > 1:
         return False

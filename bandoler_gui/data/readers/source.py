@@ -54,7 +54,7 @@ class Source:
         self.piece_bytes = piece_bytes
         self.bytes_read = 0
         # Whether this is a finite file whose last piece has been read.
-        self.is_spent = False
+        self.is_at_end = False
         # What the bytes were decoded as, once they have been.
         self.encoding: str | None = None
         self.path = path
@@ -79,7 +79,7 @@ class Source:
 
     def report_progress(self, done: int, total: int) -> None:
         """For a file that a library reads, so that `open` is not used."""
-        self.bytes_read, self.is_spent = self.size * done // max(total, 1), done == total
+        self.bytes_read, self.is_at_end = self.size * done // max(total, 1), done == total
 
     @contextmanager
     def open(self) -> Iterator[io.BufferedReader]:

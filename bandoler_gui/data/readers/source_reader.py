@@ -73,18 +73,20 @@ class SourceReader:
         for source in self._sources:
             is_new = True
             with closing(self._batches_of(source)) as batches:
-                for cells in _past_skipped(batches, source):
+                for cells in _skip_learned_rows(batches, source):
                     if is_new and len(cells):
                         is_new = False
                         self._found.setdefault(source, ImportOptions())
-                        cells = replace(cells, notes=cells.notes + self._meet(source, cells))
+                        cells = replace(
+                            cells, notes=cells.notes + self._match_columns(source, cells)
+                        )
                     yield cells
             if not source.rows_read:
                 raise BandolerError(f"{source.name} has a header but no rows.")
         if all(source.rows_read <= source.skipped for source in self._sources):
             raise BandolerError(f"Every row of {self.title} has been learned already.")
 
-    def _meet(self, source: Source, cells: Cells) -> tuple[str, ...]:
+    def _match_columns(self, source: Source, cells: Cells) -> tuple[str, ...]:
         """Takes in a source's columns, and returns a note on those that it lacks."""
         lacking = [quoted(name) for name in self._known if name not in cells.columns]
         if lacking and len(lacking) == len(self._known):
@@ -139,7 +141,7 @@ class SourceReader:
                 yield cells
 
 
-def _past_skipped(batches: Iterator[Cells], source: Source) -> Iterator[Cells]:
+def _skip_learned_rows(batches: Iterator[Cells], source: Source) -> Iterator[Cells]:
     """Counts the source's rows, and leaves out those that it is to skip."""
     for cells in batches:
         start = source.skipped - source.rows_read

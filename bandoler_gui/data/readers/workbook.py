@@ -47,7 +47,7 @@ _DAMAGE = (
 class Workbook:
     def __init__(self, source: Source) -> None:
         self._source = source
-        with self._reading():
+        with self._workbook_errors():
             if source.head(4) == _ZIP:
                 _check_size(source)
             # From the bytes, since the extension may be wrong.
@@ -62,7 +62,7 @@ class Workbook:
         file = self._source.name
         if not self.sheets:
             raise BandolerError(f"{file} has no worksheet.")
-        sheet = self._first_table() if chosen is None else self._sheet(self._named(chosen))
+        sheet = self._first_table() if chosen is None else self._sheet(self._sheet_name(chosen))
         if not sheet.height:
             raise BandolerError(f"Sheet {quoted(sheet.name)} of {file} is empty.")
         check_width(sheet.width, file)
@@ -76,7 +76,7 @@ class Workbook:
     def close(self) -> None:
         self._book.close()
 
-    def _named(self, chosen: str) -> str:
+    def _sheet_name(self, chosen: str) -> str:
         if chosen in self.sheets:
             return chosen
         by_number = {str(number): name for number, name in enumerate(self.sheets, start=1)}
@@ -88,7 +88,7 @@ class Workbook:
         )
 
     def _sheet(self, name: str) -> CalamineSheet:
-        with self._reading():
+        with self._workbook_errors():
             return self._book.get_sheet_by_name(name)
 
     def _first_table(self) -> CalamineSheet:
@@ -100,7 +100,7 @@ class Workbook:
         return max(lesser, key=lambda sheet: sheet.height)
 
     def _text_of(self, sheet: CalamineSheet) -> Iterator[str]:
-        with self._reading():
+        with self._workbook_errors():
             rows = sheet.to_python(skip_empty_area=True)
         # Lines keep the numbers of the sheet's rows.
         above = "\n" * (sheet.start[0] if sheet.start else 0)
@@ -112,7 +112,7 @@ class Workbook:
             above = ""
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def _workbook_errors(self) -> Iterator[None]:
         name = self._source.name
         try:
             yield
