@@ -22,7 +22,7 @@ from bandoler_gui.support.errors import BandolerError
 def table_of_frame(
     frame: Frame, options: ImportOptions = GUESS, *, continuing: Schema | None = None
 ) -> Table:
-    """The frame's columns, without a pandas index. Categories keep their order."""
+    """A data frame as an encoded table, without a pandas index. Categories keep their order."""
     cells = _cells_of(frame)
     if not len(cells):
         raise BandolerError("The frame is empty.")

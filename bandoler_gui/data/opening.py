@@ -35,13 +35,13 @@ def open_feed(
     options: ImportOptions = GUESS,
     pulse: Callable[[], None] = lambda: None,
 ) -> Feed:
-    """The rows of the sources in turn, where `Path("-")` is standard input.
+    """A feed of the rows of the sources in turn, where `Path("-")` is standard input.
 
     Pipes, tables beyond the budget, `stream` and `follow` give one pass in order, and
     `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
     `continuing`, rows are encoded under that schema, to which states and columns may append.
     `skipped` gives, for each source, how many rows at its top to pass over.
-    `poll_cancel` is called as a table is scanned, and may raise to cancel that.
+    `pulse` is called as a table is scanned, and may raise to cancel that.
     """
     if list(sources).count(STANDARD_INPUT) > 1:
         raise BandolerError("Standard input can be read only once.")

@@ -16,6 +16,7 @@ from bandoler_gui.support.errors import BandolerError
 
 Role = Literal["states", "bins", "aside"]
 Binning = Literal["count", "width", "hartemink"]
+# What becomes of missing values: they are imputed, kept as a state, or cost their rows.
 Gaps = Literal["fill", "state", "drop"]
 
 DEFAULT_BINS = 4
@@ -27,6 +28,8 @@ VERSION = 1
 
 @dataclass(frozen=True)
 class ColumnOptions:
+    """The import options of one column. Whatever is left unset is the table's, or is guessed."""
+
     name: str | None = None
     role: Role | None = None
     # From a state as it would be called to its new name. States that get one name merge.
@@ -64,6 +67,8 @@ class ColumnOptions:
 
 @dataclass(frozen=True)
 class ImportOptions:
+    """The choices of how a table is read and encoded. Whatever is left unset is guessed."""
+
     sheet: str | None = None
     encoding: str | None = None
     # One character. A space stands for any run of spaces and tabs.
@@ -118,12 +123,12 @@ class ImportOptions:
 
 
 def options_to_json(options: ImportOptions) -> dict[str, Any]:
-    """Plain values for `json.dumps`, without what is unset."""
+    """The options as plain values for `json.dumps`, without what is unset."""
     return unstructure_versioned(options, VERSION)
 
 
 def options_from_json(plain: object) -> ImportOptions:
-    """The reverse of `options_to_json`. Raises `BandolerError` for anything else."""
+    """The options that `options_to_json` wrote. Raises `BandolerError` for anything else."""
     return structure_versioned(plain, ImportOptions, "The import options", VERSION)
 
 

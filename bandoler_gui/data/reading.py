@@ -16,7 +16,7 @@ SCAN_PIECE_BYTES = 8 << 20
 
 
 def read_table(paths: Sequence[Path], options: ImportOptions = GUESS) -> Table:
-    """The files' rows in order, matched by column name, with every guess told in the notes."""
+    """One table of the files' rows, matched by column name, with every guess told in its notes."""
     reader = SourceReader([Source(path, piece_bytes=SCAN_PIECE_BYTES) for path in paths], options)
     encoder = Encoder(reader.title, options)
     return encode_table(reader.batches(), encoder, lambda: reader.options_found)
@@ -25,7 +25,7 @@ def read_table(paths: Sequence[Path], options: ImportOptions = GUESS) -> Table:
 def encode_table(
     parts: Iterable[Cells], encoder: Encoder, found: Callable[[], ImportOptions]
 ) -> Table:
-    """One table whose new columns are decided on from all of its rows.
+    """The batches as one encoded table, whose new columns are inferred from all of its rows.
 
     `found` gives the options and layout, once the parts have been read.
     """

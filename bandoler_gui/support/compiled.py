@@ -12,12 +12,12 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile on first use, without the GIL, and keep the result on disk where that is possible."""
+    """A decorator that compiles with numba on first use, without the GIL, and caches on disk."""
     return _compile(function, nogil=True, _nrt=True)
 
 
 def helper(function: _Function) -> _Function:
-    """For a function that only kernels call, and that neither makes nor returns an array.
+    """A decorator for a function that only kernels call, and that makes and returns no array.
 
     It keeps no reference counts, whose atomic updates would cost more than its work.
     """

@@ -5,11 +5,11 @@ from difflib import get_close_matches
 
 
 class BandolerError(Exception):
-    """Bad input. The message is plain text, names the cause, and is shown without a traceback."""
+    """An error in the user's input. Its plain-text message is shown without a traceback."""
 
 
 class CancelledError(BandolerError):
-    """Work was stopped on request. A `PollCancel` raises it, and the study stays usable."""
+    """The signal that work was cancelled. A `PollCancel` raises it, and the study stays usable."""
 
     def __init__(self, message: str = "The work was cancelled.") -> None:
         super().__init__(message)

@@ -12,7 +12,7 @@ _UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class Markup:
-    """Any other string is text, and is escaped."""
+    """A piece of HTML or SVG source. Any other string is text, and is escaped."""
 
     source: str
 
@@ -21,7 +21,10 @@ Content = Markup | str | Iterable["Content"] | None
 
 
 def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
-    """In an attribute's name, a last underscore is dropped and any other is a hyphen."""
+    """An element, with its content and attributes escaped.
+
+    In an attribute's name, a last underscore is dropped and any other is a hyphen.
+    """
     given = "".join(
         f' {key.rstrip("_").replace("_", "-")}="{_source(str(value))}"'
         for key, value in attributes.items()
@@ -31,7 +34,7 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Content]], numbers: int = 0) -> Markup:
-    """Its last `numbers` columns are set to the right."""
+    """An HTML table, whose last `numbers` columns are set to the right."""
 
     def line(kind: str, cells: Sequence[Content]) -> Markup:
         kinds = [None] * (len(cells) - numbers) + ["number"] * numbers

@@ -64,7 +64,7 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 @contextmanager
 def replacing(path: Path, ending: str = "tmp") -> Iterator[Path]:
-    """Gives the name of a draft to write, which takes the place of `path` if all goes well."""
+    """A context that gives a temporary file's path, which replaces `path` if all goes well."""
     check_output(path)
     # Writing through a link changes the file that it points to, not the link.
     target = Path(os.path.realpath(path))
@@ -90,7 +90,7 @@ def remove_drafts() -> None:
 
 
 def _is_pipe_or_device(path: Path) -> bool:
-    """Such a file is written to directly, and never replaced."""
+    """Whether the file is one that is written to directly, and never replaced."""
     return path.exists() and not path.is_file()
 
 

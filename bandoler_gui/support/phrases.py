@@ -7,10 +7,12 @@ _LONGEST_QUOTE = 60
 
 
 def counted(number: int, noun: str) -> str:
+    """A number with its noun, as in "1 row" and "2,000 rows"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def quoted(text: str) -> str:
+    """The text in double quotes, on one line, cut short if it is long."""
     text = " ".join(text.split())
     return f'"{text}"' if len(text) <= _LONGEST_QUOTE else f'"{text[:_LONGEST_QUOTE]}..."'
 

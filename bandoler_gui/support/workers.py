@@ -25,6 +25,7 @@ _MOST_THREADS = 8
 
 
 def thread_count() -> int:
+    """How many threads kernels run on: `BANDOLER_THREADS`, or else one a core, up to eight."""
     chosen = os.environ.get("BANDOLER_THREADS")
     if chosen is None:
         return _cores()

@@ -22,15 +22,18 @@ def as_numpy(array: pa.Array, dtype: type[Scalar]) -> NDArray[Scalar]:
 
 
 def as_flags(mask: pa.Array) -> NDArray[np.bool_]:
+    """A boolean array without nulls, as a numpy mask."""
     return as_numpy(pc.cast(mask, pa.uint8()), np.bool_)
 
 
 def from_numpy(values: NDArray[np.generic]) -> pa.Array:
+    """An Arrow array of the numbers, which shares their memory if it can."""
     buffer = pa.py_buffer(np.ascontiguousarray(values))
     return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [None, buffer])
 
 
 def from_texts(texts: Sequence[str]) -> pa.Array:
+    """An Arrow array of strings."""
     encoded = [text.encode() for text in texts]
     offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
     buffers = [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]

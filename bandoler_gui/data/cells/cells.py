@@ -27,7 +27,10 @@ _GAP_ARRAY = from_texts(sorted(GAP_TEXTS))
 
 @dataclass(frozen=True, eq=False)
 class ColumnCells:
-    """Row i holds `texts[indices[i]]`. Work is done once a text, not once a cell."""
+    """One column of text, dictionary-encoded: row i holds `texts[indices[i]]`.
+
+    Work is done once for each distinct text, not once for each cell.
+    """
 
     texts: pa.Array
     indices: NDArray[np.unsignedinteger[Any]]
@@ -78,7 +81,7 @@ class ColumnCells:
         return as_flags(pc.is_in(self.texts, value_set=from_texts([text]))).take(self.indices)
 
     def may_hold(self, texts: Iterable[str]) -> bool:
-        """False if none of the texts occurs even inside a cell. A wide table asks this often."""
+        """Whether any of the texts occurs, even inside a cell: a quick test for wide tables."""
         buffer = self.texts.buffers()[2]
         letters = b"" if buffer is None else buffer.to_pybytes()
         return any(text.encode() in letters for text in texts)
@@ -107,7 +110,7 @@ class ColumnHints:
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """Consecutive rows, and the notes that reading them gave rise to."""
+    """A batch of consecutive rows as text, with the notes that reading them gave rise to."""
 
     columns: dict[str, ColumnCells]
     notes: tuple[str, ...] = ()

@@ -28,11 +28,12 @@ _YEAR_FIRST = re.compile(f"({_YEAR})[-/.]{_DAY}[-/.]{_DAY}(?:[T ]([0-9]{{2}}):([
 
 
 def is_date(text: str) -> bool:
+    """Whether the text is a date in a common English or numeric form, with or without a time."""
     return _DATE.fullmatch(text) is not None
 
 
 def parse_years(texts: pa.Array) -> Floats:
-    """2024.5 for 2024-07-02, and NaN unless the year comes first: 01/02 is ambiguous."""
+    """Each date as a decimal year, as 2024.5. NaN unless the year is first: 01/02 is unclear."""
     years = np.full(len(texts), np.nan)
     matching = pc.match_substring_regex(texts, f"^{_YEAR_FIRST.pattern}$")
     years[as_flags(matching)] = [_year(text) for text in texts.filter(matching).to_pylist()]

@@ -13,5 +13,6 @@ LONG_LINE = f"the line is longer than {MAX_LINE_CHARACTERS:,} characters"
 
 
 def check_width(columns: int, name: str) -> None:
+    """Raise `BandolerError` if the table called `name` has too many columns."""
     if columns > MAX_COLUMNS:
         raise BandolerError(f"{name} has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")

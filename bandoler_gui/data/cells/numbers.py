@@ -37,6 +37,7 @@ class NumberStyle(Enum):
 
 
 def looks_numeric(cell: str) -> bool:
+    """Whether the cell is a number in any style, with or without a currency or percent sign."""
     return _ANY_STYLE.match(cell) is not None
 
 
@@ -87,7 +88,7 @@ def parse_numbers(texts: pa.Array) -> Floats:
 
 
 def parse_measurements(texts: pa.Array) -> Floats:
-    """Like `parse_numbers`, but also takes `−5`, `(5)`, `5-`, `$5`, `5%` and `5 000`.
+    """Each text's value, taking also `−5`, `(5)`, `5-`, `$5`, `5%` and `5 000`; or else NaN.
 
     Only bins are filled this way: a state that is spelled so keeps its spelling.
     """
@@ -103,10 +104,10 @@ def parse_measurements(texts: pa.Array) -> Floats:
 
 
 def plain_number(text: str) -> float | None:
-    """What `parse_numbers` makes of one text."""
+    """The value of a plain, finite number, or None: `parse_numbers` for one text."""
     return float(text) if re.match(_PLAIN, text) and math.isfinite(float(text)) else None
 
 
 def number_label(number: float) -> str:
-    """The shortest spelling, so that 1 and 1.0 are one state."""
+    """A number's shortest spelling, so that 1 and 1.0 are one state."""
     return repr(float(number) + 0.0).removesuffix(".0")

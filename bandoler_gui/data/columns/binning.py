@@ -1,4 +1,4 @@
-"""Cuts a numeric column into bins of equal counts or equal widths."""
+"""Discretisation: cuts a numeric column into bins of equal frequency or equal width."""
 
 import math
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _SPIKE = 0.2
 
 
 def equal_count_cuts(values: Floats, counts: Ints, bins: int) -> tuple[float, ...]:
-    """Cuts for two or more distinct, ascending `values`, into at most `bins` bins.
+    """Equal-frequency cuts of two or more distinct, ascending `values`, into at most `bins` bins.
 
     No bin is empty, and a spike gets a bin of its own.
     """
@@ -34,7 +34,7 @@ def equal_count_cuts(values: Floats, counts: Ints, bins: int) -> tuple[float, ..
 
 
 def spike_cuts(values: Floats, counts: Ints, bins: int) -> tuple[float, ...]:
-    """The cuts that close in on the commonest values, as far as `bins` allows."""
+    """The cuts that isolate the commonest values (spikes), as far as `bins` allows."""
     spikes = np.flatnonzero(counts >= min(_SPIKE, 1 / bins) * counts.sum())
     # By the place of the first value above the cut.
     cuts: dict[int, float] = {}
@@ -49,6 +49,7 @@ def spike_cuts(values: Floats, counts: Ints, bins: int) -> tuple[float, ...]:
 
 
 def equal_width_cuts(low: float, high: float, bins: int) -> tuple[float, ...]:
+    """Equal-width cuts of the range from `low` to `high`, moved slightly to round numbers."""
     width = high / bins - low / bins
     slack = width * _SLACK / 4
     ideals = (low * (1 - k / bins) + high * (k / bins) for k in range(1, bins))
@@ -57,6 +58,7 @@ def equal_width_cuts(low: float, high: float, bins: int) -> tuple[float, ...]:
 
 
 def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
+    """The names of the bins between the cuts, such as "<18", "18 to <65" and ">=65"."""
     edges = [number_label(cut) for cut in cuts]
     inner = (f"{low} to <{high}" for low, high in pairwise(edges))
     return (f"<{edges[0]}", *inner, f">={edges[-1]}")

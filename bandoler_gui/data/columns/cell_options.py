@@ -1,4 +1,4 @@
-"""Applies the options that act on cells as they are read: new names and missing markers."""
+"""Applies the options that act on cells as they are read: new names and missing-value markers."""
 
 from dataclasses import replace
 from functools import lru_cache

@@ -24,7 +24,7 @@ _MOST_SPELLINGS = 4 * MAX_STATES
 
 @dataclass(frozen=True)
 class ColumnChange:
-    """What a column has become by a given row, and what to tell the user about it."""
+    """A change that a row makes to a column, such as a new state, and any note on it."""
 
     row: int
     column: Column
@@ -42,11 +42,14 @@ def with_state(column: Column, state: str) -> tuple[Column, int]:
 
 
 def with_gap_state(plan: ColumnPlan) -> Column:
+    """The plan's column, with a state that stands for its missing values."""
     column, gap = with_state(plan.column, plan.options.renames.get(GAP_STATE, GAP_STATE))
     return replace(column, gap=gap)
 
 
 class ColumnCoder:
+    """An encoder of one column's cells as state numbers. It adds states as they turn up."""
+
     def __init__(self, plan: ColumnPlan) -> None:
         self.column = plan.column
         self._plan = plan
@@ -131,7 +134,7 @@ class ColumnCoder:
         return code, self._note_once("full", f"{note}{OTHER_STATE}.")
 
     def _expect_gaps(self, *, is_lacking: bool = False) -> str | None:
-        """Makes way for the first gap, and returns the note that says how."""
+        """Prepare the column for its first missing value, and return the note that says how."""
         if self._expects_gaps:
             return None
         name = quoted(self.column.variable.name)

@@ -20,7 +20,7 @@ from bandoler_gui.support.phrases import counted, listed, quoted
 
 @dataclass(frozen=True, eq=False)
 class EncodedRun:
-    """Rows that share a schema, and the notes that their first row brings. There may be none."""
+    """Zero or more encoded rows that share a schema, and the notes that their first row brings."""
 
     schema: Schema
     block: Block
@@ -28,6 +28,8 @@ class EncodedRun:
 
 
 class Encoder:
+    """An encoder of text cells as blocks of state numbers, under a schema that grows with them."""
+
     def __init__(
         self, title: str, options: ImportOptions, continuing: Schema | None = None
     ) -> None:
@@ -46,7 +48,7 @@ class Encoder:
         self._gaps_are_noted = False
 
     def admit(self, sample: Cells, names: Sequence[str], *, more_to_come: bool) -> None:
-        """Decides on new columns from a joined sample of the rows that are about to be encoded."""
+        """Add new columns to the schema, inferred from a sample of the rows about to be encoded."""
         late = bool(self.schema.columns)
         found = infer_columns(sample, names, self._options, late=late, more_to_come=more_to_come)
         if not found.plans and not late:
@@ -62,7 +64,7 @@ class Encoder:
         self._gaps_are_noted = not (late or more_to_come)
 
     def encode(self, cells: Cells) -> list[EncodedRun]:
-        """The rows, split wherever one of them changes the schema or calls for a note."""
+        """The encoded rows, split wherever one of them changes the schema or calls for a note."""
         codes = np.empty((len(self._coders), len(cells)), np.uint8)
         changes: dict[int, list[tuple[int, ColumnChange]]] = defaultdict(list, {0: []})
         for place, coder in enumerate(self._coders):
@@ -92,7 +94,7 @@ class Encoder:
         return runs
 
     def closing_notes(self) -> tuple[str, ...]:
-        """The counts that are known only after the last row. Raises if no row was left."""
+        """Notes with the counts that only the last row completes. Raises if no row was left."""
         notes = []
         if self._dropped and self._dropped == self._rows:
             raise BandolerError(

@@ -1,4 +1,4 @@
-"""Hartemink's binning: joins fine bins so as to keep what the columns say about each other."""
+"""Hartemink's discretisation: merges fine bins so as to keep the columns' mutual information."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ _FEWEST_ROWS = 2_000
 
 @dataclass(frozen=True)
 class FineBins:
+    """A column's initial fine bins, which Hartemink's method merges."""
+
     cuts: tuple[float, ...]
     # How many bins are to be left.
     wanted: int
@@ -22,6 +24,7 @@ class FineBins:
 
 
 def fine_bin_count(bins: int) -> int:
+    """How many fine bins to start from, to end with `bins`."""
     return min(max(24, 3 * bins), 200)
 
 

@@ -27,7 +27,7 @@ _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-
 
 @dataclass(frozen=True)
 class ColumnPlan:
-    """What a column is to become, and what its sample showed."""
+    """The variable that a column is to become, and what its sample showed."""
 
     column: Column
     options: ColumnOptions
@@ -63,7 +63,7 @@ def infer_column(
     declared: ColumnHints,
     context: RoleContext,
 ) -> ColumnPlan | SetAside:
-    """What to make of `cells`, which hold no text twice. The order of the rows plays no part."""
+    """A column's plan, or why it is set aside. `cells` hold no text twice, in any order of rows."""
     if options.role == "aside" or declared.unusable:
         return SetAside(name, declared.unusable or "it was set aside on import")
     counts = np.where(cells.gap_texts(), 0, cells.counts())

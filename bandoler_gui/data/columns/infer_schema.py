@@ -1,4 +1,4 @@
-"""Decides on new columns together: their bins and gaps depend on each other's values."""
+"""Schema inference for new columns together, since bins and missing values depend on the others."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -27,6 +27,8 @@ _BINNINGS = {
 
 @dataclass(frozen=True)
 class InferredColumns:
+    """The result of schema inference: the columns to learn from, those set aside, and notes."""
+
     plans: tuple[ColumnPlan, ...]
     set_aside: tuple[SetAside, ...]
     notes: tuple[str, ...]
@@ -48,7 +50,7 @@ def options_for(name: str, options: ImportOptions) -> ColumnOptions:
 def infer_columns(
     sample: Cells, names: Sequence[str], options: ImportOptions, *, late: bool, more_to_come: bool
 ) -> InferredColumns:
-    """What the named columns become. They are `late` if earlier rows lack them."""
+    """Infer what the named columns become. They are `late` if earlier rows lack them."""
     context = RoleContext(len(sample.columns), more_to_come or late)
     decided = [
         infer_column(
@@ -76,7 +78,7 @@ def infer_columns(
 
 
 def gap_summary(counts: Mapping[str, int]) -> str:
-    """As in `12 in "a" and 3 in "b"`, with the total first if the list is cut short."""
+    """A phrase such as `12 in "a" and 3 in "b"`, with the total first if the list is cut short."""
     items = [f"{count:,} in {quoted(name)}" for name, count in counts.items()]
     phrase = listed(items)
     if phrase.endswith(items[-1]):
@@ -111,7 +113,7 @@ def _with_joined_bins(plans: list[ColumnPlan], sample: Cells) -> list[ColumnPlan
 def _with_gaps(
     plans: list[ColumnPlan], sample: Cells, *, late: bool, more_to_come: bool
 ) -> tuple[list[ColumnPlan], dict[str, str]]:
-    """The plans with their gaps decided on, and the column that each telling gap predicts."""
+    """The plans with missing values decided on, and the column that informative ones predict."""
     if late:
         return [replace(plan, column=with_gap_state(plan)) for plan in plans], {}
     if not (more_to_come or any(plan.gaps for plan in plans)):
@@ -133,8 +135,9 @@ def _with_gaps(
 
 
 def _may_be_imputed(plan: ColumnPlan, sample: Cells) -> bool:
-    """Not if a file lacks the column, nor if it is a tick box: one value beside blanks."""
+    """Whether gaps may be imputed: not if a file lacks the column, nor if it is a tick box."""
     is_lacking = sample.columns[plan.name].rows_holding(ABSENT).any()
+    # A tick box has one value beside blanks.
     return len(plan.column.variable.states) > 1 and not is_lacking
 
 

@@ -1,4 +1,4 @@
-"""Tests whether a column's gaps predict the other columns.
+"""Tests whether a column's values are missing completely at random (MCAR).
 
 If gaps fall at random, the rows that have one are a random draw from the table, so the number of
 them that hold any state of another column is hypergeometric (Fisher's exact test). That stays true
@@ -11,7 +11,7 @@ import numpy as np
 
 from bandoler_gui.support.arrays import Codes, Floats, Ints
 
-# At most this chance that a table with random gaps has any column found telling (Bonferroni).
+# At most this chance that a table with random gaps has any found informative (Bonferroni).
 FALSE_ALARM_RATE = 0.001
 # Each column's gaps are thinned until all the counting takes about this many steps.
 _WORK = 50_000_000
@@ -21,7 +21,7 @@ _FEWEST_GAPS = 200
 def informative_missingness(
     codes: Codes, sizes: Sequence[int], tested: Sequence[int]
 ) -> dict[int, int]:
-    """For each tested column whose gaps predict another's values, the one with most evidence.
+    """For each tested column whose gaps predict another's values, that other with most evidence.
 
     A code past a column's size is a gap. Gaps that only go with other gaps predict nothing.
     """
@@ -51,6 +51,7 @@ def informative_missingness(
 
 def log_upper_tail(hits: Ints, drawn: Ints, marked: Ints, total: Ints) -> Floats:
     """A close upper bound on the log chance of `hits` or more marked rows among those drawn."""
+    # `scipy.stats.hypergeom` is exact, but takes a second to load and is hundreds of times slower.
     unmarked, misses = total - marked, drawn - hits
     first = _log_choose(marked, hits) + _log_choose(unmarked, misses) - _log_choose(total, drawn)
     # Each later term falls by more than the second does, so a geometric series bounds the tail.

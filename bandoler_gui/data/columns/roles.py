@@ -35,6 +35,8 @@ class RoleContext:
 
 @dataclass(frozen=True, eq=False)
 class NumberCounts:
+    """The frequency table of a column's numbers, and where its other texts are."""
+
     # The distinct numbers that occur, ascending, and how often each does.
     values: Floats
     counts: Ints
@@ -52,7 +54,7 @@ class NumberCounts:
 def guess_role(
     name: str, cells: ColumnCells, counts: Ints, declared: ColumnHints, context: RoleContext
 ) -> Literal["states", "bins"] | SetAside:
-    """`counts` says how many rows hold each text, and is 0 for gaps."""
+    """A column's role, or why it is set aside. `counts` gives each text's rows, and 0 for gaps."""
     rows, texts = int(counts.sum()), np.count_nonzero(counts)
     if declared.unnamed and texts == len(cells.indices) > 2:
         return SetAside(name, f"it has no name, and {_ALL_DIFFERENT}")
@@ -89,7 +91,7 @@ def _is_measurement(numbers: NumberCounts, more_to_come: bool) -> bool:
     values = numbers.values
     if len(values) > FEW_VALUES:
         return True
-    # A stream's first few rows cannot show many values, but fractions that never repeat tell.
+    # A stream's first few rows cannot show many values, but fractions that never repeat are enough.
     return more_to_come and 1 < len(values) == numbers.counts.sum() and bool((values % 1).any())
 
 

@@ -30,7 +30,7 @@ _SCALES = tuple(
 
 
 class StateNaming:
-    """Texts with the same `key` are one state."""
+    """The rule that maps a column's texts to states. Texts with the same `key` are one state."""
 
     def __init__(self, options: ColumnOptions, apart: Collection[str] = ()) -> None:
         """Spellings merge unless that would merge some of the states that are to stay `apart`."""
@@ -52,6 +52,8 @@ class StateNaming:
 
 @dataclass(frozen=True)
 class States:
+    """A column's states in order, and which texts make up each."""
+
     names: tuple[str, ...]
     # The state of each text.
     of_text: dict[str, str]
@@ -62,7 +64,7 @@ class States:
 
 
 def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Sequence[str]) -> States:
-    """The states for texts that occur so often. The order of `counts` plays no part."""
+    """The states of a column, given how many rows hold each text, in any order."""
     plain = StateNaming(options, declared)
     first = [*options.order, *(plain.new_name(state) or state for state in declared)]
     first = [state for state in dict.fromkeys(first) if state != GAP_STATE]

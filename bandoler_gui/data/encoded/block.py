@@ -11,7 +11,7 @@ from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Immutable rows of one weight. Every table here is indexed `[variable, row]`."""
+    """A batch of encoded rows of one weight. It is immutable, and indexed `[variable, row]`."""
 
     codes: Codes
     # Cells that were not observed, or None if all were.
@@ -40,7 +40,7 @@ class Block:
         return self._by_row(lambda array: np.take(array, rows, axis=-1))
 
     def columns(self, variables: Sequence[int]) -> "Block":
-        """These variables, numbered as they are listed."""
+        """A block of these variables only, numbered as they are listed."""
         index = list(variables)
         return Block(
             self.codes[index],

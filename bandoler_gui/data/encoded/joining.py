@@ -11,7 +11,7 @@ from bandoler_gui.support.arrays import Floats
 
 
 def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
-    """One block under `schema`. Columns that came after a block are uncounted gaps in it."""
+    """The blocks' rows as one block. A column that came later is missing and masked before."""
     blocks = [_with_late_columns(block, schema) for block in blocks]
     if not blocks:
         return Block(np.empty((len(schema.columns), 0), np.uint8))

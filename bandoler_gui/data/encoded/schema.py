@@ -11,20 +11,20 @@ OTHER_STATE = "(other)"
 
 @dataclass(frozen=True)
 class Column:
-    """A column that is learned from."""
+    """A column that is learned from: its variable, bins and treatment of missing values."""
 
     variable: Variable
     # For a binned column, state i holds the numbers x with cuts[i - 1] <= x < cuts[i].
     cuts: tuple[float, ...] | None = None
-    # The number of the state that stands for gaps, if there are any.
+    # The number of the state that stands for missing values (gaps), if there are any.
     gap: int | None = None
-    # Its gaps are to be filled in from the network. Until then they hold a provisional state.
+    # Whether its gaps are imputed from the network. Until then they hold a provisional state.
     filled: bool = False
 
 
 @dataclass(frozen=True)
 class SetAside:
-    """A column that is not learned from."""
+    """A column that is not learned from, and the reason."""
 
     name: str
     reason: str
@@ -32,7 +32,7 @@ class SetAside:
 
 @dataclass(frozen=True)
 class Schema:
-    """The columns in the file's order. As a stream goes on, columns and states only append."""
+    """A table's columns in the file's order. In a stream, columns and states only append."""
 
     columns: tuple[Column, ...]
     set_aside: tuple[SetAside, ...] = ()

@@ -37,7 +37,7 @@ def schema_to_json(schema: Schema) -> dict[str, Any]:
 
 
 def schema_from_json(plain: object) -> Schema:
-    """The reverse of `schema_to_json`. Raises `BandolerError` for anything else."""
+    """The schema that `schema_to_json` wrote. Raises `BandolerError` for anything else."""
     saved = structure_versioned(plain, _SavedSchema, "The schema", VERSION)
     schema = Schema(tuple(map(_column, saved.columns)), saved.set_aside, saved.header)
     names = [*schema.names, *(each.name for each in schema.set_aside)]

@@ -11,7 +11,7 @@ from bandoler_gui.support.arrays import Flags
 
 
 class Feed(Protocol):
-    """Encoded rows, handed out once each in the order in which they are to be learned."""
+    """A source of encoded rows, handed out once each in the order in which they are learned."""
 
     @property
     def title(self) -> str:
@@ -39,7 +39,7 @@ class Feed(Protocol):
 
     @property
     def exhausted(self) -> bool:
-        """True from the `take` that hands out the last row, or finds a live source ended."""
+        """Whether `take` has handed out the last row, or has found a live source ended."""
 
     def take(self, rows: int) -> Block:
         """The next `rows` rows; fewer at the end, or if a live source has no more just now.

@@ -28,7 +28,7 @@ _END = object()
 
 
 class StreamFeed:
-    """Opening one waits for the first rows, since they give the schema."""
+    """A feed that reads its sources once, in order. Opening it waits for rows to give a schema."""
 
     def __init__(self, reader: SourceReader, encoder: Encoder, notes: Sequence[str] = ()) -> None:
         self.title = reader.title
@@ -139,7 +139,7 @@ class _LookAheadEncoder:
         self._failure: BandolerError | None = None
 
     def runs(self) -> Iterator[EncodedRun | None]:
-        """None says that a live source has no more just now."""
+        """The encoded rows. None says that a live source has no more just now."""
         while (cells := self._ahead.popleft() if self._ahead else self._read()) is not None:
             if not len(cells):
                 yield None

@@ -23,6 +23,8 @@ class Frame(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A finite table of encoded rows, held in memory with its schema."""
+
     title: str
     schema: Schema
     block: Block
@@ -43,7 +45,7 @@ class Table:
 
 
 class TableFeed:
-    """Hands out a table's rows in order, or in a shuffle fixed by the seed and the row count."""
+    """A feed of a table's rows, in order or in a shuffle fixed by the seed and the row count."""
 
     def __init__(
         self, table: Table, *, shuffle_seed: int | None, progress: tuple[FileProgress, ...] = ()
@@ -61,7 +63,7 @@ class TableFeed:
             block = block.picked(np.random.default_rng(shuffle_seed).permutation(len(block)))
         # The rows to come. Reordering them once leaves `take` with nothing to do but slice.
         self._rest = block
-        # Once some have been brought forward, each row's usual turn.
+        # Once some have been brought forward, each row's place in the usual order.
         self._usual_places: Ints | None = None
 
     @property
@@ -88,7 +90,7 @@ class TableFeed:
         return block
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
-        """Spread evenly, since a table that is played in order may be sorted."""
+        """A sample of the rows to come, spread evenly since the table may be sorted."""
         rest = len(self._rest)
         spread = np.linspace(0, rest, min(rows, rest), endpoint=False).astype(np.int64)
         return self._rest.picked(spread), self.schema

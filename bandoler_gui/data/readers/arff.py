@@ -56,7 +56,7 @@ def starts_arff(head: str) -> bool | None:
 
 
 def arff_batches(source: Source, text: Iterator[str], notes: list[str]) -> Iterator[Cells]:
-    """The rows. An empty batch says that a live source has no more just now."""
+    """An ARFF text's rows in batches. An empty one says that a live source has no more just now."""
     parser, rest, number = _Parser(source.name, notes), "", 0
     try:
         for piece in chain(text, ["\n"]):

@@ -25,7 +25,7 @@ _Opening = AbstractContextManager[io.TextIOWrapper]
 
 
 def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
-    """The text in pieces. An empty piece says that a live source has no more just now."""
+    """A source's text in pieces. An empty piece says that a live source has no more just now."""
     opening = _open_source_text(source, notes, encoding)
     pieces = _ReaderThread(source, opening).pieces() if source.is_live else _pieces(source, opening)
     with closing(pieces):
@@ -59,7 +59,7 @@ def _open_source_text(
 
 
 def _pieces(source: Source, opening: _Opening) -> Generator[str]:
-    """The text of a finite file. The source is marked as spent before its last piece."""
+    """The text of a finite file. The source is marked `is_at_end` before its last piece."""
     parts: list[str] = []
     size = min(_PART_CHARACTERS, source.piece_bytes)
     try:

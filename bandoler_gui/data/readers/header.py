@@ -13,7 +13,7 @@ _MISSING_TEXTS = GAP_TEXTS | {*DEFAULT_MISSING}
 
 
 def header_evidence(first: Sequence[str], body: Sequence[Sequence[str]]) -> int:
-    """Positive if `first` looks like names for the `body`, negative if like one more row of it."""
+    """A score: positive if `first` looks like names for the `body`, negative if like a row."""
     # Files that were joined end to end repeat their header now and then.
     others = [row for row in body if list(row[: len(first)]) != list(first)]
     if len(others) > 0.9 * len(body):
@@ -52,6 +52,7 @@ def is_units_row(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
 
 
 def numbered_names(count: int) -> tuple[str, ...]:
+    """Names for columns that have none: column_1, column_2 and so on."""
     return tuple(f"column_{place}" for place in range(1, count + 1))
 
 

@@ -21,6 +21,7 @@ _PANDAS_INDEX = "__index_level_"
 
 
 def parquet_batches(source: Source, notes: list[str]) -> Generator[Cells]:
+    """A Parquet file's rows, in batches of text cells."""
     # Imported late, since most tables are text.
     from pyarrow import parquet
 
@@ -54,7 +55,7 @@ def keeps_order(schema: pa.Schema, place: int) -> bool:
 def cells_of(
     title: str, names: Sequence[str], arrays: Sequence[pa.Array], ordered: Collection[str]
 ) -> Cells:
-    """The arrays as text. The `ordered` columns declare their categories as states."""
+    """Arrow arrays as text cells. The `ordered` columns declare their categories as states."""
     columns, declared = {}, {}
     for name, array in zip(names, arrays, strict=True):
         try:

@@ -11,6 +11,8 @@ SPACES = " "
 
 @dataclass(frozen=True)
 class Record:
+    """One row of delimited text, which may span several lines."""
+
     # The number of its first line.
     line: int
     # The offset in the text just past its line end.
@@ -23,7 +25,7 @@ class Record:
 
 
 class UnclosedQuoteError(Exception):
-    """A quoted cell that does not end. If it is `may_close`, more text may yet end it."""
+    """A quoted cell that does not end. `may_close` says whether more text could still end it."""
 
     def __init__(self, line: int, *, may_close: bool) -> None:
         self.line = line

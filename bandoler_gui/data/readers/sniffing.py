@@ -28,6 +28,8 @@ _MOST_TITLES = 5
 
 @dataclass(frozen=True)
 class TextLayout:
+    """The dialect of a delimited text: its separator, header and number style."""
+
     separator: str
     names: tuple[str, ...]
     # The header as it is written, or None if the first row holds data.

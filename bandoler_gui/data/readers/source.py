@@ -40,9 +40,10 @@ def is_pipe(path: Path) -> bool:
 
 
 class Source:
-    """One source of bytes. With `follow`, a file is expected to grow and never ends.
+    """A file or pipe to be read, and how far the reading has come.
 
-    Its first `skipped` rows have been learned before, and are passed over.
+    With `follow`, a file is expected to grow and never ends. Its first `skipped` rows have been
+    learned before, and are passed over.
     """
 
     def __init__(
@@ -78,7 +79,7 @@ class Source:
             return file.read(size)
 
     def report_progress(self, done: int, total: int) -> None:
-        """For a file that a library reads, so that `open` is not used."""
+        """Record how far a library has read the file, where `open` is not there to count."""
         self.bytes_read, self.is_at_end = self.size * done // max(total, 1), done == total
 
     @contextmanager

@@ -20,7 +20,7 @@ from bandoler_gui.support.phrases import listed, quoted
 
 
 class SourceReader:
-    """One pass over sources. `known` names the columns of a table that they continue."""
+    """A reader of sources in turn, in any format. `known` names the columns of earlier rows."""
 
     def __init__(
         self, sources: Sequence[Source], options: ImportOptions, known: Sequence[str] = ()
@@ -87,7 +87,7 @@ class SourceReader:
             raise BandolerError(f"Every row of {self.title} has been learned already.")
 
     def _match_columns(self, source: Source, cells: Cells) -> tuple[str, ...]:
-        """Takes in a source's columns, and returns a note on those that it lacks."""
+        """Add a source's columns to those known, and return a note on any that it lacks."""
         lacking = [quoted(name) for name in self._known if name not in cells.columns]
         if lacking and len(lacking) == len(self._known):
             raise BandolerError(
@@ -153,6 +153,7 @@ def _skip_learned_rows(batches: Iterator[Cells], source: Source) -> Iterator[Cel
 
 
 def check_columns(options: ImportOptions, names: Collection[str], title: str) -> None:
+    """Raise `BandolerError` if the options speak of a column that is not among the names."""
     for name in options.columns:
         if name not in names:
             hint = did_you_mean(name, [*names, *map(options.new_name, names)])

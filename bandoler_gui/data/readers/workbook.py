@@ -45,6 +45,8 @@ _DAMAGE = (
 
 
 class Workbook:
+    """An open xlsx, xls or ods file, whose sheets can be read as text."""
+
     def __init__(self, source: Source) -> None:
         self._source = source
         with self._workbook_errors():

@@ -39,7 +39,7 @@ class FeedChainState:
 
 
 class FeedChain:
-    """A study's feeds, one after another. The rows' places run on from one to the next."""
+    """A study's feeds, one after another. Row ids run on from one feed to the next."""
 
     def __init__(self, feed: Feed) -> None:
         self.feed = feed
@@ -59,7 +59,7 @@ class FeedChain:
     def open(
         cls, rows: Rows, settings: Settings, poll_cancel: PollCancel, *, follow: bool
     ) -> "FeedChain":
-        """Start on a study's first rows."""
+        """A chain that starts with a study's first source."""
         overlap = find_overlap(paths_of(rows), (), poll_cancel)
         feeds = cls(feed := feed_of(rows, settings, poll_cancel, follow=follow))
         feeds._start(feed, overlap, 0, follow=follow)
@@ -69,7 +69,7 @@ class FeedChain:
     def resume(
         cls, state: FeedChainState, rows: int, settings: Settings, poll_cancel: PollCancel
     ) -> "FeedChain":
-        """Go on after `rows` rows. A stream that is gone or has been edited just has no more."""
+        """The saved chain, after `rows` rows. A stream that is gone or edited has no more rows."""
         feeds = cls(TableFeed(Table(state.title, state.schema, state.rest), shuffle_seed=None))
         feeds.choices, feeds.total_rows = state.choices, rows + len(state.rest)
         feeds._earlier_notes, feeds._earlier_rows = state.notes, state.earlier_rows

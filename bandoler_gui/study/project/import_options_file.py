@@ -10,6 +10,7 @@ from bandoler_gui.support.text_files import open_text
 
 
 def read_import_options(path: Path) -> ImportOptions:
+    """The import options that a JSON file holds."""
     try:
         with path.open("rb") as file, open_text(file, str(path)) as text:
             plain = json.load(text)
@@ -26,5 +27,6 @@ def read_import_options(path: Path) -> ImportOptions:
 
 
 def write_import_options(options: ImportOptions, path: Path) -> None:
+    """Save import options as a JSON file, replacing any old one only when it is whole."""
     text = json.dumps(options_to_json(options), ensure_ascii=False, indent=2)
     write_atomically(path, f"{text}\n".encode())
