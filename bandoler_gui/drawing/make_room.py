@@ -1,6 +1,7 @@
 """Makes room in a drawing for variables that have grown, and keeps its look."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,14 +13,17 @@ _ROOM_FOR_ARCS = 34.0
 _STRETCH = 1.25
 
 
-def make_room(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dict[str, Box]:
-    """Rows are spread sideways, then each moves down until it is clear of all that is above it."""
+def make_room(positions: Mapping[str, Point], sizes: Mapping[str, Box]) -> dict[str, Box]:
+    """Boxes of the given `sizes`, near their positions and clear of each other.
+
+    Rows are spread sideways, then each moves down until it is clear of all that is above it.
+    """
     rows: list[list[str]] = []
     for name in sorted(sizes, key=lambda name: positions[name][1]):
         if not rows or positions[name][1] - positions[rows[-1][0]][1] > NODE_HEIGHT:
             rows.append([])
         rows[-1].append(name)
-    widths = {name: width for name, (width, _) in sizes.items()}
+    widths = {name: box.width for name, box in sizes.items()}
     boxes: dict[str, Box] = {}
     shift = 0.0
     for row in rows:
@@ -32,5 +36,6 @@ def make_room(positions: Mapping[str, Point], sizes: Mapping[str, Point]) -> dic
             top = above[near, 2].max(initial=-np.inf) + _ROOM_FOR_ARCS
             shift = max(shift, float(top) - positions[name][1])
         for name, x in zip(row, across, strict=True):
-            boxes[name] = Box(x, positions[name][1] + shift + sizes[name][1] / 2, *sizes[name])
+            y = positions[name][1] + shift + sizes[name].height / 2
+            boxes[name] = replace(sizes[name], x=x, y=y)
     return boxes

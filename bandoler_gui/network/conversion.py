@@ -1,14 +1,13 @@
 """Hands a network to other Python libraries, each imported only when it is asked for."""
 
 from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.support.errors import BandolerError
 
 if TYPE_CHECKING:
-    from types import ModuleType
-
     import networkx as nx
 
 
@@ -58,7 +57,7 @@ def to_pyagrum(network: Factorisation) -> Any:
     return model
 
 
-def _library(module: str, package: str) -> "ModuleType":
+def _library(module: str, package: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:

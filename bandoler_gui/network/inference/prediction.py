@@ -56,7 +56,12 @@ def predict(
         poll_cancel()
         return _inferred(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
     if tree is None:
-        return _row_by_row(network, target, codes, unknown, was_set, poll_cancel)
+        # Alone, a row's known cells drop out of the tree, which is then mostly small.
+        singles = (np.s_[:, row : row + 1] for row in range(rows))
+        found = [
+            predict(network, target, codes[s], unknown[s], was_set[s], poll_cancel) for s in singles
+        ]
+        return Predicted(np.vstack([p.probabilities for p in found]), sum(p.sampled for p in found))
     probabilities = np.empty((rows, sizes[target]))
     step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
     for part in (slice(start, start + step) for start in range(0, rows, step)):
@@ -82,25 +87,6 @@ def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> li
             families.add(child)
             reached += free.intersection((child, *dag.parents[child])).difference(reached)
     return [(*dag.parents[child], child) for child in sorted(families)]
-
-
-def _row_by_row(
-    network: Factorisation,
-    target: int,
-    codes: Codes,
-    unknown: Flags,
-    was_set: Flags,
-    poll_cancel: Callable[[], None],
-) -> Predicted:
-    """Alone, a row's known cells drop out of the tree, which is then mostly small."""
-    rows = codes.shape[1]
-    probabilities, sampled = np.zeros((rows, network.sizes[target])), 0
-    for row in range(rows):
-        poll_cancel()
-        alone = np.s_[:, row : row + 1]
-        found = predict(network, target, codes[alone], unknown[alone], was_set[alone])
-        probabilities[row], sampled = found.probabilities[0], sampled + found.sampled
-    return Predicted(probabilities, sampled)
 
 
 def _inferred(

@@ -31,7 +31,7 @@ class Camera(QGraphicsView):
         super().__init__()
         self.network = NetworkScene(self)
         # The view keeps the whole network in sight until the user zooms or pans.
-        self._fitting = True
+        self.is_fitting = True
         # After a gesture it holds still, unless something would fall out of sight.
         self._editing = False
         self._pressed: QPoint | None = None
@@ -53,10 +53,6 @@ class Camera(QGraphicsView):
         return self.transform().m11()
 
     @property
-    def is_fitting(self) -> bool:
-        return self._fitting
-
-    @property
     def sight(self) -> QRectF:
         return self.mapToScene(self.viewport().rect()).boundingRect()
 
@@ -67,7 +63,7 @@ class Camera(QGraphicsView):
         self.pan(about - self.mapFromScene(anchor))
 
     def pan(self, step: QPoint) -> None:
-        self._fitting = False
+        self.is_fitting = False
         across, down = self.horizontalScrollBar(), self.verticalScrollBar()
         across.setValue(across.value() - step.x())
         down.setValue(down.value() - step.y())
@@ -77,14 +73,14 @@ class Camera(QGraphicsView):
         self.pan(self.viewport().rect().center() - self.mapFromScene(point))
 
     def fit(self) -> None:
-        self._fitting, self._editing = True, False
+        self.is_fitting, self._editing = True, False
         self._keep_fitted()
 
     def reveal(self, area: QRectF) -> None:
         """Bring an area into sight, large enough to read if it fits."""
         readable = self.magnification >= _READABLE_ZOOM
         if not area.isNull() and not (readable and self.sight.contains(area)):
-            self._fitting = False
+            self.is_fitting = False
             self._frame(area, max(self.magnification, 0.8))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -122,7 +118,7 @@ class Camera(QGraphicsView):
             painter.drawText(area, _LAYING_OUT)
 
     def _keep_fitted(self) -> None:
-        if self._fitting and self._pressed is None and self.network.boxes:
+        if self.is_fitting and self._pressed is None and self.network.boxes:
             bounds = self.network.bounds()
             if not (self._editing and self.sight.contains(bounds)):
                 self._frame(bounds, _MAX_FIT_ZOOM)

@@ -30,7 +30,7 @@ class FarLabels:
 
     def paint(self, painter: QPainter) -> None:
         view = self._view
-        if view.magnification >= LEGIBLE_ZOOM or view.network.is_gliding:
+        if view.magnification >= LEGIBLE_ZOOM or view.network.animation.is_gliding:
             view.posted, self._placed_for = {}, None
             return
         circumstances = (view.viewportTransform(), view.size(), view.network.boxes)
@@ -71,7 +71,7 @@ class FarLabels:
         scene = self._view.network
         links = [key[:2] for key, arc in scene.arcs.items() if arc.wanted_opacity]
         degrees = Counter(name for link in links for name in link)
-        nodes = sorted(map(scene.nodes.__getitem__, scene.boxes), key=lambda n: -degrees[n.name])
+        nodes = sorted(scene.shown_nodes, key=lambda n: -degrees[n.name])
         chosen = {node.name for node in nodes if node.marks.chosen}
         near = {name for link in links if not chosen.isdisjoint(link) for name in link}
         marked = [node for node in nodes if node.marks.chosen or node.lit or node.marks.traced]

@@ -32,9 +32,8 @@ class Finder(Panel):
         self.line.setMaximumWidth(260)
         self.count = label(look="muted")
         self.all = button("Select all found", self._select_all, "link")
-        layout = row(
-            self.line, self.count, self.all, dismiss_button("Close the search", self.finish)
-        )
+        close = dismiss_button("Close the search", self.finish)
+        layout = row(self.line, self.count, self.all, close)
         layout.setContentsMargins(12, 4, 8, 4)
         layout.setStretch(1, 1)
         self.setLayout(layout)

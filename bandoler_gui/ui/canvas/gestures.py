@@ -56,7 +56,6 @@ class Marquee:
 
     def __init__(self, view: Camera, focus: Focus, start: QPoint) -> None:
         self._view = view
-        self._scene = view.network
         self._focus = focus
         self._corner = view.mapToScene(start)
         self._box = QRectF()
@@ -66,7 +65,7 @@ class Marquee:
         return "Release to select these variables, then right-click one of them."
 
     def finish(self) -> None:
-        nodes = map(self._scene.nodes.__getitem__, self._scene.boxes)
+        nodes = self._view.network.shown_nodes
         inside = (node.name for node in nodes if self._box.intersects(node.sceneBoundingRect()))
         self._focus.select(*dict.fromkeys([*self._focus.names, *inside]))
 
@@ -79,22 +78,17 @@ class Marquee:
 class NodeDrag:
     """Dropping a variable on another requires an arc; dropping it anywhere else moves it.
 
-    The rest of its `party` moves with it.
+    The rest of its `group` moves with it.
     """
 
     def __init__(
-        self,
-        view: Camera,
-        study: RemoteStudy,
-        node: NodeItem,
-        party: Sequence[str],
-        start: QPoint,
+        self, view: Camera, study: RemoteStudy, node: NodeItem, group: Sequence[str], start: QPoint
     ) -> None:
         self._view = view
         self._scene = view.network
         self._study = study
         self._node = node
-        self._party = party
+        self._group = group
         self._grip = view.mapToScene(start) - node.pos()
         self._place = node.pos()
         self._target: NodeItem | None = None
@@ -112,7 +106,7 @@ class NodeDrag:
         if self._target:
             self._study.send(Edit(add=(Require(self._node.name, self._target.name),)))
         elif box := self._scene.boxes.get(self._node.name):
-            self._scene.shift(self._party, (self._place.x() - box.x, self._place.y() - box.y))
+            self._scene.shift(self._group, (self._place.x() - box.x, self._place.y() - box.y))
 
     def paint(self, painter: QPainter) -> None:
         node, target = self._node, self._target
@@ -127,8 +121,8 @@ class NodeDrag:
         painter.setPen(QPen(QColor(THEME.accent), 2, style))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         step = QPointF() if target else self._place - node.pos()
-        party = [self._scene.nodes[name] for name in self._party if name in self._scene.boxes]
-        for each in [target] if target else party:
+        group = [each for each in self._scene.shown_nodes if each.name in self._group]
+        for each in [target] if target else group:
             painter.drawRoundedRect(each.outline.translated(each.pos() + step), 8, 8)
 
 
@@ -136,5 +130,5 @@ def node_at(view: Camera, point: QPoint) -> NodeItem | None:
     """From afar, a variable's signpost stands for it."""
     scene, place = view.network, view.mapToScene(point)
     posted = [name for name, area in view.posted.items() if area.contains(point)]
-    under = (n for n in scene.boxes if scene.nodes[n].sceneBoundingRect().contains(place))
+    under = (node.name for node in scene.shown_nodes if node.sceneBoundingRect().contains(place))
     return scene.nodes.get(posted[0] if posted else next(under, ""))

@@ -27,10 +27,8 @@ def take_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]
             if chosen:
                 scene.shift(chosen, (way[0] * _NUDGE, way[1] * _NUDGE))
         elif not chosen and scene.boxes:
-            centre = view.sight.center()
-            away = {
-                n: abs(b.x - centre.x()) + abs(b.y - centre.y()) for n, b in scene.boxes.items()
-            }
+            x, y = view.sight.center().x(), view.sight.center().y()
+            away = {name: abs(box.x - x) + abs(box.y - y) for name, box in scene.boxes.items()}
             focus.seek(min(away, key=away.__getitem__))
         elif chosen and (name := _next(scene.boxes, chosen[-1], way)):
             kept = chosen if modifiers & _Modifier.ShiftModifier else ()

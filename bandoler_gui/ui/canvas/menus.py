@@ -1,6 +1,7 @@
 """The menus for an arc, a variable, a pair and a selection; each entry is one undo step."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
@@ -28,11 +29,9 @@ _FIXINGS = {
 class Menus:
     """Adds entries to a menu, for the study as it stands."""
 
-    def __init__(
-        self, menu: QMenu, statement_actions: StatementActions, snapshot: Snapshot
-    ) -> None:
+    def __init__(self, menu: QMenu, actions: StatementActions, snapshot: Snapshot) -> None:
         self._menu = menu
-        self._statement_actions = statement_actions
+        self._actions = actions
         self._snapshot = snapshot
         self._knowledge = snapshot.knowledge
         self._scope = Scope(self._knowledge, snapshot.schema)
@@ -78,19 +77,14 @@ class Menus:
         self._subtler(first, second)
 
     def for_variable(self, name: str) -> None:
-        statement_actions, network = self._statement_actions, self._snapshot.network
         self._state("No causes", said.NoCauses(name))
         self._state("No effects", said.NoEffects(name))
-        parents = tuple(parent for parent, child in network.arcs if child == name)
-        only = said.OnlyParents(parents, name)
-        self._entry(
-            f"Only certain variables may cause {name}…", lambda: statement_actions.compose(only)
-        )
+        parents = tuple(parent for parent, child in self._snapshot.network.arcs if child == name)
+        self._compose(f"Only certain variables may cause {name}…", said.OnlyParents(parents, name))
         limits = self.submenu("Limit its direct causes")
         for most in (1, 2, 3, 4):
             limits._limit(name, most)
-        chances = said.Expect(name, (), 50)
-        self._entry("Give my own probabilities…", lambda: statement_actions.compose(chances))
+        self._compose("Give my own probabilities…", said.Expect(name, (), 50))
         self._menu.addSeparator()
         self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
         self._state("Records experiments", said.Intervention(name))
@@ -104,18 +98,14 @@ class Menus:
         for extent, text in _FIXINGS.items():
             structure = kept_structure(self._snapshot, names, extent)
             fixing._send(text, Edit(add=(structure,)), enabled=bool(structure.variables))
-        drawn = kept_structure(self._snapshot, names, Extent.EXACTLY)
-        fixing._entry("Change them first…", lambda: self._statement_actions.compose(drawn))
-        group = said.Group("", tuple(names))
-        self._entry(
-            f"Make these {len(names)} a group…", lambda: self._statement_actions.compose(group)
-        )
+        fixing._compose("Change them first…", kept_structure(self._snapshot, names, Extent.EXACTLY))
+        self._compose(f"Make these {len(names)} a group…", said.Group("", tuple(names)))
 
     def for_network(self) -> None:
         self._menu.addSeparator()
         text = "Keep what has been learned: the whole network"
-        self._entry(text, self._statement_actions.keep_learned, enabled=bool(self._snapshot.arcs))
-        self._entry("New statement…", self._statement_actions.compose)
+        self._entry(text, self._actions.keep_learned, enabled=bool(self._snapshot.arcs))
+        self._entry("New statement…", self._actions.compose)
         self._hint("Right-click an arc or a variable. Shift+drag selects several")
 
     def _subtler(self, first: str, second: str) -> None:
@@ -126,23 +116,17 @@ class Menus:
                 beliefs._state(word, said.Believe(chance, *pair))
             beliefs._state(f"{word} link", said.Believe(chance, first, second, Relation.LINK))
             beliefs._menu.addSeparator()
-        belief = said.Believe(_LIKELY, first, second)
-        beliefs._entry("Another probability…", lambda: self._statement_actions.compose(belief))
+        beliefs._compose("Another probability…", said.Believe(_LIKELY, first, second))
         paths = self.submenu("Paths through other variables")
         for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
             for pair in both_ways:
                 paths._state(verb, kind(*pair, Relation.PATH))
         self._state("Not causal", said.HiddenCause(first, second))
         self._menu.addSeparator()
-        for pair in both_ways:
-            self._why(*pair)
+        for parent, child in both_ways:
+            why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"
+            self._entry(f"{why} {parent} → {child}?", partial(self._actions.explain, parent, child))
         self._stated(about_pair(self._knowledge, self._scope, first, second))
-
-    def _why(self, parent: str, child: str) -> None:
-        why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"
-        self._entry(
-            f"{why} {parent} → {child}?", lambda: self._statement_actions.explain(parent, child)
-        )
 
     def _limit(self, name: str, most: int) -> None:
         earlier = tuple(
@@ -166,8 +150,11 @@ class Menus:
         if meaning(statement) not in self._said:
             self._send(f"{verb}: {describe(statement)}", restate(self._knowledge, statement))
 
+    def _compose(self, text: str, draft: Statement) -> None:
+        self._entry(text, partial(self._actions.compose, draft))
+
     def _send(self, text: str, edit: Edit, enabled: bool = True) -> None:
-        self._entry(text, lambda: self._statement_actions.study.send(edit), enabled)
+        self._entry(text, lambda: self._actions.study.send(edit), enabled)
 
     def _hint(self, text: str) -> None:
         self._menu.addSeparator()
@@ -181,4 +168,4 @@ class Menus:
     def submenu(self, title: str) -> "Menus":
         menu = QMenu(caption(title), self._menu)
         self._menu.addMenu(menu)
-        return Menus(menu, self._statement_actions, self._snapshot)
+        return Menus(menu, self._actions, self._snapshot)

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QTra
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.canvas.camera import Camera
-from bandoler_gui.ui.canvas.items.node_item import rect_of
+from bandoler_gui.ui.canvas.items.node_item import rect_of, union
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 
@@ -40,7 +40,7 @@ class Overview(QWidget):
         self._view.look_at(self._shrinking().inverted()[0].map(event.position()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._survey()
+        self._refresh_boxes()
         scene, boxes = self._view.network, self._boxes
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(THEME.surface))
@@ -48,9 +48,8 @@ class Overview(QWidget):
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
             painter.setTransform(self._shrinking())
             painter.setPen(QPen(QColor(THEME.line), 0))
-            painter.drawLines(
-                [QLineF(boxes[a].center(), boxes[b].center()) for a, b, _ in scene.arcs]
-            )
+            lines = [QLineF(boxes[a].center(), boxes[b].center()) for a, b, _ in scene.arcs]
+            painter.drawLines(lines)
             plain, marked = QColor(THEME.arc), QColor(THEME.warning)
             for name, box in boxes.items():
                 marks = scene.nodes[name].marks
@@ -61,21 +60,18 @@ class Overview(QWidget):
             painter.setBrush(wash)
             painter.drawRect(self._view.sight)
 
-    def _survey(self) -> None:
+    def _refresh_boxes(self) -> None:
         scene = self._view.network
         if self._source is not scene.boxes:
-            self._source, self._whole = scene.boxes, QRectF()
             self._boxes = {name: rect_of(box) for name, box in scene.boxes.items()}
-            for box in self._boxes.values():
-                self._whole |= box
+            self._source, self._whole = scene.boxes, union(self._boxes.values())
 
     def _follow(self) -> None:
         view = self._view
-        self._survey()
+        self._refresh_boxes()
         self.move(view.width() - _WIDTH - _MARGIN, view.height() - _HEIGHT - _MARGIN)
-        self.setVisible(
-            bool(self._boxes) and not view.is_fitting and not view.sight.contains(self._whole)
-        )
+        all_in_sight = view.is_fitting or view.sight.contains(self._whole)
+        self.setVisible(bool(self._boxes) and not all_in_sight)
         self.update()
 
     def _shrinking(self) -> QTransform:

@@ -1,6 +1,5 @@
 """Draws a network and its legend as a picture, always in the light colours."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
@@ -41,17 +40,12 @@ class Picture:
         self._bounds = bounds = scene.bounds()
         width = max(bounds.width(), _MIN_WIDTH)
         self._legend = LegendDrawing(scene.strokes, width)
-        self._size = QSizeF(
-            width + 2 * _MARGIN, bounds.height() + self._legend.height + 3 * _MARGIN
-        )
+        height = bounds.height() + self._legend.height
+        self._size = QSizeF(width + 2 * _MARGIN, height + 3 * _MARGIN)
 
     def as_file(self, path: Path) -> bytes:
         """In the format that the path's ending names."""
-        formats: dict[str, Callable[[], bytes]] = {
-            ".png": self.png,
-            ".svg": self.svg,
-            ".pdf": self.pdf,
-        }
+        formats = {".png": self.png, ".svg": self.svg, ".pdf": self.pdf}
         if path.suffix.lower() not in formats:
             raise BandolerError(
                 f"{path} was not written: a picture's name ends in .png, .svg or .pdf."
@@ -61,9 +55,7 @@ class Picture:
     def png(self) -> bytes:
         scale = min(_SCALE, _MAX_PIXELS / max(self._size.width(), self._size.height()))
         image = QImage((self._size * scale).toSize(), QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            painter.scale(scale, scale)
-            self._paint(painter)
+        self._paint(image, scale)
         buffer = QBuffer()
         QImageWriter(buffer, b"png").write(image)
         return bytes(buffer.data().data())
@@ -76,8 +68,7 @@ class Picture:
         drawing.setViewBox(QRectF(0, 0, self._size.width(), self._size.height()))
         drawing.setTitle(self._title)
         drawing.setDescription("A Bayesian network, drawn by BANDOLER")
-        with QPainter(drawing) as painter:
-            self._paint(painter)
+        self._paint(drawing)
         return bytes(buffer.data().data())
 
     def pdf(self) -> bytes:
@@ -90,24 +81,20 @@ class Picture:
         page.setPageMargins(QMarginsF())
         page.setTitle(self._title)
         page.setCreator("BANDOLER")
-        with QPainter(page) as painter:
-            self._paint(painter)
+        self._paint(page)
         return bytes(buffer.data().data())
 
-    def _paint(self, painter: QPainter) -> None:
-        bounds, width = self._bounds, self._size.width()
-        left = (width - bounds.width()) / 2
-        with light_colours():
-            painter.fillRect(
-                QRectF(0, 0, width + 1, self._size.height() + 1), QColor(THEME.surface)
-            )
+    def _paint(self, device: QImage | QSvgGenerator | QPdfWriter, scale: float = 1.0) -> None:
+        bounds, width, height = self._bounds, self._size.width(), self._size.height()
+        drawing = QRectF((width - bounds.width()) / 2, _MARGIN, bounds.width(), bounds.height())
+        with light_colours(), QPainter(device) as painter:
+            painter.scale(scale, scale)
+            painter.fillRect(QRectF(0, 0, width + 1, height + 1), QColor(THEME.surface))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.save()
             painter.translate(0, _MARGIN - bounds.top())
             self._scene.paint_bands(painter, QRectF(_MARGIN / 2, 0, width - _MARGIN, 0))
             painter.restore()
-            self._scene.render(
-                painter, QRectF(left, _MARGIN, bounds.width(), bounds.height()), bounds
-            )
+            self._scene.render(painter, drawing, bounds)
             painter.translate(_MARGIN, bounds.height() + 2 * _MARGIN)
             self._legend.paint(painter)

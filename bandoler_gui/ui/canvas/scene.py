@@ -15,7 +15,7 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.ui.canvas.animation import Animation
 from bandoler_gui.ui.canvas.items.arc_item import ArcItem
-from bandoler_gui.ui.canvas.items.node_item import Marks, NodeItem
+from bandoler_gui.ui.canvas.items.node_item import Marks, NodeItem, union
 from bandoler_gui.ui.canvas.items.stroke_shape import opacity_of
 from bandoler_gui.ui.canvas.items.strokes import Key, Stroke, StrokeKind, strokes_of
 from bandoler_gui.ui.canvas.placing.layout_state import LayoutInput, LayoutState
@@ -56,7 +56,7 @@ class NetworkScene(QGraphicsScene):
         self.boxes: dict[str, Box] = {}
         self.bands: list[Band] = []
         self.bars: Bars | None = None
-        self._motion = Animation(self.nodes, self.arcs)
+        self.animation = Animation(self.nodes, self.arcs)
         self._last_frame = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._frame)
@@ -71,18 +71,16 @@ class NetworkScene(QGraphicsScene):
         return not self._timer.isActive()
 
     @property
-    def is_gliding(self) -> bool:
-        return self._motion.is_gliding
+    def shown_nodes(self) -> list[NodeItem]:
+        return [self.nodes[name] for name in self.boxes]
 
     @property
     def strokes(self) -> list[Stroke]:
         return [arc.stroke for arc in self.arcs.values() if arc.wanted_opacity]
 
     def bounds(self) -> QRectF:
-        result = QRectF()
-        for item in (*self.nodes.values(), *self.arcs.values()):
-            if item.isVisible():
-                result |= item.sceneBoundingRect()
+        items = (*self.nodes.values(), *self.arcs.values())
+        result = union(item.sceneBoundingRect() for item in items if item.isVisible())
         title = max(_BAND_TITLE, result.width() / 12)
         return result.adjusted(-title, -6, 0, 6) if self.bands else result
 
@@ -154,7 +152,7 @@ class NetworkScene(QGraphicsScene):
         }
         for key in (leaving := self.arcs.keys() - strokes.keys()):
             self.arcs[key].wanted_opacity = 0.0
-        self._motion.forget(leaving)
+        self.animation.forget(leaving)
         for stroke in strokes.values():
             arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.ends)
             relevant = stroke.traced if traced else touches or not picked or self.stage.circle
@@ -200,10 +198,7 @@ class NetworkScene(QGraphicsScene):
         """Send each variable to where the stage has it."""
         positions, widths = self.stage.active.positions, self.stage.cast.widths
         if self.bars:
-            sizes = {name: self.nodes[name].outline.size() for name in widths}
-            self.boxes = make_room(
-                positions, {n: (s.width(), s.height()) for n, s in sizes.items()}
-            )
+            self.boxes = make_room(positions, {name: self.nodes[name].box for name in widths})
         else:
             self.boxes = {name: Box(*positions[name], width) for name, width in widths.items()}
         for node in newcomers:
@@ -212,7 +207,7 @@ class NetworkScene(QGraphicsScene):
         for name, node in self.nodes.items():
             node.setVisible(name in self.boxes)
         self._drop_arcs([key for key in self.arcs if not self.boxes.keys() >= set(key[:2])])
-        self._motion.send_to(self.boxes)
+        self.animation.send_to(self.boxes)
         self._find_bands()
         self._wake()
 
@@ -226,17 +221,17 @@ class NetworkScene(QGraphicsScene):
     def _arc_for(self, stroke: Stroke) -> ArcItem:
         arc = self.arcs.get(stroke.key)
         if arc is None or not arc.wanted_opacity or arc.stroke.rank != stroke.rank:
-            self._motion.reshape(stroke.key, reroute=True)
+            self.animation.reshape(stroke.key, reroute=True)
         if arc is None:
             arc = ArcItem(stroke, self.nodes[stroke.source], self.nodes[stroke.target])
             self.arcs[stroke.key] = arc
             self.addItem(arc)
         elif arc.stroke != stroke and arc.restyle(stroke):
-            self._motion.reshape(stroke.key, reroute=False)
+            self.animation.reshape(stroke.key, reroute=False)
         return arc
 
     def _drop_arcs(self, keys: Sequence[Key]) -> None:
-        self._motion.forget(keys)
+        self.animation.forget(keys)
         for key in keys:
             self.removeItem(self.arcs.pop(key))
 
@@ -261,15 +256,10 @@ class NetworkScene(QGraphicsScene):
             self.laid_out.emit()
         elif self.stage.awaits_first_layout:
             return  # Arcs would only make a tangle.
-        reshaping = self._motion.is_reshaping
-        fading = self._motion.advance(seconds, deadline)
-        self._drop_arcs(
-            [
-                key
-                for key, arc in self.arcs.items()
-                if not (arc.wanted_opacity or arc.opacity() > 1e-6)
-            ]
-        )
+        reshaping = self.animation.is_reshaping
+        fading = self.animation.advance(seconds, deadline)
+        leaving = (key for key, arc in self.arcs.items() if not arc.wanted_opacity)
+        self._drop_arcs([key for key in leaving if self.arcs[key].opacity() <= 1e-6])
         if reshaping:
             self.reshaped.emit()
         elif not (fading or self.stage.is_planning):

@@ -12,7 +12,7 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.far_labels import FarLabels
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
-from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of
+from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of, union
 from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import take_key
 from bandoler_gui.ui.canvas.menus import Menus
@@ -30,7 +30,7 @@ class NetworkView(Camera):
 
     def __init__(self, statement_actions: StatementActions, focus: Focus) -> None:
         super().__init__()
-        self._statement_actions = statement_actions
+        self._actions = statement_actions
         self._study = study = statement_actions.study
         self._focus = focus
         self._far_labels = FarLabels(self)
@@ -84,7 +84,7 @@ class NetworkView(Camera):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._untouched and self._fitting:
+        if self._untouched and self.is_fitting:
             self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -107,8 +107,8 @@ class NetworkView(Camera):
             return
         if not self._drag and (point - start).manhattanLength() >= QApplication.startDragDistance():
             if node := node_at(self, start):
-                party = self.chosen if node.name in self.chosen else (node.name,)
-                self._drag = NodeDrag(self, self._study, node, party, start)
+                group = self.chosen if node.name in self.chosen else (node.name,)
+                self._drag = NodeDrag(self, self._study, node, group, start)
             elif self._adding:
                 self._drag = Marquee(self, self._focus, start)
             else:
@@ -167,9 +167,7 @@ class NetworkView(Camera):
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if self._study.editable and (snapshot := self._study.snapshot):
-            Menus(menu, self._statement_actions, snapshot).fill(
-                chosen, node.name if node else None, stroke
-            )
+            Menus(menu, self._actions, snapshot).fill(chosen, node.name if node else None, stroke)
         if node:
             self._offer_views(menu, chosen if node.name in chosen else (node.name,))
         if menu.isEmpty():
@@ -183,9 +181,8 @@ class NetworkView(Camera):
             narrow = partial(self._focus.narrow, Neighbourhood(kin, names))
             menu.addAction(f"Show only: {kin.value}", narrow)
         is_pinned = self.network.stage.active.pinned.issuperset(names)
-        menu.addAction(
-            "Unpin" if is_pinned else "Pin here", partial(self.network.toggle_pins, names)
-        )
+        toggle = partial(self.network.toggle_pins, names)
+        menu.addAction("Unpin" if is_pinned else "Pin here", toggle)
 
     def _click(self, point: QPoint, *, adding: bool) -> None:
         if node := node_at(self, point):
@@ -220,7 +217,7 @@ class NetworkView(Camera):
     def _start(self) -> None:
         self._shown = self._pressed = self._drag = None
         self._relayout_policy = RelayoutPolicy()
-        self._fitting, self._editing = True, False
+        self.is_fitting, self._editing = True, False
         # Reopening with the same statements keeps the variables where the user placed them.
         if not self._study.continues:
             self.network.reset(self._study.layout.positions, self._study.layout.pinned)
@@ -230,10 +227,8 @@ class NetworkView(Camera):
         if snapshot is None:
             return
         if snapshot is not self._shown:
-            placed = (
-                self.network.nodes or snapshot.network.positions or self._study.layout.positions
-            )
-            self._untouched = self._shown is None and not placed
+            saved = snapshot.network.positions or self._study.layout.positions
+            self._untouched = self._shown is None and not (self.network.nodes or saved)
             self._shown = snapshot
             self._redraw()
         drift, running = self.network.stage.drift, self._study.activity.running
@@ -278,10 +273,7 @@ class NetworkView(Camera):
         names = self.network.nodes.keys() & self._focus.names
         if not names <= self.network.boxes.keys():
             self._focus.narrow(None)
-        area = QRectF()
-        for name in names:
-            area |= rect_of(self.network.boxes[name])
-        self.reveal(area)
+        self.reveal(union(rect_of(self.network.boxes[name]) for name in names))
 
     def _lay_out(self) -> None:
         self._editing = False

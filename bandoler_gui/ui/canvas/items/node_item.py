@@ -1,5 +1,7 @@
 """A variable on the canvas."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -38,6 +40,11 @@ def zoom_of(painter: QPainter, widget: QWidget | None) -> float:
 
 def rect_of(box: Box) -> QRectF:
     return QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
+
+
+def union(rects: Iterable[QRectF]) -> QRectF:
+    """The smallest rectangle that holds them all."""
+    return reduce(QRectF.united, rects, QRectF())
 
 
 class NodeItem(QGraphicsRectItem):

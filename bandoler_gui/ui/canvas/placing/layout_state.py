@@ -1,13 +1,13 @@
 """Keeps the drawing of the whole network, and a passing one of the part in focus."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from time import monotonic
 from typing import Self
 
 from bandoler_gui.drawing.layering import Tiers
-from bandoler_gui.drawing.layout import Pair, Plan, plan_layout
+from bandoler_gui.drawing.layout import Pair, plan_layout
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.ui.canvas.placing.placement import Placement
 from bandoler_gui.ui.state.neighbourhood import Neighbourhood
@@ -40,7 +40,7 @@ class LayoutState:
         # What is on show, which `active` places.
         self.cast = self._all = LayoutInput()
         self.circle: Neighbourhood | None = None
-        self._plan: tuple[Plan, LayoutInput] | None = None
+        self._plan: Iterator[None] | None = None
 
     @property
     def is_planning(self) -> bool:
@@ -91,23 +91,18 @@ class LayoutState:
 
     def plan(self, aspect: float) -> None:
         """Begin a new layout, which `advance` carries out."""
-        cast = self.cast
-        self._plan = (plan_layout(cast.widths, cast.pairs, aspect, cast.tiers), cast)
+        self._plan = self._steps(self.cast, aspect)
 
     def advance(self, deadline: float) -> bool:
-        """Returns whether a new layout has just come into force."""
-        if self._plan is None:
+        """Work on the layout until the deadline. Returns whether it has just come into force."""
+        if self._plan is None or any(monotonic() >= deadline for _ in self._plan):
             return False
-        steps, cast = self._plan
-        try:
-            next(steps)
-            while monotonic() < deadline:
-                next(steps)
-        except StopIteration as end:
-            self._plan = None
-            self.active.take(end.value, cast.widths, cast.pairs)
-            return True
-        return False
+        self._plan = None
+        return True
+
+    def _steps(self, cast: LayoutInput, aspect: float) -> Iterator[None]:
+        positions = yield from plan_layout(cast.widths, cast.pairs, aspect, cast.tiers)
+        self.active.take(positions, cast.widths, cast.pairs)
 
 
 def _tiered(tiers: Tiers) -> set[tuple[str, int]]:

@@ -96,14 +96,8 @@ class Placement:
         self.positions[name] = self._free_spot(point, self._widths[name], others)
 
     def _free_spot(self, wanted: Point, width: float, others: Mapping[str, float]) -> Point:
-        spiral = (
-            (
-                wanted[0] + ring * 14 * cos(turn * tau / 12),
-                wanted[1] + ring * 14 * sin(turn * tau / 12),
-            )
-            for ring in count()
-            for turn in range(12)
-        )
+        polar = ((14 * ring, turn * tau / 12) for ring in count() for turn in range(12))
+        spiral = ((wanted[0] + r * cos(angle), wanted[1] + r * sin(angle)) for r, angle in polar)
         return next(point for point in spiral if not self._collides(point, width, others))
 
     def _collides(self, point: Point, width: float, others: Mapping[str, float]) -> bool:
