@@ -8,12 +8,14 @@ from bandoler_gui.graphs.dag import Arc, Dag
 
 def compelled_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
     """The arcs that point the same way in every equivalent network that has the `known` arcs."""
-    decided = set(known) | {(parent, child) for *pair, child in _colliders(dag) for parent in pair}
-    undecided = [arc for arc in dag.arcs if arc not in decided]
-    while forced := [arc for arc in undecided if _is_forced(dag, decided, *arc)]:
-        decided.update(forced)
-        undecided = [arc for arc in undecided if arc not in decided]
-    return decided
+    compelled = set(known) | {
+        (parent, child) for *pair, child in _v_structures(dag) for parent in pair
+    }
+    reversible = [arc for arc in dag.arcs if arc not in compelled]
+    while forced := [arc for arc in reversible if _is_forced(dag, compelled, *arc)]:
+        compelled.update(forced)
+        reversible = [arc for arc in reversible if arc not in compelled]
+    return compelled
 
 
 def orient_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
@@ -34,7 +36,7 @@ def orient_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
             return dag
 
 
-def _colliders(dag: Dag) -> set[tuple[int, int, int]]:
+def _v_structures(dag: Dag) -> set[tuple[int, int, int]]:
     return {
         (first, second, child)
         for child, parents in dag.families
@@ -43,16 +45,16 @@ def _colliders(dag: Dag) -> set[tuple[int, int, int]]:
     }
 
 
-def _is_forced(dag: Dag, decided: set[Arc], tail: int, head: int) -> bool:
+def _is_forced(dag: Dag, compelled: set[Arc], tail: int, head: int) -> bool:
     """Meek's four rules. Decided arcs are arcs of `dag`, so only parents need looking at."""
 
-    def decided_parents(variable: int) -> list[int]:
-        return [parent for parent in dag.parents[variable] if (parent, variable) in decided]
+    def compelled_parents(variable: int) -> list[int]:
+        return [parent for parent in dag.parents[variable] if (parent, variable) in compelled]
 
-    beside = [other for other in decided_parents(head) if dag.adjacent(other, tail)]
+    beside = [other for other in compelled_parents(head) if dag.adjacent(other, tail)]
     return (
-        any(not dag.adjacent(other, head) for other in decided_parents(tail))
-        or any((tail, other) in decided for other in beside)
+        any(not dag.adjacent(other, head) for other in compelled_parents(tail))
+        or any((tail, other) in compelled for other in beside)
         or any(
             not dag.adjacent(*pair) and not set(pair) <= set(dag.parents[tail])
             for pair in combinations(beside, 2)
@@ -60,6 +62,6 @@ def _is_forced(dag: Dag, decided: set[Arc], tail: int, head: int) -> bool:
         or any(
             dag.adjacent(far, tail) and not dag.adjacent(far, head)
             for other in beside
-            for far in decided_parents(other)
+            for far in compelled_parents(other)
         )
     )

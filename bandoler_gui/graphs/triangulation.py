@@ -12,8 +12,8 @@ _SMALL_CELLS = 20_000
 
 # A variable, and its neighbours when it is eliminated.
 _Step = tuple[int, set[int]]
-_Beside = dict[int, set[int]]
-_Toll = Callable[[int, _Beside, Sequence[int]], tuple[int, int]]
+_Adjacency = dict[int, set[int]]
+_Cost = Callable[[int, _Adjacency, Sequence[int]], tuple[int, int]]
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ def clique_tree(
 ) -> CliqueTree | None:
     """The smallest tree that the greedy rules find, or None if it passes `most_cells`."""
     best = None
-    for toll in (_fill, _weighted_fill, _weight):
-        if (steps := _eliminate(scopes, sizes, toll, most_cells)) is not None:
+    for cost in (_fill, _weighted_fill, _weight):
+        if (steps := _eliminate(scopes, sizes, cost, most_cells)) is not None:
             tree = _tree(steps, scopes, sizes)
             if tree.cells <= most_cells:
                 best, most_cells = tree, tree.cells - 1
@@ -44,63 +44,63 @@ def clique_tree(
     return best
 
 
-def _weight(variable: int, beside: _Beside, sizes: Sequence[int]) -> tuple[int, int]:
-    return sizes[variable] * prod([sizes[other] for other in beside[variable]]), 0
+def _weight(variable: int, adjacent: _Adjacency, sizes: Sequence[int]) -> tuple[int, int]:
+    return sizes[variable] * prod([sizes[other] for other in adjacent[variable]]), 0
 
 
-def _fill(variable: int, beside: _Beside, sizes: Sequence[int]) -> tuple[int, int]:
-    near = beside[variable]
-    lacking = len(near) * (len(near) - 1) - sum([len(near & beside[other]) for other in near])
-    return lacking, _weight(variable, beside, sizes)[0]
+def _fill(variable: int, adjacent: _Adjacency, sizes: Sequence[int]) -> tuple[int, int]:
+    near = adjacent[variable]
+    lacking = len(near) * (len(near) - 1) - sum([len(near & adjacent[other]) for other in near])
+    return lacking, _weight(variable, adjacent, sizes)[0]
 
 
-def _weighted_fill(variable: int, beside: _Beside, sizes: Sequence[int]) -> tuple[int, int]:
-    near = beside[variable]
-    lacking = sum([sizes[a] * sizes[b] for a in near for b in near - beside[a] if a < b])
-    return lacking, _weight(variable, beside, sizes)[0]
+def _weighted_fill(variable: int, adjacent: _Adjacency, sizes: Sequence[int]) -> tuple[int, int]:
+    near = adjacent[variable]
+    lacking = sum([sizes[a] * sizes[b] for a in near for b in near - adjacent[a] if a < b])
+    return lacking, _weight(variable, adjacent, sizes)[0]
 
 
 def _eliminate(
-    scopes: Sequence[Scope], sizes: Sequence[int], toll: _Toll, most_cells: int
+    scopes: Sequence[Scope], sizes: Sequence[int], cost: _Cost, most_cells: int
 ) -> list[_Step] | None:
-    beside: _Beside = {}
+    adjacent: _Adjacency = {}
     for scope in scopes:
         for variable in scope:
-            beside.setdefault(variable, set()).update(scope)
-    for variable, near in beside.items():
+            adjacent.setdefault(variable, set()).update(scope)
+    for variable, near in adjacent.items():
         near.remove(variable)
-    # A hub's toll is slow to work out, and it could not be eliminated yet anyway.
+    # A hub's cost is slow to work out, and it could not be eliminated yet anyway.
     most_neighbours = most_cells.bit_length()
 
-    def tolls_of(variables: set[int]) -> Iterator[tuple[int, tuple[int, int] | None]]:
+    def costs_of(variables: set[int]) -> Iterator[tuple[int, tuple[int, int] | None]]:
         for v in variables:
-            yield v, toll(v, beside, sizes) if len(beside[v]) < most_neighbours else None
+            yield v, cost(v, adjacent, sizes) if len(adjacent[v]) < most_neighbours else None
 
-    tolls = dict(tolls_of(set(beside)))
-    queue = [(found, variable) for variable, found in tolls.items() if found is not None]
+    costs = dict(costs_of(set(adjacent)))
+    queue = [(found, variable) for variable, found in costs.items() if found is not None]
     heapify(queue)
     steps = []
     while queue:
         queued, variable = heappop(queue)
-        if tolls.get(variable) != queued:
+        if costs.get(variable) != queued:
             continue
-        if _weight(variable, beside, sizes)[0] > most_cells:
+        if _weight(variable, adjacent, sizes)[0] > most_cells:
             return None
-        del tolls[variable]
-        near = beside.pop(variable)
+        del costs[variable]
+        near = adjacent.pop(variable)
         steps.append((variable, near))
         touched = set(near)
         for other in near:
-            beside[other].remove(variable)
-            for newcomer in near - beside[other] - {other}:
-                touched |= beside[other] & beside[newcomer]
-                beside[other].add(newcomer)
+            adjacent[other].remove(variable)
+            for newcomer in near - adjacent[other] - {other}:
+                touched |= adjacent[other] & adjacent[newcomer]
+                adjacent[other].add(newcomer)
         touched.discard(variable)
-        for other, found in tolls_of(touched):
-            if found is not None and found != tolls[other]:
+        for other, found in costs_of(touched):
+            if found is not None and found != costs[other]:
                 heappush(queue, (found, other))
-            tolls[other] = found
-    return None if beside else steps
+            costs[other] = found
+    return None if adjacent else steps
 
 
 def _tree(steps: list[_Step], scopes: Sequence[Scope], sizes: Sequence[int]) -> CliqueTree:

@@ -47,7 +47,7 @@ def separation(
         if name in given:
             raise BandolerError(f'"{name}" cannot be both asked about and given.')
     found, complete = _open_paths(network.dag, start, end, known, max(most_paths, 1))
-    paths = tuple(_described(network.dag, names, path, known) for path in found)
+    paths = tuple(_describe_path(network.dag, names, path, known) for path in found)
     once = f"Once {listed(given)} {'is' if len(given) == 1 else 'are'} known, " if given else ""
     if paths:
         count = f"{'' if complete else 'at least '}{counted(len(paths), 'open path')}"
@@ -97,7 +97,7 @@ def _open_paths(
     return found, not queue
 
 
-def _described(
+def _describe_path(
     dag: Dag, names: tuple[str, ...], path: tuple[int, ...], given: set[int]
 ) -> OpenPath:
     steps = [(a, b, a in dag.parents[b]) for a, b in pairwise(path)]

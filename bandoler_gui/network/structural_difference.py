@@ -47,21 +47,24 @@ def difference(graph: Graph, reference: Graph, title: str = "the reference") -> 
         )
     same = {name: name for name in ours.values()}
     here, there = _heads(graph, same, set(graph.arcs)), _heads(reference, ours, set(reference.arcs))
-    classes = _heads(graph, same, _decided(graph)), _heads(reference, ours, _decided(reference))
+    classes = (
+        _heads(graph, same, _cpdag_arcs(graph)),
+        _heads(reference, ours, _cpdag_arcs(reference)),
+    )
     apart = sum(classes[0].get(pair, 0) != classes[1].get(pair, 0) for pair in here.keys() | there)
     common = [(a, b) for a, b in _pairs(graph, same) if frozenset((a, b)) in there]
-    turned = tuple(
+    reversals = tuple(
         (a, b) for a, b in common if here[frozenset((a, b))] and there[frozenset((a, b))] == a
     )
     missing = tuple(pair for pair in _pairs(reference, ours) if frozenset(pair) not in here)
     extra = tuple(pair for pair in _pairs(graph, same) if frozenset(pair) not in there)
     only_here = tuple(name for name in graph.names if name not in same)
     only_there = tuple(name for name in reference.names if name not in ours)
-    sentence = _sentence(title, len(missing), len(extra), len(turned), apart)
+    sentence = _sentence(title, len(missing), len(extra), len(reversals), apart)
     if left_out := [*only_here, *only_there]:
         sentence += f" Not in both, and so not compared: {listed(left_out)}."
-    shared = tuple(pair for pair in common if pair not in turned)
-    return Difference(shared, missing, extra, turned, apart, only_here, only_there, sentence)
+    shared = tuple(pair for pair in common if pair not in reversals)
+    return Difference(shared, missing, extra, reversals, apart, only_here, only_there, sentence)
 
 
 def _matched(theirs: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
@@ -90,7 +93,7 @@ def _heads(graph: Graph, names: Mapping[str, str], directed: set[Pair]) -> _Head
     return {frozenset(pair): pair[1] if pair in renamed else None for pair in _pairs(graph, names)}
 
 
-def _decided(graph: Graph) -> set[Pair]:
+def _cpdag_arcs(graph: Graph) -> set[Pair]:
     """A graph that leaves directions open is taken to be an equivalence class already."""
     if graph.links or graph.hidden_causes:
         return set(graph.arcs)
@@ -99,12 +102,12 @@ def _decided(graph: Graph) -> set[Pair]:
     return {(graph.names[a], graph.names[b]) for a, b in compelled_arcs(dag)}
 
 
-def _sentence(title: str, missing: int, extra: int, turned: int, apart: int) -> str:
-    if not (distance := missing + extra + turned):
+def _sentence(title: str, missing: int, extra: int, reversals: int, apart: int) -> str:
+    if not (distance := missing + extra + reversals):
         but = f", but {counted(apart, 'direction')} can be told in only one" * bool(apart)
         return f"The arcs are the same as in {title}{but}."
     counts = (
-        f"Against {title}: {counted(missing, 'arc')} missing, {extra:,} extra and {turned:,} "
+        f"Against {title}: {counted(missing, 'arc')} missing, {extra:,} extra and {reversals:,} "
         f"reversed, a structural Hamming distance of {distance:,}."
     )
     if not apart:

@@ -50,7 +50,7 @@ def test_search_focus_map_keys_and_pins(user):
     user.wait_for_rest()
     blanket = {"Phosphate", "Sewage", "Fertiliser", "Algae", "Nitrate", "Temperature"}
     assert {name for name, node in scene.nodes.items() if node.isVisible()} == blanket
-    assert pane.circle.text() == "Markov blanket of Phosphate: 6 of 30 variables."
+    assert pane.neighbourhood.text() == "Markov blanket of Phosphate: 6 of 30 variables."
     assert_legible(scene)
     user.press("Esc")
     user.wait_for_rest()
@@ -76,12 +76,16 @@ def test_search_focus_map_keys_and_pins(user):
     canvas.zoom(3)
     assert pane.overview.isVisible()
     user.click(pane.overview, QPoint(84, 8))
-    assert canvas.sight.top() < min(box.y for box in scene.boxes.values()) < canvas.sight.bottom()
+    assert (
+        canvas.visible_area.top()
+        < min(box.y for box in scene.boxes.values())
+        < canvas.visible_area.bottom()
+    )
     # From afar the selection keeps a readable name, which can be clicked.
     user.press("Ctrl+0")
     canvas.zoom(0.2 / canvas.magnification)
     canvas.viewport().repaint()
-    user.click(canvas.viewport(), canvas.posted[pair[0]].topLeft().toPoint() + QPoint(3, 3))
+    user.click(canvas.viewport(), canvas.label_areas[pair[0]].topLeft().toPoint() + QPoint(3, 3))
     assert focus.names == pair[:1]
 
 

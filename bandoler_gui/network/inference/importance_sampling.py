@@ -18,36 +18,38 @@ from bandoler_gui.support.arrays import Floats
 _ROUNDS = 3
 _SLICE = 20_000
 # This share of each draw ignores the steering, which bounds the weights where that is wrong.
-_CAUTION = 0.05
+_PRIOR_SHARE = 0.05
 # In nats below the best state. Only a state that is truly impossible gets zero.
 _FAINTEST = -30.0
 
 
 @dataclass(frozen=True, eq=False)
-class Estimate:
+class SampledMarginals:
     marginals: dict[int, Floats]
     log_evidence: float
     # How many independent cases the weighted ones are worth.
-    worth: float
+    effective_size: float
 
 
-def estimate(
+def sample_marginals(
     network: Factorisation,
     observed: Mapping[int, int],
     samples: int,
     seed: int,
     poll_cancel: Callable[[], None],
-) -> Estimate | None:
+) -> SampledMarginals | None:
     """None if no draw agreed with the evidence."""
     relevant = with_ancestors(network.dag, observed)
     tables, log_ratios = list(network.tables), {}
-    for variable, suits in _steering(network, observed, relevant).items():
+    for variable, likelihood in _lambdas(network, observed, relevant).items():
         table = tables[variable]
-        steered = _lines(table * suits)
+        proposed = _normalised(table * likelihood)
         if variable not in observed:
-            steered = (1 - _CAUTION) * steered + _CAUTION * _lines(table * (suits > 0))
-        tables[variable] = steered
-        log_ratios[variable] = _log(table * (suits > 0) / np.where(steered > 0, steered, 1))
+            proposed = (1 - _PRIOR_SHARE) * proposed + _PRIOR_SHARE * _normalised(
+                table * (likelihood > 0)
+            )
+        tables[variable] = proposed
+        log_ratios[variable] = _log(table * (likelihood > 0) / np.where(proposed > 0, proposed, 1))
     proposal, random = replace(network, tables=tuple(tables)), np.random.default_rng(seed)
     sums = [np.zeros(table.shape[-1]) for table in tables]
     # The sums are of weights divided by exp(top).
@@ -70,37 +72,39 @@ def estimate(
         return None
     total = sums[0].sum()
     marginals = {variable: found / total for variable, found in enumerate(sums)}
-    return Estimate(marginals, float(top + np.log(total / samples)), float(total**2 / squares))
+    return SampledMarginals(
+        marginals, float(top + np.log(total / samples)), float(total**2 / squares)
+    )
 
 
-def _steering(
+def _lambdas(
     network: Factorisation, observed: Mapping[int, int], relevant: set[int]
 ) -> dict[int, Floats]:
     """Pearl's lambda for each variable that has evidence at or below it."""
     parents, tables = network.dag.parents, network.tables
     order = [variable for variable in network.dag.topological_order() if variable in relevant]
     # For each variable, the log of what each child says of it. It stands for its own evidence.
-    heard = {v: {v: np.zeros(tables[v].shape[-1])} for v in order}
+    log_lambdas = {v: {v: np.zeros(tables[v].shape[-1])} for v in order}
     for variable, state in observed.items():
-        heard[variable][variable] = _log(np.eye(tables[variable].shape[-1])[state])
+        log_lambdas[variable][variable] = _log(np.eye(tables[variable].shape[-1])[state])
     for _ in range(_ROUNDS):
         priors: dict[int, Floats] = {}
-        told: dict[Arc, Floats] = {}
+        pi_messages: dict[Arc, Floats] = {}
         for child in order:
             for parent in parents[child]:
-                others = [said for by, said in heard[parent].items() if by != child]
-                told[parent, child] = _product([priors[parent], *others])
-            weights = [told[parent, child] for parent in parents[child]]
-            priors[child] = _log(_weighed(tables[child], weights, len(weights)))
+                others = [message for by, message in log_lambdas[parent].items() if by != child]
+                pi_messages[parent, child] = _product([priors[parent], *others])
+            weights = [pi_messages[parent, child] for parent in parents[child]]
+            priors[child] = _log(_weighted_sum(tables[child], weights, len(weights)))
         for child in reversed(order):
-            weights = [told[parent, child] for parent in parents[child]]
-            weights.append(_product(list(heard[child].values())))
+            weights = [pi_messages[parent, child] for parent in parents[child]]
+            weights.append(_product(list(log_lambdas[child].values())))
             for axis, parent in enumerate(parents[child]):
-                heard[parent][child] = _log(_weighed(tables[child], weights, axis))
-    return {variable: _product(list(heard[variable].values())) for variable in order}
+                log_lambdas[parent][child] = _log(_weighted_sum(tables[child], weights, axis))
+    return {variable: _product(list(log_lambdas[variable].values())) for variable in order}
 
 
-def _weighed(table: Floats, weights: Sequence[Floats], kept: int) -> Floats:
+def _weighted_sum(table: Floats, weights: Sequence[Floats], kept: int) -> Floats:
     """The table summed over every axis but one, each with its weights."""
     for axis in range(table.ndim - 1, kept, -1):
         table = table @ weights[axis]
@@ -116,7 +120,7 @@ def _product(logs: Sequence[Floats]) -> Floats:
     return np.asarray(possible * np.exp(np.maximum(total - total.max(), _FAINTEST)))
 
 
-def _lines(table: Floats) -> Floats:
+def _normalised(table: Floats) -> Floats:
     """Each line summing to 1. One that is all zero is made even: its draws will weigh nothing."""
     filled = table + (table.sum(axis=-1, keepdims=True) == 0)
     return np.asarray(filled / filled.sum(axis=-1, keepdims=True))

@@ -38,18 +38,20 @@ class JunctionTree:
     def __init__(self, tree: CliqueTree, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
         self.cells, self._parents = tree.cells, tree.parents
         cliques = tree.cliques
-        self._placings = [
-            (home, *_placing(scope, () if home == NO_CLIQUE else cliques[home]))
+        self._alignments = [
+            (home, *_alignment(scope, () if home == NO_CLIQUE else cliques[home]))
             for scope, home in zip(scopes, tree.homes, strict=True)
         ]
         # For each clique: how many of its axes its parent lacks, which come first; and how the
         # others lie among the parent's.
-        self._joints = []
+        self._separators = []
         for clique, parent in zip(cliques, tree.parents, strict=True):
             above = () if parent == NO_CLIQUE else cliques[parent]
             shared = tuple(variable for variable in clique if variable in above)
             lacking = tuple(axis for axis, v in enumerate(above) if v not in shared)
-            self._joints.append((len(clique) - len(shared), _placing(shared, above)[1], lacking))
+            self._separators.append(
+                (len(clique) - len(shared), _alignment(shared, above)[1], lacking)
+            )
         # For each variable, its smallest clique, and the other axes of that.
         self._readings: dict[int, tuple[int, tuple[int, ...]]] = {}
         for place in sorted(range(len(cliques)), key=lambda c: prod(sizes[v] for v in cliques[c])):
@@ -74,14 +76,14 @@ class JunctionTree:
         """Leaves in each clique the distribution of its own variables, given those it shares."""
         log_total: Floats = np.zeros(1)
         inboxes: list[list[Floats]] = [[] for _ in self._parents]
-        for table, (home, turning, spread) in zip(tables, self._placings, strict=True):
+        for table, (home, permutation, spread) in zip(tables, self._alignments, strict=True):
             if home == NO_CLIQUE:
                 log_total = log_total + np.log(table)
             else:
-                inboxes[home].append(table.transpose(turning)[spread])
+                inboxes[home].append(table.transpose(permutation)[spread])
         beliefs = []
         for inbox, parent, (own, spread, _) in zip(
-            inboxes, self._parents, self._joints, strict=True
+            inboxes, self._parents, self._separators, strict=True
         ):
             inbox.sort(key=np.size)
             belief = inbox[0]
@@ -103,7 +105,7 @@ class JunctionTree:
                 needed.add(parent)
         for clique in sorted(needed, reverse=True):
             if (parent := self._parents[clique]) != NO_CLIQUE:
-                shared = _summed(beliefs[parent], self._joints[clique][2])
+                shared = _summed(beliefs[parent], self._separators[clique][2])
                 beliefs[clique] = beliefs[clique] * shared
 
 
@@ -116,10 +118,10 @@ def junction_tree(
     return None if tree is None else JunctionTree(tree, scopes, sizes)
 
 
-def _placing(scope: Scope, clique: Scope) -> tuple[tuple[int, ...], _Spread]:
+def _alignment(scope: Scope, clique: Scope) -> tuple[tuple[int, ...], _Spread]:
     """How to turn a table, and then to index it, so that its axes line up with the clique's."""
-    turning = (*(scope.index(variable) for variable in clique if variable in scope), len(scope))
-    return turning, tuple(slice(None) if variable in scope else None for variable in clique)
+    permutation = (*(scope.index(variable) for variable in clique if variable in scope), len(scope))
+    return permutation, tuple(slice(None) if variable in scope else None for variable in clique)
 
 
 def _scaled(table: Floats, log_total: Floats) -> tuple[Floats, Floats]:

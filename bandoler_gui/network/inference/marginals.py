@@ -10,7 +10,7 @@ from math import exp, inf, sqrt
 import numpy as np
 
 from bandoler_gui.network.factorisation import Factorisation
-from bandoler_gui.network.inference.importance_sampling import estimate
+from bandoler_gui.network.inference.importance_sampling import sample_marginals
 from bandoler_gui.network.inference.intervention import ancestral_part, intervened
 from bandoler_gui.network.inference.junction_tree import JunctionTree, factor, junction_tree
 from bandoler_gui.support.arrays import Floats
@@ -18,7 +18,7 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 
 # Below this many cases' worth, a sample's own measure of its error is not to be trusted.
-_LEAST_WORTH = 100
+_LEAST_EFFECTIVE_SIZE = 100
 
 
 @dataclass(frozen=True)
@@ -101,13 +101,17 @@ def infer(
         part, number = ancestral_part(part, [*unknown, *observed])
     evidence = {number[variable]: state for variable, state in observed.items()}
     margin, note, cells = 0.0, "", None
-    if (exact := _exactly(part, evidence, [number[v] for v in unknown], effort)) is not None:
+    if (exact := _infer_exactly(part, evidence, [number[v] for v in unknown], effort)) is not None:
         found, log_evidence, cells = exact
         if log_evidence == -inf:
-            raise _impossible(part, evidence, effort, is_intervened=bool(settings))
-    elif (guess := estimate(part, evidence, effort.samples, seed, pulse)) is not None:
-        found, log_evidence, margin = guess.marginals, guess.log_evidence, 1 / sqrt(guess.worth)
-        note = _sampling_note(effort, guess.worth, margin)
+            raise _impossibility_error(part, evidence, effort, is_intervened=bool(settings))
+    elif (guess := sample_marginals(part, evidence, effort.samples, seed, pulse)) is not None:
+        found, log_evidence, margin = (
+            guess.marginals,
+            guess.log_evidence,
+            1 / sqrt(guess.effective_size),
+        )
+        note = _sampling_note(effort, guess.effective_size, margin)
     else:
         raise ImpossibleEvidenceError(
             f"None of {effort.samples:,} sampled cases agrees with {_findings(part, evidence)}: "
@@ -147,7 +151,7 @@ def _tree(network: Factorisation, dropped: Collection[int], effort: Effort) -> J
     return junction_tree(tuple(scopes), network.sizes, effort.cells)
 
 
-def _exactly(
+def _infer_exactly(
     network: Factorisation, evidence: Mapping[int, int], wanted: list[int], effort: Effort
 ) -> tuple[dict[int, Floats], float, int] | None:
     """The marginals, the log of the evidence's probability, and the cost; or None past the limit.
@@ -171,7 +175,7 @@ def _exactly(
     return marginals | dict.fromkeys(constants, np.ones(1)), float(log_total[0]), tree.cells
 
 
-def _impossible(
+def _impossibility_error(
     network: Factorisation, evidence: dict[int, int], effort: Effort, *, is_intervened: bool
 ) -> ImpossibleEvidenceError:
     """Drops ever smaller runs of findings that the impossibility does not need."""
@@ -180,7 +184,7 @@ def _impossible(
         run, start = (run + 1) // 2, 0
         while start < len(blamed):
             rest = blamed[:start] + blamed[start + run :]
-            exact = _exactly(network, {v: evidence[v] for v in rest}, [], effort)
+            exact = _infer_exactly(network, {v: evidence[v] for v in rest}, [], effort)
             if exact is not None and exact[1] == -inf:
                 blamed = rest
             else:
@@ -199,11 +203,11 @@ def _findings(network: Factorisation, evidence: Mapping[int, int]) -> str:
     return listed([f"{variable.name} = {variable.states[state]}" for variable, state in pairs])
 
 
-def _sampling_note(effort: Effort, worth: float, margin: float) -> str:
+def _sampling_note(effort: Effort, effective_size: float, margin: float) -> str:
     why = (
         f"An exact answer would need more than the limit of {effort.cells:,} probabilities, so "
         f"this one is estimated from {effort.samples:,} sampled cases"
     )
-    if worth < _LEAST_WORTH:
-        return f"{why}. They are worth only {worth:.0f} independent ones, so do not rely on it."
+    if effective_size < _LEAST_EFFECTIVE_SIZE:
+        return f"{why}. They are worth only {effective_size:.0f} independent ones, so do not rely on it."
     return f"{why}, to within about {max(100 * margin, 0.1):.1f} percentage points."

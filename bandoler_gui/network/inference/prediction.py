@@ -20,7 +20,7 @@ _EACH_ROW = Effort(cells=1_000_000, samples=5_000)
 
 
 @dataclass(frozen=True, eq=False)
-class Predicted:
+class RowPosteriors:
     # Indexed [row, state]. All zero where the cells that bear on the target are impossible.
     probabilities: Floats
     # How many rows were too costly to answer exactly.
@@ -34,34 +34,38 @@ def predict(
     unknown: Flags,
     was_set: Flags | None = None,
     poll_cancel: Callable[[], None] = lambda: None,
-) -> Predicted:
+) -> RowPosteriors:
     """The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
 
     A cell that `was_set` by intervention says nothing about its causes.
     """
     sizes, rows = network.sizes, codes.shape[1]
     if sizes[target] == 1:
-        return Predicted(np.ones((rows, 1)), 0)
+        return RowPosteriors(np.ones((rows, 1)), 0)
     unknown = unknown.copy()
     unknown[target] = True
     was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
     free = {v for v in np.flatnonzero(unknown.any(axis=1)).tolist() if sizes[v] > 1} | {target}
     seen = np.flatnonzero(~unknown.all(axis=1)).tolist()
-    scopes = _bearing_on(network.dag, target, free, with_ancestors(network.dag, [target, *seen]))
+    scopes = _relevant_families(
+        network.dag, target, free, with_ancestors(network.dag, [target, *seen])
+    )
     used = sorted({variable for scope in scopes for variable in scope})
-    gappy = [variable for variable in used if variable in free and variable in seen]
-    planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(gappy)]
+    partly_missing = [variable for variable in used if variable in free and variable in seen]
+    planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(partly_missing)]
     tree = junction_tree(tuple(planned), sizes, _SHARED_CELLS)
     if tree is None and rows == 1:
         poll_cancel()
-        return _inferred(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
+        return _infer_row(network, target, codes[:, 0], ~unknown[:, 0], was_set[:, 0])
     if tree is None:
         # Alone, a row's known cells drop out of the tree, which is then mostly small.
         singles = (np.s_[:, row : row + 1] for row in range(rows))
         found = [
             predict(network, target, codes[s], unknown[s], was_set[s], poll_cancel) for s in singles
         ]
-        return Predicted(np.vstack([p.probabilities for p in found]), sum(p.sampled for p in found))
+        return RowPosteriors(
+            np.vstack([p.probabilities for p in found]), sum(p.sampled for p in found)
+        )
     probabilities = np.empty((rows, sizes[target]))
     step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
     for part in (slice(start, start + step) for start in range(0, rows, step)):
@@ -73,13 +77,13 @@ def predict(
         for place, (*_, child) in enumerate(scopes):
             if was_set[child, part].any():
                 tables[place] = np.where(was_set[child, part], 1.0, tables[place])
-        for v in gappy:
+        for v in partly_missing:
             tables.append(1.0 * (unknown[v, part] | (np.c_[: sizes[v]] == codes[v, part])))
         probabilities[part] = tree.solve(tables, [target])[0][target].T
-    return Predicted(probabilities, 0)
+    return RowPosteriors(probabilities, 0)
 
 
-def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> list[Scope]:
+def _relevant_families(dag: Dag, target: int, free: set[int], relevant: set[int]) -> list[Scope]:
     """The families that the target reaches through variables that are not always known."""
     reached, families = [target], set()
     for variable in reached:
@@ -89,9 +93,9 @@ def _bearing_on(dag: Dag, target: int, free: set[int], relevant: set[int]) -> li
     return [(*dag.parents[child], child) for child in sorted(families)]
 
 
-def _inferred(
+def _infer_row(
     network: Factorisation, target: int, row: Codes, known: Flags, was_set: Flags
-) -> Predicted:
+) -> RowPosteriors:
     """One row by general inference, which samples if it must."""
     name = network.names[target]
     given, do = (
@@ -101,5 +105,5 @@ def _inferred(
     try:
         beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
     except ImpossibleEvidenceError:
-        return Predicted(np.zeros((1, network.sizes[target])), 0)
-    return Predicted(np.array([list(beliefs.marginals[name].values())]), int(not beliefs.exact))
+        return RowPosteriors(np.zeros((1, network.sizes[target])), 0)
+    return RowPosteriors(np.array([list(beliefs.marginals[name].values())]), int(not beliefs.exact))

@@ -17,21 +17,21 @@ def joint(network: Factorisation, variables: Sequence[int], most_cells: int) -> 
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)
     factors = [((*network.dag.parents[v], v), network.tables[v]) for v in sorted(relevant)]
-    beside: dict[int, set[int]] = {variable: set() for variable in sorted(relevant)}
+    adjacent: dict[int, set[int]] = {variable: set() for variable in sorted(relevant)}
     for axes, _ in factors:
         for variable in axes:
-            beside[variable].update(axes)
+            adjacent[variable].update(axes)
     hidden = sorted(relevant - set(variables))
     while hidden:
-        variable = min(hidden, key=lambda v: prod(sizes[other] for other in beside[v]))
+        variable = min(hidden, key=lambda v: prod(sizes[other] for other in adjacent[v]))
         hidden.remove(variable)
-        if prod(sizes[other] for other in beside[variable]) > most_cells:
+        if prod(sizes[other] for other in adjacent[variable]) > most_cells:
             return None
-        axes = tuple(sorted(beside[variable] - {variable}))
+        axes = tuple(sorted(adjacent[variable] - {variable}))
         merged = _product([factor for factor in factors if variable in factor[0]], axes)
         factors = [*(factor for factor in factors if variable not in factor[0]), (axes, merged)]
         for other in axes:
-            beside[other] = (beside[other] | set(axes)) - {variable}
+            adjacent[other] = (adjacent[other] | set(axes)) - {variable}
     return _product(factors, tuple(variables))
 
 

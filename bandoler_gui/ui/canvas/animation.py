@@ -26,8 +26,8 @@ class Animation:
         # The arcs that await a new shape, and whether they need a new route too.
         self._waiting: dict[Key, bool] = {}
         self._starts: dict[str, QPointF] = {}
-        self._carried: list[Key] = []
-        self._glided = 0.0
+        self._following: list[Key] = []
+        self._glide_progress = 0.0
 
     @property
     def is_reshaping(self) -> bool:
@@ -41,17 +41,17 @@ class Animation:
         """Move the variables, and route every arc afresh."""
         moving = {name for name, box in boxes.items() if self._nodes[name].box != box}
         moving |= {name for name, box in boxes.items() if self._boxes.get(name) != box}
-        self._boxes, self._router, self._glided = boxes, None, 0.0
+        self._boxes, self._router, self._glide_progress = boxes, None, 0.0
         self._starts = {name: self._nodes[name].pos() for name in moving}
         self._waiting = dict.fromkeys(self._arcs, True)
-        self._carried = [key for key in self._arcs if moving.intersection(key[:2])]
-        for key in self._carried:
+        self._following = [key for key in self._arcs if moving.intersection(key[:2])]
+        for key in self._following:
             self._arcs[key].route = STRAIGHT
-        if len(self._carried) > _MOST_GLIDING_ARCS:
-            for key in self._carried:
+        if len(self._following) > _MOST_GLIDING_ARCS:
+            for key in self._following:
                 self._arcs[key].hide()
                 self._arcs[key].setOpacity(0)
-            self._carried = []
+            self._following = []
 
     def reshape(self, key: Key, *, reroute: bool) -> None:
         self._waiting[key] = reroute or self._waiting.get(key, False)
@@ -77,16 +77,16 @@ class Animation:
     def _glide(self, seconds: float) -> None:
         if not self._starts:
             return
-        self._glided = min(self._glided + seconds / GLIDE_SECONDS, 1.0)
-        eased = self._glided**2 * (3 - 2 * self._glided)
+        self._glide_progress = min(self._glide_progress + seconds / GLIDE_SECONDS, 1.0)
+        eased = self._glide_progress**2 * (3 - 2 * self._glide_progress)
         for name, start in self._starts.items():
             end = QPointF(self._boxes[name].x, self._boxes[name].y)
             self._nodes[name].setPos(start * (1 - eased) + end * eased)
-        for key in self._carried:
+        for key in self._following:
             if key in self._arcs:
                 self._arcs[key].follow_ends()
-        if self._glided == 1.0:
-            self._starts, self._carried = {}, []
+        if self._glide_progress == 1.0:
+            self._starts, self._following = {}, []
 
     def _route(self, deadline: float) -> None:
         if self._waiting and self._router is None:

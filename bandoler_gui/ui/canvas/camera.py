@@ -33,10 +33,10 @@ class Camera(QGraphicsView):
         # The view keeps the whole network in sight until the user zooms or pans.
         self.is_fitting = True
         # After a gesture it holds still, unless something would fall out of sight.
-        self._editing = False
+        self._holding_still = False
         self._pressed: QPoint | None = None
         # Where the signposts were last drawn, in the view.
-        self.posted: dict[str, QRectF] = {}
+        self.label_areas: dict[str, QRectF] = {}
         self.setScene(self.network)
         self.setSceneRect(-_EXTENT, -_EXTENT, 2 * _EXTENT, 2 * _EXTENT)
         self.setAcceptDrops(False)
@@ -53,7 +53,7 @@ class Camera(QGraphicsView):
         return self.transform().m11()
 
     @property
-    def sight(self) -> QRectF:
+    def visible_area(self) -> QRectF:
         return self.mapToScene(self.viewport().rect()).boundingRect()
 
     def zoom(self, factor: float, about: QPoint | None = None) -> None:
@@ -73,19 +73,19 @@ class Camera(QGraphicsView):
         self.pan(self.viewport().rect().center() - self.mapFromScene(point))
 
     def fit(self) -> None:
-        self.is_fitting, self._editing = True, False
+        self.is_fitting, self._holding_still = True, False
         self._keep_fitted()
 
     def reveal(self, area: QRectF) -> None:
         """Bring an area into sight, large enough to read if it fits."""
         readable = self.magnification >= _READABLE_ZOOM
-        if not area.isNull() and not (readable and self.sight.contains(area)):
+        if not area.isNull() and not (readable and self.visible_area.contains(area)):
             self.is_fitting = False
             self._frame(area, max(self.magnification, 0.8))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._editing = False
+        self._holding_still = False
         self._keep_fitted()
         self.moved.emit()
 
@@ -106,10 +106,10 @@ class Camera(QGraphicsView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.fillRect(rect, QColor(THEME.canvas))
-        self.network.paint_bands(painter, self.sight, 11 / self.magnification)
+        self.network.paint_bands(painter, self.visible_area, 11 / self.magnification)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        if self.network.stage.is_planning and len(self.network.boxes) > _SLOW_TO_LAY_OUT:
+        if self.network.layout_state.is_planning and len(self.network.boxes) > _SLOW_TO_LAY_OUT:
             painter.resetTransform()
             painter.setFont(font(12))
             area = painter.boundingRect(QRectF(12, 8, 0, 0), 0, _LAYING_OUT)
@@ -120,7 +120,7 @@ class Camera(QGraphicsView):
     def _keep_fitted(self) -> None:
         if self.is_fitting and self._pressed is None and self.network.boxes:
             bounds = self.network.bounds()
-            if not (self._editing and self.sight.contains(bounds)):
+            if not (self._holding_still and self.visible_area.contains(bounds)):
                 self._frame(bounds, _MAX_FIT_ZOOM)
 
     def _frame(self, area: QRectF, max_zoom: float) -> None:

@@ -15,7 +15,7 @@ _TEXT = 11
 _HEIGHT = 16.0
 _MOST = 40
 # The space that a mere landmark keeps clear round itself, in pixels.
-_ELBOW_ROOM = 30
+_LANDMARK_CLEARANCE = 30
 
 
 class FarLabels:
@@ -31,15 +31,15 @@ class FarLabels:
     def paint(self, painter: QPainter) -> None:
         view = self._view
         if view.magnification >= LEGIBLE_ZOOM or view.network.animation.is_gliding:
-            view.posted, self._placed_for = {}, None
+            view.label_areas, self._placed_for = {}, None
             return
-        circumstances = (view.viewportTransform(), view.size(), view.network.boxes)
-        if not self._ranked or circumstances != self._placed_for:
+        view_state = (view.viewportTransform(), view.size(), view.network.boxes)
+        if not self._ranked or view_state != self._placed_for:
             self._rank()
-            view.posted, self._placed_for = self._placed(), circumstances
+            view.label_areas, self._placed_for = self._placed(), view_state
         painter.save()
         painter.resetTransform()
-        for name, area in view.posted.items():
+        for name, area in view.label_areas.items():
             painter.drawPixmap(area.topLeft().toPoint(), self._picture(view.network.nodes[name]))
         painter.restore()
 
@@ -84,7 +84,10 @@ class FarLabels:
             self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
 
     def _placed(self) -> dict[str, QRectF]:
-        transform, sight = self._view.viewportTransform(), QRectF(self._view.viewport().rect())
+        transform, visible_area = (
+            self._view.viewportTransform(),
+            QRectF(self._view.viewport().rect()),
+        )
         areas: dict[str, QRectF] = {}
         for node, is_landmark in self._ranked:
             area = QRectF(0, 0, _width(node.label), _HEIGHT)
@@ -92,11 +95,11 @@ class FarLabels:
             if node.face:
                 title = node.pos() + QPointF(0, node.outline.top() + NODE_HEIGHT)
                 area.moveBottom(transform.map(title).y())
-            room = _ELBOW_ROOM if is_landmark else 0
+            room = _LANDMARK_CLEARANCE if is_landmark else 0
             for nudge in (0,) if is_landmark or node.face else (0, -_HEIGHT / 2, _HEIGHT / 2):
                 place = area.translated(QPointF(0, nudge))
                 claim = place.adjusted(-room, -room, room, room)
-                if sight.contains(place) and not any(map(claim.intersects, areas.values())):
+                if visible_area.contains(place) and not any(map(claim.intersects, areas.values())):
                     areas[node.name] = place
                     break
             if len(areas) == _MOST:

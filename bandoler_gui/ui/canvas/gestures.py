@@ -129,6 +129,6 @@ class NodeDrag:
 def node_at(view: Camera, point: QPoint) -> NodeItem | None:
     """From afar, a variable's signpost stands for it."""
     scene, place = view.network, view.mapToScene(point)
-    posted = [name for name, area in view.posted.items() if area.contains(point)]
+    label_areas = [name for name, area in view.label_areas.items() if area.contains(point)]
     under = (node.name for node in scene.shown_nodes if node.sceneBoundingRect().contains(place))
-    return scene.nodes.get(posted[0] if posted else next(under, ""))
+    return scene.nodes.get(label_areas[0] if label_areas else next(under, ""))

@@ -19,7 +19,7 @@ _ARROWS: dict[int, tuple[int, int]] = {
 _NUDGE = 20.0
 
 
-def take_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]) -> bool:
+def handle_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]) -> bool:
     """Returns whether the key means anything here."""
     scene, modifiers = view.network, event.modifiers()
     if way := _ARROWS.get(event.key()):
@@ -27,7 +27,7 @@ def take_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]
             if chosen:
                 scene.shift(chosen, (way[0] * _NUDGE, way[1] * _NUDGE))
         elif not chosen and scene.boxes:
-            x, y = view.sight.center().x(), view.sight.center().y()
+            x, y = view.visible_area.center().x(), view.visible_area.center().y()
             away = {name: abs(box.x - x) + abs(box.y - y) for name, box in scene.boxes.items()}
             focus.seek(min(away, key=away.__getitem__))
         elif chosen and (name := _next(scene.boxes, chosen[-1], way)):

@@ -19,7 +19,7 @@ from bandoler_gui.ui.widgets.text import caption, shortened
 
 _MAX_STATED = 6
 _LIKELY, _UNLIKELY = 0.8, 0.1
-_FIXINGS = {
+_EXTENTS = {
     Extent.AT_LEAST: "Keep what has been learned: at least these arcs",
     Extent.EXACTLY: "Exactly these arcs, and no others among them",
     Extent.GUESS: "Only as a first guess",
@@ -66,7 +66,7 @@ class Menus:
         self._state("Forbid this direction", said.Forbid(first, second))
         self._state("Forbid the link", said.Forbid(first, second, Relation.LINK))
         self._menu.addSeparator()
-        self._subtler(first, second)
+        self._other_statements(first, second)
 
     def for_pair(self, first: str, second: str) -> None:
         for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
@@ -74,7 +74,7 @@ class Menus:
             self._state(verb, kind(second, first))
             self._state(f"{verb} a link", kind(first, second, Relation.LINK))
             self._menu.addSeparator()
-        self._subtler(first, second)
+        self._other_statements(first, second)
 
     def for_variable(self, name: str) -> None:
         self._state("No causes", said.NoCauses(name))
@@ -89,13 +89,13 @@ class Menus:
         self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
         self._state("Records experiments", said.Intervention(name))
         about = [each for each in self._knowledge if name in spoken_of(each, self._scope)]
-        self._stated(tuple(sorted(about, key=lambda each: name not in terms_in(each))))
+        self._existing_statements(tuple(sorted(about, key=lambda each: name not in terms_in(each))))
         self._hint("To relate two variables, click one, then right-click the other")
 
     def for_selection(self, names: Sequence[str]) -> None:
         self._menu.addSeparator()
         fixing = self.submenu(f"Fix the arcs among these {len(names)}")
-        for extent, text in _FIXINGS.items():
+        for extent, text in _EXTENTS.items():
             structure = kept_structure(self._snapshot, names, extent)
             fixing._send(text, Edit(add=(structure,)), enabled=bool(structure.variables))
         fixing._compose("Change them first…", kept_structure(self._snapshot, names, Extent.EXACTLY))
@@ -108,7 +108,7 @@ class Menus:
         self._entry("New statement…", self._actions.compose)
         self._hint("Right-click an arc or a variable. Shift+drag selects several")
 
-    def _subtler(self, first: str, second: str) -> None:
+    def _other_statements(self, first: str, second: str) -> None:
         both_ways = ((first, second), (second, first))
         beliefs = self.submenu("Believe, and let the data overrule me")
         for word, chance in (("Likely", _LIKELY), ("Unlikely", _UNLIKELY)):
@@ -126,7 +126,7 @@ class Menus:
         for parent, child in both_ways:
             why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"
             self._entry(f"{why} {parent} → {child}?", partial(self._actions.explain, parent, child))
-        self._stated(about_pair(self._knowledge, self._scope, first, second))
+        self._existing_statements(about_pair(self._knowledge, self._scope, first, second))
 
     def _limit(self, name: str, most: int) -> None:
         earlier = tuple(
@@ -138,7 +138,7 @@ class Menus:
         limit = said.LimitParents(most, name)
         self._send(f"At most {most}", Edit((limit,), earlier), meaning(limit) not in self._said)
 
-    def _stated(self, statements: Knowledge) -> None:
+    def _existing_statements(self, statements: Knowledge) -> None:
         self._menu.addSeparator()
         for each in statements[:_MAX_STATED]:
             if each.enabled:

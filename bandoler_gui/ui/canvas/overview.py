@@ -37,7 +37,7 @@ class Overview(QWidget):
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._view.look_at(self._shrinking().inverted()[0].map(event.position()))
+        self._view.look_at(self._scene_to_map().inverted()[0].map(event.position()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._refresh_boxes()
@@ -46,7 +46,7 @@ class Overview(QWidget):
             painter.fillRect(self.rect(), QColor(THEME.surface))
             painter.setPen(QColor(THEME.faint))
             painter.drawRect(self.rect().adjusted(0, 0, -1, -1))
-            painter.setTransform(self._shrinking())
+            painter.setTransform(self._scene_to_map())
             painter.setPen(QPen(QColor(THEME.line), 0))
             lines = [QLineF(boxes[a].center(), boxes[b].center()) for a, b, _ in scene.arcs]
             painter.drawLines(lines)
@@ -58,7 +58,7 @@ class Overview(QWidget):
             wash.setAlphaF(0.12)
             painter.setPen(QPen(QColor(THEME.accent), 0))
             painter.setBrush(wash)
-            painter.drawRect(self._view.sight)
+            painter.drawRect(self._view.visible_area)
 
     def _refresh_boxes(self) -> None:
         scene = self._view.network
@@ -70,11 +70,11 @@ class Overview(QWidget):
         view = self._view
         self._refresh_boxes()
         self.move(view.width() - _WIDTH - _MARGIN, view.height() - _HEIGHT - _MARGIN)
-        all_in_sight = view.is_fitting or view.sight.contains(self._whole)
+        all_in_sight = view.is_fitting or view.visible_area.contains(self._whole)
         self.setVisible(bool(self._boxes) and not all_in_sight)
         self.update()
 
-    def _shrinking(self) -> QTransform:
+    def _scene_to_map(self) -> QTransform:
         whole = self._whole
         scale = min((_WIDTH - 12) / max(whole.width(), 1), (_HEIGHT - 12) / max(whole.height(), 1))
         transform = QTransform.fromTranslate(_WIDTH / 2, _HEIGHT / 2).scale(scale, scale)

@@ -23,8 +23,8 @@ class CanvasPane(Panel):
         self.finder = Finder(view, focus)
         self.overview = Overview(view)
         self.legend = Legend(view.network)
-        self.circle = label()
-        self._banner = _banner(self.circle, "Show all (Esc)", actions["show_all"].trigger)
+        self.neighbourhood = label()
+        self._banner = _banner(self.neighbourhood, "Show all (Esc)", actions["show_all"].trigger)
         self.other = label()
         self._other_banner = _banner(self.other, "Show the present (Esc)", focus.show_present)
 
@@ -37,15 +37,15 @@ class CanvasPane(Panel):
         layout = column(heading, self.finder, *banners, view, footer, spacing=0)
         layout.setStretchFactor(view, 1)
         self.setLayout(layout)
-        view.network.restyled.connect(self._show_circle)
+        view.network.restyled.connect(self._show_neighbourhood)
         focus.redisplayed.connect(self._show_other)
 
-    def _show_circle(self) -> None:
-        circle, scene = self._focus.circle, self._view.network
-        self._banner.setVisible(circle is not None)
-        if circle:
-            self.circle.setText(
-                f"{circle.kin.value} of {shortened(listed(circle.centres), 70)}: "
+    def _show_neighbourhood(self) -> None:
+        focused, scene = self._focus.circle, self._view.network
+        self._banner.setVisible(focused is not None)
+        if focused:
+            self.neighbourhood.setText(
+                f"{focused.kin.value} of {shortened(listed(focused.centres), 70)}: "
                 f"{len(scene.boxes)} of {len(scene.nodes)} variables."
             )
 

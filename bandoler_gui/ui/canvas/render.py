@@ -30,9 +30,11 @@ class Picture:
         self._scene = scene = NetworkScene()
         focus, banded = Focus(scene), True
         if shown:
-            scene.stage, focus = shown[0].stage.copy(), shown[1]
-            banded = bool(scene.stage.cast.tiers)
-        scene.show_variables(snapshot, _ASPECT, circle=focus.circle, bars=focus.bars, banded=banded)
+            scene.layout_state, focus = shown[0].layout_state.copy(), shown[1]
+            banded = bool(scene.layout_state.shown.tiers)
+        scene.show_variables(
+            snapshot, _ASPECT, neighbourhood=focus.circle, bars=focus.bars, banded=banded
+        )
         drawn = focus.past.drawn_in(snapshot) if focus.past else snapshot
         scene.show_strokes(drawn, overlay=focus.overlay, paths=focus.paths)
         scene.settle()

@@ -48,7 +48,7 @@ class NetworkScene(QGraphicsScene):
         super().__init__(parent)
         # The index is reported to crash when items change their bounds.
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.stage = LayoutState({})
+        self.layout_state = LayoutState({})
         # An item that Python holds no reference to can vanish.
         self.nodes: dict[str, NodeItem] = {}
         self.arcs: dict[Key, ArcItem] = {}
@@ -64,7 +64,7 @@ class NetworkScene(QGraphicsScene):
     @property
     def placement(self) -> Placement:
         """That of the whole network, which a project keeps."""
-        return self.stage.whole
+        return self.layout_state.whole
 
     @property
     def is_still(self) -> bool:
@@ -88,15 +88,15 @@ class NetworkScene(QGraphicsScene):
         """Empty the scene. The next variables stand as in the drawing, if there is one."""
         self._drop_arcs(list(self.arcs))
         self._drop_nodes(list(self.nodes))
-        self.stage = LayoutState(drawing, pinned)
-        self._take_places()
+        self.layout_state = LayoutState(drawing, pinned)
+        self._move_to_layout()
 
     def show_variables(
         self,
         snapshot: Snapshot,
         aspect: float,
         *,
-        circle: Neighbourhood | None = None,
+        neighbourhood: Neighbourhood | None = None,
         bars: Bars | None = None,
         banded: bool = True,
     ) -> None:
@@ -116,15 +116,15 @@ class NetworkScene(QGraphicsScene):
                 resized |= node.show_bars(bars)
         self.bars = bars
 
-        stage = self.stage
-        stage.drawing = stage.drawing or snapshot.network.positions
+        layout_state = self.layout_state
+        layout_state.drawing = layout_state.drawing or snapshot.network.positions
         widths = {name: node.width for name, node in self.nodes.items()}
-        cast = LayoutInput(widths, snapshot.network.arcs, tiers_of(snapshot) if banded else ())
-        recast = stage.show(cast, circle, aspect)
+        shown = LayoutInput(widths, snapshot.network.arcs, tiers_of(snapshot) if banded else ())
+        membership_changed = layout_state.show(shown, neighbourhood, aspect)
         if len(newcomers) == len(self.nodes):
-            stage.advance(monotonic() + _FIRST_LAYOUT_SECONDS)
-        if recast or resized or newcomers or gone:
-            self._take_places(newcomers)
+            layout_state.advance(monotonic() + _FIRST_LAYOUT_SECONDS)
+        if membership_changed or resized or newcomers or gone:
+            self._move_to_layout(newcomers)
         self._find_bands()
         self._wake()
 
@@ -141,7 +141,10 @@ class NetworkScene(QGraphicsScene):
         """Bring the arcs up to date, and bring out whatever the expert is attending to."""
         lit, traced = prompt.variables if prompt else (), {name for path in paths for name in path}
         for name, node in self.nodes.items():
-            is_traced, pinned = name in traced or name in found, name in self.stage.active.pinned
+            is_traced, pinned = (
+                name in traced or name in found,
+                name in self.layout_state.active.pinned,
+            )
             dimmed = bool(traced or found) and not is_traced and name not in chosen
             node.mark(Marks(name in chosen, name in lit, pinned, is_traced, dimmed))
         picked = self.boxes.keys() & chosen
@@ -155,28 +158,32 @@ class NetworkScene(QGraphicsScene):
         self.animation.forget(leaving)
         for stroke in strokes.values():
             arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.ends)
-            relevant = stroke.traced if traced else touches or not picked or self.stage.circle
+            relevant = (
+                stroke.traced
+                if traced
+                else touches or not picked or self.layout_state.neighbourhood
+            )
             opacity = opacity_of(stroke.presence) * (1.0 if relevant else _DIMMED)
             urgent = stroke.disputed or stroke.traced or stroke.kind in _DIFFERENCES
             arc.wanted_opacity = 1.0 if urgent else opacity
-            arc.stressed = touches and bool(relevant)
+            arc.emphasised = touches and bool(relevant)
         self.restyled.emit()
         self.update()
         self._wake()
 
     def lay_out(self, aspect: float) -> None:
-        self.stage.plan(aspect)
+        self.layout_state.plan(aspect)
         self.update()
         self._wake()
 
     def shift(self, names: Iterable[str], step: Point) -> None:
         """Move variables at the user's wish, which pins them."""
-        self.stage.active.shift([name for name in names if name in self.boxes], step)
-        self._take_places()
+        self.layout_state.active.shift([name for name in names if name in self.boxes], step)
+        self._move_to_layout()
         self.rearranged.emit()
 
     def toggle_pins(self, names: Iterable[str]) -> None:
-        self.stage.active.toggle_pins([name for name in names if name in self.boxes])
+        self.layout_state.active.toggle_pins([name for name in names if name in self.boxes])
         self._find_bands()
         self.rearranged.emit()
 
@@ -194,9 +201,9 @@ class NetworkScene(QGraphicsScene):
             alignment = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
             painter.drawText(stripe.adjusted(title_size, 0, 0, 0), alignment, band.title)
 
-    def _take_places(self, newcomers: Iterable[NodeItem] = ()) -> None:
+    def _move_to_layout(self, newcomers: Iterable[NodeItem] = ()) -> None:
         """Send each variable to where the stage has it."""
-        positions, widths = self.stage.active.positions, self.stage.cast.widths
+        positions, widths = self.layout_state.active.positions, self.layout_state.shown.widths
         if self.bars:
             self.boxes = make_room(positions, {name: self.nodes[name].box for name in widths})
         else:
@@ -212,7 +219,7 @@ class NetworkScene(QGraphicsScene):
         self._wake()
 
     def _find_bands(self) -> None:
-        bands = bands_of(self.stage.cast.tiers, self.boxes, self.stage.active.pinned)
+        bands = bands_of(self.layout_state.shown.tiers, self.boxes, self.layout_state.active.pinned)
         if bands != self.bands:
             self.bands = bands
             self.update()
@@ -247,14 +254,14 @@ class NetworkScene(QGraphicsScene):
     def _frame(self) -> None:
         now = monotonic()
         seconds, self._last_frame = now - self._last_frame, now
-        work = _WORK_SECONDS_A_FRAME * (2 if self.stage.awaits_first_layout else 1)
+        work = _WORK_SECONDS_A_FRAME * (2 if self.layout_state.awaits_first_layout else 1)
         self._advance(seconds, now + work)
 
     def _advance(self, seconds: float, deadline: float) -> None:
-        if self.stage.advance(deadline):
-            self._take_places()
+        if self.layout_state.advance(deadline):
+            self._move_to_layout()
             self.laid_out.emit()
-        elif self.stage.awaits_first_layout:
+        elif self.layout_state.awaits_first_layout:
             return  # Arcs would only make a tangle.
         reshaping = self.animation.is_reshaping
         fading = self.animation.advance(seconds, deadline)
@@ -262,5 +269,5 @@ class NetworkScene(QGraphicsScene):
         self._drop_arcs([key for key in leaving if self.arcs[key].opacity() <= 1e-6])
         if reshaping:
             self.reshaped.emit()
-        elif not (fading or self.stage.is_planning):
+        elif not (fading or self.layout_state.is_planning):
             self._timer.stop()

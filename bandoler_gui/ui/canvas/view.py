@@ -14,7 +14,7 @@ from bandoler_gui.ui.canvas.far_labels import FarLabels
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
 from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of, union
 from bandoler_gui.ui.canvas.items.strokes import Stroke
-from bandoler_gui.ui.canvas.keys import take_key
+from bandoler_gui.ui.canvas.keys import handle_key
 from bandoler_gui.ui.canvas.menus import Menus
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.state.focus import Focus
@@ -39,7 +39,7 @@ class NetworkView(Camera):
         self._shown: Snapshot | None = None
         self._relayout_policy = RelayoutPolicy()
         # A study is first laid out before the view has its size, so that layout is provisional.
-        self._untouched = False
+        self._layout_is_provisional = False
         self._adding = False
         self._drag: Drag | None = None
         self.setAccessibleName("Network")
@@ -58,13 +58,13 @@ class NetworkView(Camera):
         return tuple(name for name in self._focus.names if name in self.network.boxes)
 
     def tidy(self) -> None:
-        self.network.stage.active.moves += 1
+        self.network.layout_state.active.moves += 1
         self._lay_out()
         self.fit()
         self.network.rearranged.emit()
 
     def tidy_all(self) -> None:
-        self.network.stage.active.pinned.clear()
+        self.network.layout_state.active.pinned.clear()
         self.tidy()
 
     def select_all(self) -> None:
@@ -84,11 +84,11 @@ class NetworkView(Camera):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self._untouched and self.is_fitting:
+        if self._layout_is_provisional and self.is_fitting:
             self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._untouched, self._editing = False, True
+        self._layout_is_provisional, self._holding_still = False, True
         if event.button() == Qt.MouseButton.LeftButton:
             self._pressed = event.position().toPoint()
             self._adding = event.modifiers() != Qt.KeyboardModifier.NoModifier
@@ -128,16 +128,16 @@ class NetworkView(Camera):
         self._end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        self._untouched = False
+        self._layout_is_provisional = False
         if event.key() == Qt.Key.Key_Escape:
             self._back_out()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._pop_menu(None)
-        elif not take_key(event, self, self._focus, self.chosen):
+            self._show_menu(None)
+        elif not handle_key(event, self, self._focus, self.chosen):
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        self._pop_menu(event.pos() if event.reason() == QContextMenuEvent.Reason.Mouse else None)
+        self._show_menu(event.pos() if event.reason() == QContextMenuEvent.Reason.Mouse else None)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         if self._drag:
@@ -155,7 +155,7 @@ class NetworkView(Camera):
         else:
             self._focus.select()
 
-    def _pop_menu(self, point: QPoint | None) -> None:
+    def _show_menu(self, point: QPoint | None) -> None:
         """For what is at the point, or with none, for the selection."""
         chosen, stroke, network = self.chosen, None, self.network
         if point is None:
@@ -180,7 +180,7 @@ class NetworkView(Camera):
         for kin in Kinship:
             narrow = partial(self._focus.narrow, Neighbourhood(kin, names))
             menu.addAction(f"Show only: {kin.value}", narrow)
-        is_pinned = self.network.stage.active.pinned.issuperset(names)
+        is_pinned = self.network.layout_state.active.pinned.issuperset(names)
         toggle = partial(self.network.toggle_pins, names)
         menu.addAction("Unpin" if is_pinned else "Pin here", toggle)
 
@@ -217,7 +217,7 @@ class NetworkView(Camera):
     def _start(self) -> None:
         self._shown = self._pressed = self._drag = None
         self._relayout_policy = RelayoutPolicy()
-        self.is_fitting, self._editing = True, False
+        self.is_fitting, self._holding_still = True, False
         # Reopening with the same statements keeps the variables where the user placed them.
         if not self._study.continues:
             self.network.reset(self._study.layout.positions, self._study.layout.pinned)
@@ -228,11 +228,11 @@ class NetworkView(Camera):
             return
         if snapshot is not self._shown:
             saved = snapshot.network.positions or self._study.layout.positions
-            self._untouched = self._shown is None and not (self.network.nodes or saved)
+            self._layout_is_provisional = self._shown is None and not (self.network.nodes or saved)
             self._shown = snapshot
             self._redraw()
-        drift, running = self.network.stage.drift, self._study.activity.running
-        is_free = self._pressed is None and not self.network.stage.is_planning
+        drift, running = self.network.layout_state.drift, self._study.activity.running
+        is_free = self._pressed is None and not self.network.layout_state.is_planning
         if is_free and self._relayout_policy.may_move(snapshot, drift, running, monotonic()):
             self._lay_out()
 
@@ -244,10 +244,14 @@ class NetworkView(Camera):
             focus.narrow(None)
             return
         if (focus.bars is None) != (self.network.bars is None):
-            self._editing = False
-        refocused = focus.circle != self.network.stage.circle
+            self._holding_still = False
+        refocused = focus.circle != self.network.layout_state.neighbourhood
         self.network.show_variables(
-            snapshot, self._aspect(), circle=focus.circle, bars=focus.bars, banded=self._banded
+            snapshot,
+            self._aspect(),
+            neighbourhood=focus.circle,
+            bars=focus.bars,
+            banded=self._banded,
         )
         self._show_strokes()
         if refocused:
@@ -276,7 +280,7 @@ class NetworkView(Camera):
         self.reveal(union(rect_of(self.network.boxes[name]) for name in names))
 
     def _lay_out(self) -> None:
-        self._editing = False
+        self._holding_still = False
         self.network.lay_out(self._aspect())
 
     def _aspect(self) -> float:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 
 from bandoler_gui.drawing.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.node_item import NodeItem, zoom_of
-from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, looks_of
+from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, shape_key
 from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.widgets.text import rich
 
@@ -23,7 +23,7 @@ class ArcItem(QGraphicsRectItem):
         self.route = STRAIGHT
         # The opacity that it is fading to. At zero it leaves the scene.
         self.wanted_opacity = 1.0
-        self.stressed = False
+        self.emphasised = False
         self._outline: QPainterPath | None = QPainterPath()
         self._ends = (source, target)
         self.setPen(Qt.PenStyle.NoPen)
@@ -34,11 +34,11 @@ class ArcItem(QGraphicsRectItem):
 
     def restyle(self, stroke: Stroke) -> bool:
         """Returns whether it needs a new shape."""
-        looks, self.stroke = looks_of(self.stroke), stroke
+        looks, self.stroke = shape_key(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
         # Variables are at 1. Nothing else may cover a dispute's badge.
         self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is StrokeKind.LEARNED else 0.5)
-        return looks != looks_of(stroke)
+        return looks != shape_key(stroke)
 
     def follow_ends(self) -> None:
         source, target = self._ends
@@ -65,4 +65,4 @@ class ArcItem(QGraphicsRectItem):
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        self.drawn.paint(painter, zoom_of(painter, widget), stressed=self.stressed)
+        self.drawn.paint(painter, zoom_of(painter, widget), emphasised=self.emphasised)

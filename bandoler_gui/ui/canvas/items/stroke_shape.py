@@ -48,7 +48,7 @@ def opacity_of(presence: float) -> float:
     return _FAINTEST + (1 - _FAINTEST) * round(presence, 1)
 
 
-def looks_of(stroke: Stroke) -> object:
+def shape_key(stroke: Stroke) -> object:
     """Strokes for which this is equal have the same shape."""
     flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
     return stroke.kind, stroke.rank, flags, _width(stroke), round(stroke.direction, 1)
@@ -76,14 +76,14 @@ class StrokeShape:
         self._head = QPainterPath()
         self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
 
-    def paint(self, painter: QPainter, zoom: float = 1.0, *, stressed: bool = False) -> None:
-        """A `stressed` stroke belongs to a selected variable, and must stand out from afar."""
+    def paint(self, painter: QPainter, zoom: float = 1.0, *, emphasised: bool = False) -> None:
+        """A `emphasised` stroke belongs to a selected variable, and must stand out from afar."""
         stroke = self._stroke
         is_plain = stroke.kind is StrokeKind.LEARNED and not stroke.disputed
-        colour = QColor(THEME.ink if stressed else THEME.arc) if is_plain else _colour(stroke)
+        colour = QColor(THEME.ink if emphasised else THEME.arc) if is_plain else _colour(stroke)
         if zoom < _FAR and is_plain and not stroke.traced:
-            colour.setAlphaF(1.0 if stressed else min(0.25 + 1.5 * zoom, 1.0))
-            painter.strokePath(self.path, QPen(colour, 1.6 / zoom if stressed else 0))
+            colour.setAlphaF(1.0 if emphasised else min(0.25 + 1.5 * zoom, 1.0))
+            painter.strokePath(self.path, QPen(colour, 1.6 / zoom if emphasised else 0))
             painter.fillPath(self._head, colour)
             return
         if stroke.disputed or stroke.traced:

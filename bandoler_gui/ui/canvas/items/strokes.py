@@ -114,13 +114,13 @@ def strokes_of(
     disputed_links = {
         frozenset(pair)
         for each in disputed.intersection(snapshot.knowledge)
-        for pair in _claimed(each, scope)
+        for pair in _required_pairs(each, scope)
     }
     traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     leaving = previewed.would_remove if previewed else ()
     strokes = [_of_arc(arc, disputed_links, traced, leaving) for arc in snapshot.arcs]
     if overlay:
-        strokes = _compared(strokes, overlay)
+        strokes = _with_overlay(strokes, overlay)
     strokes += _bans(snapshot, scope, disputed)
     if previewed:
         strokes += [Stroke(*pair, StrokeKind.WOULD_ADD) for pair in previewed.would_add]
@@ -160,7 +160,7 @@ def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> 
     bans: dict[tuple[str, str], Stroke] = {}
     for ban in snapshot.knowledge:
         if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
-            for pair in _banned(ban, scope):
+            for pair in _forbidden_pairs(ban, scope):
                 same = bans.get(pair, Stroke(*pair, StrokeKind.FORBIDDEN))
                 directed = same.directed and ban.relation is not Relation.LINK
                 in_dispute = same.disputed or ban in disputed
@@ -178,7 +178,7 @@ def _ranked(strokes: list[Stroke]) -> list[Stroke]:
     return ranked
 
 
-def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
+def _with_overlay(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
     marked = []
     for arc in arcs:
         pair, kind = (arc.source, arc.target), arc.kind
@@ -196,7 +196,7 @@ def _compared(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
     ]
 
 
-def _claimed(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
+def _required_pairs(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
     """The pairs that it requires to be joined."""
     if isinstance(statement, Structure):
         return [*statement.arcs, *statement.links]
@@ -206,7 +206,7 @@ def _claimed(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
     return []
 
 
-def _banned(ban: Forbid, scope: Scope) -> list[tuple[str, str]]:
+def _forbidden_pairs(ban: Forbid, scope: Scope) -> list[tuple[str, str]]:
     tails, heads = names_of(ban.first, scope), names_of(ban.second, scope)
     if len(tails) * len(heads) > _MOST_PAIRS_DRAWN:
         return []

@@ -24,8 +24,8 @@ class LayoutInput:
     pairs: tuple[Pair, ...] = ()
     tiers: Tiers = ()
 
-    def within(self, circle: Neighbourhood) -> Self:
-        members = circle.members(self.pairs)
+    def within(self, neighbourhood: Neighbourhood) -> Self:
+        members = neighbourhood.members(self.pairs)
         widths = {name: width for name, width in self.widths.items() if name in members}
         pairs = tuple(pair for pair in self.pairs if members.issuperset(pair))
         return replace(self, widths=widths, pairs=pairs)
@@ -38,8 +38,8 @@ class LayoutState:
         self.whole.pinned.update(pinned)
         self.drawing = drawing
         # What is on show, which `active` places.
-        self.cast = self._all = LayoutInput()
-        self.circle: Neighbourhood | None = None
+        self.shown = self._all = LayoutInput()
+        self.neighbourhood: Neighbourhood | None = None
         self._plan: Iterator[None] | None = None
 
     @property
@@ -49,49 +49,56 @@ class LayoutState:
     @property
     def awaits_first_layout(self) -> bool:
         """The present places were chosen with no arc in mind."""
-        return self._plan is not None and self.active.drift(self.cast.pairs) == 1
+        return self._plan is not None and self.active.drift(self.shown.pairs) == 1
 
     @property
     def drift(self) -> float:
         """The share of arcs that the layout was not made for."""
-        return 0.0 if self._plan else self.active.drift(self.cast.pairs)
+        return 0.0 if self._plan else self.active.drift(self.shown.pairs)
 
     def copy(self) -> "LayoutState":
         """Without any layout that is under way."""
         return deepcopy(self, {id(self._plan): None})
 
-    def show(self, everything: LayoutInput, circle: Neighbourhood | None, aspect: float) -> bool:
+    def show(
+        self, everything: LayoutInput, neighbourhood: Neighbourhood | None, aspect: float
+    ) -> bool:
         """Returns whether variables have come or gone."""
-        before, was_tiered = self.cast, _tiered(self._all.tiers)
+        before, was_tiered = self.shown, _tiered(self._all.tiers)
         wants_layout = not _tiered(everything.tiers) <= was_tiered
         if everything.widths != self._all.widths:
             if self.whole.positions:
-                self.whole.admit(everything.widths)
+                self.whole.set_variables(everything.widths)
             elif self.drawing:
                 self.whole.adopt(self.drawing, everything.widths, everything.pairs)
                 wants_layout = False
             else:
                 self.whole.lay_out(everything.widths, (), aspect)
                 wants_layout = True
-        self._all, self.cast = everything, everything.within(circle) if circle else everything
-        recast = self.cast.widths != before.widths or circle != self.circle
-        if circle and recast:
+        self._all, self.shown = (
+            everything,
+            everything.within(neighbourhood) if neighbourhood else everything,
+        )
+        membership_changed = (
+            self.shown.widths != before.widths or neighbourhood != self.neighbourhood
+        )
+        if neighbourhood and membership_changed:
             known = self.whole.positions | self.active.positions
             self.active = Placement()
             self.active.positions.update(known)
-            self.active.admit(self.cast.widths)
+            self.active.set_variables(self.shown.widths)
             wants_layout = True
-        elif self.circle and not circle:
+        elif self.neighbourhood and not neighbourhood:
             self.active, self._plan = self.whole, None
             wants_layout |= self.drift > _STALE
-        self.circle = circle
-        if wants_layout or (recast and self._plan):
+        self.neighbourhood = neighbourhood
+        if wants_layout or (membership_changed and self._plan):
             self.plan(aspect)
-        return recast
+        return membership_changed
 
     def plan(self, aspect: float) -> None:
         """Begin a new layout, which `advance` carries out."""
-        self._plan = self._steps(self.cast, aspect)
+        self._plan = self._steps(self.shown, aspect)
 
     def advance(self, deadline: float) -> bool:
         """Work on the layout until the deadline. Returns whether it has just come into force."""
@@ -100,9 +107,9 @@ class LayoutState:
         self._plan = None
         return True
 
-    def _steps(self, cast: LayoutInput, aspect: float) -> Iterator[None]:
-        positions = yield from plan_layout(cast.widths, cast.pairs, aspect, cast.tiers)
-        self.active.take(positions, cast.widths, cast.pairs)
+    def _steps(self, shown: LayoutInput, aspect: float) -> Iterator[None]:
+        positions = yield from plan_layout(shown.widths, shown.pairs, aspect, shown.tiers)
+        self.active.apply_layout(positions, shown.widths, shown.pairs)
 
 
 def _tiered(tiers: Tiers) -> set[tuple[str, int]]:

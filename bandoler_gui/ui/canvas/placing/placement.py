@@ -22,7 +22,7 @@ class Placement:
         self._widths: dict[str, float] = {}
         self._laid_out: set[Pair] = set()
 
-    def admit(self, widths: Mapping[str, float]) -> None:
+    def set_variables(self, widths: Mapping[str, float]) -> None:
         """Show exactly these variables. One that comes back returns to its place, if it is free."""
         newcomers = [name for name in widths if name not in self._widths]
         self._widths = {name: width for name, width in widths.items() if name in self._widths}
@@ -39,7 +39,7 @@ class Placement:
         spread = min(_spread(positions, widths), _MOST_SPREAD)
         self.positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
         self._widths = {}
-        self.admit({name: width for name, width in widths.items() if name in positions})
+        self.set_variables({name: width for name, width in widths.items() if name in positions})
         self._laid_out = set(arcs)
         if self._widths.keys() != widths.keys():
             pinned, self.pinned = self.pinned, set(self._widths)
@@ -51,9 +51,9 @@ class Placement:
         return len(self._laid_out ^ set(arcs)) / max(len(self._laid_out | set(arcs)), 1)
 
     def lay_out(self, widths: Mapping[str, float], arcs: Sequence[Pair], aspect: float) -> None:
-        self.take(finish_layout(plan_layout(widths, arcs, aspect)), widths, arcs)
+        self.apply_layout(finish_layout(plan_layout(widths, arcs, aspect)), widths, arcs)
 
-    def take(
+    def apply_layout(
         self, fresh: dict[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
     ) -> None:
         """Move to a layout that was made for these arcs, round the pinned variables."""
