@@ -39,7 +39,7 @@ def curve(source: Box, target: Box, route: Floats) -> Floats:
 
 
 class Router:
-    """Routes arcs among fixed variables, keeping each clear of those routed before it."""
+    """An edge router among fixed boxes, which keeps each arc clear of those routed before it."""
 
     def __init__(self, boxes: Mapping[str, Box]) -> None:
         self._boxes = boxes

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class ArcReport:
+    """An arc by name, with its strength, its confidence and what statements say of it."""
+
     parent: str
     child: str
     # Nats a row that the parent tells about the child, given the child's other parents.

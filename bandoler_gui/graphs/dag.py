@@ -13,7 +13,7 @@ Family = tuple[int, Parents]
 
 @dataclass(frozen=True)
 class Dag:
-    """`parents[child]` lists the child's parents, in the order of its table's axes."""
+    """A DAG, in which `parents[child]` lists the parents in the order of the child's CPT's axes."""
 
     parents: tuple[Parents, ...]
 
@@ -47,13 +47,13 @@ class Dag:
         return first in self.parents[second] or second in self.parents[first]
 
     def toggled(self, parent: int, child: int) -> "Dag":
-        """With that arc added, or dropped if it is there. Nothing checks for a cycle."""
+        """A copy with that arc added, or dropped if it is there. Nothing checks for a cycle."""
         parents = list(self.parents)
         parents[child] = tuple(sorted(set(parents[child]) ^ {parent}))
         return Dag(tuple(parents))
 
     def topological_order(self) -> tuple[int, ...]:
-        """Parents before children. Raises `graphlib.CycleError` if there is no such order."""
+        """The variables, parents first. Raises `graphlib.CycleError` if there is a cycle."""
         return tuple(TopologicalSorter(dict(self.families)).static_order())
 
     def is_acyclic(self) -> bool:

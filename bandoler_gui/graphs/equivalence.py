@@ -1,4 +1,4 @@
-"""Equivalence classes: which directions the data alone can tell."""
+"""Markov equivalence classes (CPDAGs): which directions the data alone can tell."""
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
@@ -7,7 +7,7 @@ from bandoler_gui.graphs.dag import Arc, Dag
 
 
 def compelled_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
-    """The arcs that point the same way in every equivalent network that has the `known` arcs."""
+    """The arcs that point the same way in every equivalent DAG that has the `known` arcs."""
     compelled = set(known) | {
         (parent, child) for *pair, child in _v_structures(dag) for parent in pair
     }
@@ -23,7 +23,7 @@ def orient_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
     wanted = [(child, parent) for parent, child in target.arcs if child in dag.parents[parent]]
     while True:
         for parent, child in wanted:
-            # Only an arc whose ends share all other parents can turn within the class.
+            # Only a covered arc, whose ends share all other parents, can turn within the class.
             if set(dag.parents[child]) == {parent, *dag.parents[parent]}:
                 parents = list(dag.parents)
                 parents[child] = dag.parents[parent]
@@ -46,7 +46,7 @@ def _v_structures(dag: Dag) -> set[tuple[int, int, int]]:
 
 
 def _is_forced(dag: Dag, compelled: set[Arc], tail: int, head: int) -> bool:
-    """Meek's four rules. Decided arcs are arcs of `dag`, so only parents need looking at."""
+    """Meek's four rules. Compelled arcs are arcs of `dag`, so only parents need looking at."""
 
     def compelled_parents(variable: int) -> list[int]:
         return [parent for parent in dag.parents[variable] if (parent, variable) in compelled]

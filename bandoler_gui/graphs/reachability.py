@@ -14,7 +14,7 @@ from bandoler_gui.support.arrays import Flags
 
 
 def transitive_closure(direct: Flags) -> Flags:
-    """`result[a, b]`: some path of direct steps runs from a to b."""
+    """The transitive closure: `result[a, b]` if a path of `direct` steps runs from a to b."""
     reach = direct.copy()
     for middle in np.flatnonzero(direct.any(axis=0) & direct.any(axis=1)):
         reach[reach[:, middle].copy()] |= reach[middle]
@@ -39,7 +39,7 @@ def leads_to(dag: Dag, start: int, end: int) -> bool:
 
 
 def ancestor_sets(dag: Dag) -> list[int]:
-    """For each variable, a number that has a bit for each of its ancestors."""
+    """Each variable's ancestors, as a bit set."""
     sets = [0] * len(dag)
     for child in dag.topological_order():
         for parent in dag.parents[child]:
@@ -48,7 +48,7 @@ def ancestor_sets(dag: Dag) -> list[int]:
 
 
 def spoiling_arcs(leads: Flags, barred: Flags) -> Flags:
-    """`result[u, v]`: an arc from u to v would complete a path from some a to a `barred[a]` end.
+    """The arcs `[u, v]` that would complete a forbidden path, from some a to a `barred[a, b]`.
 
     `leads[a, b]` says that a is b or has a path to it.
     """
@@ -60,7 +60,7 @@ def spoiling_arcs(leads: Flags, barred: Flags) -> Flags:
 
 
 def path_matrix(dag: Dag) -> Flags:
-    """`result[a, b]`: a path runs from a to b."""
+    """The DAG's reachability matrix: `result[a, b]` if a directed path runs from a to b."""
     direct = np.zeros((len(dag), len(dag)), np.bool_)
     for arc in dag.arcs:
         direct[arc] = True

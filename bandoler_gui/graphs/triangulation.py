@@ -1,4 +1,4 @@
-"""Plans a junction tree, which tells the cost of exact inference before any table is made."""
+"""Triangulation by greedy elimination, which gives a junction tree and its cost in advance."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,9 +18,9 @@ _Cost = Callable[[int, _Adjacency, Sequence[int]], tuple[int, int]]
 
 @dataclass(frozen=True)
 class CliqueTree:
-    """Each clique comes before its parent. A disconnected network has several roots."""
+    """A junction tree's structure, each clique before its parent. It may have several roots."""
 
-    # All list their variables in one order, so a table passes between them without turning.
+    # All list their variables in one order, so a table passes between them without transposing.
     cliques: tuple[Scope, ...]
     parents: tuple[int, ...]
     # For each scope that was planned for, a clique that holds it, or NO_CLIQUE if it is empty.

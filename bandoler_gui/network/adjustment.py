@@ -1,4 +1,4 @@
-"""What a graph alone says about the effect of one variable on another."""
+"""Causal identification: adjustment sets, confounders, and the directions that matter."""
 
 from collections.abc import Collection
 
@@ -7,13 +7,14 @@ from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
 
 
 def causal_part(dag: Dag, not_causal: Collection[Arc]) -> Dag:
+    """The DAG without the arcs that stand for hidden confounders."""
     return Dag.from_arcs(len(dag), [arc for arc in dag.arcs if arc not in not_causal])
 
 
 def adjustment_set(
     dag: Dag, exposure: int, outcome: int, not_causal: Collection[Arc] = ()
 ) -> tuple[int, ...] | None:
-    """A set that blocks every back-door path and has no spare member; or None if none does."""
+    """A minimal set that blocks every back-door path, or None if no set does."""
     import networkx as nx
 
     causal = causal_part(dag, not_causal)
@@ -47,7 +48,7 @@ def deciding_arcs(dag: Dag, exposure: int, outcome: int, undecided: Collection[A
 def confounding_arcs(
     dag: Dag, exposure: int, outcome: int, not_causal: Collection[Arc]
 ) -> list[Arc]:
-    """The hidden causes that chain the exposure to a direct effect on its way to the outcome.
+    """The hidden confounders that chain the exposure to a direct effect on its way to the outcome.
 
     Without such a chain the effect can be worked out in spite of them (Tian and Pearl).
     """

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 
 def to_networkx(network: Factorisation) -> "nx.DiGraph[str]":
+    """The network as a networkx graph, with each variable's CPT on its node."""
     import networkx as nx
 
     graph: nx.DiGraph[str] = nx.DiGraph(name=network.name)
@@ -25,6 +26,7 @@ def to_networkx(network: Factorisation) -> "nx.DiGraph[str]":
 
 
 def to_pgmpy(network: Factorisation) -> Any:
+    """The network as a pgmpy model."""
     model = _library("pgmpy.models", "pgmpy").DiscreteBayesianNetwork()
     table_class = _library("pgmpy.factors.discrete", "pgmpy").TabularCPD
     model.add_nodes_from(network.names)
@@ -45,6 +47,7 @@ def to_pgmpy(network: Factorisation) -> Any:
 
 
 def to_pyagrum(network: Factorisation) -> Any:
+    """The network as a pyAgrum model."""
     agrum = _library("pyagrum", "pyAgrum")
     model = agrum.BayesNet(network.name)
     for variable in network.variables:

@@ -1,4 +1,4 @@
-"""Probabilities from counts, as Dirichlet posterior means."""
+"""Parameter estimation: CPTs from counts, as Dirichlet posterior means."""
 
 from dataclasses import dataclass
 from math import isfinite
@@ -20,7 +20,7 @@ PRIORS = {
 
 @dataclass(frozen=True)
 class Prior:
-    """The imagined rows that keep an unseen case from getting probability zero."""
+    """A Dirichlet prior: pseudo-counts that keep an unseen case from getting probability zero."""
 
     kind: str = "bdeu"
     # How many rows `bdeu` spreads over a table.
@@ -33,14 +33,14 @@ class Prior:
             raise BandolerError(f"The prior needs at least 0.000001 rows, not {self.rows}.")
 
     def per_cell(self, cells: _Cells) -> _Cells:
-        """The imagined rows in each cell, for tables with these numbers of cells."""
+        """The pseudo-count in each cell, for tables with these numbers of cells."""
         if self.kind == "bdeu":
             return self.rows / cells
         return cells * 0 + (1.0 if self.kind == "laplace" else 0.5)
 
 
 def with_expert_counts(per_cell: float, expert: Floats) -> Floats:
-    """Each cell's imagined rows. The expert's replace the usual ones in the lines that they cover.
+    """Each cell's pseudo-count. The expert's replace the usual ones in the lines that they cover.
 
     Such a line is still topped up to one row, and no cell is left at zero.
     """
@@ -51,7 +51,7 @@ def with_expert_counts(per_cell: float, expert: Floats) -> Floats:
 
 
 def posterior_mean(counts: Floats, per_cell: float | Floats) -> Floats:
-    """The table for counts whose last axis is the child's."""
+    """The CPT for counts whose last axis is the child's."""
     smoothed = counts + per_cell
     table: Floats = smoothed / smoothed.sum(axis=-1, keepdims=True)
     return table

@@ -12,7 +12,7 @@ Pair = tuple[str, str]
 
 @dataclass(frozen=True)
 class Graph:
-    """Each pair names two different members of `names`, and the arcs form no cycle."""
+    """A partially directed graph. Each pair is two different `names`; the arcs form no cycle."""
 
     names: tuple[str, ...]
     # Parent, then child.
@@ -25,4 +25,5 @@ class Graph:
 
     @classmethod
     def of(cls, network: Network) -> Self:
+        """A network's structure and positions."""
         return cls(network.names, network.arcs, positions=network.positions)

@@ -6,8 +6,10 @@ from bandoler_gui.support.arrays import Floats
 
 
 def parent_information(counts: Floats, axis: int) -> float:
-    """The mutual information, in nats a row, of the parent on `axis` and the child on the last
-    axis, given the other parents."""
+    """The conditional mutual information, in nats a row, of the child and the parent on `axis`.
+
+    The child is on the last axis, and its other parents are given.
+    """
     rows = counts.sum()
     if rows <= 0:
         return 0.0
@@ -16,7 +18,7 @@ def parent_information(counts: Floats, axis: int) -> float:
 
 
 def uncertainty(counts: Floats) -> float:
-    """The entropy, in nats a row, of the child on the last axis given its parents."""
+    """The conditional entropy, in nats a row, of the child on the last axis given its parents."""
     rows = counts.sum()
     return max(0.0, float(-_log_likelihood(counts) / rows)) if rows > 0 else 0.0
 

@@ -28,7 +28,7 @@ class Network(Factorisation):
         return infer(self, given, do)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
-        """Each node has the attributes `states`, `parents` and `table`."""
+        """A `networkx.DiGraph`, whose nodes have the attributes `states`, `parents` and `table`."""
         return conversion.to_networkx(self)
 
     def to_pgmpy(self) -> Any:

@@ -17,6 +17,8 @@ _MOST_STEPS = 20_000
 
 @dataclass(frozen=True)
 class OpenPath:
+    """An open (active) path between two variables, with its description."""
+
     variables: tuple[str, ...]
     # Each as (parent, child).
     arcs: tuple[Pair, ...]
@@ -28,6 +30,8 @@ class OpenPath:
 
 @dataclass(frozen=True)
 class Separation:
+    """The answer to a d-separation query."""
+
     separated: bool
     # The shortest first.
     paths: tuple[OpenPath, ...]
@@ -39,6 +43,7 @@ class Separation:
 def separation(
     network: Network, first: str, second: str, given: Iterable[str] = (), most_paths: int = 20
 ) -> Separation:
+    """Whether two variables are d-separated by those `given`, and if not, the open paths."""
     names, given = network.names, list(dict.fromkeys(given))
     start, end, known = network.index(first), network.index(second), set(map(network.index, given))
     if start == end:

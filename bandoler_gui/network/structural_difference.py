@@ -39,7 +39,7 @@ class Difference:
 
 
 def difference(graph: Graph, reference: Graph, title: str = "the reference") -> Difference:
-    """A link without a direction is never counted as reversed."""
+    """Compare two structures. A link without a direction is never counted as reversed."""
     ours = _matched(reference.names, graph.names)
     if not ours:
         raise BandolerError(
@@ -94,7 +94,7 @@ def _heads(graph: Graph, names: Mapping[str, str], directed: set[Pair]) -> _Head
 
 
 def _cpdag_arcs(graph: Graph) -> set[Pair]:
-    """A graph that leaves directions open is taken to be an equivalence class already."""
+    """The CPDAG's directed arcs. A graph with undirected links is taken to be a CPDAG already."""
     if graph.links or graph.hidden_causes:
         return set(graph.arcs)
     number = {name: place for place, name in enumerate(graph.names)}

@@ -17,7 +17,7 @@ from bandoler_gui.support.arrays import Floats
 
 _ROUNDS = 3
 _SLICE = 20_000
-# This share of each draw ignores the steering, which bounds the weights where that is wrong.
+# This share of the proposal is the plain CPT, which bounds the weights where lambda is wrong.
 _PRIOR_SHARE = 0.05
 # In nats below the best state. Only a state that is truly impossible gets zero.
 _FAINTEST = -30.0
@@ -25,9 +25,11 @@ _FAINTEST = -30.0
 
 @dataclass(frozen=True, eq=False)
 class SampledMarginals:
+    """The marginals and the evidence's probability, as importance sampling estimates them."""
+
     marginals: dict[int, Floats]
     log_evidence: float
-    # How many independent cases the weighted ones are worth.
+    # The effective sample size: how many independent cases the weighted ones are worth.
     effective_size: float
 
 
@@ -38,7 +40,7 @@ def sample_marginals(
     seed: int,
     poll_cancel: Callable[[], None],
 ) -> SampledMarginals | None:
-    """None if no draw agreed with the evidence."""
+    """Estimate every marginal by importance sampling; or None if no draw fits the evidence."""
     relevant = with_ancestors(network.dag, observed)
     tables, log_ratios = list(network.tables), {}
     for variable, likelihood in _lambdas(network, observed, relevant).items():
@@ -83,7 +85,7 @@ def _lambdas(
     """Pearl's lambda for each variable that has evidence at or below it."""
     parents, tables = network.dag.parents, network.tables
     order = [variable for variable in network.dag.topological_order() if variable in relevant]
-    # For each variable, the log of what each child says of it. It stands for its own evidence.
+    # The log of each child's lambda message to each variable, whose own entry is its evidence.
     log_lambdas = {v: {v: np.zeros(tables[v].shape[-1])} for v in order}
     for variable, state in observed.items():
         log_lambdas[variable][variable] = _log(np.eye(tables[variable].shape[-1])[state])

@@ -1,4 +1,4 @@
-"""Networks made from others: under an intervention, or cut down to what a question needs."""
+"""Graph surgery: the do-operator, and cutting a network down to what a query needs."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
@@ -31,8 +31,7 @@ def intervened(
 def ancestral_part(
     network: Factorisation, variables: Iterable[int]
 ) -> tuple[Factorisation, dict[int, int]]:
-    """The variables and their ancestors, whose joint distribution needs nothing else; and the new
-    number of each."""
+    """The network of the variables and their ancestors, and each one's new number in it."""
     kept = sorted(with_ancestors(network.dag, variables))
     number = {old: new for new, old in enumerate(kept)}
     dag = Dag(tuple(tuple(number[parent] for parent in network.dag.parents[old]) for old in kept))

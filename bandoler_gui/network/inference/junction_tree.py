@@ -22,7 +22,7 @@ _LARGE_TABLE = 512
 
 
 def factor(scope: Scope, table: Floats, states: Mapping[int, Ints]) -> Factor:
-    """The table without the axes of the variables that have `states`, one for each case."""
+    """A CPT reduced by evidence: it loses the axes of the variables in `states`, case by case."""
     fixed = [axis for axis, variable in enumerate(scope) if variable in states]
     if not fixed:
         return scope, table[..., None]
@@ -33,7 +33,7 @@ def factor(scope: Scope, table: Floats, states: Mapping[int, Ints]) -> Factor:
 
 
 class JunctionTree:
-    """Depends on the structure alone, so it serves for any probabilities and any evidence."""
+    """A junction tree. It depends on the structure alone, so serves any CPTs and any evidence."""
 
     def __init__(self, tree: CliqueTree, scopes: Sequence[Scope], sizes: Sequence[int]) -> None:
         self.cells, self._parents = tree.cells, tree.parents
@@ -113,13 +113,13 @@ class JunctionTree:
 def junction_tree(
     scopes: tuple[Scope, ...], sizes: tuple[int, ...], most_cells: int
 ) -> JunctionTree | None:
-    """The tree for factors with these scopes, or None if it passes `most_cells`. Remembered."""
+    """The tree for factors with these scopes, or None if it passes `most_cells`. It is cached."""
     tree = clique_tree(scopes, sizes, most_cells)
     return None if tree is None else JunctionTree(tree, scopes, sizes)
 
 
 def _alignment(scope: Scope, clique: Scope) -> tuple[tuple[int, ...], _Spread]:
-    """How to turn a table, and then to index it, so that its axes line up with the clique's."""
+    """How to transpose a table, and then index it, so that its axes line up with the clique's."""
     permutation = (*(scope.index(variable) for variable in clique if variable in scope), len(scope))
     return permutation, tuple(slice(None) if variable in scope else None for variable in clique)
 

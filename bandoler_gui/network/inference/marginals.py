@@ -17,13 +17,13 @@ from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 
-# Below this many cases' worth, a sample's own measure of its error is not to be trusted.
+# Below this effective size, a sample's own measure of its error is not to be trusted.
 _LEAST_EFFECTIVE_SIZE = 100
 
 
 @dataclass(frozen=True)
 class Effort:
-    """Inference is exact if the junction tree holds at most `cells` probabilities."""
+    """Limits on inference, which is exact if the junction tree has at most `cells` entries."""
 
     cells: int
     # How many cases are drawn otherwise.
@@ -41,6 +41,8 @@ LIVE = Effort(cells=1_000_000, samples=10_000)
 
 @dataclass(frozen=True)
 class Beliefs:
+    """The posterior marginals that answer a query, and how exact they are."""
+
     # By variable, then by state, both in the network's order.
     marginals: Mapping[str, Mapping[str, float]]
     # The natural logarithm of the evidence's probability, under the interventions.
@@ -62,9 +64,11 @@ class Beliefs:
 
 
 class ImpossibleEvidenceError(BandolerError):
+    """The evidence has probability zero."""
+
     def __init__(self, message: str, variables: tuple[str, ...]) -> None:
         super().__init__(message, variables)
-        # The observed variables to blame. If inference was exact, none of them is spare.
+        # The observed variables to blame. If inference was exact, the set is minimal.
         self.variables = variables
 
     def __str__(self) -> str:
@@ -203,11 +207,11 @@ def _findings(network: Factorisation, evidence: Mapping[int, int]) -> str:
     return listed([f"{variable.name} = {variable.states[state]}" for variable, state in pairs])
 
 
-def _sampling_note(effort: Effort, effective_size: float, margin: float) -> str:
+def _sampling_note(effort: Effort, cases: float, margin: float) -> str:
     why = (
         f"An exact answer would need more than the limit of {effort.cells:,} probabilities, so "
         f"this one is estimated from {effort.samples:,} sampled cases"
     )
-    if effective_size < _LEAST_EFFECTIVE_SIZE:
-        return f"{why}. They are worth only {effective_size:.0f} independent ones, so do not rely on it."
+    if cases < _LEAST_EFFECTIVE_SIZE:
+        return f"{why}. They are worth only {cases:.0f} independent ones, so do not rely on it."
     return f"{why}, to within about {max(100 * margin, 0.1):.1f} percentage points."

@@ -13,7 +13,7 @@ from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.network.inference.marginals import Effort, ImpossibleEvidenceError, infer
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
-# Rows share a tree of up to this size. Past it, a tree for each row's own gaps is cheaper.
+# Rows share a tree up to this size. Past it, a tree for each row's missing values is cheaper.
 _SHARED_CELLS = 200_000
 _CELLS_AT_ONCE = 4_000_000
 _EACH_ROW = Effort(cells=1_000_000, samples=5_000)
@@ -21,6 +21,8 @@ _EACH_ROW = Effort(cells=1_000_000, samples=5_000)
 
 @dataclass(frozen=True, eq=False)
 class RowPosteriors:
+    """The target's posterior distribution in each row."""
+
     # Indexed [row, state]. All zero where the cells that bear on the target are impossible.
     probabilities: Floats
     # How many rows were too costly to answer exactly.
@@ -35,8 +37,9 @@ def predict(
     was_set: Flags | None = None,
     poll_cancel: Callable[[], None] = lambda: None,
 ) -> RowPosteriors:
-    """The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
+    """The target's posterior in each row, given the row's other known cells.
 
+    The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
     A cell that `was_set` by intervention says nothing about its causes.
     """
     sizes, rows = network.sizes, codes.shape[1]

@@ -13,7 +13,7 @@ _Factor = tuple[tuple[int, ...], Floats]
 
 
 def joint(network: Factorisation, variables: Sequence[int], most_cells: int) -> Floats | None:
-    """A table with an axis for each variable; or None if working it out needs a larger one."""
+    """The variables' joint distribution, or None if it needs a table of over `most_cells`."""
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)
     factors = [((*network.dag.parents[v], v), network.tables[v]) for v in sorted(relevant)]

@@ -18,6 +18,8 @@ _MOST_GLIDING_ARCS = 80
 
 
 class Animation:
+    """The motion in progress: variables that glide, and arcs that fade or await a route."""
+
     def __init__(self, nodes: Mapping[str, NodeItem], arcs: Mapping[Key, ArcItem]) -> None:
         self._nodes = nodes
         self._arcs = arcs
@@ -54,17 +56,18 @@ class Animation:
             self._following = []
 
     def reshape(self, key: Key, *, reroute: bool) -> None:
+        """Queue an arc for a new shape, and perhaps a new route."""
         self._waiting[key] = reroute or self._waiting.get(key, False)
 
     def forget(self, keys: Iterable[Key]) -> None:
-        """These arcs are leaving."""
+        """Stop routing these arcs, which are leaving."""
         for key in keys:
             self._waiting.pop(key, None)
             if self._router:
                 self._router.forget(key)
 
     def advance(self, seconds: float, deadline: float) -> bool:
-        """Returns whether anything is still fading."""
+        """Play one frame. Returns whether anything is still fading."""
         self._glide(seconds)
         self._route(deadline)
         step, fading = seconds / FADE_SECONDS, False

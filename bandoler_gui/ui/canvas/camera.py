@@ -24,6 +24,8 @@ _LAYING_OUT = "Laying out the network…"
 
 
 class Camera(QGraphicsView):
+    """A view of the network's scene that zooms, pans and fits it to the window."""
+
     # Another part of the scene is in sight.
     moved = Signal()
 
@@ -35,7 +37,7 @@ class Camera(QGraphicsView):
         # After a gesture it holds still, unless something would fall out of sight.
         self._holding_still = False
         self._pressed: QPoint | None = None
-        # Where the signposts were last drawn, in the view.
+        # Where `FarLabels` last drew each name, in the view.
         self.label_areas: dict[str, QRectF] = {}
         self.setScene(self.network)
         self.setSceneRect(-_EXTENT, -_EXTENT, 2 * _EXTENT, 2 * _EXTENT)

@@ -14,11 +14,13 @@ from bandoler_gui.ui.widgets.theme import THEME, font
 _TEXT = 11
 _HEIGHT = 16.0
 _MOST = 40
-# The space that a mere landmark keeps clear round itself, in pixels.
+# A landmark is labelled only for having many arcs. It keeps this many pixels clear round it.
 _LANDMARK_CLEARANCE = 30
 
 
 class FarLabels:
+    """Labels of a fixed size, painted over a zoomed-out view wherever they fit."""
+
     def __init__(self, view: Camera) -> None:
         self._view = view
         # Each label is drawn once, since text is the slowest thing to paint.

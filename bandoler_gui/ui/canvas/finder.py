@@ -20,6 +20,8 @@ _STEPS: dict[int, int] = {
 
 
 class Finder(Panel):
+    """The search bar above the canvas."""
+
     def __init__(self, view: NetworkView, focus: Focus) -> None:
         super().__init__("strip")
         self._view = view
@@ -47,7 +49,7 @@ class Finder(Panel):
         self._search()
 
     def finish(self) -> None:
-        """The selection stays."""
+        """Close the search, and keep the selection."""
         self.hide()
         self._view.show_found(())
         self._view.setFocus()

@@ -22,7 +22,7 @@ from bandoler_gui.ui.widgets.theme import THEME
 
 
 class Drag(Protocol):
-    """Points are in the view's coordinates."""
+    """A gesture, from press to release. Points are in the view's coordinates."""
 
     def move(self, point: QPoint) -> str:
         """Follow the pointer, and say what a release would do."""
@@ -127,7 +127,7 @@ class NodeDrag:
 
 
 def node_at(view: Camera, point: QPoint) -> NodeItem | None:
-    """From afar, a variable's signpost stands for it."""
+    """The variable at a point of the view. When zoomed out, its label counts too."""
     scene, place = view.network, view.mapToScene(point)
     label_areas = [name for name, area in view.label_areas.items() if area.contains(point)]
     under = (node.name for node in scene.shown_nodes if node.sceneBoundingRect().contains(place))

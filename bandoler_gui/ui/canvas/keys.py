@@ -20,7 +20,7 @@ _NUDGE = 20.0
 
 
 def handle_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[str]) -> bool:
-    """Returns whether the key means anything here."""
+    """Act on an arrow key or a digit. Returns whether the key means anything here."""
     scene, modifiers = view.network, event.modifiers()
     if way := _ARROWS.get(event.key()):
         if modifiers & _Modifier.ControlModifier:

@@ -35,7 +35,7 @@ Point at an arc for its figures."""
 
 
 class LegendDrawing:
-    """The entries flowed into a width. The rarer strokes are listed only while they show."""
+    """The legend's entries, wrapped to a width. Rarer strokes are listed only while on show."""
 
     def __init__(self, strokes: Sequence[Stroke], width: float) -> None:
         entries = _entries(strokes)
@@ -64,6 +64,8 @@ class LegendDrawing:
 
 
 class Legend(QWidget):
+    """The legend beneath the canvas."""
+
     def __init__(self, scene: NetworkScene) -> None:
         super().__init__()
         self._scene = scene

@@ -27,7 +27,7 @@ _EXTENTS = {
 
 
 class Menus:
-    """Adds entries to a menu, for the study as it stands."""
+    """A builder of context menus, whose entries suit the study's present statements."""
 
     def __init__(self, menu: QMenu, actions: StatementActions, snapshot: Snapshot) -> None:
         self._menu = menu
@@ -38,7 +38,7 @@ class Menus:
         self._said = {meaning(each) for each in self._knowledge if each.enabled}
 
     def fill(self, chosen: Sequence[str], name: str | None, stroke: Stroke | None) -> None:
-        """For a click on a variable, a stroke or neither, while some variables are chosen."""
+        """Add the entries for a click on a variable, a stroke or neither, given the selection."""
         if name is not None and name not in chosen:
             chosen = [*chosen, name] if len(chosen) == 1 else [name]
         if stroke is not None:

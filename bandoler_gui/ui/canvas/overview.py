@@ -14,7 +14,7 @@ _MARGIN = 8
 
 
 class Overview(QWidget):
-    """Pressing or dragging on it moves the view there."""
+    """The overview map. Pressing or dragging on it moves the view there."""
 
     def __init__(self, view: Camera) -> None:
         super().__init__(view)

@@ -16,6 +16,8 @@ from bandoler_gui.ui.widgets.text import label, shortened
 
 
 class CanvasPane(Panel):
+    """The network view with its search bar, banners, legend and buttons."""
+
     def __init__(self, view: NetworkView, focus: Focus, actions: Actions, heading: QWidget) -> None:
         super().__init__()
         self._view = view

@@ -24,8 +24,10 @@ _DPI = 96
 
 
 class Picture:
+    """A network and its legend, to be saved as PNG, SVG or PDF."""
+
     def __init__(self, snapshot: Snapshot, shown: tuple[NetworkScene, Focus] | None = None) -> None:
-        """As on a canvas, with its focus, bars and overlay, or else laid out afresh."""
+        """It is drawn as `shown` on a canvas, with focus, bars and overlay, or laid out afresh."""
         # A scene of its own carries no selection, preview or half-faded arc.
         self._scene = scene = NetworkScene()
         focus, banded = Focus(scene), True
@@ -46,7 +48,7 @@ class Picture:
         self._size = QSizeF(width + 2 * _MARGIN, height + 3 * _MARGIN)
 
     def as_file(self, path: Path) -> bytes:
-        """In the format that the path's ending names."""
+        """The picture in the format that the path's ending names."""
         formats = {".png": self.png, ".svg": self.svg, ".pdf": self.pdf}
         if path.suffix.lower() not in formats:
             raise BandolerError(

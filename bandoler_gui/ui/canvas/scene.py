@@ -1,4 +1,4 @@
-"""The items that show a snapshot, and what is brought out among them."""
+"""The items that show a snapshot, and what is highlighted among them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf
@@ -35,6 +35,8 @@ _DIFFERENCES = (StrokeKind.MISSING, StrokeKind.EXTRA, StrokeKind.REVERSED)
 
 
 class NetworkScene(QGraphicsScene):
+    """The scene of a network: an item for each variable and stroke, laid out and animated."""
+
     # Variables have moved, come or gone, or an arc has taken a new route.
     reshaped = Signal()
     # The kinds of stroke on show may have changed.
@@ -63,7 +65,7 @@ class NetworkScene(QGraphicsScene):
 
     @property
     def placement(self) -> Placement:
-        """That of the whole network, which a project keeps."""
+        """The whole network's placement, which a project keeps."""
         return self.layout_state.whole
 
     @property
@@ -100,6 +102,7 @@ class NetworkScene(QGraphicsScene):
         bars: Bars | None = None,
         banded: bool = True,
     ) -> None:
+        """Bring the variables up to date, and begin a new layout if they need one."""
         variables = {variable.name: variable for variable in snapshot.network.variables}
         gone = self.nodes.keys() - variables.keys()
         self._drop_arcs([key for key in self.arcs if gone.intersection(key[:2])])
@@ -138,13 +141,11 @@ class NetworkScene(QGraphicsScene):
         paths: Sequence[Sequence[str]] = (),
         found: Collection[str] = (),
     ) -> None:
-        """Bring the arcs up to date, and bring out whatever the expert is attending to."""
+        """Bring the arcs up to date, and highlight whatever the expert is attending to."""
+        state = self.layout_state
         lit, traced = prompt.variables if prompt else (), {name for path in paths for name in path}
         for name, node in self.nodes.items():
-            is_traced, pinned = (
-                name in traced or name in found,
-                name in self.layout_state.active.pinned,
-            )
+            is_traced, pinned = name in traced or name in found, name in state.active.pinned
             dimmed = bool(traced or found) and not is_traced and name not in chosen
             node.mark(Marks(name in chosen, name in lit, pinned, is_traced, dimmed))
         picked = self.boxes.keys() & chosen
@@ -158,11 +159,7 @@ class NetworkScene(QGraphicsScene):
         self.animation.forget(leaving)
         for stroke in strokes.values():
             arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.ends)
-            relevant = (
-                stroke.traced
-                if traced
-                else touches or not picked or self.layout_state.neighbourhood
-            )
+            relevant = stroke.traced if traced else touches or not picked or state.neighbourhood
             opacity = opacity_of(stroke.presence) * (1.0 if relevant else _DIMMED)
             urgent = stroke.disputed or stroke.traced or stroke.kind in _DIFFERENCES
             arc.wanted_opacity = 1.0 if urgent else opacity
@@ -192,7 +189,7 @@ class NetworkScene(QGraphicsScene):
         self._advance(inf, inf)
 
     def paint_bands(self, painter: QPainter, area: QRectF | QRect, title_size: float = 12) -> None:
-        """Across the area, with their titles at its left."""
+        """Paint the tiers' bands across the area, with their titles at its left."""
         painter.setFont(font(max(round(title_size), 1), bold=True))
         for number, band in enumerate(self.bands):
             stripe = QRectF(area.left(), band.top, area.width(), band.bottom - band.top)
@@ -202,7 +199,7 @@ class NetworkScene(QGraphicsScene):
             painter.drawText(stripe.adjusted(title_size, 0, 0, 0), alignment, band.title)
 
     def _move_to_layout(self, newcomers: Iterable[NodeItem] = ()) -> None:
-        """Send each variable to where the stage has it."""
+        """Send each variable to where the layout has it."""
         positions, widths = self.layout_state.active.positions, self.layout_state.shown.widths
         if self.bars:
             self.boxes = make_room(positions, {name: self.nodes[name].box for name in widths})

@@ -25,6 +25,8 @@ _REACH_PIXELS = 7
 
 
 class NetworkView(Camera):
+    """The canvas: an interactive view of the study's network."""
+
     # What releasing the mouse would do, or nothing once it is released.
     hinted = Signal(str)
 
@@ -58,6 +60,7 @@ class NetworkView(Camera):
         return tuple(name for name in self._focus.names if name in self.network.boxes)
 
     def tidy(self) -> None:
+        """Lay the network out again, round the pinned variables."""
         self.network.layout_state.active.moves += 1
         self._lay_out()
         self.fit()
@@ -156,7 +159,7 @@ class NetworkView(Camera):
             self._focus.select()
 
     def _show_menu(self, point: QPoint | None) -> None:
-        """For what is at the point, or with none, for the selection."""
+        """Open the menu for what is at the point, or with no point, for the selection."""
         chosen, stroke, network = self.chosen, None, self.network
         if point is None:
             node = network.nodes[chosen[-1]] if chosen else None
@@ -196,7 +199,7 @@ class NetworkView(Camera):
             self._focus.select()
 
     def _state_at(self, node: NodeItem, point: QPoint) -> str | None:
-        """A state that is too small to read cannot be meant."""
+        """The state whose bar is at the point, unless it is too small to read."""
         return node.state_at(self.mapToScene(point)) if self.magnification >= LEGIBLE_ZOOM else None
 
     def _stroke_at(self, point: QPoint) -> Stroke | None:

@@ -15,7 +15,7 @@ _REACH = 14
 
 
 class ArcItem(QGraphicsRectItem):
-    """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
+    """A stroke's item. As a rectangle item, it tells Qt its bounds without a call to Python."""
 
     def __init__(self, stroke: Stroke, source: NodeItem, target: NodeItem) -> None:
         super().__init__()
@@ -33,7 +33,7 @@ class ArcItem(QGraphicsRectItem):
         self.restyle(stroke)
 
     def restyle(self, stroke: Stroke) -> bool:
-        """Returns whether it needs a new shape."""
+        """Show another stroke. Returns whether it needs a new shape."""
         looks, self.stroke = shape_key(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
         # Variables are at 1. Nothing else may cover a dispute's badge.
@@ -55,7 +55,7 @@ class ArcItem(QGraphicsRectItem):
         return float(np.hypot(*(starts + shares.clip(0, 1)[:, None] * steps).T).min())
 
     def shape(self) -> QPainterPath:
-        """Where its tooltip shows."""
+        """The area in which its tooltip shows."""
         if self._outline is None:
             stroker = QPainterPathStroker()
             stroker.setWidth(_REACH + 4)

@@ -18,7 +18,7 @@ _Align = Qt.AlignmentFlag
 
 
 class BarFace:
-    """Of more states than fit it shows the likeliest, and pools the rest in a last line."""
+    """A variable's bar chart. With too many states, the least likely share the last line."""
 
     def __init__(self, variable: Variable) -> None:
         self.variable = variable

@@ -15,7 +15,7 @@ from bandoler_gui.ui.state.displays import Bars
 from bandoler_gui.ui.widgets.text import one_line, rich
 from bandoler_gui.ui.widgets.theme import THEME, font
 
-# Below this zoom a name is too small to read, and is left to the signposts.
+# Below this zoom a name is too small to read, and is left to `FarLabels`.
 LEGIBLE_ZOOM = 0.4
 _MAX_LABEL = 260
 _RADIUS = 8
@@ -23,22 +23,25 @@ _STATES_IN_TIP = 12
 
 
 class Marks(NamedTuple):
+    """The ways in which a variable is highlighted."""
+
     chosen: bool = False
     # It is in the open prompt.
     lit: bool = False
     pinned: bool = False
-    # It is on a path that is brought out, or matches the search.
+    # It is on a path that is highlighted, or matches the search.
     traced: bool = False
-    # It has nothing to do with what is brought out.
+    # It has nothing to do with what is highlighted.
     dimmed: bool = False
 
 
 def zoom_of(painter: QPainter, widget: QWidget | None) -> float:
-    """A picture has no widget, and keeps every detail at any scale."""
+    """The zoom to paint for. A picture has no widget, and keeps every detail at any scale."""
     return painter.worldTransform().m11() if widget else 1.0
 
 
 def rect_of(box: Box) -> QRectF:
+    """A box as Qt's rectangle."""
     return QRectF(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height)
 
 
@@ -48,7 +51,7 @@ def union(rects: Iterable[QRectF]) -> QRectF:
 
 
 class NodeItem(QGraphicsRectItem):
-    """A rectangle item, so that Qt knows its bounds without calling Python on every frame."""
+    """A variable's item. As a rectangle item, it tells Qt its bounds without a call to Python."""
 
     def __init__(self, variable: Variable) -> None:
         super().__init__()
@@ -88,7 +91,7 @@ class NodeItem(QGraphicsRectItem):
             self.update()
 
     def show_bars(self, bars: Bars | None) -> bool:
-        """Returns whether its size changed."""
+        """Show its bar chart, or with None, hide it. Returns whether its size changed."""
         width, height = self.width, NODE_HEIGHT
         if bars is None:
             self.face = None

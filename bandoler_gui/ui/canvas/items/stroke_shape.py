@@ -44,12 +44,12 @@ _SIGNS: dict[StrokeKind, _Sign] = {
 
 
 def opacity_of(presence: float) -> float:
-    """In steps, so that a slight change of confidence costs no frames."""
+    """The opacity for a confidence. It goes in steps, so that a slight change costs no frames."""
     return _FAINTEST + (1 - _FAINTEST) * round(presence, 1)
 
 
 def shape_key(stroke: Stroke) -> object:
-    """Strokes for which this is equal have the same shape."""
+    """A value that is equal for strokes of the same shape."""
     flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
     return stroke.kind, stroke.rank, flags, _width(stroke), round(stroke.direction, 1)
 
@@ -77,7 +77,7 @@ class StrokeShape:
         self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
 
     def paint(self, painter: QPainter, zoom: float = 1.0, *, emphasised: bool = False) -> None:
-        """A `emphasised` stroke belongs to a selected variable, and must stand out from afar."""
+        """Paint it. It is `emphasised` if it touches a selected variable, to show from afar."""
         stroke = self._stroke
         is_plain = stroke.kind is StrokeKind.LEARNED and not stroke.disputed
         colour = QColor(THEME.ink if emphasised else THEME.arc) if is_plain else _colour(stroke)

@@ -19,7 +19,7 @@ _MOST_PAIRS_DRAWN = 12
 
 
 class StrokeKind(Enum):
-    """The value is the legend's word for it, with a gap for the title of an overlay."""
+    """What a stroke stands for. The value is the legend's text, with {} for an overlay's title."""
 
     LEARNED = "Learned"
     REQUIRED = "Required"
@@ -37,6 +37,8 @@ Key = tuple[str, str, StrokeKind]
 
 @dataclass(frozen=True)
 class Stroke:
+    """A line between two variables: an arc, a ban, or a difference from another network."""
+
     source: str
     target: str
     kind: StrokeKind = StrokeKind.LEARNED
@@ -51,7 +53,7 @@ class Stroke:
     # The chance that its ends are linked, and that a link between them points this way.
     presence: float = 1.0
     direction: float = 1.0
-    # It lies on a path that is brought out.
+    # It lies on a path that is highlighted.
     traced: bool = False
     # The title of the overlay that its kind refers to.
     other: str = ""
@@ -66,7 +68,7 @@ class Stroke:
 
     @property
     def key(self) -> Key:
-        """An arc keeps its key when it is confirmed, so it changes its look without fading."""
+        """Its identity in the scene. A confirmed arc keeps it, and so changes without fading."""
         return (self.source, self.target, StrokeKind.LEARNED if self.in_network else self.kind)
 
     @property

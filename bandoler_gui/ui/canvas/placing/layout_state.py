@@ -18,7 +18,7 @@ _STALE = 0.4
 
 @dataclass(frozen=True)
 class LayoutInput:
-    """What is to be placed."""
+    """What a layout is made from: the variables' widths, the arcs and the tiers."""
 
     widths: Mapping[str, float] = field(default_factory=dict)
     pairs: tuple[Pair, ...] = ()
@@ -32,6 +32,8 @@ class LayoutInput:
 
 
 class LayoutState:
+    """The placement of the whole network and of the part in focus, and any layout under way."""
+
     def __init__(self, drawing: Mapping[str, Point], pinned: Iterable[str] = ()) -> None:
         """The first variables stand as in the drawing, if it is not empty."""
         self.whole = self.active = Placement()
@@ -48,7 +50,7 @@ class LayoutState:
 
     @property
     def awaits_first_layout(self) -> bool:
-        """The present places were chosen with no arc in mind."""
+        """Whether a layout is under way, and the present places were chosen for other arcs."""
         return self._plan is not None and self.active.drift(self.shown.pairs) == 1
 
     @property
@@ -57,13 +59,13 @@ class LayoutState:
         return 0.0 if self._plan else self.active.drift(self.shown.pairs)
 
     def copy(self) -> "LayoutState":
-        """Without any layout that is under way."""
+        """A copy without any layout that is under way."""
         return deepcopy(self, {id(self._plan): None})
 
     def show(
         self, everything: LayoutInput, neighbourhood: Neighbourhood | None, aspect: float
     ) -> bool:
-        """Returns whether variables have come or gone."""
+        """Take new input. Returns whether the variables on show have changed."""
         before, was_tiered = self.shown, _tiered(self._all.tiers)
         wants_layout = not _tiered(everything.tiers) <= was_tiered
         if everything.widths != self._all.widths:
@@ -75,14 +77,10 @@ class LayoutState:
             else:
                 self.whole.lay_out(everything.widths, (), aspect)
                 wants_layout = True
-        self._all, self.shown = (
-            everything,
-            everything.within(neighbourhood) if neighbourhood else everything,
-        )
-        membership_changed = (
-            self.shown.widths != before.widths or neighbourhood != self.neighbourhood
-        )
-        if neighbourhood and membership_changed:
+        self._all = everything
+        self.shown = everything.within(neighbourhood) if neighbourhood else everything
+        changed = self.shown.widths != before.widths or neighbourhood != self.neighbourhood
+        if neighbourhood and changed:
             known = self.whole.positions | self.active.positions
             self.active = Placement()
             self.active.positions.update(known)
@@ -92,9 +90,9 @@ class LayoutState:
             self.active, self._plan = self.whole, None
             wants_layout |= self.drift > _STALE
         self.neighbourhood = neighbourhood
-        if wants_layout or (membership_changed and self._plan):
+        if wants_layout or (changed and self._plan):
             self.plan(aspect)
-        return membership_changed
+        return changed
 
     def plan(self, aspect: float) -> None:
         """Begin a new layout, which `advance` carries out."""

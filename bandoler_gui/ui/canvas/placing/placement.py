@@ -1,4 +1,4 @@
-"""Decides where each variable stands, and when a new layout is worth the disturbance."""
+"""Keeps each variable's position, clear of the others, through layouts and the user's moves."""
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations, count
@@ -13,6 +13,8 @@ _MOST_SPREAD = 2.0
 
 
 class Placement:
+    """The variables' positions, and which of them the user has pinned."""
+
     def __init__(self) -> None:
         self.positions: dict[str, Point] = {}
         # The variables that the user has placed. No layout moves them.

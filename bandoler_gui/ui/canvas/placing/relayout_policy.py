@@ -10,14 +10,14 @@ _DRIFT_AT_THE_END = 0.1
 
 
 class RelayoutPolicy:
-    """Arcs move the variables only after new rows, so nothing slips from under an edit."""
+    """The rule for automatic layouts: only after new rows, so nothing slips from under an edit."""
 
     def __init__(self) -> None:
         self._rows = 0
         self._moved_at = -inf
 
     def may_move(self, snapshot: Snapshot, drift: float, running: bool, now: float) -> bool:
-        """`drift` is the share of arcs that the present layout was not made for."""
+        """Whether a layout is due. `drift` is the share of arcs that the last was not made for."""
         if snapshot.rows == self._rows:
             return False
         if running and not snapshot.finished:

@@ -15,13 +15,15 @@ _PADDING = 10.0
 
 @dataclass(frozen=True)
 class Band:
+    """The horizontal stripe behind one tier."""
+
     title: str
     top: float
     bottom: float
 
 
 def tiers_of(snapshot: Snapshot) -> Tiers:
-    """Those of the order in force that takes in most variables."""
+    """The tiers of the order in force that covers most variables."""
     orders = [
         each
         for each in snapshot.knowledge
@@ -35,7 +37,7 @@ def tiers_of(snapshot: Snapshot) -> Tiers:
 
 
 def bands_of(tiers: Tiers, boxes: Mapping[str, Box], pinned: Collection[str]) -> list[Band]:
-    """None at all, unless the variables that the user has not placed stand tier by tier."""
+    """A band for each tier; or none, unless the unpinned variables stand tier by tier."""
     bands = []
     for number, tier in enumerate(tiers, 1):
         if inside := [boxes[name] for name in tier if name in boxes and name not in pinned]:
