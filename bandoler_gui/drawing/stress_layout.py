@@ -18,13 +18,24 @@ _APART = 0.6
 
 
 def stress_layout(size: int, ends: Ints) -> Generator[None, None, Floats]:
-    """The layout, indexed [variable, axis], with each child at least 1 below its parents."""
-    hops = yield from _hops(size, ends)
+    """The layout, indexed [variable, axis], with each child at least 1 below its parents.
+
+    Every variable must have an arc.
+    """
+    import networkx as nx
+
+    graph: nx.DiGraph[int] = nx.DiGraph(ends.tolist())
+    hops = np.full((size, size), -1.0)
+    for source, distances in nx.all_pairs_shortest_path_length(graph.to_undirected()):
+        hops[source, list(distances)] = list(distances.values())
+        yield
+    hops[hops < 0] = max(_APART * hops.max(), 3)
     wanted = (_ARC * hops).astype(np.float32)
     weights = np.divide(1, wanted**2, out=np.zeros_like(wanted), where=wanted > 0)
     weights /= weights.sum(axis=1, keepdims=True)
     pushes = weights * wanted
-    generations = _generations(ends)
+    # The arcs in batches, each after every arc that leads to it.
+    generations = [ends[np.isin(ends[:, 0], tails)] for tails in nx.topological_generations(graph)]
     points = _first_guess(_ARC * hops)
     for turn in range(_ROUNDS):
         yield
@@ -38,22 +49,6 @@ def stress_layout(size: int, ends: Ints) -> Generator[None, None, Floats]:
     return points.astype(np.float64)
 
 
-def _hops(size: int, ends: Ints) -> Generator[None, None, Floats]:
-    """A breadth-first search from every variable at once. Each must have an arc."""
-    both = np.vstack([ends, ends[:, ::-1]])
-    both = both[np.argsort(both[:, 0], kind="stable")]
-    starts = np.searchsorted(both[:, 0], np.arange(size))
-    seen = front = np.eye(size, dtype=bool)
-    hops, far = np.zeros((size, size)), 0
-    while (front := np.logical_or.reduceat(front[both[:, 1]], starts) & ~seen).any():
-        far += 1
-        hops[front] = far
-        seen = seen | front
-        yield
-    hops[~seen] = max(_APART * far, 3)
-    return hops
-
-
 def _first_guess(wanted: Floats) -> Floats:
     """Classical scaling, from a sample of pivots."""
     squares = wanted[:, :: max(len(wanted) // 40, 1)] ** 2
@@ -63,14 +58,6 @@ def _first_guess(wanted: Floats) -> Floats:
     jitter = np.random.default_rng(0).normal(0, 0.1, axes.shape)
     guess: Floats = (axes / np.ptp(axes) * wanted.max() + jitter).astype(np.float32)
     return guess
-
-
-def _generations(ends: Ints) -> list[Ints]:
-    """The arcs in batches, each after every arc that leads to it."""
-    import networkx as nx
-
-    generations = nx.topological_generations(nx.DiGraph(ends.tolist()))
-    return [ends[np.isin(ends[:, 0], parents)] for parents in generations]
 
 
 def _downhill(heights: Floats, generations: list[Ints]) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
@@ -21,18 +20,21 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.theme import THEME
 
 
-class Drag(Protocol):
+class Drag:
     """A gesture, from press to release. Points are in the view's coordinates."""
 
     def move(self, point: QPoint) -> str:
         """Follow the pointer, and say what a release would do."""
+        raise NotImplementedError
 
-    def finish(self) -> None: ...
+    def finish(self) -> None:
+        """Act on the release."""
 
-    def paint(self, painter: QPainter) -> None: ...
+    def paint(self, painter: QPainter) -> None:
+        """Show what a release would do."""
 
 
-class Pan:
+class Pan(Drag):
     """Dragging the background moves the view."""
 
     def __init__(self, view: Camera, start: QPoint) -> None:
@@ -44,14 +46,8 @@ class Pan:
         self._view.pan(step)
         return ""
 
-    def finish(self) -> None:
-        pass
 
-    def paint(self, painter: QPainter) -> None:
-        pass
-
-
-class Marquee:
+class Marquee(Drag):
     """Dragging the background with Shift or Ctrl adds the variables in a box to the selection."""
 
     def __init__(self, view: Camera, focus: Focus, start: QPoint) -> None:
@@ -75,7 +71,7 @@ class Marquee:
         painter.drawRect(self._box)
 
 
-class NodeDrag:
+class NodeDrag(Drag):
     """Dropping a variable on another requires an arc; dropping it anywhere else moves it.
 
     The rest of its `group` moves with it.

@@ -16,10 +16,10 @@ from bandoler_gui.ui.widgets.theme import THEME, font
 _LINE = 20
 _SAMPLE = 34
 _ALWAYS = {
-    StrokeKind.LEARNED.value: Stroke("", "", strength=0.02),
+    StrokeKind.LEARNED.legend: Stroke("", "", strength=0.02),
     "Direction undecided": Stroke("", "", strength=0.02, undecided=True),
-    StrokeKind.REQUIRED.value: Stroke("", "", StrokeKind.REQUIRED),
-    StrokeKind.FORBIDDEN.value: Stroke("", "", StrokeKind.FORBIDDEN, directed=False),
+    StrokeKind.REQUIRED.legend: Stroke("", "", StrokeKind.REQUIRED),
+    StrokeKind.FORBIDDEN.legend: Stroke("", "", StrokeKind.FORBIDDEN, directed=False),
 }
 _RARER = (
     Stroke("", "", StrokeKind.NOT_CAUSAL, directed=False),
@@ -99,7 +99,7 @@ def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:
     if any(stroke.direction < _DOUBTFUL and not stroke.undecided for stroke in strokes):
         entries["Pale head: direction less sure"] = Stroke("", "", strength=0.1, direction=0.7)
     titles = {stroke.kind: shortened(stroke.other, 36) for stroke in strokes}
-    entries |= {it.kind.value.format(titles[it.kind]): it for it in _RARER if it.kind in titles}
+    entries |= {it.kind.legend.format(titles[it.kind]): it for it in _RARER if it.kind in titles}
     if any(stroke.traced for stroke in strokes):
         entries["On a path"] = Stroke("", "", strength=0.02, traced=True)
     return entries

@@ -80,7 +80,8 @@ class StrokeShape:
         """Paint it. It is `emphasised` if it touches a selected variable, to show from afar."""
         stroke = self._stroke
         is_plain = stroke.kind is StrokeKind.LEARNED and not stroke.disputed
-        colour = QColor(THEME.ink if emphasised else THEME.arc) if is_plain else _colour(stroke)
+        usual = THEME.warning if stroke.disputed else getattr(THEME, stroke.kind.theme_colour)
+        colour = QColor(THEME.ink if emphasised and is_plain else usual)
         if zoom < _FAR and is_plain and not stroke.traced:
             colour.setAlphaF(1.0 if emphasised else min(0.25 + 1.5 * zoom, 1.0))
             painter.strokePath(self.path, QPen(colour, 1.6 / zoom if emphasised else 0))
@@ -131,21 +132,6 @@ def _badge_stop(stroke: Stroke, length: float, head: float) -> float:
 def _width(stroke: Stroke) -> float:
     width = 1.0 + round(12 * sqrt(min(max(stroke.strength, 0) / _FULL_STRENGTH, 1))) / 4
     return width if stroke.kind is StrokeKind.LEARNED else max(width, 1.8)
-
-
-def _colour(stroke: Stroke) -> QColor:
-    colours = {
-        StrokeKind.LEARNED: THEME.arc,
-        StrokeKind.REQUIRED: THEME.accent,
-        StrokeKind.FORBIDDEN: THEME.ban,
-        StrokeKind.NOT_CAUSAL: THEME.hidden,
-        StrokeKind.WOULD_ADD: THEME.good,
-        StrokeKind.WOULD_REMOVE: THEME.faint,
-        StrokeKind.MISSING: THEME.good,
-        StrokeKind.EXTRA: THEME.warning,
-        StrokeKind.REVERSED: THEME.hidden,
-    }
-    return QColor(THEME.warning if stroke.disputed else colours[stroke.kind])
 
 
 def _pen(colour: QColor, width: float) -> QPen:

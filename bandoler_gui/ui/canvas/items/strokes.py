@@ -19,17 +19,24 @@ _MOST_PAIRS_DRAWN = 12
 
 
 class StrokeKind(Enum):
-    """What a stroke stands for. The value is the legend's text, with {} for an overlay's title."""
+    """What a stroke stands for. In its texts, {} stands for the title of an overlay."""
 
-    LEARNED = "Learned"
-    REQUIRED = "Required"
-    FORBIDDEN = "Forbidden"
-    NOT_CAUSAL = "Hidden cause, not causal"
-    WOULD_ADD = "Would be added"
-    WOULD_REMOVE = "Would be removed"
-    MISSING = "Only in {}"
-    EXTRA = "Not in {}"
-    REVERSED = "Reversed in {}"
+    LEARNED = "Learned", "arc", "Right-click to confirm, reverse or forbid it."
+    REQUIRED = "Required", "accent", "Required by you."
+    FORBIDDEN = "Forbidden", "ban", "Forbidden by you."
+    NOT_CAUSAL = (
+        "Hidden cause, not causal",
+        "hidden",
+        "Neither causes the other: you stated that they share a hidden cause.",
+    )
+    WOULD_ADD = "Would be added", "good", "It would be added if you trust the data."
+    WOULD_REMOVE = "Would be removed", "faint", "It would be removed if you trust the data."
+    MISSING = "Only in {}", "good", "It is in {}, but not in this network."
+    EXTRA = "Not in {}", "warning", "It is in this network, but not in {}."
+    REVERSED = "Reversed in {}", "hidden", "It points the other way in {}."
+
+    def __init__(self, legend: str, theme_colour: str, tooltip: str) -> None:
+        self.legend, self.theme_colour, self.tooltip = legend, theme_colour, tooltip
 
 
 Key = tuple[str, str, StrokeKind]
@@ -74,7 +81,7 @@ class Stroke:
     @property
     def explanation(self) -> str:
         lines = [f"{self.source} {'→' if self.directed else '—'} {self.target}"]
-        lines.append(_MEANINGS[self.kind].format(self.other))
+        lines.append(self.kind.tooltip.format(self.other))
         if self.undecided:
             lines.append("The data fit the other direction equally well.")
         if self.disputed:
@@ -85,19 +92,6 @@ class Stroke:
             lines.append(f"Confidence in the link: {self.presence:.0%}")
             lines += [f"Confidence in its direction: {self.direction:.0%}"] * self.directed
         return "\n".join(lines)
-
-
-_MEANINGS = {
-    StrokeKind.LEARNED: "Right-click to confirm, reverse or forbid it.",
-    StrokeKind.REQUIRED: "Required by you.",
-    StrokeKind.FORBIDDEN: "Forbidden by you.",
-    StrokeKind.NOT_CAUSAL: "Neither causes the other: you stated that they share a hidden cause.",
-    StrokeKind.WOULD_ADD: "It would be added if you trust the data.",
-    StrokeKind.WOULD_REMOVE: "It would be removed if you trust the data.",
-    StrokeKind.MISSING: "It is in {}, but not in this network.",
-    StrokeKind.EXTRA: "It is in this network, but not in {}.",
-    StrokeKind.REVERSED: "It points the other way in {}.",
-}
 
 
 def strokes_of(
