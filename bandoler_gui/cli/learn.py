@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
 from bandoler_gui.cli.knowledge_files import sets_options, state_knowledge
 from bandoler_gui.cli.outputs import Outputs
+from bandoler_gui.cli.printing import print_notes
 from bandoler_gui.cli.results import print_for_person, print_for_program
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
@@ -56,12 +57,16 @@ def learn_and_report(job: Job, write_picture: Callable[[Snapshot, Path], None]) 
         suggestions = study.suggestions() if job.suggest else ()
         with _progress("Preparing the engine", study):
             warm_up(study.settings.learner, study.settings.score)
+        warnings = _repeats_among_tables(job, study)
+        print_notes(warnings, "Warning")
         # Until here there was nothing to keep, and Ctrl+C just quit.
         with interruption.listening(is_stream=study.total_rows is None):
             failures = _learn(study, job.stop_at, interruption)
             to_add = job.tables[1:] if job.is_resumed else []
             if to_add and study.finished and not (failures or interruption.requested):
                 with interruption.cancelling():
+                    print_notes(repeats := study.repeat_warnings(to_add), "Warning")
+                    warnings += repeats
                     study.add_rows(to_add)
                     to_add = []
                 failures = _learn(study, job.stop_at, interruption)
@@ -81,9 +86,10 @@ def learn_and_report(job: Job, write_picture: Callable[[Snapshot, Path], None]) 
             notes[:0] = snapshot.notes
             failures += outputs.write(study, snapshot, notes)
     try:
-        (print_for_program if job.as_json else print_for_person)(
-            study, snapshot, notes, suggestions
-        )
+        if job.as_json:
+            print_for_program(study, snapshot, notes, suggestions)
+        else:
+            print_for_person(study, snapshot, [n for n in notes if n not in warnings], suggestions)
     except BrokenPipeError:
         if not failures:
             raise
@@ -103,6 +109,12 @@ def _study(job: Job, interruption: Interruption) -> Study:
             f"{job.tables[0]} keeps its own settings, so it takes no options for them."
         )
     return Study.open(job.tables[0], pulse=interruption.poll_cancel)
+
+
+def _repeats_among_tables(job: Job, study: Study) -> list[str]:
+    """A new study's notes on tables that repeat each other."""
+    notes = study.snapshot().notes if job.tables[1:] and not job.is_resumed else ()
+    return [note for note in notes if note.endswith("count twice.")]
 
 
 def _learn(study: Study, stop_at: int | None, interruption: Interruption) -> list[str]:

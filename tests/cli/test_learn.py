@@ -9,6 +9,7 @@ import pytest
 
 from bandoler_gui import Study
 from bandoler_gui.__main__ import main
+from bandoler_gui.cli import learn
 from bandoler_gui.support.resources import resource_path
 from tests.shared_data import shared_path
 
@@ -185,3 +186,23 @@ def test_an_output_never_replaces_the_knowledge(bandoler, clinic, tmp_path):
         status, _, error = bandoler("learn", clinic, "-k", path, "-o", output)
         assert (status, path.read_text()) == (2, text)
         assert "would be lost" in error
+
+
+@pytest.mark.parametrize("first", ["t.csv", "p.bandoler"])
+def test_repeated_rows_get_one_warning_before_they_are_learned(
+    bandoler, tmp_path, monkeypatch, first
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "t.csv").write_text("a,b\n" + "x,x\ny,y\n" * 9)
+    bandoler("learn", "t.csv", "-o", "p.bandoler")
+    assert "count twice" in bandoler("learn", first, "t.csv", "--json")[1]
+    learned = learn._learn
+
+    def learn_and_tell(study, *others):
+        failures = learned(study, *others)
+        print(f"Learned {study.rows} rows.", file=sys.stderr)
+        return failures
+
+    monkeypatch.setattr(learn, "_learn", learn_and_tell)
+    before, after = bandoler("learn", first, "t.csv")[2].split("Learned 36 rows.")
+    assert (before.count("count twice"), after.count("count twice")) == (1, 0)

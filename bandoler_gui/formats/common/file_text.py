@@ -12,8 +12,6 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.text_files import open_text
 
 _XML_ENCODING = re.compile(rb"""\s*<\?xml\s[^>]*encoding\s*=\s*["']([\w.-]+)""", re.IGNORECASE)
-# UTF-16 without a byte-order mark is left out, since almost any bytes can pass for it.
-_SURELY_UNICODE = ("utf-8-sig", "utf-16", "utf-32")
 
 
 def read_text(path: Path, longest: int, notes: list[str], encoding: str | None) -> str:
@@ -37,7 +35,7 @@ def unless_unicode(path: Path, encoding: str | None) -> str | None:
     if not encoding or codecs.lookup(encoding).name.startswith("utf") or is_pipe(path):
         return None
     with suppress(BandolerError), Source(path).open() as file, open_text(file, path.name) as text:
-        if text.encoding in _SURELY_UNICODE:
+        if text.encoding.startswith("utf"):
             return None
     return encoding
 
