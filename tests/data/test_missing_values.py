@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import hypergeom
 
 from bandoler_gui.data.columns import missingness
-from bandoler_gui.data.columns.missingness import informative_missingness, log_upper_tail
+from bandoler_gui.data.columns.missingness import informative_gaps, log_upper_tail
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.feeds import stream
 from bandoler_gui.data.opening import open_feed
@@ -79,7 +79,7 @@ def test_false_alarms_stay_within_their_rate(monkeypatch):
     for _ in range(300):
         codes = draw.choice(3, (5, 200), p=[0.9, 0.09, 0.01]).astype(np.uint8)
         codes[draw.random(codes.shape) < [[0.01], [0.05], [0.2], [0.5], [0.9]]] = 255
-        alarms += bool(informative_missingness(codes, [3] * 5, range(5)))
+        alarms += bool(informative_gaps(codes, [3] * 5, range(5)))
     assert 0 < alarms <= 30
 
 

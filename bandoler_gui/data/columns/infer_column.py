@@ -46,7 +46,7 @@ class ColumnPlan:
         return self.column.variable.name
 
     def with_cuts(self, cuts: tuple[float, ...]) -> "ColumnPlan":
-        return replace(self, column=_binned_column(self.name, cuts, self.options), fine=None)
+        return replace(self, column=_bin_column(self.name, cuts, self.options), fine=None)
 
 
 def chosen_role(options: ColumnOptions) -> Role | None:
@@ -118,12 +118,11 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
             f"{counted(int(counts[numbers.words].sum()), 'cell')}."
         )
     gaps = len(cells.indices) - int(numbers.counts.sum())
-    return ColumnPlan(
-        _binned_column(name, cuts, options), options, gaps, fine=fine, notes=tuple(notes)
-    )
+    column = _bin_column(name, cuts, options)
+    return ColumnPlan(column, options, gaps, fine=fine, notes=tuple(notes))
 
 
-def _binned_column(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
+def _bin_column(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
     labels = tuple(options.renames.get(label, label) for label in bin_labels(cuts))
     if len(set(labels)) < len(labels):
         raise BandolerError(

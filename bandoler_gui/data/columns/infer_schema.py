@@ -10,7 +10,7 @@ from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
 from bandoler_gui.data.columns.infer_column import ColumnPlan, chosen_role, infer_column
-from bandoler_gui.data.columns.missingness import informative_missingness
+from bandoler_gui.data.columns.missingness import informative_gaps
 from bandoler_gui.data.columns.roles import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
@@ -121,7 +121,7 @@ def _with_gaps(
     codes, sizes = _codes(plans, sample)
     undecided = [at for at, plan in enumerate(plans) if plan.gaps and plan.options.gaps is None]
     tested = [at for at in undecided if _may_be_imputed(plans[at], sample)]
-    predicted = informative_missingness(codes, sizes, tested)
+    predicted = informative_gaps(codes, sizes, tested)
     kept = {*undecided} - {*tested} | {*predicted}
     decided = []
     for place, plan in enumerate(plans):

@@ -18,9 +18,7 @@ _WORK = 50_000_000
 _FEWEST_GAPS = 200
 
 
-def informative_missingness(
-    codes: Codes, sizes: Sequence[int], tested: Sequence[int]
-) -> dict[int, int]:
+def informative_gaps(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) -> dict[int, int]:
     """For each tested column whose gaps predict another's values, that other with most evidence.
 
     A code past a column's size is a gap. Gaps that only go with other gaps predict nothing.

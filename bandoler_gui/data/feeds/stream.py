@@ -77,9 +77,8 @@ class StreamFeed:
             self.schema = run.schema
             self.notes += run.notes
             if rows < len(run.block):
-                self._ready.appendleft(
-                    EncodedRun(run.schema, run.block.rows(rows, len(run.block)), ())
-                )
+                rest = run.block.rows(rows, len(run.block))
+                self._ready.appendleft(EncodedRun(run.schema, rest, ()))
             blocks.append(run.block.rows(0, rows))
             rows -= len(blocks[-1])
         block = joined_blocks(blocks, self.schema)

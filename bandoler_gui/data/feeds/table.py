@@ -63,8 +63,8 @@ class TableFeed:
             block = block.picked(np.random.default_rng(shuffle_seed).permutation(len(block)))
         # The rows to come. Reordering them once leaves `take` with nothing to do but slice.
         self._rest = block
-        # Once some have been brought forward, each row's place in the usual order.
-        self._usual_places: Ints | None = None
+        # Once some have been brought forward, each row's rank in the usual order.
+        self._ranks: Ints | None = None
 
     @property
     def choices(self) -> ImportOptions:
@@ -77,16 +77,12 @@ class TableFeed:
     @property
     def rest(self) -> Block:
         """The rows to come, in their usual order."""
-        return (
-            self._rest
-            if self._usual_places is None
-            else self._rest.picked(self._usual_places.argsort())
-        )
+        return self._rest if self._ranks is None else self._rest.picked(self._ranks.argsort())
 
     def take(self, rows: int) -> Block:
         block, self._rest = self._rest.rows(0, rows), self._rest.rows(rows, len(self._rest))
-        if self._usual_places is not None:
-            self._usual_places = self._usual_places[rows:]
+        if self._ranks is not None:
+            self._ranks = self._ranks[rows:]
         return block
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
@@ -97,12 +93,10 @@ class TableFeed:
 
     def bring_forward(self, select: Callable[[Block], Flags]) -> None:
         selected = select(self._rest)
-        if self._usual_places is not None or selected.any():
-            places = (
-                np.arange(len(self._rest)) if self._usual_places is None else self._usual_places
-            )
-            order = np.lexsort((places, ~selected))
-            self._rest, self._usual_places = self._rest.picked(order), places[order]
+        if self._ranks is not None or selected.any():
+            ranks = np.arange(len(self._rest)) if self._ranks is None else self._ranks
+            order = np.lexsort((ranks, ~selected))
+            self._rest, self._ranks = self._rest.picked(order), ranks[order]
 
     def close(self) -> None:
         """There is no open file to release."""

@@ -26,7 +26,7 @@ _Opening = AbstractContextManager[io.TextIOWrapper]
 
 def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
     """A source's text in pieces. An empty piece says that a live source has no more just now."""
-    opening = _open_source_text(source, notes, encoding)
+    opening = _open_as_text(source, notes, encoding)
     pieces = _ReaderThread(source, opening).pieces() if source.is_live else _pieces(source, opening)
     with closing(pieces):
         for piece in pieces:
@@ -39,7 +39,7 @@ def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Ge
 
 
 @contextmanager
-def _open_source_text(
+def _open_as_text(
     source: Source, notes: list[str], chosen: str | None
 ) -> Iterator[io.TextIOWrapper]:
     with source.open() as file:

@@ -77,9 +77,8 @@ class SourceReader:
                     if is_new and len(cells):
                         is_new = False
                         self._found.setdefault(source, ImportOptions())
-                        cells = replace(
-                            cells, notes=cells.notes + self._match_columns(source, cells)
-                        )
+                        notes = cells.notes + self._match_columns(source, cells)
+                        cells = replace(cells, notes=notes)
                     yield cells
             if not source.rows_read:
                 raise BandolerError(f"{source.name} has a header but no rows.")
