@@ -191,9 +191,9 @@ def learn(
         not_yet=not_yet_rows,
     )
     # Imported late, so that the window and --help do not wait for the engine.
-    from bandoler_gui.cli.learn import Job, learn_and_report
+    from bandoler_gui.cli.learn import LearnJob, learn_and_report
 
-    job = Job(
+    job = LearnJob(
         tables,
         knowledge or [],
         import_files,

@@ -24,7 +24,7 @@ from bandoler_gui.support.phrases import listed
 
 
 @dataclass(frozen=True)
-class Job:
+class LearnJob:
     """The arguments and options of one `bandoler learn`."""
 
     tables: list[Path]
@@ -43,7 +43,7 @@ class Job:
         return is_project_file(self.tables[0])
 
 
-def learn_and_report(job: Job, write_picture: Callable[[Snapshot, Path], None]) -> int:
+def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], None]) -> int:
     """Learns, writes the outputs, prints the results, and returns the exit status.
 
     A broken row or a failed output is raised last, so that it costs nothing else.
@@ -99,7 +99,7 @@ def learn_and_report(job: Job, write_picture: Callable[[Snapshot, Path], None]) 
     return INTERRUPTED if is_cut_short else 0
 
 
-def _study(job: Job, interruption: Interruption) -> Study:
+def _study(job: LearnJob, interruption: Interruption) -> Study:
     if any(map(is_project_file, job.tables[1:])):
         raise BandolerError("Name one project, first; any tables after it are added to it.")
     if not job.is_resumed:
@@ -111,7 +111,7 @@ def _study(job: Job, interruption: Interruption) -> Study:
     return Study.open(job.tables[0], pulse=interruption.poll_cancel)
 
 
-def _repeats_among_tables(job: Job, study: Study) -> list[str]:
+def _repeats_among_tables(job: LearnJob, study: Study) -> list[str]:
     """A new study's notes on tables that repeat each other."""
     notes = study.snapshot().notes if job.tables[1:] and not job.is_resumed else ()
     return [note for note in notes if note.endswith("count twice.")]

@@ -24,12 +24,12 @@ _HEAD = 1 << 18
 
 def is_network_file(path: Path) -> bool:
     """Whether the file is one for `read_network`: it has probabilities, and is no table."""
-    return isinstance(_recognised(path, None), NetworkFormat)
+    return isinstance(_format_of(path, None), NetworkFormat)
 
 
 def is_graph_file(path: Path, encoding: str | None = None) -> bool:
     """Whether the file is one for `read_graph`: a structure or a whole network, and no table."""
-    return _recognised(path, encoding) is not None
+    return _format_of(path, encoding) is not None
 
 
 def read_network(
@@ -128,7 +128,7 @@ def _by_content(text: str, extension: str) -> FileFormat | None:
     return next((found for found in candidates if found.signature.match(text, 0, _HEAD)), None)
 
 
-def _recognised(path: Path, encoding: str | None) -> FileFormat | None:
+def _format_of(path: Path, encoding: str | None) -> FileFormat | None:
     extension = _extension(path)
     if extension in FORMATS and extension not in _AMBIGUOUS:
         return FORMATS[extension]

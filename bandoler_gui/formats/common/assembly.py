@@ -9,7 +9,7 @@ import numpy as np
 
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules
-from bandoler_gui.formats.common.original_names import Originals, restored_names, restored_states
+from bandoler_gui.formats.common.original_names import Originals, restore_names, restore_states
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.network import Network
@@ -54,7 +54,7 @@ def assemble(
     rules: NameRules,
 ) -> Network:
     """The network, with whatever `rules` changed on writing put back."""
-    declared = _declared(declarations)
+    declared = _variables(declarations)
     families = _families(declarations, declared, definitions)
     places = {name: place for place, name in enumerate(declared)}
     dag = Dag(tuple(tuple(places[parent] for parent in family.parents) for family in families))
@@ -64,11 +64,11 @@ def assemble(
         parents = [declared[parent] for parent in family.parents]
         draft = TableDraft(declared[family.child], parents, family.line)
         family.fill(draft)
-        tables.append(draft.checked())
+        tables.append(draft.finish())
 
-    names = restored_names([(d.name, d.label, d.originals) for d in declarations], rules)
+    names = restore_names([(d.name, d.label, d.originals) for d in declarations], rules)
     variables = tuple(
-        Variable(new, restored_states(old.states, old.originals, table, rules))
+        Variable(new, restore_states(old.states, old.originals, table, rules))
         for new, old, table in zip(names, declarations, tables, strict=True)
     )
     # Dropping a padding state shortens its variable's axis in every table.
@@ -96,7 +96,7 @@ def check_state_count(line: int, name: str, count: int) -> None:
         raise FormatError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')
 
 
-def _declared(declarations: Sequence[Declaration]) -> dict[str, Variable]:
+def _variables(declarations: Sequence[Declaration]) -> dict[str, Variable]:
     declared = {}
     for found in declarations:
         count = len(found.states)

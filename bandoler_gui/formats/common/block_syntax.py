@@ -34,13 +34,13 @@ class Value:
     @property
     def words(self) -> list[str]:
         """The strings and bare words, however they are nested."""
-        return [_unquoted(word) for word in re.findall(rf'{_STRING}|[^\s(),"]+', self.text)]
+        return [_unquote(word) for word in re.findall(rf'{_STRING}|[^\s(),"]+', self.text)]
 
     @property
     def slots(self) -> list[str]:
         """The items of one list with commas, in which an item may be left empty."""
         items = re.findall(rf"[(,]\s*({_STRING}|[^\s(),]*)\s*(?=[,)])", self.text)
-        return [_unquoted(item) for item in items] if any(items) else []
+        return [_unquote(item) for item in items] if any(items) else []
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ class BlockSyntax(Transformer[Token, tuple[SyntaxBlock, ...]]):
         return SyntaxBlock(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
 
 
-def _unquoted(word: str) -> str:
+def _unquote(word: str) -> str:
     if not word.startswith('"'):
         return word
     # Netica breaks a long string with a backslash, and marks a space after the indent with \|.

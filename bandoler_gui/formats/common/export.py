@@ -15,7 +15,7 @@ from bandoler_gui.support.phrases import listed
 
 
 @dataclass(frozen=True, eq=False)
-class Exported:
+class ExportedVariable:
     """A variable and its family, under legal identifiers."""
 
     name: str
@@ -40,13 +40,13 @@ class Exported:
         return parts[0]
 
 
-def exported(
+def export_variables(
     network: Network, rules: NameRules, notes: list[str], *, parents_first: bool = False
-) -> list[Exported]:
+) -> list[ExportedVariable]:
     """The variables in the order of writing. Adds notes on what had to change."""
     order = _parents_first(network) if parents_first else range(len(network.variables))
     before = [network.variables[place] for place in order]
-    names = respelled_names([variable.name for variable in before], rules, notes)
+    names = export_names([variable.name for variable in before], rules, notes)
     after = {
         place: Variable(name, rules.states(variable.states))
         for place, name, variable in zip(order, names, before, strict=True)
@@ -66,11 +66,13 @@ def exported(
             added,
         )
         position = network.positions.get(old.name)
-        found.append(Exported(new.name, new.states, parents, table, old, originals, position))
+        found.append(
+            ExportedVariable(new.name, new.states, parents, table, old, originals, position)
+        )
     return found
 
 
-def respelled_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tuple[str, ...]:
+def export_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tuple[str, ...]:
     legal = rules.names(names)
     notes += _rename_note("names", list(zip(names, legal, strict=True)), rules)
     return legal

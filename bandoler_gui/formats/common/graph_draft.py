@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from bandoler_gui.formats.common.assembly import check_acyclic
-from bandoler_gui.formats.common.export import respelled_names
+from bandoler_gui.formats.common.export import export_names
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules
-from bandoler_gui.formats.common.original_names import Originals, restored_names
+from bandoler_gui.formats.common.original_names import Originals, restore_names
 from bandoler_gui.formats.common.positions import in_pixels
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.graph import Graph, Pair
@@ -82,22 +82,22 @@ class GraphDraft:
         check_acyclic(dag, list(places), [lines.get(name, 0) for name in places])
 
         found = [(name, node.label, node.originals) for name, node in self.nodes.items()]
-        names = dict(zip(self.nodes, restored_names(found, rules), strict=True))
+        names = dict(zip(self.nodes, restore_names(found, rules), strict=True))
         positions = {names[old]: node.position for old, node in self.nodes.items() if node.position}
         links = [link for link in links if link not in arcs and link[::-1] not in arcs]
         hidden_causes = _once_each(list(self._edges[Edge.HIDDEN_CAUSE]))
         graph = Graph(tuple(names), tuple(arcs), _once_each(links), hidden_causes)
-        return _renamed(graph, names, in_pixels(positions))
+        return _with_names(graph, names, in_pixels(positions))
 
 
-def exported_graph(
+def export_graph(
     graph: Graph, rules: NameRules, notes: list[str]
 ) -> tuple[Graph, dict[str, Originals]]:
     """The graph under legal names, and the record for each of those."""
-    names = dict(zip(graph.names, respelled_names(graph.names, rules, notes), strict=True))
+    names = dict(zip(graph.names, export_names(graph.names, rules, notes), strict=True))
     positions = {new: graph.positions[old] for old, new in names.items() if old in graph.positions}
     originals = {new: Originals((old,) if old != new else ()) for old, new in names.items()}
-    return _renamed(graph, names, positions), originals
+    return _with_names(graph, names, positions), originals
 
 
 def edges_of(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
@@ -121,7 +121,7 @@ def _once_each(pairs: list[Pair]) -> tuple[Pair, ...]:
     return tuple(found.values())
 
 
-def _renamed(graph: Graph, names: dict[str, str], positions: dict[str, Point]) -> Graph:
+def _with_names(graph: Graph, names: dict[str, str], positions: dict[str, Point]) -> Graph:
     arcs, links, hidden_causes = (
         tuple((names[first], names[second]) for first, second in pairs)
         for pairs in (graph.arcs, graph.links, graph.hidden_causes)

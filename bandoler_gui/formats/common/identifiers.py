@@ -54,18 +54,18 @@ def identifier(text: str) -> str:
         return text
     text = _MINUS.sub(" minus ", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", text))
     letters = unicodedata.normalize("NFKD", text.translate(_LETTERS))
-    spelled = "".join(_spelled(letter) for letter in letters if not unicodedata.combining(letter))
+    spelled = "".join(_as_ascii(letter) for letter in letters if not unicodedata.combining(letter))
     words = "_".join(re.findall(r"[A-Za-z0-9]+", spelled)) or "unnamed"
     return f"_{words}" if words[0].isdigit() else words
 
 
-def lettered(text: str) -> str:
+def letter_first(text: str) -> str:
     """An identifier that starts with a letter: `5 to <10` becomes `x5_to_lt_10`."""
     name = identifier(text)
     return name if name[0].isalpha() else f"x{name[1:]}"
 
 
-def plain(text: str) -> str:
+def one_line(text: str) -> str:
     """For formats that quote their names: one line, with single spaces between printable words."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
     return " ".join(printable.split()) or "unnamed"
@@ -89,5 +89,5 @@ def unique_identifiers(
     return tuple(names)
 
 
-def _spelled(letter: str) -> str:
+def _as_ascii(letter: str) -> str:
     return letter if letter.isascii() or not letter.isalnum() else f" u{ord(letter):04x} "

@@ -42,7 +42,7 @@ class Originals:
                 yield f'{key} = "{",".join(quote(text, safe=safe) for text in texts)}"'
 
 
-def restored_names(
+def restore_names(
     variables: Sequence[tuple[str, str, Originals]], rules: NameRules
 ) -> tuple[str, ...]:
     """The name to use for each identifier, given its label and its record."""
@@ -62,7 +62,7 @@ def restored_names(
     return tuple(names) if len(set(names)) == len(names) else identifiers
 
 
-def restored_states(
+def restore_states(
     states: tuple[str, ...], originals: Originals, table: Floats, rules: NameRules
 ) -> tuple[str, ...]:
     """The states as they were, matched by identifier since another tool may have moved them."""

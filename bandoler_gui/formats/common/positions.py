@@ -34,7 +34,7 @@ def position_property(properties: str) -> Point | None:
     return point_in(found[1]) if found else None
 
 
-def whole(point: Point, separator: str = ", ") -> str:
+def point_text(point: Point, separator: str = ", ") -> str:
     return f"{round(point[0])}{separator}{round(point[1])}"
 
 

@@ -87,7 +87,7 @@ class TableDraft:
             _place(s, parent, line) for s, parent in zip(states, self.parents, strict=True)
         )
 
-    def checked(self) -> Floats:
+    def finish(self) -> Floats:
         """The table, with rounded rows scaled to 1."""
         sums = self.values.sum(axis=-1)
         for faulty, cause in (

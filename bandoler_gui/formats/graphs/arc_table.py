@@ -10,9 +10,9 @@ from bandoler_gui.formats.common.graph_draft import (
     Edge,
     GraphDraft,
     edges_both_ways,
-    exported_graph,
+    export_graph,
 )
-from bandoler_gui.formats.common.identifiers import NameRules, plain
+from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 from bandoler_gui.support.phrases import listed, quoted
@@ -26,7 +26,7 @@ HEADER = re.compile(
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
 _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
-_NAME_RULES = NameRules("CSV", plain, keeps_originals=False)
+_NAME_RULES = NameRules("CSV", one_line, keeps_originals=False)
 
 
 def parse_arc_table(text: str, notes: list[str]) -> Graph:
@@ -64,7 +64,7 @@ def is_arc_table(text: str) -> bool:
 
 
 def format_arc_table(graph: Graph, notes: list[str]) -> str:
-    graph, _ = exported_graph(graph, _NAME_RULES, notes)
+    graph, _ = export_graph(graph, _NAME_RULES, notes)
     cells = {name: guard_formula(name, reversible=True) for name in graph.names}
     rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_both_ways(graph)]
     joined = {name for row in rows for name in row[:2]}

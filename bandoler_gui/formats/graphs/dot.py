@@ -9,10 +9,10 @@ from typing import Any
 from lark import Token
 
 from bandoler_gui.formats.common.file_errors import FormatError, parse_text
-from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, exported_graph
-from bandoler_gui.formats.common.identifiers import NameRules, plain
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
+from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import point_in, upside_down, whole
+from bandoler_gui.formats.common.positions import point_in, point_text, upside_down
 from bandoler_gui.network.graph import Graph
 
 _STYLES = {Edge.ARC: "", Edge.LINK: " [dir=none]", Edge.HIDDEN_CAUSE: " [dir=both, style=dashed]"}
@@ -52,30 +52,32 @@ _DIRECTIONS = {
 
 def legal_name(text: str) -> str:
     """A name that DOT and dagitty can quote. The tools disagree on what a backslash means."""
-    return plain(text).replace("\\", "/")
+    return one_line(text).replace("\\", "/")
 
 
 _NAME_RULES = NameRules("DOT", legal_name)
 
 
 def parse_dot(text: str, notes: list[str]) -> Graph:
-    graph = drafted(text, "DOT").finish(_NAME_RULES, notes)
+    graph = parse_draft(text, "DOT").finish(_NAME_RULES, notes)
     return replace(graph, positions=upside_down(graph.positions))
 
 
 def format_dot(graph: Graph, notes: list[str]) -> str:
-    graph, originals = exported_graph(graph, _NAME_RULES, notes)
+    graph, originals = export_graph(graph, _NAME_RULES, notes)
     positions = upside_down(graph.positions)
     lines = []
     for name in graph.names:
-        attributes = [f'pos="{whole(positions[name], ",")}"'] if name in positions else []
+        attributes = [f'pos="{point_text(positions[name], ",")}"'] if name in positions else []
         attributes += originals[name].records()
-        lines.append(string(name) + (f" [{', '.join(attributes)}]" if attributes else ""))
-    lines += [f"{string(a)} -> {string(b)}{_STYLES[kind]}" for a, b, kind in edges_of(graph)]
+        lines.append(quote_name(name) + (f" [{', '.join(attributes)}]" if attributes else ""))
+    lines += [
+        f"{quote_name(a)} -> {quote_name(b)}{_STYLES[kind]}" for a, b, kind in edges_of(graph)
+    ]
     return "digraph {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
-def drafted(text: str, language: str) -> GraphDraft:
+def parse_draft(text: str, language: str) -> GraphDraft:
     draft = GraphDraft()
     try:
         _read_body(parse_text(text, language, _GRAMMAR).children[-1], {}, draft)
@@ -84,7 +86,7 @@ def drafted(text: str, language: str) -> GraphDraft:
     return draft
 
 
-def string(name: str) -> str:
+def quote_name(name: str) -> str:
     return '"' + name.replace('"', '\\"') + '"'
 
 

@@ -8,15 +8,15 @@ from bandoler_gui.formats.common.graph_draft import (
     Edge,
     GraphDraft,
     edges_both_ways,
-    exported_graph,
+    export_graph,
 )
-from bandoler_gui.formats.common.identifiers import NameRules, plain
+from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.formats.common.original_names import Originals
 from bandoler_gui.formats.common.positions import coordinates, point_in
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.graph import Graph
 
-_NAME_RULES = NameRules("GraphML", plain)
+_NAME_RULES = NameRules("GraphML", one_line)
 _KEYS = (
     ("node", "name", "string"),
     ("node", "originals", "string"),
@@ -56,7 +56,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
 
 
 def format_graphml(graph: Graph, notes: list[str]) -> str:
-    graph, originals = exported_graph(graph, _NAME_RULES, notes)
+    graph, originals = export_graph(graph, _NAME_RULES, notes)
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, key, kind in _KEYS:
         add(root, "key", None, **{"id": key, "for": owner, "attr.name": key, "attr.type": kind})

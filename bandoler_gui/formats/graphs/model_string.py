@@ -3,8 +3,8 @@
 import re
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, exported_graph
-from bandoler_gui.formats.common.identifiers import NameRules, identifier, plain
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, export_graph
+from bandoler_gui.formats.common.identifiers import NameRules, identifier, one_line
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import listed, quoted
@@ -15,7 +15,7 @@ _R_PROMPT = re.compile(r'\[1\] (?=")')
 
 
 def _legal_name(text: str) -> str:
-    return identifier(text) if re.search(r'[][|:"\\]', text) else plain(text)
+    return identifier(text) if re.search(r'[][|:"\\]', text) else one_line(text)
 
 
 _NAME_RULES = NameRules("a model string", _legal_name, keeps_originals=False)
@@ -50,7 +50,7 @@ def format_model_string(graph: Graph, notes: list[str]) -> str:
     if others := others + [f'"{a}" <-> "{b}"' for a, b in graph.hidden_causes]:
         advice = "Use DOT, dagitty or Tetrad's format."
         raise FormatError(0, f"a model string holds only arcs, not {listed(others)}. {advice}")
-    graph, _ = exported_graph(graph, _NAME_RULES, notes)
+    graph, _ = export_graph(graph, _NAME_RULES, notes)
     parents: dict[str, list[str]] = {name: [] for name in graph.names}
     for parent, child in graph.arcs:
         parents[child].append(parent)

@@ -3,7 +3,7 @@
 import re
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, exported_graph
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
 from bandoler_gui.formats.common.identifiers import NameRules, identifier
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.errors import did_you_mean
@@ -45,7 +45,7 @@ def parse_tetrad(text: str, notes: list[str]) -> Graph:
 
 
 def format_tetrad(graph: Graph, notes: list[str]) -> str:
-    graph, _ = exported_graph(graph, _NAME_RULES, notes)
+    graph, _ = export_graph(graph, _NAME_RULES, notes)
     lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]
     for number, (first, second, kind) in enumerate(edges_of(graph), start=1):
         lines.append(f"{number}. {first} {_OPERATORS[kind]} {second}")

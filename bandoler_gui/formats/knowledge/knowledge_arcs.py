@@ -15,7 +15,7 @@ from bandoler_gui.support.phrases import listed
 
 
 @dataclass
-class Arcs:
+class ArcConstraints:
     """What some statements come to. Each pair leads to the last statement that gave it."""
 
     required: dict[Pair, Statement] = field(default_factory=dict)
@@ -39,10 +39,10 @@ class Arcs:
         return tuple(notes)
 
 
-def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> Arcs:
-    arcs, names = Arcs(), scope.names
+def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> ArcConstraints:
+    arcs, names = ArcConstraints(), scope.names
     for statement in knowledge:
-        if not is_carried(statement):
+        if not is_arc_constraint(statement):
             if not isinstance(statement, Group):
                 arcs.lost.append(statement)
             continue
@@ -62,7 +62,7 @@ def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> Arcs:
     return arcs
 
 
-def is_carried(statement: Statement) -> bool:
+def is_arc_constraint(statement: Statement) -> bool:
     return statement.enabled and is_structural(statement) and not is_staged(statement)
 
 

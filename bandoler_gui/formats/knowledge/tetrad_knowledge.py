@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from bandoler_gui.formats.knowledge.knowledge_arcs import is_carried, reduce_to_arcs
+from bandoler_gui.formats.knowledge.knowledge_arcs import is_arc_constraint, reduce_to_arcs
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Order, Require, Statement, Term, Wildcard
 from bandoler_gui.support.errors import BandolerError, did_you_mean
@@ -60,7 +60,7 @@ def format_tetrad(knowledge: Sequence[Statement], scope: Scope) -> tuple[str, tu
     """Tetrad has one set of tiers, so any further order becomes forbidden arcs."""
     arcs, lines = reduce_to_arcs(knowledge, scope), ["/knowledge", "addtemporal", ""]
     arcs.lost += arcs.linked.values()
-    order = next((s for s in knowledge if isinstance(s, Order) and is_carried(s)), None)
+    order = next((s for s in knowledge if isinstance(s, Order) and is_arc_constraint(s)), None)
     written: list[str] = []
     if order is not None:
         for index, tier in enumerate(scope.tiers(order)):

@@ -9,11 +9,11 @@ from typing import Any
 from lark import Token, Transformer, v_args
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import parse_text
 from bandoler_gui.formats.common.identifiers import NameRules, identifier
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import position_property, whole
+from bandoler_gui.formats.common.positions import point_text, position_property
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
 
@@ -115,7 +115,7 @@ _NAME_RULES = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pad
 
 
 def format_bif(network: Network, notes: list[str]) -> str:
-    variables = exported(network, _NAME_RULES, notes)
+    variables = export_variables(network, _NAME_RULES, notes)
     lines = list(_network_block(network.name))
     for block in (_variable_block, _probability_block):
         for variable in variables:
@@ -135,17 +135,17 @@ def _network_block(name: str) -> Iterator[str]:
     yield "}"
 
 
-def _variable_block(variable: Exported) -> Iterator[str]:
+def _variable_block(variable: ExportedVariable) -> Iterator[str]:
     yield f"variable {variable.name} {{"
     yield f"  type discrete [ {len(variable.states)} ] {{ {', '.join(variable.states)} }};"
     if variable.position:
-        yield f"  property position = ({whole(variable.position)});"
+        yield f"  property position = ({point_text(variable.position)});"
     for record in variable.originals.records():
         yield f"  property {record};"
     yield "}"
 
 
-def _probability_block(variable: Exported) -> Iterator[str]:
+def _probability_block(variable: ExportedVariable) -> Iterator[str]:
     parents = variable.parents
     given = f" | {', '.join(parent.name for parent in parents)}" if parents else ""
     yield f"probability ( {variable.name}{given} ) {{"

@@ -9,11 +9,11 @@ import numpy as np
 from lark import Token
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, parse_text
 from bandoler_gui.formats.common.identifiers import NameRules, identifier
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import in_pixels, point_in, whole
+from bandoler_gui.formats.common.positions import in_pixels, point_in, point_text
 from bandoler_gui.formats.common.table_draft import Row, TableDraft, noisy_max
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed, quoted
@@ -153,7 +153,7 @@ _NAME_RULES = NameRules("DSC", _legal_name, _legal_string, pads=True)
 
 
 def format_dsc(network: Network, notes: list[str]) -> str:
-    variables = exported(network, _NAME_RULES, notes)
+    variables = export_variables(network, _NAME_RULES, notes)
     lines = [f'belief network "{_legal_string(network.name)}"']
     for block in (_node, _probability):
         for variable in variables:
@@ -161,20 +161,20 @@ def format_dsc(network: Network, notes: list[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _node(variable: Exported) -> Iterator[str]:
+def _node(variable: ExportedVariable) -> Iterator[str]:
     states = ", ".join(f'"{state}"' for state in variable.states)
     yield f"node {variable.name} {{"
     if variable.originals.name:
         yield f'  name : "{_legal_string(variable.original.name)}";'
     yield f"  type : discrete [ {len(variable.states)} ] = {{ {states} }};"
     if variable.position:
-        yield f"  position : ({whole(variable.position)});"
+        yield f"  position : ({point_text(variable.position)});"
     # As comments, since an attribute of our own would have to be declared.
     yield from (f"  // {record}" for record in variable.originals.records())
     yield "}"
 
 
-def _probability(variable: Exported) -> Iterator[str]:
+def _probability(variable: ExportedVariable) -> Iterator[str]:
     parents = ", ".join(parent.name for parent in variable.parents)
     yield f"probability ( {variable.name}{f' | {parents}' if parents else ''} ) {{"
     for key, row in zip(np.ndindex(variable.table.shape[:-1]), variable.rows(", "), strict=True):

@@ -10,10 +10,10 @@ import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
-from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
-from bandoler_gui.formats.common.identifiers import NameRules, identifier, plain
-from bandoler_gui.formats.common.positions import on_canvas, point_in, upside_down, whole
+from bandoler_gui.formats.common.identifiers import NameRules, identifier, one_line
+from bandoler_gui.formats.common.positions import on_canvas, point_in, point_text, upside_down
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed
@@ -127,7 +127,7 @@ _NAME_RULES = NameRules("NET", _legal_name, _legal_state, pads=True)
 
 def format_net(network: Network, notes: list[str]) -> str:
     network = replace(network, positions=upside_down(on_canvas(network)))
-    variables = exported(network, _NAME_RULES, notes)
+    variables = export_variables(network, _NAME_RULES, notes)
     lines = ["net", "{", "  node_size = (120 40);", f'  name = "{_label(network.name)}";', "}"]
     for block in (_node, _potential):
         for variable in variables:
@@ -136,21 +136,21 @@ def format_net(network: Network, notes: list[str]) -> str:
 
 
 def _label(text: str) -> str:
-    text = plain(text).translate(_NO_QUOTES_OR_BRACES).replace("/*", "/ *")
+    text = one_line(text).translate(_NO_QUOTES_OR_BRACES).replace("/*", "/ *")
     return _LOOKS_LIKE_SYNTAX.sub(lambda found: found[0].capitalize(), text)
 
 
-def _node(variable: Exported) -> Iterator[str]:
+def _node(variable: ExportedVariable) -> Iterator[str]:
     states = " ".join(f'"{state}"' for state in variable.states)
     yield from (f"node {variable.name}", "{", f'  label = "{_label(variable.original.name)}";')
     if variable.position:
-        yield f"  position = ({whole(variable.position, ' ')});"
+        yield f"  position = ({point_text(variable.position, ' ')});"
     yield f"  states = ({states});"
     yield from (f"  {record};" for record in variable.originals.records(safe="<>+:"))
     yield "}"
 
 
-def _potential(variable: Exported) -> Iterator[str]:
+def _potential(variable: ExportedVariable) -> Iterator[str]:
     parents = " ".join(parent.name for parent in variable.parents)
     yield f"potential ( {variable.name}{f' | {parents}' if parents else ''} )"
     yield from ("{", f"  data = {variable.nested_rows(' ', ' ' * 9)};", "}")

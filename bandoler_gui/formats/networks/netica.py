@@ -15,10 +15,10 @@ from bandoler_gui.formats.common.assembly import (
     check_state_count,
 )
 from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
-from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
-from bandoler_gui.formats.common.identifiers import NameRules, lettered, plain
-from bandoler_gui.formats.common.positions import on_canvas, point_in, whole
+from bandoler_gui.formats.common.identifiers import NameRules, letter_first, one_line
+from bandoler_gui.formats.common.positions import on_canvas, point_in, point_text
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed, quoted
@@ -41,9 +41,9 @@ def parse_dne(text: str, notes: list[str]) -> Network:
     unfinished: list[str] = []
     for block in (*blocks, *network.blocks):
         if block.head[:2] == ("define", "node") and block.head[2:]:
-            classes[block.head[2]] = _inheriting(block, block.head[3:], classes)
+            classes[block.head[2]] = _inherit(block, block.head[3:], classes)
         elif block.head[0] == "node" and block.head[1:]:
-            node = _inheriting(block, block.head[2:], classes)
+            node = _inherit(block, block.head[2:], classes)
             # Constants are the titles and text boxes of a drawing, and values for equations.
             if node.text("kind") != "CONSTANT":
                 declarations.append(_declaration(node))
@@ -56,7 +56,7 @@ def parse_dne(text: str, notes: list[str]) -> Network:
     return found
 
 
-def _inheriting(
+def _inherit(
     block: SyntaxBlock, names: tuple[str, ...], classes: dict[str, SyntaxBlock]
 ) -> SyntaxBlock:
     for name in reversed(names):
@@ -104,7 +104,9 @@ def _fill(node: SyntaxBlock, unfinished: list[str], table: TableDraft) -> None:
         advice = "In Netica, choose Table > Equation to Table."
         raise FormatError(node.line, f"{name} has an equation but no table. {advice}")
     if not node["probs"].words or all(map(_STATE_NUMBER.fullmatch, words)):
-        words = [word for w in words or ["*"] * table.rows for word in _sure_of(w, node, table)]
+        words = [
+            word for w in words or ["*"] * table.rows for word in _deterministic_row(w, node, table)
+        ]
     # Older versions leave out the last state's probability.
     short = len(words) == table.rows * (table.states - 1)
     width = table.states - short
@@ -120,7 +122,7 @@ def _fill(node: SyntaxBlock, unfinished: list[str], table: TableDraft) -> None:
     table.set((), rows, given.line)
 
 
-def _sure_of(outcome: str, node: SyntaxBlock, table: TableDraft) -> list[str]:
+def _deterministic_row(outcome: str, node: SyntaxBlock, table: TableDraft) -> list[str]:
     """The row for an entry of a function table: a state's name or number, or a value."""
     if outcome in _UNDEFINED:
         return [outcome] * table.states
@@ -150,7 +152,7 @@ def _level_of(outcome: str, node: SyntaxBlock) -> int:
 
 
 def _legal(text: str) -> str:
-    name = lettered(text)
+    name = letter_first(text)
     # The end is kept, since that is where similar names differ and where clashes are numbered.
     return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 9]}_{name[-8:]}"
 
@@ -168,7 +170,7 @@ def format_dne(network: Network, notes: list[str]) -> str:
         "",
         "visual V1 {\n\tdefdispform = BELIEFBARS;\n\tnodelabeling = TITLE;\n\t};",
     ]
-    for variable in exported(network, _NAME_RULES, notes, parents_first=True):
+    for variable in export_variables(network, _NAME_RULES, notes, parents_first=True):
         lines += [
             "",
             f"node {variable.name} {{",
@@ -179,10 +181,10 @@ def format_dne(network: Network, notes: list[str]) -> str:
 
 
 def _string(text: str) -> str:
-    return '"' + plain(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+    return '"' + one_line(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def _node(variable: Exported) -> Iterator[str]:
+def _node(variable: ExportedVariable) -> Iterator[str]:
     yield from ("kind = NATURE;", "discrete = TRUE;", "chance = CHANCE;")
     yield f"states = ({', '.join(variable.states)});"
     if variable.originals.states:
@@ -195,4 +197,4 @@ def _node(variable: Exported) -> Iterator[str]:
     if records := [f"\t{record};" for record in variable.originals.records()]:
         yield from ("user U1 {", *records, "\t};")
     if variable.position:
-        yield from ("visual V1 {", f"\tcenter = ({whole(variable.position)});", "\t};")
+        yield from ("visual V1 {", f"\tcenter = ({point_text(variable.position)});", "\t};")

@@ -9,7 +9,7 @@ from bandoler_gui.formats.common.assembly import (
     assemble,
     check_state_count,
 )
-from bandoler_gui.formats.common.export import exported
+from bandoler_gui.formats.common.export import export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, unsupported
 from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.table_draft import TableDraft
@@ -55,7 +55,7 @@ def parse_uai(text: str, notes: list[str]) -> Network:
 
 
 def format_uai(network: Network, notes: list[str]) -> str:
-    variables = exported(network, _NAME_RULES, notes)
+    variables = export_variables(network, _NAME_RULES, notes)
     size = str(len(variables))
     lines = ["BAYES", size, " ".join(str(len(variable.states)) for variable in variables), size]
     for child, parents in network.dag.families:

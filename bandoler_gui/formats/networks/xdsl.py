@@ -9,11 +9,11 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.export import Exported, exported
+from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
-from bandoler_gui.formats.common.identifiers import NameRules, lettered, plain
+from bandoler_gui.formats.common.identifiers import NameRules, letter_first, one_line
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import coordinates, on_canvas, whole
+from bandoler_gui.formats.common.positions import coordinates, on_canvas, point_text
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft, noisy_max
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.network import Network
@@ -25,7 +25,7 @@ _BETWEEN_SHEETS = 120
 # These versions make the first parent change fastest, where GeNIe has the last.
 _REVERSING_APP = re.compile(r"aGrUM (2\.|3\.[0-3]\.)")
 _HALF_BOX = (60, 24)
-_NAME_RULES = NameRules("XDSL", lettered, lettered, ignores_case=True, pads=True)
+_NAME_RULES = NameRules("XDSL", letter_first, letter_first, ignores_case=True, pads=True)
 
 
 def parse_xdsl(text: str, notes: list[str]) -> Network:
@@ -116,14 +116,14 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
 
 def format_xdsl(network: Network, notes: list[str]) -> str:
     network = replace(network, positions=on_canvas(network))
-    root = Element("smile", version="1.0", id=lettered(network.name), numsamples="10000")
+    root = Element("smile", version="1.0", id=letter_first(network.name), numsamples="10000")
     nodes = add(root, "nodes")
     drawing = add(
-        add(root, "extensions"), "genie", version="1.0", app="BANDOLER", name=plain(network.name)
+        add(root, "extensions"), "genie", version="1.0", app="BANDOLER", name=one_line(network.name)
     )
-    variables = exported(network, _NAME_RULES, notes, parents_first=True)
+    variables = export_variables(network, _NAME_RULES, notes, parents_first=True)
     # pyAgrum names variables by their labels, so these must be unique too.
-    labels = NameRules("XDSL", plain).names([variable.original.name for variable in variables])
+    labels = NameRules("XDSL", one_line).names([variable.original.name for variable in variables])
     for variable, label in zip(variables, labels, strict=True):
         node = add(nodes, "cpt", id=variable.name)
         for state in variable.states:
@@ -135,13 +135,13 @@ def format_xdsl(network: Network, notes: list[str]) -> str:
     return format_xml(root)
 
 
-def _draw(node: Element, variable: Exported, label: str) -> None:
+def _draw(node: Element, variable: ExportedVariable, label: str) -> None:
     add(node, "name", label)
     add(node, "interior", color="e5f6f7")
     add(node, "outline", color="000080")
     add(node, "font", color="000000", name="Arial", size="8")
     x, y = variable.position or _HALF_BOX
     corners = ((x + side * _HALF_BOX[0], y + side * _HALF_BOX[1]) for side in (-1, 1))
-    add(node, "position", " ".join(whole(corner, " ") for corner in corners))
+    add(node, "position", " ".join(point_text(corner, " ") for corner in corners))
     if records := "; ".join(variable.originals.records()):
         add(node, "comment", records)

@@ -5,11 +5,11 @@ from functools import partial
 from xml.etree.ElementTree import Element
 
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
-from bandoler_gui.formats.common.export import exported
+from bandoler_gui.formats.common.export import export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind
-from bandoler_gui.formats.common.identifiers import NameRules, plain
+from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import position_property, whole
+from bandoler_gui.formats.common.positions import point_text, position_property
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.formats.common.xml_tree import (
     add,
@@ -21,7 +21,7 @@ from bandoler_gui.formats.common.xml_tree import (
 )
 from bandoler_gui.network.network import Network
 
-_NAME_RULES = NameRules("XMLBIF", plain, plain, pads=True)
+_NAME_RULES = NameRules("XMLBIF", one_line, one_line, pads=True)
 # Weka puts a bin in two layers of quotes: '\'(5-7]\''.
 _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 
@@ -45,15 +45,15 @@ def parse_xmlbif(text: str, notes: list[str]) -> Network:
 def format_xmlbif(network: Network, notes: list[str]) -> str:
     root = Element("BIF", VERSION="0.3")
     body = add(root, "NETWORK")
-    add(body, "NAME", plain(network.name))
-    variables = exported(network, _NAME_RULES, notes)
+    add(body, "NAME", one_line(network.name))
+    variables = export_variables(network, _NAME_RULES, notes)
     for variable in variables:
         element = add(body, "VARIABLE", TYPE="nature")
         add(element, "NAME", variable.name)
         for state in variable.states:
             add(element, "OUTCOME", state)
         if variable.position:
-            add(element, "PROPERTY", f"position = ({whole(variable.position)})")
+            add(element, "PROPERTY", f"position = ({point_text(variable.position)})")
         for record in variable.originals.records():
             add(element, "PROPERTY", record)
     for variable in variables:

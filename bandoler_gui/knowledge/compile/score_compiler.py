@@ -71,7 +71,7 @@ def log_odds(claims: Sequence[_Claim]) -> tuple[float, float] | None:
 
 def pseudo_counts_of(statement: said.Expect | said.PriorNetwork, scope: Scope) -> PseudoCounts:
     if isinstance(statement, said.Expect):
-        network, counted = _expected(statement, scope), [statement.variable]
+        network, counted = _expectation_network(statement, scope), [statement.variable]
     else:
         network = _prior_network(statement, scope)
         counted = list(network.names)
@@ -98,7 +98,7 @@ def _arc_priors(knowledge: Sequence[Statement], scope: Scope, rows: int) -> dict
     return priors
 
 
-def _expected(statement: said.Expect, scope: Scope) -> Network:
+def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
     """Unlinked variables: the given ones certain of their states, and then the expected one."""
     stated = [(name, ((state, 1.0),)) for name, state in statement.given]
     variables, tables = [], []

@@ -7,7 +7,7 @@ _PIECE = rf"(?:{BARE_NAME}|{QUOTED})"
 _STARRY = r"[\w.*]+(?:-[\w.*]+)*"
 
 GRAMMAR = rf"""
-    start: [OFF] [STANDING] body (since | until | note)* | -> blank
+    start: [OFF] [CERTAINTY] body (since | until | note)* | -> blank
     since: "from"i ["row"i] COUNT _rows_word
     until: "until"i ["row"i] COUNT _rows_word
     note: "because"i TEXT
@@ -51,7 +51,7 @@ GRAMMAR = rf"""
     condition: NAME COMPARISON VALUE ("," VALUE)*
 
     OFF: /off\b/i
-    STANDING: /(fact|tentative)\b/i
+    CERTAINTY: /(fact|tentative)\b/i
     ORDER: /(order|tiers)\b/i
     EXTENT: /(exactly|at\s+least|guess)\b/i
     MODEL: /(forest|dag)\b/i

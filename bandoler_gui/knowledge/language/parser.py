@@ -8,19 +8,21 @@ from lark import Lark, UnexpectedInput
 from lark.exceptions import VisitError
 
 from bandoler_gui.knowledge.language.grammar import FORMS, GRAMMAR, PREFIXES
-from bandoler_gui.knowledge.language.transformer import Files, StatementBuilder
+from bandoler_gui.knowledge.language.transformer import NetworkOpener, StatementBuilder
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 _LONGEST_ECHO = 120
 
 
-def parse_knowledge(text: str, files: Files | None = None) -> Knowledge:
+def parse_knowledge(text: str, files: NetworkOpener | None = None) -> Knowledge:
     """The statements in the text, one a line. `files` opens the networks that they name."""
     return tuple(statement for _, statement in numbered_statements(text, files))
 
 
-def numbered_statements(text: str, files: Files | None = None) -> Iterator[tuple[int, Statement]]:
+def numbered_statements(
+    text: str, files: NetworkOpener | None = None
+) -> Iterator[tuple[int, Statement]]:
     """Each statement with its line number. An error in a text of several lines names the line."""
     lines = re.split(r"\r\n|\r|\n", text)
     builder = StatementBuilder(files)

@@ -19,7 +19,7 @@ _Terms = tuple[Term, ...]
 _Rows = tuple[tuple[Condition, ...], tuple[tuple[int, int], ...]]
 
 
-class Files(Protocol):
+class NetworkOpener(Protocol):
     """Turns a network file into a statement that no longer needs it."""
 
     def structure(self, path: str, extent: said.Extent) -> said.Structure: ...
@@ -40,7 +40,7 @@ class StatementBuilder(Transformer[Token, Knowledge]):
     intervention = staticmethod(said.Intervention)
     members = staticmethod(said.Members)
 
-    def __init__(self, files: Files | None) -> None:
+    def __init__(self, files: NetworkOpener | None) -> None:
         super().__init__()
         self._files = files
 
@@ -50,15 +50,15 @@ class StatementBuilder(Transformer[Token, Knowledge]):
     def start(
         self,
         off: str | None,
-        standing: str | None,
+        certainty: str | None,
         body: Statement | Knowledge,
         *extras: tuple[str, Any],
     ) -> Knowledge:
         changes = dict(extras)
         if len(changes) < len(extras):
             raise BandolerError("A statement takes from, until and because once each.")
-        if standing:
-            changes["fact"] = standing.lower() == "fact"
+        if certainty:
+            changes["fact"] = certainty.lower() == "fact"
         statements = body if isinstance(body, tuple) else (body,)
         return tuple(replace(each, enabled=not off, **changes) for each in statements)
 
@@ -204,7 +204,7 @@ class StatementBuilder(Transformer[Token, Knowledge]):
         ends = re.findall(r"[0-9]+", text)
         return int(ends[0]), int(ends[-1])
 
-    def _opener(self) -> Files:
+    def _opener(self) -> NetworkOpener:
         if self._files is None:
             raise BandolerError("A statement cannot open a file here.")
         return self._files
