@@ -29,6 +29,7 @@ def compare_and_report(
     *,
     as_json: bool,
 ) -> None:
+    """Runs the learners on the tables or the project, and prints a row of figures for each."""
     encoding = settings.importing.encoding
     if any(map(is_project_file, paths)):
         if len(paths) > 1 or sets_options(settings, knowledge):

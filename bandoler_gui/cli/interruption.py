@@ -27,7 +27,7 @@ class Interruption:
 
     @contextmanager
     def cancelling(self) -> Iterator[None]:
-        """A block that Ctrl+C ends early, at the study's next pulse."""
+        """A block that Ctrl+C ends early, when the study next calls `poll_cancel`."""
         self._may_cancel = True
         try:
             with suppress(CancelledError):

@@ -28,6 +28,7 @@ ChunkText = Annotated[str | None, typer.Option(metavar="ROWS|all", help="Rows a 
 
 
 def chunk_of(text: str | None) -> int | Literal["all"] | None:
+    """The chunk size that `--chunk` gives."""
     if text is None:
         return None
     if text == "all":
@@ -39,7 +40,7 @@ def chunk_of(text: str | None) -> int | Literal["all"] | None:
 
 
 def split_finding(text: str, names: Sequence[str]) -> tuple[str, str | None]:
-    """`NAME=STATE` or `NAME`, either of which may itself hold an equals sign."""
+    """The name and any state in `NAME=STATE`, either of which may itself hold an equals sign."""
     if text in names:
         return text, None
     splits = [(text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == "="]

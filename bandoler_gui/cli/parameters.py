@@ -15,6 +15,7 @@ SET_HELP = "A parameter of the learner. " + " ".join(
 
 
 def parameters_of(assignments: Sequence[str] | None) -> dict[str, float]:
+    """The learner's parameters that `--set NAME=VALUE` gives."""
     parameters = {}
     for assignment in assignments or ():
         name, _, value = assignment.partition("=")
@@ -26,7 +27,10 @@ def parameters_of(assignments: Sequence[str] | None) -> dict[str, float]:
 
 
 def entrants_of(learners: Sequence[str], assignments: Sequence[str] | None) -> list[Entrant]:
-    """`NAME=VALUE` goes to every learner that has that parameter, `LEARNER.NAME=VALUE` to one."""
+    """The learners to compare, each with its parameters.
+
+    `NAME=VALUE` goes to every learner that has that parameter, `LEARNER.NAME=VALUE` to one.
+    """
     names = [name.strip() for listed in learners for name in listed.split(",")]
     names = [n for name in names for n in (LEARNER_NAMES if name == "all" else [name])]
     chosen: dict[str, dict[str, float]] = {Settings(name).learner: {} for name in names}

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
-    """Of a network file or a project."""
+    """The snapshot of a network file or a project."""
     if not is_project_file(path):
         return view_network(path, Settings(), encoding)
     # Imported late, since only a project needs the engine.
@@ -33,7 +33,10 @@ def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
 def open_source(
     path: Path, knowledge: Sequence[Path], settings: Settings, outputs: Sequence[Path] = ()
 ) -> "Iterator[tuple[Snapshot, Study | None]]":
-    """A network file has no study. A project is taken as it was saved, with any new statements."""
+    """The snapshot and the study to question. A network file has no study.
+
+    A table is learned first. A project is taken as it was saved, with any new statements.
+    """
     encoding = settings.importing.encoding
     network_encoding = unless_unicode(path, encoding)
     if not is_project_file(path) and is_graph_file(path, network_encoding):

@@ -13,7 +13,7 @@ from bandoler_gui.study.study import Study
 def print_for_person(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
-    """The arcs go to standard output, and all else to standard error."""
+    """Prints the results as text: the arcs to standard output, and all else to standard error."""
     for arc in snapshot.arcs:
         remark = "  # the direction is undecided" if arc.undecided else ""
         remark = remark if arc.causal else "  # not causal: they share a hidden cause"
@@ -37,6 +37,7 @@ def print_for_person(
 def print_for_program(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
+    """Prints the results as one JSON object."""
     result = {
         "rows": snapshot.rows,
         "variables": {variable.name: variable.states for variable in snapshot.network.variables},

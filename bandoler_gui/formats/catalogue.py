@@ -42,18 +42,18 @@ class _Format(Generic[Content]):
 
 
 class NetworkFormat(_Format[Network]):
-    """Holds states and probabilities."""
+    """A file format that holds states and probabilities."""
 
 
 class GraphFormat(_Format[Graph]):
-    """Holds structure alone."""
+    """A file format that holds structure alone."""
 
 
 FileFormat = NetworkFormat | GraphFormat
 
 
 def _starts(pattern: str) -> re.Pattern[str]:
-    """After any comments, in any of the languages."""
+    """The signature of a text that starts with the pattern, after any language's comments."""
     return re.compile(rf"(?:\s|(?://|[#%])[^\n]*|/\*.*?\*/)*+(?:{pattern})", re.DOTALL)
 
 

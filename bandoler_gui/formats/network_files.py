@@ -54,7 +54,7 @@ def read_graph(path: Path, notes: list[str] | None = None, encoding: str | None 
 def read_network_or_graph(
     path: Path, notes: list[str] | None = None, encoding: str | None = None
 ) -> Network | Graph:
-    """All that the file holds."""
+    """The network in a file, or the graph if it holds structure alone."""
     notes = [] if notes is None else notes
     source, extension = Source(path), _extension(path)
     with naming_the_file(source.name):
@@ -67,7 +67,7 @@ def read_network_or_graph(
             raise BandolerError(f"{source.name} is larger than {_LONGEST_TEXT >> 20} MB.")
         if not text.strip():
             raise BandolerError(f"{source.name} is empty.")
-        # With no signature to go by, the extension's own reader can best say what is wrong.
+        # If no format's signature matches, the extension's reader can best say what is wrong.
         found = _by_content(text, extension) or (extension != ".txt" and FORMATS.get(extension))
         if not found:
             titles = ", ".join(known.title for known in FILE_FORMATS)
@@ -79,7 +79,7 @@ def read_network_or_graph(
 
 
 def write_network(network: Network, path: str | Path) -> tuple[str, ...]:
-    """Writes the file whole or not at all, and returns notes on what had to change."""
+    """Writes the network whole or not at all, and returns notes on what had to change."""
     found = check_writable(path := Path(path))
     if isinstance(found, GraphFormat):
         note = f"{path.name} holds the structure only, with no states or probabilities."
@@ -90,7 +90,7 @@ def write_network(network: Network, path: str | Path) -> tuple[str, ...]:
 
 
 def write_graph(graph: Graph, path: Path) -> tuple[str, ...]:
-    """As `write_network`, for the formats that hold structure alone."""
+    """Writes a graph as `write_network` does, in a format that holds structure alone."""
     found = check_writable(path)
     if isinstance(found, NetworkFormat):
         others = ", ".join(known.extensions[0] for known in FILE_FORMATS if known.structure_only)
@@ -123,7 +123,7 @@ def _extension(path: Path) -> str:
 
 
 def _by_content(text: str, extension: str) -> FileFormat | None:
-    """The extension's format has the first claim, but Weka, say, saves XMLBIF as .bif."""
+    """The format that the text starts like. The extension only breaks ties, as it may be wrong."""
     candidates = sorted(FILE_FORMATS, key=lambda found: extension not in found.extensions)
     return next((found for found in candidates if found.signature.match(text, 0, _HEAD)), None)
 

@@ -6,7 +6,7 @@ from enum import Enum
 
 @dataclass(frozen=True)
 class Wildcard:
-    """Every variable whose name is these parts with anything between them: G* is ("G", "")."""
+    """A pattern for names: these parts with anything between them. G* is ("G", "")."""
 
     parts: tuple[str, ...] = ("", "")
 
@@ -33,7 +33,7 @@ class Relation(Enum):
 
 @dataclass(frozen=True, kw_only=True)
 class Statement:
-    """What every statement has. Lists given to one become tuples."""
+    """The base class of all that an expert can say. Lists given to one become tuples."""
 
     # The data's objections to a fact are shown quietly, and never pause learning.
     fact: bool = False
@@ -60,7 +60,7 @@ Knowledge = tuple[Statement, ...]
 
 @dataclass(frozen=True)
 class Require(Statement):
-    """`first` is a direct cause of `second`, is linked with it, or leads to it by some path."""
+    """A required arc, link or path from `first` to `second`."""
 
     first: Selection
     second: Selection
@@ -69,7 +69,7 @@ class Require(Statement):
 
 @dataclass(frozen=True)
 class Forbid(Statement):
-    """The denial of `Require`."""
+    """A forbidden arc, link or path from `first` to `second`."""
 
     first: Selection
     second: Selection
@@ -90,7 +90,7 @@ class Believe(Statement):
 
 @dataclass(frozen=True)
 class HiddenCause(Statement):
-    """The two may be linked whatever causes are forbidden, but their link is not causal."""
+    """A latent confounder of two variables. They may be linked despite bans, but not causally."""
 
     first: Selection
     second: Selection
@@ -98,19 +98,23 @@ class HiddenCause(Statement):
 
 @dataclass(frozen=True)
 class NoCauses(Statement):
+    """The statement that these variables have no parents."""
+
     variables: Selection
     fact: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
 class NoEffects(Statement):
+    """The statement that these variables have no children."""
+
     variables: Selection
     fact: bool = field(default=True, kw_only=True)
 
 
 @dataclass(frozen=True)
 class OnlyParents(Statement):
-    """Nothing but `parents` may be a direct cause of `children`."""
+    """The allowed parents: nothing but `parents` may be a direct cause of `children`."""
 
     parents: Selection
     children: Selection
@@ -118,7 +122,7 @@ class OnlyParents(Statement):
 
 @dataclass(frozen=True)
 class Group(Statement):
-    """Names some variables, for other statements to speak of as `Members(name)`."""
+    """A name for some variables, which other statements use as `Members(name)`."""
 
     name: str
     variables: Selection
@@ -126,7 +130,7 @@ class Group(Statement):
 
 @dataclass(frozen=True)
 class Order(Statement):
-    """No path runs from a later tier to an earlier one. Tiers are numbered from 0."""
+    """A causal order of tiers, numbered from 0. No path runs from a later one to an earlier one."""
 
     tiers: tuple[tuple[Term, ...], ...]
     # The tiers that have no arcs within them, and those whose arcs skip no later tier.
@@ -175,6 +179,8 @@ class Expect(Statement):
 
 @dataclass(frozen=True)
 class PriorTable:
+    """One variable's CPT in a prior network."""
+
     variable: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
@@ -192,14 +198,14 @@ class PriorNetwork(Statement):
 
 @dataclass(frozen=True)
 class Ignore(Statement):
-    """These columns are left out of the network."""
+    """The columns to leave out of the network."""
 
     variables: Selection
 
 
 @dataclass(frozen=True)
 class Condition:
-    """With = or !=, the column has one, or none, of the values. Another sign takes one number."""
+    """A test of one column. = and != take any number of values, and another sign one number."""
 
     column: str
     sign: str
@@ -208,7 +214,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Exclude(Statement):
-    """The rows that meet every condition are not learned from."""
+    """The rows not to learn from: those that meet every condition."""
 
     conditions: tuple[Condition, ...] = ()
     # Only among these (first, last) rows of the table, which are numbered from 1.
@@ -219,7 +225,7 @@ class Exclude(Statement):
 
 @dataclass(frozen=True)
 class Prefer(Statement):
-    """The rows selected as in `Exclude` are learned first, and each counts as `weight` rows."""
+    """The rows to learn first, selected as in `Exclude`. Each counts as `weight` rows."""
 
     conditions: tuple[Condition, ...] = ()
     ranges: tuple[tuple[int, int], ...] = ()
@@ -228,20 +234,22 @@ class Prefer(Statement):
 
 @dataclass(frozen=True)
 class Intervention(Statement):
-    """This column says which variable was set in each row, by name or by column number."""
+    """The column that says which variable was set in each row, by name or by column number."""
 
     column: str
 
 
 @dataclass(frozen=True)
 class LimitParents(Statement):
+    """The most parents that each of these variables may have."""
+
     most: int
     variables: Selection = Wildcard()
 
 
 @dataclass(frozen=True)
 class ModelClass(Statement):
-    """Any acyclic network; or a forest, in which a variable has at most one parent."""
+    """The class of networks: any DAG, or a forest, in which a variable has at most one parent."""
 
     forest: bool
 
@@ -251,7 +259,7 @@ OPERATORS = ("add", "delete", "reverse", "move", "kick")
 
 @dataclass(frozen=True)
 class Without(Statement):
-    """The search does not use these of the `OPERATORS`."""
+    """The `OPERATORS` that the search must not use."""
 
     operators: tuple[str, ...]
 
@@ -269,6 +277,8 @@ class Dial(Enum):
 
 @dataclass(frozen=True)
 class Tune(Statement):
+    """The value of one `Dial`."""
+
     dial: Dial
     value: float
 
@@ -280,6 +290,7 @@ ABOUT_ROWS = (Exclude, Prefer, Intervention)
 
 
 def is_structural(statement: Statement) -> bool:
+    """Whether the statement is a hard constraint on the graph."""
     is_guess = isinstance(statement, Structure) and statement.extent is Extent.GUESS
     return isinstance(statement, STRUCTURAL) and not is_guess
 
@@ -290,11 +301,12 @@ def speaks_of_structure(statement: Statement) -> bool:
 
 
 def terms_of(selection: Selection) -> tuple[Term, ...]:
+    """The selection as a tuple, even if it is a single term."""
     return selection if isinstance(selection, tuple) else (selection,)
 
 
 def meaning(statement: Statement) -> object:
-    """A value that two statements share when they say the same, whatever their standing or note."""
+    """A value that two statements share when they say the same, whatever their flags or notes."""
     bare = replace(statement, fact=False, note="", enabled=True)
     stage = (type(bare), bare.since, bare.until)
     match bare:

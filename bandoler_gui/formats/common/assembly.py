@@ -39,7 +39,7 @@ class Declaration:
 
 @dataclass(frozen=True)
 class Definition:
-    """A family. `fill` is called only once its table is known to be of a sensible size."""
+    """A variable's parents and CPT. `fill` is called only once the CPT's size has been checked."""
 
     line: int
     child: str
@@ -53,7 +53,7 @@ def assemble(
     definitions: Sequence[Definition],
     rules: NameRules,
 ) -> Network:
-    """The network, with whatever `rules` changed on writing put back."""
+    """The checked network, with any names that `rules` changed on writing put back."""
     declared = _variables(declarations)
     families = _families(declarations, declared, definitions)
     places = {name: place for place, name in enumerate(declared)}
@@ -82,6 +82,7 @@ def assemble(
 
 
 def check_acyclic(dag: Dag, names: Sequence[str], lines: Sequence[int]) -> None:
+    """Refuses a graph with a cycle, at the line that gave one of its variables its parents."""
     try:
         dag.topological_order()
     except CycleError as error:

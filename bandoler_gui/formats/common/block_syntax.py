@@ -26,7 +26,7 @@ VALUE: /=(<string>|<comment>|\{(<string>|[^{}"])*+\}|[=!<>]=|[^;"{}=])*+;/
 
 @dataclass(frozen=True)
 class Value:
-    """What stands between = and ;, without comments."""
+    """An attribute's value: what stands between = and ;, without comments."""
 
     line: int = 0
     text: str = ""
@@ -45,6 +45,8 @@ class Value:
 
 @dataclass(frozen=True)
 class SyntaxBlock:
+    """One `head { ... }`, with its attributes and inner blocks."""
+
     line: int
     head: tuple[str, ...]
     attributes: Mapping[str, Value]

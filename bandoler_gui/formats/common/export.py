@@ -27,12 +27,12 @@ class ExportedVariable:
     position: Point | None
 
     def rows(self, separator: str) -> list[str]:
-        """At full precision, with the last parent's state changing fastest."""
+        """The CPT's rows as text at full precision. The last parent's state changes fastest."""
         rows = self.table.reshape(-1, len(self.states)).tolist()
         return [separator.join(map(repr, row)) for row in rows]
 
     def nested_rows(self, separator: str, indent: str) -> str:
-        """A row to a line, in a pair of brackets for each parent."""
+        """The CPT as text: a row to a line, in a pair of brackets for each parent."""
         parts = [f"({row})" for row in self.rows(separator)]
         for depth, size in reversed(list(enumerate(self.table.shape[:-1], start=1))):
             between = f"{separator.strip()}\n{indent}{' ' * depth}"
@@ -73,6 +73,7 @@ def export_variables(
 
 
 def export_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tuple[str, ...]:
+    """The names as the format allows them. Adds a note on those that had to change."""
     legal = rules.names(names)
     notes += _rename_note("names", list(zip(names, legal, strict=True)), rules)
     return legal

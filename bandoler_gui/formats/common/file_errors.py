@@ -14,7 +14,7 @@ _Builder = Transformer[Token, Any]
 
 
 class FormatError(BandolerError):
-    """`cause` is a sentence with no capital. `line` is 0 where no one line is to blame."""
+    """A fault in a file's text, at a `line` or else at 0. `cause` is a sentence with no capital."""
 
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line}: {cause}" if line else cause)

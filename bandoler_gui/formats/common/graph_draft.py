@@ -20,6 +20,8 @@ _MAX_EDGES = 1_000_000
 
 
 class Edge(Enum):
+    """The kind of an edge, as seen from its first end."""
+
     ARC = "arc"
     REVERSED = "reversed"
     LINK = "link"
@@ -29,19 +31,23 @@ class Edge(Enum):
 
     @staticmethod
     def between(first_end: str, second_end: str) -> "Edge":
-        """From the marks at the two ends: < or > for a head, - for none, else a circle."""
+        """The kind for the marks at the two ends: < or > for a head, - for none, else a circle."""
         plain = {"->": Edge.ARC, "<-": Edge.REVERSED, "--": Edge.LINK, "<>": Edge.HIDDEN_CAUSE}
         return plain.get(first_end + second_end, Edge.UNDECIDED)
 
 
 @dataclass
 class DraftNode:
+    """What a file says of a node, apart from its name."""
+
     position: Point | None = None
     label: str = ""
     originals: Originals = field(default_factory=Originals)
 
 
 class GraphDraft:
+    """A graph under construction, to which a reader adds nodes and edges."""
+
     def __init__(self) -> None:
         self.nodes: dict[str, DraftNode] = {}
         # The line of each edge.
@@ -49,11 +55,13 @@ class GraphDraft:
         self._joined = 0
 
     def node(self, name: str, line: int) -> DraftNode:
+        """The node of that name, which is added if it is new."""
         if not name.strip():
             raise FormatError(line, "a variable has no name.")
         return self.nodes.setdefault(name, DraftNode())
 
     def join(self, first: str, second: str, kind: Edge, line: int) -> None:
+        """Adds an edge, and any end of it that is new."""
         if first == second:
             raise FormatError(line, f'"{first}" is joined to itself.')
         self._joined += 1
@@ -66,7 +74,7 @@ class GraphDraft:
         self._edges[kind].setdefault((first, second), line)
 
     def finish(self, rules: NameRules, notes: list[str]) -> Graph:
-        """As in bnlearn, two opposed arcs are a link. Any longer cycle is refused."""
+        """The checked graph. As in bnlearn, two opposed arcs are a link; no other cycle may be."""
         given = self._edges[Edge.ARC]
         arcs = {arc: line for arc, line in given.items() if arc[::-1] not in given}
         opposed = [arc for arc in given if arc not in arcs]
@@ -101,13 +109,14 @@ def export_graph(
 
 
 def edges_of(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
+    """Each arc, link and hidden cause of the graph, with its kind."""
     yield from ((*arc, Edge.ARC) for arc in graph.arcs)
     yield from ((*link, Edge.LINK) for link in graph.links)
     yield from ((*pair, Edge.HIDDEN_CAUSE) for pair in graph.hidden_causes)
 
 
 def edges_both_ways(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
-    """For formats whose edges all have a direction, so that no tool takes a link for an arc."""
+    """The edges, with all but arcs given both ways so that no tool takes a link for an arc."""
     for first, second, kind in edges_of(graph):
         yield first, second, kind
         if kind is not Edge.ARC:

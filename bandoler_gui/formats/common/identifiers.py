@@ -29,7 +29,7 @@ _LETTERS = str.maketrans(
 
 @dataclass(frozen=True)
 class NameRules:
-    """`name` and `state` make a text legal, and leave a legal one alone."""
+    """A format's rules for names. `name` and `state` make a text legal, if it is not already."""
 
     language: str
     name: Callable[[str], str] = str
@@ -41,15 +41,17 @@ class NameRules:
     keeps_originals: bool = True
 
     def names(self, names: Sequence[str]) -> tuple[str, ...]:
+        """A legal and distinct name for each variable."""
         return unique_identifiers(names, self.name, str.lower if self.ignores_case else str)
 
     def states(self, states: Sequence[str]) -> tuple[str, ...]:
+        """A legal and distinct name for each state, and for any padding state."""
         padding = [PADDING_STATE] if self.pads and len(states) == 1 else []
         return unique_identifiers([*states, *padding], self.state)
 
 
 def identifier(text: str) -> str:
-    """ASCII letters, digits and underscores, with no digit first: `<5` becomes `lt_5`."""
+    """The text in ASCII letters, digits and underscores, with no digit first: `<5` is `lt_5`."""
     if re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", text):
         return text
     text = _MINUS.sub(" minus ", _SIGN.sub(lambda sign: f" {_SIGNS[sign[0]]} ", text))
@@ -66,7 +68,7 @@ def letter_first(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """For formats that quote their names: one line, with single spaces between printable words."""
+    """The text's printable words with single spaces between, for formats that quote names."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
     return " ".join(printable.split()) or "unnamed"
 

@@ -17,7 +17,7 @@ _PLACEHOLDER = re.compile(r"(n[0-9]+::)*([Nn]ode_?|C|n)?[0-9]+")
 
 @dataclass(frozen=True)
 class Originals:
-    """Each field is empty where nothing changed."""
+    """A variable's name and states before export. Each field is empty where nothing changed."""
 
     name: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
@@ -25,6 +25,7 @@ class Originals:
 
     @classmethod
     def found_in(cls, text: str) -> Self:
+        """The originals that any `records` in the text give."""
         found = {
             key: tuple(
                 unquote(value)

@@ -24,6 +24,7 @@ def coordinates(text: str) -> list[float]:
 
 
 def point_in(text: str) -> Point | None:
+    """The point that the text's first two numbers give, if it has two."""
     numbers = coordinates(text)
     return (numbers[0], numbers[1]) if len(numbers) > 1 else None
 
@@ -35,18 +36,19 @@ def position_property(properties: str) -> Point | None:
 
 
 def point_text(point: Point, separator: str = ", ") -> str:
+    """The point's coordinates, rounded to whole pixels."""
     return f"{round(point[0])}{separator}{round(point[1])}"
 
 
 def upside_down(positions: Mapping[str, Point]) -> dict[str, Point]:
-    """For tools whose y runs up. The drawing keeps its place, so this undoes itself."""
+    """The positions mirrored in place, for tools whose y runs up. Doing it twice undoes it."""
     ys = [y for _, y in positions.values()] or [0]
     mirror = min(ys) + max(ys)
     return {name: (x, mirror - y) for name, (x, y) in positions.items()}
 
 
 def in_pixels(positions: Mapping[str, Point]) -> dict[str, Point]:
-    """For formats without a unit: rescales a drawing that is far too small or large for pixels."""
+    """The positions of a format without a unit, rescaled if far too small or large for pixels."""
     span = max((max(axis) - min(axis) for axis in zip(*positions.values(), strict=True)), default=0)
     wanted = _PITCH[0] * math.sqrt(len(positions))
     scale = wanted / span if span > 1e-9 and not 0.1 < span / wanted < 8 else 1

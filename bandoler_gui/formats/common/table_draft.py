@@ -18,7 +18,7 @@ Row = tuple[int, ...]
 
 
 class TableDraft:
-    """Has the axes of a `Network` table, and remembers the line that gave each row."""
+    """A CPT under construction, with a `Network` table's axes and the line that gave each row."""
 
     def __init__(self, child: Variable, parents: Sequence[Variable], line: int) -> None:
         self.child = child
@@ -31,6 +31,7 @@ class TableDraft:
         self._lines = np.full(self.sizes, -1, np.int32)
 
     def numbers(self, words: Sequence[str], expected: int, line: int) -> Floats:
+        """The words as numbers, of which there must be exactly `expected`."""
         name = self.child.name
         numbers = np.full(len(words), np.nan)
         with suppress(ValueError):
@@ -55,15 +56,15 @@ class TableDraft:
         self.set(row, self.numbers(words, self.states, line), line)
 
     def set_rows(self, words: Sequence[str], line: int) -> None:
-        """The whole table, with the child's state changing fastest and then the last parent's."""
+        """Fills the table, with the child's state changing fastest and then the last parent's."""
         self.set((), self.numbers(words, self.values.size, line), line)
 
     def set_columns(self, words: Sequence[str], line: int) -> None:
-        """The whole table, with the child's state changing slowest."""
+        """Fills the table, with the child's state changing slowest."""
         self.set((), self.numbers(words, self.values.size, line).reshape(self.states, -1).T, line)
 
     def set_missing(self, values: Floats, line: int) -> None:
-        """Every row that is still missing, from one row or from a whole table."""
+        """Fills every row that is still missing, from one row or from a whole table."""
         missing = self._lines < 0
         self.values[missing] = np.broadcast_to(values, self.values.shape)[missing]
         self._lines[missing] = line
@@ -72,7 +73,7 @@ class TableDraft:
         self.set_missing(self.numbers(words, self.states, line), line)
 
     def set_outcomes(self, states: Sequence[str], line: int) -> None:
-        """A deterministic table, from the state that each row is sure of."""
+        """Fills a deterministic table, from the one state that each row gives."""
         if len(states) != self.rows:
             cause = f"needs {self.rows:,} resulting states, not {len(states):,}"
             raise FormatError(line, f'"{self.child.name}" {cause}.')
@@ -88,7 +89,7 @@ class TableDraft:
         )
 
     def finish(self) -> Floats:
-        """The table, with rounded rows scaled to 1."""
+        """The checked CPT, with rounded rows scaled to 1."""
         sums = self.values.sum(axis=-1)
         for faulty, cause in (
             (self._lines < 0, "are missing"),
@@ -111,7 +112,7 @@ class TableDraft:
 
 
 def noisy_max(leak: Floats, causes: Sequence[Floats]) -> Floats:
-    """The table of the highest state that the leak or any parent brings about on its own.
+    """A noisy-MAX CPT: the child takes the highest state that the leak or any parent brings about.
 
     All are cumulative from the lowest state, and a cause has a row for each state of its parent.
     """

@@ -41,24 +41,29 @@ def parse_xml(text: str, root: str, language: str) -> Element:
 
 
 def line_of(element: Element) -> int:
+    """The line at which a parsed element starts."""
     return int(element.attrib[_LINE])
 
 
 def text_of(element: Element, path: str) -> str:
+    """The stripped text of the first element at the path, or "" if there is none."""
     return element.findtext(path, "").strip()
 
 
 def texts_of(element: Element, path: str) -> tuple[str, ...]:
+    """The stripped text of each element at the path."""
     return tuple(text_of(found, ".") for found in element.iterfind(path))
 
 
 def add(parent: Element, tag: str, text: str | None = None, /, **attributes: str) -> Element:
+    """Appends a new element to `parent`, and returns it."""
     element = SubElement(parent, tag, attributes)
     element.text = text
     return element
 
 
 def format_xml(root: Element) -> str:
+    """The tree as an indented document, declared as UTF-8."""
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 

@@ -30,6 +30,7 @@ _NAME_RULES = NameRules("CSV", one_line, keeps_originals=False)
 
 
 def parse_arc_table(text: str, notes: list[str]) -> Graph:
+    """The graph in a CSV table of arcs."""
     if not (found := HEADER.match(text)):
         raise FormatError(1, 'a table of arcs starts with the header "from,to".')
     rows = csv_rows(text, found["separator"], strict=True)
@@ -55,7 +56,7 @@ def parse_arc_table(text: str, notes: list[str]) -> Graph:
 
 
 def is_arc_table(text: str) -> bool:
-    """Journeys and heights can have the same header, but come with repeats, cycles or decimals."""
+    """Whether the text lists arcs. Data under the same header have repeats, cycles or decimals."""
     try:
         names = parse_arc_table(text, []).names
     except FormatError:
@@ -64,6 +65,7 @@ def is_arc_table(text: str) -> bool:
 
 
 def format_arc_table(graph: Graph, notes: list[str]) -> str:
+    """The graph as a CSV table of arcs."""
     graph, _ = export_graph(graph, _NAME_RULES, notes)
     cells = {name: guard_formula(name, reversible=True) for name in graph.names}
     rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_both_ways(graph)]

@@ -59,11 +59,13 @@ _NAME_RULES = NameRules("DOT", legal_name)
 
 
 def parse_dot(text: str, notes: list[str]) -> Graph:
+    """The graph in a DOT text."""
     graph = parse_draft(text, "DOT").finish(_NAME_RULES, notes)
     return replace(graph, positions=upside_down(graph.positions))
 
 
 def format_dot(graph: Graph, notes: list[str]) -> str:
+    """The graph as a DOT `digraph`, in which a link has no arrowhead and a hidden cause has two."""
     graph, originals = export_graph(graph, _NAME_RULES, notes)
     positions = upside_down(graph.positions)
     lines = []
@@ -78,6 +80,7 @@ def format_dot(graph: Graph, notes: list[str]) -> str:
 
 
 def parse_draft(text: str, language: str) -> GraphDraft:
+    """The nodes and edges in a DOT or dagitty text. Errors name the `language`."""
     draft = GraphDraft()
     try:
         _read_body(parse_text(text, language, _GRAMMAR).children[-1], {}, draft)
@@ -87,6 +90,7 @@ def parse_draft(text: str, language: str) -> GraphDraft:
 
 
 def quote_name(name: str) -> str:
+    """The name as a quoted string of DOT or dagitty."""
     return '"' + name.replace('"', '\\"') + '"'
 
 

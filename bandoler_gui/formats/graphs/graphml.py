@@ -28,6 +28,7 @@ _KINDS = {kind.value: kind for kind in (Edge.LINK, Edge.HIDDEN_CAUSE)}
 
 
 def parse_graphml(text: str, notes: list[str]) -> Graph:
+    """The graph in a GraphML document, with any groups flattened."""
     root = parse_xml(text, "graphml", "GraphML")
     keys = {key.get("id"): key.get("attr.name", "").lower() for key in root.iterfind("key")}
 
@@ -56,6 +57,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
 
 
 def format_graphml(graph: Graph, notes: list[str]) -> str:
+    """The graph as a GraphML document."""
     graph, originals = export_graph(graph, _NAME_RULES, notes)
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
     for owner, key, kind in _KEYS:

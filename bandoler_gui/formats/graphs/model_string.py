@@ -22,6 +22,7 @@ _NAME_RULES = NameRules("a model string", _legal_name, keeps_originals=False)
 
 
 def parse_model_string(text: str, notes: list[str]) -> Graph:
+    """The DAG in a model string, which may be as R printed it."""
     text = _R_PROMPT.sub("", text, count=1)
     draft = GraphDraft()
     families = []
@@ -46,6 +47,7 @@ def parse_model_string(text: str, notes: list[str]) -> Graph:
 
 
 def format_model_string(graph: Graph, notes: list[str]) -> str:
+    """The DAG as a model string. Links and hidden causes are refused."""
     others = [f'"{a}" -- "{b}"' for a, b in graph.links]
     if others := others + [f'"{a}" <-> "{b}"' for a, b in graph.hidden_causes]:
         advice = "Use DOT, dagitty or Tetrad's format."

@@ -22,6 +22,7 @@ _NAME_RULES = NameRules("Tetrad", _legal_name, keeps_originals=False)
 
 
 def parse_tetrad(text: str, notes: list[str]) -> Graph:
+    """The graph in Tetrad's text."""
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1)]
     texts = [line for _, line in lines]
     if "Graph Nodes:" not in texts or "Graph Edges:" not in texts:
@@ -45,6 +46,7 @@ def parse_tetrad(text: str, notes: list[str]) -> Graph:
 
 
 def format_tetrad(graph: Graph, notes: list[str]) -> str:
+    """The graph as Tetrad's text."""
     graph, _ = export_graph(graph, _NAME_RULES, notes)
     lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]
     for number, (first, second, kind) in enumerate(edges_of(graph), start=1):

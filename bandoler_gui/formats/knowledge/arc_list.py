@@ -19,11 +19,15 @@ _REQUIRING = re.compile(r"requir|white|\bwl\b", re.IGNORECASE)
 
 
 def is_arc_list(text: str) -> bool:
+    """Whether the text starts with the header of a list of arcs."""
     return _HEADER.match(text) is not None
 
 
 def parse_arc_list(text: str, file_name: str, notes: list[str]) -> list[tuple[int, Statement]]:
-    """Only the file's name tells the two kinds apart. An arc listed both ways is a link."""
+    """Each arc's line and statement: required or forbidden, as the file's name says.
+
+    An arc listed both ways is a link.
+    """
     kind, is_named = _kind(file_name)
     if not is_named:
         notes.append(
@@ -43,6 +47,7 @@ def parse_arc_list(text: str, file_name: str, notes: list[str]) -> list[tuple[in
 def format_arc_list(
     knowledge: Sequence[Statement], scope: Scope, file_name: str
 ) -> tuple[str, tuple[str, ...]]:
+    """The required or the forbidden arcs, as the file's name asks, and notes on what is lost."""
     arcs, (kind, _) = reduce_to_arcs(knowledge, scope), _kind(file_name)
     required = {**arcs.required, **arcs.linked, **{(b, a): s for (a, b), s in arcs.linked.items()}}
     wanted, other = (required, arcs.forbidden) if kind is Require else (arcs.forbidden, required)
@@ -62,7 +67,7 @@ def format_arc_list(
 
 
 def _kind(file_name: str) -> tuple[type[Require] | type[Forbid], bool]:
-    """The last telling word decides, as in blackpool.required.csv."""
+    """The kind of statement, and whether the name gave it. In blackpool.required, required wins."""
     words = file_name.replace("_", " ")
     forbidding, requiring = (
         max((found.start() for found in pattern.finditer(words)), default=-1)

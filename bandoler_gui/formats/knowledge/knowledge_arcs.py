@@ -16,7 +16,7 @@ from bandoler_gui.support.phrases import listed
 
 @dataclass
 class ArcConstraints:
-    """What some statements come to. Each pair leads to the last statement that gave it."""
+    """The arcs that statements require, link or forbid, each with the last statement to give it."""
 
     required: dict[Pair, Statement] = field(default_factory=dict)
     linked: dict[Pair, Statement] = field(default_factory=dict)
@@ -27,6 +27,7 @@ class ArcConstraints:
     has_remarks: bool = False
 
     def notes(self, target: str) -> tuple[str, ...]:
+        """Sentences on what the format called `target` loses."""
         notes = []
         if self.lost:
             notes.append(f"{target} cannot carry {_quoted(self.lost)}.")
@@ -40,6 +41,7 @@ class ArcConstraints:
 
 
 def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> ArcConstraints:
+    """The statements as constraints on single arcs, with a record of what that loses."""
     arcs, names = ArcConstraints(), scope.names
     for statement in knowledge:
         if not is_arc_constraint(statement):
@@ -63,6 +65,7 @@ def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> ArcConstrain
 
 
 def is_arc_constraint(statement: Statement) -> bool:
+    """Whether the statement constrains the structure firmly, and at every row."""
     return statement.enabled and is_structural(statement) and not is_staged(statement)
 
 

@@ -28,6 +28,7 @@ _LONGEST_TEXT = 64 << 20
 
 
 def is_knowledge_file(path: Path) -> bool:
+    """Whether the file's name has one of the `KNOWLEDGE_ENDINGS`."""
     return f".{path.name.lower()}".endswith(tuple(KNOWLEDGE_ENDINGS))
 
 
@@ -81,8 +82,10 @@ def read_knowledge(
 def write_knowledge(
     knowledge: Sequence[Statement], path: Path, schema: Schema | None = None
 ) -> tuple[str, ...]:
-    """Returns notes on what the format cannot carry. Another tool's needs wildcards spelled out,
-    from the schema."""
+    """Writes the statements, and returns notes on what the format cannot carry.
+
+    Another tool's format needs the schema, to spell out any wildcards.
+    """
     notes: tuple[str, ...] = ()
     match path.suffix.lower():
         case ".txt" if is_knowledge_file(path):

@@ -38,6 +38,7 @@ class NetworkFiles:
 
 
 def prior_network(network: Network, rows: float) -> PriorNetwork:
+    """The statement that takes the network as a prior worth so many rows."""
     names = network.names
     families = zip(network.variables, network.dag.parents, network.tables, strict=True)
     tables = (

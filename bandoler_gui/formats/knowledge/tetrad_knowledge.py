@@ -20,12 +20,13 @@ _Numbered = tuple[int, Statement]
 
 
 def is_tetrad(text: str) -> bool:
+    """Whether the text starts as Tetrad's knowledge does."""
     first = next((line for line in text.splitlines() if not _COMMENT.match(line)), "")
     return first.strip(" \t,;").lower() in ("/knowledge", *_SECTIONS)
 
 
 def parse_tetrad(text: str, columns: Sequence[str]) -> list[_Numbered]:
-    """Tetrad writes a full stop for a space, so such names are looked up among the columns."""
+    """Each statement with its line. A full stop in a name may stand for a space in a column's."""
     original = {_tetrad_name(name): name for name in columns} | {name: name for name in columns}
 
     def terms(words: list[str]) -> tuple[Term, ...]:
@@ -57,7 +58,7 @@ def parse_tetrad(text: str, columns: Sequence[str]) -> list[_Numbered]:
 
 
 def format_tetrad(knowledge: Sequence[Statement], scope: Scope) -> tuple[str, tuple[str, ...]]:
-    """Tetrad has one set of tiers, so any further order becomes forbidden arcs."""
+    """Tetrad's text, and notes on what is lost. A second order becomes forbidden arcs."""
     arcs, lines = reduce_to_arcs(knowledge, scope), ["/knowledge", "addtemporal", ""]
     arcs.lost += arcs.linked.values()
     order = next((s for s in knowledge if isinstance(s, Order) and is_arc_constraint(s)), None)

@@ -115,6 +115,7 @@ _NAME_RULES = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pad
 
 
 def format_bif(network: Network, notes: list[str]) -> str:
+    """The network as BIF."""
     variables = export_variables(network, _NAME_RULES, notes)
     lines = list(_network_block(network.name))
     for block in (_variable_block, _probability_block):

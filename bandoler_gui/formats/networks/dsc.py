@@ -45,6 +45,7 @@ _LOOKS_LIKE_SYNTAX = re.compile(r'["\\{}]|//|probability|node\s|type\W*discrete'
 
 
 def parse_dsc(text: str, notes: list[str]) -> Network:
+    """The network in a DSC text, with any noisy-MAX definitions expanded."""
     header, *blocks = parse_text(text, "DSC", _GRAMMAR).children
     declarations, definitions = [], []
     noisy: list[str] = []
@@ -112,7 +113,7 @@ def _fill(tokens: list[Token], noisy: list[str], table: TableDraft) -> None:
 
 
 def _row(key: str, line: int, table: TableDraft) -> Row:
-    """A key gives each parent's state by its number, or by its name in quotes."""
+    """The row for a key, which gives each parent's state by number or by name in quotes."""
     states = re.findall(r'"[^"]*"|[^\s,]+', key)
     for place, parent in enumerate(table.parents[: len(states)]):
         numbered = {str(number): state for number, state in enumerate(parent.states)}
@@ -121,7 +122,7 @@ def _row(key: str, line: int, table: TableDraft) -> Row:
 
 
 def _expand_max(given: set[Row], table: TableDraft) -> None:
-    """The file has a row with every parent in its first state, and those where one is not."""
+    """Fills a noisy-MAX CPT from the rows in which at most one parent is past its first state."""
     normal = (0,) * len(table.sizes)
     keys = [
         [(*normal[:axis], state, *normal[axis + 1 :]) for state in range(size)]
@@ -153,6 +154,7 @@ _NAME_RULES = NameRules("DSC", _legal_name, _legal_string, pads=True)
 
 
 def format_dsc(network: Network, notes: list[str]) -> str:
+    """The network as DSC."""
     variables = export_variables(network, _NAME_RULES, notes)
     lines = [f'belief network "{_legal_string(network.name)}"']
     for block in (_node, _probability):

@@ -31,6 +31,7 @@ _NO_QUOTES_OR_BRACES = str.maketrans('"\\{}', "'/()")
 
 
 def parse_net(text: str, notes: list[str]) -> Network:
+    """The network in a NET text."""
     if instance := _INSTANCE.search(text):
         line = text.count("\n", 0, instance.start()) + 1
         subject = f'"{instance[1]}" is an instance of a class'
@@ -67,7 +68,7 @@ def _declaration(block: SyntaxBlock) -> Declaration:
 
 
 def _states(block: SyntaxBlock) -> tuple[str, ...]:
-    """Numbered and interval nodes leave the names of their states blank."""
+    """The node's states. Numbered and interval nodes leave their names blank."""
     states, values = block["states"].words, block["state_values"].words
     if block.text("subtype") == "interval":
         values = [f"{low} to <{high}" for low, high in pairwise(values)]
@@ -126,6 +127,7 @@ _NAME_RULES = NameRules("NET", _legal_name, _legal_state, pads=True)
 
 
 def format_net(network: Network, notes: list[str]) -> str:
+    """The network as NET, with a position for every node."""
     network = replace(network, positions=upside_down(on_canvas(network)))
     variables = export_variables(network, _NAME_RULES, notes)
     lines = ["net", "{", "  node_size = (120 40);", f'  name = "{_label(network.name)}";', "}"]

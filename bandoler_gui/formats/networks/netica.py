@@ -31,6 +31,7 @@ _LONGEST_NAME = 30
 
 
 def parse_dne(text: str, notes: list[str]) -> Network:
+    """The network in a DNE text."""
     blocks = _SYNTAX.parse(text)
     networks = [block for block in blocks if block.head[0] == "bnet"]
     if len(networks) != 1:
@@ -79,7 +80,7 @@ def _declaration(node: SyntaxBlock) -> Declaration:
 
 
 def _states(node: SyntaxBlock) -> tuple[str, ...]:
-    """By name, or else by title, level or number."""
+    """The node's states by name, or else by title, level or number."""
     name, levels, count = node.head[1], node["levels"].words, node.text("numstates")
     if states := node["states"].words:
         return tuple(states)
@@ -161,6 +162,7 @@ _NAME_RULES = NameRules("DNE", _legal, _legal)
 
 
 def format_dne(network: Network, notes: list[str]) -> str:
+    """The network as DNE, with parents before their children."""
     network = replace(network, positions=on_canvas(network))
     lines = [
         "// ~->[DNET-1]->~",

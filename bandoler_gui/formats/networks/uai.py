@@ -20,6 +20,7 @@ _NAME_RULES = NameRules("UAI")
 
 
 def parse_uai(text: str, notes: list[str]) -> Network:
+    """The network in a UAI text, with variables named var_0, var_1 and so on."""
     words = _Words(text)
     [kind] = words.take(1, "the word BAYES")
     if kind.upper() == "MARKOV":
@@ -55,6 +56,7 @@ def parse_uai(text: str, notes: list[str]) -> Network:
 
 
 def format_uai(network: Network, notes: list[str]) -> str:
+    """The network as UAI. A note records which number each variable got."""
     variables = export_variables(network, _NAME_RULES, notes)
     size = str(len(variables))
     lines = ["BAYES", size, " ".join(str(len(variable.states)) for variable in variables), size]

@@ -29,6 +29,7 @@ _NAME_RULES = NameRules("XDSL", letter_first, letter_first, ignores_case=True, p
 
 
 def parse_xdsl(text: str, notes: list[str]) -> Network:
+    """The network in an XDSL document, with any noisy-MAX definitions expanded."""
     root = parse_xml(text, "smile", "XDSL")
     nodes = root.findall("nodes/*")
     for node in nodes:
@@ -69,7 +70,7 @@ def _check_tag(node: Element) -> None:
 
 
 def _positions(drawing: Element) -> dict[str, Point]:
-    """Each submodel has a sheet of its own, which goes below those before it."""
+    """The nodes' centres. Each submodel has a sheet of its own, which goes below the others."""
     positions: dict[str, Point] = {}
     for sheet in (drawing, *drawing.iter("submodel")):
         boxes = {
@@ -115,6 +116,7 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
 
 
 def format_xdsl(network: Network, notes: list[str]) -> str:
+    """The network as XDSL, with parents before their children."""
     network = replace(network, positions=on_canvas(network))
     root = Element("smile", version="1.0", id=letter_first(network.name), numsamples="10000")
     nodes = add(root, "nodes")

@@ -27,6 +27,7 @@ _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 
 
 def parse_xmlbif(text: str, notes: list[str]) -> Network:
+    """The first network in an XMLBIF document."""
     networks = parse_xml(text, "bif", "XMLBIF").findall("network")
     if not networks:
         raise FormatError(0, "there is no <NETWORK>.")
@@ -43,6 +44,7 @@ def parse_xmlbif(text: str, notes: list[str]) -> Network:
 
 
 def format_xmlbif(network: Network, notes: list[str]) -> str:
+    """The network as XMLBIF 0.3."""
     root = Element("BIF", VERSION="0.3")
     body = add(root, "NETWORK")
     add(body, "NAME", one_line(network.name))

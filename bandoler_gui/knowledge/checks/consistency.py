@@ -69,7 +69,7 @@ def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | No
 def minimal_conflict(
     statements: Sequence[Statement], clashes: Callable[[list[Statement]], bool]
 ) -> list[Statement]:
-    """Drop ever smaller runs of statements that the clash does not need."""
+    """A minimal subset that still clashes, found by dropping ever smaller runs of statements."""
     kept, run = list(statements), 2 * len(statements)
     while run > 1:
         run, start = (run + 1) // 2, 0

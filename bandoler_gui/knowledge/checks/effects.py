@@ -21,6 +21,8 @@ _Names = Sequence[str]
 
 @dataclass(frozen=True)
 class BiasEffect:
+    """What a statement does to one of the five biases."""
+
     bias: str
     # With none, the statement leaves this bias as it is.
     sentences: tuple[str, ...]

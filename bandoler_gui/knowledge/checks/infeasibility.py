@@ -17,7 +17,7 @@ from bandoler_gui.support.phrases import counted
 
 
 def explain_infeasibility(knowledge: Sequence[Statement], scope: Scope) -> str | None:
-    """What follows "they clash, because"; or None if some network obeys them all."""
+    """Why no network obeys the statements, as words to follow "because"; or None if one does."""
     space = compile_space(knowledge, scope)
     reasons = chain(
         _disagreements(knowledge, scope),

@@ -29,7 +29,7 @@ _NEED_NO_VARIABLE = (said.Exclude, said.Prefer, said.ModelClass, said.Without, s
 
 
 def check_statement(statement: Statement, scope: Scope) -> None:
-    """A statement that is switched off may name anything."""
+    """Refuses a statement that is faulty on its own. One that is switched off may name anything."""
     try:
         _check_form(statement)
         if statement.enabled:

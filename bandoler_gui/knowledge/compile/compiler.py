@@ -21,9 +21,9 @@ _STEPS = {Dial.ARC_STEP: "arc_step", Dial.MOVE_STEP: "move_step", Dial.KICK_STEP
 
 
 def compile_knowledge(knowledge: Sequence[Statement], schema: Schema, rows: int = 0) -> Biases:
-    """A pure function: the biases once `rows` rows are learned, for statements that are consistent.
+    """The biases that consistent statements give once `rows` rows are learned.
 
-    Variables are numbered as the schema lists them.
+    It is a pure function. Variables are numbered as the schema lists them.
     """
     scope, holding = Scope(knowledge, schema), in_force(knowledge, rows)
     return Biases(

@@ -19,6 +19,7 @@ _NOTHING_SET = {"0", "-", "none", "no", "observed", "observational", "control", 
 
 
 def compile_filter(knowledge: Sequence[Statement], scope: Scope) -> DataFilter:
+    """The data filter: ignored columns, and rows excluded, preferred or intervened on."""
     return DataFilter(
         ignored_variables(knowledge, scope),
         tuple(_rule(s, 0.0, scope) for s in knowledge if isinstance(s, said.Exclude)),
@@ -33,6 +34,7 @@ def compile_filter(knowledge: Sequence[Statement], scope: Scope) -> DataFilter:
 
 
 def ignored_variables(knowledge: Sequence[Statement], scope: Scope) -> dict[int, Sources]:
+    """The variables left out of the network, each with the statements that say so."""
     ignored: dict[int, Sources] = defaultdict(tuple)
     for statement in knowledge:
         match statement:
@@ -66,7 +68,7 @@ def _intervention_rules(statement: said.Intervention, scope: Scope) -> Iterator[
     number, column = scope.number(statement.column), scope.column(statement.column)
     rule = RowRule(since=statement.since, until=statement.until, sources=(brief(statement),))
     if column.cuts is not None:
-        # So many different column numbers were taken for measurements.
+        # The column holds so many different column numbers that it was binned as a measurement.
         for place, name in enumerate(scope.schema.header, start=1):
             if name in scope.names and name != statement.column:
                 by_number = NumberTest(number, "=", (place,))
@@ -109,8 +111,8 @@ def _test(condition: said.Condition, scope: Scope) -> StateTest | NumberTest:
             i for i, n in sizes.items() if n is not None and COMPARISONS[sign](n, numbers[0])
         )
         return StateTest(variable, frozenset(passing))
-    gap_words = {GAP_STATE, "missing"} - {states[index] for index in observed}
-    named = {state_number(name, v, states) for v in condition.values if v not in gap_words}
+    missing_words = {GAP_STATE, "missing"} - {states[index] for index in observed}
+    named = {state_number(name, v, states) for v in condition.values if v not in missing_words}
     if sign == "!=":
         return StateTest(variable, frozenset(observed - named))
-    return StateTest(variable, frozenset(named), gaps=bool(gap_words & set(condition.values)))
+    return StateTest(variable, frozenset(named), gaps=bool(missing_words & set(condition.values)))

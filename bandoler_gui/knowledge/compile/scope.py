@@ -10,7 +10,10 @@ from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 
 class Scope:
-    """Variables are numbered as the schema lists them. An error's text follows a statement's."""
+    """Resolves names, groups and wildcards to variables, numbered as the schema lists them.
+
+    Its errors have no subject, since the caller puts the statement before them.
+    """
 
     def __init__(self, knowledge: Iterable[Statement], schema: Schema) -> None:
         self.schema = schema
@@ -34,7 +37,7 @@ class Scope:
         return self.schema.columns[self.number(name)]
 
     def numbers(self, selection: Selection, *, left_out_too: bool = False) -> tuple[int, ...]:
-        """With `left_out_too`, a column that the reader set aside is passed over, not refused."""
+        """The selected variables. A column set aside is refused, or skipped if `left_out_too`."""
         names = dict.fromkeys(name for term in terms_of(selection) for name in self._names(term))
         kept = [name for name in names if not (left_out_too and name in self._set_aside)]
         return tuple(map(self.number, kept))
@@ -44,7 +47,7 @@ class Scope:
         return [(a, b) for a in self.numbers(first) for b in heads if a != b]
 
     def tiers(self, order: said.Order) -> tuple[tuple[int, ...], ...]:
-        """A wildcard takes only what no name, group or longer wildcard of the order has taken."""
+        """Each tier's variables. A wildcard takes only what no name, group or longer one has."""
         terms = [(term, index) for index, tier in enumerate(order.tiers) for term in tier]
         tier_of: dict[int, int] = {}
         for term, index in sorted(terms, key=lambda placed: _vagueness(placed[0])):

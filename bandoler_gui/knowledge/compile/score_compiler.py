@@ -25,6 +25,7 @@ _ROUNDING = 1e-9
 
 
 def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> ScoreBias:
+    """The score's bias after `rows` rows: arc priors, pseudo-counts and the penalty's weight."""
     penalties = [s for s in knowledge if isinstance(s, said.Tune) and s.dial is Dial.PENALTY]
     return ScoreBias(
         _arc_priors(knowledge, scope, rows),
@@ -39,6 +40,7 @@ def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> Sc
 
 
 def claims_by_pair(knowledge: Sequence[Statement], scope: Scope) -> dict[Arc, list[_Claim]]:
+    """The beliefs about each pair of variables, lower number first, and the direction of each."""
     claims = defaultdict(list)
     for belief in knowledge:
         if isinstance(belief, Believe):
@@ -49,7 +51,7 @@ def claims_by_pair(knowledge: Sequence[Statement], scope: Scope) -> dict[Arc, li
 
 
 def log_odds(claims: Sequence[_Claim]) -> tuple[float, float] | None:
-    """Of each direction against no link; or None if the claims leave a state no probability.
+    """The log odds of each direction against no link; or None if the claims are incoherent.
 
     As Castelo and Siebes do, it spreads what is not claimed evenly over the pair's other states.
     """
@@ -70,6 +72,7 @@ def log_odds(claims: Sequence[_Claim]) -> tuple[float, float] | None:
 
 
 def pseudo_counts_of(statement: said.Expect | said.PriorNetwork, scope: Scope) -> PseudoCounts:
+    """The Dirichlet pseudo-counts that the expert's probabilities are worth."""
     if isinstance(statement, said.Expect):
         network, counted = _expectation_network(statement, scope), [statement.variable]
     else:
@@ -108,7 +111,7 @@ def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
         for state, chance in chances:
             table[state_number(name, state, column.variable.states)] = chance
         rest, total = np.isnan(table), float(np.nansum(table))
-        # The gap state gets a share only when no other is left to take it.
+        # The state for missing values gets a share only when no other is left to take it.
         if column.gap is not None and rest[column.gap] and rest.sum() > 1:
             table[column.gap], rest[column.gap] = 0.0, False
         if total > 1.005 or (total < 0.995 and not rest.any()):
@@ -131,7 +134,7 @@ def _prior_network(statement: said.PriorNetwork, scope: Scope) -> Network:
         numbers = np.reshape(
             table.probabilities, [len(statement.tables[m].states) for m in members]
         )
-        # The padding is what index -1 picks.
+        # A state that the table lacks has index -1, which picks the padding of zeros.
         picked = np.pad(numbers, (0, 1))[np.ix_(*(picks[member] for member in members))]
         picked[picked.sum(axis=-1) == 0] = 1.0
         tables.append(picked / picked.sum(axis=-1, keepdims=True))

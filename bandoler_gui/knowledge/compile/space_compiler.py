@@ -15,6 +15,7 @@ from bandoler_gui.knowledge.statements import Extent, Relation, Statement
 
 
 def compile_space(knowledge: Sequence[Statement], scope: Scope) -> ModelSpace:
+    """The model space: the arcs, paths, orders and parent limits that the statements impose."""
     rules = _Rules(scope)
     for statement in knowledge:
         rules.add(statement)
@@ -47,7 +48,7 @@ class _Rules:
 
     def add(self, statement: Statement) -> None:
         if isinstance(statement, said.PriorNetwork):
-            return  # Its long text is not worth spelling for nothing.
+            return  # It adds no rule, and `brief` would be slow on its long text.
         numbers, everything, source = self._scope.numbers, self._everything, (brief(statement),)
         match statement:
             case said.Require(first, second, relation):

@@ -10,7 +10,7 @@ _HALF_LIVES = 8
 
 
 def in_force(knowledge: Sequence[Statement], rows: int) -> Knowledge:
-    """A statement about rows always is, since its stage says which rows it applies to."""
+    """The statements that hold after `rows` rows. One about rows holds throughout, if enabled."""
     return tuple(
         statement
         for statement in knowledge
@@ -19,7 +19,7 @@ def in_force(knowledge: Sequence[Statement], rows: int) -> Knowledge:
 
 
 def strength(statement: Statement, rows: int) -> float:
-    """1 while it holds and 0 while it does not; between them for a belief that fades."""
+    """The statement's weight: 1 while it holds and otherwise 0, or between as a belief fades."""
     if not statement.holds_at(rows):
         return 0.0
     if not isinstance(statement, Believe) or statement.fading is None:

@@ -34,11 +34,12 @@ def describe(statement: Statement) -> str:
 
 
 def percentage(probability: float) -> str:
+    """The probability as a percentage, such as 12.5%."""
     return f"{100 * probability:.6g}%"
 
 
 def amount(number: float, noun: str) -> str:
-    """As `counted`, for a number that need not be whole."""
+    """A number that need not be whole, with its noun, such as "2.5 rows"."""
     return f"{number:,g} {noun}{'' if number == 1 else 's'}"
 
 

@@ -14,6 +14,7 @@ _LONGEST_BRIEF = 160
 
 
 def format_knowledge(knowledge: Iterable[Statement]) -> str:
+    """The text of a knowledge file, with a statement on each line."""
     return "".join(f"{format_statement(statement)}\n" for statement in knowledge)
 
 
@@ -44,6 +45,7 @@ def quote(name: str) -> str:
 
 
 def spell_term(term: Term) -> str:
+    """A name, group or wildcard as a statement spells it."""
     match term:
         case said.Members(group):
             return f"@{quote(group)}"
@@ -53,10 +55,12 @@ def spell_term(term: Term) -> str:
 
 
 def spell_number(number: float) -> str:
+    """The shortest text that reads back as the number."""
     return repr(float(number)).removesuffix(".0")
 
 
 def spell_rows(statement: said.Exclude | said.Prefer) -> str:
+    """The part of a statement that selects rows, such as `rows 1-100 where A = yes`."""
     words = ["rows"]
     if isinstance(statement, said.Exclude) and statement.share != 1:
         words[:0] = [spell_number(statement.share), "of"]
