@@ -85,6 +85,9 @@ def test_the_student_table_obeys_its_tetrad_tiers():
         '"","from","to"\n"1","A","C"\n"2","C","D"\n"3","D","C"\n',
         '"from" "to"\n"1" "A" "C"\n"2" "C" "D"\n"3" "D" "C"',
         "From; To\r\n\r\nA; C\r\nC; D\r\nD; C\r\n",
+        "to,from\nC,A\nD,C\nC,D\n",
+        "from,,to\nA,,C\nC,,D\nD,,C\n",
+        "sep=;\nfrom;to\nA;C\nC;D\nD;C\n",
     ],
 )
 def test_an_arc_lists_name_says_what_it_is(tmp_path, text):
@@ -157,7 +160,7 @@ def test_a_network_file_becomes_a_statement_that_no_longer_needs_it(tmp_path):
 
 def test_a_list_of_arcs_without_its_header_or_its_arcs_says_so(tmp_path):
     with pytest.raises(BandolerError, match='header "from,to"'):
-        read(tmp_path, "to,from\nA,C\n", "x.required.csv", [])
+        read(tmp_path, "A,C\nC,D\n", "x.required.csv", [])
     notes = []
     assert read(tmp_path, "from,to\n", "x.required.csv", notes) == []
     assert notes == ["x.required.csv holds no statement."]

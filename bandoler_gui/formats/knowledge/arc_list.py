@@ -12,8 +12,13 @@ from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Stateme
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 
-# R writes a first column of row numbers unless it is told not to.
-_HEADER = re.compile(r'\s*(?:"{0,2}[,;\t])?"?from"?\s*?([,;\t ])\s*"?to"?(?![\w"])', re.IGNORECASE)
+# Excel may name the separator first, and R writes a column of row numbers unless told not to.
+_HEADER = re.compile(
+    r"""\s* (?:sep=.\s*)? (?:"{0,2}[,;\t])?
+    "?(?P<first>from|to)"? \s*? (?P<separator>[,;\t ]) [\s,;]*
+    "?(?!(?P=first))(?:from|to)"?(?![\w"])""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _FORBIDDING = re.compile(r"forbid|black|\bban|\bbl\b|exclu|\btabu", re.IGNORECASE)
 _REQUIRING = re.compile(r"requir|white|\bwl\b", re.IGNORECASE)
 
@@ -78,12 +83,15 @@ def _kind(file_name: str) -> tuple[type[Require] | type[Forbid], bool]:
 
 def _pairs(text: str) -> list[tuple[int, tuple[str, str]]]:
     found = _HEADER.match(text)
-    (_, header), *body = csv_rows(text, found[1] if found else ",", strict=False)
-    start, pairs = int(not header[0]), []
+    rows = list(csv_rows(text, found["separator"] if found else ",", strict=False))
+    (_, header), *body = rows[1:] if rows[0][1][0].lower().startswith("sep=") else rows
+    named = [place for place, name in enumerate(header) if name][:2]
+    places = named[::-1] if header[named[0]].lower() == "to" else named
+    pairs = []
     for line, cells in body:
         # Row numbers may also come without a heading.
         numbered = len(cells) == len(header) + 1 and cells[0].isdecimal() and bool(cells[-1])
-        ends = cells[start + numbered :][:2]
+        ends = [cells[place + numbered] for place in places if place + numbered < len(cells)]
         if len(ends) < 2 or not all(ends) or any(cells[len(header) + numbered :]):
             raise BandolerError(f"line {line}: an arc needs one name under from and one under to.")
         first, second = map(unguard_formula, ends)
