@@ -14,7 +14,7 @@ from bandoler_gui.support.arrays import Flags, Floats, Ints
 _Points = np.typing.NDArray[np.complexfloating]
 _FAST_FLOAT: np.typing.DTypeLike = np.float32
 _CANDIDATES = 40
-_GAP = 25.0
+_GAP = 26.0
 # Larger networks get fewer sweeps, so that a layout takes a second or two at most.
 _MOST_SLIDING_SWEEPS, _ARCS_IN_ALL_SWEEPS = 4, 800
 _MOST_MOVES = 2400
@@ -84,7 +84,7 @@ def _faults(
     places, centres, halves = (each.astype(_FAST_FLOAT) for each in (places, centres, halves))
     neighbours, others = centres[_neighbours(node, arcs)], centres[arcs[(arcs != node).all(axis=1)]]
     span = np.vstack([places, neighbours])
-    low, high = span.min(axis=0), span.max(axis=0)
+    low, high = span.min(axis=0) - halves[node], span.max(axis=0) + halves[node]
     others = others[((others.max(axis=1) >= low) & (others.min(axis=1) <= high)).all(axis=1)]
     near = ((centres >= low - halves[:, None]) & (centres <= high + halves[:, None])).all(axis=1)
     near[node] = False
