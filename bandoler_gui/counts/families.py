@@ -88,3 +88,11 @@ def _scrambled(numbers: Ints) -> Bits:
     mixed *= np.uint64(0xBF58476D1CE4E5B9)
     mixed ^= mixed >> np.uint64(32)
     return mixed
+
+
+def toggled(family: Family, variable: int) -> Family:
+    """The family with the variable added as a parent, or dropped if it is one."""
+    child, parents = family
+    if variable in parents:
+        return child, tuple(parent for parent in parents if parent != variable)
+    return child, tuple(sorted((*parents, variable)))

@@ -1,5 +1,10 @@
 """How large a family's table may be."""
 
+from math import prod
+
+from bandoler_gui.graphs.dag import Family
+from bandoler_gui.support.arrays import Ints
+
 # No search proposes a larger table.
 MAX_CELLS = 1 << 16
 # The expert may require a larger one, up to this.
@@ -10,3 +15,9 @@ _ALWAYS_CELLS = 64
 def most_cells(rows: float) -> float:
     """One cell a row: past that, BDeu and qNML reward tables that predict badly."""
     return min(max(rows, _ALWAYS_CELLS), MAX_CELLS)
+
+
+def cells(family: Family, sizes: Ints) -> int:
+    """The size of the family's table."""
+    child, parents = family
+    return prod(int(sizes[member]) for member in (*parents, child))

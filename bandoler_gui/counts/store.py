@@ -150,9 +150,11 @@ class Counts:
         self.shape_version += 1
         self.data_version += 1
 
-    def tables(self, families: Families) -> Tables:
+    def tables(self, families: Families, since: int = 0) -> Tables:
+        """The families' counts on the retained rows from row `since` on."""
         tables = empty_tables(families, self.sizes)
-        self.add_since(families, np.full(len(families), self.first), tables.counts, tables.starts)
+        seen = np.full(len(families), max(since, self.first))
+        self.add_since(families, seen, tables.counts, tables.starts)
         return tables
 
     def table(self, family: Family) -> Floats:

@@ -10,6 +10,8 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.g_test import GTest
+from bandoler_gui.dialogue.independence_test import IndependenceTest
 from bandoler_gui.dialogue.prompts import Frequencies, NamedArc, Settled
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.scope import Scope
@@ -49,6 +51,11 @@ class DialogueContext:
     @cached_property
     def blocks(self) -> list[Block]:
         return list(self.read_rows())
+
+    @property
+    def independence_test(self) -> IndependenceTest:
+        """The test by which claims about links are judged."""
+        return GTest(self.counts, self.table)
 
     def is_settled(self, topic: tuple[str, ...], nats: float) -> bool:
         return any(each.topic == topic and nats < _RETURN * each.nats for each in self.settled)

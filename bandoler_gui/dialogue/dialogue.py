@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from math import log
 
 from bandoler_gui.counts.families import Families
@@ -9,7 +10,6 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.dialogue.changes.alerts import alert_for
 from bandoler_gui.dialogue.changes.drift_detection import find_drift
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.contradictions.claim_tester import SCORE
 from bandoler_gui.dialogue.contradictions.tracker import ContradictionTracker
 from bandoler_gui.dialogue.prompts import (
     Alternative,
@@ -32,8 +32,8 @@ from bandoler_gui.knowledge.statements import (
     Structure,
     is_structural,
 )
-from bandoler_gui.scores.discrete.score import Score
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.catalogue import CHECKING, make_scorer
+from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.workers import PollCancel
 
 # Statements are checked each time the rows have grown by this much.
@@ -63,10 +63,11 @@ class Dialogue:
     STATE_FIELDS = ("_tracker",)
 
     def __init__(self, counts: Counts, cache_bytes: float, poll_cancel: PollCancel) -> None:
-        self._counts, self._cache_bytes, self._poll_cancel = counts, cache_bytes, poll_cancel
-        self._tracker = ContradictionTracker(
-            TableScorer(counts, SCORE, cache_bytes / 2, poll_cancel)
+        self._counts = counts
+        self._make_scorer = partial(
+            make_scorer, counts=counts, cache_bytes=cache_bytes / 2, poll_cancel=poll_cancel
         )
+        self._tracker = ContradictionTracker(self._make_scorer(CHECKING))
         self._checked = 0.0
         self._contradictions: tuple[Prompt, ...] = ()
         self._alerts: tuple[Prompt, ...] = ()
@@ -139,12 +140,12 @@ class Dialogue:
         self._checked = self._counts.log_growth
         return [p for p in self._contradictions if (p.topic, p.statements) not in was_open]
 
-    def update_posterior(self, context: DialogueContext, score: Score, undecided: set[Arc]) -> None:
+    def update_posterior(self, context: DialogueContext, score: str, undecided: set[Arc]) -> None:
         """Work out the confidence and the questions, under the study's own score."""
         self.posterior = self._sample_posterior(context, score)[0]
         self.questions = tuple(questions(self.posterior, undecided, context))
 
-    def runners_up(self, context: DialogueContext, score: Score) -> tuple[Alternative, ...]:
+    def runners_up(self, context: DialogueContext, score: str) -> tuple[Alternative, ...]:
         return alternatives(*self._sample_posterior(context, score), context)
 
     def watch(
@@ -173,9 +174,9 @@ class Dialogue:
         self._alerts = tuple(prompt for prompt in latest[::-1] if prompt.topic not in topics)
 
     def _sample_posterior(
-        self, context: DialogueContext, score: Score
-    ) -> tuple[PosteriorSample, TableScorer]:
-        scorer = TableScorer(self._counts, score, self._cache_bytes / 2, self._poll_cancel)
+        self, context: DialogueContext, score: str
+    ) -> tuple[PosteriorSample, Scorer]:
+        scorer = self._make_scorer(score)
         scorer.set_biases(context.biases)
         return sample_posterior(scorer, context.biases, context.shown, context.seed), scorer
 

@@ -19,7 +19,7 @@ from bandoler_gui.learners.base.local_spaces import (
 )
 from bandoler_gui.learners.hill_climbing.arc_moves import arc_gains
 from bandoler_gui.learners.hill_climbing.beam_search import beam_search
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 # In nats: the cost of an arc that is a last resort, and the guessed cost of turning an arc.
 _DEAR, _TURN = 1e9, 1.0
@@ -35,7 +35,7 @@ class AncestralConstraints:
 
     STATE_FIELDS = ("_learner", "_local", "_found", "_kept")
 
-    def __init__(self, learner: Learner, scorer: TableScorer, *, polish: bool = True) -> None:
+    def __init__(self, learner: Learner, scorer: Scorer, *, polish: bool = True) -> None:
         self._learner, self._scorer, self._polishes = learner, scorer, polish
         # The biases of the learner's last search, what it last found, and what was made of that.
         self._local: Biases | None = None
@@ -54,14 +54,14 @@ class AncestralConstraints:
         if space.is_local:
             self._kept = self._search_in(space, biases, seed)
             return self._kept
-        inner = as_single_order(space, self._scorer.counts.sizes)
+        inner = as_single_order(space, self._scorer)
         hope = self._search_in(relaxed(inner), biases, seed)
         candidates = [hope] if space.contains(hope) else self._mended(inner, hope, biases, seed)
         incumbent = self._kept.widened(space.size)
         if (self._polishes or not candidates) and space.contains(incumbent):
             candidates.append(incumbent)
         best = max(candidates, key=self._scorer.total, default=None)
-        return self._polish(best or first_network(biases, self._scorer.counts.sizes), biases)
+        return self._polish(best or first_network(biases, self._scorer), biases)
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         if self._local is None:
@@ -103,7 +103,7 @@ class AncestralConstraints:
 
     def _narrowings(self, space: ModelSpace, hope: Dag) -> Iterator[ModelSpace]:
         """One whose paths may turn the hoped-for arcs round, and one whose paths add to them."""
-        scorer, sizes = self._scorer, self._scorer.counts.sizes
+        scorer = self._scorer
         gains = arc_gains(list(hope.families), scorer.scores_of(hope), space, scorer).T
         adding = np.clip(-gains, 0, _DEAR) + _DEAR * path_matrix(hope).T
         turning = adding.copy()
@@ -112,6 +112,6 @@ class AncestralConstraints:
             turning[child, parent] = _TURN
         strongest = sorted(hope.arcs, key=gains.item)
         for costs in (turning, adding):
-            witness = witness_or_none(space, sizes, costs) or witness_or_none(space, sizes)
+            witness = witness_or_none(space, scorer, costs) or witness_or_none(space, scorer)
             if witness is not None:
-                yield narrowed(space, witness, strongest, sizes)
+                yield narrowed(space, witness, strongest, scorer)

@@ -1,7 +1,8 @@
-"""The scores by name."""
+"""The scores by name, and the scorer for each."""
 
 from collections.abc import Mapping
 
+from bandoler_gui.counts.store import Counts
 from bandoler_gui.scores.discrete.aic import Aic
 from bandoler_gui.scores.discrete.bdeu import Bdeu
 from bandoler_gui.scores.discrete.bds import Bds
@@ -10,7 +11,11 @@ from bandoler_gui.scores.discrete.k2 import K2Score
 from bandoler_gui.scores.discrete.mdl import Mdl
 from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import Score
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.support.workers import PollCancel
 
+# Those that a user may choose.
 SCORES: Mapping[str, Score] = {
     "bic": Bic(),
     "bdeu": Bdeu(),
@@ -20,3 +25,12 @@ SCORES: Mapping[str, Score] = {
     "mdl": Mdl(),
     "qnml": Qnml(),
 }
+# Statements are checked with this whatever the study's score, since the threshold is set for it.
+# BIC leaves out too many weak arcs, and then turns true ones to make up for them.
+CHECKING, CHECKING_SCORE = "checking", Bdeu(imagined_rows=4.0)
+
+
+def make_scorer(name: str, counts: Counts, cache_bytes: float, poll_cancel: PollCancel) -> Scorer:
+    """The scorer for one of `SCORES`, or for `CHECKING`, on these rows."""
+    score = CHECKING_SCORE if name == CHECKING else SCORES[name]
+    return TableScorer(counts, score, cache_bytes, poll_cancel)

@@ -4,7 +4,7 @@ from scipy.stats import chi2_contingency
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.feeds.table import Table
-from bandoler_gui.dialogue.contradictions.independence_test import g_test
+from bandoler_gui.dialogue.g_test import g_test
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw

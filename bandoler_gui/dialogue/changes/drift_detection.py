@@ -7,12 +7,11 @@ from math import exp, lgamma, log
 import numpy as np
 
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.limits import MAX_CELLS
+from bandoler_gui.counts.limits import MAX_CELLS, cells
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.counts.tables import Tables, empty_tables
+from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
-from bandoler_gui.learners.base.feasible import cells
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
 
@@ -29,6 +28,8 @@ _SPLITS = 16
 
 @dataclass(frozen=True)
 class Drift:
+    """A change point: the row from which some variables' CPTs differ, and the evidence."""
+
     # The counts' number of the first row that behaves in the new way.
     row: int
     # The variables whose tables have shifted, most surely first, and the evidence for the first.
@@ -40,7 +41,7 @@ class Drift:
 
 
 def find_drift(counts: Counts, families: Families, start: int, fresh: int) -> Drift | None:
-    """Among the rows from `start` on, of which the last `fresh` have not been looked at."""
+    """The drift, if any, in the rows from `start` on, of which the last `fresh` are unexamined."""
     start, stop = max(start, counts.first), counts.stop
     # A window is tested each time a tenth of it is new.
     due = [
@@ -52,7 +53,7 @@ def find_drift(counts: Counts, families: Families, start: int, fresh: int) -> Dr
     if not splits:
         return None
     start = max(start, splits[-1] - _MOST_BEFORE)
-    whole = _since(counts, families, start)
+    whole = counts.tables(families, start)
     evidence = np.array([_evidence(counts, families, whole, split) for split in splits])
     if evidence.max() < THRESHOLD:
         return None
@@ -69,7 +70,7 @@ def find_drift(counts: Counts, families: Families, start: int, fresh: int) -> Dr
     first, *rest = sorted(shifted, key=lambda index: -ways[index].max())
     ranked = [first, *(index for index in rest if ways[index].min() >= THRESHOLD)]
     child, parents = families[first:][:1].as_tuples()[0]
-    since = _since(counts, families[first:][:1], row).counts
+    since = counts.tables(families[first:][:1], row).counts
     before = whole.counts[whole.starts[first] : whole.starts[first + 1]] - since
     shape = counts.sizes[[*parents, child]]
     variables = tuple(families.children[ranked].tolist())
@@ -88,30 +89,19 @@ def _each_way(
     for child, parents in (listed[index] for index in chosen):
         others = [a + b - child for a, b in sorted(tied) if child in (a, b)]
         sets = [parents, *(tuple(sorted(set(parents) ^ {other})) for other in others)]
-        rivals = Families.of(
-            [
-                (child, s)
-                for s in sets
-                if s == parents or cells((child, s), counts.sizes) <= MAX_CELLS
-            ]
-        )
-        yield _evidence(counts, rivals, _since(counts, rivals, start), row)
-
-
-def _since(counts: Counts, families: Families, row: int) -> Tables:
-    tables = empty_tables(families, counts.sizes)
-    counts.add_since(families, np.full(len(families), row), tables.counts, tables.starts)
-    return tables
+        small = [s for s in sets if s == parents or cells((child, s), counts.sizes) <= MAX_CELLS]
+        rivals = Families.of([(child, s) for s in small])
+        yield _evidence(counts, rivals, counts.tables(rivals, start), row)
 
 
 def _evidence(counts: Counts, families: Families, whole: Tables, split: int) -> Floats:
-    late = _since(counts, families, split).counts
+    late = counts.tables(families, split).counts
     return _log_bayes_factors(whole.counts - late, late, whole.starts, whole.states, _LIKENESS)
 
 
 def _locate(counts: Counts, family: Families, start: int, earliest: int) -> int:
     """The split with the most evidence, on ever finer grids."""
-    whole, low, high = _since(counts, family, start), earliest, counts.stop - 1
+    whole, low, high = counts.tables(family, start), earliest, counts.stop - 1
     while True:
         grid = np.unique(np.linspace(low, high, _SPLITS).astype(np.int64)).tolist()
         best = int(np.argmax([_evidence(counts, family, whole, split)[0] for split in grid]))
@@ -124,7 +114,7 @@ def _locate(counts: Counts, family: Families, start: int, earliest: int) -> int:
 def _log_bayes_factors(
     early: Floats, late: Floats, starts: Ints, states: Ints, likeness: Floats
 ) -> Floats:
-    """For each table. Each of its lines may have changed by much, by little or not at all."""
+    """Each table's evidence of a change. A line may have changed by much, little or not at all."""
     result, changed = np.zeros(len(states)), np.empty(len(likeness))
     for table in range(len(states)):
         size = states[table]

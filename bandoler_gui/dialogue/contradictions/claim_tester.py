@@ -10,24 +10,18 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Strategy
 from bandoler_gui.biases.witness import find_witness
-from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
-from bandoler_gui.dialogue.contradictions.independence_test import CiTestResult, g_test
+from bandoler_gui.dialogue.independence_test import CiTestResult
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.graphs.reachability import path_matrix
-from bandoler_gui.learners.base.feasible import cells
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
-from bandoler_gui.scores.discrete.bdeu import Bdeu
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Demand, Scorer
 from bandoler_gui.support.arrays import Flags
 
-# Whatever the study's score, since the threshold is set for this one. BIC leaves out too many
-# weak arcs, and then turns true ones to make up for them.
-SCORE = Bdeu(imagined_rows=4.0)
-# A direction is contradicted when obeying it costs this many nats.
+# A direction is contradicted when obeying it costs this many nats of the `CHECKING` score.
 THRESHOLD = 18.0
 # A link must also show this many deviations given each other set that could explain it.
 _ELSEWHERE = 2.0
@@ -38,11 +32,12 @@ class ClaimTester:
     """Each claim is weighed alone, so that one wrong statement casts no blame on the others."""
 
     def __init__(
-        self, context: DialogueContext, scorer: TableScorer, learner: Lattice, space: ModelSpace
+        self, context: DialogueContext, scorer: Scorer, learner: Lattice, space: ModelSpace
     ) -> None:
         """`learner` has just searched `space`, which holds no statement about structure."""
-        self._situation, self._scorer = context, scorer
+        self._context, self._scorer = context, scorer
         self._learner, self._space = learner, space
+        self._independence = context.independence_test
         # Where the data leave a direction open, the expert's is as good as any.
         self.free = nearest_equivalent(learner.best.dag, context.shown, space, scorer)
         self.leads = path_matrix(space.causal_part(self.free))
@@ -51,7 +46,7 @@ class ClaimTester:
 
     @cached_property
     def decided(self) -> set[Arc]:
-        set_by_hand = {rule.intervened for rule in self._situation.biases.data.interventions}
+        set_by_hand = {rule.intervened for rule in self._context.biases.data.interventions}
         known = [arc for arc in self.free.arcs if not set_by_hand.isdisjoint(arc)]
         return compelled_arcs(self.free, known)
 
@@ -79,7 +74,7 @@ class ClaimTester:
         space = reduce(lambda so_far, claim: claim.imposed_on(so_far), claims, self._space)
         if find_witness(space) is None:
             return Finding(claims[0], 0.0)
-        found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._situation.seed)
+        found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._context.seed)
         obedient = nearest_equivalent(found, self.free, space, self._scorer)
         nats = max(self._scorer.gain(obedient, self.free), 0.0)
         needed = self._rows_to_reach(nats)
@@ -110,12 +105,12 @@ class ClaimTester:
         if arc not in self.decided:
             return Finding(claim, 0.0, is_tied=True)
         turned = self.free.toggled(*arc).toggled(*arc[::-1])
-        too_large = cells(turned.families[arc[0]], self._scorer.counts.sizes) > MAX_CELLS
+        too_large = not self._scorer.admits([turned.families[arc[0]]], Demand.WANTED)
         loss = THRESHOLD if too_large else max(self._scorer.gain(turned, self.free), 0.0)
         return Finding(claim, loss / THRESHOLD, rows_needed=self._rows_to_reach(loss))
 
     def _rows_to_reach(self, nats: float) -> float:
-        return self._scorer.counts.weight * THRESHOLD / max(nats, THRESHOLD / 10)
+        return self._scorer.progress.weight * THRESHOLD / max(nats, THRESHOLD / 10)
 
     def _link(self, claim: Claim) -> Finding:
         """A claim of a path, or of none, needs the pair to go together at all, or is then idle."""
@@ -127,11 +122,11 @@ class ClaimTester:
             evidence, nats = absence - presence, test.rows * test.information
         if claim.kind not in (ClaimKind.LINKED, ClaimKind.APART) and presence >= 1:
             return Finding(claim, 0.0, is_tied=True)
-        needed = test.rows_needed * self._scorer.counts.weight / max(test.rows, 1.0)
+        needed = test.rows_needed * self._scorer.progress.weight / max(test.rows, 1.0)
         return Finding(claim, evidence, nats, False, needed, test)
 
     def _bare(self, pair: Arc) -> tuple[CiTestResult, float, float]:
-        test = self._test(pair, ())
+        test = self._independence.test(pair, ())
         return test, test.presence, test.absence * (test.presence < 1)
 
     def _tests(self, pair: Arc) -> tuple[CiTestResult, float, float]:
@@ -144,7 +139,7 @@ class ClaimTester:
             # The fewer the conditions, the sharper the test.
             fewest = nx.find_minimal_d_separator(graph, early, late, restricted=both)
             sets = (parents if fewest is None else fewest, parents)
-            sharp, full = (self._test(pair, tuple(sorted(given))) for given in sets)
+            sharp, full = (self._independence.test(pair, tuple(sorted(given))) for given in sets)
             # Some causes act only together with the child's other parents.
             presence = max(min(sharp.presence, full.z_score / _ELSEWHERE), full.presence * 0.8)
             is_quiet = not self.free.adjacent(*pair) and full.z_score < 3 and presence < 1
@@ -155,11 +150,6 @@ class ClaimTester:
                 absence,
             )
         return self._links[pair]
-
-    def _test(self, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
-        if cells((pair[1], (*given, pair[0])), self._scorer.counts.sizes) > 16 * MAX_CELLS:
-            return CiTestResult(given, 0.0, 0.0, 0)
-        return g_test(self._situation.table((*given, *pair)), given)
 
     @cached_property
     def _firmly_leads(self) -> Flags:

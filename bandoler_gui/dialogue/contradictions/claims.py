@@ -7,7 +7,7 @@ from enum import Enum, auto
 import numpy as np
 
 from bandoler_gui.biases.model_space import Ban, ModelSpace
-from bandoler_gui.dialogue.contradictions.independence_test import CiTestResult
+from bandoler_gui.dialogue.independence_test import CiTestResult
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import (

@@ -7,7 +7,7 @@ import networkx as nx
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind, Finding
-from bandoler_gui.dialogue.contradictions.independence_test import NEGLIGIBLE
+from bandoler_gui.dialogue.independence_test import NEGLIGIBLE
 from bandoler_gui.dialogue.prompts import Answer, Prompt
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.language.plain_words import describe

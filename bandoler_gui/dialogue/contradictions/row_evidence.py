@@ -9,10 +9,11 @@ from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.contradictions.claim_tester import SCORE, THRESHOLD
+from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
-from bandoler_gui.dialogue.contradictions.independence_test import g_test
+from bandoler_gui.dialogue.g_test import g_test
+from bandoler_gui.scores.catalogue import CHECKING_SCORE
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
@@ -97,7 +98,8 @@ class RowEvidence:
         starts = np.cumsum([0, *(each.size for each in counts)])
         flat = np.concatenate([each.ravel() for each in counts])
         tables = Tables(flat, starts, np.diff(starts) // states, states, states * 0)
-        scores = SCORE.of(tables, ScoreContext(max(float(rows.sum()), 1.0), len(self.codes)))
+        context = ScoreContext(max(float(rows.sum()), 1.0), len(self.codes))
+        scores = CHECKING_SCORE.of(tables, context)
         return float(scores @ [table.side for table in self.tables]) / THRESHOLD
 
     def pull(self, rows: Flags) -> Floats:

@@ -31,7 +31,7 @@ from bandoler_gui.knowledge.statements import (
     is_structural,
 )
 from bandoler_gui.learners.lattice.lattice import Lattice
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 
 # A search is made for only so many of one statement's disputed directions.
 _MOST_SEARCHES = 3
@@ -52,7 +52,7 @@ class StatementChecker:
 
     STATE_FIELDS = ("_learner", "_setting", "free")
 
-    def __init__(self, scorer: TableScorer) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._learner = Lattice(scorer)
         self._setting: Knowledge | None = None

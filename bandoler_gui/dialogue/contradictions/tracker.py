@@ -15,7 +15,7 @@ from bandoler_gui.dialogue.contradictions.contradiction import (
 from bandoler_gui.dialogue.contradictions.statement_checker import Judgement, StatementChecker
 from bandoler_gui.dialogue.prompts import Prompt, StatementCheck, Status
 from bandoler_gui.knowledge.statements import Believe, Forbid, Knowledge, Statement
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 
 _MOST_POINTS = 100
 
@@ -23,7 +23,7 @@ _MOST_POINTS = 100
 class ContradictionTracker:
     STATE_FIELDS = ("_checker",)
 
-    def __init__(self, scorer: TableScorer) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         self._checker = StatementChecker(scorer)
         # By what a statement says, so that a note or a change of standing keeps its history.
         self.statement_checks: dict[Statement, StatementCheck] = {}

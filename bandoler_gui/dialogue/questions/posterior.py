@@ -18,7 +18,7 @@ from bandoler_gui.learners.base.local_spaces import as_single_order, relaxed
 from bandoler_gui.learners.lattice.candidates import UNIT, CandidateSets, prune_candidates
 from bandoler_gui.learners.lattice.lattice import surroundings
 from bandoler_gui.learners.lattice.parent_sets import ParentSets
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import side_by_side
 
@@ -70,13 +70,11 @@ class PosteriorSample:
         return Dag(tuple(parents for _, parents in self.families[self.draws[index]].as_tuples()))
 
 
-def sample_posterior(
-    scorer: TableScorer, biases: Biases, shown: Dag, seed: Seed
-) -> PosteriorSample:
+def sample_posterior(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> PosteriorSample:
     """Depends on nothing that came before, so that skipping one survey changes no other."""
-    sizes, random, space = scorer.counts.sizes, np.random.default_rng(seed), biases.space
-    space = space if space.is_local else relaxed(as_single_order(space, sizes))
-    order = feasible_order(space, shown.topological_order(), sizes)
+    random, space = np.random.default_rng(seed), biases.space
+    space = space if space.is_local else relaxed(as_single_order(space, scorer))
+    order = feasible_order(space, shown.topological_order(), scorer)
     sets = ParentSets(scorer, _SLACK)
     sets.include(Families.of(sparsest(space, order).families))
     orders, centres = [np.array(order, np.int64) for _ in range(_CHAINS)], list(shown.families)

@@ -10,14 +10,14 @@ from bandoler_gui.dialogue.questions.posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs, orient_towards
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 
 MOST_ALTERNATIVES = 8
 _NETWORKS_READ = 48
 
 
 def alternatives(
-    posterior: PosteriorSample, scorer: TableScorer, context: DialogueContext
+    posterior: PosteriorSample, scorer: Scorer, context: DialogueContext
 ) -> tuple[Alternative, ...]:
     """Best first, one of each equivalence class other than the shown network's."""
     shown, space = context.shown, context.biases.space
@@ -53,7 +53,7 @@ def _class_of(dag: Dag) -> frozenset[Arc | frozenset[int]]:
     return frozenset(arc if arc in decided else frozenset(arc) for arc in dag.arcs)
 
 
-def _alternative(dag: Dag, scorer: TableScorer, context: DialogueContext) -> Alternative:
+def _alternative(dag: Dag, scorer: Scorer, context: DialogueContext) -> Alternative:
     shown, space = context.shown, context.biases.space
     added, removed = set(dag.arcs) - set(shown.arcs), set(shown.arcs) - set(dag.arcs)
     linked = [arc for arc in added if space.is_confounded[arc]]

@@ -10,7 +10,7 @@ from math import prod
 import numpy as np
 
 from bandoler_gui.graphs.dag import Arc, Dag, Parents
-from bandoler_gui.learners.base.family_scores import first_best
+from bandoler_gui.scores.scorer import first_best
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ import numpy as np
 from bandoler_gui.biases.model_space import Ban, ModelSpace, Tiers
 from bandoler_gui.biases.witness import UndecidedError, find_witness
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.learners.base.feasible import filled, is_countable
-from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.learners.base.feasible import filled, is_admissible
+from bandoler_gui.scores.scorer import Scorer
+from bandoler_gui.support.arrays import Flags, Floats
 
 
-def as_single_order(space: ModelSpace, sizes: Ints) -> ModelSpace:
+def as_single_order(space: ModelSpace, scorer: Scorer) -> ModelSpace:
     """The space with as many of its bans on paths as can be kept by one sequence of the variables.
 
     No path runs from A to B exactly when some sequence has B first, and a search keeps that freely.
@@ -28,11 +29,11 @@ def as_single_order(space: ModelSpace, sizes: Ints) -> ModelSpace:
         return replace(space, orders=kept, forbidden_paths=bans, one_timeline=True)
 
     wanted = [*space.orders, *_as_orders(space.forbidden_paths)]
-    if witness_or_none(everything := keeping(wanted), sizes) is not None:
+    if witness_or_none(everything := keeping(wanted), scorer) is not None:
         return everything
     chosen: list[Tiers] = []
     for order in wanted:
-        if witness_or_none(keeping([*chosen, order]), sizes) is not None:
+        if witness_or_none(keeping([*chosen, order]), scorer) is not None:
             chosen.append(order)
     return keeping(chosen)
 
@@ -48,12 +49,12 @@ def relaxed(space: ModelSpace) -> ModelSpace:
     )
 
 
-def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], sizes: Ints) -> ModelSpace:
+def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], scorer: Scorer) -> ModelSpace:
     """A local space inside a timed one, round its witness and as many wanted arcs as fit."""
     causal = nx.DiGraph(space.causal_part(witness).arcs)
     paths = (nx.shortest_path(causal, *ends) for ends in space.required_paths)
     required = {arc: () for path in paths for arc in pairwise(path)}
-    leads = filled(space, witness, wanted, sizes).leads
+    leads = filled(space, witness, wanted, scorer).leads
     # Where the sequence does not keep a path from its barred end, nothing may leave its reach.
     cuts = tuple(
         Ban(_members(leads[start]), _members(~leads[start]))
@@ -63,9 +64,9 @@ def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], sizes: Ints) ->
     return replace(loose, required={**required, **loose.required}, forbidden=loose.forbidden + cuts)
 
 
-def witness_or_none(space: ModelSpace, sizes: Ints, costs: Floats | None = None) -> Dag | None:
+def witness_or_none(space: ModelSpace, scorer: Scorer, costs: Floats | None = None) -> Dag | None:
     with suppress(UndecidedError):
-        if (witness := find_witness(space, costs)) is not None and is_countable(witness, sizes):
+        if (witness := find_witness(space, costs)) is not None and is_admissible(witness, scorer):
             return witness
     return None
 

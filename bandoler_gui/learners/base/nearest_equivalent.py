@@ -3,10 +3,10 @@
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.equivalence import orient_towards
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 
-def nearest_equivalent(found: Dag, shown: Dag, space: ModelSpace, scorer: TableScorer) -> Dag:
+def nearest_equivalent(found: Dag, shown: Dag, space: ModelSpace, scorer: Scorer) -> Dag:
     """A network that scores at least as well as `found`, and is as like `shown` as it can be."""
 
     def is_as_good(dag: Dag) -> bool:

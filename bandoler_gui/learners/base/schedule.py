@@ -4,7 +4,7 @@ from math import log
 
 import numpy as np
 
-from bandoler_gui.counts.store import Counts
+from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.arrays import Flags
 
 # Known rivals are compared again each time the rows have grown by this much.
@@ -18,20 +18,20 @@ class Schedule:
 
     STATE_FIELDS = ("_revised",)
 
-    def __init__(self, counts: Counts) -> None:
-        self._counts = counts
-        self._revised = counts.log_growth
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        self._revised = scorer.progress.log_growth
 
     def mark_revised(self) -> None:
-        self._revised = self._counts.log_growth
+        self._revised = self._scorer.progress.log_growth
 
     @property
     def revision_due(self) -> bool:
-        return self._counts.log_growth - self._revised >= _REVISION
+        return self._scorer.progress.log_growth - self._revised >= _REVISION
 
-    def renewals_due(self) -> Flags:
+    def renewals_due(self, variables: int) -> Flags:
         """The variables whose turn has come since the last revision."""
-        turns = np.linspace(0, 1, len(self._counts.sizes), endpoint=False)
-        then, now = self._revised / _RENEWAL, self._counts.log_growth / _RENEWAL
+        turns = np.linspace(0, 1, variables, endpoint=False)
+        then, now = self._revised / _RENEWAL, self._scorer.progress.log_growth / _RENEWAL
         due: Flags = np.floor(now + turns) > np.floor(then + turns)
         return due

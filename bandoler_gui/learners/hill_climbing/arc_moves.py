@@ -8,10 +8,8 @@ import numpy as np
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.limits import MAX_CELLS
 from bandoler_gui.graphs.dag import Family
-from bandoler_gui.learners.base.feasible import cells
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, Demand, Scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
@@ -33,6 +31,7 @@ class Rules(NamedTuple):
 
 
 def rules_of(biases: Biases) -> Rules:
+    """The model space and the operators, as arrays."""
     space, operators = biases.space, biases.operators
     movable, may_have_parents = ~space.is_required, space.parent_limits > 0
     deletable = movable.copy()
@@ -54,16 +53,14 @@ def rules_of(biases: Biases) -> Rules:
     )
 
 
-def arc_gains(
-    families: list[Family], scores: Floats, space: ModelSpace, scorer: TableScorer
-) -> Floats:
+def arc_gains(families: list[Family], scores: Floats, space: ModelSpace, scorer: Scorer) -> Floats:
     """For each family, whose score is given, the gain of toggling each variable."""
     around = scorer.expand(families, scores)
     # Turning a required link round may pay even where the expansion saw no gain in adding it.
     for index, (child, parents) in enumerate(families if space.open_links else ()):
         for partner in space.partners[child]:
             linked = (child, tuple(sorted({*parents, partner})))
-            if np.isinf(around[index, partner]) and cells(linked, scorer.counts.sizes) <= MAX_CELLS:
+            if np.isinf(around[index, partner]) and scorer.admits([linked], Demand.WANTED):
                 around[index, partner] = scorer.score(Families.of([linked]))[0]
     return around - scores[:, None]
 
@@ -179,7 +176,10 @@ def plan_moves(rules: Rules, parents: Ints, gains: Floats, ceilings: Floats, mos
 
 @kernel
 def legal_moves(rules: Rules, parents: Ints, sizes: Ints, most_cells: float) -> Flags:
-    """`result[child, parent]`: whether that arc may be added, deleted, and reversed."""
+    """The neighbourhood of a network, for a learner that needs count tables.
+
+    `result[child, parent]` says whether that arc may be added, deleted, and reversed.
+    """
     size = len(parents)
     scratch = np.zeros((2, len(rules.first_forerunner)), np.int64)
     seen, stack = scratch[0], scratch[1]

@@ -9,10 +9,10 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import leads_to
 from bandoler_gui.learners.hill_climbing.arc_moves import Rules, arc_gains, rules_of
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 
-def beam_search(start: Dag, biases: Biases, scorer: TableScorer, width: int, step: int) -> Dag:
+def beam_search(start: Dag, biases: Biases, scorer: Scorer, width: int, step: int) -> Dag:
     """Keeps the `width` best unvisited networks, and ends after `step` rounds without a record."""
     rules, seen = rules_of(biases), {start}
     best, best_gain, beam, idle = start, 0.0, {start: 0.0}, 0
@@ -34,7 +34,7 @@ def beam_search(start: Dag, biases: Biases, scorer: TableScorer, width: int, ste
 
 
 def _neighbours(
-    dag: Dag, biases: Biases, scorer: TableScorer, rules: Rules, least: float
+    dag: Dag, biases: Biases, scorer: Scorer, rules: Rules, least: float
 ) -> Iterator[tuple[Dag, float]]:
     """The legal networks one change away that gain more than `least`, best first."""
     space, size = biases.space, len(dag)

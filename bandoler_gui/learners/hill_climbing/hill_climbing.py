@@ -4,16 +4,14 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.counts.families import NO_PARENT, Families
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.families import NO_PARENT, Families, toggled
 from bandoler_gui.graphs.dag import Dag, Family, Parents
-from bandoler_gui.learners.base.family_scores import toggled
 from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.base.schedule import Schedule
 from bandoler_gui.learners.hill_climbing.arc_moves import REVERSE, arc_gains, plan_moves, rules_of
 from bandoler_gui.learners.hill_climbing.beam_search import beam_search
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.arrays import Floats, Ints
 
 # Between renewals, each variable follows this many of its most promising new parents.
@@ -30,10 +28,10 @@ class HillClimbing(Learner):
 
     STATE_FIELDS = ("_schedule", "_dag", "_scores", "_gains")
 
-    def __init__(self, scorer: TableScorer) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
-        self._schedule = Schedule(scorer.counts)
-        self._running = RunningTables(scorer.counts)
+        self._schedule = Schedule(scorer)
+        self._tracker = scorer.tracker()
         self._dag = Dag.empty(0)
         # Each family's score, and `_gains[child, v]`: the gain of toggling v as its parent.
         self._scores: Floats = np.zeros(0)
@@ -43,10 +41,9 @@ class HillClimbing(Learner):
         self._dag = dag
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
-        sizes = self._scorer.counts.sizes
-        resumed = self._search_from(feasible_dag(biases.space, self._dag, sizes), biases)
+        resumed = self._search_from(feasible_dag(biases.space, self._dag, self._scorer), biases)
         if biases.strategy.guess:
-            guessed = self._search_from(first_network(biases, sizes), biases)
+            guessed = self._search_from(first_network(biases, self._scorer), biases)
             if self._scorer.gain(resumed, guessed) < 0:
                 self._search_from(resumed, biases)
         return self._dag
@@ -55,7 +52,8 @@ class HillClimbing(Learner):
         if not self._schedule.revision_due:
             return self._dag
         self._rescore_promising_moves(biases.space)
-        return self._climb(biases, np.flatnonzero(self._schedule.renewals_due()).tolist())
+        due = self._schedule.renewals_due(biases.space.size)
+        return self._climb(biases, np.flatnonzero(due).tolist())
 
     def _search_from(self, start: Dag, biases: Biases) -> Dag:
         width, step = biases.strategy.beam or 1, biases.operators.arc_step
@@ -113,7 +111,7 @@ class HillClimbing(Learner):
             followed[child, parent] = followed[parent, child] = True
         children, others = np.nonzero(followed & np.isfinite(gains))
         current = Families.of(self._dag.families)
-        scores = self._scorer.rescore(self._running, current + current[children].toggled(others))
+        scores = self._tracker.rescore(current + current[children].toggled(others))
         self._scores = scores[: len(current)]
         gains[:] = -np.inf
         gains[children, others] = scores[len(current) :] - self._scores[children]

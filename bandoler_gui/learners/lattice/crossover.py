@@ -8,7 +8,7 @@ import numpy as np
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import common_order
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Floats, Ints
 
 

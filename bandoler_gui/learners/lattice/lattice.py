@@ -20,7 +20,7 @@ from bandoler_gui.learners.lattice.crossover import Solution, crossover
 from bandoler_gui.learners.lattice.kick_centres import centres, surrounded, touched
 from bandoler_gui.learners.lattice.order_search import climb, kick, start_walk
 from bandoler_gui.learners.lattice.parent_sets import ParentSets
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.arrays import Ints
 from bandoler_gui.support.workers import side_by_side
 
@@ -54,9 +54,9 @@ class Lattice(Learner):
 
     STATE_FIELDS = ("_schedule", "_sets", "best", "_viewed", "_searched")
 
-    def __init__(self, scorer: TableScorer) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
-        self._schedule = Schedule(scorer.counts)
+        self._schedule = Schedule(scorer)
         self._sets = ParentSets(scorer)
         self.best = Solution(np.zeros(0, np.int64), Dag.empty(0), np.zeros(0))
         # The indices of the sets in the last view.
@@ -112,7 +112,7 @@ class Lattice(Learner):
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         if self._schedule.revision_due:
-            due = np.flatnonzero(self._schedule.renewals_due())
+            due = np.flatnonzero(self._schedule.renewals_due(biases.space.size))
             self._schedule.mark_revised()
             self._catch_up()
             if len(due):
@@ -123,7 +123,7 @@ class Lattice(Learner):
 
     @property
     def _margin(self) -> float:
-        return _NEAR * log(max(self._scorer.counts.weight, 2.0))
+        return _NEAR * log(max(self._scorer.progress.weight, 2.0))
 
     def _starts(
         self, biases: Biases, random: np.random.Generator, *, afresh: bool
@@ -135,7 +135,7 @@ class Lattice(Learner):
             orders[1:] = [random.permutation(space.size) for _ in range(walks - 1)]
         networks = [self.best.dag.widened(space.size)] * walks
         if biases.strategy.guess:
-            guess = first_network(biases, self._scorer.counts.sizes)
+            guess = first_network(biases, self._scorer)
             self._sets.include(Families.of(guess.families))
             # A first search has no last order to go on from.
             place = len(orders) if len(self.best.order) else 0
@@ -171,7 +171,7 @@ class Lattice(Learner):
 
     def _admit(self, space: ModelSpace, wanted: Ints) -> Ints:
         """A feasible order near the wanted one; the lattice gets a set that fits each variable."""
-        order = feasible_order(space, tuple(wanted.tolist()), self._scorer.counts.sizes)
+        order = feasible_order(space, tuple(wanted.tolist()), self._scorer)
         self._sets.include(Families.of(sparsest(space, order).families))
         return np.array(order, np.int64)
 

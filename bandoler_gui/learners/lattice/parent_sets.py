@@ -7,11 +7,9 @@ import numpy as np
 
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.limits import MAX_CELLS
-from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.learners.lattice.candidates import permitted
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, Demand, Scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # An expansion adds at most this many of the sets that beat its base.
@@ -25,44 +23,40 @@ class ParentSets:
 
     STATE_FIELDS = ("families", "scores", "_expanded", "stale")
 
-    def __init__(self, scorer: TableScorer, slack: float = 0.0) -> None:
+    def __init__(self, scorer: Scorer, slack: float = 0.0) -> None:
         """An expansion also admits the sets that come within `slack` nats of their base."""
         self._scorer, self._slack = scorer, slack
-        self._running = RunningTables(scorer.counts)
-        self._stamp = scorer.stamp
+        self._tracker = scorer.tracker()
+        self._stamp = scorer.progress.stamp
         self._expanded: set[Family] = set()
         self.families = Families.of([])
         self.scores: Floats = np.zeros(0)
 
     @property
     def stale(self) -> bool:
-        return self._stamp != self._scorer.stamp
+        return self._stamp != self._scorer.progress.stamp
 
     @stale.setter
     def stale(self, stale: bool) -> None:
-        self._stamp = None if stale else self._scorer.stamp
+        self._stamp = None if stale else self._scorer.progress.stamp
 
     def has_expanded(self, family: Family) -> bool:
         return family in self._expanded
 
     def fork(self) -> "ParentSets":
         fork = copy(self)
-        fork._running = RunningTables(self._scorer.counts)
+        fork._tracker = self._scorer.tracker()
         fork._expanded = set(self._expanded)
         return fork
 
     def catch_up(self, alive: Ints) -> None:
         """Score the sets at these indices on the rows so far, and let the others go."""
-        families = self.families[alive]
-        cells = families.cells(self._scorer.counts.sizes)
-        # Past the budget the largest tables are counted afresh each time instead of being kept.
-        smallest = cells.argsort(kind="stable")
-        kept = self._scorer.keepable(cells[smallest])
-        self.families = families[smallest] if kept < len(families) else families
-        self.scores = self._scorer.rescore(self._running, self.families[:kept])
-        if kept < len(families):
-            self.scores = np.append(self.scores, self._scorer.score(self.families[kept:]))
-        self._stamp, self._expanded = self._scorer.stamp, set()
+        tracked, rest = self._tracker.split_by_budget(self.families[alive])
+        self.families, self.scores = tracked, self._tracker.rescore(tracked)
+        if len(rest):
+            self.families += rest
+            self.scores = np.append(self.scores, self._scorer.score(rest))
+        self._stamp, self._expanded = self._scorer.progress.stamp, set()
 
     def restrict(self, space: ModelSpace) -> None:
         """Take a new model space, under which each expansion may admit other sets."""
@@ -81,8 +75,9 @@ class ParentSets:
         fresh = [family for family in dict.fromkeys(wanted) if family not in self._expanded]
         self._expanded.update(fresh)
         bases = Families.of(fresh)
-        fits = bases.cells(self._scorer.counts.sizes) <= self._largest(space)
-        bases = bases[permitted(bases, space) & fits]
+        # A required link must be tried in both directions, however few the rows.
+        demand = Demand.WANTED if space.open_links else Demand.PROPOSED
+        bases = bases[permitted(bases, space) & self._scorer.admissible(bases, demand)]
         batch = max(1, _BATCH_CELLS // space.size)
         for start in range(0, len(bases), batch):
             self._expand(bases[start : start + batch], space)
@@ -109,7 +104,3 @@ class ParentSets:
         first = np.unique(np.append(self.families.keys, families.keys), return_index=True)[1]
         first.sort()
         self.families, self.scores = merged[first], np.append(self.scores, scores)[first]
-
-    def _largest(self, space: ModelSpace) -> float:
-        # A required link must be tried in both directions, however few the rows.
-        return MAX_CELLS if space.open_links else self._scorer.most_cells

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.counts.families import NO_PARENT
+from bandoler_gui.counts.families import NO_PARENT, toggled
 from bandoler_gui.graphs.dag import Arc, Dag, Family
-from bandoler_gui.learners.base.family_scores import Scores, toggled
 from bandoler_gui.learners.hill_climbing.arc_moves import legal_moves, rules_of
 from bandoler_gui.learners.papers.climbing import Move
+from bandoler_gui.learners.papers.family_scores import Scores
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 

@@ -2,12 +2,12 @@
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.learners.base.family_scores import FamilyScores
 from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber, additions_only
 from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.learners.papers.climbing import climb
+from bandoler_gui.learners.papers.family_scores import FamilyScores
 
 
 class Naive(Batch):
@@ -17,7 +17,7 @@ class Naive(Batch):
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:
         climber = ArcClimber(biases, self._scorer, FamilyScores(self._scorer))
-        return climb(climber, first_network(biases, self._scorer.counts.sizes))
+        return climb(climber, first_network(biases, self._scorer))
 
 
 class B(Naive):

@@ -9,11 +9,12 @@ from bandoler_gui.biases.sequences import Order, sparsest
 from bandoler_gui.graphs.dag import Dag, Parents
 from bandoler_gui.learners.base.combined_network import CombinedNetwork, best_set
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.base.learner import Learner, Seed
+from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import Ordering
 from bandoler_gui.scores.discrete.k2 import K2Score
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE
 
 
 @dataclass(frozen=True)

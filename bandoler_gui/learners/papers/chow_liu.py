@@ -4,7 +4,6 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.learners.base.family_scores import first_best
 from bandoler_gui.learners.base.feasible import feasible_dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
@@ -12,7 +11,8 @@ from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.learners.papers.pairwise_information import pair_weights
 from bandoler_gui.scores.discrete.entropy import Entropy
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, first_best
 from bandoler_gui.support.arrays import Floats
 
 
@@ -32,7 +32,7 @@ class ChowLiu(Batch):
         if not (suits and space.contains(tree)):
             # Algorithm 1 knows no directions. Where they matter, search orders from its tree.
             lattice = Lattice(self._entropy)
-            lattice.start_from(feasible_dag(space, tree, self._scorer.counts.sizes))
+            lattice.start_from(feasible_dag(space, tree, self._scorer))
             tree = lattice.search(Biases(space), seed)
         return nearest_equivalent(tree, self._dag.widened(space.size), space, self._entropy)
 

@@ -3,8 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Protocol, TypeVar
 
-from bandoler_gui.learners.base.family_scores import first_best
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.scores.scorer import TOLERANCE, first_best
 from bandoler_gui.support.arrays import Flags, Floats
 
 Model = TypeVar("Model")

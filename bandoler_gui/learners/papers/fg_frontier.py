@@ -6,13 +6,14 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.counts.families import toggled
 from bandoler_gui.graphs.dag import Dag, Family
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import extensions, toggled
 from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber
 from bandoler_gui.learners.papers.climbing import climb
+from bandoler_gui.learners.papers.family_scores import extensions
 from bandoler_gui.learners.papers.frontier_statistics import FrontierStatistics
 from bandoler_gui.learners.papers.row_cursor import RowCursor
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
@@ -38,8 +39,8 @@ class Frontier(Learner):
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
         space, counts = biases.space, self._counts
-        fitted = [feasible_dag(space, dag, counts.sizes) for dag in self._beam]
-        self._beam = list(dict.fromkeys(fitted)) or [first_network(biases, counts.sizes)]
+        fitted = [feasible_dag(space, dag, self._scorer) for dag in self._beam]
+        self._beam = list(dict.fromkeys(fitted)) or [first_network(biases, self._scorer)]
         self._catch_up()
         self._move_frontier(space)
         if self._is_given:

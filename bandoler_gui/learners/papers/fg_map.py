@@ -5,11 +5,11 @@ from bandoler_gui.biases.score_bias import PseudoCounts
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import FamilyScores
 from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber
 from bandoler_gui.learners.papers.climbing import climb
+from bandoler_gui.learners.papers.family_scores import FamilyScores
 from bandoler_gui.learners.papers.row_cursor import RowCursor
 from bandoler_gui.network.estimation import posterior_mean
 from bandoler_gui.network.network import Network
@@ -39,10 +39,9 @@ class Map(Learner):
         self._summarise(self._counts.stop)
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
-        sizes = self._counts.sizes
         if not len(self._dag):
-            return self._update(first_network(biases, sizes), biases)
-        return self._update(feasible_dag(biases.space, self._dag, sizes), biases)
+            return self._update(first_network(biases, self._scorer), biases)
+        return self._update(feasible_dag(biases.space, self._dag, self._scorer), biases)
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         return self._update(self._dag, biases)

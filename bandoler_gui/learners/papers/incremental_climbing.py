@@ -3,10 +3,10 @@
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import FamilyScores
 from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.arc_climber import ArcClimber, addition, additions_only
+from bandoler_gui.learners.papers.family_scores import FamilyScores
 from bandoler_gui.learners.papers.toco_rss import IncrementalSearch
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.phrases import counted
@@ -27,7 +27,7 @@ class IncrementalFg(Learner):
         self._given = dag
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
-        self._start = first_network(biases, self._scorer.counts.sizes)
+        self._start = first_network(biases, self._scorer)
         if self._given is not None:
             moves = list(map(addition, self._given.arcs))
             self._search.adopt(self._climber(biases), self._start, moves)

@@ -3,11 +3,12 @@
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, first_best
 from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import OrderedBatch
 from bandoler_gui.scores.discrete.k2 import K2Score
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, first_best
 
 
 class K2(OrderedBatch):

@@ -9,11 +9,12 @@ from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag, Family
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import FamilyScores, extensions, first_best
 from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import OrderedBatch
 from bandoler_gui.scores.discrete.entropy import Entropy
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE, first_best
 
 
 class Kutato(OrderedBatch):

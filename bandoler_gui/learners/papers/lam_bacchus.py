@@ -13,15 +13,16 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Arc, Dag, Family
 from bandoler_gui.graphs.reachability import leads_to
 from bandoler_gui.learners.base.descriptions import Values
-from bandoler_gui.learners.base.family_scores import FamilyScores
 from bandoler_gui.learners.base.feasible import feasible_dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.hill_climbing.arc_moves import arc_gains
 from bandoler_gui.learners.papers.batch import Batch
+from bandoler_gui.learners.papers.family_scores import FamilyScores
 from bandoler_gui.learners.papers.pairwise_information import pair_weights
 from bandoler_gui.scores.discrete.entropy import Entropy
 from bandoler_gui.scores.discrete.mdl import Mdl
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Flags, Floats
 
 # A limit on resources: sets with this many more arcs than the shortest description's get no turns.
@@ -48,11 +49,8 @@ class BestFirst:
     """Networks are grown by their mutual information, among the variables that are `covered`."""
 
     def __init__(self, scorer: TableScorer, space: ModelSpace, covered: Flags) -> None:
-        self._entropy, self._mdl = (
-            scorer.with_score(Entropy()),
-            FamilyScores(scorer.with_score(Mdl())),
-        )
-        self._space, self._sizes, self._poll_cancel = space, scorer.counts.sizes, scorer.poll_cancel
+        self._space, self._entropy = space, scorer.with_score(Entropy())
+        self._mdl = FamilyScores(scorer.with_score(Mdl()))
         self._allowed = space.allowed & covered & covered[:, None]
         weights = pair_weights(self._entropy, self._allowed)
         weights = np.maximum(weights, weights.T).round(5)
@@ -68,7 +66,7 @@ class BestFirst:
 
         If `connected`, one that no allowed pair could connect further, where any such is met.
         """
-        start = feasible_dag(self._space, Dag.empty(self._space.size), self._sizes)
+        start = feasible_dag(self._space, Dag.empty(self._space.size), self._entropy)
         # The best of all, and the best of FINAL, each with its length.
         best = final = (price(start) - self.mdl(start), start)
         if connected and self._parts(start.arcs) > self._fewest_parts:
@@ -90,7 +88,7 @@ class BestFirst:
             for arcs, elements in enumerate(opened):
                 if not elements:
                     continue
-                self._poll_cancel()
+                self._entropy.poll_cancel()
                 minus_weight, _, old, pair = elements.pop(0)
                 gain, new = self._directed(old, self._pairs[pair])
                 length = price(new) - self.mdl(new)

@@ -16,6 +16,7 @@ from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Scorer
 
 # Between searches, the order is looked for again each time the rows have grown by this much.
 _RENEWAL = log(2)
@@ -26,24 +27,23 @@ class Ordering:
 
     STATE_FIELDS = ("_lattice", "_dag", "_chosen", "order")
 
-    def __init__(self, scorer: TableScorer) -> None:
+    def __init__(self, scorer: Scorer) -> None:
         self._scorer, self._lattice = scorer, Lattice(scorer)
         self._dag, self._chosen = Dag.empty(0), 0.0
         self.order: Order = ()
 
     @property
     def is_due(self) -> bool:
-        return self._scorer.counts.log_growth - self._chosen >= _RENEWAL
+        return self._scorer.progress.log_growth - self._chosen >= _RENEWAL
 
     def start_from(self, dag: Dag) -> None:
         self._dag = dag
         self._lattice.start_from(dag)
 
     def choose(self, biases: Biases, seed: Seed) -> None:
-        space, counts = biases.space, self._scorer.counts
-        self._chosen = counts.log_growth
+        space, self._chosen = biases.space, self._scorer.progress.log_growth
         if fixes_the_order(space):
-            self.order = feasible_order(space, (), counts.sizes)
+            self.order = feasible_order(space, (), self._scorer)
             return
         plain = Biases(space, strategy=Strategy(guess=biases.strategy.guess))
         found = self._lattice.search(plain, seed)

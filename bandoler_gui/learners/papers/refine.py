@@ -16,7 +16,8 @@ from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.lam_bacchus import BestFirst
 from bandoler_gui.scores.discrete.mdl import Mdl
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Flags
 
 # Variables whose parents are replaced together.
@@ -69,11 +70,11 @@ class Refine(Learner):
         self._covered, self._seen = covered, counts.stop
 
     def _refine(self, biases: Biases, stop: int) -> Dag:
-        space, sizes = biases.space, self._counts.sizes
+        space = biases.space
         if self._existing is None:
-            existing = first_network(biases, sizes)
+            existing = first_network(biases, self._scorer)
         else:
-            existing = feasible_dag(space, self._existing, sizes)
+            existing = feasible_dag(space, self._existing, self._scorer)
         self._refined, self._used = existing, stop
         new_rows = self._counts.part(self._since, stop)
         if not new_rows.retained:

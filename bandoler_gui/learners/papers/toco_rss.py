@@ -4,9 +4,8 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from bandoler_gui.learners.base.family_scores import first_best
 from bandoler_gui.learners.papers.climbing import Climber, Model, Move, best_move
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.scores.scorer import TOLERANCE, first_best
 from bandoler_gui.support.arrays import Flags, Floats
 
 

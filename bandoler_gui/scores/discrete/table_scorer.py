@@ -1,4 +1,4 @@
-"""Scores families on the rows so far, keeping the counting and caching out of a learner's sight."""
+"""The scorer of count tables, which keeps the counting and caching out of a learner's sight."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,18 +11,17 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.score_bias import ArcPrior
 from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
 from bandoler_gui.counts.families import NO_PARENT, Families
-from bandoler_gui.counts.limits import most_cells
+from bandoler_gui.counts.limits import MAX_CELLS, MAX_REQUIRED_CELLS, most_cells
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Arc, Dag, Family
 from bandoler_gui.scores.discrete.prior_counts import PriorCounts
 from bandoler_gui.scores.discrete.score import Score, ScoreContext
-from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.scores.scorer import Demand, Progress, Scorer, ScoreTracker
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import PollCancel, in_slices
 
-# Scores closer than this, in nats, differ only by rounding.
-TOLERANCE = 1e-5
 # Expansions are counted in blocks of about this many cells, which bounds their memory.
 _BLOCK_CELLS = 1 << 19
 
@@ -32,8 +31,11 @@ class _Tally:
     calls: int = 0
 
 
-class TableScorer:
-    """Remembered expansions leave out the arc priors, so that a new belief loses none of them."""
+class TableScorer(Scorer):
+    """A scorer whose families are full tables of counts.
+
+    Cached expansions leave out the arc priors, so that a new belief loses none of them.
+    """
 
     def __init__(
         self,
@@ -61,8 +63,13 @@ class TableScorer:
         self._known_stamp = self.stamp
 
     @property
+    def progress(self) -> Progress:
+        counts = self.counts
+        return Progress(counts.retained, counts.weight, counts.log_growth, self.stamp)
+
+    @property
     def stamp(self) -> object:
-        """Scores can be compared only while this stays the same."""
+        """That of `progress`, for a loop that wants nothing else."""
         return (self._raw_stamp, self._bonuses_version)
 
     @property
@@ -111,7 +118,6 @@ class TableScorer:
             derived.set_biases(biases)
 
     def score(self, families: Families) -> Floats:
-        """Count the families afresh and score them."""
         counts, pseudo_counts = self.counts, self._pseudo_counts
         cells = families.cells(counts.sizes)
         self._tally.calls += len(families)
@@ -124,31 +130,23 @@ class TableScorer:
         )
 
     def scores_of(self, dag: Dag) -> Floats:
-        """The score of each family, remembered for a search that changes few at a time."""
+        """The score of each family, cached for a search that changes few at a time."""
         if self._known_stamp != self.stamp:
             self._known, self._known_stamp = {}, self.stamp
         if unknown := [family for family in dag.families if family not in self._known]:
             self._known.update(zip(unknown, self.score(Families.of(unknown)).tolist(), strict=True))
         return np.array([self._known[family] for family in dag.families])
 
-    def total(self, dag: Dag) -> float:
-        return float(self.scores_of(dag).sum())
+    def admissible(self, families: Families, demand: Demand) -> Flags:
+        limits = {
+            Demand.PROPOSED: self.most_cells,
+            Demand.WANTED: MAX_CELLS,
+            Demand.REQUIRED: MAX_REQUIRED_CELLS,
+        }
+        return families.cells(self.counts.sizes) <= limits[demand]
 
-    def gain(self, before: Dag, after: Dag) -> float:
-        """How much higher `after` scores, counting only the families that differ."""
-        changed = [
-            pair for pair in zip(before.families, after.families, strict=True) if len(set(pair)) > 1
-        ]
-        scores = self.score(Families.of([family for pair in changed for family in pair]))
-        return float(scores[1::2].sum() - scores[::2].sum())
-
-    def keepable(self, cells: Floats) -> int:
-        """How many tables of these sizes, from the first, a learner has the memory to keep."""
-        return int(np.searchsorted(8 * cells.cumsum(), self.cache_bytes / 4))
-
-    def rescore(self, running: RunningTables, families: Families) -> Floats:
-        """Score families whose tables are kept, counting only the rows that they have not seen."""
-        return self.score_tables(families, running.of(families, self.poll_cancel))
+    def tracker(self) -> "TableTracker":
+        return TableTracker(self)
 
     def score_tables(self, families: Families, tables: Tables) -> Floats:
         """Score families whose tables are counted already."""
@@ -156,11 +154,6 @@ class TableScorer:
         return self._of_families(families, tables, self._pseudo_counts)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
-        """`result[i, v]` scores base i with v added as a parent, or dropped if it is one.
-
-        `scores` are the bases' own. An addition that is too large, or that cannot beat its base,
-        may be left at minus infinity.
-        """
         if self._bonuses is None:
             return self._remembered(bases, scores)
         families = Families.of(bases)
@@ -170,7 +163,7 @@ class TableScorer:
         # A believed arc may pay where the rows alone could not.
         base, toggled = np.nonzero(np.isinf(result) & (around[:, :-1] > 0))
         hopeful = families[base].toggled(toggled)
-        fits = hopeful.cells(self.counts.sizes) <= self.most_cells
+        fits = self.admissible(hopeful, Demand.PROPOSED)
         result[base[fits], toggled[fits]] = self.score(hopeful[fits])
         return result
 
@@ -255,6 +248,27 @@ class TableScorer:
 
     def _context(self) -> ScoreContext:
         return ScoreContext(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
+
+
+class TableTracker(ScoreTracker):
+    """Keeps the tables of chosen families, and counts only the rows that they have not seen."""
+
+    def __init__(self, scorer: TableScorer) -> None:
+        self._scorer, self._running = scorer, RunningTables(scorer.counts)
+
+    def rescore(self, families: Families) -> Floats:
+        tables = self._running.of(families, self._scorer.poll_cancel)
+        return self._scorer.score_tables(families, tables)
+
+    def split_by_budget(self, families: Families) -> tuple[Families, Families]:
+        by_size = families[families.cells(self._scorer.counts.sizes).argsort(kind="stable")]
+        kept = self.capacity(by_size)
+        return by_size[:kept] if kept < len(families) else families, by_size[kept:]
+
+    def capacity(self, families: Families) -> int:
+        """How many of these families' tables, from the first, it has the memory to keep."""
+        cells = families.cells(self._scorer.counts.sizes)
+        return int(np.searchsorted(8 * cells.cumsum(), self._scorer.cache_bytes / 4))
 
 
 def _members(families: Families) -> Ints:

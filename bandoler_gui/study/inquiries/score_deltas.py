@@ -6,7 +6,7 @@ import numpy as np
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE
+from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.support.arrays import Floats
 

@@ -1,7 +1,6 @@
 """Refuses statements that could hold, but in no network that the chosen learner makes."""
 
-import numpy as np
-
+from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.checks.consistency import minimal_conflict
 from bandoler_gui.knowledge.compile.scope import Scope
@@ -13,6 +12,7 @@ from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.learners.base.local_spaces import witness_or_none
 from bandoler_gui.learners.catalogue import LEARNERS
+from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.phrases import counted
 
@@ -24,11 +24,12 @@ def check_feasible_for_learner(
     kind, values = LEARNERS[settings.learner], values_of(settings.learner, settings.parameters)
     if kind.most_parents is None:
         return
-    scope, sizes = Scope(knowledge, schema), np.array([len(v.states) for v in schema.variables])
+    scope, no_rows = Scope(knowledge, schema), Counts([len(v.states) for v in schema.variables])
+    scorer = make_scorer(settings.score, no_rows, 0, lambda: None)
 
     def is_beyond(statements: Knowledge) -> bool:
         space = kind.confined(compile_space(statements, scope), values)
-        return witness_or_none(space, sizes) is None
+        return witness_or_none(space, scorer) is None
 
     def culprits(statements: Knowledge) -> list[Statement]:
         # A hidden cause lifts bans, so dropping it could make a clash that is not there.

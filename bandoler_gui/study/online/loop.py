@@ -11,7 +11,6 @@ from bandoler_gui.dialogue.dialogue import Dialogue, DialogueState
 from bandoler_gui.dialogue.prompts import Alternative, NamedArc, Prompt
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.scores.catalogue import SCORES
 from bandoler_gui.study.commands import Command, SetLearner
 from bandoler_gui.study.online.not_yet import NotYetBuffer
 from bandoler_gui.study.online.statistics import SavedStatistics, SufficientStatistics
@@ -152,7 +151,7 @@ class OnlineLoop:
         """The networks that come nearest in score, best first."""
         if not self.statistics.counts.retained:
             return ()
-        return self.dialogue.runners_up(self.context(), SCORES[self.settings.score])
+        return self.dialogue.runners_up(self.context(), self.settings.score)
 
     def absorb(self, block: Block, schema: Schema) -> None:
         """Count new rows, which may bring new states and columns."""
@@ -263,7 +262,7 @@ class OnlineLoop:
                 self.timeline.marks.append(Mark(self.statistics.rows, "prompt", text))
             if not briskly:
                 undecided = self.structure.undecided_arcs
-                self.dialogue.update_posterior(context, SCORES[self.settings.score], undecided)
+                self.dialogue.update_posterior(context, self.settings.score, undecided)
         except CancelledError:
             # Its caches are half updated, and the check is due again.
             seen = replace(self.dialogue.state(), last_check=0.0)

@@ -17,7 +17,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force, is_staged, strength
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.descriptions import values_of
-from bandoler_gui.learners.base.feasible import first_network, is_countable
+from bandoler_gui.learners.base.feasible import first_network, is_admissible
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.catalogue import LEARNERS
@@ -151,7 +151,7 @@ class StructureState:
         # A resumed study's report, which stands until its learner has searched.
         self._saved_report: LearnerReport | None = None
         if self.biases.strategy.guess or not self._counts.stop:
-            self._first = first_network(self.biases, self._counts.sizes)
+            self._first = first_network(self.biases, self._scorer)
         self._show(self.dag.widened(len(statistics.columns)) if self._counts.stop else self._first)
 
     def recompile(self) -> None:
@@ -180,7 +180,7 @@ class StructureState:
         self.recompile()
         if not self.biases.space.contains(self.dag):
             strategy = replace(self.biases.strategy, guess=self.dag.arcs)
-            self._show(first_network(replace(self.biases, strategy=strategy), self._counts.sizes))
+            self._show(first_network(replace(self.biases, strategy=strategy), self._scorer))
         self._hand_over()
 
     @contextmanager
@@ -228,9 +228,7 @@ class StructureState:
 
     def resume(self, saved: SavedStructure) -> None:
         """Show a saved network again, once its rows are counted."""
-        if not (
-            is_countable(saved.dag, self._counts.sizes) and self.biases.space.contains(saved.dag)
-        ):
+        if not (is_admissible(saved.dag, self._scorer) and self.biases.space.contains(saved.dag)):
             raise ValueError("its network breaks its statements")
         self._saved_report = saved.report
         self._show(saved.dag)

@@ -6,12 +6,12 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.joining import joined_blocks
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.g_test import GTest
 from bandoler_gui.dialogue.prompts import Suggestion
 from bandoler_gui.dialogue.suggestions import study_data
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge, meaning
-from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.workers import PollCancel
 
@@ -33,7 +33,7 @@ def suggest(
             break
         for part in biases.data.applied(joined_blocks([block.rows(0, wanted)], schema), start):
             counts.append(part)
-    scorer = TableScorer(counts, SCORES[settings.score], settings.cache_bytes, poll_cancel)
+    scorer = make_scorer(settings.score, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
-    found = study_data(scorer, biases, schema.names)
+    found = study_data(scorer, GTest(counts), biases, schema.names)
     return tuple(each for each in found if meaning(each.statement) not in said)

@@ -5,12 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
-from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.limits import MAX_CELLS
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.families import Families, toggled
+from bandoler_gui.counts.limits import MAX_CELLS, cells
 from bandoler_gui.graphs.dag import Family
-from bandoler_gui.learners.base.feasible import cells
-from bandoler_gui.scores.discrete.table_scorer import TOLERANCE, TableScorer
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 
 
@@ -22,7 +20,7 @@ class Scores(Protocol):
 class FamilyScores:
     def __init__(self, scorer: TableScorer) -> None:
         self._scorer, self._stamp = scorer, scorer.stamp
-        self._running = RunningTables(scorer.counts)
+        self._tracker = scorer.tracker()
         self._known: dict[Family, float] = {}
         self._followed: list[Family] = []
         self._arrays = Families.of([])
@@ -46,29 +44,16 @@ class FamilyScores:
         """Keep these families' tables, as far as memory allows, to count only new rows for them."""
         if (wanted := sorted(families)) != self._followed:
             arrays = Families.of(wanted)
-            kept = self._scorer.keepable(arrays.cells(self._scorer.counts.sizes))
+            kept = self._tracker.capacity(arrays)
             self._followed, self._arrays = wanted[:kept], arrays[:kept]
 
     def _catch_up(self) -> None:
-        scores = self._scorer.rescore(self._running, self._arrays) if self._followed else ()
+        scores = self._tracker.rescore(self._arrays) if self._followed else ()
         self._known = dict(zip(self._followed, map(float, scores), strict=True))
         self._stamp, self.asked = self._scorer.stamp, set()
-
-
-def toggled(family: Family, variable: int) -> Family:
-    """With the variable added as a parent, or dropped if it is one."""
-    child, parents = family
-    if variable in parents:
-        return child, tuple(parent for parent in parents if parent != variable)
-    return child, tuple(sorted((*parents, variable)))
 
 
 def extensions(family: Family, candidates: Iterable[int], sizes: Ints) -> list[Family]:
     """The family with each candidate that can tell anything, and leaves its table countable."""
     room = MAX_CELLS // cells(family, sizes)
     return [toggled(family, v) for v in candidates if v not in family[1] and 1 < sizes[v] <= room]
-
-
-def first_best(scores: Floats) -> int:
-    """The place of the highest score. Rounding does not choose among equals: the first wins."""
-    return int(np.argmax(scores >= scores.max() - TOLERANCE))

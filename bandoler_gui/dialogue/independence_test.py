@@ -1,12 +1,12 @@
-"""Tells a link from no link, and both from "no evidence yet"."""
+"""The contract of a conditional independence test, and what its result establishes."""
 
 from dataclasses import dataclass
 from math import ceil, sqrt
+from typing import Protocol
 
-import numpy as np
-from scipy.special import chndtr, ndtri, xlogy
+from scipy.special import chndtr, ndtri
 
-from bandoler_gui.support.arrays import Floats
+from bandoler_gui.graphs.dag import Arc
 
 # A link that carries fewer nats a row than this is as good as none.
 NEGLIGIBLE = 0.001
@@ -20,7 +20,11 @@ _FAINTEST = NEGLIGIBLE / 10
 
 @dataclass(frozen=True)
 class CiTestResult:
-    """The G-test of a pair given some other variables."""
+    """A likelihood-ratio test of a pair given some other variables.
+
+    It tells a link from no link, and both from "no evidence yet". Without a link, the statistic
+    is chi-square with `dof` degrees of freedom. With no degrees, the test says nothing.
+    """
 
     given: tuple[int, ...]
     rows: float
@@ -68,21 +72,11 @@ class CiTestResult:
         return ceil((z * sqrt(variance) + z * z / 2) / (2 * max(self.information, _FAINTEST)))
 
 
-def g_test(table: Floats, given: tuple[int, ...]) -> CiTestResult:
-    """The pair has the last two axes. Williams's correction keeps sparse strata honest."""
-    table = table.reshape(-1, *table.shape[-2:])
-    table = table[table.any(axis=(1, 2))]
-    firsts, seconds, rows = table.sum(axis=2), table.sum(axis=1), table.sum(axis=(1, 2))
-    statistics = 2 * (
-        xlogy(table, table).sum(axis=(1, 2))
-        + xlogy(rows, rows)
-        - sum(xlogy(margin, margin).sum(axis=1) for margin in (firsts, seconds))
-    )
-    dofs = ((firsts > 0).sum(axis=1) - 1) * ((seconds > 0).sum(axis=1) - 1)
-    unevenness = [
-        rows * np.divide(1, margin, out=np.zeros_like(margin), where=margin > 0).sum(axis=1) - 1
-        for margin in (firsts, seconds)
-    ]
-    excess = unevenness[0] * unevenness[1] / (6 * rows * np.maximum(dofs, 1))
-    statistic = float((statistics / (1 + np.minimum(excess, 0.25))).sum())
-    return CiTestResult(given, float(rows.sum()), max(statistic, 0.0), int(dofs.sum()))
+class IndependenceTest(Protocol):
+    """A conditional independence test on the rows so far."""
+
+    def test(self, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
+        """Test the pair. Rows in which the second was set by intervention do not count."""
+
+    def redundancy(self, pair: Arc) -> float:
+        """The share of what there is to know of either that the other tells, whichever is less."""
