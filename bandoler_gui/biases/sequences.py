@@ -11,10 +11,9 @@ Order = tuple[int, ...]
 def fit_order(space: ModelSpace, wanted: Order) -> Order | None:
     """A sequence near the wanted one that obeys `precedes` and the limits, if there is one."""
     order = _after_forerunners(space, wanted) if space.fixed_arcs or space.orders else wanted
-    if (
-        space.limits
-        and (space.parent_limits < list(map(len, sparsest(space, order).parents))).any()
-    ):
+    if not space.limits:
+        return order
+    if (space.parent_limits < list(map(len, sparsest(space, order).parents))).any():
         return _within_limits(space, order)
     return order
 

@@ -52,19 +52,15 @@ class RunningTables:
             self._catch_up(lambda: None)
             return
         counts, stops = self._tables.counts, np.minimum(self._seen, stop)
-        self._store.subtract_until(self._families, stops, counts, self._tables.starts)
+        self._store.add_between(self._families, stops, self._store.first, self._tables, sign=-1.0)
         # Faded weights do not cancel exactly, and an empty cell must stay empty.
         counts[counts < 1e-7] = 0.0
         self._seen = np.maximum(self._seen, stop)
 
     def _start_afresh(self) -> None:
         store = self._store
-        self._shape_version, self._log_fade, self._sizes = (
-            store.shape_version,
-            store.log_fade,
-            store.sizes,
-        )
-        self._reset_version = store.reset_version
+        self._shape_version, self._reset_version = store.shape_version, store.reset_version
+        self._log_fade, self._sizes = store.log_fade, store.sizes
         self._families = Families.of([])
         self._tables = empty_tables(self._families, store.sizes)
         self._seen = np.zeros(0, np.int64)
@@ -109,13 +105,13 @@ class RunningTables:
         behind = len(seen) * store.stop - int(seen.sum())
         if behind < _QUICK_ROWS:
             if behind:
-                store.add_since(self._families, seen, tables.counts, tables.starts)
+                store.add_between(self._families, seen, store.stop, tables)
                 seen[:] = store.stop
             return
 
         def count(part: slice) -> None:
-            starts = tables.starts[part.start : part.stop + 1]
-            store.add_since(self._families[part], seen[part], tables.counts, starts)
+            own = tables._replace(starts=tables.starts[part.start : part.stop + 1])
+            store.add_between(self._families[part], seen[part], store.stop, own)
             seen[part] = store.stop
 
         cells = (tables.configurations * tables.states).astype(np.float64)

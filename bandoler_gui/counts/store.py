@@ -154,7 +154,7 @@ class Counts:
         """The families' counts on the retained rows from row `since` on."""
         tables = empty_tables(families, self.sizes)
         seen = np.full(len(families), max(since, self.first))
-        self.add_since(families, seen, tables.counts, tables.starts)
+        self.add_between(families, seen, self.stop, tables)
         return tables
 
     def table(self, family: Family) -> Floats:
@@ -162,21 +162,13 @@ class Counts:
         child, parents = family
         return self.tables(Families.of([family])).counts.reshape(self.sizes[[*parents, child]])
 
-    def add_since(self, families: Families, seen: Ints, counts: Floats, starts: Ints) -> None:
-        """Add the rows from `seen[i]` on to family i's table, which is at `starts[i]`."""
-        members, span = (families.children, families.parents), (seen, self.first, self.retained)
-        count_families(self._rows.packed, members, span, 1.0, (counts, starts))
-
-    def add_between(self, families: Families, starts: Ints, stop: int, tables: Tables) -> None:
-        """Add the retained rows from `starts[i]` up to `stop` to family i's table."""
+    def add_between(
+        self, families: Families, ends: Ints, common: int, tables: Tables, sign: float = 1.0
+    ) -> None:
+        """Add to table i the retained rows between `ends[i]` and `common`, in either order."""
         members = (families.children, families.parents)
-        span = (starts, self.first, stop - self.first)
-        count_families(self._rows.packed, members, span, 1.0, (tables.counts, tables.starts))
-
-    def subtract_until(self, families: Families, stops: Ints, counts: Floats, starts: Ints) -> None:
-        """Take the retained rows before `stops[i]` out of family i's table."""
-        members, span = (families.children, families.parents), (stops, self.first, 0)
-        count_families(self._rows.packed, members, span, -1.0, (counts, starts))
+        span = (ends, self.first, common - self.first)
+        count_families(self._rows.packed, members, span, sign, (tables.counts, tables.starts))
 
     def part(self, start: int, stop: int) -> "Counts":
         """A store of its own for the retained rows from `start` up to `stop`."""

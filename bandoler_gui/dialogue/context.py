@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import SupportsIndex
 
 import numpy as np
 
@@ -64,13 +65,17 @@ class DialogueContext:
         names = self.scope.names
         return tuple(sorted((names[parent], names[child]) for parent, child in arcs))
 
+    def condition_text(self, variables: Iterable[int], states: Iterable[SupportsIndex]) -> str:
+        """That each variable is in its state, in words."""
+        pairs = zip((self.schema.variables[v] for v in variables), states, strict=True)
+        return " and ".join(f"{each.name} is {each.states[state]}" for each, state in pairs)
+
     def observed(self, block: Block, members: Sequence[int]) -> Flags:
         """The rows that count for the last member's family, with no member filled in."""
         seen = np.ones(len(block), np.bool_)
         if block.missing is not None:
-            seen &= ~block.missing[[m for m in members if self.schema.columns[m].filled]].any(
-                axis=0
-            )
+            imputed = [member for member in members if self.schema.columns[member].filled]
+            seen &= ~block.missing[imputed].any(axis=0)
         return seen if block.family_mask is None else seen & ~block.family_mask[members[-1]]
 
     def table(self, members: Sequence[int]) -> Floats:

@@ -33,20 +33,16 @@ class AncestralConstraints:
     Unless it is to `polish`, it gives just what the learner finds in the first space that obeys.
     """
 
-    STATE_FIELDS = ("_learner", "_local", "_found", "_kept")
+    STATE_FIELDS = ("learner", "_local", "_found", "_kept")
 
     def __init__(self, learner: Learner, scorer: Scorer, *, polish: bool = True) -> None:
-        self._learner, self._scorer, self._polishes = learner, scorer, polish
+        self.learner, self._scorer, self._polishes = learner, scorer, polish
         # The biases of the learner's last search, what it last found, and what was made of that.
         self._local: Biases | None = None
         self._found = self._kept = Dag.empty(0)
 
-    @property
-    def learner(self) -> Learner:
-        return self._learner
-
     def start_from(self, dag: Dag) -> None:
-        self._learner.start_from(dag)
+        self.learner.start_from(dag)
         self._kept = dag
 
     def search(self, biases: Biases, seed: Seed) -> Dag:
@@ -66,7 +62,7 @@ class AncestralConstraints:
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         if self._local is None:
             return self.search(biases, seed)
-        found = self._learner.follow(self._local, seed)
+        found = self.learner.follow(self._local, seed)
         if found is self._found:
             return self._kept
         self._found = found
@@ -80,14 +76,14 @@ class AncestralConstraints:
 
     def _search_in(self, space: ModelSpace, biases: Biases, seed: Seed) -> Dag:
         self._local = biases if space is biases.space else replace(biases, space=space)
-        self._found = self._learner.search(self._local, seed)
+        self._found = self.learner.search(self._local, seed)
         return self._found
 
     def _polish(self, dag: Dag, biases: Biases) -> Dag:
-        self._kept = (
-            beam_search(dag, biases, self._scorer, width=1, step=1) if self._polishes else dag
-        )
-        return self._kept
+        if self._polishes:
+            dag = beam_search(dag, biases, self._scorer, width=1, step=1)
+        self._kept = dag
+        return dag
 
     def _mended(self, inner: ModelSpace, hope: Dag, biases: Biases, seed: Seed) -> list[Dag]:
         # The order is good already, and a narrower space changes it in few places.

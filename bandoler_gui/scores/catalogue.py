@@ -3,12 +3,8 @@
 from collections.abc import Mapping
 
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.scores.discrete.aic import Aic
-from bandoler_gui.scores.discrete.bdeu import Bdeu
-from bandoler_gui.scores.discrete.bds import Bds
-from bandoler_gui.scores.discrete.bic import Bic
-from bandoler_gui.scores.discrete.k2 import K2Score
-from bandoler_gui.scores.discrete.mdl import Mdl
+from bandoler_gui.scores.discrete.dirichlet import Bdeu, Bds, K2Score
+from bandoler_gui.scores.discrete.likelihood import Aic, Bic, Mdl
 from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import Score
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
@@ -27,7 +23,7 @@ SCORES: Mapping[str, Score] = {
 }
 # Statements are checked with this whatever the study's score, since the threshold is set for it.
 # BIC leaves out too many weak arcs, and then turns true ones to make up for them.
-CHECKING, CHECKING_SCORE = "checking", Bdeu(imagined_rows=4.0)
+CHECKING, CHECKING_SCORE = "checking", Bdeu(equivalent_sample_size=4.0)
 
 
 def make_scorer(name: str, counts: Counts, cache_bytes: float, poll_cancel: PollCancel) -> Scorer:

@@ -1,5 +1,7 @@
 """Tells the expert of a shift in a variable's behaviour."""
 
+from functools import partial
+
 import numpy as np
 
 from bandoler_gui.dialogue.changes.drift_detection import THRESHOLD, Drift
@@ -19,16 +21,10 @@ def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Pr
     old, new = ((c + 0.5) / (c + 0.5).sum(axis=1, keepdims=True) for c in (before, since))
     line = int((since * np.log(new / old)).sum(axis=1).argmax())
     state = int((new[line] - old[line]).argmax())
-    given = zip(
-        context.shown.parents[child], np.unravel_index(line, drift.since.shape[:-1]), strict=True
-    )
-    where = " and ".join(
-        f"{variables[parent].name} is {variables[parent].states[s]}" for parent, s in given
-    )
+    given = np.unravel_index(line, drift.since.shape[:-1])
+    where = context.condition_text(context.shown.parents[child], given)
     others = [variables[variable].name for variable in drift.variables[1:]]
-    names, note = (name, *others), f"{name} changed at row {row:,}."
-    settled = Settled(("change", *sorted(names), str(row)), FOR_GOOD)
-    older, newer = Exclude(until=earlier, note=note), Exclude(since=earlier, note=note)
+    names = (name, *others)
     return Prompt(
         kind="change",
         row=row,
@@ -51,28 +47,20 @@ def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Pr
             states,
             (tuple(before[line].clip(0).tolist()), tuple(since[line].tolist())),
         ),
-        answers=(
-            Answer(
-                "forget",
-                "Forget the older rows",
-                f"Learn only from row {row:,} on.",
-                (older,),
-                (),
-                settled,
-                rows=earlier,
-            ),
-            Answer(
-                "keep", "Keep them all", "Learn one network for before and since.", settles=settled
-            ),
-            Answer(
-                "set aside",
-                "Set the new rows aside",
-                f"Leave out row {row:,} and all after it.",
-                (newer,),
-                (),
-                settled,
-                rows=context.rows - earlier,
-            ),
-        ),
+        answers=_answers(earlier, context.rows, names),
         pauses=not forgetting,
+    )
+
+
+def _answers(earlier: int, rows: int, names: tuple[str, ...]) -> tuple[Answer, ...]:
+    """To a change in these variables that came after `earlier` of the `rows`."""
+    row = earlier + 1
+    note = f"{names[0]} changed at row {row:,}."
+    answer = partial(Answer, settles=Settled(("change", *sorted(names), str(row)), FOR_GOOD))
+    older, newer = Exclude(until=earlier, note=note), Exclude(since=earlier, note=note)
+    forget, aside = f"Learn only from row {row:,} on.", f"Leave out row {row:,} and all after it."
+    return (
+        answer("forget", "Forget the older rows", forget, (older,), rows=earlier),
+        answer("keep", "Keep them all", "Learn one network for before and since."),
+        answer("set aside", "Set the new rows aside", aside, (newer,), rows=rows - earlier),
     )

@@ -89,12 +89,10 @@ def _standing(
             f"Something that is not in the table acts on both {first} and {second}. They may be "
             "linked, and the link is shown as not causal."
         )
-        gentle = Answer("hidden", "A hidden cause", text, (hidden,), (), settled)
-        yield (
-            gentle
-            if is_possible(gentle, context)
-            else replace(gentle, add=(*rest, hidden), remove=statements)
-        )
+        answer = Answer("hidden", "A hidden cause", text, (hidden,), (), settled)
+        if not is_possible(answer, context):
+            answer = replace(answer, add=(*rest, hidden), remove=statements)
+        yield answer
     if kind is not ClaimKind.CHANCES:
         reason = f"The way the rows were selected explains what they show of {first} and {second}."
         noted = tuple(replace(fact, note=f"{fact.note} {reason}".strip()) for fact in facts)
@@ -119,10 +117,8 @@ def _softened(contradiction: Contradiction, context: DialogueContext) -> Knowled
     is_wanted = claim.kind in (ClaimKind.LINKED, ClaimKind.ARC)
     chance = _SOFT if is_wanted else round((1 - _SOFT) / (1 if is_link else 2), 6)
     note = " ".join(dict.fromkeys(s.note for s in statements if s.note))
-    return (
-        *rest,
-        Believe(chance, first, second, Relation.LINK if is_link else Relation.ARC, note=note),
-    )
+    relation = Relation.LINK if is_link else Relation.ARC
+    return (*rest, Believe(chance, first, second, relation, note=note))
 
 
 def _rest(contradiction: Contradiction, context: DialogueContext) -> Knowledge:

@@ -1,6 +1,6 @@
 """Finds the rows without which the data would not contradict the expert."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +10,6 @@ from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
 from bandoler_gui.dialogue.contradictions.row_evidence import RowEvidence
 from bandoler_gui.dialogue.prompts import Answer
-from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Condition, Exclude, Knowledge
 from bandoler_gui.support.arrays import Flags, Floats
@@ -29,13 +28,11 @@ def set_aside_answer(contradiction: Contradiction, context: DialogueContext) -> 
     if (dispute := RowEvidence.of(contradiction, context)) is None:
         return None
     pull = dispute.pull(np.ones(len(dispute.row_ids), np.bool_))
+    candidates = (_stretch(dispute, pull), *_subgroups(dispute, pull, contradiction, context))
     explaining = [
-        candidate
-        for candidate in (
-            _stretch(dispute, pull),
-            *_subgroups(dispute, pull, contradiction.preferred, context),
-        )
-        if 0 < candidate[0].mean() <= _MOST and dispute.evidence(~candidate[0]) < _GONE
+        (rows, statements)
+        for rows, statements in candidates
+        if 0 < rows.mean() <= _MOST and dispute.evidence(~rows) < _GONE
     ]
     chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
     if (found := chosen or _most_awkward(dispute, context)) is None:
@@ -94,20 +91,18 @@ def _best_run(values: Floats) -> tuple[int, int]:
 
 
 def _subgroups(
-    dispute: RowEvidence, pull: Floats, pair: Arc, context: DialogueContext
+    dispute: RowEvidence, pull: Floats, contradiction: Contradiction, context: DialogueContext
 ) -> Iterator[_Candidate]:
     """The states of other columns whose rows pull hardest."""
     pull, ranked = pull - pull.mean(), []
-    for variable in set(range(len(dispute.codes))) - set(pair):
+    for variable in set(range(len(dispute.codes))) - set(contradiction.preferred):
         rows = np.bincount(dispute.codes[variable])
         spread = np.sqrt(np.maximum(rows * (1 - rows / len(pull)), 1))
-        statement_check = np.bincount(dispute.codes[variable], pull) / spread
-        ranked += [(-float(z), variable, state) for state, z in enumerate(statement_check)]
+        z_scores = np.bincount(dispute.codes[variable], pull) / spread
+        ranked += [(-float(z), variable, state) for state, z in enumerate(z_scores)]
     for _, variable, state in sorted(ranked)[:_SUBGROUPS]:
-        yield (
-            dispute.holding(variable, state),
-            (Exclude((_condition(variable, state, context),)),),
-        )
+        conditions = _conditions([variable], [state], context)
+        yield dispute.holding([variable], [state]), (Exclude(conditions),)
 
 
 def _most_awkward(dispute: RowEvidence, context: DialogueContext) -> _Candidate | None:
@@ -118,24 +113,18 @@ def _most_awkward(dispute: RowEvidence, context: DialogueContext) -> _Candidate 
         row = int(np.where(aside | ~dispute.seen, -np.inf, dispute.pull(~aside)).argmax())
         pattern = tuple(dispute.codes[dispute.members, row].tolist())
         tenths[pattern] = tenths.get(pattern, 0) + 1
-        alike = np.all(
-            [dispute.holding(*pair) for pair in zip(dispute.members, pattern, strict=True)], axis=0
-        )
-        aside |= alike & (drawn < tenths[pattern] / 10)
+        aside |= dispute.holding(dispute.members, pattern) & (drawn < tenths[pattern] / 10)
         if len(tenths) > _MOST_PATTERNS or tenths[pattern] > 10 or aside.mean() > _MOST:
             return None
     statements = tuple(
-        Exclude(
-            tuple(
-                _condition(*pair, context) for pair in zip(dispute.members, pattern, strict=True)
-            ),
-            share=count / 10,
-        )
+        Exclude(_conditions(dispute.members, pattern, context), share=count / 10)
         for pattern, count in tenths.items()
     )
     return (aside, statements) if statements else None
 
 
-def _condition(variable: int, state: int, context: DialogueContext) -> Condition:
-    found = context.schema.variables[variable]
-    return Condition(found.name, "=", (found.states[state],))
+def _conditions(
+    variables: Sequence[int], states: Sequence[int], context: DialogueContext
+) -> tuple[Condition, ...]:
+    pairs = zip((context.schema.variables[v] for v in variables), states, strict=True)
+    return tuple(Condition(each.name, "=", (each.states[state],)) for each, state in pairs)

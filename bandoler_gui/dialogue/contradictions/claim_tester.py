@@ -144,11 +144,8 @@ class ClaimTester:
             presence = max(min(sharp.presence, full.z_score / _ELSEWHERE), full.presence * 0.8)
             is_quiet = not self.free.adjacent(*pair) and full.z_score < 3 and presence < 1
             absence = max(sharp.absence, full.absence) * is_quiet
-            self._links[pair] = (
-                full if full.presence > sharp.presence else sharp,
-                presence,
-                absence,
-            )
+            sharpest = full if full.presence > sharp.presence else sharp
+            self._links[pair] = sharpest, presence, absence
         return self._links[pair]
 
     @cached_property

@@ -107,20 +107,16 @@ def _statistics(finding: Finding) -> str:
 
 def _overlay(contradiction: Contradiction, shown: Dag) -> tuple[set[Arc], set[Arc]]:
     """The free network's differences from the shown one that hang together with the pair."""
-    pair = contradiction.finding.claim.pair
-    if contradiction.finding.claim.kind is ClaimKind.CHANCES:
+    pair, kind = contradiction.finding.claim.pair, contradiction.finding.claim.kind
+    if kind is ClaimKind.CHANCES:
         return set(), set()
     ours, theirs = set(shown.arcs), set(contradiction.free.arcs)
-    if contradiction.finding.claim.kind is ClaimKind.APART and not contradiction.free.adjacent(
-        *pair
-    ):
+    if kind is ClaimKind.APART and not contradiction.free.adjacent(*pair):
         theirs.add(pair)
     if not contradiction.is_about_direction:
         # How the other arcs point is no part of a dispute about a link.
         theirs = {arc[::-1] if arc[::-1] in ours else arc for arc in theirs}
     differences = nx.Graph([*(ours ^ theirs), pair])
     near = nx.multi_source_dijkstra_path_length(differences, set(pair), cutoff=2).keys()
-    added, removed = (
-        {a for a in arcs if set(a) <= near} for arcs in (theirs - ours, ours - theirs)
-    )
-    return added, removed
+    changed = {arc for arc in ours ^ theirs if set(arc) <= near}
+    return changed & theirs, changed & ours

@@ -66,10 +66,7 @@ def _weigh(
     evidence = min(2 * _CLOSE / margin, leeway / max(gap, 1e-9))
     if nats > 0 and gap > _CLOSE:
         evidence = -nats / threshold
-    where = " and ".join(
-        f"{variables[member].name} is {variables[member].states[state]}"
-        for member, state in zip(members, given, strict=False)
-    )
+    where = context.condition_text(members[:-1], given)
     outcome = variables[members[-1]]
     remark = (
         f"In the {rows:,.0f} rows{f' where {where}' if where else ''}, {outcome.name} is "

@@ -1,6 +1,8 @@
 """An objection row by row, so that it can be weighed again on any part of the rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -65,9 +67,7 @@ class RowEvidence:
         block = joined_blocks(context.blocks, context.schema)
         if block.row_ids is None or not len(block):
             return None
-        members = sorted(
-            {v for pair in sides for child, parents in pair for v in (child, *parents)}
-        )
+        members = sorted({v for child, parents in chain(*sides) for v in (child, *parents)})
         firsts, patterns = distinct_patterns(block.codes[members])
         tables, seen = [], np.ones(len(block), np.bool_)
         for pair in sides:
@@ -77,16 +77,8 @@ class RowEvidence:
                 cells = np.ravel_multi_index(tuple(block.codes[family][:, firsts]), shape)
                 tables.append(_Table(cells.astype(np.int64), shape, side))
                 seen &= context.observed(block, family)
-        return cls(
-            block.codes,
-            block.missing,
-            block.row_ids,
-            members,
-            seen,
-            patterns,
-            tuple(tables),
-            is_about_link=finding.obedient is None,
-        )
+        rows = block.codes, block.missing, block.row_ids
+        return cls(*rows, members, seen, patterns, tuple(tables), finding.obedient is None)
 
     def evidence(self, rows: Flags) -> float:
         """Against the expert, on these rows alone. The threshold is 1."""
@@ -113,14 +105,16 @@ class RowEvidence:
         free = [table for table in self.tables if table.side > 0]
         return self._by_row([each.log_chances(these) - each.log_chances(others) for each in free])
 
-    def holding(self, variable: int, state: int) -> Flags:
-        """The rows that a condition on this state selects."""
-        found: Flags = self.codes[variable] == state
-        return (
-            found
-            if self.gaps is None or self.gaps[variable][found].all()
-            else found & ~self.gaps[variable]
-        )
+    def holding(self, variables: Sequence[int], states: Sequence[int]) -> Flags:
+        """The rows that conditions on these states select."""
+        selected = np.ones(len(self.row_ids), np.bool_)
+        for variable, state in zip(variables, states, strict=True):
+            found = self.codes[variable] == state
+            # An imputed value meets no condition, but a state that means "missing" does.
+            if self.gaps is not None and not self.gaps[variable][found].all():
+                found &= ~self.gaps[variable]
+            selected &= found
+        return selected
 
     def _tally(self, rows: Flags) -> Ints:
         return np.bincount(self.patterns[rows & self.seen], minlength=len(self.tables[0].cells))

@@ -33,37 +33,28 @@ class ContradictionTracker:
 
     def check(self, context: DialogueContext) -> list[Prompt]:
         """One prompt for each pair at fault, the weightiest first."""
-        statement_checks = {
-            _key(s): old for s in context.knowledge if (old := self.statement_check(s))
-        }
+        checks = {_key(s): old for s in context.knowledge if (old := self.statement_check(s))}
         causes: dict[object, dict[Statement, Judgement]] = defaultdict(dict)
         for statement, judgement in self._checker.review(context).items():
-            statement_check = statement_checks[_key(statement)] = self._followed(
-                statement, judgement, context
-            )
-            if statement_check.status is Status.CONTRADICTED:
+            check = checks[_key(statement)] = self._next_check(statement, judgement, context)
+            if check.status is Status.CONTRADICTED:
                 claim = judgement.finding.claim
-                subject = (
-                    (claim.second,) if claim.kind is ClaimKind.CHANCES else frozenset(claim.pair)
-                )
+                subject = claim.second if claim.kind is ClaimKind.CHANCES else frozenset(claim.pair)
                 causes[subject][statement] = judgement
-        self.statement_checks = statement_checks
+        self.statement_checks = checks
         contradictions = []
         for group in causes.values():
             # Evidence about a link is firmer than about a direction, so it speaks for its group.
-            found = min(
-                (j.finding for j in group.values()),
-                key=lambda f: (f.obedient is not None, f.evidence),
-            )
-            contradiction = Contradiction(
-                tuple(group), _as_stated(found, tuple(group), context), self._checker.free
-            )
+            findings, statements = [each.finding for each in group.values()], tuple(group)
+            found = min(findings, key=lambda f: (f.obedient is not None, f.evidence))
+            stated = _as_stated(found, statements, context)
+            contradiction = Contradiction(statements, stated, self._checker.free)
             if not context.is_settled(contradiction.topic(context), found.nats):
                 contradictions.append(contradiction)
         contradictions.sort(key=lambda contradiction: contradiction.finding.evidence)
         return [prompt_for(each, answers_to(each, context), context) for each in contradictions]
 
-    def _followed(
+    def _next_check(
         self, statement: Statement, judgement: Judgement, context: DialogueContext
     ) -> StatementCheck:
         status, finding, old = judgement.status, judgement.finding, self.statement_check(statement)

@@ -49,9 +49,8 @@ class PosteriorSample:
         size = self.draws.shape[1]
         shares = np.bincount(self.draws.ravel(), minlength=len(self.families)) / len(self.draws)
         chances = np.zeros((size + 1, size))
-        np.add.at(
-            chances, (self.families.parents, self.families.children[:, None]), shares[:, None]
-        )
+        arcs = self.families.parents, self.families.children[:, None]
+        np.add.at(chances, arcs, shares[:, None])
         return np.minimum(chances[:-1], 1.0)
 
     def confidence(self, arc: Arc) -> Confidence:

@@ -72,11 +72,8 @@ def _worth(states: Ints, current: Ints) -> tuple[Floats, Flags]:
     np.fill_diagonal(gains, networks - alone[np.arange(pairs), current])
     likely = alone.argmax(axis=1)
     given_likely = together[np.arange(pairs), likely].max(axis=2) / alone.max(axis=1)[:, None]
-    settles = (
-        (given_likely >= _SURE)
-        & (alone.max(axis=1) < _SURE * networks)
-        & ~np.eye(pairs, dtype=np.bool_)
-    )
+    settles = (given_likely >= _SURE) & (alone.max(axis=1) < _SURE * networks)
+    np.fill_diagonal(settles, False)
     return gains.sum(axis=1) / networks, settles
 
 
@@ -112,7 +109,5 @@ def _question(pair: Arc, odds: Floats, others: int, context: DialogueContext) ->
             f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
         ),
         frequencies=context.frequencies(*pair),
-        answers=tuple(
-            answer for answer in offered if seen.get(answer.kind) or is_possible(answer, context)
-        ),
+        answers=tuple(a for a in offered if seen.get(a.kind) or is_possible(a, context)),
     )

@@ -10,6 +10,7 @@ from bandoler_gui.dialogue.questions.posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs, orient_towards
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require
+from bandoler_gui.learners.lattice.crossover import with_parents_from
 from bandoler_gui.scores.scorer import Scorer
 
 MOST_ALTERNATIVES = 8
@@ -40,12 +41,8 @@ def _variants(posterior: PosteriorSample, shown: Dag) -> Iterator[Dag]:
         differences = nx.Graph(sorted(set(shown.arcs) ^ set(other.arcs)))
         for part in nx.connected_components(differences):
             # A mere turning of arcs is a matter for the questions.
-            if any(
-                shown.adjacent(*pair) != other.adjacent(*pair) for pair in differences.edges(part)
-            ):
-                yield Dag(
-                    tuple((other if v in part else shown).parents[v] for v in range(len(shown)))
-                )
+            if any(shown.adjacent(*e) != other.adjacent(*e) for e in differences.edges(part)):
+                yield with_parents_from(shown, other, part)
 
 
 def _class_of(dag: Dag) -> frozenset[Arc | frozenset[int]]:

@@ -1,5 +1,6 @@
 """Takes from a rival network the parts in which it does better."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 import networkx as nx
@@ -33,10 +34,13 @@ def crossover(stock: Solution, rival: Solution, space: ModelSpace) -> Solution:
     gains = rival.scores - stock.scores
     for part in sorted(map(sorted, nx.connected_components(differences))):
         if gains[part].sum() > 10 * TOLERANCE:
-            parents, scores = list(stock.dag.parents), stock.scores.copy()
-            for child in part:
-                parents[child], scores[child] = rival.dag.parents[child], rival.scores[child]
-            dag = Dag(tuple(parents))
+            dag, scores = with_parents_from(stock.dag, rival.dag, part), stock.scores.copy()
+            scores[part] = rival.scores[part]
             if (order := common_order(space.precedes, dag)) is not None:
                 stock = Solution(np.array(order, np.int64), dag, scores)
     return stock
+
+
+def with_parents_from(dag: Dag, donor: Dag, children: Collection[int]) -> Dag:
+    """The network, with these variables' parents as the donor has them. It may have a cycle."""
+    return Dag(tuple((donor if v in children else dag).parents[v] for v in range(len(dag))))

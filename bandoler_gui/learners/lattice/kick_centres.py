@@ -27,11 +27,8 @@ def centres(dag: Dag, region: Flags, count: int, random: np.random.Generator) ->
 def touched(before: Biases, after: Biases) -> Flags:
     """The variables whose rules differ. A change in the way of searching touches them all."""
     old, new = before.space, after.space
-    if (before.operators, before.strategy.beam, before.strategy.guess) != (
-        after.operators,
-        after.strategy.beam,
-        after.strategy.guess,
-    ) or before.strategy.effort < after.strategy.effort:
+    ways = [(each.operators, each.strategy.beam, each.strategy.guess) for each in (before, after)]
+    if ways[0] != ways[1] or before.strategy.effort < after.strategy.effort:
         return np.ones(new.size, np.bool_)
     differs = (old.allowed != new.allowed) | (old.is_required != new.is_required)
     found: Flags = differs.any(axis=0) | differs.any(axis=1)

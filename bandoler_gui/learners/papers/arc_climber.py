@@ -1,6 +1,6 @@
 """The hill climber of algorithms B and FG: its models are networks, and its parts are families."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,12 +10,13 @@ from bandoler_gui.counts.families import NO_PARENT, toggled
 from bandoler_gui.graphs.dag import Arc, Dag, Family
 from bandoler_gui.learners.hill_climbing.arc_moves import legal_moves, rules_of
 from bandoler_gui.learners.papers.climbing import Move
-from bandoler_gui.learners.papers.family_scores import Scores
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # Move `(child, 3 * parent + operator)` acts on the arc from that parent to that child.
 _ADD, _DELETE, _REVERSE = range(3)
+# Gives each family's score, or minus infinity for one that cannot be scored.
+Scores = Callable[[Sequence[Family]], Floats]
 
 
 def addition(arc: Arc) -> Move:
@@ -75,7 +76,7 @@ class ArcClimber:
         if (unknown := np.isnan(self._toggles[children, variables])).any():
             children, variables = children[unknown], variables[unknown]
             bases = [model.families[child] for child in children.tolist()]
-            scores = self._scores.of([*bases, *map(toggled, bases, variables.tolist())])
+            scores = self._scores([*bases, *map(toggled, bases, variables.tolist())])
             before, after = scores[: len(bases)], scores[len(bases) :]
             # Nothing can be compared with a family that has no score.
             self._toggles[children, variables] = after - np.where(before > -np.inf, before, np.inf)

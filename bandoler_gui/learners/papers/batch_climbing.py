@@ -16,7 +16,7 @@ class Naive(Batch):
     GROWTH = 1.0
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:
-        climber = ArcClimber(biases, self._scorer, FamilyScores(self._scorer))
+        climber = ArcClimber(biases, self._scorer, FamilyScores(self._scorer).of)
         return climb(climber, first_network(biases, self._scorer))
 
 

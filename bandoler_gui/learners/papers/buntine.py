@@ -12,7 +12,7 @@ from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import Ordering
-from bandoler_gui.scores.discrete.k2 import K2Score
+from bandoler_gui.scores.discrete.dirichlet import K2Score
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE
 
@@ -55,12 +55,8 @@ class Buntine(Learner):
 
     @property
     def combined(self) -> CombinedNetwork:
-        return CombinedNetwork(
-            tuple(
-                {parents: node.posterior for parents, node in lattice.items() if node.alive}
-                for lattice in self._lattices
-            )
-        )
+        alive = ({p: n.posterior for p, n in nodes.items() if n.alive} for nodes in self._lattices)
+        return CombinedNetwork(tuple(alive))
 
     def start_from(self, dag: Dag) -> None:
         self._ordering.start_from(dag)

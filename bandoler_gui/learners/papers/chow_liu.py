@@ -3,17 +3,17 @@
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.feasible import feasible_dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
-from bandoler_gui.learners.papers.pairwise_information import pair_weights
-from bandoler_gui.scores.discrete.entropy import Entropy
+from bandoler_gui.scores.discrete.likelihood import Entropy
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE, first_best
-from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.arrays import Flags, Floats
 
 
 class ChowLiu(Batch):
@@ -35,6 +35,20 @@ class ChowLiu(Batch):
             lattice.start_from(feasible_dag(space, tree, self._scorer))
             tree = lattice.search(Biases(space), seed)
         return nearest_equivalent(tree, self._dag.widened(space.size), space, self._entropy)
+
+
+def pair_weights(entropy: TableScorer, wanted: Flags) -> Floats:
+    """`result[child, parent]`: the rows times their mutual information, plus any belief in the arc.
+
+    A pair that is not wanted, or that has a constant in it, gets minus infinity.
+    """
+    varies = entropy.counts.sizes > 1
+    children, parents = np.nonzero(wanted & varies & varies[:, None])
+    alone = entropy.scores_of(Dag.empty(len(wanted)))
+    weights = np.full(wanted.shape, -np.inf)
+    joined = entropy.score(Families(children.copy(), parents[:, None].copy()))
+    weights[children, parents] = joined - alone[children]
+    return weights
 
 
 def spanning_tree(weights: Floats) -> Dag:

@@ -1,7 +1,6 @@
 """Scores of single families, each worked out once for the rows as they stand."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
 
 import numpy as np
 
@@ -10,11 +9,6 @@ from bandoler_gui.counts.limits import MAX_CELLS, cells
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
-
-
-class Scores(Protocol):
-    def of(self, families: Sequence[Family]) -> Floats:
-        """Each family's score, or minus infinity for one that cannot be scored."""
 
 
 class FamilyScores:

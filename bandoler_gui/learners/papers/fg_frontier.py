@@ -73,7 +73,7 @@ class Frontier(Learner):
     def _decide(self, biases: Biases) -> None:
         """Lines 6 to 8: the best networks that the records can score, and their frontier."""
         self._records.evaluate(self._k)
-        climber = ArcClimber(biases, self._scorer, self._records)
+        climber = ArcClimber(biases, self._scorer, self._records.of)
         width = biases.strategy.beam or self._width
         tops = [climb(climber, dag) for dag in self._beam]
         rivals = [rival for top in tops for rival in _nearest(climber, top, width - 1)]

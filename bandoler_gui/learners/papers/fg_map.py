@@ -57,7 +57,7 @@ class Map(Learner):
             both.append(block)
         both.absent = counts.absent
         scorer = self._scorer.with_score(counts=both)
-        self._dag = climb(ArcClimber(biases, scorer, FamilyScores(scorer)), start)
+        self._dag = climb(ArcClimber(biases, scorer, FamilyScores(scorer).of), start)
         self._tables = [past.table(family) + new.table(family) for family in self._dag.families]
         self._rows = past.rows + new.weight
         bookmark.move_to(counts.stop)

@@ -49,13 +49,12 @@ class IncrementalFg(Learner):
             scores.follow(scores.asked)
         else:
             scores.follow(scores.asked.intersection(scores.followed))
-            self._events = [
-                f"TOCO revised the network, keeping {kept} of {counted(former, 'step')}"
-            ]
+            steps = counted(former, "step")
+            self._events = [f"TOCO revised the network, keeping {kept} of {steps}"]
         return dag
 
     def _climber(self, biases: Biases) -> ArcClimber:
-        return ArcClimber(biases, self._scorer, self._scores)
+        return ArcClimber(biases, self._scorer, self._scores.of)
 
 
 class IncrementalB(IncrementalFg):

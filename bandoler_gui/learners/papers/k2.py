@@ -6,7 +6,7 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import OrderedBatch
-from bandoler_gui.scores.discrete.k2 import K2Score
+from bandoler_gui.scores.discrete.dirichlet import K2Score
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE, first_best
 

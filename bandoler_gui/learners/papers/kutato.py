@@ -12,7 +12,7 @@ from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import OrderedBatch
-from bandoler_gui.scores.discrete.entropy import Entropy
+from bandoler_gui.scores.discrete.likelihood import Entropy
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE, first_best
 

@@ -14,8 +14,9 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
+from bandoler_gui.learners.lattice.crossover import with_parents_from
 from bandoler_gui.learners.papers.lam_bacchus import BestFirst
-from bandoler_gui.scores.discrete.mdl import Mdl
+from bandoler_gui.scores.discrete.likelihood import Mdl
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Flags
@@ -31,9 +32,8 @@ class Refine(Learner):
 
     def __init__(self, scorer: TableScorer, values: Values) -> None:
         self._scorer, self._counts = scorer, scorer.counts
-        self._expansions, self._substitutions = (
-            int(values[name]) for name in ("expansions", "substitutions")
-        )
+        self._expansions = int(values["expansions"])
+        self._substitutions = int(values["substitutions"])
         # None while it is still the starting guess.
         self._existing: Dag | None = None
         self._refined = Dag.empty(0)
@@ -51,10 +51,9 @@ class Refine(Learner):
 
     def follow(self, biases: Biases, seed: Seed) -> Dag:
         self._take_rows(biases)
-        has_doubled = self._counts.stop - self._used >= min(
-            self._used - self._since, self._counts.retained
-        )
-        return self._refine(biases, self._counts.stop) if has_doubled else self._refined
+        stop, retained = self._counts.stop, self._counts.retained
+        has_doubled = stop - self._used >= min(self._used - self._since, retained)
+        return self._refine(biases, stop) if has_doubled else self._refined
 
     def _take_rows(self, biases: Biases) -> None:
         """Rows with other columns end one refinement, whose result the next one starts from."""
@@ -121,11 +120,8 @@ def best_substitution(
     most_steps: int,
 ) -> Dag:
     """Procedure 10: the units that shorten the description most, and make no cycle together."""
-
-    def substituted(dag: Dag, unit: Unit) -> Dag:
-        return Dag(tuple((partial if v in unit else dag).parents[v] for v in range(len(dag))))
-
-    benefits = {unit: length(existing) - length(substituted(existing, unit)) for unit in units}
+    before = length(existing)
+    benefits = {unit: before - length(with_parents_from(existing, partial, unit)) for unit in units}
     ranked = sorted((u for u in units if benefits[u] > TOLERANCE), key=lambda u: -benefits[u])
     opened: list[tuple[float, int, Dag, int]] = []
     gained, serial = {existing: 0.0}, count()
@@ -140,7 +136,7 @@ def best_substitution(
             break
         minus_gain, _, dag, rank = heappop(opened)
         insert(dag, rank + 1)
-        refined = substituted(dag, ranked[rank])
+        refined = with_parents_from(dag, partial, ranked[rank])
         if refined.is_acyclic() and space.contains(refined):
             gained[refined] = -minus_gain
             insert(refined, rank + 1)

@@ -1,1 +1,1 @@
-"""Scores of count tables, one module a score."""
+"""Scores of count tables, and the scorer that counts for them."""

@@ -1,4 +1,4 @@
-"""The maximised log-likelihood, and the scores that charge it a price for each parameter."""
+"""The maximised log-likelihood and the scores built on it: AIC, BIC, MDL and entropy."""
 
 from math import log
 
@@ -14,6 +14,8 @@ _N_LOG_N: Floats = _COUNTS * np.log(np.maximum(_COUNTS, 1))
 
 
 class PenalisedLikelihood(Score):
+    """The log-likelihood, less a price for each free parameter."""
+
     def price(self, context: ScoreContext) -> float:
         """The nats that a free parameter costs."""
         raise NotImplementedError
@@ -29,7 +31,59 @@ class PenalisedLikelihood(Score):
         return most
 
 
+class Aic(PenalisedLikelihood):
+    """Akaike's information criterion."""
+
+    def price(self, context: ScoreContext) -> float:
+        return 1.0
+
+
+class Bic(PenalisedLikelihood):
+    """Schwarz's Bayesian information criterion."""
+
+    def price(self, context: ScoreContext) -> float:
+        return log(context.rows) / 2
+
+
+class Mdl(Bic):
+    """Lam and Bacchus's description length (eq. 29 of the 1999 paper), negated and in nats.
+
+    A probability takes ln(N) / 2 nats to write, as in BIC, and naming a parent takes ln(n).
+    """
+
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
+        naming = context.penalty_weight * log(context.variables) * tables.arity
+        return super().of(tables, context) - naming
+
+
+class AveragedMdl(Score):
+    """Friedman and Goldszmidt's MDL for families that were counted on different numbers of rows.
+
+    Each family's is divided by its own rows. It is then multiplied by all the rows, which changes
+    no ranking and lets beliefs add in nats.
+    """
+
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
+        rows = np.maximum(np.add.reduceat(tables.counts, tables.starts[:-1]), 1.0)
+        parameters = tables.configurations * (tables.states - 1)
+        model = np.log(rows) / 2 * parameters + log(context.variables) * tables.arity
+        mdl = log_likelihood(tables) - context.penalty_weight * model
+        averaged: Floats = mdl * (context.rows / rows)
+        return averaged
+
+
+class Entropy(Score):
+    """The bare log-likelihood: minus the rows times the network's entropy (1999 paper, eq. 10).
+
+    What parents gain under it is the rows times their mutual information with the child.
+    """
+
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
+        return log_likelihood(tables) - context.surcharge(tables)
+
+
 def log_likelihood(tables: Tables) -> Floats:
+    """Each table's log-likelihood, with the probabilities that its own counts give."""
     return _log_likelihood(tables.counts, tables.starts, tables.states, _N_LOG_N)
 
 

@@ -57,9 +57,7 @@ class PriorCounts:
     def _draw(self, part: PseudoCounts) -> Block:
         draws = int(np.clip(_DRAWS_A_ROW * part.rows, _FEWEST_DRAWS, _MOST_DRAWS))
         random = np.random.default_rng(part.variables)
-        codes = np.array(
-            [random.integers(size, size=draws, dtype=np.uint8) for size in self._sizes]
-        )
+        codes = np.array([random.integers(n, size=draws, dtype=np.uint8) for n in self._sizes])
         codes[list(part.variables)] = sample(part.network, draws, random)
         family_mask = np.ones(codes.shape, np.bool_)
         family_mask[list(part.counted)] = False

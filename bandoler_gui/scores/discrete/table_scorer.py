@@ -11,7 +11,7 @@ from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.score_bias import ArcPrior
 from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
 from bandoler_gui.counts.families import NO_PARENT, Families
-from bandoler_gui.counts.limits import MAX_CELLS, MAX_REQUIRED_CELLS, most_cells
+from bandoler_gui.counts.limits import ALWAYS_CELLS, MAX_CELLS, MAX_REQUIRED_CELLS
 from bandoler_gui.counts.running import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
@@ -75,7 +75,8 @@ class TableScorer(Scorer):
     @property
     def most_cells(self) -> float:
         """The largest table that a search should propose now."""
-        return most_cells(self.rows / self._score.ROWS_A_CELL)
+        # Past one cell a row, BDeu and qNML reward tables that predict badly.
+        return min(max(self.rows / self._score.ROWS_A_CELL, ALWAYS_CELLS), MAX_CELLS)
 
     @property
     def rows(self) -> float:
@@ -119,15 +120,13 @@ class TableScorer(Scorer):
 
     def score(self, families: Families) -> Floats:
         counts, pseudo_counts = self.counts, self._pseudo_counts
-        cells = families.cells(counts.sizes)
+        costs = counts.cost(families.cells(counts.sizes), counts.retained)
         self._tally.calls += len(families)
 
         def job(part: slice) -> Floats:
             return self._of_families(families[part], counts.tables(families[part]), pseudo_counts)
 
-        return np.concatenate(
-            [*in_slices(job, counts.cost(cells, counts.retained), self.poll_cancel)]
-        )
+        return np.concatenate(list(in_slices(job, costs, self.poll_cancel)))
 
     def scores_of(self, dag: Dag) -> Floats:
         """The score of each family, cached for a search that changes few at a time."""
