@@ -10,6 +10,8 @@ from bandoler_gui.biases.search import Operators, Strategy
 
 @dataclass(frozen=True)
 class Biases:
+    """What the statements compile to: model space, data filter, operators, score and strategy."""
+
     space: ModelSpace
     data: DataFilter = field(default_factory=DataFilter)
     operators: Operators = field(default_factory=Operators)

@@ -21,16 +21,18 @@ COMPARISONS = {
 }
 
 
-def lots(places: Ints) -> Floats:
+def quasi_random(places: Ints) -> Floats:
     """A number from 0 to 1 for each row. The golden ratio spreads them over any run of rows."""
     return np.asarray((places + 1) * 0.6180339887498949 % 1, np.float64)
 
 
 @dataclass(frozen=True)
 class StateTest:
+    """A condition that a variable is in one of some states."""
+
     variable: int
     states: frozenset[int]
-    # Whether a gap passes, whatever it has been filled with.
+    # Whether a missing value passes, whatever has been imputed for it.
     gaps: bool = False
 
     def passed(self, block: Block) -> Flags:
@@ -42,7 +44,7 @@ class StateTest:
 
 @dataclass(frozen=True)
 class NumberTest:
-    """Compares the numbers that were read, not their bins."""
+    """A condition on the numbers that were read, not on their bins."""
 
     variable: int
     sign: str
@@ -57,7 +59,7 @@ class NumberTest:
 
 @dataclass(frozen=True)
 class RowRule:
-    """Selects the rows that pass every test, among those learned from `since` to `until`."""
+    """A rule for the rows that pass every test, among those learned from `since` to `until`."""
 
     tests: tuple[StateTest | NumberTest, ...] = ()
     # Ranges (start, stop) of places in the table. With none, any place will do.
@@ -78,10 +80,10 @@ class RowRule:
             found |= (start <= places) & (places < stop)
         for test in self.tests:
             found &= test.passed(block)
-        return found if self.share == 1 else found & (lots(places) < self.share)
+        return found if self.share == 1 else found & (quasi_random(places) < self.share)
 
     def applies(self, block: Block, start: int) -> Flags:
-        """For rows that are learned after `start` others."""
+        """The rows that it selects, in a block that is learned after `start` others."""
         turns = np.arange(start, start + len(block))
         found = self.selects(block, turns if block.row_ids is None else block.row_ids)
         return found & (turns >= self.since) & (self.until is None or turns < self.until)
@@ -92,6 +94,8 @@ class RowRule:
 
 @dataclass(frozen=True)
 class DataFilter:
+    """The columns that are ignored, and the rows that are excluded, weighted or experimental."""
+
     ignored: Mapping[int, Sources] = field(default_factory=dict)
     excluded: tuple[RowRule, ...] = ()
     # These rows are also learned first.
@@ -109,7 +113,7 @@ class DataFilter:
             was_set = self.intervened(block, start)
             block = replace(
                 block,
-                # An uncounted gap would pass for a column that these rows lack.
+                # A masked missing value would pass for a column that these rows lack.
                 missing=None if block.missing is None else block.missing & ~was_set,
                 family_mask=was_set if block.family_mask is None else block.family_mask | was_set,
             )

@@ -11,7 +11,10 @@ from bandoler_gui.support.arrays import Flags
 
 
 class Draft:
-    """Matrices are indexed `[parent, child]`, and the two of reachability have a true diagonal."""
+    """A network under construction, which knows the arcs that may still be added.
+
+    Matrices are indexed `[parent, child]`, and the two of reachability have a true diagonal.
+    """
 
     def __init__(self, space: ModelSpace) -> None:
         self._space = space

@@ -23,7 +23,7 @@ USUAL_PARENT_LIMIT = 8
 
 @dataclass(frozen=True)
 class Ban:
-    """Nothing may run from any of `tails` to any of `heads`."""
+    """A ban on arcs or paths from any of `tails` to any of `heads`."""
 
     tails: tuple[int, ...]
     heads: tuple[int, ...]
@@ -34,6 +34,8 @@ class Ban:
 
 @dataclass(frozen=True)
 class Limit:
+    """A limit on how many parents each of some variables may have."""
+
     children: tuple[int, ...]
     most_parents: int
     sources: Sources = ()

@@ -10,6 +10,8 @@ from bandoler_gui.network.network import Network
 
 @dataclass(frozen=True)
 class ArcPrior:
+    """A structure prior on one arc."""
+
     # The log odds of the arc against no link.
     nats: float
     sources: Sources
@@ -31,13 +33,15 @@ class PseudoCounts:
 
     @property
     def key(self) -> object:
-        """A value that equal imagined rows share."""
+        """A value that equal pseudo-counts share."""
         tables = tuple(table.tobytes() for table in self.network.tables)
         return self.variables, self.counted, self.rows, self.network.dag, tables
 
 
 @dataclass(frozen=True)
 class ScoreBias:
+    """What the statements add to the score: arc priors, pseudo-counts and a penalty weight."""
+
     arc_priors: Mapping[Arc, ArcPrior] = field(default_factory=dict)
     pseudo_counts: tuple[PseudoCounts, ...] = ()
     # Scales the price of complexity.

@@ -15,7 +15,10 @@ NO_PARENT = -1
 
 @dataclass(frozen=True, eq=False)
 class Families:
-    """`parents[i]` lists the parents of `children[i]` in rising order, padded with NO_PARENT."""
+    """A batch of families, each a child with its parents.
+
+    `parents[i]` lists the parents of `children[i]` in rising order, padded with NO_PARENT.
+    """
 
     children: Ints
     parents: Ints
@@ -57,7 +60,7 @@ class Families:
     @cached_property
     def keys(self) -> Bits:
         """A 64-bit fingerprint of each family; a million have a 1 in 10^7 chance of a collision."""
-        keys: Bits = _scrambled(self.parents + 1).sum(axis=1) + _scrambled(~self.children)
+        keys: Bits = _hash(self.parents + 1).sum(axis=1) + _hash(~self.children)
         return keys
 
     def configurations(self, sizes: Ints) -> Floats:
@@ -81,7 +84,7 @@ class Families:
         return Families(self.children, np.ascontiguousarray(parents[:, :width]))
 
 
-def _scrambled(numbers: Ints) -> Bits:
+def _hash(numbers: Ints) -> Bits:
     """A bijective mix that keeps 0 at 0, so that padding adds nothing to a key."""
     mixed = numbers.astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     mixed ^= mixed >> np.uint64(29)

@@ -22,7 +22,7 @@ def _bit_limit() -> int:
 
 
 class PackedRows:
-    """Blocks laid end to end, so that small chunks count as fast as one large one."""
+    """The rows as codes and bit sets, end to end, so that small chunks count as fast as large."""
 
     def __init__(self, sizes: Sequence[int]) -> None:
         self.packed = _allocate(sizes, 0)._replace(edges=np.zeros(1, np.int64))

@@ -40,7 +40,7 @@ class Follower(Protocol):
 
 
 class Counts:
-    """Counts families on the retained window. Rows are numbered from the first ever added."""
+    """The retained rows, on which families are counted. Row 0 is the first ever added."""
 
     def __init__(self, sizes: Sequence[int], budget_bytes: float = 2**40) -> None:
         self._rows = PackedRows(sizes)

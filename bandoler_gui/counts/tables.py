@@ -9,7 +9,10 @@ from bandoler_gui.support.arrays import Floats, Ints
 
 
 class Tables(NamedTuple):
-    """Table i is `counts[starts[i]:starts[i + 1]]`, a row for each configuration of its parents."""
+    """A batch of count tables in one flat array.
+
+    Table i is `counts[starts[i]:starts[i + 1]]`, a row for each configuration of its parents.
+    """
 
     counts: Floats
     starts: Ints
@@ -21,6 +24,7 @@ class Tables(NamedTuple):
 
 
 def empty_tables(families: Families, sizes: Ints) -> Tables:
+    """A table of zeros for each family."""
     configurations = families.configurations(sizes).astype(np.int64)
     states = sizes[families.children]
     starts = np.zeros(len(families) + 1, np.int64)

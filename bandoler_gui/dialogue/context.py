@@ -27,7 +27,7 @@ _RETURN = 4
 
 @dataclass(frozen=True, eq=False)
 class DialogueContext:
-    """Variables are numbered as `schema` lists them."""
+    """The dialogue's read-only view of a study. Variables are numbered as `schema` lists them."""
 
     knowledge: Knowledge
     schema: Schema
@@ -46,7 +46,7 @@ class DialogueContext:
         return Scope(self.knowledge, self.schema)
 
     @cached_property
-    def holding(self) -> Knowledge:
+    def in_force(self) -> Knowledge:
         return in_force(self.knowledge, self.rows)
 
     @cached_property
@@ -71,7 +71,7 @@ class DialogueContext:
         return " and ".join(f"{each.name} is {each.states[state]}" for each, state in pairs)
 
     def observed(self, block: Block, members: Sequence[int]) -> Flags:
-        """The rows that count for the last member's family, with no member filled in."""
+        """The rows that count for the last member's family, with no member imputed."""
         seen = np.ones(len(block), np.bool_)
         if block.missing is not None:
             imputed = [member for member in members if self.schema.columns[member].filled]

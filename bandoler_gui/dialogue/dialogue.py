@@ -1,4 +1,4 @@
-"""All that the data have to say to the expert: standings, confidence and the open prompts."""
+"""What the data have to say to the expert: statement checks, confidence and open prompts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -68,19 +68,19 @@ class Dialogue:
             make_scorer, counts=counts, cache_bytes=cache_bytes / 2, poll_cancel=poll_cancel
         )
         self._tracker = ContradictionTracker(self._make_scorer(CHECKING))
-        self._checked = 0.0
+        self._last_check = 0.0
         self._contradictions: tuple[Prompt, ...] = ()
         self._alerts: tuple[Prompt, ...] = ()
         self.questions: tuple[Prompt, ...] = ()
         # The rows before the last change.
-        self._regime = 0
+        self._last_change = 0
         self.posterior: PosteriorSample | None = None
         # Every contradiction and change as it was first raised, oldest first.
         self.raised: dict[object, Prompt] = {}
 
     @property
     def due(self) -> bool:
-        return self._counts.log_growth - self._checked >= _CHECKPOINT
+        return self._counts.log_growth - self._last_check >= _CHECKPOINT
 
     @property
     def open(self) -> tuple[Prompt, ...]:
@@ -95,8 +95,8 @@ class Dialogue:
             tuple(self.raised.values()),
             tuple(self._tracker.statement_checks.items()),
             self.posterior,
-            self._checked,
-            self._regime,
+            self._last_check,
+            self._last_change,
         )
 
     def restore(self, state: DialogueState) -> None:
@@ -105,10 +105,10 @@ class Dialogue:
         self.questions, self.posterior = state.questions, state.posterior
         self.raised = {(prompt.topic, prompt.statements): prompt for prompt in state.raised}
         self._tracker.statement_checks = dict(state.statement_checks)
-        self._checked, self._regime = state.last_check, state.last_change
+        self._last_check, self._last_change = state.last_check, state.last_change
 
     def confidence(self, arc: Arc) -> Confidence:
-        """As of the last survey, which a late variable has missed."""
+        """The arc's confidence in the last posterior sample, which lacks any later variable."""
         is_sampled = self.posterior is not None and max(arc) < len(self.posterior.arc_chances)
         return self.posterior.confidence(arc) if self.posterior and is_sampled else Confidence()
 
@@ -137,7 +137,7 @@ class Dialogue:
         self._contradictions = tuple(
             replace(prompt, row=self._raise(prompt).row) for prompt in self._tracker.check(context)
         )
-        self._checked = self._counts.log_growth
+        self._last_check = self._counts.log_growth
         return [p for p in self._contradictions if (p.topic, p.statements) not in was_open]
 
     def update_posterior(self, context: DialogueContext, score: str, undecided: set[Arc]) -> None:
@@ -158,12 +158,12 @@ class Dialogue:
         forgetting: bool,
     ) -> list[Prompt]:
         """Look for a change in the last of `rows` rows, of which `fresh` are new to the counts."""
-        start = self._regime - (rows - self._counts.stop)
+        start = self._last_change - (rows - self._counts.stop)
         if (drift := find_drift(self._counts, families, start, fresh)) is None:
             return []
         now = context()
         alert = self._raise(alert_for(drift, now, forgetting=forgetting))
-        self._regime = alert.row
+        self._last_change = alert.row
         self._open_alerts(now.settled)
         return [alert]
 

@@ -53,8 +53,8 @@ class CiTestResult:
     def chance_if_weak(self) -> float:
         """Of seeing so little, were the link only just more than negligible."""
         # With no freedom the other variables fix one of the pair, and the data cannot speak.
-        drift = 2 * self.rows * NEGLIGIBLE
-        return float(chndtr(self.statistic, self.dof, drift)) if self.dof else 1.0
+        noncentrality = 2 * self.rows * NEGLIGIBLE
+        return float(chndtr(self.statistic, self.dof, noncentrality)) if self.dof else 1.0
 
     @property
     def absence(self) -> float:

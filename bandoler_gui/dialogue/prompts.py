@@ -30,6 +30,8 @@ class Status(Enum):
 
 @dataclass(frozen=True)
 class StatementCheck:
+    """A statement's status, and the evidence at each check so far."""
+
     status: Status
     # While there are too few rows: about how many it would take in all.
     rows_needed: int | None = None
@@ -117,7 +119,7 @@ class Prompt:
 
 
 class Confidence(NamedTuple):
-    """That a pair is linked; and, if it is, that it is this way round."""
+    """The posterior probability that a pair is linked; and, if so, that it is this way round."""
 
     presence: float = 1.0
     direction: float = 1.0

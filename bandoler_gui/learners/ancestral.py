@@ -13,7 +13,7 @@ from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.base.local_spaces import (
     as_single_order,
-    narrowed,
+    local_subspace,
     relaxed,
     witness_or_none,
 )
@@ -22,15 +22,16 @@ from bandoler_gui.learners.hill_climbing.beam_search import beam_search
 from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 # In nats: the cost of an arc that is a last resort, and the guessed cost of turning an arc.
-_DEAR, _TURN = 1e9, 1.0
-_MENDING_EFFORT = 0.2
+_LAST_RESORT, _TURN = 1e9, 1.0
+_NARROWED_EFFORT = 0.2
 
 
 class AncestralConstraints:
-    """First it hopes that the best network obeys. If not, it searches narrower spaces round that
-    network. Single arc changes, checked exactly, then reach what those spaces left out.
+    """A wrapper that makes a learner obey rules about whole paths.
 
-    Unless it is to `polish`, it gives just what the learner finds in the first space that obeys.
+    It first searches without them. If the result breaks one, it searches narrower spaces round that
+    network. Single arc changes, checked exactly, then reach what those spaces left out. Unless it
+    is to `polish`, it gives just what the learner finds in the first space that obeys.
     """
 
     STATE_FIELDS = ("learner", "_local", "_found", "_kept")
@@ -51,8 +52,12 @@ class AncestralConstraints:
             self._kept = self._search_in(space, biases, seed)
             return self._kept
         inner = as_single_order(space, self._scorer)
-        hope = self._search_in(relaxed(inner), biases, seed)
-        candidates = [hope] if space.contains(hope) else self._mended(inner, hope, biases, seed)
+        loose = self._search_in(relaxed(inner), biases, seed)
+        candidates = (
+            [loose]
+            if space.contains(loose)
+            else self._search_narrowings(inner, loose, biases, seed)
+        )
         incumbent = self._kept.widened(space.size)
         if (self._polishes or not candidates) and space.contains(incumbent):
             candidates.append(incumbent)
@@ -85,29 +90,31 @@ class AncestralConstraints:
         self._kept = dag
         return dag
 
-    def _mended(self, inner: ModelSpace, hope: Dag, biases: Biases, seed: Seed) -> list[Dag]:
+    def _search_narrowings(
+        self, inner: ModelSpace, loose: Dag, biases: Biases, seed: Seed
+    ) -> list[Dag]:
         # The order is good already, and a narrower space changes it in few places.
-        quick = replace(biases.strategy, effort=_MENDING_EFFORT * biases.strategy.effort)
+        quick = replace(biases.strategy, effort=_NARROWED_EFFORT * biases.strategy.effort)
         spaces, found = [], []
-        for space in self._narrowings(inner, hope):
+        for space in self._narrowings(inner, loose):
             if space not in spaces:
                 spaces.append(space)
                 found.append(self._search_in(space, replace(biases, strategy=quick), seed))
-                if not self._polishes or self._scorer.gain(found[-1], hope) < _TURN:
+                if not self._polishes or self._scorer.gain(found[-1], loose) < _TURN:
                     break
         return found
 
-    def _narrowings(self, space: ModelSpace, hope: Dag) -> Iterator[ModelSpace]:
-        """One whose paths may turn the hoped-for arcs round, and one whose paths add to them."""
+    def _narrowings(self, space: ModelSpace, loose: Dag) -> Iterator[ModelSpace]:
+        """Two local spaces: one whose paths may turn `loose`'s arcs, one whose paths only add."""
         scorer = self._scorer
-        gains = arc_gains(list(hope.families), scorer.scores_of(hope), space, scorer).T
-        adding = np.clip(-gains, 0, _DEAR) + _DEAR * path_matrix(hope).T
+        gains = arc_gains(list(loose.families), scorer.scores_of(loose), space, scorer).T
+        adding = np.clip(-gains, 0, _LAST_RESORT) + _LAST_RESORT * path_matrix(loose).T
         turning = adding.copy()
-        for parent, child in hope.arcs:
+        for parent, child in loose.arcs:
             adding[parent, child] = turning[parent, child] = 0.0
             turning[child, parent] = _TURN
-        strongest = sorted(hope.arcs, key=gains.item)
+        strongest = sorted(loose.arcs, key=gains.item)
         for costs in (turning, adding):
             witness = witness_or_none(space, scorer, costs) or witness_or_none(space, scorer)
             if witness is not None:
-                yield narrowed(space, witness, strongest, scorer)
+                yield local_subspace(space, witness, strongest, scorer)

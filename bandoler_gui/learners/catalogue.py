@@ -13,11 +13,11 @@ from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.learner import Learner
 from bandoler_gui.learners.hill_climbing.hill_climbing import HillClimbing
 from bandoler_gui.learners.lattice.lattice import Lattice
-from bandoler_gui.learners.papers.batch_climbing import B, Naive
+from bandoler_gui.learners.papers.batch_climbing import AlgorithmB, FgNaive
 from bandoler_gui.learners.papers.buntine import Buntine
 from bandoler_gui.learners.papers.chow_liu import ChowLiu
-from bandoler_gui.learners.papers.fg_frontier import Frontier
-from bandoler_gui.learners.papers.fg_map import Map
+from bandoler_gui.learners.papers.fg_frontier import FgFrontier
+from bandoler_gui.learners.papers.fg_map import FgMap
 from bandoler_gui.learners.papers.incremental_climbing import IncrementalB, IncrementalFg
 from bandoler_gui.learners.papers.k2 import K2
 from bandoler_gui.learners.papers.kutato import Kutato
@@ -90,10 +90,10 @@ LEARNERS: Mapping[str, LearnerKind] = {
     "lam-bacchus": _on_tables(LamBacchus),
     "refine": _on_tables(Refine, _GUESS),
     "buntine": _on_tables(Buntine, _GUESS),
-    "fg-naive": _on_tables(_plain(Naive), _CLIMBING),
-    "fg-map": _on_tables(Map, _CLIMBING),
-    "fg-frontier": _on_tables(Frontier, _CLIMBING | {"beam"}),
-    "b": _on_tables(_plain(B), _CLIMBING),
+    "fg-naive": _on_tables(_plain(FgNaive), _CLIMBING),
+    "fg-map": _on_tables(FgMap, _CLIMBING),
+    "fg-frontier": _on_tables(FgFrontier, _CLIMBING | {"beam"}),
+    "b": _on_tables(_plain(AlgorithmB), _CLIMBING),
     "incremental-b": _on_tables(IncrementalB, _CLIMBING),
     "incremental-fg": _on_tables(IncrementalFg, _CLIMBING),
 }

@@ -245,7 +245,7 @@ def test_it_takes_over_in_mid_stream_and_hands_on(learner):
 
 
 @every_learner
-def test_it_goes_on_through_new_columns_new_states_gaps_and_exclusions(learner, tmp_path):
+def test_it_goes_on_through_new_columns_new_states_missing_values_and_exclusions(learner, tmp_path):
     def file(name, columns, rows, rename=lambda cell, row: cell):
         lines = [",".join(f"v{v}" for v in columns)] + [
             ",".join(rename(f"s{TABLE.block.codes[v, row]}", row + v) for v in columns)

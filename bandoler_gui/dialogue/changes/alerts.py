@@ -12,7 +12,7 @@ from bandoler_gui.support.phrases import listed
 
 
 def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Prompt:
-    """With forgetting on, the network follows by itself, so the alert does not pause."""
+    """The prompt for a drift. It does not pause if forgetting lets the network follow by itself."""
     variables, child = context.schema.variables, drift.variables[0]
     # Excluded rows are taken to lie before the shift.
     earlier = drift.row + context.rows - context.counts.stop

@@ -7,7 +7,7 @@ from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.bad_rows import set_aside_answer
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
-from bandoler_gui.dialogue.contradictions.narrowing import narrowed
+from bandoler_gui.dialogue.contradictions.narrowing import narrow_statement
 from bandoler_gui.dialogue.prompts import Answer, Settled
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.language.plain_words import describe
@@ -31,16 +31,17 @@ _SOFT_WORTH = 0.1
 
 
 def answers_to(contradiction: Contradiction, context: DialogueContext) -> tuple[Answer, ...]:
+    """The answers to offer for a contradiction, less those that would clash with a statement."""
     settled = Settled(contradiction.topic(context), contradiction.finding.nats)
     offered = [
         *_trusting_the_data(contradiction, context),
-        *_standing(contradiction, context, settled),
+        *_trusting_the_expert(contradiction, context, settled),
     ]
     return tuple(answer for answer in offered if is_possible(answer, context))
 
 
 def is_possible(answer: Answer, context: DialogueContext) -> bool:
-    """Whether what it adds would clash with nothing that it leaves."""
+    """Whether what an answer adds would clash with no statement that it leaves."""
     if answer.kind in ("narrow", "set aside"):
         return True
     if all(_bare(s) in map(_bare, answer.remove) for s in answer.add):
@@ -71,12 +72,12 @@ def _trusting_the_data(contradiction: Contradiction, context: DialogueContext) -
         yield Answer("narrow", f"Narrow {them}", _instead(rest), rest, statements)
 
 
-def _standing(
+def _trusting_the_expert(
     contradiction: Contradiction, context: DialogueContext, settled: Settled
 ) -> Iterator[Answer]:
     statements, kind = contradiction.statements, contradiction.finding.claim.kind
     first, second = (context.scope.names[variable] for variable in contradiction.finding.claim.pair)
-    if softer := _softened(contradiction, context):
+    if softer := _softer_statements(contradiction, context):
         text = f"{_instead(softer[-1:])} Enough rows can then overrule you."
         yield Answer("soften", "Soften to a belief", text, softer, statements, settled)
     facts = tuple(replace(statement, fact=True) for statement in statements)
@@ -103,7 +104,7 @@ def _standing(
     yield Answer("later", "Ask again later", text, settles=settled)
 
 
-def _softened(contradiction: Contradiction, context: DialogueContext) -> Knowledge:
+def _softer_statements(contradiction: Contradiction, context: DialogueContext) -> Knowledge:
     statements, claim = contradiction.statements, contradiction.finding.claim
     first, second = (context.scope.names[variable] for variable in claim.pair)
     if claim.kind is ClaimKind.CHANCES:
@@ -123,7 +124,9 @@ def _softened(contradiction: Contradiction, context: DialogueContext) -> Knowled
 
 def _rest(contradiction: Contradiction, context: DialogueContext) -> Knowledge:
     claim, scope = contradiction.finding.claim, context.scope
-    return tuple(part for s in contradiction.statements for part in narrowed(s, claim, scope))
+    return tuple(
+        part for s in contradiction.statements for part in narrow_statement(s, claim, scope)
+    )
 
 
 def _is_link(statement: Statement, first: str, second: str) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bandoler_gui.biases.data_filter import lots
+from bandoler_gui.biases.data_filter import quasi_random
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
 from bandoler_gui.dialogue.contradictions.row_evidence import RowEvidence
@@ -17,25 +17,28 @@ from bandoler_gui.support.arrays import Flags, Floats
 # Setting aside more than this share of the rows is advised against.
 ADVISABLE = 0.1
 _MOST = 0.5
-# The objection counts as gone at this share of its threshold.
+# The contradiction counts as gone at this share of its threshold.
 _GONE = 0.7
 _PIECES, _SUBGROUPS, _MOST_PATTERNS, _EXAMPLES = 400, 3, 12, 20
 _Candidate = tuple[Flags, Knowledge]
 
 
 def set_aside_answer(contradiction: Contradiction, context: DialogueContext) -> Answer | None:
-    """A stretch of the table or a subgroup if one explains it; or else the most awkward rows."""
-    if (dispute := RowEvidence.of(contradiction, context)) is None:
+    """The answer that excludes the rows behind a contradiction, if there are such rows.
+
+    They are a stretch of the table or a subgroup, or else the rows that fit the expert worst.
+    """
+    if (evidence := RowEvidence.of(contradiction, context)) is None:
         return None
-    pull = dispute.pull(np.ones(len(dispute.row_ids), np.bool_))
-    candidates = (_stretch(dispute, pull), *_subgroups(dispute, pull, contradiction, context))
+    pull = evidence.pull(np.ones(len(evidence.row_ids), np.bool_))
+    candidates = (_stretch(evidence, pull), *_subgroups(evidence, pull, contradiction, context))
     explaining = [
         (rows, statements)
         for rows, statements in candidates
-        if 0 < rows.mean() <= _MOST and dispute.evidence(~rows) < _GONE
+        if 0 < rows.mean() <= _MOST and evidence.strength(~rows) < _GONE
     ]
     chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
-    if (found := chosen or _most_awkward(dispute, context)) is None:
+    if (found := chosen or _most_awkward(evidence, context)) is None:
         return None
     aside, statements = found
     count, share = int(aside.sum()), float(aside.mean())
@@ -54,21 +57,21 @@ def set_aside_answer(contradiction: Contradiction, context: DialogueContext) -> 
         tuple(replace(statement, note=note) for statement in statements),
         warning=warning,
         rows=count,
-        examples=tuple((np.sort(dispute.row_ids[aside])[:_EXAMPLES] + 1).tolist()),
+        examples=tuple((np.sort(evidence.row_ids[aside])[:_EXAMPLES] + 1).tolist()),
     )
 
 
-def _stretch(dispute: RowEvidence, pull: Floats) -> _Candidate:
+def _stretch(evidence: RowEvidence, pull: Floats) -> _Candidate:
     """The run of the table whose rows stand out most, found coarsely and then to the row."""
-    order = dispute.row_ids.argsort(kind="stable")
+    order = evidence.row_ids.argsort(kind="stable")
     # With its own probabilities, a stretch stands out more sharply than the whole table shows.
     start, stop = _standing_out(pull[order])
     for _ in range(2):
         inside = np.zeros(len(order), np.bool_)
         inside[order[start:stop]] = True
-        start, stop = _best_run(dispute.contrast(inside)[order])
-    first, last = dispute.row_ids[order[[start, stop - 1]]].tolist()
-    inside = (dispute.row_ids >= first) & (dispute.row_ids <= last)
+        start, stop = _best_run(evidence.contrast(inside)[order])
+    first, last = evidence.row_ids[order[[start, stop - 1]]].tolist()
+    inside = (evidence.row_ids >= first) & (evidence.row_ids <= last)
     return inside, (Exclude(ranges=((first + 1, last + 1),)),)
 
 
@@ -91,33 +94,33 @@ def _best_run(values: Floats) -> tuple[int, int]:
 
 
 def _subgroups(
-    dispute: RowEvidence, pull: Floats, contradiction: Contradiction, context: DialogueContext
+    evidence: RowEvidence, pull: Floats, contradiction: Contradiction, context: DialogueContext
 ) -> Iterator[_Candidate]:
     """The states of other columns whose rows pull hardest."""
     pull, ranked = pull - pull.mean(), []
-    for variable in set(range(len(dispute.codes))) - set(contradiction.preferred):
-        rows = np.bincount(dispute.codes[variable])
+    for variable in set(range(len(evidence.codes))) - set(contradiction.preferred):
+        rows = np.bincount(evidence.codes[variable])
         spread = np.sqrt(np.maximum(rows * (1 - rows / len(pull)), 1))
-        z_scores = np.bincount(dispute.codes[variable], pull) / spread
+        z_scores = np.bincount(evidence.codes[variable], pull) / spread
         ranked += [(-float(z), variable, state) for state, z in enumerate(z_scores)]
     for _, variable, state in sorted(ranked)[:_SUBGROUPS]:
         conditions = _conditions([variable], [state], context)
-        yield dispute.holding([variable], [state]), (Exclude(conditions),)
+        yield evidence.rows_with([variable], [state]), (Exclude(conditions),)
 
 
-def _most_awkward(dispute: RowEvidence, context: DialogueContext) -> _Candidate | None:
+def _most_awkward(evidence: RowEvidence, context: DialogueContext) -> _Candidate | None:
     """Thin out, a tenth at a time, the pattern of states that most favours the free network."""
     tenths: dict[tuple[int, ...], int] = {}
-    aside, drawn = np.zeros(len(dispute.row_ids), np.bool_), lots(dispute.row_ids)
-    while dispute.evidence(~aside) >= _GONE:
-        row = int(np.where(aside | ~dispute.seen, -np.inf, dispute.pull(~aside)).argmax())
-        pattern = tuple(dispute.codes[dispute.members, row].tolist())
+    aside, drawn = np.zeros(len(evidence.row_ids), np.bool_), quasi_random(evidence.row_ids)
+    while evidence.strength(~aside) >= _GONE:
+        row = int(np.where(aside | ~evidence.seen, -np.inf, evidence.pull(~aside)).argmax())
+        pattern = tuple(evidence.codes[evidence.members, row].tolist())
         tenths[pattern] = tenths.get(pattern, 0) + 1
-        aside |= dispute.holding(dispute.members, pattern) & (drawn < tenths[pattern] / 10)
+        aside |= evidence.rows_with(evidence.members, pattern) & (drawn < tenths[pattern] / 10)
         if len(tenths) > _MOST_PATTERNS or tenths[pattern] > 10 or aside.mean() > _MOST:
             return None
     statements = tuple(
-        Exclude(_conditions(dispute.members, pattern, context), share=count / 10)
+        Exclude(_conditions(evidence.members, pattern, context), share=count / 10)
         for pattern, count in tenths.items()
     )
     return (aside, statements) if statements else None

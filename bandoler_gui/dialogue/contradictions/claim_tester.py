@@ -29,7 +29,10 @@ _NEARBY = Strategy(effort=0.5)
 
 
 class ClaimTester:
-    """Each claim is weighed alone, so that one wrong statement casts no blame on the others."""
+    """A tester of claims: of links by an independence test, and of directions by the score.
+
+    Each claim is weighed alone, so that one wrong statement casts no blame on the others.
+    """
 
     def __init__(
         self, context: DialogueContext, scorer: Scorer, learner: Lattice, space: ModelSpace
@@ -45,7 +48,7 @@ class ClaimTester:
         self._findings: dict[Claim, Finding] = {}
 
     @cached_property
-    def decided(self) -> set[Arc]:
+    def compelled(self) -> set[Arc]:
         set_by_hand = {rule.intervened for rule in self._context.biases.data.interventions}
         known = [arc for arc in self.free.arcs if not set_by_hand.isdisjoint(arc)]
         return compelled_arcs(self.free, known)
@@ -55,9 +58,9 @@ class ClaimTester:
         first, second = claim.pair
         match claim.kind:
             case ClaimKind.ARC:
-                return (second, first) in self.decided
+                return (second, first) in self.compelled
             case ClaimKind.NO_ARC:
-                return claim.pair in self.decided
+                return claim.pair in self.compelled
             case ClaimKind.PATH:
                 return bool(self._firmly_leads[second, first])
             case ClaimKind.NO_PATH:
@@ -102,7 +105,7 @@ class ClaimTester:
 
     def _direction(self, claim: Claim, arc: Arc) -> Finding:
         """For an arc that the free network has, or could have at no cost."""
-        if arc not in self.decided:
+        if arc not in self.compelled:
             return Finding(claim, 0.0, is_tied=True)
         turned = self.free.toggled(*arc).toggled(*arc[::-1])
         too_large = not self._scorer.admits([turned.families[arc[0]]], Demand.WANTED)
@@ -150,7 +153,7 @@ class ClaimTester:
 
     @cached_property
     def _firmly_leads(self) -> Flags:
-        causal = [arc for arc in self.decided if not self._space.is_confounded[arc]]
+        causal = [arc for arc in self.compelled if not self._space.is_confounded[arc]]
         return path_matrix(Dag.from_arcs(len(self.free), causal))
 
     @cached_property

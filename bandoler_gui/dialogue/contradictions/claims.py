@@ -25,6 +25,8 @@ MOST_PAIRS = 12
 
 
 class ClaimKind(Enum):
+    """What a claim says of its pair."""
+
     LINKED = auto()
     APART = auto()
     # The first is a direct cause of the second, given that they are linked.
@@ -38,6 +40,8 @@ class ClaimKind(Enum):
 
 @dataclass(frozen=True)
 class Claim:
+    """One thing that a statement implies of one pair of variables."""
+
     kind: ClaimKind
     first: int
     second: int
@@ -58,6 +62,8 @@ class Claim:
 
 @dataclass(frozen=True)
 class Finding:
+    """The result of testing a claim."""
+
     claim: Claim
     # At 1 the claim is supported, and at -1 contradicted.
     evidence: float
@@ -66,7 +72,7 @@ class Finding:
     # No number of rows would tell.
     is_tied: bool = False
     rows_needed: float | None = None
-    dependence: CiTestResult | None = None
+    test: CiTestResult | None = None
     # For a direction: the best network that obeys it.
     obedient: Dag | None = None
     # For probabilities: the line at fault, in words.
@@ -74,7 +80,7 @@ class Finding:
 
 
 def as_hard(statement: Statement, scope: Scope) -> Statement | None:
-    """What is put to the test: a belief as if it were certain, unless it is a sweeping prior."""
+    """The hard statement to test in this one's place: a belief as if certain, unless sweeping."""
     if not isinstance(statement, Believe):
         return statement if is_structural(statement) else None
     if len(scope.pairs(statement.first, statement.second)) > MOST_PAIRS:
@@ -87,7 +93,7 @@ def as_hard(statement: Statement, scope: Scope) -> Statement | None:
 
 
 def claims_of(space: ModelSpace, free: Dag, leads: Flags) -> Iterator[Claim]:
-    """`space` is what one statement allows, and `leads[a, b]` says where `free` has a path."""
+    """The claims of a statement that allows `space`. `leads` is the path matrix of `free`."""
     for pair in (*space.required, *space.linked):
         yield Claim(ClaimKind.LINKED, *pair)
     for pair in space.required:

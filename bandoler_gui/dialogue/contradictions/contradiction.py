@@ -17,6 +17,8 @@ from bandoler_gui.support.phrases import listed
 
 @dataclass(frozen=True)
 class Contradiction:
+    """Some statements, and the finding that contradicts them."""
+
     statements: Knowledge
     finding: Finding
     # The network that the data alone prefer.
@@ -41,6 +43,7 @@ class Contradiction:
 def prompt_for(
     contradiction: Contradiction, answers: tuple[Answer, ...], context: DialogueContext
 ) -> Prompt:
+    """The prompt that puts a contradiction to the expert."""
     first, second = contradiction.preferred
     said = listed([f"“{describe(statement)}”" for statement in contradiction.statements])
     would_add, would_remove = _overlay(contradiction, context.shown)
@@ -60,11 +63,12 @@ def prompt_for(
 
 
 def what_the_data_show(contradiction: Contradiction, context: DialogueContext) -> str:
+    """The evidence against the statements, in plain words."""
     finding, names = contradiction.finding, context.scope.names
     first, second = (names[variable] for variable in contradiction.preferred)
     if finding.claim.kind is ClaimKind.CHANCES:
         return finding.remark
-    if (test := finding.dependence) is None:
+    if (test := finding.test) is None:
         return (
             f"The {context.counts.retained:,} rows fit better when {first} leads to {second}. "
             "That does not make you wrong: a hidden cause, or the way the rows were selected, can "
@@ -88,7 +92,7 @@ def what_the_data_show(contradiction: Contradiction, context: DialogueContext) -
 def _statistics(finding: Finding) -> str:
     if finding.claim.kind is ClaimKind.CHANCES:
         return f"Not knowing at all predicts these rows better, by {finding.nats:,.1f} nats."
-    if (test := finding.dependence) is None:
+    if (test := finding.test) is None:
         return (
             f"The best network without this scores {finding.nats:,.1f} nats higher (BDeu). "
             f"For one direction, the threshold is {THRESHOLD:g} nats."

@@ -30,7 +30,7 @@ def weigh_probabilities(
 def _lines(
     statement: Expect | PriorNetwork, context: DialogueContext
 ) -> Iterator[tuple[list[int], tuple[int, ...], Floats, Floats]]:
-    """The members, the parents' states, and the line's imagined and real counts."""
+    """The members, the parents' states, and the line's pseudo-counts and real counts."""
     pseudo_counts = pseudo_counts_of(statement, context.scope)
     network = pseudo_counts.network
     if isinstance(statement, Expect):

@@ -9,7 +9,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Extent, Knowledge, Relation, Statement
 
 
-def narrowed(statement: Statement, claim: Claim, scope: Scope) -> Knowledge:
+def narrow_statement(statement: Statement, claim: Claim, scope: Scope) -> Knowledge:
     """As much of the statement as can stand without the claim. It may be nothing."""
     first, second = (scope.names[variable] for variable in claim.pair)
 

@@ -1,4 +1,4 @@
-"""An objection row by row, so that it can be weighed again on any part of the rows."""
+"""A contradiction row by row, so that it can be weighed again on any part of the rows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -41,8 +41,10 @@ class _Table:
 
 @dataclass(frozen=True, eq=False)
 class RowEvidence:
+    """The evidence for a contradiction, row by row, under the G-test or the checking score."""
+
     codes: Codes
-    gaps: Flags | None
+    missing: Flags | None
     row_ids: Ints
     # The variables of the families that differ, and the rows in which all of them were observed.
     members: list[int]
@@ -59,8 +61,8 @@ class RowEvidence:
         if finding.obedient is not None:
             pairs = zip(contradiction.free.families, finding.obedient.families, strict=True)
             sides = [pair for pair in pairs if pair[0] != pair[1]]
-        elif finding.claim.kind is ClaimKind.APART and finding.dependence is not None:
-            (first, second), given = finding.claim.pair, finding.dependence.given
+        elif finding.claim.kind is ClaimKind.APART and finding.test is not None:
+            (first, second), given = finding.claim.pair, finding.test.given
             sides = [((second, (*given, first)), (second, given))]
         else:
             return None
@@ -80,8 +82,8 @@ class RowEvidence:
         rows = block.codes, block.missing, block.row_ids
         return cls(*rows, members, seen, patterns, tuple(tables), finding.obedient is None)
 
-    def evidence(self, rows: Flags) -> float:
-        """Against the expert, on these rows alone. The threshold is 1."""
+    def strength(self, rows: Flags) -> float:
+        """The evidence against the expert on these rows alone. The threshold is 1."""
         tally = self._tally(rows)
         counts = [table.counts(tally) for table in self.tables]
         if self.is_about_link:
@@ -105,14 +107,14 @@ class RowEvidence:
         free = [table for table in self.tables if table.side > 0]
         return self._by_row([each.log_chances(these) - each.log_chances(others) for each in free])
 
-    def holding(self, variables: Sequence[int], states: Sequence[int]) -> Flags:
+    def rows_with(self, variables: Sequence[int], states: Sequence[int]) -> Flags:
         """The rows that conditions on these states select."""
         selected = np.ones(len(self.row_ids), np.bool_)
         for variable, state in zip(variables, states, strict=True):
             found = self.codes[variable] == state
             # An imputed value meets no condition, but a state that means "missing" does.
-            if self.gaps is not None and not self.gaps[variable][found].all():
-                found &= ~self.gaps[variable]
+            if self.missing is not None and not self.missing[variable][found].all():
+                found &= ~self.missing[variable]
             selected &= found
         return selected
 

@@ -35,20 +35,25 @@ from bandoler_gui.scores.scorer import Scorer
 
 # A search is made for only so many of one statement's disputed directions.
 _MOST_SEARCHES = 3
-# A statement about many directions has as many chances to be unlucky, so it is given more rope.
-_ROPE = 0.5
+# A statement about many directions has as many chances to be unlucky, so its threshold is higher.
+_LENIENCY = 0.5
 _DIRECTIONS = (ClaimKind.ARC, ClaimKind.NO_ARC, ClaimKind.PATH, ClaimKind.NO_PATH)
 
 
 @dataclass(frozen=True)
 class Judgement:
+    """A statement's status at one check."""
+
     status: Status
     # The finding that decides it.
     finding: Finding
 
 
 class StatementChecker:
-    """Always uses `lattice`, since a weaker search would blame its own errors on the expert."""
+    """A checker of statements against the network that the data alone prefer.
+
+    It always uses `lattice`, since a weaker search would blame its own errors on the expert.
+    """
 
     STATE_FIELDS = ("_learner", "_setting", "free")
 
@@ -60,34 +65,34 @@ class StatementChecker:
         self.free = Dag.empty(0)
 
     def review(self, context: DialogueContext) -> dict[Statement, Judgement]:
-        """Of the statements that data can check."""
-        scope, holding = context.scope, context.holding
-        hard = {s: tested for s in holding if (tested := as_hard(s, scope)) is not None}
+        """A judgement on each statement that data can check."""
+        scope, in_force = context.scope, context.in_force
+        hard = {s: tested for s in in_force if (tested := as_hard(s, scope)) is not None}
         judgements: dict[Statement, Judgement] = {
-            statement: _judged(weigh_probabilities(statement, context))
-            for statement in holding
+            statement: _judgement_of(weigh_probabilities(statement, context))
+            for statement in in_force
             if isinstance(statement, Expect | PriorNetwork)
         }
         if not hard:
             return judgements
         tester = self._tester(context)
-        hidden = [statement for statement in holding if isinstance(statement, HiddenCause)]
+        hidden = [statement for statement in in_force if isinstance(statement, HiddenCause)]
         tied: dict[Claim, Statement] = {}
         for statement, tested in hard.items():
             space = compile_space([tested, *hidden], scope)
             claims = list(claims_of(space, tester.free, tester.leads))
             if findings := list(_findings(claims, tester)):
-                judgements[statement] = _judged(findings)
+                judgements[statement] = _judgement_of(findings)
             if tested is statement:
                 tied |= {found.claim: statement for found in findings if found.is_tied}
-        for finding, statements in _joint_objections(tied, tester):
+        for finding, statements in _joint_contradictions(tied, tester):
             for statement in statements:
                 if judgements[statement].status is not Status.CONTRADICTED:
                     judgements[statement] = Judgement(Status.CONTRADICTED, finding)
         return judgements
 
     def _tester(self, context: DialogueContext) -> ClaimTester:
-        setting = tuple(s for s in context.holding if not is_structural(s))
+        setting = tuple(s for s in context.in_force if not is_structural(s))
         space = compile_space(setting, context.scope)
         if self._learner.stale or self._setting != setting:
             effort = Strategy(effort=1.0 if context.finished else 0.5)
@@ -102,16 +107,16 @@ def _findings(claims: list[Claim], tester: ClaimTester) -> Iterator[Finding]:
     disputed = [claim for claim in claims if tester.is_disputed(claim)]
     # A path is against the order only if one of its arcs is, so arcs come first.
     disputed.sort(key=lambda claim: not tester.free.adjacent(*claim.pair))
-    rope = 1 + _ROPE * log(max(sum(claim.kind in _DIRECTIONS for claim in claims), 1))
+    leniency = 1 + _LENIENCY * log(max(sum(claim.kind in _DIRECTIONS for claim in claims), 1))
     for claim in disputed[:_MOST_SEARCHES]:
         finding = tester.weigh(claim)
-        yield replace(finding, evidence=finding.evidence / rope)
+        yield replace(finding, evidence=finding.evidence / leniency)
     passed_over = set(disputed)
     yield from (tester.weigh(claim) for claim in claims if claim not in passed_over)
 
 
-def _judged(findings: list[Finding]) -> Judgement:
-    """A statement stands as well as its weakest claim does."""
+def _judgement_of(findings: list[Finding]) -> Judgement:
+    """A statement's judgement, which is that of its weakest claim."""
     worst = min(findings, key=lambda finding: finding.evidence)
     if worst.evidence <= -1:
         return Judgement(Status.CONTRADICTED, worst)
@@ -122,12 +127,12 @@ def _judged(findings: list[Finding]) -> Judgement:
     return Judgement(Status.UNDIRECTED if worst.is_tied else Status.SUPPORTED, worst)
 
 
-def _joint_objections(
+def _joint_contradictions(
     tied: dict[Claim, Statement], tester: ClaimTester
 ) -> Iterator[tuple[Finding, Knowledge]]:
     """Directions that each cost nothing may together make a common effect that the data deny."""
     free = tester.free
-    undecided = nx.Graph([arc for arc in free.arcs if arc not in tester.decided])
+    undecided = nx.Graph([arc for arc in free.arcs if arc not in tester.compelled])
     part_of = {v: min(part) for part in nx.connected_components(undecided) for v in part}
     parts: dict[int, list[Claim]] = defaultdict(list)
     for claim in tied:

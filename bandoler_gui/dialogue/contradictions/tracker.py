@@ -1,4 +1,4 @@
-"""Follows each statement's standing over time, and prompts for those that the data contradict."""
+"""Follows each statement's status over time, and prompts for those that the data contradict."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -21,11 +21,13 @@ _MOST_POINTS = 100
 
 
 class ContradictionTracker:
+    """The history of each statement's checks, from which contradictions are raised."""
+
     STATE_FIELDS = ("_checker",)
 
     def __init__(self, scorer: Scorer) -> None:
         self._checker = StatementChecker(scorer)
-        # By what a statement says, so that a note or a change of standing keeps its history.
+        # By what a statement says, so that a note or making it a fact keeps its history.
         self.statement_checks: dict[Statement, StatementCheck] = {}
 
     def statement_check(self, statement: Statement) -> StatementCheck | None:
@@ -59,7 +61,7 @@ class ContradictionTracker:
     ) -> StatementCheck:
         status, finding, old = judgement.status, judgement.finding, self.statement_check(statement)
         past = [point for point in (old.evidence if old else ()) if point[0] < context.rows]
-        # A narrow verdict that the last check gave no hint of waits for the next one.
+        # A borderline result that the last check gave no hint of must appear at the next too.
         is_sudden = bool(past) and past[-1][1] > -0.5 and finding.evidence > -2
         if status is Status.CONTRADICTED and is_sudden and not context.finished:
             status, finding = Status.UNCHECKED, replace(finding, rows_needed=None)

@@ -14,37 +14,37 @@ _IMPOSSIBLE = -1e12
 
 
 @helper
-def _fits(view: CandidateSets, place: Ints, entry: int, here: int) -> bool:
-    middle = view.bounds[entry, 1]
-    for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
-        if (place[view.terms[term]] < here) != (term < middle):
+def _fits(sets: CandidateSets, place: Ints, entry: int, here: int) -> bool:
+    middle = sets.bounds[entry, 1]
+    for term in range(sets.bounds[entry, 0], sets.bounds[entry, 2]):
+        if (place[sets.terms[term]] < here) != (term < middle):
             return False
     return True
 
 
 @helper
-def _log_total(view: CandidateSets, weights: Floats, place: Ints, owner: int) -> float:
+def _log_total(sets: CandidateSets, weights: Floats, place: Ints, owner: int) -> float:
     """The log of the summed weights of a variable's entries that fit the order."""
     best, total = _IMPOSSIBLE, 0.0
-    for entry in range(view.first_entry[owner], view.first_entry[owner + 1]):
+    for entry in range(sets.first_entry[owner], sets.first_entry[owner + 1]):
         if weights[entry] < best - _FAINT:
             break
-        if _fits(view, place, entry, place[owner]):
+        if _fits(sets, place, entry, place[owner]):
             best = max(best, weights[entry])
             total += exp(weights[entry] - best)
     return best + log(total) if total else _IMPOSSIBLE
 
 
 @helper
-def _matters(view: CandidateSets, weights: Floats, totals: Floats, group: int) -> bool:
+def _matters(sets: CandidateSets, weights: Floats, totals: Floats, group: int) -> bool:
     """Whether the owner's best entry that mentions the mover could change its total."""
-    entry = view.mentions[view.first_mention[group]]
-    return bool(weights[entry] > totals[view.owners[entry]] - _FAINT)
+    entry = sets.mentions[sets.first_mention[group]]
+    return bool(weights[entry] > totals[sets.owners[entry]] - _FAINT)
 
 
 @helper
 def _relocate(
-    view: CandidateSets,
+    sets: CandidateSets,
     weights: Floats,
     state: tuple[Ints, Ints, Floats],
     precedes: Flags,
@@ -63,13 +63,13 @@ def _relocate(
         high += 1
     for spot in range(size):
         crossed[spot], own[spot] = totals[order[spot]], _IMPOSSIBLE
-    for group in range(view.first_group[mover], view.first_group[mover + 1]):
-        owner = view.owners[view.mentions[view.first_mention[group]]]
-        if low <= place[owner] <= high and _matters(view, weights, totals, group):
+    for group in range(sets.first_group[mover], sets.first_group[mover + 1]):
+        owner = sets.owners[sets.mentions[sets.first_mention[group]]]
+        if low <= place[owner] <= high and _matters(sets, weights, totals, group):
             place[mover] = -1 if place[owner] < home else size
-            crossed[place[owner]] = _log_total(view, weights, place, owner)
+            crossed[place[owner]] = _log_total(sets, weights, place, owner)
     place[mover] = home
-    _own_totals(view, weights, place, mover, (low, high), own)
+    _own_totals(sets, weights, place, mover, (low, high), own)
     odds[home] = peak = own[home]
     for step in (-1, 1):
         others = 0.0
@@ -95,7 +95,7 @@ def _relocate(
 
 @helper
 def _own_totals(
-    view: CandidateSets,
+    sets: CandidateSets,
     weights: Floats,
     place: Ints,
     mover: int,
@@ -103,18 +103,18 @@ def _own_totals(
     own: Floats,
 ) -> None:
     """The mover's own total at each place. Without required links, an entry fits from one on."""
-    (low, high), home, bounds = span, place[mover], view.bounds
-    for entry in range(view.first_entry[mover], view.first_entry[mover + 1]):
+    (low, high), home, bounds = span, place[mover], sets.bounds
+    for entry in range(sets.first_entry[mover], sets.first_entry[mover + 1]):
         earliest, latest = low, high
         for term in range(bounds[entry, 0], bounds[entry, 2]):
-            other = place[view.terms[term]]
+            other = place[sets.terms[term]]
             if term < bounds[entry, 1]:
                 earliest = max(earliest, other + (other < home))
             else:
                 latest = min(latest, other - (other > home))
-        for spot in range(earliest, (latest if view.linked[mover] else min(earliest, latest)) + 1):
+        for spot in range(earliest, (latest if sets.linked[mover] else min(earliest, latest)) + 1):
             own[spot] = _log_sum(own[spot], weights[entry])
-    if not view.linked[mover]:
+    if not sets.linked[mover]:
         for spot in range(low, high):
             own[spot + 1] = _log_sum(own[spot], own[spot + 1])
 
@@ -144,7 +144,7 @@ def _keeps_tiers(order: Ints, precedes: Flags, spots: Ints) -> bool:
 
 @helper
 def _turn(
-    view: CandidateSets,
+    sets: CandidateSets,
     weights: Floats,
     state: tuple[Ints, Ints, Floats],
     precedes: Flags,
@@ -171,11 +171,11 @@ def _turn(
     _mirror(order, place, spots)
     gain = 0.0
     for spot in spots:
-        gain += _log_total(view, weights, place, order[spot]) - totals[order[spot]]
+        gain += _log_total(sets, weights, place, order[spot]) - totals[order[spot]]
     if draws[0] < exp(min(gain, 0.0)) and _keeps_tiers(order, precedes, spots):
         gain = -gain
         for spot in range(spots[0], spots[-1] + 1):
-            turned[spot] = _log_total(view, weights, place, order[spot])
+            turned[spot] = _log_total(sets, weights, place, order[spot])
             gain += turned[spot] - totals[order[spot]]
         if draws[1] < exp(min(gain, 0.0)):
             for spot in range(spots[0], spots[-1] + 1):
@@ -186,7 +186,7 @@ def _turn(
 
 @kernel
 def sample_networks(
-    view: CandidateSets, weights: Floats, order: Ints, precedes: Flags, draws: Floats, paths: Ints
+    sets: CandidateSets, weights: Floats, order: Ints, precedes: Flags, draws: Floats, paths: Ints
 ) -> Ints:
     """Sweep over the variables, and after each sweep draw an entry for each: `result[sweep, v]`.
 
@@ -197,20 +197,20 @@ def sample_networks(
     totals, scratch = np.empty(size), np.empty((3, size))
     spare = (np.empty(paths.shape[2], np.int64), scratch[0])
     for variable in range(size):
-        totals[variable] = _log_total(view, weights, place, variable)
+        totals[variable] = _log_total(sets, weights, place, variable)
     chosen = np.empty((len(draws), size), np.int64)
     for sweep in range(len(draws)):
         for mover in range(size):
             state, given = (order, place, totals), draws[sweep, mover]
-            _relocate(view, weights, state, precedes, mover, scratch, given[0])
-            _turn(view, weights, state, precedes, paths[sweep, mover], spare, given[2:])
+            _relocate(sets, weights, state, precedes, mover, scratch, given[0])
+            _turn(sets, weights, state, precedes, paths[sweep, mover], spare, given[2:])
         for variable in range(size):
             totals[variable], left = (
-                _log_total(view, weights, place, variable),
+                _log_total(sets, weights, place, variable),
                 draws[sweep, variable, 1],
             )
-            for entry in range(view.first_entry[variable], view.first_entry[variable + 1]):
-                if _fits(view, place, entry, place[variable]):
+            for entry in range(sets.first_entry[variable], sets.first_entry[variable + 1]):
+                if _fits(sets, place, entry, place[variable]):
                     chosen[sweep, variable] = entry
                     left -= exp(weights[entry] - totals[variable])
                     if left <= 1e-9:

@@ -38,7 +38,10 @@ _LONGEST_PATH = 5
 
 @dataclass(frozen=True, eq=False)
 class PosteriorSample:
-    """`draws[i, v]` is the index in `families` of variable v's family in the i-th network."""
+    """Networks drawn from the posterior over structures.
+
+    `draws[i, v]` is the index in `families` of variable v's family in the i-th network.
+    """
 
     families: Families
     draws: Ints
@@ -59,7 +62,7 @@ class PosteriorSample:
         return Confidence(min(either, 1.0), forward / either if either else 0.5)
 
     def states(self, pairs: Ints) -> Ints:
-        """For each network and each pair (a, b): 0 if apart, 1 if a → b and 2 if b → a."""
+        """Each pair (a, b) in each network: 0 if apart, 1 if a → b and 2 if b → a."""
         parents = self.families.parents
         forward = (parents[self.draws[:, pairs[:, 1]]] == pairs[:, :1]).any(axis=2)
         backward = (parents[self.draws[:, pairs[:, 0]]] == pairs[:, 1:]).any(axis=2)
@@ -70,7 +73,7 @@ class PosteriorSample:
 
 
 def sample_posterior(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> PosteriorSample:
-    """Depends on nothing that came before, so that skipping one survey changes no other."""
+    """Draw networks by order MCMC. It keeps no state, so skipping one sample changes no other."""
     random, space = np.random.default_rng(seed), biases.space
     space = space if space.is_local else relaxed(as_single_order(space, scorer))
     order = feasible_order(space, shown.topological_order(), scorer)
@@ -79,8 +82,8 @@ def sample_posterior(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> 
     orders, centres = [np.array(order, np.int64) for _ in range(_CHAINS)], list(shown.families)
     for sweeps in _SWEEPS:
         sets.expand([near for centre in centres for near in surroundings(*centre, space)], space)
-        view, viewed = prune_candidates(sets.families, sets.scores, space, _SLACK)
-        weights = view.values.astype(np.float64) * (UNIT / TEMPERATURE)
+        candidates, kept = prune_candidates(sets.families, sets.scores, space, _SLACK)
+        weights = candidates.values.astype(np.float64) * (UNIT / TEMPERATURE)
         draws = random.random((_CHAINS, sweeps, space.size, 4))
         paths = _paths_up(shown, (_CHAINS, sweeps), random)
         chosen = np.empty((_CHAINS, sweeps, space.size), np.int64)
@@ -89,11 +92,13 @@ def sample_posterior(scorer: Scorer, biases: Biases, shown: Dag, seed: Seed) -> 
             scorer.poll_cancel()
             part = slice(start, start + _SWEEPS_A_POLL)
             chains = zip(orders, draws[:, part], paths[:, part], chosen[:, part], strict=True)
-            side_by_side([partial(_advance, view, weights, space.precedes, *it) for it in chains])
-        drawn, places, counts = np.unique(viewed[chosen], return_inverse=True, return_counts=True)
+            side_by_side(
+                [partial(_advance, candidates, weights, space.precedes, *it) for it in chains]
+            )
+        drawn, places, counts = np.unique(kept[chosen], return_inverse=True, return_counts=True)
         centres = sets.families[drawn[counts >= _COMMON * _CHAINS * sweeps]].as_tuples()
     posterior = PosteriorSample(sets.families[drawn], places.reshape(-1, space.size))
-    return posterior if biases.space.is_local else _obedient(posterior, biases, shown)
+    return posterior if biases.space.is_local else _obedient_draws(posterior, biases, shown)
 
 
 def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -> Ints:
@@ -114,7 +119,7 @@ def _paths_up(shown: Dag, shape: tuple[int, int], random: np.random.Generator) -
 
 
 def _advance(
-    view: CandidateSets,
+    candidates: CandidateSets,
     weights: Floats,
     precedes: Flags,
     order: Ints,
@@ -122,10 +127,10 @@ def _advance(
     paths: Ints,
     into: Ints,
 ) -> None:
-    into[:] = sample_networks(view, weights, order, precedes, draws, paths)
+    into[:] = sample_networks(candidates, weights, order, precedes, draws, paths)
 
 
-def _obedient(posterior: PosteriorSample, biases: Biases, shown: Dag) -> PosteriorSample:
+def _obedient_draws(posterior: PosteriorSample, biases: Biases, shown: Dag) -> PosteriorSample:
     """Rules about paths were only loosely kept. The shown network always obeys them."""
     kept = np.flatnonzero(_keeps_paths(posterior, biases.space))
     own = np.arange(len(shown)) + len(posterior.families)

@@ -25,7 +25,10 @@ _FEWEST_ROWS = 500
 def questions(
     posterior: PosteriorSample, undecided: set[Arc], context: DialogueContext
 ) -> Iterator[Prompt]:
-    """Best first. Rows never settle a tie in direction; the other doubts wait for the last row."""
+    """The questions worth asking, best first.
+
+    More rows never settle a tie in direction; the other doubts wait for the last row.
+    """
     chances, shown = posterior.arc_chances, context.shown
     current = np.zeros(chances.shape, np.int64)
     for parent, child in shown.arcs:

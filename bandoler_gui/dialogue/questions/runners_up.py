@@ -1,4 +1,4 @@
-"""The runner-up networks: each takes one difference from a network of the survey."""
+"""The runner-up networks: each takes one difference from a network of the posterior sample."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,7 @@ _NETWORKS_READ = 48
 def alternatives(
     posterior: PosteriorSample, scorer: Scorer, context: DialogueContext
 ) -> tuple[Alternative, ...]:
-    """Best first, one of each equivalence class other than the shown network's."""
+    """The runner-up networks, best first, one of each equivalence class but the shown one's."""
     shown, space = context.shown, context.biases.space
     ranked = sorted(
         dict.fromkeys(_variants(posterior, shown)), key=lambda dag: -round(scorer.total(dag), 5)
@@ -46,8 +46,8 @@ def _variants(posterior: PosteriorSample, shown: Dag) -> Iterator[Dag]:
 
 
 def _class_of(dag: Dag) -> frozenset[Arc | frozenset[int]]:
-    decided = compelled_arcs(dag)
-    return frozenset(arc if arc in decided else frozenset(arc) for arc in dag.arcs)
+    compelled = compelled_arcs(dag)
+    return frozenset(arc if arc in compelled else frozenset(arc) for arc in dag.arcs)
 
 
 def _alternative(dag: Dag, scorer: Scorer, context: DialogueContext) -> Alternative:

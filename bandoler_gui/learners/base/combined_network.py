@@ -15,6 +15,8 @@ from bandoler_gui.scores.scorer import first_best
 
 @dataclass(frozen=True)
 class CombinedNetwork:
+    """A set of alternative networks, held as each variable's likely parent sets."""
+
     # For each variable, the logarithm of each alive set's posterior, up to a constant.
     posteriors: tuple[Mapping[Parents, float], ...]
 
@@ -56,5 +58,5 @@ class CombinedNetwork:
 
 
 def best_set(posteriors: Mapping[Parents, float]) -> Parents:
-    """Among equals, the one that was found first."""
+    """The parent set of highest posterior; among equals, the one that was found first."""
     return list(posteriors)[first_best(np.array(list(posteriors.values())))]

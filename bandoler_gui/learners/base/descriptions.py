@@ -14,6 +14,8 @@ Values = Mapping[str, float]
 
 @dataclass(frozen=True)
 class Parameter:
+    """A learner's numeric parameter, with its default and its range."""
+
     name: str
     meaning: str
     default: float
@@ -33,6 +35,8 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Description:
+    """What the user is told of a learner, and may set on it."""
+
     summary: str
     parameters: tuple[Parameter, ...] = ()
     # What it searches with, in words, if that is not the study's score.

@@ -27,25 +27,25 @@ def feasible_order(space: ModelSpace, wanted: Order, scorer: Scorer) -> Order:
 
 
 def feasible_dag(space: ModelSpace, wanted: Dag, scorer: Scorer) -> Dag:
-    """What a local space requires, and as many of the wanted arcs as fit beside that."""
+    """A network of what a local space requires, and as many wanted arcs as fit beside that."""
     order = feasible_order(space, wanted.topological_order(), scorer)
-    return filled(space, sparsest(space, order), wanted.arcs, scorer).dag
+    return draft_with(space, sparsest(space, order), wanted.arcs, scorer).dag
 
 
 def first_network(biases: Biases, scorer: Scorer) -> Dag:
-    """What is required, and as much of the starting guess as fits beside that."""
+    """The starting network: what is required, and as much of the guess as fits beside that."""
     space, guess = biases.space, biases.strategy.guess
     if space.is_local and guess:
-        unbound = filled(ModelSpace(space.size), Dag.empty(space.size), guess, scorer).dag
+        unbound = draft_with(ModelSpace(space.size), Dag.empty(space.size), guess, scorer).dag
         return feasible_dag(space, unbound, scorer)
     witness = find_witness(space)
     if witness is None:
         raise ValueError("The model space is empty.")
-    return filled(space, witness, guess, scorer).dag
+    return draft_with(space, witness, guess, scorer).dag
 
 
-def filled(space: ModelSpace, witness: Dag, wanted: Iterable[Arc], scorer: Scorer) -> Draft:
-    """The witness, with each wanted arc in turn that breaks no rule."""
+def draft_with(space: ModelSpace, witness: Dag, wanted: Iterable[Arc], scorer: Scorer) -> Draft:
+    """A draft of the witness, with each wanted arc added in turn if it breaks no rule."""
     draft, parents = Draft(space), list(witness.parents)
     for arc in witness.arcs:
         draft.add(*arc)

@@ -17,7 +17,7 @@ class LearnerLimitError(BandolerError):
 
 
 class Learner(Protocol):
-    """Made from a `Scorer`, through which it sees the rows. It never sees a statement.
+    """A structure learner, which sees the rows through a `Scorer` and never sees a statement.
 
     Its class lists in `STATE_FIELDS` the attributes that a saved project must keep for it to go on.
     """

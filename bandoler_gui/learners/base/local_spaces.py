@@ -11,7 +11,7 @@ import numpy as np
 from bandoler_gui.biases.model_space import Ban, ModelSpace, Tiers
 from bandoler_gui.biases.witness import UndecidedError, find_witness
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.learners.base.feasible import filled, is_admissible
+from bandoler_gui.learners.base.feasible import draft_with, is_admissible
 from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.arrays import Flags, Floats
 
@@ -39,7 +39,7 @@ def as_single_order(space: ModelSpace, scorer: Scorer) -> ModelSpace:
 
 
 def relaxed(space: ModelSpace) -> ModelSpace:
-    """What a timed space demands of the order and of single arcs. It is local, and wider."""
+    """The wider, local space that keeps only a single-order space's rules on order and arcs."""
     return replace(
         space,
         orders={**space.orders, **{((a,), (b,)): () for a, b in space.required_paths}},
@@ -49,12 +49,14 @@ def relaxed(space: ModelSpace) -> ModelSpace:
     )
 
 
-def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], scorer: Scorer) -> ModelSpace:
-    """A local space inside a timed one, round its witness and as many wanted arcs as fit."""
+def local_subspace(
+    space: ModelSpace, witness: Dag, wanted: list[Arc], scorer: Scorer
+) -> ModelSpace:
+    """A local space inside a single-order one, round its witness and the wanted arcs that fit."""
     causal = nx.DiGraph(space.causal_part(witness).arcs)
     paths = (nx.shortest_path(causal, *ends) for ends in space.required_paths)
     required = {arc: () for path in paths for arc in pairwise(path)}
-    leads = filled(space, witness, wanted, scorer).leads
+    leads = draft_with(space, witness, wanted, scorer).leads
     # Where the sequence does not keep a path from its barred end, nothing may leave its reach.
     cuts = tuple(
         Ban(_members(leads[start]), _members(~leads[start]))
@@ -65,6 +67,7 @@ def narrowed(space: ModelSpace, witness: Dag, wanted: list[Arc], scorer: Scorer)
 
 
 def witness_or_none(space: ModelSpace, scorer: Scorer, costs: Floats | None = None) -> Dag | None:
+    """An admissible network that obeys the space, or None if none was found."""
     with suppress(UndecidedError):
         if (witness := find_witness(space, costs)) is not None and is_admissible(witness, scorer):
             return witness

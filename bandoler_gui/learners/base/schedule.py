@@ -14,7 +14,10 @@ _RENEWAL = log(2)
 
 
 class Schedule:
-    """Renewals take all the rows, so the variables take turns instead of all coming due at once."""
+    """The timetable of a learner's revisions, and of the renewals of each variable's candidates.
+
+    Renewals take all the rows, so the variables take turns instead of all coming due at once.
+    """
 
     STATE_FIELDS = ("_revised",)
 

@@ -13,7 +13,7 @@ from bandoler_gui.scores.scorer import TOLERANCE, Scorer
 
 
 def beam_search(start: Dag, biases: Biases, scorer: Scorer, width: int, step: int) -> Dag:
-    """Keeps the `width` best unvisited networks, and ends after `step` rounds without a record."""
+    """The best network found by a beam of `width`, which ends after `step` rounds with no gain."""
     rules, seen = rules_of(biases), {start}
     best, best_gain, beam, idle = start, 0.0, {start: 0.0}, 0
     while beam and idle < step:

@@ -21,9 +21,9 @@ _FORESEEN = 16
 
 
 class HillClimbing(Learner):
-    """Quick, but it stops at the first network that no single move improves.
+    """Greedy hill climbing over single arc changes, which resumes from its last network.
 
-    It always resumes from its last network.
+    It is quick, but stops at the first network that no single move improves.
     """
 
     STATE_FIELDS = ("_schedule", "_dag", "_scores", "_gains")

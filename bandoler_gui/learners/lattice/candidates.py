@@ -16,11 +16,12 @@ TIE = 16
 
 
 class CandidateSets(NamedTuple):
-    """Variable v's entries run from `first_entry[v]` to `first_entry[v + 1]`.
+    """Each variable's candidate parent sets ("entries"), best first, as the kernels read them.
 
-    Entry e fits an order in which `terms[bounds[e, 0]:bounds[e, 1]]`, its parents, come before its
-    owner, and `terms[bounds[e, 1]:bounds[e, 2]]`, the required links that it leaves to their other
-    end, come after.
+    Variable v's entries run from `first_entry[v]` to `first_entry[v + 1]`. Entry e fits an order in
+    which `terms[bounds[e, 0]:bounds[e, 1]]`, its parents, come before its owner, and
+    `terms[bounds[e, 1]:bounds[e, 2]]`, the required links that it leaves to their other end, come
+    after.
     """
 
     first_entry: Ints
@@ -39,7 +40,7 @@ class CandidateSets(NamedTuple):
     mentions: Ints
 
 
-def permitted(families: Families, space: ModelSpace) -> Flags:
+def is_permitted(families: Families, space: ModelSpace) -> Flags:
     """Which families the space allows, each taken on its own."""
     children, parents = families.children, families.parents
     present = parents >= 0
@@ -54,7 +55,7 @@ def permitted(families: Families, space: ModelSpace) -> Flags:
 def prune_candidates(
     families: Families, scores: Floats, space: ModelSpace, slack: float = 0.0
 ) -> tuple[CandidateSets, Ints]:
-    """The view of permitted families, and the index in `families` of each of its entries.
+    """The candidates among these permitted families, and each one's index in `families`.
 
     It keeps the sets that a subset beats by less than `slack` nats.
     """
@@ -73,7 +74,7 @@ def prune_candidates(
     groups = np.flatnonzero(np.diff(terms[by_term] * space.size + owners[mentions], prepend=-1))
     heads = np.full((len(kept), 4), space.size, np.uint32)
     heads[:, : families.parents.shape[1]] = families.parents[kept, :4] % (space.size + 1)
-    view = CandidateSets(
+    sets = CandidateSets(
         np.searchsorted(owners, variables),
         owners,
         values[kept],
@@ -85,7 +86,7 @@ def prune_candidates(
         np.append(groups, len(mentions)),
         mentions,
     )
-    return view, kept
+    return sets, kept
 
 
 @helper

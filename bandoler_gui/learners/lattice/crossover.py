@@ -26,19 +26,19 @@ class Solution:
         return float(self.scores.sum())
 
 
-def crossover(stock: Solution, rival: Solution, space: ModelSpace) -> Solution:
-    """At least as good as either. Two searches seldom go wrong in the same places."""
-    if rival.score > stock.score + TOLERANCE:
-        stock, rival = rival, stock
-    differences = nx.Graph(set(stock.dag.arcs) ^ set(rival.dag.arcs))
-    gains = rival.scores - stock.scores
+def crossover(best: Solution, rival: Solution, space: ModelSpace) -> Solution:
+    """A mix of two solutions, as good as either. Two searches seldom err in the same places."""
+    if rival.score > best.score + TOLERANCE:
+        best, rival = rival, best
+    differences = nx.Graph(set(best.dag.arcs) ^ set(rival.dag.arcs))
+    gains = rival.scores - best.scores
     for part in sorted(map(sorted, nx.connected_components(differences))):
         if gains[part].sum() > 10 * TOLERANCE:
-            dag, scores = with_parents_from(stock.dag, rival.dag, part), stock.scores.copy()
+            dag, scores = with_parents_from(best.dag, rival.dag, part), best.scores.copy()
             scores[part] = rival.scores[part]
             if (order := common_order(space.precedes, dag)) is not None:
-                stock = Solution(np.array(order, np.int64), dag, scores)
-    return stock
+                best = Solution(np.array(order, np.int64), dag, scores)
+    return best
 
 
 def with_parents_from(dag: Dag, donor: Dag, children: Collection[int]) -> Dag:

@@ -13,7 +13,7 @@ _FOCUS = 2
 
 
 def centres(dag: Dag, region: Flags, count: int, random: np.random.Generator) -> Ints:
-    """All over the region, but most at triangles, which a wrong order leaves behind."""
+    """Variables to kick: all over the region, but most at triangles, which wrong orders leave."""
     weights = np.ones(len(dag))
     for child, parents in dag.families:
         for pair in combinations(parents, 2):
@@ -24,7 +24,7 @@ def centres(dag: Dag, region: Flags, count: int, random: np.random.Generator) ->
     return random.permutation(np.searchsorted(weights.cumsum()[:-1], evenly))
 
 
-def touched(before: Biases, after: Biases) -> Flags:
+def affected_variables(before: Biases, after: Biases) -> Flags:
     """The variables whose rules differ. A change in the way of searching touches them all."""
     old, new = before.space, after.space
     ways = [(each.operators, each.strategy.beam, each.strategy.guess) for each in (before, after)]
@@ -37,7 +37,7 @@ def touched(before: Biases, after: Biases) -> Flags:
     return found
 
 
-def surrounded(seeds: Flags, before: Dag, after: Dag) -> Flags:
+def changed_region(seeds: Flags, before: Dag, after: Dag) -> Flags:
     """The seeds and the variables whose parents have changed, with their neighbours."""
     core = seeds | [a != b for a, b in zip(before.parents, after.parents, strict=True)]
     arcs = np.array([*before.arcs, *after.arcs], np.int64).reshape(-1, 2)

@@ -17,7 +17,7 @@ from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.base.schedule import Schedule
 from bandoler_gui.learners.lattice.candidates import UNIT, prune_candidates
 from bandoler_gui.learners.lattice.crossover import Solution, crossover
-from bandoler_gui.learners.lattice.kick_centres import centres, surrounded, touched
+from bandoler_gui.learners.lattice.kick_centres import affected_variables, centres, changed_region
 from bandoler_gui.learners.lattice.order_search import climb, kick, start_walk
 from bandoler_gui.learners.lattice.parent_sets import ParentSets
 from bandoler_gui.scores.scorer import Scorer
@@ -40,27 +40,28 @@ _PATIENCE = 3
 _GAIN = 1e-2
 # Between searches, a variable keeps this many sets that fit the order, and as many that nearly do.
 _RIVALS = 8
-_KICKS_A_PULSE = 64
+_KICKS_A_POLL = 64
 # The shortfall of a set that no kick chose.
 _NEVER = 1 << 50
 
 
 class Lattice(Learner):
-    """Moving a variable in the order turns many arcs at once, which escapes hill climbing's traps.
+    """Iterated local search over orders, in which each variable takes its best set that fits.
 
-    The lattice of parent sets is Buntine's (1991); the search over orders goes back to Teyssier
-    and Koller (2005).
+    Moving a variable in the order turns many arcs at once, which escapes hill climbing's traps. The
+    lattice of parent sets is Buntine's (1991); the search over orders goes back to Teyssier and
+    Koller (2005).
     """
 
-    STATE_FIELDS = ("_schedule", "_sets", "best", "_viewed", "_searched")
+    STATE_FIELDS = ("_schedule", "_sets", "best", "_candidates", "_searched")
 
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._schedule = Schedule(scorer)
         self._sets = ParentSets(scorer)
         self.best = Solution(np.zeros(0, np.int64), Dag.empty(0), np.zeros(0))
-        # The indices of the sets in the last view.
-        self._viewed: Ints = np.zeros(0, np.int64)
+        # The indices of the sets that were last candidates.
+        self._candidates: Ints = np.zeros(0, np.int64)
         # The biases of the last search, as long as no row has come since.
         self._searched: Biases | None = None
 
@@ -83,24 +84,26 @@ class Lattice(Learner):
         self._catch_up()
         self._sets.restrict(space)
         # On the same rows, the last network needs another look only round what has changed.
-        seeds = touched(self._searched, biases) if self._searched else np.ones(space.size, np.bool_)
+        seeds = np.ones(space.size, np.bool_)
+        if self._searched:
+            seeds = affected_variables(self._searched, biases)
         last = self.best.dag.widened(space.size)
         orders, networks = self._starts(biases, random, afresh=bool(seeds.all()))
         promising: list[Family] = []
         score, settling, idle = -np.inf, False, 0
         while idle < _PATIENCE:
             self._grow(space, networks, range(space.size), promising)
-            region = seeds if seeds.all() else surrounded(seeds, last, networks[0])
+            region = seeds if seeds.all() else changed_region(seeds, last, networks[0])
             kicks = max(_KICKS * min(_NEARBY * int(region.sum()), space.size), _FEWEST_KICKS)
             # While growth alone brings large gains, many kicks would be wasted.
             count = ceil(kicks * (1 if settling else _EARLY) * biases.strategy.effort)
             where = [
                 centres(dag, region, count * biases.operators.kick, random) for dag in networks
             ]
-            (main, *scouts), shortfalls = self._reorder(biases, orders, where, random)
-            self.best = reduce(partial(crossover, space=space), scouts, main)
-            # A scout that overtook the main walk changes places with it, so that they stay apart.
-            walks = [self.best, *(main if s.score > main.score + _GAIN else s for s in scouts)]
+            (main, *others), shortfalls = self._reorder(biases, orders, where, random)
+            self.best = reduce(partial(crossover, space=space), others, main)
+            # A walk that overtook the main one changes places with it, so that they stay apart.
+            walks = [self.best, *(main if s.score > main.score + _GAIN else s for s in others)]
             orders, networks = [walk.order for walk in walks], [walk.dag for walk in walks]
             gain, score = self.best.score - score, self.best.score
             idle = idle + 1 if settling and gain < _GAIN else 0
@@ -147,7 +150,7 @@ class Lattice(Learner):
         """The unexpanded sets of kicks that came near the best, or at least of the nearest few."""
         nearest = np.flatnonzero(shortfalls < _NEVER)
         nearest = nearest[shortfalls[nearest].argsort(kind="stable")]
-        listed = self._sets.families[self._viewed[nearest]].as_tuples()
+        listed = self._sets.families[self._candidates[nearest]].as_tuples()
         is_near = (shortfalls[nearest] * UNIT <= self._margin).tolist()
         ranked = zip(listed, is_near, strict=True)
         fresh = [(family, near) for family, near in ranked if not self._sets.has_expanded(family)]
@@ -158,16 +161,16 @@ class Lattice(Learner):
         if not self._sets.stale:
             return
         self._searched = None
-        viewed = self._sets.families[self._viewed]
+        sets = self._sets.families[self._candidates]
         place = np.append(self.best.order.argsort(), -1)
-        late_parents = (place[viewed.parents] > place[viewed.children, None]).sum(axis=1)
+        late_parents = (place[sets.parents] > place[sets.children, None]).sum(axis=1)
         # A variable's last set is its smallest, on which it falls back.
-        alive = np.diff(viewed.children, append=-1) != 0
-        alive |= np.isin(viewed.keys, Families.of(self.best.dag.families).keys)
+        alive = np.diff(sets.children, append=-1) != 0
+        alive |= np.isin(sets.keys, Families.of(self.best.dag.families).keys)
         for kind in (late_parents == 0, late_parents == 1):
-            children = viewed.children[kind]
+            children = sets.children[kind]
             alive[kind] |= np.arange(len(children)) - np.searchsorted(children, children) < _RIVALS
-        self._sets.catch_up(self._viewed[alive])
+        self._sets.catch_up(self._candidates[alive])
 
     def _admit(self, space: ModelSpace, wanted: Ints) -> Ints:
         """A feasible order near the wanted one; the lattice gets a set that fits each variable."""
@@ -194,30 +197,30 @@ class Lattice(Learner):
     ) -> tuple[list[Solution], Ints]:
         """From each order, climb and then kick round its centres. Also return the shortfalls."""
         space, operators, sets = biases.space, biases.operators, self._sets
-        view, self._viewed = prune_candidates(sets.families, sets.scores, space)
+        pruned, self._candidates = prune_candidates(sets.families, sets.scores, space)
         bound = space.fixed_arcs or space.orders
         precedes = space.precedes if bound else np.zeros((0, 0), np.bool_)
         stride = (operators.move_step or space.size) * operators.move
         walks = [
-            start_walk(view, order, precedes, stride, int(random.integers(2**63)))
+            start_walk(pruned, order, precedes, stride, int(random.integers(2**63)))
             for order in orders
         ]
-        shortfalls = np.full((len(walks), len(self._viewed)), _NEVER)
+        shortfalls = np.full((len(walks), len(self._candidates)), _NEVER)
         # A variable's best set is always worth growing from.
-        shortfalls[:, view.first_entry[:-1]] = 0
+        shortfalls[:, pruned.first_entry[:-1]] = 0
 
         def advance(index: int, start: int) -> None:
             if start == 0:
-                climb(view, walks[index])
-            some = where[index][start : start + _KICKS_A_PULSE]
-            kick(view, walks[index], some, operators.kick_step or 0, shortfalls[index])
+                climb(pruned, walks[index])
+            some = where[index][start : start + _KICKS_A_POLL]
+            kick(pruned, walks[index], some, operators.kick_step or 0, shortfalls[index])
 
-        for start in range(0, max(len(where[0]), 1), _KICKS_A_PULSE):
+        for start in range(0, max(len(where[0]), 1), _KICKS_A_POLL):
             self._scorer.poll_cancel()
             side_by_side([partial(advance, index, start) for index in range(len(walks))])
         solutions = []
         for walk in walks:
-            chosen = self._viewed[walk.chosen]
+            chosen = self._candidates[walk.chosen]
             dag = Dag(tuple(parents for _, parents in sets.families[chosen].as_tuples()))
             solutions.append(Solution(walk.order, dag, sets.scores[chosen]))
         return solutions, shortfalls.min(axis=0)

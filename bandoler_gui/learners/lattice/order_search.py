@@ -24,7 +24,7 @@ class Walk(NamedTuple):
     order: Ints
     # Where each variable stands in the order, and then -1 for the padding of `CandidateSets.heads`.
     place: Ints
-    # Each variable's entry in the view.
+    # Each variable's entry among the candidate sets.
     chosen: Ints
     # `precedes[a, b]`: a must come before b. It is empty when nothing must.
     precedes: Flags
@@ -41,7 +41,8 @@ class Walk(NamedTuple):
     gain: Ints
 
 
-def start_walk(view: CandidateSets, order: Ints, precedes: Flags, stride: int, seed: int) -> Walk:
+def start_walk(sets: CandidateSets, order: Ints, precedes: Flags, stride: int, seed: int) -> Walk:
+    """A search that stands at this order, with each variable's best entry chosen."""
     size = len(order)
     walk = Walk(
         order.copy(),
@@ -54,7 +55,7 @@ def start_walk(view: CandidateSets, order: Ints, precedes: Flags, stride: int, s
         np.zeros(size, np.bool_),
         *np.empty((3, size), np.int64),
     )
-    _choose_all(view, walk)
+    _choose_all(sets, walk)
     return walk
 
 
@@ -65,90 +66,90 @@ def _draw(random: Bits, below: int) -> int:
 
 
 @helper
-def _value(view: CandidateSets, entry: int) -> int:
-    return _IMPOSSIBLE if entry == _NONE else int(view.values[np.uint64(entry)])
+def _value(sets: CandidateSets, entry: int) -> int:
+    return _IMPOSSIBLE if entry == _NONE else int(sets.values[np.uint64(entry)])
 
 
 @helper
-def _latest_head(view: CandidateSets, place: Ints, entry: int) -> int:
+def _latest_head(sets: CandidateSets, place: Ints, entry: int) -> int:
     """A quick bound, free of branches, on the place of an entry's last parent."""
-    heads, at = view.heads, np.uint64(entry)
+    heads, at = sets.heads, np.uint64(entry)
     return int(
         max(place[heads[at, 0]], place[heads[at, 1]], place[heads[at, 2]], place[heads[at, 3]])
     )
 
 
 @helper
-def _fits(view: CandidateSets, place: Ints, entry: int, here: int) -> bool:
-    if _latest_head(view, place, entry) > here:
+def _fits(sets: CandidateSets, place: Ints, entry: int, here: int) -> bool:
+    if _latest_head(sets, place, entry) > here:
         return False
-    middle = view.bounds[entry, 1]
-    for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
-        if (place[view.terms[term]] < here) != (term < middle):
+    middle = sets.bounds[entry, 1]
+    for term in range(sets.bounds[entry, 0], sets.bounds[entry, 2]):
+        if (place[sets.terms[term]] < here) != (term < middle):
             return False
     return True
 
 
 @helper
-def _first_fit(view: CandidateSets, place: Ints, owner: int, start: int) -> int:
+def _first_fit(sets: CandidateSets, place: Ints, owner: int, start: int) -> int:
     here = place[owner]
-    for entry in range(start, view.first_entry[owner + 1]):
-        if _fits(view, place, entry, here):
+    for entry in range(start, sets.first_entry[owner + 1]):
+        if _fits(sets, place, entry, here):
             return entry
     return _NONE
 
 
 @helper
-def _has_term(view: CandidateSets, entry: int, variable: int) -> bool:
+def _has_term(sets: CandidateSets, entry: int, variable: int) -> bool:
     found = False
-    for term in range(view.bounds[entry, 0], view.bounds[entry, 2]):
-        found |= view.terms[term] == variable
+    for term in range(sets.bounds[entry, 0], sets.bounds[entry, 2]):
+        found |= sets.terms[term] == variable
     return found
 
 
 @kernel
-def _choose_all(view: CandidateSets, walk: Walk) -> None:
+def _choose_all(sets: CandidateSets, walk: Walk) -> None:
     for variable in range(len(walk.order)):
-        walk.chosen[variable] = _first_fit(view, walk.place, variable, view.first_entry[variable])
+        walk.chosen[variable] = _first_fit(sets, walk.place, variable, sets.first_entry[variable])
 
 
 @helper
-def _survey_others(view: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
+def _scan_others(sets: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
     """Crossing a variable changes only those of its entries that mention the mover."""
     place, home = walk.place, walk.place[mover]
-    for group in range(view.first_group[mover], view.first_group[mover + 1]):
-        start, stop = view.first_mention[group], view.first_mention[group + 1]
-        owner = view.owners[view.mentions[start]]
+    for group in range(sets.first_group[mover], sets.first_group[mover + 1]):
+        start, stop = sets.first_mention[group], sets.first_mention[group + 1]
+        owner = sets.owners[sets.mentions[start]]
         here, now = place[owner], walk.chosen[owner]
         if not low <= here <= high:
             continue
         place[mover] = -1 if here < home else len(walk.order)
-        if now == _NONE or _has_term(view, now, mover):
+        if now == _NONE or _has_term(sets, now, mover):
             # All of a linked partner's entries mention the mover, and a better one may now fit.
-            first = view.first_entry[owner] if here < home or view.linked[owner] else now + 1
-            walk.crossed[here] = _first_fit(view, place, owner, first)
+            first = sets.first_entry[owner] if here < home or sets.linked[owner] else now + 1
+            walk.crossed[here] = _first_fit(sets, place, owner, first)
         elif here < home:
             for mention in range(start, stop):
-                entry = view.mentions[np.uint64(mention)]
+                entry = sets.mentions[np.uint64(mention)]
                 if entry > now:
                     break
-                if _fits(view, place, entry, here):
+                if _fits(sets, place, entry, here):
                     walk.crossed[here] = entry
                     break
     place[mover] = home
 
 
 @helper
-def _survey_own(view: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
+def _scan_own(sets: CandidateSets, walk: Walk, mover: int, low: int, high: int) -> None:
     """Give each place the first of the mover's entries that fits there."""
-    place, home, bounds = walk.place, walk.place[mover], view.bounds
+    place, home, bounds = walk.place, walk.place[mover], sets.bounds
     open_until = high
-    for entry in range(view.first_entry[mover], view.first_entry[mover + 1]):
-        if _latest_head(view, place, entry) > open_until:
+    for entry in range(sets.first_entry[mover], sets.first_entry[mover + 1]):
+        if _latest_head(sets, place, entry) > open_until:
             continue
         earliest, latest = low, open_until
         for term in range(bounds[entry, 0], bounds[entry, 2]):
-            other = place[view.terms[term]]
+            other = place[sets.terms[term]]
             if term < bounds[entry, 1]:
                 earliest = max(earliest, other + (other < home))
             else:
@@ -163,7 +164,7 @@ def _survey_own(view: CandidateSets, walk: Walk, mover: int, low: int, high: int
 
 
 @helper
-def _survey(view: CandidateSets, walk: Walk, mover: int) -> tuple[int, int]:
+def _scan(sets: CandidateSets, walk: Walk, mover: int) -> tuple[int, int]:
     """Fill the scratch for every place that the mover may take; return the first and the last."""
     order, chosen, crossed, own = walk.order, walk.chosen, walk.crossed, walk.own
     size, home = len(order), walk.place[mover]
@@ -176,16 +177,16 @@ def _survey(view: CandidateSets, walk: Walk, mover: int) -> tuple[int, int]:
             high += 1
     for spot in range(size):
         crossed[spot], own[spot] = _SAME, _NONE
-    _survey_others(view, walk, mover, low, high)
-    _survey_own(view, walk, mover, low, high)
+    _scan_others(sets, walk, mover, low, high)
+    _scan_own(sets, walk, mover, low, high)
     walk.gain[home] = 0
     for step in (-1, 1):
-        others = -_value(view, chosen[mover])
+        others = -_value(sets, chosen[mover])
         for distance in range(home - low if step < 0 else high - home):
             at = np.uint64(home + step * (distance + 1))
             if crossed[at] != _SAME:
-                others += _value(view, crossed[at]) - _value(view, chosen[order[at]])
-            walk.gain[at] = others + _value(view, own[at])
+                others += _value(sets, crossed[at]) - _value(sets, chosen[order[at]])
+            walk.gain[at] = others + _value(sets, own[at])
     return low, high
 
 
@@ -198,30 +199,30 @@ def _activate(active: Ints, is_active: Flags, variable: int) -> None:
 
 
 @helper
-def _rechoose(view: CandidateSets, walk: Walk, variable: int, entry: int, wake: bool) -> None:
+def _rechoose(sets: CandidateSets, walk: Walk, variable: int, entry: int, wake: bool) -> None:
     """Change a variable's entry, and perhaps wake whoever that may give a better place."""
     if wake:
         _activate(walk.active, walk.is_active, variable)
         for either in (walk.chosen[variable], entry):
             if either != _NONE:
-                for term in range(view.bounds[either, 0], view.bounds[either, 2]):
-                    _activate(walk.active, walk.is_active, view.terms[term])
+                for term in range(sets.bounds[either, 0], sets.bounds[either, 2]):
+                    _activate(walk.active, walk.is_active, sets.terms[term])
     walk.chosen[variable] = entry
 
 
 @helper
-def _move(view: CandidateSets, walk: Walk, mover: int, target: int, wake: bool) -> None:
-    """Carry out a move that `_survey` has just looked at."""
+def _move(sets: CandidateSets, walk: Walk, mover: int, target: int, wake: bool) -> None:
+    """Carry out a move that `_scan` has just looked at."""
     order, place = walk.order, walk.place
     step = 1 if target > place[mover] else -1
     for spot in range(place[mover] + step, target + step, step):
         other = order[spot]
         if walk.crossed[spot] != _SAME:
-            _rechoose(view, walk, other, walk.crossed[spot], wake)
+            _rechoose(sets, walk, other, walk.crossed[spot], wake)
         order[spot - step], place[other] = other, spot - step
     order[target], place[mover] = mover, target
     if walk.own[target] != walk.chosen[mover]:
-        _rechoose(view, walk, mover, walk.own[target], wake)
+        _rechoose(sets, walk, mover, walk.own[target], wake)
 
 
 @helper
@@ -241,7 +242,7 @@ def _best_place(walk: Walk, low: int, high: int) -> int:
 
 
 @helper
-def _climb_active(view: CandidateSets, walk: Walk, wander: int) -> int:
+def _climb_active(sets: CandidateSets, walk: Walk, wander: int) -> int:
     """Move the active variables, in random turns, to their best places; return the gain.
 
     A move wakes its neighbours if it gains, or comes within `wander` moves of one that did.
@@ -251,37 +252,37 @@ def _climb_active(view: CandidateSets, walk: Walk, wander: int) -> int:
     while active[-1]:
         index = _draw(walk.random, active[-1])
         mover = active[index]
-        low, high = _survey(view, walk, mover)
+        low, high = _scan(sets, walk, mover)
         home = walk.place[mover]
         target = _best_place(walk, max(low, home - walk.stride), min(high, home + walk.stride))
         total += walk.gain[target]
         idle = 0 if walk.gain[target] > 2 * TIE else idle + 1
-        _move(view, walk, mover, target, idle <= wander)
+        _move(sets, walk, mover, target, idle <= wander)
         active[-1] -= 1
         active[index], walk.is_active[mover] = active[active[-1]], False
     return total
 
 
 @kernel
-def climb(view: CandidateSets, walk: Walk) -> None:
+def climb(sets: CandidateSets, walk: Walk) -> None:
     """Sweep over all the variables until two sweeps gain nothing."""
     idle = 0
     while idle < 2:
         for variable in range(len(walk.order)):
             _activate(walk.active, walk.is_active, variable)
-        idle = 0 if _climb_active(view, walk, 0) > 64 * TIE else idle + 1
+        idle = 0 if _climb_active(sets, walk, 0) > 64 * TIE else idle + 1
 
 
 @helper
-def _neighbour(view: CandidateSets, walk: Walk, member: int, upwards: bool) -> int:
+def _neighbour(sets: CandidateSets, walk: Walk, member: int, upwards: bool) -> int:
     """A random parent, or child, in the chosen network; or the member itself if it has none."""
     found, seen = member, 0
     if upwards:
-        start, stop = view.bounds[walk.chosen[member], 0], view.bounds[walk.chosen[member], 1]
-        return int(view.terms[start + _draw(walk.random, stop - start)]) if stop > start else found
-    for group in range(view.first_group[member], view.first_group[member + 1]):
-        owner = view.owners[view.mentions[view.first_mention[group]]]
-        if walk.place[owner] > walk.place[member] and _has_term(view, walk.chosen[owner], member):
+        start, stop = sets.bounds[walk.chosen[member], 0], sets.bounds[walk.chosen[member], 1]
+        return int(sets.terms[start + _draw(walk.random, stop - start)]) if stop > start else found
+    for group in range(sets.first_group[member], sets.first_group[member + 1]):
+        owner = sets.owners[sets.mentions[sets.first_mention[group]]]
+        if walk.place[owner] > walk.place[member] and _has_term(sets, walk.chosen[owner], member):
             seen += 1
             if _draw(walk.random, seen) == 0:
                 found = owner
@@ -289,7 +290,7 @@ def _neighbour(view: CandidateSets, walk: Walk, member: int, upwards: bool) -> i
 
 
 @helper
-def _grow_patch(view: CandidateSets, walk: Walk, centre: int, upwards: bool, patch: Ints) -> int:
+def _grow_patch(sets: CandidateSets, walk: Walk, centre: int, upwards: bool, patch: Ints) -> int:
     """Fill `patch` with the centre and a few relatives, mostly on one side; return how many.
 
     They are held, by flagging them as active. Carrying them to an end one by one, as they are
@@ -299,7 +300,7 @@ def _grow_patch(view: CandidateSets, walk: Walk, centre: int, upwards: bool, pat
     patch[0], count = centre, 1
     for _ in range(3 * wanted):
         found = _neighbour(
-            view, walk, patch[_draw(walk.random, count)], upwards != (_draw(walk.random, 4) == 0)
+            sets, walk, patch[_draw(walk.random, count)], upwards != (_draw(walk.random, 4) == 0)
         )
         if count < wanted and not walk.is_active[found] and found != centre:
             walk.is_active[found] = True
@@ -313,20 +314,20 @@ def _grow_patch(view: CandidateSets, walk: Walk, centre: int, upwards: bool, pat
 
 
 @helper
-def _carry_patch(view: CandidateSets, walk: Walk, centre: int, patch: Ints) -> int:
+def _carry_patch(sets: CandidateSets, walk: Walk, centre: int, patch: Ints) -> int:
     """Carry a connected patch to one end of the order; return the gain."""
     to_front = _draw(walk.random, 2) == 0
-    if _neighbour(view, walk, centre, to_front) == centre:
+    if _neighbour(sets, walk, centre, to_front) == centre:
         to_front = not to_front
-    count = _grow_patch(view, walk, centre, to_front, patch)
+    count = _grow_patch(sets, walk, centre, to_front, patch)
     change = 0
     for index in range(count):
-        low, high = _survey(view, walk, patch[index])
+        low, high = _scan(sets, walk, patch[index])
         target = low if to_front else high
         change += walk.gain[target]
-        _move(view, walk, patch[index], target, True)
+        _move(sets, walk, patch[index], target, True)
     # The patch is held while its neighbours adapt, or it would just walk back.
-    change += _climb_active(view, walk, _WANDER)
+    change += _climb_active(sets, walk, _WANDER)
     for index in range(count):
         walk.is_active[patch[index]] = False
         _activate(walk.active, walk.is_active, patch[index])
@@ -334,26 +335,26 @@ def _carry_patch(view: CandidateSets, walk: Walk, centre: int, patch: Ints) -> i
 
 
 @helper
-def _grant_parents(view: CandidateSets, walk: Walk, centre: int) -> int:
+def _grant_parents(sets: CandidateSets, walk: Walk, centre: int) -> int:
     """Give a variable one of its better sets, and return the gain.
 
     It goes to the back with its descendants, less those that are to be its parents. That turns a
     common effect that was taken for a common cause, and keeps the arcs beyond it.
     """
     order, place, chosen = walk.order, walk.place, walk.chosen
-    better = chosen[centre] - view.first_entry[centre]
+    better = chosen[centre] - sets.first_entry[centre]
     if better == 0:
         return 0
-    wish = view.first_entry[centre] + _draw(walk.random, _draw(walk.random, better) + 1)
+    wish = sets.first_entry[centre] + _draw(walk.random, _draw(walk.random, better) + 1)
     is_carried, carried = walk.own, walk.crossed
     for variable in range(len(order)):
         is_carried[variable] = variable == centre
     home, count = place[centre], 0
     for spot in range(home, len(order)):
         variable = order[spot]
-        if not _has_term(view, wish, variable):
-            for term in range(view.bounds[chosen[variable], 0], view.bounds[chosen[variable], 1]):
-                is_carried[variable] |= is_carried[view.terms[term]]
+        if not _has_term(sets, wish, variable):
+            for term in range(sets.bounds[chosen[variable], 0], sets.bounds[chosen[variable], 1]):
+                is_carried[variable] |= is_carried[sets.terms[term]]
         if is_carried[variable]:
             carried[count] = variable
             count += 1
@@ -368,19 +369,19 @@ def _grant_parents(view: CandidateSets, walk: Walk, centre: int) -> int:
     walk.is_active[centre] = True
     for spot in range(home, len(order)):
         variable = order[spot]
-        if is_carried[variable] or view.linked[variable] or _has_term(view, wish, variable):
-            entry = _first_fit(view, place, variable, view.first_entry[variable])
+        if is_carried[variable] or sets.linked[variable] or _has_term(sets, wish, variable):
+            entry = _first_fit(sets, place, variable, sets.first_entry[variable])
             if entry != chosen[variable]:
-                change += _value(view, entry) - _value(view, chosen[variable])
-                _rechoose(view, walk, variable, entry, True)
-    change += _climb_active(view, walk, _WANDER)
+                change += _value(sets, entry) - _value(sets, chosen[variable])
+                _rechoose(sets, walk, variable, entry, True)
+    change += _climb_active(sets, walk, _WANDER)
     walk.is_active[centre] = False
     _activate(walk.active, walk.is_active, centre)
     return change
 
 
 @kernel
-def kick(view: CandidateSets, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
+def kick(sets: CandidateSets, walk: Walk, centres: Ints, size: int, shortfall: Ints) -> None:
     """For each centre, upset the order round it, climb, and keep the result if it is no worse.
 
     With a `size`, every kick carries a patch of at most so many variables; with 0, most kicks
@@ -393,10 +394,10 @@ def kick(view: CandidateSets, walk: Walk, centres: Ints, size: int, shortfall: I
     kept_order, kept_chosen = order.copy(), chosen.copy()
     for centre in centres:
         if not size and _draw(walk.random, 3):
-            change = _grant_parents(view, walk, centre)
+            change = _grant_parents(sets, walk, centre)
         else:
-            change = _carry_patch(view, walk, centre, patch)
-        change += _climb_active(view, walk, _WANDER)
+            change = _carry_patch(sets, walk, centre, patch)
+        change += _climb_active(sets, walk, _WANDER)
         for spot in range(len(order)):
             if chosen[spot] != _NONE:
                 shortfall[chosen[spot]] = min(shortfall[chosen[spot]], -change)

@@ -8,7 +8,7 @@ import numpy as np
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Family
-from bandoler_gui.learners.lattice.candidates import permitted
+from bandoler_gui.learners.lattice.candidates import is_permitted
 from bandoler_gui.scores.scorer import TOLERANCE, Demand, Scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
@@ -19,7 +19,7 @@ _BATCH_CELLS = 1 << 19
 
 
 class ParentSets:
-    """Every set in it is scored on the same rows, and permitted by the last model space given."""
+    """A cache of parent sets, all scored on the same rows and permitted by the last space given."""
 
     STATE_FIELDS = ("families", "scores", "_expanded", "stale")
 
@@ -60,7 +60,7 @@ class ParentSets:
 
     def restrict(self, space: ModelSpace) -> None:
         """Take a new model space, under which each expansion may admit other sets."""
-        allowed = permitted(self.families, space)
+        allowed = is_permitted(self.families, space)
         self.families, self.scores = self.families[allowed], self.scores[allowed]
         self._expanded = set()
 
@@ -77,7 +77,7 @@ class ParentSets:
         bases = Families.of(fresh)
         # A required link must be tried in both directions, however few the rows.
         demand = Demand.WANTED if space.open_links else Demand.PROPOSED
-        bases = bases[permitted(bases, space) & self._scorer.admissible(bases, demand)]
+        bases = bases[is_permitted(bases, space) & self._scorer.admissible(bases, demand)]
         batch = max(1, _BATCH_CELLS // space.size)
         for start in range(0, len(bases), batch):
             self._expand(bases[start : start + batch], space)
@@ -96,7 +96,7 @@ class ParentSets:
         worthy[base, bases.parents[base, slot]] = True
         base, toggled = np.nonzero(worthy)
         found = bases[base].toggled(toggled)
-        allowed = permitted(found, space)
+        allowed = is_permitted(found, space)
         self._add(bases + found[allowed], np.append(scores, around[base, toggled][allowed]))
 
     def _add(self, families: Families, scores: Floats) -> None:

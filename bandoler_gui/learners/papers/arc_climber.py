@@ -20,15 +20,17 @@ Scores = Callable[[Sequence[Family]], Floats]
 
 
 def addition(arc: Arc) -> Move:
+    """The move that adds the arc."""
     return arc[1], 3 * arc[0] + _ADD
 
 
 def additions_only(biases: Biases) -> Biases:
+    """The biases, with no deletion or reversal allowed."""
     return replace(biases, operators=replace(biases.operators, delete=False, reverse=False))
 
 
 class ArcClimber:
-    """Good while the rows stay as they are. The scorer gives the tables' sizes and their limit."""
+    """A `Climber` that changes one arc at a time. It is valid until the rows change."""
 
     def __init__(self, biases: Biases, scorer: TableScorer, scores: Scores) -> None:
         self._rules, self._scorer, self._scores = rules_of(biases), scorer, scores

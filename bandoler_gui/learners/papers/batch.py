@@ -10,6 +10,8 @@ from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 
 class Batch(Learner):
+    """A learner that starts from scratch whenever the rows have grown enough."""
+
     STATE_FIELDS: ClassVar[tuple[str, ...]] = ("_dag", "_learned")
     # It learns again once the rows have grown by this factor.
     GROWTH = 1.1

@@ -10,7 +10,7 @@ from bandoler_gui.learners.papers.climbing import climb
 from bandoler_gui.learners.papers.family_scores import FamilyScores
 
 
-class Naive(Batch):
+class FgNaive(Batch):
     """Friedman and Goldszmidt's naive approach, which is the 2004 paper's batch FG."""
 
     GROWTH = 1.0
@@ -20,7 +20,7 @@ class Naive(Batch):
         return climb(climber, first_network(biases, self._scorer))
 
 
-class B(Naive):
+class AlgorithmB(FgNaive):
     """Buntine's algorithm B, which only adds arcs."""
 
     def learn(self, biases: Biases, seed: Seed) -> Dag:

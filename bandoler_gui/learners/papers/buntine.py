@@ -36,6 +36,8 @@ _NEW = Node(0.0)
 
 
 class Buntine(Learner):
+    """Buntine's theory refinement, which keeps the likely parent sets under an order."""
+
     STATE_FIELDS = ("_ordering", "_lattices", "_dead", "_updated")
 
     def __init__(self, scorer: TableScorer, values: Values) -> None:

@@ -17,7 +17,7 @@ from bandoler_gui.support.arrays import Flags, Floats
 
 
 class ChowLiu(Batch):
-    """The model space that reaches it allows one parent a variable."""
+    """Chow and Liu's tree. The model space that reaches it allows one parent a variable."""
 
     def __init__(self, scorer: TableScorer) -> None:
         super().__init__(scorer)
@@ -38,7 +38,7 @@ class ChowLiu(Batch):
 
 
 def pair_weights(entropy: TableScorer, wanted: Flags) -> Floats:
-    """`result[child, parent]`: the rows times their mutual information, plus any belief in the arc.
+    """Each pair's mutual information times the rows, plus any arc prior, as `[child, parent]`.
 
     A pair that is not wanted, or that has a constant in it, gets minus infinity.
     """
@@ -52,7 +52,7 @@ def pair_weights(entropy: TableScorer, wanted: Flags) -> Floats:
 
 
 def spanning_tree(weights: Floats) -> Dag:
-    """Grows from the heaviest pair, always by the heaviest branch to a variable still outside.
+    """The maximum spanning forest, by Prim's algorithm from the heaviest pair.
 
     Where no branch has any weight, another tree is begun.
     """

@@ -32,6 +32,7 @@ def best_move(gains: Floats) -> Move | None:
 
 
 def climb(climber: Climber[Model], model: Model) -> Model:
+    """The local optimum that the best move at each step leads to."""
     while move := best_move(climber.gains(model, climber.legal(model))):
         model = climber.after(model, move)
     return model

@@ -12,8 +12,10 @@ from bandoler_gui.support.arrays import Floats, Ints
 
 
 class FamilyScores:
+    """A cache of family scores, which keeps the tables of those that it is told to follow."""
+
     def __init__(self, scorer: TableScorer) -> None:
-        self._scorer, self._stamp = scorer, scorer.stamp
+        self._scorer, self._stamp = scorer, scorer.progress.stamp
         self._tracker = scorer.tracker()
         self._known: dict[Family, float] = {}
         self._followed: list[Family] = []
@@ -22,7 +24,7 @@ class FamilyScores:
         self.asked: set[Family] = set()
 
     def of(self, families: Sequence[Family]) -> Floats:
-        if self._stamp != self._scorer.stamp:
+        if self._stamp != self._scorer.progress.stamp:
             self._catch_up()
         self.asked.update(families)
         if unknown := [family for family in dict.fromkeys(families) if family not in self._known]:
@@ -44,7 +46,7 @@ class FamilyScores:
     def _catch_up(self) -> None:
         scores = self._tracker.rescore(self._arrays) if self._followed else ()
         self._known = dict(zip(self._followed, map(float, scores), strict=True))
-        self._stamp, self.asked = self._scorer.stamp, set()
+        self._stamp, self.asked = self._scorer.progress.stamp, set()
 
 
 def extensions(family: Family, candidates: Iterable[int], sizes: Ints) -> list[Family]:

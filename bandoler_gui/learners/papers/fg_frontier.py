@@ -19,8 +19,8 @@ from bandoler_gui.learners.papers.row_cursor import RowCursor
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 
 
-class Frontier(Learner):
-    """It reads each row once, into the tables that its candidates and their neighbours need."""
+class FgFrontier(Learner):
+    """Hill climbing that reads each row once, into the tables of its beam and their neighbours."""
 
     STATE_FIELDS = ("_cursor", "_records", "_beam", "_undecided", "_is_given")
 

@@ -22,8 +22,11 @@ from bandoler_gui.support.arrays import Floats
 _TRACE = 1e-9
 
 
-class Map(Learner):
-    """What the network left out of the past rows is lost for good, so in time it locks in."""
+class FgMap(Learner):
+    """Hill climbing on the new rows, with the last MAP network as the prior.
+
+    What the network left out of the past rows is lost for good, so in time it locks in.
+    """
 
     STATE_FIELDS = ("_cursor", "_dag", "_tables", "_rows")
 
@@ -47,11 +50,11 @@ class Map(Learner):
         return self._update(self._dag, biases)
 
     def _update(self, start: Dag, biases: Biases) -> Dag:
-        counts, bookmark = self._counts, self._cursor
-        if bookmark.is_stale:
-            self._summarise(bookmark.row)
-        self._rows *= bookmark.fading()
-        past, new = self._prior(), counts.part(bookmark.row, counts.stop)
+        counts, cursor = self._counts, self._cursor
+        if cursor.is_stale:
+            self._summarise(cursor.row)
+        self._rows *= cursor.fading()
+        past, new = self._prior(), counts.part(cursor.row, counts.stop)
         both = Counts(counts.sizes.tolist())
         for block in (*past.sampled.blocks, *new.blocks):
             both.append(block)
@@ -60,7 +63,7 @@ class Map(Learner):
         self._dag = climb(ArcClimber(biases, scorer, FamilyScores(scorer).of), start)
         self._tables = [past.table(family) + new.table(family) for family in self._dag.families]
         self._rows = past.rows + new.weight
-        bookmark.move_to(counts.stop)
+        cursor.move_to(counts.stop)
         return self._dag
 
     def _prior(self) -> PriorCounts:

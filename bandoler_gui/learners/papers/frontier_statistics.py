@@ -13,6 +13,8 @@ from bandoler_gui.support.arrays import Floats, Ints
 
 
 class FrontierStatistics:
+    """The sufficient statistics of the frontier: a table ("record") and its age for each family."""
+
     STATE_FIELDS = ("_families", "_tables", "ages")
 
     def __init__(self, scorer: TableScorer) -> None:

@@ -13,6 +13,8 @@ from bandoler_gui.support.phrases import counted
 
 
 class IncrementalFg(Learner):
+    """Hill climbing that keeps its path of moves, and revises it when new rows reorder them."""
+
     STATE_FIELDS = ("_search", "_start", "_given")
 
     def __init__(self, scorer: TableScorer, values: Values) -> None:
@@ -58,5 +60,7 @@ class IncrementalFg(Learner):
 
 
 class IncrementalB(IncrementalFg):
+    """The incremental form of algorithm B, which only adds arcs."""
+
     def _climber(self, biases: Biases) -> ArcClimber:
         return super()._climber(additions_only(biases))

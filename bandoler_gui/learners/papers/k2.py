@@ -12,7 +12,7 @@ from bandoler_gui.scores.scorer import TOLERANCE, first_best
 
 
 class K2(OrderedBatch):
-    """The limit u reaches it in the model space, like a limit that the expert states."""
+    """The K2 algorithm. Its limit u reaches it in the model space, like one that is stated."""
 
     def __init__(self, scorer: TableScorer) -> None:
         super().__init__(scorer)

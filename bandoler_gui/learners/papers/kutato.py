@@ -18,6 +18,8 @@ from bandoler_gui.scores.scorer import TOLERANCE, first_best
 
 
 class Kutato(OrderedBatch):
+    """The Kutató algorithm, which adds the arc that lowers the entropy most, while significant."""
+
     def __init__(self, scorer: TableScorer, values: Values) -> None:
         super().__init__(scorer)
         self._entropy = scorer.with_score(Entropy())

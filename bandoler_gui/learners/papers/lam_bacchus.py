@@ -33,6 +33,8 @@ Element = tuple[float, int, Dag, int]
 
 
 class LamBacchus(Batch):
+    """Lam and Bacchus's search for the network of minimum description length."""
+
     GROWTH = 4.0
 
     def __init__(self, scorer: TableScorer, values: Values) -> None:
@@ -45,7 +47,7 @@ class LamBacchus(Batch):
 
 
 class BestFirst:
-    """Networks are grown by their mutual information, among the variables that are `covered`."""
+    """A best-first search that grows networks by mutual information, among `covered` variables."""
 
     def __init__(self, scorer: TableScorer, space: ModelSpace, covered: Flags) -> None:
         self._space, self._entropy = space, scorer.with_score(Entropy())
@@ -89,7 +91,7 @@ class BestFirst:
                     continue
                 self._entropy.poll_cancel()
                 minus_weight, _, old, pair = elements.pop(0)
-                gain, new = self._directed(old, self._pairs[pair])
+                gain, new = self._link_pair(old, self._pairs[pair])
                 length = price(new) - self.mdl(new)
                 if length < best[0] - TOLERANCE:
                     best = (length, new)
@@ -126,16 +128,16 @@ class BestFirst:
             if self._gain(dag, *arc) > -np.inf and self._admits(dag, *arc):
                 yield arc
 
-    def _directed(self, dag: Dag, pair: Arc) -> tuple[float, Dag]:
+    def _link_pair(self, dag: Dag, pair: Arc) -> tuple[float, Dag]:
         """The PD-procedure: the network with the pair linked, and the information gained."""
         found = (-np.inf, dag)
         for parent, child in self._additions(dag, pair):
-            turning, settled = self._settled(dag.toggled(parent, child), child)
+            turning, settled = self._turn_arcs(dag.toggled(parent, child), child)
             if (gain := self._gain(dag, parent, child) + turning) > found[0] + TOLERANCE:
                 found = (gain, settled)
         return found
 
-    def _settled(self, dag: Dag, head: int) -> tuple[float, Dag]:
+    def _turn_arcs(self, dag: Dag, head: int) -> tuple[float, Dag]:
         """Turn the arcs at a variable while that gains, and then those at each one affected."""
         pending, gained = [head], 0.0
         while pending:

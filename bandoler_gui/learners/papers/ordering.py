@@ -23,7 +23,7 @@ _RENEWAL = log(2)
 
 
 class Ordering:
-    """What the statements leave open is taken from the network that `lattice` finds."""
+    """A total order of the variables: the stated one, completed from what `lattice` finds."""
 
     STATE_FIELDS = ("_lattice", "_dag", "_chosen", "order")
 

@@ -26,7 +26,10 @@ Unit = tuple[int, ...]
 
 
 class Refine(Learner):
-    """The new rows are all those since it took over, or since the rows' columns last changed."""
+    """Lam and Bacchus's refinement, which replaces parts of a network by what new rows suggest.
+
+    The new rows are all those since it took over, or since the rows' columns last changed.
+    """
 
     STATE_FIELDS = ("_existing", "_refined", "_covered", "_since", "_seen", "_used")
 
@@ -98,12 +101,15 @@ class Refine(Learner):
 
 
 def edits(first: Dag, second: Dag) -> int:
-    """The arcs that are reversed, additional or missing."""
+    """How many arcs are reversed, additional or missing."""
     return len({frozenset(arc) for arc in set(first.arcs) ^ set(second.arcs)})
 
 
 def marked_units(existing: Dag, partial: Dag, covered: Flags) -> list[Unit]:
-    """Procedures 8 and 9. A variable is marked if the new rows have it and all its old parents."""
+    """The groups of variables whose parents may be replaced together (Procedures 8 and 9).
+
+    A variable is marked if the new rows have it and all its old parents.
+    """
     marked = [child for child, parents in existing.families if covered[[child, *parents]].all()]
     reversals: nx.Graph[int] = nx.Graph()
     reversals.add_nodes_from(range(len(existing)))

@@ -6,6 +6,8 @@ from bandoler_gui.counts.store import Counts
 
 
 class RowCursor:
+    """The next row to read, and whether those before it have since changed or faded."""
+
     STATE_FIELDS = ("_row", "_log_fade", "is_stale")
 
     def __init__(self, counts: Counts) -> None:

@@ -10,6 +10,8 @@ from bandoler_gui.support.arrays import Flags, Floats
 
 
 class IncrementalSearch:
+    """A hill climb that keeps its path of moves, and redoes it from where new rows disagree."""
+
     STATE_FIELDS = ("path", "_rankings")
 
     def __init__(self, n_toco: int, n_rss: int, k: int) -> None:
@@ -88,8 +90,8 @@ class IncrementalSearch:
 
     def _rank(self, part: Hashable, gains: Floats, *, again: bool) -> None:
         ranking = self._rankings.get(part, np.full(len(gains), np.nan))
-        is_news = np.isfinite(gains) & (again | np.isnan(ranking))
-        self._rankings[part] = np.where(is_news, gains, ranking)
+        is_fresh = np.isfinite(gains) & (again | np.isnan(ranking))
+        self._rankings[part] = np.where(is_fresh, gains, ranking)
 
 
 def _best_of(moves: Sequence[Move], climber: Climber[Model], model: Model) -> int | None:

@@ -14,13 +14,16 @@ from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.inference.variable_elimination import joint
 from bandoler_gui.support.arrays import Floats, Ints
 
-# Many light rows stand for each imagined one, so that the sample's accidents count for little.
+# Many light rows stand for each pseudo-count, so that the sample's accidents count for little.
 _DRAWS_A_ROW = 16
 _FEWEST_DRAWS, _MOST_DRAWS = 1024, 200_000
 
 
 class PriorCounts:
-    """The search counts a sample, as it counts real rows. The shown probabilities are exact."""
+    """Dirichlet pseudo-counts from the expert's probabilities.
+
+    The search counts a sample, as it counts real rows. The shown probabilities are exact.
+    """
 
     def __init__(self, pseudo_counts: Sequence[PseudoCounts], sizes: Ints) -> None:
         self._pseudo_counts, self._sizes = pseudo_counts, sizes

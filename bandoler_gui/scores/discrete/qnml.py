@@ -12,7 +12,7 @@ from bandoler_gui.support.compiled import helper, kernel
 
 
 class Qnml(Score):
-    """Like BIC for small tables, but a cell costs less once cells are many beside the rows."""
+    """The qNML score: like BIC, but a cell costs less once cells are many beside the rows."""
 
     # Among many candidates, some table of cheap cells would fit by chance.
     ROWS_A_CELL = 5

@@ -9,7 +9,7 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.score_bias import ArcPrior
-from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduced
+from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduce_tables
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import ALWAYS_CELLS, MAX_CELLS, MAX_REQUIRED_CELLS
 from bandoler_gui.counts.running import RunningTables
@@ -60,17 +60,12 @@ class TableScorer(Scorer):
         self._expansions: dict[Family, Floats] = {}
         self._expansions_stamp = self._raw_stamp
         self._known: dict[Family, float] = {}
-        self._known_stamp = self.stamp
+        self._known_stamp = self.progress.stamp
 
     @property
     def progress(self) -> Progress:
-        counts = self.counts
-        return Progress(counts.retained, counts.weight, counts.log_growth, self.stamp)
-
-    @property
-    def stamp(self) -> object:
-        """That of `progress`, for a loop that wants nothing else."""
-        return (self._raw_stamp, self._bonuses_version)
+        counts, stamp = self.counts, (self._raw_stamp, self._bonuses_version)
+        return Progress(counts.retained, counts.weight, counts.log_growth, stamp)
 
     @property
     def most_cells(self) -> float:
@@ -80,16 +75,16 @@ class TableScorer(Scorer):
 
     @property
     def rows(self) -> float:
-        """The weight of the real and the imagined rows, and at least 1."""
+        """The weight of the real rows and the pseudo-counts, and at least 1."""
         return max(self.counts.weight + self.prior_counts.rows, 1.0)
 
     @property
     def calls(self) -> int:
-        """How many families it and its offshoots have scored. Remembering one does not count."""
+        """How many families it and its derived scorers have scored, not counting cache hits."""
         return self._tally.calls
 
     def with_score(self, score: Score | None = None, counts: Counts | None = None) -> "TableScorer":
-        """An offshoot with another score, or other rows, that obeys whatever this one obeys."""
+        """A derived scorer with another score, or other rows, under the same biases as this."""
         other = TableScorer(
             counts or self.counts, score or self._score, self.cache_bytes, self.poll_cancel
         )
@@ -130,8 +125,8 @@ class TableScorer(Scorer):
 
     def scores_of(self, dag: Dag) -> Floats:
         """The score of each family, cached for a search that changes few at a time."""
-        if self._known_stamp != self.stamp:
-            self._known, self._known_stamp = {}, self.stamp
+        if self._known_stamp != (stamp := self.progress.stamp):
+            self._known, self._known_stamp = {}, stamp
         if unknown := [family for family in dag.families if family not in self._known]:
             self._known.update(zip(unknown, self.score(Families.of(unknown)).tolist(), strict=True))
         return np.array([self._known[family] for family in dag.families])
@@ -154,11 +149,13 @@ class TableScorer(Scorer):
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         if self._bonuses is None:
-            return self._remembered(bases, scores)
+            return self._cached_expansions(bases, scores)
         families = Families.of(bases)
         own, around = self._bonus(families), self._bonuses[families.children]
         around[np.arange(len(bases))[:, None], families.parents] *= -1
-        result: Floats = self._remembered(bases, scores - own) + own[:, None] + around[:, :-1]
+        result: Floats = (
+            self._cached_expansions(bases, scores - own) + own[:, None] + around[:, :-1]
+        )
         # A believed arc may pay where the rows alone could not.
         base, toggled = np.nonzero(np.isinf(result) & (around[:, :-1] > 0))
         hopeful = families[base].toggled(toggled)
@@ -188,7 +185,7 @@ class TableScorer(Scorer):
         scores = self._of(tables, self._context(), lambda: _members(families))
         return scores if self._bonuses is None else scores + self._bonus(families)
 
-    def _remembered(self, bases: Sequence[Family], scores: Floats) -> Floats:
+    def _cached_expansions(self, bases: Sequence[Family], scores: Floats) -> Floats:
         if self._expansions_stamp != self._raw_stamp:
             self._expansions, self._expansions_stamp = {}, self._raw_stamp
         result = np.empty((len(bases), len(self.counts.sizes)))
@@ -240,7 +237,9 @@ class TableScorer(Scorer):
             return self._score.of(tables, context)
         # A parent is credited with what it adds, where it is present, to knowing that it is.
         full, presence, without = (
-            self._score.of(reduced(tables, members(), counts.sizes, counts.absent, keep), context)
+            self._score.of(
+                reduce_tables(tables, members(), counts.sizes, counts.absent, keep), context
+            )
             for keep in (FULL, PRESENCE, WITHOUT)
         )
         return full - presence + without
