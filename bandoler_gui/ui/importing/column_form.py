@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.options import (
@@ -17,7 +17,7 @@ from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
 from bandoler_gui.ui.importing.histogram import HistogramView
 from bandoler_gui.ui.importing.preview import ColumnPreview
 from bandoler_gui.ui.importing.state_list import StateList
-from bandoler_gui.ui.widgets.builders import Panel, column, row
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, group, row
 from bandoler_gui.ui.widgets.text import label, rich
 
 _ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}
@@ -80,9 +80,8 @@ class ColumnForm(Panel):
 
     def _lay_out(self) -> None:
         self._form = form = QFormLayout(horizontalSpacing=10, verticalSpacing=6)
-        self._gaps, self._bins = QWidget(), QWidget()
-        self._gaps.setLayout(row(self.gaps, self.gap_count))
-        self._bins.setLayout(row(self.binning, self.bins))
+        self._gaps = group(row(self.gaps, self.gap_count))
+        self._bins = group(row(self.binning, self.bins))
         for box in (self.gaps, self.binning):
             box.setSizePolicy(self.name.sizePolicy())
         form.addRow("Name", self.name)
@@ -94,11 +93,7 @@ class ColumnForm(Panel):
         form.addRow("Cuts", self.cuts)
         form.addRow(self.histogram)
         form.addRow(self.merges)
-        layout = column(margin=12)
-        layout.addLayout(form)
-        layout.addWidget(self.states, 1000)
-        layout.addStretch(1)
-        self.setLayout(layout)
+        self.setLayout(column(form, Stretch(self.states), None, margin=12))
 
     def _show_what_applies(self, role: str | None) -> None:
         for part, applies in (

@@ -20,7 +20,16 @@ from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
-from bandoler_gui.ui.widgets.builders import button, column, row, scrolling, set_look, side_button
+from bandoler_gui.ui.widgets.builders import (
+    Stretch,
+    button,
+    column,
+    configure,
+    row,
+    scrolling,
+    set_look,
+    side_button,
+)
 from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
 from bandoler_gui.ui.widgets.text import label, show_text
 
@@ -53,8 +62,7 @@ class ImportDialog(QDialog):
         self.file_form = FileForm(self._change_file, in_order=settings.in_order)
         self.grid = PreviewGrid(self._show_column)
         self.column_form = ColumnForm(self._change_column)
-        self.notes = QPlainTextEdit(readOnly=True)
-        self.notes.setAccessibleName("Notes")
+        self.notes = configure(QPlainTextEdit(readOnly=True), "Notes")
         self.notes.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.error = label(look="error")
         self.status = label(look="muted", wrap=False)
@@ -90,11 +98,9 @@ class ImportDialog(QDialog):
         side = scrolling(self.column_form)
         side.setFixedWidth(_SIDE_WIDTH)
         cancel = side_button("Cancel", self.reject)
-        middle = row(column(self.grid, self.notes), side)
+        middle = Stretch(row(column(self.grid, self.notes), side))
         buttons = row(self.load, self.save, self.reset, None, self.status, cancel, self.open_button)
-        layout = column(self.file_form, middle, self.error, buttons, margin=14, spacing=10)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(self.file_form, middle, self.error, buttons, margin=14, spacing=10))
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.open_button.setDefault(True)
         self.grid.setFocus()

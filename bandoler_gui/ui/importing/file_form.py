@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
 from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
 from bandoler_gui.ui.importing.preview import TablePreview
-from bandoler_gui.ui.widgets.builders import column, row
+from bandoler_gui.ui.widgets.builders import column, group, row
 from bandoler_gui.ui.widgets.text import label, rich
 
 GAPS = {"fill": "Fill in", "state": "Keep as a state", "drop": "Drop the row"}
@@ -64,10 +64,8 @@ class FileForm(QWidget):
         self.all_rows = QCheckBox("Keep as rows")
         self.all_rows.clicked.connect(lambda on: change(all_rows=on))
         self.all_rows.setToolTip(rich("Do not skip units under the header, or totals at the end."))
-        self._sheet, self._encoding = (
-            _with_title("Sheet", self.sheet),
-            _with_title("Encoding", self.encoding),
-        )
+        self._sheet = _with_title("Sheet", self.sheet)
+        self._encoding = _with_title("Encoding", self.encoding)
         self._lay_out()
 
     def show_options(self, options: ImportOptions, preview: TablePreview) -> None:
@@ -98,8 +96,6 @@ class FileForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
-        bins = QWidget()
-        bins.setLayout(row(self.binning, self.bins, spacing=4))
         parts = (
             self._encoding,
             _with_title("Separator", self.separator),
@@ -108,7 +104,7 @@ class FileForm(QWidget):
             _with_title("The first row holds", self.header),
             _with_title("Missing markers", self.missing),
             _with_title("Gaps", self.gaps),
-            _with_title("Bins", bins),
+            _with_title("Bins", group(row(self.binning, self.bins, spacing=4))),
             _with_title("The rows", self.in_order),
             _with_title("Units and totals", self.all_rows),
         )
@@ -120,6 +116,4 @@ class FileForm(QWidget):
 
 def _with_title(title: str, field: QWidget) -> QWidget:
     field.setAccessibleName(title)
-    part = QWidget()
-    part.setLayout(column(label(title, "muted", wrap=False), field, spacing=2))
-    return part
+    return group(column(label(title, "muted", wrap=False), field, spacing=2))

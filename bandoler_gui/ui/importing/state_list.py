@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.ui.importing.preview import ColumnPreview, StatePreview
-from bandoler_gui.ui.widgets.builders import column, row, side_button
+from bandoler_gui.ui.widgets.builders import column, configure, row, side_button
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 
@@ -27,8 +27,7 @@ class StateList(QWidget):
         self._options = ColumnOptions()
         self._shown = ColumnPreview("", ())
         self._states: list[StatePreview] = []
-        self.tree = tree = QTreeWidget()
-        tree.setAccessibleName("States")
+        self.tree = tree = configure(QTreeWidget(), "States")
         tree.setHeaderLabels(["State", "Rows", "Made of"])
         tree.setRootIsDecorated(False)
         tree.setSelectionMode(tree.SelectionMode.ExtendedSelection)
@@ -44,10 +43,8 @@ class StateList(QWidget):
         self.merge = side_button("Merge", self._merge)
         self.restore = side_button("Restore", self._restore)
         self.restore.setToolTip(rich("Take back the renaming or merging of these states."))
-        self.up = side_button("↑", lambda: self._move(-1))
-        self.down = side_button("↓", lambda: self._move(1))
-        self.up.setAccessibleName("Move up")
-        self.down.setAccessibleName("Move down")
+        self.up = configure(side_button("↑", lambda: self._move(-1)), "Move up")
+        self.down = configure(side_button("↓", lambda: self._move(1)), "Move down")
         buttons = row(self.rename, self.merge, self.restore, None, self.up, self.down, spacing=4)
         self.setLayout(column(tree, buttons, spacing=6))
 

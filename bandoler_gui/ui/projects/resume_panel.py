@@ -9,9 +9,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from bandoler_gui.ui.projects.user_data import RecoveredWork, UserDataStore
-from bandoler_gui.ui.widgets.builders import Panel, button, column, question
+from bandoler_gui.ui.widgets.builders import (
+    button,
+    column,
+    group,
+    question,
+)
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import caption, label, rich, shortened
+from bandoler_gui.ui.widgets.text import caption, label, shortened
 
 _LINK_WIDTH = 740
 _MOST_LINKS = 5
@@ -32,12 +37,10 @@ class ResumePanel(QWidget):
         self._reopen = reopen
         self.orphans = Offers()
         self.links: list[QPushButton] = []
-        self._recovery = Panel("alert card")
         heading = label("BANDOLER did not close properly, but your work was kept", "heading")
-        self._recovery.setLayout(column(heading, self.orphans, margin=14))
-        self._recent = QWidget()
+        self._recovery = group(column(heading, self.orphans, margin=14), "alert card")
         self._list = column(label("Recent files", "heading"), spacing=2)
-        self._recent.setLayout(self._list)
+        self._recent = group(self._list)
         self.setLayout(column(self._recovery, self._recent, spacing=16))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -67,9 +70,7 @@ class ResumePanel(QWidget):
     def _link(self, path: Path) -> QPushButton:
         text = f"{path.name}  –  {path.parent}"
         text = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, _LINK_WIDTH)
-        link = button(caption(text), partial(self._reopen, path), "link")
-        link.setToolTip(rich(str(path)))
-        return link
+        return button(caption(text), partial(self._reopen, path), "link", tip=str(path))
 
     def _ask_to_delete(self, recovered: RecoveredWork) -> None:
         def delete() -> None:

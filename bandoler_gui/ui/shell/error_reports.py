@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt, QTimer, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.builders import button, column, configure, row
 from bandoler_gui.ui.widgets.notice import Notice
 from bandoler_gui.ui.widgets.text import label
 
@@ -56,10 +56,9 @@ class ReportDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Error report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.text = QPlainTextEdit(readOnly=True)
+        self.text = configure(QPlainTextEdit(readOnly=True), "Error report")
         self.text.setPlainText(f"{versions()}\n\n{report}")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.text.setAccessibleName("Error report")
         self.copy = button("Copy the report", self._copy, "primary")
         advice = label(
             "Nothing is sent anywhere. If you report the fault, include this text. "

@@ -4,7 +4,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from bandoler_gui.ui.state.actions import SPECS, shortcut_text
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row, scrolling
+from bandoler_gui.ui.widgets.builders import (
+    button,
+    column,
+    row,
+    scrolling,
+)
 from bandoler_gui.ui.widgets.text import label
 
 _ON_THE_CANVAS = (
@@ -38,13 +43,8 @@ class KeysDialog(QDialog):
             for place, (keys, text) in enumerate(lines):
                 grid.addWidget(label(keys, "muted", wrap=False), place, 0)
                 grid.addWidget(label(text, wrap=False), place, 1)
-            part = column(label(title, "heading"))
-            part.addLayout(grid)
-            part.addStretch()
-            lists.addLayout(part)
-        page = Panel()
-        page.setLayout(lists)
-        area = scrolling(page)
+            lists.addLayout(column(label(title, "heading"), grid, None))
+        area = scrolling(lists)
         area.setAccessibleName("Keys and gestures")
         self.setLayout(column(area, row(None, button("Close", self.accept)), margin=12))
-        self.resize(page.sizeHint().width() + 50, 560)
+        self.resize(lists.sizeHint().width() + 50, 560)

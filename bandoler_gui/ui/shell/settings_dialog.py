@@ -114,9 +114,7 @@ class SettingsDialog(QDialog):
         buttons = QDialogButtonBox()
         buttons.addButton(self.apply, QDialogButtonBox.ButtonRole.AcceptRole)
         buttons.addButton(button("Cancel", self.reject), QDialogButtonBox.ButtonRole.RejectRole)
-        layout = column(margin=20, spacing=18)
-        layout.addLayout(form)
-        layout.addWidget(buttons)
+        layout = column(form, buttons, margin=20, spacing=18)
         # The learners have different numbers of parameters.
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         self.setLayout(layout)

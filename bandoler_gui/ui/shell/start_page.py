@@ -10,7 +10,16 @@ from bandoler_gui.study.examples import EXAMPLES, Example
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, Part, button, column, row, scrolling
+from bandoler_gui.ui.widgets.builders import (
+    Part,
+    Stretch,
+    button,
+    column,
+    configure,
+    group,
+    row,
+    scrolling,
+)
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.text import label
 
@@ -56,35 +65,27 @@ class StartPage(QWidget):
             for link, each in zip(self.examples, EXAMPLES, strict=True)
         ]
         example = _card("network", "Try an example", *offers)
-        steps = row(spacing=24)
-        for title, text in _STEPS:
-            steps.addLayout(
-                column(label(title, "heading"), label(text, "muted"), None, spacing=4), 1
-            )
+        steps = [
+            column(label(step, "heading"), label(text, "muted"), None, spacing=4)
+            for step, text in _STEPS
+        ]
         lead = label("Build a Bayesian network from your data and what you know.", "lead")
-        content = QWidget()
-        content.setFixedWidth(760)
         heading = column(label("BANDOLER", "brand"), lead, spacing=4)
         cards = row(own, example, spacing=20)
-        content.setLayout(column(heading, resume, cards, steps, spacing=20))
-        page = QWidget()
-        page.setLayout(column(None, row(None, content, None), None, margin=16))
+        guide = row(*(Stretch(step, 1) for step in steps), spacing=24)
+        content = group(column(heading, resume, cards, guide, spacing=20))
+        content.setFixedWidth(760)
         self._busy.setFixedWidth(760)
-        area = scrolling(page)
-        area.setProperty("look", "")
-        layout = column(area, row(None, self._busy, None), spacing=0)
-        layout.setContentsMargins(0, 0, 0, 16)
-        self.setLayout(layout)
+        area = scrolling(group(column(None, row(None, content, None), None, margin=16)), look="")
+        self.setLayout(column(area, row(None, self._busy, None), margin=(0, 0, 0, 16), spacing=0))
         study.changed.connect(self._follow)
 
     def _busy_row(self) -> QWidget:
-        bar = QProgressBar(minimum=0, maximum=0, textVisible=False)
-        bar.setAccessibleName("Opening")
+        bar = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Opening")
         bar.setFixedHeight(6)
-        busy = QWidget()
         patience = label("The very first start can take a minute; later ones are quick.", "muted")
         progress = row(self._busy_text, bar, self.cancel, spacing=16)
-        busy.setLayout(column(progress, patience, spacing=0))
+        busy = group(column(progress, patience, spacing=0))
         policy = busy.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         busy.setSizePolicy(policy)
@@ -97,16 +98,12 @@ class StartPage(QWidget):
 
 
 def _card(icon_name: str, title: str, *parts: Part) -> QWidget:
-    emblem = QToolButton()
+    emblem = configure(QToolButton(), title, look="small")
     emblem.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    emblem.setAccessibleName(title)
-    emblem.setProperty("look", "small")
     emblem.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     emblem.setIconSize(QSize(32, 32))
     set_icon(emblem, icon_name, "accent")
-    card = Panel("card")
+    heading = row(emblem, label(title, "title"), spacing=12)
+    card = group(column(heading, *parts, margin=22, spacing=12), "card")
     card.setFixedWidth(370)
-    card.setLayout(
-        column(row(emblem, label(title, "title"), spacing=12), *parts, margin=22, spacing=12)
-    )
     return card

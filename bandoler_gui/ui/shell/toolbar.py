@@ -16,9 +16,9 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import SPECS, Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import row, tool_button
+from bandoler_gui.ui.widgets.builders import configure, group, row, tool_button
 from bandoler_gui.ui.widgets.icons import set_icon
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.text import label
 
 _NOTCHES_PER_DOUBLING = 2
 _PROGRESS_STEPS = 1000
@@ -35,15 +35,15 @@ class Toolbar(QToolBar):
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         self.toggleViewAction().setVisible(False)
 
-        self.pace = QSlider(Qt.Orientation.Horizontal)
+        tip = "How fast Learn plays the rows. It never changes the result."
+        self.pace = configure(QSlider(Qt.Orientation.Horizontal), "Pace", tip=tip)
         self.pace.setRange(-6, 6)
         self.pace.setPageStep(_NOTCHES_PER_DOUBLING)
         self.pace.setFixedWidth(90)
-        self.pace.setAccessibleName("Pace")
-        self.pace.setToolTip(rich("How fast Learn plays the rows. It never changes the result."))
         self.pace.valueChanged.connect(self._send_pace)
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Rows learned")
+        self._bar = configure(
+            QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Rows learned"
+        )
         self._bar.setFixedHeight(6)
         self._bar.setMaximumWidth(220)
         self._bar.setMinimumWidth(50)
@@ -71,13 +71,12 @@ class Toolbar(QToolBar):
         study.opened.connect(self._send_pace)
 
     def _gauges(self) -> QWidget:
-        gauges = QWidget()
         layout = row(label("Pace", "muted", wrap=False), self.pace)
         layout.addSpacing(16)
         layout.addWidget(self._bar, 3)
         layout.addWidget(self.progress)
         layout.addStretch(1)
-        gauges.setLayout(layout)
+        gauges = group(layout)
         gauges.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return gauges
 
@@ -92,7 +91,6 @@ class Toolbar(QToolBar):
         self.progress.setText(progress_text(snapshot))
         self._bar.setVisible(snapshot.has_table and bool(snapshot.total_rows))
         if snapshot.total_rows:
-            self._bar.setRange(0, _PROGRESS_STEPS)
             self._bar.setValue(_PROGRESS_STEPS * snapshot.rows // snapshot.total_rows)
 
 

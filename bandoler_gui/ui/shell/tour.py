@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.shell.toolbar import Toolbar
 from bandoler_gui.ui.shell.workspace import Workspace
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, column, row
 from bandoler_gui.ui.widgets.text import label
 
 _WIDTH = 330
@@ -75,11 +75,8 @@ class Tour(Panel):
         self.next = button("Next", lambda: self._go_to(self._place + 1), "primary")
         for each in (self.skip, self.back, self.next):
             each.setAutoDefault(True)
-        heading = row(self.title, self._count)
-        heading.setStretch(0, 1)
-        self.setLayout(
-            column(heading, self.text, row(self.skip, None, self.back, self.next), margin=14)
-        )
+        buttons = row(self.skip, None, self.back, self.next)
+        self.setLayout(column(row(Stretch(self.title), self._count), self.text, buttons, margin=14))
         self._ring = Panel("ring", window)
         self._ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         # The part may move for many reasons: a dock, a prompt, the window's size.

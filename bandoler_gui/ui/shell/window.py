@@ -149,10 +149,10 @@ class MainWindow(QMainWindow):
             "undo": lambda: study.send(Undo()),
             "redo": lambda: study.send(Redo()),
             "compose": self.statement_actions.compose,
-            "forms": self.workspace.knowledge.show_forms,
-            "keep": lambda: self.statement_actions.keep_learned(self.workspace.focus.names),
-            "suggest": self.workspace.look_for_suggestions,
-            "type": self.workspace.start_typing,
+            "forms": workspace.knowledge.show_forms,
+            "keep": lambda: self.statement_actions.keep_learned(workspace.focus.names),
+            "suggest": workspace.look_for_suggestions,
+            "type": workspace.start_typing,
             "learn": lambda: study.send(
                 Transport.PAUSE if study.activity.running else Transport.PLAY
             ),

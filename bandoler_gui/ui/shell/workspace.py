@@ -24,7 +24,7 @@ from bandoler_gui.ui.shell.docks import Area, Dock, Docks
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import Panel, column
+from bandoler_gui.ui.widgets.builders import column, group
 from bandoler_gui.ui.widgets.preferences import Preferences
 
 
@@ -68,8 +68,7 @@ class Workspace(QMainWindow):
         self.tabs.tabBar().setAccessibleName("Lists")
         for title, page, _ in self._pages:
             self.tabs.addTab(page, title)
-        lists = Panel()
-        lists.setLayout(column(self.tabs))
+        lists = group(column(self.tabs), "panel")
         for panel in (self.inbox, self.inspector):
             panel.setMinimumWidth(290)
         left, right = Area.LeftDockWidgetArea, Area.RightDockWidgetArea
