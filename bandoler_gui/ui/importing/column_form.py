@@ -5,12 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from bandoler_gui.data.encoded.schema import GAP_STATE
-from bandoler_gui.data.options import (
-    DEFAULT_MISSING,
-    MAX_BINS,
-    ColumnOptions,
-    ImportOptions,
-)
+from bandoler_gui.data.options import DEFAULT_MISSING, MAX_BINS, ColumnOptions, ImportOptions
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
 from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS

@@ -4,12 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from bandoler_gui.ui.state.actions import SPECS, shortcut_text
-from bandoler_gui.ui.widgets.builders import (
-    button,
-    column,
-    row,
-    scrolling,
-)
+from bandoler_gui.ui.widgets.builders import button, column, row, scrolling
 from bandoler_gui.ui.widgets.text import label
 
 _ON_THE_CANVAS = (

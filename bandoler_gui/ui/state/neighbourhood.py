@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-import networkx as nx
-
 
 class Kinship(Enum):
     """Which relatives of a variable are meant. The value is its name in the window."""
@@ -27,6 +25,9 @@ class Neighbourhood:
         if self.kin is Kinship.BLANKET:
             families = {*self.centres, *(child for parent, child in arcs if parent in self.centres)}
             return families | {parent for parent, child in arcs if child in families}
+        # Imported late, since it takes a while to load.
+        import networkx as nx
+
         graph = nx.DiGraph(list(arcs))
         relatives = nx.ancestors if self.kin is Kinship.ANCESTORS else nx.descendants
         return set(self.centres).union(*(relatives(graph, c) for c in self.centres if c in graph))
