@@ -1,5 +1,6 @@
 """Bad input, other files and new settings all leave the expert's work in place."""
 
+import os
 import shutil
 import signal
 
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.learners.comparison_dialog import ComparisonDialog
+from bandoler_gui.ui.projects import autosave
 from bandoler_gui.ui.shell.interruption import CtrlCHandler
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 
@@ -102,6 +104,23 @@ def test_starting_again_reads_a_file_that_has_grown_only_once(user, table):
     user.click(dialog.apply)
     user.wait(lambda: user.snapshot.rows == 0)
     assert (user.snapshot.title, user.snapshot.total_rows) == (later.name, 610)
+
+
+def test_a_restart_says_that_it_lost_the_rows_of_a_grown_file(user, table, monkeypatch):
+    monkeypatch.setattr(autosave, "SOON_MS", 10**8)
+    user.study.crashed.disconnect(user.crashes.append)
+    user.open(table)
+    user.learn_to_end()
+    user.press("Ctrl+S")
+    user.name_file(table.with_suffix(".bandoler"))
+    user.wait(lambda: user.study.project)
+    table.write_text(table.read_text() + "yes,no,yes,yes,no\n")
+    user.press("Ctrl+Shift+A")
+    user.name_file(table)
+    user.wait(lambda: user.snapshot.total_rows == 601 and user.study.is_idle)
+    os.kill(user.study.engine.pid, signal.SIGTERM)
+    user.wait(lambda: "restarted from row 600" in user.notice)
+    assert "Add the newest rows again." in user.notice
 
 
 @pytest.fixture

@@ -207,7 +207,7 @@ class Opener:
                 self._study.add_rows(path, superseded)
 
             if warnings:
-                text = "\n".join([f"{path.name} has not been added.", *warnings])
+                text = "\n".join([f"{path.name} has not been added. If you add it:", *warnings])
                 self._notice.warn(text, ("Add anyway", add))
             else:
                 add()
