@@ -111,7 +111,7 @@ def test_names_that_look_like_markup_stay_text(user, table):
         user.scene.nodes["a<b>c"].toolTip(),
         user.window.commands["undo"].toolTip(),
         user.workspace.knowledge.list.item(0).toolTip(),
-        *(line.toolTip() for line in user.workspace.timeline.charts[0].mark_lines),
+        *(line.toolTip() for line in user.workspace.timeline.charts[0].mark_lines.values()),
     ]
     assert all("a<b>c" in shown(tip) for tip in tips)
     labels = [each for each in user.window.findChildren(QLabel) if "a<b>c" in each.text()]

@@ -55,7 +55,7 @@ class HistoryChart(Panel):
         super().__init__()
         self._series = series
         self._marks: Sequence[Mark] = ()
-        self._lines: dict[tuple[int, str], pg.InfiniteLine] = {}
+        self.mark_lines: dict[tuple[int, str], pg.InfiniteLine] = {}
         self._plotted: object = None
         title = configure(label(series.title, wrap=False), look="muted", tip=series.tip)
         self._latest = label(look="heading", wrap=False)
@@ -81,10 +81,6 @@ class HistoryChart(Panel):
         heading = row(title, self._latest, Stretch(self._unit), spacing=6)
         self.setLayout(column(heading, plot, spacing=2))
         self._recolour()
-
-    @property
-    def mark_lines(self) -> list[pg.InfiniteLine]:
-        return list(self._lines.values())
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
@@ -155,14 +151,14 @@ class HistoryChart(Panel):
         # Revisions can be many, and must not crowd out what the expert did.
         ranked = sorted(texts.items(), key=lambda each: each[0][1] != "revision")
         shown = dict(ranked[-_MAX_MARKS:])
-        for key in self._lines.keys() - shown.keys():
-            self._plot.removeItem(self._lines.pop(key))
+        for key in self.mark_lines.keys() - shown.keys():
+            self._plot.removeItem(self.mark_lines.pop(key))
         for (rows, kind), lines in shown.items():
-            if (rows, kind) not in self._lines:
-                self._lines[rows, kind] = _mark_line(rows, kind)
-                self._plot.addItem(self._lines[rows, kind], ignoreBounds=True)
+            if (rows, kind) not in self.mark_lines:
+                self.mark_lines[rows, kind] = _mark_line(rows, kind)
+                self._plot.addItem(self.mark_lines[rows, kind], ignoreBounds=True)
             tip = "\n".join([f"At row {rows:,}", *lines[-_MAX_LINES_IN_TIP:]])
-            self._lines[rows, kind].setToolTip(rich(tip))
+            self.mark_lines[rows, kind].setToolTip(rich(tip))
 
 
 def _mark_line(rows: int, kind: str) -> pg.InfiniteLine:

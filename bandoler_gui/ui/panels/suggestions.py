@@ -79,11 +79,8 @@ class Suggestions(QWidget):
 
     def _follow(self) -> None:
         said = set(map(meaning, self._study.knowledge))
-        waiting = [
-            each
-            for each in self._found or ()
-            if self._is_offered(each) and meaning(each.statement) not in said
-        ]
+        offered = filter(self._is_offered, self._found or ())
+        waiting = [each for each in offered if meaning(each.statement) not in said]
         if waiting != self._shown:
             self._area.setVisible(not (self._shown and self._area.isHidden()))
             self._shown = waiting

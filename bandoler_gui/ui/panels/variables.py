@@ -58,11 +58,11 @@ class VariablesPanel(Panel):
         self.list.restore_tick(place)
         if self._study.editable and (snapshot := self._study.snapshot):
             knowledge, name = snapshot.knowledge, entry.title
-            self._study.send(
-                restate(knowledge, Ignore(name))
-                if entry.ticked
-                else include(knowledge, Scope(knowledge, snapshot.schema), name, snapshot.rows)
-            )
+            if entry.ticked:
+                edit = restate(knowledge, Ignore(name))
+            else:
+                edit = include(knowledge, Scope(knowledge, snapshot.schema), name, snapshot.rows)
+            self._study.send(edit)
 
     def _seek(self) -> None:
         self._focus.seek(*(self.list.entries[place].title for place in self.list.selected_rows))

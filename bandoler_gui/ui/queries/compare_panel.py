@@ -16,9 +16,9 @@ from bandoler_gui.study.inquiries.comparing import (
 from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.workers import PollCancel
-from bandoler_gui.ui.queries.moments import place_of
 from bandoler_gui.ui.queries.query_runner import Query, everything, structure
 from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel
+from bandoler_gui.ui.queries.scrubber import place_of
 from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy

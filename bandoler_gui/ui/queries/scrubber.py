@@ -1,10 +1,14 @@
 """The timeline's slider, which puts an earlier network on the canvas."""
 
+from bisect import bisect_left
+
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QMenu, QSlider, QWidget
 
-from bandoler_gui.ui.queries.moments import past_at, place_of
+from bandoler_gui.study.inquiries.comparing import graph_at
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.state.actions import Actions
+from bandoler_gui.ui.state.displays import Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import configure, menu_link, row
@@ -35,7 +39,11 @@ class Scrubber(QWidget):
 
     def _go_to(self, place: int) -> None:
         if snapshot := self._study.snapshot:
-            self._focus.show_past(past_at(snapshot, place))
+            # The last moment stands for the present.
+            past = None
+            if place < len(snapshot.history) - 1:
+                past = Past(snapshot.history[place].rows, graph_at(snapshot, place).arcs)
+            self._focus.show_past(past)
 
     def _follow(self) -> None:
         snapshot, past = self._study.snapshot, self._focus.past
@@ -49,3 +57,10 @@ class Scrubber(QWidget):
                 self.slider.setMaximum(max(last, 1))
                 self.slider.setPageStep(max(last // 10, 1))
                 self.slider.setValue(place)
+
+
+def place_of(snapshot: Snapshot, rows: float) -> int:
+    """The place of the nearest moment, in a history that has some."""
+    history = snapshot.history
+    after = min(bisect_left(history, rows, key=lambda moment: moment.rows), len(history) - 1)
+    return min((after, max(after - 1, 0)), key=lambda place: abs(history[place].rows - rows))

@@ -99,10 +99,8 @@ class _Box(QComboBox):
         popup = PickerPopup(self._picker)
         popup.resize(max(self.width(), 320), 340)
         room, corner = self.screen().availableGeometry(), self.mapToGlobal(self.rect().bottomLeft())
-        popup.move(
-            min(corner.x(), room.right() - popup.width()),
-            min(corner.y(), room.bottom() - popup.height()),
-        )
+        left = min(corner.x(), room.right() - popup.width())
+        popup.move(left, min(corner.y(), room.bottom() - popup.height()))
         popup.show()
         popup.search.setFocus()
 
@@ -110,9 +108,8 @@ class _Box(QComboBox):
         picker, option = self._picker, QStyleOptionComboBox()
         self.initStyleOption(option)
         text = ", ".join(picker.texts[each] for each in picker.chosen) or picker.prompt or "None"
-        option.currentText = self.fontMetrics().elidedText(
-            text, Qt.TextElideMode.ElideRight, self.width() - 30
-        )
+        room = self.width() - 30
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
         painter = QStylePainter(self)
         with painter:
             painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)

@@ -23,9 +23,7 @@ class StatementActions(QObject):
 
     def __init__(self, window: QWidget, study: RemoteStudy, notice: Notice) -> None:
         super().__init__(window)
-        self._window = window
-        self.study = study
-        self.notice = notice
+        self._window, self.study, self.notice = window, study, notice
         study.clashed.connect(self._show_clash)
 
     def compose(self, start: Statement | None = None, *, amending: bool = False) -> None:
