@@ -68,7 +68,7 @@ def test_statements_are_entered_amended_and_switched_off(user, table):
     user.pick(editor.inputs["first"], "Wet", "rain", "Spr*")
     user.choose_kind("One may cause another")
     user.fill(editor.inputs["probability"].box, "70")
-    user.fill(editor.standing["note"].line, "Seen <often>")
+    user.fill(editor.common_inputs["note"].line, "Seen <often>")
     assert editor.sentence.text().endswith("are direct causes of Wet (70% likely).")
     user.click(editor.apply)
     belief = 'believe 0.7 Rain, Spr* -> Wet because "Seen <often>"'
@@ -109,7 +109,7 @@ def test_statements_are_entered_amended_and_switched_off(user, table):
     assert "model space" in panel.effects.rest.text()
     user.click(panel.change)
     editor = user.dialog(StatementEditor)
-    user.tick(editor.standing["since until"].inputs[0].tick)
+    user.tick(editor.common_inputs["since until"].inputs[0].tick)
     user.click(editor.apply)
     belief = belief.replace(" because", " from 1000 because")
     user.wait_for_statements(belief, rows, expectation)

@@ -17,12 +17,12 @@ from bandoler_gui.ui.canvas.items.bar_face import LINE
 from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.queries import evidence as evidence_module
 from bandoler_gui.ui.queries.compare_panel import Reference
-from bandoler_gui.ui.queries.row_statements import released
+from bandoler_gui.ui.queries.row_statements import release_rows
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 CLINIC = resource_path("examples", "clinic.bif")
 # B copies A, so that they cannot differ.
-TWINS = """network twins {}
+EXACT_COPY = """network exact_copy {}
 variable A { type discrete [2] { no, yes }; }
 variable B { type discrete [2] { no, yes }; }
 probability (A) { table 0.5, 0.5; }
@@ -133,8 +133,8 @@ def test_bars_follow_evidence_and_learning(user, table, tmp_path, monkeypatch, i
     user.state("ignore Sprinkler")
     user.wait(lambda: not user.workspace.evidence.given)
 
-    (twins := tmp_path / "twins.bif").write_text(TWINS)
-    user.open(twins)
+    (exact_copy := tmp_path / "exact_copy.bif").write_text(EXACT_COPY)
+    user.open(exact_copy)
     assert not user.window.commands["bars"].isChecked()
     user.press("Ctrl+R")
     click_state(user, "A", "no")
@@ -237,7 +237,7 @@ def test_taking_rows_back_splits_ranges_and_spares_shares():
     listed, share = Exclude(ranges=((1, 9), (20, 20))), Exclude(ranges=((1, 9),), share=0.5)
     picked = Prefer(ranges=((5, 5),))
     rest = Exclude(ranges=((2, 4), (6, 9)))
-    assert released((listed, share, picked), [1, 5, 20]) == Edit((rest,), (listed, picked))
+    assert release_rows((listed, share, picked), [1, 5, 20]) == Edit((rest,), (listed, picked))
 
 
 def test_effects_predictions_and_the_report_keep_names_as_typed(user, table, tmp_path):

@@ -61,7 +61,7 @@ class AnswerChooser(QWidget):
     def _show_chosen(self) -> None:
         answer, study = self._answers.get(self._kind), self._study
         self.give.setEnabled(answer is not None and study.editable)
-        self.explanation.setText(_explained(answer) if answer else "Choose one to see its effect.")
+        self.explanation.setText(_explain(answer) if answer else "Choose one to see its effect.")
         show_text(self.warning, answer.warning if answer else "")
         self.outcome.setVisible(answer is not None)
         if answer is None or study.snapshot is None or not study.editable:
@@ -89,7 +89,7 @@ class AnswerChooser(QWidget):
         self._study.send(Settle(self._answers[self._kind]))
 
 
-def _explained(answer: Answer) -> str:
+def _explain(answer: Answer) -> str:
     if not answer.examples:
         return answer.explanation
     more = "…" if answer.rows > len(answer.examples) else "."

@@ -39,7 +39,7 @@ class FrequencyChart(QWidget):
         self._outcomes, counts = _commonest(frequencies.outcome_states, counts.T, len(THEME.series))
         self._counts = counts.T
         self.setAccessibleName(f"{frequencies.outcome} by {frequencies.given}")
-        self._flow()
+        self._lay_out()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
@@ -50,7 +50,7 @@ class FrequencyChart(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._flow()
+        self._lay_out()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self._frequencies is None:
@@ -95,7 +95,7 @@ class FrequencyChart(QWidget):
         fitted = self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, area.width())
         painter.drawText(area, side | _Align.AlignVCenter, fitted)
 
-    def _flow(self) -> None:
+    def _lay_out(self) -> None:
         if self._frequencies is None:
             return
         self._key = []

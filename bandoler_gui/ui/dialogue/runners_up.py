@@ -70,8 +70,8 @@ class RunnersUpDialog(QDialog):
         self.note.setText(note)
         self.adopt.setEnabled(False)
         for each in found:
-            standing = f"{abs(each.gain):.1f} {'ahead' if each.gain > 0.05 else 'behind'}"
-            self.list.addItem(f"{standing}: {arc_changes(each.would_add, each.would_remove)}")
+            margin = f"{abs(each.gain):.1f} {'ahead' if each.gain > 0.05 else 'behind'}"
+            self.list.addItem(f"{margin}: {arc_changes(each.would_add, each.would_remove)}")
 
     def _show(self, place: int) -> None:
         snapshot = self._study.snapshot

@@ -38,8 +38,8 @@ class AlternativesDialog(QDialog):
         self.purpose = label(_NONE, "muted")
         self.networks = FigureTable("Networks", _NETWORK_COLUMNS, worded=[1])
         self.arcs = FigureTable("Arcs", _ARC_COLUMNS, worded=[1])
-        self.require = button("Require this arc", lambda: self._state(Require))
-        self.forbid = button("Forbid this arc", lambda: self._state(Forbid))
+        self.require = button("Require this arc", lambda: self._add_statement(Require))
+        self.forbid = button("Forbid this arc", lambda: self._add_statement(Forbid))
         close = button("Close", self.reject)
         # Enter must not state anything.
         close.setDefault(True)
@@ -75,7 +75,7 @@ class AlternativesDialog(QDialog):
         for each in (self.require, self.forbid):
             each.setEnabled(self._chosen is not None)
 
-    def _state(self, kind: type[Require | Forbid]) -> None:
+    def _add_statement(self, kind: type[Require | Forbid]) -> None:
         if arc := self._chosen:
             self._send(Edit(add=(kind(*arc),)))
 

@@ -30,8 +30,8 @@ class ParameterForm(QWidget):
         grid.setColumnStretch(2, 1)
         for line, parameter in enumerate(DESCRIPTIONS[learner].parameters):
             entry = self.inputs[parameter.name] = QLineEdit()
-            entry.setText(_written(given[parameter.name]) if parameter.name in given else "")
-            entry.setPlaceholderText(_written(parameter.default))
+            entry.setText(_number_text(given[parameter.name]) if parameter.name in given else "")
+            entry.setPlaceholderText(_number_text(parameter.default))
             entry.setAccessibleName(f"{parameter.name}: {parameter.meaning}")
             entry.setAlignment(Qt.AlignmentFlag.AlignRight)
             entry.setFixedWidth(_INPUT_WIDTH)
@@ -87,6 +87,6 @@ class ParameterPages(QWidget):
         return Entrant(learner, self.forms[learner].parameters())
 
 
-def _written(value: float) -> str:
+def _number_text(value: float) -> str:
     """The shortest text that reads back as the same number."""
     return repr(float(value)).removesuffix(".0")

@@ -65,8 +65,8 @@ class Inbox(Panel):
     def _follow(self) -> None:
         snapshot = self._study.snapshot
         prompts, questions = (snapshot.prompts, snapshot.questions) if snapshot else ((), ())
-        fresh = self._deal(self.cards, prompts, self._prompt_stack)
-        self._deal(self.questions, questions, self._question_stack)
+        fresh = self._sync_cards(self.cards, prompts, self._prompt_stack)
+        self._sync_cards(self.questions, questions, self._question_stack)
         if fresh:
             # It is the reason for the pause.
             self._open = fresh[0]
@@ -83,7 +83,7 @@ class Inbox(Panel):
     def _all(self) -> list[PromptCard]:
         return [*self.cards.values(), *self.questions.values()]
 
-    def _deal(
+    def _sync_cards(
         self, cards: _Cards, prompts: Sequence[Prompt], stack: QBoxLayout
     ) -> list[PromptCard]:
         """Give each prompt a card, in their order, and return the new ones."""

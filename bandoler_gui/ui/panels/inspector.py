@@ -1,8 +1,8 @@
 """Explains the selection: one variable by its table, and two by the arc between them."""
 
+from bandoler_gui.ui.queries.cpt_page import CptPage
 from bandoler_gui.ui.queries.pair_page import PairPage
 from bandoler_gui.ui.queries.query_widgets import SidePanel
-from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch
@@ -12,17 +12,17 @@ class Inspector(SidePanel):
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
         self._subject: object = None
-        self.variable = TablePage(self._study, self.runner)
+        self.variable = CptPage(self._study, self.runner)
         self.pair = PairPage(self._study, focus, self.runner)
         self.heading, self.model = self.variable.heading, self.variable.model
         self.pair.hide()
         self.fill(Stretch(self.variable), self.pair)
-        self.runner.failed.connect(self._forget)
-        self._study.opened.connect(lambda _: self.ask_anew())
+        self.runner.failed.connect(self._clear_answer)
+        self._study.opened.connect(lambda _: self.refresh())
         self._study.changed.connect(self._follow)
         focus.changed.connect(self._follow)
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         self._subject = None
         self._follow()
 
@@ -37,7 +37,7 @@ class Inspector(SidePanel):
             return
         self._subject = subject
         self.runner.stop()
-        self._forget()
+        self._clear_answer()
         if self.in_sight and snapshot:
             self.pair.setVisible(is_pair)
             self.variable.setVisible(not is_pair)
@@ -47,6 +47,6 @@ class Inspector(SidePanel):
             else:
                 self.variable.ask(names[-1] if names else None)
 
-    def _forget(self) -> None:
+    def _clear_answer(self) -> None:
         self.pair.show_account(None)
         self.model.show_detail(None)

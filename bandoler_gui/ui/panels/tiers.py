@@ -12,7 +12,7 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
-from bandoler_gui.ui.statements.orders import moved, says_something, spelled_out
+from bandoler_gui.ui.statements.orders import is_constraining, moved, spelled_out
 from bandoler_gui.ui.statements.picker import term_text
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.builders import Panel, column, configure, scrolling
@@ -28,7 +28,7 @@ class TiersPanel(Panel):
         # One tier states nothing yet, so it waits here for a second.
         self._draft = Order(())
         self._choice = configure(QComboBox(), "Order")
-        self._standing = label(look="muted")
+        self._idle_note = label(look="muted")
         self.board = TiersBoard()
         area = scrolling(self.board)
         advice = label(
@@ -36,7 +36,7 @@ class TiersPanel(Panel):
             "anything in an earlier one.",
             "muted",
         )
-        heading = column(advice, self._choice, self._standing, margin=12)
+        heading = column(advice, self._choice, self._idle_note, margin=12)
         self.setLayout(column(heading, area, spacing=0))
         self.board.dropped.connect(self._move)
         self.board.marked.connect(self._mark)
@@ -78,7 +78,7 @@ class TiersPanel(Panel):
             members = ()
         order = self._order()
         idle = not order.holds_at(snapshot.rows)
-        show_text(self._standing, f"Not in force now: {describe(order)}." if idle else "")
+        show_text(self._idle_note, f"Not in force now: {describe(order)}." if idle else "")
         tiers = tuple(
             Tier(
                 tuple(scope.names[variable] for variable in tier),
@@ -99,18 +99,18 @@ class TiersPanel(Panel):
             self._notice.ask(
                 f"This order takes in {name} as part of {listed(lost)}. To move it, the order "
                 "must name the other variables one by one instead.",
-                offer=("Name them and move it", lambda: self._state(order, changed)),
+                offer=("Name them and move it", lambda: self._replace_order(order, changed)),
             )
         else:
-            self._state(order, changed)
+            self._replace_order(order, changed)
 
     def _mark(self, flag: str, tier: int) -> None:
         order = self._order()
         marks: dict[str, Any] = {flag: getattr(order, flag) ^ {tier}}
-        self._state(order, replace(order, **marks))
+        self._replace_order(order, replace(order, **marks))
 
-    def _state(self, old: Order, new: Order) -> None:
-        add, remove = (tuple(filter(says_something, [order])) for order in (new, old))
+    def _replace_order(self, old: Order, new: Order) -> None:
+        add, remove = (tuple(filter(is_constraining, [order])) for order in (new, old))
         if not add:
             self._draft = new
         if add != remove:

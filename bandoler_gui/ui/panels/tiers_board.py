@@ -56,7 +56,7 @@ class TiersBoard(QWidget):
     def show_tiers(self, tiers: tuple[Tier, ...], names: tuple[str, ...]) -> None:
         if (tiers, names) != (self._tiers, self._names):
             self._tiers, self._names, self._held = tiers, names, None
-            self._flow()
+            self._lay_out()
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and (name := self._chip_at(event.pos())):
@@ -65,7 +65,7 @@ class TiersBoard(QWidget):
         return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._flow()
+        self._lay_out()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pointer = event.position().toPoint()
@@ -119,7 +119,7 @@ class TiersBoard(QWidget):
     def _lane_at(self, point: QPoint) -> Lane | None:
         return next((lane for lane in self.lanes if lane.area.contains(point)), None)
 
-    def _flow(self) -> None:
+    def _lay_out(self) -> None:
         self.lanes, self.chips = [], {}
         for tick in self.ticks.values():
             tick.hide()
@@ -149,7 +149,7 @@ class TiersBoard(QWidget):
         area.setHeight(area.height() + _TICK)
 
     def _click(self, mark: str, number: int) -> None:
-        self._flow()
+        self._lay_out()
         self.marked.emit(mark, number)
 
     def _add_lane(self, title: str, place: int | None, names: tuple[str, ...] = ()) -> None:

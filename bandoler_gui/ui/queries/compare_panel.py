@@ -18,7 +18,7 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.workers import PollCancel
 from bandoler_gui.ui.queries.query_runner import Query, everything, structure
 from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel
-from bandoler_gui.ui.queries.scrubber import place_of
+from bandoler_gui.ui.queries.scrubber import nearest_moment
 from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -66,7 +66,7 @@ class ComparePanel(SidePanel):
         self._study.changed.connect(self._show_controls)
         focus.redisplayed.connect(self._follow_canvas)
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         self._show_controls()
 
     def compare_with(self, reference: Reference) -> None:
@@ -119,8 +119,8 @@ class ComparePanel(SidePanel):
         def compared(snapshot: Snapshot, _: PollCancel) -> Difference | None:
             if not snapshot.history:
                 return None
-            shown = place_of(snapshot, later.rows) if later else None
-            return compare_moments(snapshot, place_of(snapshot, earlier), shown)
+            shown = nearest_moment(snapshot, later.rows) if later else None
+            return compare_moments(snapshot, nearest_moment(snapshot, earlier), shown)
 
         self._show_controls()
         self.runner.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
@@ -149,7 +149,7 @@ class ComparePanel(SidePanel):
         timed = self.reference is Reference.MOMENT and bool(snapshot.history)
         self._moments.setVisible(timed)
         if timed:
-            place = place_of(snapshot, self._earlier)
+            place = nearest_moment(snapshot, self._earlier)
             with QSignalBlocker(self.moment):
                 self.moment.setMaximum(len(snapshot.history) - 1)
                 self.moment.setValue(place)

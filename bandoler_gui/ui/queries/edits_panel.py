@@ -26,8 +26,8 @@ class EditsPanel(SidePanel):
         self.advice = TextLabel("muted")
         self.nearby = QCheckBox("Only those at the selected variable")
         self.list = EntryList("Next best edits", boxed=True)
-        self.apply = button("Apply", lambda: self._state(blocking=False))
-        self.block = button("Block", lambda: self._state(blocking=True))
+        self.apply = button("Apply", lambda: self._add_statement(blocking=False))
+        self.block = button("Block", lambda: self._add_statement(blocking=True))
         self._buttons = group(row(self.apply, self.block, None))
         heading = label("Next best edits", "heading")
         self.fill(heading, self.advice, self.nearby, Stretch(self.list), self._buttons)
@@ -35,9 +35,9 @@ class EditsPanel(SidePanel):
         self.list.itemSelectionChanged.connect(self._show_choice)
         self.runner.failed.connect(lambda: self._show(None))
         focus.changed.connect(self._take_selection)
-        self._study.opened.connect(lambda _: self.ask_anew())
+        self._study.opened.connect(lambda _: self.refresh())
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         self._around = self._centre()
         self._show(None)
         if self.in_sight and self._study.editable:
@@ -51,7 +51,7 @@ class EditsPanel(SidePanel):
 
     def _take_selection(self) -> None:
         if self._centre() != self._around:
-            self.ask_anew()
+            self.refresh()
 
     def _show(self, edits: tuple[NextEdit, ...] | None) -> None:
         self.edits, snapshot = edits or (), self._study.snapshot
@@ -78,7 +78,7 @@ class EditsPanel(SidePanel):
         self.apply.setToolTip(_tip(edit.apply) if edit else "")
         self.block.setToolTip(_tip(edit.block) if edit else "")
 
-    def _state(self, *, blocking: bool) -> None:
+    def _add_statement(self, *, blocking: bool) -> None:
         if (edit := self._chosen) and self._study.editable:
             self._study.send(restate(self._study.knowledge, edit.block if blocking else edit.apply))
             self.list.setFocus()

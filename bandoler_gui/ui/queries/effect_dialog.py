@@ -64,7 +64,7 @@ class EffectDialog(SideDialog):
         self.exposure.picked.connect(self._suggest_states)
         self.outcome.picked.connect(self._suggest_states)
         for box in (self.exposed, self.baseline, self.state):
-            box.picked.connect(self._forget)
+            box.picked.connect(self._clear_answer)
         self._study.changed.connect(self._offer)
 
     def present(self) -> None:
@@ -92,7 +92,7 @@ class EffectDialog(SideDialog):
 
     def _suggest_states(self) -> None:
         self._offer()
-        self._forget()
+        self._clear_answer()
         if (question := self._question()) and (snapshot := self._study.snapshot):
             try:
                 contrast = question.contrast(snapshot.network)
@@ -102,8 +102,8 @@ class EffectDialog(SideDialog):
             self.baseline.choose(contrast.baseline)
             self.state.choose(contrast.event)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def _clear_answer(self) -> None:
+        super()._clear_answer()
         self._show(None)
 
     def _ask(self) -> None:

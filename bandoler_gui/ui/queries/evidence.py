@@ -34,7 +34,7 @@ class Evidence(QObject):
         self.shows_bars = False
         # Why there are no beliefs, if the window's own process found that out.
         self.problem = ""
-        self._is_watched = self._is_delegated = False
+        self._is_watched = self._is_run_as_query = False
         self._seen: Snapshot | None = None
         self.runner.failed.connect(lambda: self._take(None))
         self._study.replaced.connect(self._start)
@@ -54,28 +54,28 @@ class Evidence(QObject):
         given, do = _without(self.given, name), _without(self.do, name)
         (do if intervening else given)[name] = state
         self.shows_bars = True
-        self._find(given, do)
+        self._infer(given, do)
         if self.problem:
             self.contradicted.emit(self.problem)
 
     def forget(self, name: str) -> None:
-        self._find(_without(self.given, name), _without(self.do, name))
+        self._infer(_without(self.given, name), _without(self.do, name))
 
     def clear(self) -> None:
-        self._find({}, {})
+        self._infer({}, {})
 
     def show_bars(self, shown: bool) -> None:
         if shown != self.shows_bars:
             self.shows_bars = shown
             if not shown:
                 self._focus.show_bars(None)
-            self._find(self.given, self.do)
+            self._infer(self.given, self.do)
 
     def watch(self, watched: bool) -> None:
         """A panel wants the beliefs, with bars or without."""
         self._is_watched = watched
         if not self.shows_bars:
-            self._find(self.given, self.do)
+            self._infer(self.given, self.do)
 
     def _start(self) -> None:
         self.shows_bars = False
@@ -95,14 +95,14 @@ class Evidence(QObject):
             for found in (self.given, self.do)
         )
         is_wanted = self.shows_bars or self._is_watched
-        if (given, do) != (self.given, self.do) or (is_wanted and not self._is_delegated):
-            self._find(given, do)
+        if (given, do) != (self.given, self.do) or (is_wanted and not self._is_run_as_query):
+            self._infer(given, do)
 
-    def _find(self, given: Mapping[str, str], do: Mapping[str, str]) -> None:
+    def _infer(self, given: Mapping[str, str], do: Mapping[str, str]) -> None:
         self.given, self.do, self.problem = given, do, ""
         self._seen = snapshot = self._study.snapshot
         self.runner.stop()
-        self._is_delegated, beliefs = False, None
+        self._is_run_as_query, beliefs = False, None
         is_wanted = self.shows_bars or self._is_watched
         if snapshot and is_wanted and _is_small(snapshot.network):
             try:
@@ -110,7 +110,7 @@ class Evidence(QObject):
             except BandolerError as error:
                 self.problem = str(error)
         elif snapshot and is_wanted:
-            self._is_delegated = True
+            self._is_run_as_query = True
             query = Query(
                 "Working out the chances",
                 self._take,

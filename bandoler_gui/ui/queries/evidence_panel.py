@@ -33,9 +33,9 @@ class EvidencePanel(SidePanel):
         self.variable = NameBox("Variable")
         self.states = FigureTable("States and their chances", _COLUMNS, [0], most=6)
         tip = "It was seen to be so, which tells about its causes too."
-        self.observe = button("Observe", partial(self._state, intervening=False), tip=tip)
+        self.observe = button("Observe", partial(self._add_finding, intervening=False), tip=tip)
         tip = "It was made so, which acts on its effects only."
-        self.intervene = button("Set (do)", partial(self._state, intervening=True), tip=tip)
+        self.intervene = button("Set (do)", partial(self._add_finding, intervening=True), tip=tip)
         self._choice = group(column(self.states, row(self.observe, self.intervene, None)))
         self.findings = Offers()
         self.clear = button("Clear all", evidence.clear, "link")
@@ -45,11 +45,11 @@ class EvidencePanel(SidePanel):
         self.fill(self.bars, self.variable, self._choice, *listing)
         self.variable.picked.connect(self._seek)
         self.states.itemSelectionChanged.connect(self._enable)
-        self.states.activated.connect(lambda _: self._state(intervening=False))
+        self.states.activated.connect(lambda _: self._add_finding(intervening=False))
         focus.changed.connect(self._take_selection)
         evidence.changed.connect(self._show)
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         self._evidence.watch(self.in_sight)
         self._take_selection()
 
@@ -66,7 +66,7 @@ class EvidencePanel(SidePanel):
                 self.states.clearSelection()
             self._show()
 
-    def _state(self, *, intervening: bool) -> None:
+    def _add_finding(self, *, intervening: bool) -> None:
         name, line = self.variable.name, self.states.chosen
         states = states_of(self._study.snapshot, name)
         if name is not None and line is not None and line < len(states):

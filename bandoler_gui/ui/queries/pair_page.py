@@ -27,8 +27,8 @@ class PairPage(QWidget):
         self.heading, self.answer = TextLabel("heading"), TextLabel()
         self.details = TextLabel("muted")
         self.statements = Offers(stacked=True)
-        self.require = button("Require", partial(self._state, Require))
-        self.forbid = button("Forbid", partial(self._state, Forbid))
+        self.require = button("Require", partial(self._add_statement, Require))
+        self.forbid = button("Forbid", partial(self._add_statement, Forbid))
         self.turn = button("Ask the other way round", lambda: self.ask(*self.pair[::-1]), "link")
         self._buttons = group(row(self.require, self.forbid, None))
         parts = (self.heading, self.answer, self.statements, self.details, self._buttons, self.turn)
@@ -67,6 +67,6 @@ class PairPage(QWidget):
         withdraw = partial(self._study.send, Edit(remove=(statement,)))
         return Offer(describe(statement), {"Withdraw it": withdraw})
 
-    def _state(self, kind: type[Require | Forbid]) -> None:
+    def _add_statement(self, kind: type[Require | Forbid]) -> None:
         if self._study.editable:
             self._study.send(restate(self._study.knowledge, kind(*self.pair)))

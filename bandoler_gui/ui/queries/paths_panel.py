@@ -39,7 +39,7 @@ class PathsPanel(SidePanel):
         self._study.changed.connect(self._offer_names)
         focus.changed.connect(self._take_selection)
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         self._offer_names()
         self._take_selection()
         self._ask()

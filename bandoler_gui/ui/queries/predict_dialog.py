@@ -66,7 +66,7 @@ class PredictDialog(SideDialog):
         self._figures = group(column(figures, self._reading))
         answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
         self.fill(question, Stretch(answers), size=(720, 520))
-        self.target.picked.connect(self._forget)
+        self.target.picked.connect(self._clear_answer)
         self._study.changed.connect(self._offer)
 
     def present(self) -> None:
@@ -75,12 +75,12 @@ class PredictDialog(SideDialog):
         if not was_open:
             self._offer()
             self.target.choose(self._focus.names[-1] if self._focus.names else self.target.name)
-            self._forget()
+            self._clear_answer()
 
     def predict_for(self, table: Path, output: Path) -> None:
         if (target := self.target.name) is None:
             return
-        self._forget()
+        self._clear_answer()
         if refusal := refusal_to_write(self._study, output):
             self.answer.say(refusal)
             return
@@ -95,8 +95,8 @@ class PredictDialog(SideDialog):
             self.validate.setEnabled(self.target.name is not None and self._study.editable)
             self.folds.setEnabled(self._study.editable)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def _clear_answer(self) -> None:
+        super()._clear_answer()
         self._offer()
         self._show(None)
         testing = _TESTING if self._study.editable else "Cross-validation needs a study with rows."
@@ -104,7 +104,7 @@ class PredictDialog(SideDialog):
 
     def _validate(self) -> None:
         if (target := self.target.name) is not None:
-            self._forget()
+            self._clear_answer()
             inquiry = CrossValidate(target, self.folds.value())
             self.runner.run(Query(f"Learning {inquiry.folds} networks", self._show, inquiry))
 

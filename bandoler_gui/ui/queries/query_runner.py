@@ -86,7 +86,7 @@ class QueryRunner(QWidget):
         self._ask(query, _QUICK_MS)
 
     def stop(self) -> None:
-        self._hang_up()
+        self._abandon()
         self._query = None
         self._say("")
 
@@ -136,7 +136,7 @@ class QueryRunner(QWidget):
         # The study may have moved on meanwhile.
         self._rest.start(0)
 
-    def _hang_up(self) -> None:
+    def _abandon(self) -> None:
         if self._request_id is not None:
             self._study.withdraw(self._request_id)
         self._stopped.set()
@@ -144,7 +144,7 @@ class QueryRunner(QWidget):
         self._request_id, self.is_busy = None, False
 
     def _cancel(self) -> None:
-        self._hang_up()
+        self._abandon()
         self._say("Cancelled.", again=True)
         self.failed.emit()
 

@@ -84,9 +84,9 @@ class SidePanel(Panel):
     def set_in_sight(self, in_sight: bool) -> None:
         if in_sight != self.in_sight:
             self.in_sight = in_sight
-            self.ask_anew()
+            self.refresh()
 
-    def ask_anew(self) -> None:
+    def refresh(self) -> None:
         raise NotImplementedError
 
     def fill(self, *parts: Part) -> None:
@@ -102,7 +102,7 @@ class SideDialog(QDialog):
         super().__init__(window)
         self._study, self.runner = study, QueryRunner(study)
         self.setWindowTitle(title)
-        self.finished.connect(lambda _: self._forget())
+        self.finished.connect(lambda _: self._clear_answer())
 
     def fill(self, *parts: Part, size: tuple[int, int]) -> None:
         """Lay the parts out above the runner and the Close button."""
@@ -116,7 +116,7 @@ class SideDialog(QDialog):
         self.raise_()
         self.activateWindow()
 
-    def _forget(self) -> None:
+    def _clear_answer(self) -> None:
         """Drop the query, so that no answer ever stands under another question."""
         self.runner.stop()
 

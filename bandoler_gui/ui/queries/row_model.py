@@ -14,7 +14,7 @@ from bandoler_gui.ui.widgets.theme import THEME
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole
 _ROOT = QModelIndex()
-_STANDING = {"Standing": "Whether the row has been learned, is still to come, or is excluded."}
+_STATUS = {"Standing": "Whether the row has been learned, is still to come, or is excluded."}
 _SURPRISE = {
     "Surprise": "Minus the logarithm of the row's probability, in nats.",
     "Least expected cell": "With its chance, given the rest of the row.",
@@ -27,7 +27,7 @@ class RowModel(QAbstractTableModel):
         self.rows: Sequence[Row] = ()
         self.surprises: Sequence[Surprise] = ()
         self._columns: Sequence[str] = ()
-        self._leading = _STANDING
+        self._leading = _STATUS
 
     def show_rows(
         self, columns: Sequence[str], rows: Sequence[Row], surprises: Sequence[Surprise] = ()
@@ -37,7 +37,7 @@ class RowModel(QAbstractTableModel):
         if is_new := before != (columns, [row.number for row in rows], bool(surprises)):
             self.beginResetModel()
         self._columns, self.rows, self.surprises = columns, rows, surprises
-        self._leading = _STANDING | _SURPRISE if surprises else _STANDING
+        self._leading = _STATUS | _SURPRISE if surprises else _STATUS
         if is_new:
             self.endResetModel()
         elif rows:
@@ -88,8 +88,8 @@ class RowModel(QAbstractTableModel):
 
 
 def _leading(row: Row, surprise: Surprise | None) -> tuple[str, ...]:
-    standing = row.standing.capitalize() + ", picked" * (row.picked and row.standing != "excluded")
+    status = row.standing.capitalize() + ", picked" * (row.picked and row.standing != "excluded")
     if surprise is None:
-        return (standing,)
+        return (status,)
     cell = f"{surprise.variable} = {surprise.state} ({percent(surprise.probability)})"
-    return standing, f"{surprise.nats:.1f}", cell
+    return status, f"{surprise.nats:.1f}", cell

@@ -7,7 +7,7 @@ from bandoler_gui.knowledge.statements import Exclude, Knowledge, Prefer
 from bandoler_gui.study.commands import Edit
 
 
-def released(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
+def release_rows(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
     """A statement with conditions, or for a share, says more than a list, and is left alone."""
     added, removed = [], []
     for each in knowledge:
@@ -15,14 +15,14 @@ def released(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
             continue
         if isinstance(each, Exclude) and each.share != 1:
             continue
-        rest = tuple(part for span in each.ranges for part in _less(span, numbers))
+        rest = tuple(part for span in each.ranges for part in _subtract(span, numbers))
         if rest != each.ranges:
             removed.append(each)
             added += [replace(each, ranges=rest)] if rest else []
     return Edit(tuple(added), tuple(removed))
 
 
-def _less(span: tuple[int, int], numbers: Collection[int]) -> Iterator[tuple[int, int]]:
+def _subtract(span: tuple[int, int], numbers: Collection[int]) -> Iterator[tuple[int, int]]:
     first, last = span
     for number in sorted(numbers):
         if first <= number <= last:

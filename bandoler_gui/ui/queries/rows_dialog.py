@@ -13,7 +13,7 @@ from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.queries.query_runner import Query, everything
 from bandoler_gui.ui.queries.query_widgets import SideDialog
 from bandoler_gui.ui.queries.row_model import RowModel
-from bandoler_gui.ui.queries.row_statements import released
+from bandoler_gui.ui.queries.row_statements import release_rows
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch, configure, group, row, side_button
 from bandoler_gui.ui.widgets.text import label
@@ -51,10 +51,10 @@ class RowsDialog(SideDialog):
         table.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         table.horizontalHeader().setHighlightSections(False)
         tip = "Brings forward the selected rows that are still to come."
-        self.pick = side_button("Learn these &first", lambda: self._state(picking), tip=tip)
-        self.exclude = side_button("&Exclude these", lambda: self._state(excluding))
+        self.pick = side_button("Learn these &first", lambda: self._add_statement(picking), tip=tip)
+        self.exclude = side_button("&Exclude these", lambda: self._add_statement(excluding))
         tip = "These rows are no longer picked or excluded by number."
-        self.release = side_button("&Take back", lambda: self._send(self._releasing()), tip=tip)
+        self.release = side_button("&Take back", lambda: self._send(self._release_edit()), tip=tip)
         acts = row(Stretch(self.remark), self.pick, self.exclude, self.release)
         self.remark.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         top = row(self.tabs, None, self._paging)
@@ -138,16 +138,16 @@ class RowsDialog(SideDialog):
         rows, lines = self.chosen, self._lines()
         self.pick.setEnabled(any(row.standing == "to come" and not row.picked for row in rows))
         self.exclude.setEnabled(any(row.standing != "excluded" for row in rows))
-        self.release.setEnabled(bool(self._releasing().remove))
+        self.release.setEnabled(bool(self._release_edit().remove))
         remark = f"{counted(len(rows), 'row')} selected." if rows else _ADVICE
         if len(rows) == 1 and self.model.surprises:
             remark = self.model.surprises[lines[0]].sentence
         self.remark.setText(remark)
 
-    def _releasing(self) -> Edit:
-        return released(self._study.knowledge, [row.number for row in self.chosen])
+    def _release_edit(self) -> Edit:
+        return release_rows(self._study.knowledge, [row.number for row in self.chosen])
 
-    def _state(self, make: Callable[[Iterable[int]], Statement]) -> None:
+    def _add_statement(self, make: Callable[[Iterable[int]], Statement]) -> None:
         if rows := self.chosen:
             self._send(Edit(add=(make(row.number for row in rows),)))
 

@@ -34,10 +34,10 @@ class SampleDialog(SideDialog):
         answers = page(self.answer, boxed=True)
         fields = form(("Rows", self.rows), ("Seed", self.seed))
         self.fill(fields, row(None, self.write), Stretch(answers), size=(460, 300))
-        self._forget()
+        self._clear_answer()
 
     def write_to(self, output: Path) -> None:
-        self._forget()
+        self._clear_answer()
         if refusal := refusal_to_write(self._study, output):
             self.answer.say(refusal)
             return
@@ -54,8 +54,8 @@ class SampleDialog(SideDialog):
         stem = self._study.home.with_name(f"{self._study.home.stem}-synthetic")
         ask_to_write_table(self, "Write the sample", stem, self.write_to)
 
-    def _forget(self) -> None:
-        super()._forget()
+    def _clear_answer(self) -> None:
+        super()._clear_answer()
         self.answer.say(_ADVICE)
 
     def _show(self, rows: int, output: Path) -> None:

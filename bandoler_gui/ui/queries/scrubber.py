@@ -35,7 +35,7 @@ class Scrubber(QWidget):
 
     def go_to_row(self, rows: float) -> None:
         if (snapshot := self._study.snapshot) and snapshot.history:
-            self._go_to(place_of(snapshot, rows))
+            self._go_to(nearest_moment(snapshot, rows))
 
     def _go_to(self, place: int) -> None:
         if snapshot := self._study.snapshot:
@@ -52,14 +52,15 @@ class Scrubber(QWidget):
         self.slider.setEnabled(last > 0)
         # New moments must not pull the handle from under the hand.
         if not self.slider.isSliderDown():
-            place = place_of(snapshot, past.rows) if snapshot and past and last else max(last, 1)
+            end = max(last, 1)
+            place = nearest_moment(snapshot, past.rows) if snapshot and past and last else end
             with QSignalBlocker(self.slider):
-                self.slider.setMaximum(max(last, 1))
+                self.slider.setMaximum(end)
                 self.slider.setPageStep(max(last // 10, 1))
                 self.slider.setValue(place)
 
 
-def place_of(snapshot: Snapshot, rows: float) -> int:
+def nearest_moment(snapshot: Snapshot, rows: float) -> int:
     """The place of the nearest moment, in a history that has some."""
     history = snapshot.history
     after = min(bisect_left(history, rows, key=lambda moment: moment.rows), len(history) - 1)

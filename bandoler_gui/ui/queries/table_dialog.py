@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.ui.queries.cpt_page import CptPage
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
-from bandoler_gui.ui.queries.table_page import TablePage
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch
@@ -14,7 +14,7 @@ class TableDialog(SideDialog):
         super().__init__(window, study, "Probability table")
         self._focus = focus
         self.variable = NameBox("Variable")
-        self.page = TablePage(self._study, self.runner)
+        self.page = CptPage(self._study, self.runner)
         self.page.may_enlarge = False
         body = page(Stretch(self.page), boxed=True)
         self.fill(form(("Variable", self.variable)), Stretch(body), size=(760, 600))

@@ -64,7 +64,7 @@ class StatementEditor(QDialog):
         self._open = True
         self.form = ALL_FORMS[0]
         self.inputs: dict[str, Input] = {}
-        self.standing: dict[str, Input] = {
+        self.common_inputs: dict[str, Input] = {
             "note": TextInput("Why you hold it (optional)"),
             "since until": InputRow(
                 OptionalInput("From row", NumberInput(1, MOST_ROWS, 1000), 0),
@@ -82,11 +82,11 @@ class StatementEditor(QDialog):
         self._page = scrolling(column(), "boxed")
         self._lay_out()
         self._choose(next((f for f in ALL_FORMS if start and f.suits(start)), self.form))
-        for fields, each in (self.inputs | self.standing).items():
+        for fields, each in (self.inputs | self.common_inputs).items():
             if start is not None:
                 values = tuple(getattr(start, name) for name in fields.split())
                 each.show_value(values if len(values) > 1 else values[0])
-        for each in self.standing.values():
+        for each in self.common_inputs.values():
             each.changed.connect(self._preview)
         self.kinds.currentTextChanged.connect(self._change_kind)
         study.replaced.connect(self._follow_study)
@@ -95,7 +95,7 @@ class StatementEditor(QDialog):
     def statement(self) -> Statement:
         """Raises `BandolerError` if the inputs do not make one."""
         values: dict[str, Any] = dict(self.form.fixed)
-        for fields, each in (self.inputs | self.standing).items():
+        for fields, each in (self.inputs | self.common_inputs).items():
             if each.isEnabled():
                 names, value = fields.split(), each.value()
                 values.update(zip(names, value if len(names) > 1 else [value], strict=True))
@@ -110,14 +110,14 @@ class StatementEditor(QDialog):
             self.reject()
 
     def _lay_out(self) -> None:
-        standing = QFormLayout(horizontalSpacing=12, verticalSpacing=6)
-        standing.addRow("Note", self.standing["note"])
-        standing.addRow("Holds", self.standing["since until"])
-        standing.addRow("", row(self.standing["enabled"], self.standing["fact"], None, spacing=16))
+        inputs, common = self.common_inputs, QFormLayout(horizontalSpacing=12, verticalSpacing=6)
+        common.addRow("Note", inputs["note"])
+        common.addRow("Holds", inputs["since until"])
+        common.addRow("", row(inputs["enabled"], inputs["fact"], None, spacing=16))
         outcome = (self.error, self.offers, self.sentence, self.text, None)
         self._outcome = scrolling(column(*outcome, margin=10, spacing=4), "boxed")
         buttons = row(None, side_button("Cancel", self.reject), self.apply)
-        right = column(Stretch(self._page), standing, self._outcome, buttons, spacing=12)
+        right = column(Stretch(self._page), common, self._outcome, buttons, spacing=12)
         self.setLayout(row(self.kinds, right, margin=16, spacing=16))
         self.resize(940, 640)
 
@@ -131,22 +131,22 @@ class StatementEditor(QDialog):
         for name in self.inputs.keys() & carried.keys():
             self.inputs[name].show_value(carried[name])
         if was_order or self.form.kind is Order:
-            self.standing["fact"].show_value(not was_order)
+            self.common_inputs["fact"].show_value(not was_order)
         self._preview()
 
     def _choose(self, form: Form) -> None:
         self.form = form
         self.kinds.setCurrentItem(self.kinds.findItems(form.title, Qt.MatchFlag.MatchExactly)[0])
-        self.inputs = {part.fields: part.make(self._context) for part in form.parts}
+        self.inputs = {field.names: field.make(self._context) for field in form.fields}
         fields = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         fields.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        for part in form.parts:
-            fields.addRow(part.label, self.inputs[part.fields])
-            self.inputs[part.fields].setAccessibleName(part.label)
-            self.inputs[part.fields].changed.connect(self._preview)
+        for field in form.fields:
+            fields.addRow(field.label, self.inputs[field.names])
+            self.inputs[field.names].setAccessibleName(field.label)
+            self.inputs[field.names].changed.connect(self._preview)
         heading = column(label(form.title, "title"), label(form.advice, "muted"), spacing=4)
         self._page.setWidget(group(column(heading, fields, None, margin=14, spacing=12), "panel"))
-        self.standing["since until"].setEnabled(form.kind is not Group)
+        self.common_inputs["since until"].setEnabled(form.kind is not Group)
 
     def _preview(self) -> None:
         sentence = text = problem = ""
@@ -168,9 +168,9 @@ class StatementEditor(QDialog):
         set_look(self.sentence, "heading" if text else "muted")
         self.text.setText(text)
         self.apply.setEnabled(ready)
-        self._complain(problem)
+        self._show_problem(problem)
 
-    def _complain(self, problem: str, clash: Clash | None = None) -> None:
+    def _show_problem(self, problem: str, clash: Clash | None = None) -> None:
         self.error.say(problem)
         self.offers.show_offers(clash_offers(clash, self._study) if clash else ())
         for each in (self.sentence, self.text):
@@ -183,7 +183,7 @@ class StatementEditor(QDialog):
             self.accept()
             return
         if not self._study.editable:
-            self._complain("The learner has stopped. Try again once it has been restarted.")
+            self._show_problem("The learner has stopped. Try again once it has been restarted.")
             return
         self.apply.setEnabled(False)
         reply = Reply(self._applied, self._refused, self._clashed)
@@ -197,11 +197,11 @@ class StatementEditor(QDialog):
 
     def _refused(self, error: BandolerError) -> None:
         if self._open:
-            self._complain(str(error))
+            self._show_problem(str(error))
 
     def _clashed(self, clash: Clash) -> None:
         if self._open:
-            self._complain(clash_text(clash), clash)
+            self._show_problem(clash_text(clash), clash)
 
 
 def _kind_list() -> QListWidget:

@@ -9,7 +9,7 @@ from bandoler_gui.knowledge.checks.validation import DIAL_RANGES, MOST_IMAGINED_
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS
 from bandoler_gui.knowledge.statements import Dial, Extent, Knowledge, Relation, Statement
-from bandoler_gui.ui.statements.graph_inputs import PriorTables, Subgraph, Tiers
+from bandoler_gui.ui.statements.graph_inputs import PriorNetworkInput, StructureInput, TiersInput
 from bandoler_gui.ui.statements.inputs import (
     CheckInput,
     ChoiceInput,
@@ -21,11 +21,11 @@ from bandoler_gui.ui.statements.inputs import (
 )
 from bandoler_gui.ui.statements.picker import Picker, variable_picker
 from bandoler_gui.ui.statements.row_inputs import (
-    Chances,
-    Given,
-    RowCondition,
-    RowNumbers,
-    VariableChoice,
+    ConditionInput,
+    ProbabilitiesInput,
+    RowRangesInput,
+    StateInput,
+    VariableInput,
 )
 
 MOST_ROWS = 10**12
@@ -44,9 +44,9 @@ class FormContext:
 
 
 @dataclass(frozen=True)
-class Part:
+class Field:
     # The statement's field. An input for several, named with spaces between, gives a tuple.
-    fields: str
+    names: str
     label: str
     make: Callable[[FormContext], Input]
 
@@ -56,7 +56,7 @@ class Form:
     title: str
     advice: str
     kind: type[Statement]
-    parts: tuple[Part, ...]
+    fields: tuple[Field, ...]
     # The fields that the form itself settles.
     fixed: Mapping[str, object] = field(default_factory=dict)
 
@@ -65,31 +65,33 @@ class Form:
         return type(statement) is self.kind and all(settled)
 
 
-def _variables(fields: str, label: str, prompt: str = "Choose one or more variables") -> Part:
-    return Part(fields, label, lambda context: context.picker(prompt))
+def _variables(names: str, label: str, prompt: str = "Choose one or more variables") -> Field:
+    return Field(names, label, lambda context: context.picker(prompt))
 
 
-def _pair(*relations: str) -> tuple[Part, ...]:
+def _pair(*relations: str) -> tuple[Field, ...]:
     texts = dict(zip(Relation, relations, strict=False))
     return (
         _variables("first", "Variable"),
-        Part("relation", "", lambda _: ChoiceInput(texts)),
+        Field("relation", "", lambda _: ChoiceInput(texts)),
         _variables("second", "Variable"),
     )
 
 
 def _dial(dial: Dial, title: str, advice: str, label: str, start: float) -> Form:
-    part = Part("value", label, lambda _: NumberInput(*DIAL_RANGES[dial], start))
-    return Form(title, advice, said.Tune, (part,), {"dial": dial})
+    value = Field("value", label, lambda _: NumberInput(*DIAL_RANGES[dial], start))
+    return Form(title, advice, said.Tune, (value,), {"dial": dial})
 
 
 _HOLDS = ("is a direct cause of", "is linked, one way or the other, with")
-_WORTH = Part(
+_WORTH = Field(
     "rows", "Worth as much as", lambda _: NumberInput(0.001, MOST_IMAGINED_ROWS, 50, " rows")
 )
 _ROWS = (
-    Part("conditions", "Rows in which", lambda c: ListInput(lambda: RowCondition(c.schema), "And")),
-    Part("ranges", "Among", lambda _: RowNumbers()),
+    Field(
+        "conditions", "Rows in which", lambda c: ListInput(lambda: ConditionInput(c.schema), "And")
+    ),
+    Field("ranges", "Among", lambda _: RowRangesInput()),
 )
 _EXTENTS = {
     Extent.AT_LEAST: "At least these arcs, and perhaps more",
@@ -117,30 +119,31 @@ FORMS: dict[str, tuple[Form, ...]] = {
                                 _variables("parents", "Possible causes"))),
         Form("Some come before others", "Nothing in a later tier can cause anything in an earlier "
              "one. The earliest tier is at the top.", said.Order,
-             (Part("tiers apart next_only", "",
-                   lambda c: Tiers(lambda: c.picker("Choose a tier's variables"))),
-              Part("arcs_only", "", lambda _: CheckInput("Forbid only direct arcs backwards")))),
+             (Field("tiers apart next_only", "",
+                    lambda c: TiersInput(lambda: c.picker("Choose a tier's variables"))),
+              Field("arcs_only", "", lambda _: CheckInput("Forbid only direct arcs backwards")))),
         Form("I know part of the network", "Add its arcs here, or load them from a file.",
-             said.Structure, (Part("extent", "It is", lambda _: ChoiceInput(_EXTENTS)),
-                              Part("arcs links lone", "Arcs", lambda c: Subgraph(c.schema)))),
+             said.Structure,
+             (Field("extent", "It is", lambda _: ChoiceInput(_EXTENTS)),
+              Field("arcs links lone", "Arcs", lambda c: StructureInput(c.schema)))),
     ),
     "Beliefs": (
         Form("One may cause another", "It tips the balance, and enough rows overrule it. Saying "
              "nothing is 33% for a cause and 67% for a link; less speaks against it.", said.Believe,
              (*_pair(*_HOLDS),
-              Part("probability", "How likely",
-                   lambda _: NumberInput(1e-5, 1 - 1e-5, 0.8, " %", 100)),
-              Part("fading", "Fading", lambda _: OptionalInput(
+              Field("probability", "How likely",
+                    lambda _: NumberInput(1e-5, 1 - 1e-5, 0.8, " %", 100)),
+              Field("fading", "Fading", lambda _: OptionalInput(
                   "Halve its weight every", NumberInput(1, MOST_ROWS, 1000, " rows"))))),
         Form("I know its probabilities", "They count as imagined rows beside the real ones.",
              said.Expect,
-             (Part("variable chances", "Variable", lambda c: Chances(c.schema)),
-              Part("given", "Only when",
-                   lambda c: ListInput(lambda: Given(c.schema), "A condition", 0)),
+             (Field("variable chances", "Variable", lambda c: ProbabilitiesInput(c.schema)),
+              Field("given", "Only when",
+                    lambda c: ListInput(lambda: StateInput(c.schema), "A condition", 0)),
               _WORTH)),
         Form("I have an earlier network", "Its arcs and probabilities count as imagined rows "
-             "beside the real ones. Its variables must be named as in the table.",
-             said.PriorNetwork, (Part("tables", "Network", lambda _: PriorTables()), _WORTH)),
+             "beside the real ones. Its variables must be named as in the table.", said.PriorNetwork,
+             (Field("tables", "Network", lambda _: PriorNetworkInput()), _WORTH)),
     ),
     "Rows and columns": (
         Form("Leave out variables", "They stay in the table, but not in the network.",
@@ -148,25 +151,25 @@ FORMS: dict[str, tuple[Form, ...]] = {
         Form("Leave out rows", "Rows that were learned already are taken back.",
              said.Exclude, _ROWS),
         Form("Learn some rows first", "For cases that you trust most. They may also count more.",
-             said.Prefer, (*_ROWS, Part("weight", "Each counts as",
-                                        lambda _: NumberInput(0.001, 1000, 1.0, " rows")))),
+             said.Prefer, (*_ROWS, Field("weight", "Each counts as",
+                                         lambda _: NumberInput(0.001, 1000, 1.0, " rows")))),
         Form("A column records experiments", "In each row it names or numbers the variable that "
              "was set on purpose, with 0 or a blank for none. Such a row says nothing about that "
              "variable's causes.", said.Intervention,
-             (Part("column", "Column", lambda c: VariableChoice(c.schema, "Choose a column")),)),
+             (Field("column", "Column", lambda c: VariableInput(c.schema, "Choose a column")),)),
         Form("Name a group of variables", "Other statements can then speak of them all at once.",
              said.Group,
-             (Part("name", "Name", lambda _: TextInput("Such as Habits", "Name the group")),
+             (Field("name", "Name", lambda _: TextInput("Such as Habits", "Name the group")),
               _variables("variables", "Variables"))),
     ),
     "The search": (
         Form("Limit the number of causes", "Fewer causes keep the tables small and readable.",
              said.LimitParents,
-             (Part("most", "At most", lambda _: NumberInput(0, 100_000, 3, " direct causes")),
-              Part("variables", "", lambda c: OptionalInput(
+             (Field("most", "At most", lambda _: NumberInput(0, 100_000, 3, " direct causes")),
+              Field("variables", "", lambda c: OptionalInput(
                   "Only for", c.picker("Choose one or more variables"), said.Wildcard())))),
         Form("Choose the network's shape", "A forest is simple, and needs few rows.",
-             said.ModelClass, (Part("forest", "Shape", lambda _: ChoiceInput(_SHAPES)),)),
+             said.ModelClass, (Field("forest", "Shape", lambda _: ChoiceInput(_SHAPES)),)),
         _dial(Dial.PENALTY, "Prefer fewer or more arcs",
               "Above 1, an arc needs more evidence than usual; below 1, less.", "Penalty", 2.0),
         _dial(Dial.EFFORT, "Search harder or quicker",
@@ -176,7 +179,7 @@ FORMS: dict[str, tuple[Form, ...]] = {
         Form("Do without some steps", "The hc learner adds, deletes and reverses arcs. The lattice "
              "learner moves variables in an order, and kicks it to escape a dead end.",
              said.Without,
-             (Part("operators", "Do not", lambda _: Picker(OPERATOR_WORDS, "Choose the steps")),)),
+             (Field("operators", "Do not", lambda _: Picker(OPERATOR_WORDS, "Choose the steps")),)),
         _dial(Dial.ARC_STEP, "Size of an arc step",
               "How many arcs the hc learner may change as one step.", "Arcs", 2),
         _dial(Dial.MOVE_STEP, "Size of a move",

@@ -20,7 +20,7 @@ from bandoler_gui.ui.statements.inputs import (
     ListInput,
 )
 from bandoler_gui.ui.statements.picker import Picker
-from bandoler_gui.ui.statements.row_inputs import VariableChoice
+from bandoler_gui.ui.statements.row_inputs import VariableInput
 from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
 from bandoler_gui.ui.widgets.text import TextLabel, label
@@ -30,7 +30,7 @@ _JOINS = {Relation.ARC: "causes", Relation.LINK: "is linked with"}
 _Piece = tuple[str, Relation, str]
 
 
-class Tiers(ListInput):
+class TiersInput(ListInput):
     """The tiers, those that have no arcs within, and those that act on the next only."""
 
     def __init__(self, picker: Callable[[], Picker]) -> None:
@@ -54,13 +54,13 @@ class _FromFile(Input):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self.load = side_button(text, lambda: ask_to_read(self, text[:-1], NETWORKS, self._try))
+        self.load = side_button(text, lambda: ask_to_read(self, text[:-1], NETWORKS, self._load))
         self.error = TextLabel("error")
 
     def _read(self, path: Path) -> None:
         raise NotImplementedError
 
-    def _try(self, path: Path) -> None:
+    def _load(self, path: Path) -> None:
         try:
             self._read(path)
         except BandolerError as error:
@@ -69,13 +69,13 @@ class _FromFile(Input):
             self.error.hide()
 
 
-class Subgraph(_FromFile):
+class StructureInput(_FromFile):
     """Arcs, links and lone variables. A list holds them, since a file may bring hundreds."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__("Load from a file…")
         self._pieces: list[_Piece] = []
-        self.next = InputRow(VariableChoice(schema), ChoiceInput(_JOINS), VariableChoice(schema))
+        self.next = InputRow(VariableInput(schema), ChoiceInput(_JOINS), VariableInput(schema))
         self.add = side_button("Add", self._add)
         self.list = configure(QListWidget(), "Arcs", look="boxed")
         self.list.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
@@ -130,7 +130,7 @@ class Subgraph(_FromFile):
         self.add.setEnabled(first != second)
 
 
-class PriorTables(_FromFile):
+class PriorNetworkInput(_FromFile):
     def __init__(self) -> None:
         super().__init__("Choose a network file…")
         self._tables: tuple[PriorTable, ...] = ()

@@ -41,5 +41,5 @@ def spelled_out(before: Order, after: Order) -> list[Term]:
     return [t for tier in before.tiers for t in tier if not isinstance(t, str) and t not in left]
 
 
-def says_something(order: Order) -> bool:
+def is_constraining(order: Order) -> bool:
     return len(order.tiers) > 1 or bool(order.apart)

@@ -25,7 +25,7 @@ from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, configure, 
 from bandoler_gui.ui.widgets.text import label
 
 # Makes one more thing to choose, with its text, out of what was typed.
-Inventor = Callable[[str], tuple[Any, str] | None]
+FromTyped = Callable[[str], tuple[Any, str] | None]
 _ADVICE = "Click to tick several. Type to search"
 
 
@@ -36,13 +36,13 @@ class Picker(Input):
         self,
         texts: Mapping[Any, str],
         prompt: str = "",
-        invent: Inventor = lambda typed: None,
+        from_typed: FromTyped = lambda typed: None,
         advice: str = f"{_ADVICE}.",
     ) -> None:
         super().__init__()
         self.texts = dict(texts)
         self.chosen: tuple[Any, ...] = ()
-        self.prompt, self.invent, self.advice = prompt, invent, advice
+        self.prompt, self.from_typed, self.advice = prompt, from_typed, advice
         self.box = _Box(self)
         self.setLayout(row(self.box))
 
@@ -156,8 +156,8 @@ class PickerPopup(Panel):
         picker, typed = self._picker, self.search.text().strip()
         found = [each for each in picker.texts.items() if typed.casefold() in each[1].casefold()]
         found.sort(key=lambda each: each[1].casefold() != typed.casefold())
-        invented = picker.invent(typed)
-        self._listed = dict([invented, *found] if invented else found)
+        typed_choice = picker.from_typed(typed)
+        self._listed = dict([typed_choice, *found] if typed_choice else found)
         self.list.clear()
         for thing, text in self._listed.items():
             item = QListWidgetItem(text, self.list)

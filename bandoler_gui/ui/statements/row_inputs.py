@@ -32,7 +32,7 @@ _RANGE = re.compile(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?")
 _NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
 
 
-class VariableChoice(ChoiceInput):
+class VariableInput(ChoiceInput):
     def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
         super().__init__({name: name for name in schema.names}, prompt)
         self._states = {variable.name: variable.states for variable in schema.variables}
@@ -44,11 +44,11 @@ class VariableChoice(ChoiceInput):
         return {}
 
 
-class Given(InputRow):
+class StateInput(InputRow):
     """A variable and one of its states."""
 
     def __init__(self, schema: Schema) -> None:
-        self._variable, self._state = VariableChoice(schema), ChoiceInput({}, "Choose a state")
+        self._variable, self._state = VariableInput(schema), ChoiceInput({}, "Choose a state")
         super().__init__(self._variable, "is", self._state)
         self._variable.changed.connect(self._offer_states)
 
@@ -56,12 +56,12 @@ class Given(InputRow):
         self._state.offer(self._variable.states)
 
 
-class RowCondition(Input):
+class ConditionInput(Input):
     """States are ticked, and a number to compare with is typed."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
-        self.variable, self.sign = VariableChoice(schema), ChoiceInput(_SIGNS)
+        self.variable, self.sign = VariableInput(schema), ChoiceInput(_SIGNS)
         advice = "Click to tick several, or type a number."
         self.states = Picker({}, "Choose a state", _typed_number, advice)
         self.number = TextInput("A number", "Type the number to compare with")
@@ -102,7 +102,7 @@ def _typed_number(typed: str) -> tuple[str, str] | None:
     return (typed.replace(",", "."), typed) if _NUMBER.fullmatch(typed) else None
 
 
-class RowNumbers(TextInput):
+class RowRangesInput(TextInput):
     def __init__(self) -> None:
         super().__init__("All rows. Or their numbers, such as 1-100, 250")
 
@@ -118,12 +118,12 @@ class RowNumbers(TextInput):
         self.line.setText(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in value))
 
 
-class Chances(Input):
+class ProbabilitiesInput(Input):
     """A variable, and a probability for any of its states."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
-        self.variable = VariableChoice(schema)
+        self.variable = VariableInput(schema)
         self.chances: dict[str, OptionalInput] = {}
         self._column = column(spacing=4)
         advice = label("The states that you leave unticked share the rest.", "muted")

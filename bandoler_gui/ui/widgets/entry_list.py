@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from bandoler_gui.ui.widgets.text import rich
-from bandoler_gui.ui.widgets.theme import THEME, font, in_force
+from bandoler_gui.ui.widgets.theme import THEME, current_colour, font
 
 _Index = QModelIndex | QPersistentModelIndex
 _INDENT = 28
@@ -135,7 +135,7 @@ class _EntryDelegate(QStyledItemDelegate):
         if index.row() >= len(self._view.entries):
             return QSize()
         entry = self._view.entries[index.row()]
-        height = self._fitted(entry, entry.title)[1] + self._fitted(entry, entry.detail)[1]
+        height = self._fit(entry, entry.title)[1] + self._fit(entry, entry.detail)[1]
         return QSize(1, height + 2 * self._margin + 2)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
@@ -150,9 +150,9 @@ class _EntryDelegate(QStyledItemDelegate):
             painter.drawRect(option.rect.adjusted(0, 0, -1, -1))
         for text, colour in (
             (entry.title, THEME.muted if entry.idle or entry.ticked is False else THEME.ink),
-            (entry.detail, in_force(entry.colour)),
+            (entry.detail, current_colour(entry.colour)),
         ):
-            fitted, height = self._fitted(entry, text)
+            fitted, height = self._fit(entry, text)
             painter.setPen(QColor(colour))
             area = QRect(left + self._indent(entry), top, self._width(entry), height)
             painter.drawText(area, _WRAP, fitted)
@@ -174,7 +174,7 @@ class _EntryDelegate(QStyledItemDelegate):
     def _width(self, entry: Entry) -> int:
         return self._view.viewport().width() - self._indent(entry) - 3 * _PADDING
 
-    def _fitted(self, entry: Entry, text: str) -> tuple[str, int]:
+    def _fit(self, entry: Entry, text: str) -> tuple[str, int]:
         """The text as it is drawn, and its height."""
         metrics = self._view.fontMetrics()
         if entry.sign or self._view.boxed:

@@ -63,12 +63,12 @@ def redraw_icons(window: QObject) -> None:
 def _icon(name: str, colour: str, disabled: str) -> QIcon:
     result = QIcon()
     for size in _SIZES:
-        result.addPixmap(_drawn(name, colour, size))
-        result.addPixmap(_drawn(name, disabled, size), QIcon.Mode.Disabled)
+        result.addPixmap(_render(name, colour, size))
+        result.addPixmap(_render(name, disabled, size), QIcon.Mode.Disabled)
     return result
 
 
-def _drawn(name: str, colour: str, size: int) -> QPixmap:
+def _render(name: str, colour: str, size: int) -> QPixmap:
     svg = (
         f'<svg viewBox="0 0 24 24"><path d="{_PATHS[name]}" fill="none" stroke="{colour}" '
         'stroke-width="1.8" stroke-linecap="round" stroke-linejoin="round"/></svg>'

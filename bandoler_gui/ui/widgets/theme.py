@@ -58,7 +58,7 @@ def light_colours() -> Iterator[None]:
         vars(THEME).update(vars(before))
 
 
-def in_force(colour: str) -> str:
+def current_colour(colour: str) -> str:
     """What a colour that was taken from either theme has become."""
     roles = (role for theme in (LIGHT, DARK) for role, it in vars(theme).items() if it == colour)
     return str(vars(THEME).get(next(roles, ""), colour))

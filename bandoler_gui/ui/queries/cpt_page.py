@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableV
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
 from bandoler_gui.support.phrases import listed
-from bandoler_gui.ui.queries.probability_model import INTERVAL, ProbabilityModel
+from bandoler_gui.ui.queries.cpt_model import INTERVAL, CptModel
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
@@ -26,7 +26,7 @@ _KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS}
 _Index = QModelIndex | QPersistentModelIndex
 
 
-class TablePage(QWidget):
+class CptPage(QWidget):
     enlarging_wanted = Signal()
 
     def __init__(self, study: RemoteStudy, runner: QueryRunner) -> None:
@@ -38,7 +38,7 @@ class TablePage(QWidget):
         self.entry = TextLabel()
         self.enlarge = side_button("Enlarge", self.enlarging_wanted.emit, "link")
         self.may_enlarge = True
-        self.model = ProbabilityModel(self)
+        self.model = CptModel(self)
         self.table = table = configure(_Table(showGrid=False, wordWrap=False), "Probabilities")
         table.setTabKeyNavigation(False)
         table.setModel(self.model)
@@ -93,7 +93,7 @@ class TablePage(QWidget):
 
     def _show_entry(self) -> None:
         is_shown = self.table.isVisibleTo(self)
-        self.entry.say(self.model.account(self.table.currentIndex()) if is_shown else "")
+        self.entry.say(self.model.describe_cell(self.table.currentIndex()) if is_shown else "")
 
     def _size_cells(self) -> None:
         """The parents' headings give way to the chances; the caption names the parents in order."""

@@ -21,7 +21,7 @@ INTERVAL = _Role.UserRole
 _ROWS_TIP = f"The learned rows in which the parents stand so. Under {FEW_ROWS} is marked with !"
 
 
-class ProbabilityModel(QAbstractTableModel):
+class CptModel(QAbstractTableModel):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.parents: tuple[Variable, ...] = ()
@@ -56,7 +56,7 @@ class ProbabilityModel(QAbstractTableModel):
         self.detail = detail if fits else None
         self._announce()
 
-    def account(self, index: _Index) -> str:
+    def describe_cell(self, index: _Index) -> str:
         """An entry in words."""
         line, state = index.row(), index.column() - len(self.parents)
         if not (index.isValid() and 0 <= state < len(self._variable.states)):
@@ -116,8 +116,8 @@ class ProbabilityModel(QAbstractTableModel):
         if role == INTERVAL and (detail := self.detail):
             return _interval(detail.low[line, state], detail.high[line, state])
         if role == _Role.AccessibleDescriptionRole:
-            return self.account(index)
-        return rich(self.account(index)) if role == _Role.ToolTipRole else None
+            return self.describe_cell(index)
+        return rich(self.describe_cell(index)) if role == _Role.ToolTipRole else None
 
     def _rows(self, line: int, role: int) -> object:
         if self.detail is None:
