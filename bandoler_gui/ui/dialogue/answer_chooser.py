@@ -18,6 +18,8 @@ from bandoler_gui.ui.widgets.text import caption, label, rich, show_text
 
 
 class AnswerChooser(QWidget):
+    """Radio buttons for a prompt's answers, with a preview of the arcs that one would change."""
+
     # The preview has come, or no longer holds.
     previewed = Signal()
 

@@ -7,7 +7,7 @@ _MAX_ARCS_LISTED = 4
 
 
 def arc_changes(added: tuple[NamedArc, ...], removed: tuple[NamedArc, ...]) -> str:
-    """It completes "This …"."""
+    """A phrase such as "adds A → B; removes C → D", to follow a subject such as "This"."""
     turned = tuple(arc for arc in removed if arc[::-1] in added)
     groups = {
         "adds": tuple(arc for arc in added if arc[::-1] not in removed),

@@ -15,7 +15,7 @@ _Align = Qt.AlignmentFlag
 
 
 class EvidencePlot(QWidget):
-    """Rows run along a logarithmic axis, as the checks do."""
+    """A plot of a statement's evidence against the rows, spaced logarithmically like the checks."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -19,6 +19,8 @@ _Align = Qt.AlignmentFlag
 
 
 class FrequencyChart(QWidget):
+    """A stacked bar chart of a contingency table, with the rarest states pooled."""
+
     def __init__(self) -> None:
         super().__init__()
         self._frequencies: Frequencies | None = None

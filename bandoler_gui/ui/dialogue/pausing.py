@@ -15,6 +15,8 @@ _TITLES = {
 
 
 class PausingMenu(QMenu):
+    """A menu with a tick for each kind of prompt, which is remembered between starts."""
+
     def __init__(self, parent: QWidget, study: RemoteStudy, preferences: Preferences) -> None:
         super().__init__(parent)
         self._study, self._preferences = study, preferences

@@ -19,6 +19,8 @@ _TITLES = {"contradiction": "The data disagree", "change": "Something has change
 
 
 class PromptCard(Panel):
+    """A prompt's card in the inbox, which folds to a summary."""
+
     # With the card itself, when the expert asks to open or close it.
     toggled = Signal(object)
     # Its height, or what it previews, has changed.

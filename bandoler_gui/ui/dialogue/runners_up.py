@@ -22,7 +22,7 @@ _ADVICE = (
 
 
 class RunnersUpDialog(QDialog):
-    """It stays open beside the window, and looks again whenever learning rests on new arcs."""
+    """The dialog of runner-up networks, renewed whenever learning rests on new arcs."""
 
     def __init__(self, parent: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(parent)

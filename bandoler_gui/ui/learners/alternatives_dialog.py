@@ -26,7 +26,7 @@ _NONE = (
 
 
 class AlternativesDialog(QDialog):
-    """It may stay open beside the window, which gives it each new snapshot."""
+    """The dialog of alternative networks and arc posteriors. Its owner passes it each snapshot."""
 
     def __init__(self, parent: QWidget | None, send: Callable[[Request], object]) -> None:
         super().__init__(parent)
@@ -81,7 +81,7 @@ class AlternativesDialog(QDialog):
 
 
 def _percent(share: float) -> str:
-    """An arc that every alternative has may add up to a hair under 1."""
+    """A posterior in per cent. That of an arc in every alternative may add up to just under 1."""
     return percent(1.0 if share > 1 - 1e-9 else share)
 
 

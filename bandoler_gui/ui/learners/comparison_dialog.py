@@ -133,7 +133,7 @@ class ComparisonDialog(QDialog):
 
 
 def _learner_list(current: str) -> QListWidget:
-    """The study's own learner is first, so that the others' arcs are set against its."""
+    """A tick list of learners, the study's own first, so that the others are set against it."""
     learners = configure(QListWidget(), "Learners", look="boxed")
     learners.setFixedWidth(_LIST_WIDTH)
     for name in dict.fromkeys([current, *LEARNER_NAMES]):

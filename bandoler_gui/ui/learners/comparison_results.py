@@ -12,6 +12,8 @@ _SCORE, _LOG_LOSS = 1, 2
 
 
 class ComparisonResults(QWidget):
+    """A table with a line for each learner, above the details of the selected one."""
+
     def __init__(self) -> None:
         super().__init__()
         self._comparison = Comparison("", 0, 0, ())

@@ -16,7 +16,10 @@ _INPUT_WIDTH = 84
 
 
 class ParameterForm(QWidget):
-    """Values are typed, not spun, since some are as small as 1e-9. A blank takes the default."""
+    """A field for each parameter of one learner, where a blank takes the default.
+
+    Values are typed, not spun, since some are as small as 1e-9.
+    """
 
     changed = Signal()
 
@@ -41,7 +44,7 @@ class ParameterForm(QWidget):
             grid.addWidget(label(parameter.meaning, "muted", wrap=False), line, 2)
 
     def parameters(self) -> dict[str, float]:
-        """Those that are filled in. Raises `BandolerError` if the learner would refuse them."""
+        """The parameters that are filled in. Raises `BandolerError` if the learner refuses them."""
         given = {}
         for name, entry in self.inputs.items():
             if text := entry.text().strip():
@@ -56,6 +59,7 @@ class ParameterForm(QWidget):
         return given
 
     def problem(self) -> str:
+        """Why the learner would refuse the parameters, or an empty text."""
         try:
             self.parameters()
         except BandolerError as error:
@@ -64,7 +68,7 @@ class ParameterForm(QWidget):
 
 
 class ParameterPages(QWidget):
-    """What was typed for a learner is still there on coming back to it."""
+    """A form for every learner, shown one at a time, each keeping what was typed in it."""
 
     changed = Signal()
 

@@ -7,14 +7,14 @@ from bandoler_gui.study.settings import Settings
 
 
 def commands_between(old: Settings, new: Settings) -> list[Command] | None:
-    """What takes a study from the old settings to the new, or None if nothing does."""
+    """The commands that take a study from the old settings to the new, or None if none can."""
     if replace(new, prior=old.prior, learner=old.learner, parameters=old.parameters) != old:
         return None
     return catching_up(old, new)
 
 
 def catching_up(old: Settings, new: Settings) -> list[Command]:
-    """What gives a study the new prior and learner, whatever else differs."""
+    """The commands that give a study the new prior and learner, whatever else differs."""
     commands: list[Command] = [] if new.prior == old.prior else [SetPrior(new.prior)]
     if (new.learner, new.parameters) != (old.learner, old.parameters):
         commands.append(SetLearner(new.learner, new.parameters))

@@ -21,6 +21,8 @@ _MEANINGS = {
 
 
 class EffectsView(Panel):
+    """A view of a statement's effect on each bias of the learner, worked out in the background."""
+
     def __init__(self) -> None:
         super().__init__()
         self._asked: tuple[Statement, Knowledge, Schema] | None = None

@@ -21,6 +21,8 @@ _MAX_LINES_IN_TIP = 10
 
 @dataclass(frozen=True)
 class MarkStyle:
+    """How one kind of event is marked on a chart."""
+
     # Its words in the key.
     key: str
     # Which of the theme's colours it has.
@@ -38,6 +40,8 @@ MARK_STYLES = {
 
 @dataclass(frozen=True)
 class Series:
+    """A figure that is plotted for each moment, with its format specification and unit."""
+
     title: str
     tip: str
     value: Callable[[Moment], float]
@@ -46,6 +50,8 @@ class Series:
 
 
 class HistoryChart(Panel):
+    """A line chart of one series, with a cursor at the moment on show."""
+
     # With the row at which the mouse is held down.
     pointed = Signal(float)
     # The theme's ink when it was last coloured. Qt sends a style change before that, too.
@@ -95,7 +101,7 @@ class HistoryChart(Panel):
         return False
 
     def show_moment(self, rows: int | None) -> None:
-        """None stands for the present."""
+        """Put the cursor at a row count, or take it away for the present (None)."""
         if rows != self._moment:
             self._moment = rows
             self._cursor.setVisible(rows is not None)

@@ -20,7 +20,10 @@ _Cards = dict[tuple[str, ...], PromptCard]
 
 
 class Inbox(Panel):
-    """One card is open at a time, and its place is lit on the canvas. No question opens itself."""
+    """The panel of prompts and questions, each on a card.
+
+    One card is open at a time, and its place is lit on the canvas. No question opens itself.
+    """
 
     # The expert has opened or closed something, so it wants another height.
     unfolded = Signal()
@@ -49,7 +52,7 @@ class Inbox(Panel):
         study.changed.connect(self._follow)
 
     def wanted_height(self) -> int:
-        """Enough for the prompts and the open card, and for a glimpse of the other questions."""
+        """The height of the prompts and the open card, with a glimpse of the other questions."""
         questions = list(self.questions.values())
         reach = questions.index(self._open) + 1 if self._open in questions else 1
         width = self.width() - 2 * _MARGIN

@@ -1,4 +1,4 @@
-"""Explains the selection: one variable by its table, and two by the arc between them."""
+"""The panel that explains what is selected on the canvas."""
 
 from bandoler_gui.ui.queries.cpt_page import CptPage
 from bandoler_gui.ui.queries.pair_page import PairPage
@@ -9,6 +9,8 @@ from bandoler_gui.ui.widgets.builders import Stretch
 
 
 class Inspector(SidePanel):
+    """A panel that shows one selected variable's CPT, or explains the arc between two."""
+
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
         self._subject: object = None

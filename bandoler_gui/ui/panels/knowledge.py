@@ -60,6 +60,8 @@ _EFFECTS_HEIGHT = 200
 
 
 class KnowledgePanel(Panel):
+    """The panel in which statements are listed, added, changed and removed."""
+
     def __init__(self, statement_actions: StatementActions, focus: Focus) -> None:
         super().__init__()
         self._statement_actions = statement_actions

@@ -19,6 +19,8 @@ _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 
 
 class StatementEntry(QWidget):
+    """A text field that parses a statement on Enter, and adds it to the study."""
+
     def __init__(self, study: RemoteStudy) -> None:
         super().__init__()
         self._study = study
@@ -87,7 +89,10 @@ class _CompletingLine(QLineEdit):
         return super().event(event)
 
     def _is_for_window(self, event: QKeyEvent) -> bool:
-        """X11 gives Ctrl+E and Ctrl+K to a line; and with nothing typed, undo means the study's."""
+        """Whether a key is the window's: Ctrl+E and Ctrl+K, which X11 takes, or an idle undo.
+
+        With nothing typed, undo and redo mean the study's.
+        """
         history = (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo)
         if event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in _WINDOW_KEYS:
             return True

@@ -22,6 +22,8 @@ _HEIGHT = 230
 
 
 class Suggestions(QWidget):
+    """A folding list of the statements that the data suggest."""
+
     def __init__(self, study: RemoteStudy) -> None:
         super().__init__()
         self._study = study
@@ -51,7 +53,7 @@ class Suggestions(QWidget):
             self._dismissed.clear()
 
     def _look_unasked(self, request: Open) -> None:
-        """Not in the example, which plays at once, nor in a stream, which may have no rows yet."""
+        """Look at a new table, but not an example, which plays at once, or a rowless stream."""
         snapshot = self._study.snapshot
         is_new_table = snapshot and request.paths and snapshot.total_rows and not snapshot.rows
         if snapshot and is_new_table and len(snapshot.schema.names) <= _MOST_UNASKED:
@@ -94,7 +96,7 @@ class Suggestions(QWidget):
         self.setVisible(self._study.editable)
 
     def _is_offered(self, suggestion: Suggestion) -> bool:
-        """An order from data alone is often causally absurd, so it waits until it is of use."""
+        """Whether to list it. An order from data alone is often absurd, so waits to be of use."""
         snapshot = self._study.snapshot
         needs_order = snapshot is not None and DESCRIPTIONS[snapshot.settings.learner].needs_order
         is_of_use = self._wanted or needs_order or not isinstance(suggestion.statement, Order)

@@ -20,6 +20,8 @@ from bandoler_gui.ui.widgets.text import label, show_text
 
 
 class TiersPanel(Panel):
+    """The panel that shows an order statement as tiers, and edits it."""
+
     def __init__(self, statement_actions: StatementActions) -> None:
         super().__init__()
         self._study = study = statement_actions.study

@@ -19,6 +19,8 @@ _MARKS = {"apart": "No arcs within", "next_only": "Only into the next tier"}
 
 @dataclass(frozen=True)
 class Tier:
+    """The variables of one tier of an order, and the limits on their arcs."""
+
     names: tuple[str, ...]
     # The groups and wildcards that bring some of them in.
     shorthand: str = ""
@@ -28,6 +30,8 @@ class Tier:
 
 @dataclass(frozen=True)
 class Lane:
+    """A band of the board into which a variable can be dropped."""
+
     title: str
     area: QRect
     # Tier n has place 2n + 1; the even places between are new tiers. None is outside them all.
@@ -35,6 +39,8 @@ class Lane:
 
 
 class TiersBoard(QWidget):
+    """A board with a lane for each tier, and a chip to drag for each variable."""
+
     # With a variable and its lane's place. The board itself changes only when it is told to.
     dropped = Signal(object, object)
     # With the mark that was clicked, and the number of its tier.
@@ -138,7 +144,7 @@ class TiersBoard(QWidget):
         self.update()
 
     def _add_tick(self, mark: str, number: int, ticked: bool) -> None:
-        """At the foot of the last lane."""
+        """Add a tick box at the foot of the last lane."""
         if (mark, number) not in self.ticks:
             self.ticks[mark, number] = QCheckBox(_MARKS[mark], self)
             self.ticks[mark, number].clicked.connect(lambda: self._click(mark, number))

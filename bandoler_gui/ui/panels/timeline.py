@@ -31,6 +31,8 @@ _SERIES = (
 
 
 class TimelinePanel(Panel):
+    """The panel that charts log-loss, score and arcs against the rows learned."""
+
     def __init__(self, study: RemoteStudy, focus: Focus, scrubber: Scrubber) -> None:
         super().__init__()
         self._study, self._focus, self.scrubber = study, focus, scrubber

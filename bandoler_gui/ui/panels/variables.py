@@ -18,6 +18,8 @@ from bandoler_gui.ui.widgets.text import label
 
 
 class VariablesPanel(Panel):
+    """The panel that lists the variables, each with a tick box that keeps it in the network."""
+
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__()
         self._study, self._focus = study, focus

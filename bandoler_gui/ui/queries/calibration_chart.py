@@ -13,6 +13,8 @@ _Align = Qt.AlignmentFlag
 
 
 class CalibrationChart(QWidget):
+    """A reliability diagram: observed frequency against predicted probability, with intervals."""
+
     def __init__(self) -> None:
         super().__init__(accessibleName="Calibration")
         self.bins: tuple[CalibrationBin, ...] = ()

@@ -32,6 +32,8 @@ _ADVICE = "Choose one. The arcs that differ are marked on the network, and liste
 
 
 class Reference(Enum):
+    """What the network is compared with. The value is its text in the panel."""
+
     NOTHING = "Nothing"
     MOMENT = "An earlier moment"
     FILE = "A reference network file"
@@ -39,7 +41,10 @@ class Reference(Enum):
 
 
 class ComparePanel(SidePanel):
-    """A comparison lasts while the panel is behind others, since the canvas shows it."""
+    """The panel that lists the arcs in which two networks differ, and marks them on the canvas.
+
+    A comparison lasts while the panel is behind others, since the canvas shows it.
+    """
 
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
@@ -126,7 +131,7 @@ class ComparePanel(SidePanel):
         self.runner.run(Query("Comparing", self._show, locally=compared, depends_on=everything))
 
     def _follow_canvas(self) -> None:
-        """Esc there ends a comparison, and the timeline chooses the later of two moments."""
+        """End the comparison on Esc in the canvas, and take the later moment from the timeline."""
         past, self._past = self._past, self._focus.past
         if self._overlay and self._focus.overlay is None:
             self._begin(Reference.NOTHING)
@@ -201,7 +206,7 @@ def _remarks(found: Difference, kind: Reference, now: Snapshot) -> dict[tuple[st
 
 
 def _overlay(found: Difference, title: str, now: Snapshot) -> Overlay:
-    """An arc at a variable that was not compared must not be marked as extra."""
+    """The other network's arcs, and those at variables not compared, lest they count as extra."""
     spared = (pair for pair in now.network.arcs if not set(pair).isdisjoint(found.only_here))
     turned = (pair[::-1] for pair in found.reversed)
     return Overlay(title, frozenset([*found.shared, *found.missing, *turned, *spared]))

@@ -1,4 +1,4 @@
-"""A probability table as Qt's views read it: the parents' states, then the chances and the rows."""
+"""A conditional probability table (CPT) as Qt's views read it."""
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
@@ -22,6 +22,8 @@ _ROWS_TIP = f"The learned rows in which the parents stand so. Under {FEW_ROWS} i
 
 
 class CptModel(QAbstractTableModel):
+    """A variable's CPT, with columns for the parents' states, the chances and the row count."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.parents: tuple[Variable, ...] = ()
@@ -37,7 +39,7 @@ class CptModel(QAbstractTableModel):
         return int(np.prod(self._table.shape[:-1]))
 
     def show_table(self, network: Network, child: int, *, has_rows: bool = False) -> bool:
-        """Returns whether the columns changed."""
+        """Show a variable's CPT, and return whether the columns changed."""
         variable = network.variables[child]
         parents = tuple(network.variables[parent] for parent in network.dag.parents[child])
         if (variable, parents, has_rows) == (self._variable, self.parents, self.has_rows):
@@ -51,7 +53,7 @@ class CptModel(QAbstractTableModel):
         return True
 
     def show_detail(self, detail: VariableTable | None) -> None:
-        """It is passed over if the parents have changed since it was asked for."""
+        """Add counts and intervals, unless the parents changed since they were asked for."""
         fits = detail and (detail.variable, detail.parents) == (self._variable, self.parents)
         self.detail = detail if fits else None
         self._announce()
@@ -130,7 +132,7 @@ class CptModel(QAbstractTableModel):
         return tuple(map(int, np.unravel_index(line, self._table.shape[:-1])))
 
     def _chance(self, line: int, state: int) -> float:
-        """The detail's own, if there is one, so that it goes with its interval."""
+        """A cell's probability, from the detail if there is one, so as to match its interval."""
         if self.detail:
             return float(self.detail.probabilities[line, state])
         return float(self._table[(*self._case(line), state)])
@@ -152,7 +154,7 @@ def _for_role(role: int, text: str, tip: str, colour: str) -> object:
 
 
 def _interval(low: float, high: float) -> str:
-    """Rounded outwards, so that it never looks narrower than it is."""
+    """An interval in per cent, rounded outwards so that it never looks narrower than it is."""
     scale = 1000 if high - low < 0.02 else 100
     ends = (np.floor(low * scale), np.ceil(high * scale))
     return "–".join(f"{100 * end / scale:g}" for end in ends)

@@ -1,4 +1,4 @@
-"""The inspector's page for a variable: its table as a heat map, with rows and intervals."""
+"""The inspector's page for a variable: its conditional probability table (CPT)."""
 
 from math import ceil
 
@@ -27,6 +27,8 @@ _Index = QModelIndex | QPersistentModelIndex
 
 
 class CptPage(QWidget):
+    """A page that shows a CPT as a heat map, with row counts and credible intervals."""
+
     enlarging_wanted = Signal()
 
     def __init__(self, study: RemoteStudy, runner: QueryRunner) -> None:
@@ -96,7 +98,7 @@ class CptPage(QWidget):
         self.entry.say(self.model.describe_cell(self.table.currentIndex()) if is_shown else "")
 
     def _size_cells(self) -> None:
-        """The parents' headings give way to the chances; the caption names the parents in order."""
+        """Fit the columns, narrowing the parents' first, since the caption names them too."""
         table, parents = self.table, len(self.model.parents)
         height = self.fontMetrics().height() + 8 + (_SMALL + 1) * self.model.has_rows
         table.verticalHeader().setDefaultSectionSize(height)
@@ -121,7 +123,7 @@ class CptPage(QWidget):
 
 class _Table(QTableView):
     def sizeHint(self) -> QSize:
-        """It takes what room is left, so that the page round it need not scroll as well."""
+        """A small size: it takes what room is left, so that its page need not scroll too."""
         return QSize(200, 90)
 
 

@@ -1,4 +1,4 @@
-"""The single changes that come nearest to paying, each of which can be applied or blocked."""
+"""The single-arc changes that would lower the score least."""
 
 from PySide6.QtWidgets import QCheckBox
 
@@ -18,6 +18,8 @@ _COUNT = 15
 
 
 class EditsPanel(SidePanel):
+    """The panel that ranks the next best edits, each of which can be applied or blocked."""
+
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
         self._highlighter = PathHighlighter(focus)

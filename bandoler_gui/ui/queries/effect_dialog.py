@@ -36,6 +36,8 @@ _COLUMNS = {
 
 
 class EffectDialog(SideDialog):
+    """The dialog that estimates a causal effect, beside the association that was observed."""
+
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, study, "Effect of an exposure")
         self._focus, self._highlighter = focus, PathHighlighter(focus)

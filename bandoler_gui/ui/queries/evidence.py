@@ -20,6 +20,8 @@ _FEW_VARIABLES, _FEW_PROBABILITIES = 60, 10_000
 
 
 class Evidence(QObject):
+    """The observations and interventions, with the marginals that they give, kept up to date."""
+
     changed = Signal()
     # With the message, when a click on a state has made the findings impossible.
     contradicted = Signal(str)
@@ -50,7 +52,7 @@ class Evidence(QObject):
             self.add(name, state, intervening=intervening)
 
     def add(self, name: str, state: str, *, intervening: bool) -> None:
-        """In place of whatever was found of that variable."""
+        """Observe or set a state, in place of any earlier finding for that variable."""
         given, do = _without(self.given, name), _without(self.do, name)
         (do if intervening else given)[name] = state
         self.shows_bars = True
@@ -72,7 +74,7 @@ class Evidence(QObject):
             self._infer(self.given, self.do)
 
     def watch(self, watched: bool) -> None:
-        """A panel wants the beliefs, with bars or without."""
+        """Say whether a panel wants the marginals, even while no bars are shown."""
         self._is_watched = watched
         if not self.shows_bars:
             self._infer(self.given, self.do)

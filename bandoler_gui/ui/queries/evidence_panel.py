@@ -24,6 +24,8 @@ _COLUMNS = {"State": "", "Chance": "Given all that is observed and set."}
 
 
 class EvidencePanel(SidePanel):
+    """The panel that edits the evidence, and shows one variable's marginal."""
+
     def __init__(self, study: RemoteStudy, focus: Focus, evidence: Evidence) -> None:
         super().__init__(study, focus, evidence.runner)
         self._evidence = evidence

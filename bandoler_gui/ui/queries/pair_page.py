@@ -19,6 +19,8 @@ from bandoler_gui.ui.widgets.text import TextLabel
 
 
 class PairPage(QWidget):
+    """A page that explains an arc or its absence, with buttons to require or forbid it."""
+
     def __init__(self, study: RemoteStudy, focus: Focus, runner: QueryRunner) -> None:
         super().__init__()
         self._study, self._runner, self._highlighter = study, runner, PathHighlighter(focus)

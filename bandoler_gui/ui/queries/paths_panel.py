@@ -17,6 +17,8 @@ _ADVICE = (
 
 
 class PathsPanel(SidePanel):
+    """The panel that tests two variables for d-separation, given any others."""
+
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
         self._highlighter = PathHighlighter(focus)

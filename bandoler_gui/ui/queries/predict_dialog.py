@@ -45,6 +45,8 @@ _BY_STATE = {
 
 
 class PredictDialog(SideDialog):
+    """The dialog that cross-validates the prediction of a column, or predicts it for new rows."""
+
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, study, "Predict a column")
         self._focus = focus

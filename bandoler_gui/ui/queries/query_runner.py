@@ -26,6 +26,8 @@ _RESTS, _LEAST_REST_SECONDS = 3, 0.4
 
 @dataclass(frozen=True)
 class Query:
+    """A question about the study: how to work it out, when to renew it, and who gets the answer."""
+
     # Such as "Ranking the edits".
     doing: str
     answered: Callable[[Any], object]
@@ -41,10 +43,12 @@ class Query:
 
 
 def everything(snapshot: Snapshot) -> object:
+    """A `depends_on` for a query that any change of the study makes stale."""
     return snapshot
 
 
 def structure(snapshot: Snapshot) -> object:
+    """A `depends_on` for a query that only a change of the graph makes stale."""
     return snapshot.network.names, snapshot.network.arcs
 
 
@@ -80,7 +84,7 @@ class QueryRunner(QWidget):
         self._say("")
 
     def run(self, query: Query) -> None:
-        """In place of whatever it was doing."""
+        """Start a query, in place of the one under way."""
         self.stop()
         self._query = query
         self._ask(query, _QUICK_MS)

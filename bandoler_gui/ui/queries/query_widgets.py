@@ -1,4 +1,4 @@
-"""Small widgets that the questioning panels and dialogs share."""
+"""The base classes and small widgets that the query panels and dialogs share."""
 
 from collections.abc import Iterable, Sequence
 
@@ -24,7 +24,7 @@ from bandoler_gui.ui.widgets.text import label
 
 
 class NameBox(QComboBox):
-    """One of some names. Typing its first letters finds it."""
+    """A drop-down list of names, in which typing the first letters finds one."""
 
     # The user, and not the program, chose another.
     picked = Signal()
@@ -44,7 +44,7 @@ class NameBox(QComboBox):
         return self._names[self.currentIndex()] if self.currentIndex() >= 0 else None
 
     def offer(self, names: Iterable[str]) -> None:
-        """The choice stays if it is among them."""
+        """Replace the names, keeping the choice if it is among them."""
         if (names := tuple(names)) != self._names:
             chosen, self._names = self.name, names
             self.clear()
@@ -73,7 +73,7 @@ class PathHighlighter:
 
 
 class SidePanel(Panel):
-    """It shares its place with others, and asks the engine for nothing while it is behind them."""
+    """The base of the panels that share one dock, and run no query while behind another."""
 
     def __init__(self, study: RemoteStudy, focus: Focus, runner: QueryRunner | None = None) -> None:
         super().__init__()
@@ -87,6 +87,7 @@ class SidePanel(Panel):
             self.refresh()
 
     def refresh(self) -> None:
+        """Start or stop the panel's query, now that it has come into sight or left it."""
         raise NotImplementedError
 
     def fill(self, *parts: Part) -> None:
@@ -96,7 +97,7 @@ class SidePanel(Panel):
 
 
 class SideDialog(QDialog):
-    """It stays open beside the window, which can be used meanwhile."""
+    """The base of the query dialogs, which stay open while the window is used."""
 
     def __init__(self, window: QWidget, study: RemoteStudy, title: str) -> None:
         super().__init__(window)
@@ -129,6 +130,7 @@ def page(*parts: Part, boxed: bool = False) -> QScrollArea:
 
 
 def form(*lines: tuple[str, QWidget]) -> QWidget:
+    """A widget of fields, each with its title on the left."""
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -138,12 +140,13 @@ def form(*lines: tuple[str, QWidget]) -> QWidget:
 
 
 def states_of(snapshot: Snapshot | None, name: str | None) -> tuple[str, ...]:
+    """A variable's states, or none if the network lacks it."""
     variables = snapshot.network.variables if snapshot else ()
     return next((each.states for each in variables if each.name == name), ())
 
 
 def as_of(snapshot: Snapshot | None) -> str:
-    """For an answer that is not renewed as learning goes on."""
+    """A sentence that dates an answer while learning is unfinished, or else an empty text."""
     if snapshot is None or not snapshot.has_table or snapshot.finished:
         return ""
     return f"As of row {snapshot.rows:,}; learning has not finished."

@@ -17,6 +17,8 @@ from bandoler_gui.ui.widgets.notice import Notice
 
 
 class ReportWriter:
+    """The Export report action: it asks for a name, and tells of progress in the notice."""
+
     def __init__(
         self, window: QWidget, study: RemoteStudy, scene: NetworkScene, notice: Notice
     ) -> None:

@@ -1,4 +1,4 @@
-"""Rows of the table as Qt's views read them: how each stands, then its cells."""
+"""Rows of the table as Qt's views read them."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,8 @@ _SURPRISE = {
 
 
 class RowModel(QAbstractTableModel):
+    """A page of rows, each with its status and any surprise ahead of its cells."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.rows: Sequence[Row] = ()
@@ -32,7 +34,7 @@ class RowModel(QAbstractTableModel):
     def show_rows(
         self, columns: Sequence[str], rows: Sequence[Row], surprises: Sequence[Surprise] = ()
     ) -> bool:
-        """Returns whether they are other rows. The same ones keep their selection."""
+        """Show rows, and return whether they are others. The same ones keep their selection."""
         before = (self._columns, [row.number for row in self.rows], bool(self.surprises))
         if is_new := before != (columns, [row.number for row in rows], bool(surprises)):
             self.beginResetModel()

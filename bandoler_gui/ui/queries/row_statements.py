@@ -8,7 +8,10 @@ from bandoler_gui.study.commands import Edit
 
 
 def release_rows(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
-    """A statement with conditions, or for a share, says more than a list, and is left alone."""
+    """The edit that takes rows out of the statements that list them by number.
+
+    A statement with conditions, or for a share, says more than a list, and is left alone.
+    """
     added, removed = [], []
     for each in knowledge:
         if not (isinstance(each, Exclude | Prefer) and each.enabled) or each.conditions:

@@ -24,6 +24,8 @@ _ADVICE = "Select rows with a click or the arrow keys; Shift and Ctrl select sev
 
 
 class RowsDialog(SideDialog):
+    """The dialog that browses the rows, to have some learned first or excluded."""
+
     def __init__(self, window: QWidget, study: RemoteStudy) -> None:
         super().__init__(window, study, "Rows")
         self.tabs = configure(QTabBar(expanding=False), "Which rows")
@@ -124,7 +126,7 @@ class RowsDialog(SideDialog):
         self._fit(self.model.show_rows(found.columns, [it.row for it in found.rows], found.rows))
 
     def _fit(self, is_new: bool) -> None:
-        """From the texts themselves, since Qt's own fitting asks for every role of every cell."""
+        """Size the columns from their texts; Qt's own fitting asks every role of every cell."""
         model, metrics = self.model, self.fontMetrics()
         for place in range(model.columnCount() if is_new else 0):
             texts = {model.data(model.index(n, place)) for n in range(min(model.rowCount(), 12))}

@@ -22,6 +22,8 @@ _ADVICE = (
 
 
 class SampleDialog(SideDialog):
+    """The dialog that samples rows from the network into a file."""
+
     def __init__(self, window: QWidget, study: RemoteStudy) -> None:
         super().__init__(window, study, "Sample a table")
         self.rows = QSpinBox(minimum=1, maximum=1_000_000_000, singleStep=1000, value=5000)

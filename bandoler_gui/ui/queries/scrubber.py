@@ -18,6 +18,8 @@ _COMPARISONS = ("compare_moment", "compare_file", "compare_data")
 
 
 class Scrubber(QWidget):
+    """A slider over the study's history, with a menu of comparisons."""
+
     def __init__(self, study: RemoteStudy, focus: Focus, actions: Actions) -> None:
         super().__init__()
         self._study, self._focus = study, focus
@@ -61,7 +63,10 @@ class Scrubber(QWidget):
 
 
 def nearest_moment(snapshot: Snapshot, rows: float) -> int:
-    """The place of the nearest moment, in a history that has some."""
+    """The index of the moment nearest to a row count, in a history that is not empty.
+
+    Moments are found by their rows, since a long history is thinned as it grows.
+    """
     history = snapshot.history
     after = min(bisect_left(history, rows, key=lambda moment: moment.rows), len(history) - 1)
     return min((after, max(after - 1, 0)), key=lambda place: abs(history[place].rows - rows))

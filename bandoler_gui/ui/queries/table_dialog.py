@@ -10,6 +10,8 @@ from bandoler_gui.ui.widgets.builders import Stretch
 
 
 class TableDialog(SideDialog):
+    """The dialog that shows any variable's conditional probability table."""
+
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(window, study, "Probability table")
         self._focus = focus

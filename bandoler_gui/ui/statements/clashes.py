@@ -12,13 +12,14 @@ from bandoler_gui.ui.widgets.offers import Offer
 
 
 def clash_text(clash: Clash) -> str:
+    """The message that says why statements cannot hold together."""
     one = len(clash.error.statements) == 1
     opening = "This statement cannot hold" if one else "These statements clash"
     return f"{opening}, because {clash.error.reason}. Nothing has changed."
 
 
 def clash_offers(clash: Clash, study: RemoteStudy) -> list[Offer]:
-    """Each way out repeats the edit without one statement, so the whole is one undo step."""
+    """The ways out of a clash: each repeats the edit without one statement, as one undo step."""
     edit = clash.edit
     # The study starts a belief's fading only in an edit that removes nothing.
     rows = study.snapshot.rows if study.snapshot else 0

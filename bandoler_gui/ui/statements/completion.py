@@ -40,6 +40,8 @@ _ANYWHERE = ("from", "until", "because")
 
 @dataclass(frozen=True)
 class Completion:
+    """The words on offer at the cursor."""
+
     # The statement's opening word, once it has one.
     verb: str
     # Where the text starts that an offer replaces.
@@ -84,7 +86,7 @@ def _states(before: str, schema: Schema) -> tuple[str, ...]:
 
 
 def _forms_of(word: str) -> tuple[str, str]:
-    """A group is also found without its sign."""
+    """The spellings that find a word, since a group is also found without its @."""
     return _bare(word), _bare(word).removeprefix("@")
 
 

@@ -45,7 +45,10 @@ _CARRIED = ("first", "second", "variables", "conditions", "ranges")
 
 
 class StatementEditor(QDialog):
-    """It starts from `start`, if there is one. When `amending`, the result takes its place."""
+    """The dialog with a form for each kind of statement, and a preview of the result.
+
+    It starts from `start`, if there is one. When `amending`, the result takes its place.
+    """
 
     def __init__(
         self,
@@ -93,7 +96,7 @@ class StatementEditor(QDialog):
         self._preview()
 
     def statement(self) -> Statement:
-        """Raises `BandolerError` if the inputs do not make one."""
+        """The statement that the inputs make. Raises `BandolerError` if they make none."""
         values: dict[str, Any] = dict(self.form.fixed)
         for fields, each in (self.inputs | self.common_inputs).items():
             if each.isEnabled():

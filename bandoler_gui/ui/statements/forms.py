@@ -33,7 +33,7 @@ MOST_ROWS = 10**12
 
 @dataclass(frozen=True)
 class FormContext:
-    """What there is to speak of."""
+    """The variables and statements from which a form's inputs offer their choices."""
 
     schema: Schema
     knowledge: Knowledge
@@ -45,6 +45,8 @@ class FormContext:
 
 @dataclass(frozen=True)
 class Field:
+    """One labelled input of a form."""
+
     # The statement's field. An input for several, named with spaces between, gives a tuple.
     names: str
     label: str
@@ -53,6 +55,8 @@ class Field:
 
 @dataclass(frozen=True)
 class Form:
+    """The editor's page for one kind of statement."""
+
     title: str
     advice: str
     kind: type[Statement]
@@ -142,7 +146,8 @@ FORMS: dict[str, tuple[Form, ...]] = {
                     lambda c: ListInput(lambda: StateInput(c.schema), "A condition", 0)),
               _WORTH)),
         Form("I have an earlier network", "Its arcs and probabilities count as imagined rows "
-             "beside the real ones. Its variables must be named as in the table.", said.PriorNetwork,
+             "beside the real ones. Its variables must be named as in the table.",
+             said.PriorNetwork,
              (Field("tables", "Network", lambda _: PriorNetworkInput()), _WORTH)),
     ),
     "Rows and columns": (

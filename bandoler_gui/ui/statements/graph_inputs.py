@@ -31,7 +31,7 @@ _Piece = tuple[str, Relation, str]
 
 
 class TiersInput(ListInput):
-    """The tiers, those that have no arcs within, and those that act on the next only."""
+    """An input for tiers, with those that have no arcs within or act only on the next."""
 
     def __init__(self, picker: Callable[[], Picker]) -> None:
         super().__init__(
@@ -70,7 +70,7 @@ class _FromFile(Input):
 
 
 class StructureInput(_FromFile):
-    """Arcs, links and lone variables. A list holds them, since a file may bring hundreds."""
+    """An input for arcs, links and lone variables, in a list since a file may bring hundreds."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__("Load from a file…")
@@ -131,6 +131,8 @@ class StructureInput(_FromFile):
 
 
 class PriorNetworkInput(_FromFile):
+    """An input for the CPTs of a prior network, which it reads from a file."""
+
     def __init__(self) -> None:
         super().__init__("Choose a network file…")
         self._tables: tuple[PriorTable, ...] = ()

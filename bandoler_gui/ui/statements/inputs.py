@@ -12,11 +12,11 @@ from bandoler_gui.ui.widgets.text import caption, label
 
 
 class IncompleteError(BandolerError):
-    """Nothing is wrong, but something is still to be chosen."""
+    """An input is not filled in yet. The message says what is still to be chosen."""
 
 
 class Input(QWidget):
-    """Gives back exactly the value that it was shown, until the user changes it."""
+    """A widget that edits a value, and returns exactly what it was shown until that is edited."""
 
     changed = Signal()
 
@@ -28,7 +28,7 @@ class Input(QWidget):
 
 
 class ChoiceInput(Input):
-    """One of some values. With a prompt, none is chosen at first."""
+    """A drop-down list of values. With a prompt, none is chosen at first."""
 
     def __init__(self, texts: Mapping[Any, str], prompt: str = "") -> None:
         super().__init__()
@@ -60,7 +60,10 @@ class ChoiceInput(Input):
 
 
 class NumberInput(Input):
-    """It is whole if `least` is. `scale` is 100 for a probability that is shown as a percentage."""
+    """A number field, which takes only integers if `least` is an integer.
+
+    `scale` is 100 for a probability that is shown as a percentage.
+    """
 
     def __init__(
         self, least: float, most: float, start: float, unit: str = "", scale: int = 1
@@ -118,6 +121,8 @@ class OptionalInput(Input):
 
 
 class CheckInput(Input):
+    """A tick box."""
+
     def __init__(self, text: str, checked: bool = False) -> None:
         super().__init__()
         self.box = QCheckBox(caption(text))
@@ -133,7 +138,7 @@ class CheckInput(Input):
 
 
 class TextInput(Input):
-    """With a prompt, it must not stay empty."""
+    """A text field. With a prompt, it must not stay empty."""
 
     def __init__(self, example: str, prompt: str = "") -> None:
         super().__init__()
@@ -175,7 +180,7 @@ class InputRow(Input):
 
 
 class ListInput(Input):
-    """As many inputs of one kind as the user wants."""
+    """A list of inputs of one kind, which the user can lengthen and shorten."""
 
     def __init__(self, make: Callable[[], Input], invitation: str, start: int = 1) -> None:
         super().__init__()

@@ -8,9 +8,10 @@ from bandoler_gui.ui.state.edits import names_of
 
 
 def moved(order: Order, name: str, place: int | None, scope: Scope) -> Order:
-    """Tier n has place 2n + 1; the even places between are new tiers. None is outside them all.
+    """The order with a variable moved to another place.
 
-    A group or wildcard is spelled out only if it would otherwise hold the variable back.
+    Tier n has place 2n + 1; the even places between are new tiers. None is outside them all. A
+    group or wildcard is spelled out only if it would otherwise hold the variable back.
     """
     taken = scope.tiers(order)
 
@@ -36,10 +37,11 @@ def moved(order: Order, name: str, place: int | None, scope: Scope) -> Order:
 
 
 def spelled_out(before: Order, after: Order) -> list[Term]:
-    """The groups and wildcards that a move has cost."""
+    """The groups and wildcards that a move has replaced by their members' names."""
     left = {term for tier in after.tiers for term in tier}
     return [t for tier in before.tiers for t in tier if not isinstance(t, str) and t not in left]
 
 
 def is_constraining(order: Order) -> bool:
+    """Whether an order forbids any arc, which a single plain tier does not."""
     return len(order.tiers) > 1 or bool(order.apart)

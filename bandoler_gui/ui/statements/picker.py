@@ -30,7 +30,10 @@ _ADVICE = "Click to tick several. Type to search"
 
 
 class Picker(Input):
-    """Its value lists what is ticked, in the order of ticking. With a prompt, something must be."""
+    """A multiple-choice input, whose value lists what is ticked, in the order of ticking.
+
+    With a prompt, something must be ticked.
+    """
 
     def __init__(
         self,
@@ -64,6 +67,8 @@ class Picker(Input):
 
 
 def variable_picker(scope: Scope, groups: tuple[str, ...], prompt: str) -> Picker:
+    """A picker of variables and groups, in which typing a * offers a wildcard."""
+
     def like(typed: str) -> tuple[Wildcard, str] | None:
         if "*" not in typed:
             return None
@@ -80,6 +85,7 @@ def variable_picker(scope: Scope, groups: tuple[str, ...], prompt: str) -> Picke
 
 
 def term_text(term: Term) -> str:
+    """A variable, group or wildcard in plain words."""
     match term:
         case Members(group):
             return f"The group {group}"
@@ -118,6 +124,8 @@ class _Box(QComboBox):
 
 
 class PickerPopup(Panel):
+    """A picker's drop-down list of tick boxes, with a search field."""
+
     def __init__(self, picker: Picker) -> None:
         super().__init__("popup", picker)
         self.setWindowFlags(Qt.WindowType.Popup)

@@ -33,6 +33,8 @@ _NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
 
 
 class VariableInput(ChoiceInput):
+    """A drop-down list of the variables."""
+
     def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
         super().__init__({name: name for name in schema.names}, prompt)
         self._states = {variable.name: variable.states for variable in schema.variables}
@@ -45,7 +47,7 @@ class VariableInput(ChoiceInput):
 
 
 class StateInput(InputRow):
-    """A variable and one of its states."""
+    """An input for a variable and one of its states."""
 
     def __init__(self, schema: Schema) -> None:
         self._variable, self._state = VariableInput(schema), ChoiceInput({}, "Choose a state")
@@ -57,7 +59,7 @@ class StateInput(InputRow):
 
 
 class ConditionInput(Input):
-    """States are ticked, and a number to compare with is typed."""
+    """An input for a condition on rows: states are ticked, or a number to compare is typed."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
@@ -103,6 +105,8 @@ def _typed_number(typed: str) -> tuple[str, str] | None:
 
 
 class RowRangesInput(TextInput):
+    """A text field for row numbers and ranges of them."""
+
     def __init__(self) -> None:
         super().__init__("All rows. Or their numbers, such as 1-100, 250")
 
@@ -119,7 +123,7 @@ class RowRangesInput(TextInput):
 
 
 class ProbabilitiesInput(Input):
-    """A variable, and a probability for any of its states."""
+    """An input for a variable, and a probability for any of its states."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()

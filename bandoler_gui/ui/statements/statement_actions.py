@@ -1,4 +1,4 @@
-"""Where the canvas and the panels turn for what takes more than one command."""
+"""The actions on statements that the canvas, the menus and the panels share."""
 
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from bandoler_gui.ui.widgets.notice import Notice
 
 
 class StatementActions(QObject):
+    """The actions on statements that take more than one command, such as opening the editor."""
+
     # With the parent and the child.
     explanation_wanted = Signal(object, object)
 

@@ -30,7 +30,7 @@ class _Job:
 
 
 class Background(QObject):
-    """Runs one job at a time, and answers only the newest, on the window's thread."""
+    """A worker thread that runs one job at a time, and answers only the newest."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -45,7 +45,10 @@ class Background(QObject):
         then: Callable[[_Result], object],
         refused: Callable[[BandolerError], object],
     ) -> None:
-        """`work` must touch only immutable values."""
+        """Do `work` off the window's thread, and call back on it.
+
+        `work` must touch only immutable values.
+        """
         self._wanted = _Job(work, then, refused)
         self._timer.start()
 

@@ -1,4 +1,4 @@
-"""Small builders that the panels share."""
+"""Functions that build layouts, buttons and message boxes."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -49,6 +49,7 @@ class Panel(QFrame):
 
 
 def set_look(widget: QWidget, look: str) -> None:
+    """Change a widget to another of the looks that the theme's style sheet defines."""
     if widget.property("look") != look:
         widget.setProperty("look", look)
         widget.style().unpolish(widget)
@@ -64,10 +65,12 @@ def configure(widget: _Widget, name: str = "", *, look: str = "", tip: str = "")
 
 
 def column(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
+    """A layout of parts from top to bottom."""
     return _fill(QVBoxLayout(), parts, margin, spacing)
 
 
 def row(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
+    """A layout of parts from left to right."""
     return _fill(QHBoxLayout(), parts, margin, spacing)
 
 
@@ -79,6 +82,7 @@ def group(layout: QLayout, look: str = "") -> QWidget:
 
 
 def button(text: str, on_click: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
+    """A push button, in one of the theme's looks."""
     result = configure(QPushButton(text), look=look, tip=tip)
     result.setCursor(Qt.CursorShape.PointingHandCursor)
     result.clicked.connect(lambda: on_click())
@@ -101,6 +105,7 @@ def menu_link(text: str, menu: QMenu, tip: str = "") -> QPushButton:
 
 
 def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
+    """A toolbar button for an action."""
     result = QToolButton()
     result.setDefaultAction(action)
     # The menus are the keyboard's way to every action.
@@ -113,6 +118,7 @@ def tool_button(action: QAction, *, with_text: bool = False) -> QToolButton:
 def dismiss_button(
     name: str, on_click: Callable[[], object], *, small: bool = False
 ) -> QToolButton:
+    """A button with a cross, which closes something."""
     result = configure(QToolButton(), name, look="small" if small else "", tip=name)
     set_icon(result, "dismiss", "faint" if small else "ink")
     result.setCursor(Qt.CursorShape.ArrowCursor)

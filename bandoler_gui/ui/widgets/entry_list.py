@@ -26,6 +26,8 @@ _CHECK_STATES = {None: None, True: Qt.CheckState.Checked, False: Qt.CheckState.U
 
 @dataclass(frozen=True)
 class Entry:
+    """One item of an `EntryList`."""
+
     title: str
     detail: str
     tip: str = ""

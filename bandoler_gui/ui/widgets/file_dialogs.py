@@ -51,7 +51,7 @@ def ask_to_read(parent: QWidget, title: str, kinds: str, then: Callable[[Path], 
 
 
 def suggested_stem(source: Path, endings: Container[str] = ()) -> Path:
-    """Named after the open file, but so that none of the endings gives that file itself."""
+    """A stem for an output's name that, with any of the endings, is not the source itself."""
     is_taken = source.suffix.lower() in endings
     return source.with_name(source.stem + "-network" * is_taken)
 
@@ -59,7 +59,7 @@ def suggested_stem(source: Path, endings: Container[str] = ()) -> Path:
 def ask_to_write_as(
     parent: QWidget, title: str, kinds: Mapping[str, str], stem: Path, then: Callable[[Path], None]
 ) -> None:
-    """`kinds` names each ending on offer. Choosing a kind changes the ending of the file's name."""
+    """Asks for a file to write, of one of the `kinds`, which are keyed by their endings."""
     endings = {f"{kind}, {ending} (*{ending})": ending for ending, kind in kinds.items()}
     dialog = _dialog(parent, title, ";;".join(endings))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -44,13 +44,14 @@ _SIZES = (18, 23, 27, 32, 36, 54, 72, 128)
 
 
 def set_icon(target: QAction | QAbstractButton, name: str, role: str = "ink") -> None:
-    """An icon that follows the theme. `role` names one of the theme's colours."""
+    """Give the target an icon that follows the theme. `role` names one of the theme's colours."""
     if target.property("drawing") != (drawing := f"{name} {role}"):
         target.setProperty("drawing", drawing)
         target.setIcon(_icon(name, getattr(THEME, role), THEME.faint))
 
 
 def redraw_icons(window: QObject) -> None:
+    """Draw a window's icons again, after the theme has changed."""
     targets: list[QAction | QAbstractButton]
     targets = [*window.findChildren(QAction), *window.findChildren(QAbstractButton)]
     for target in targets:

@@ -32,7 +32,7 @@ _Button = tuple[str, Callable[[], object]]
 
 
 class Notice(Panel):
-    """News leaves by itself. Anything else stays until it is dismissed or replaced."""
+    """A message that floats over the window, until it times out, is dismissed or is replaced."""
 
     def __init__(self, host: QWidget) -> None:
         super().__init__("notice", host)
@@ -54,12 +54,13 @@ class Notice(Panel):
         self.hide()
 
     def tell(self, text: str, notes: Sequence[str] = ()) -> None:
-        """Notes are to be read, so with any it stays."""
+        """Show news, which leaves by itself unless it has notes to be read."""
         self._present("\n".join([text, *notes]), "notice")
         if not notes:
             self._timer.start(_READING_MS + _MS_PER_LETTER * len(text))
 
     def ask(self, text: str, offers: Sequence[Offer] = (), offer: _Button | None = None) -> None:
+        """Show a message that stays, with buttons that act on it."""
         self._present(text, "notice", offer, offers)
 
     def warn(
@@ -68,10 +69,11 @@ class Notice(Panel):
         offer: _Button | None = None,
         offers: Sequence[Offer] = (),
     ) -> None:
+        """Show a problem, which stays."""
         self._present(str(problem), "alert notice", offer, offers)
 
     def attend(self) -> None:
-        """Take the keys, if there is a message."""
+        """Move the keyboard focus to the message, if there is one."""
         buttons = [each for each in self.findChildren(QAbstractButton) if each.isVisible()]
         if buttons:
             self._timer.stop()

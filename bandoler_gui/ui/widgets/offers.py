@@ -11,12 +11,14 @@ from bandoler_gui.ui.widgets.text import label
 
 @dataclass(frozen=True)
 class Offer:
+    """A line of text, and what each of its buttons does."""
+
     text: str
     buttons: Mapping[str, Callable[[], object]] = field(default_factory=dict)
 
 
 class Offers(QWidget):
-    """Where there is little width, the buttons are `stacked` under their text."""
+    """A list of offers. Where there is little width, buttons are `stacked` under their text."""
 
     def __init__(self, *, stacked: bool = False) -> None:
         super().__init__()

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QSettings
 
 
 class Preferences:
-    """A value that is absent or damaged gives way to its default."""
+    """The window's saved settings. A value that is absent or damaged gives way to its default."""
 
     def __init__(self, folder: Path) -> None:
         self._settings = QSettings(str(folder / "window.ini"), QSettings.Format.IniFormat)

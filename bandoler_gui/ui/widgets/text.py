@@ -32,29 +32,31 @@ def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
 
 
 def show_text(target: QLabel, text: str) -> None:
-    """The label takes no room while it has nothing to say."""
+    """Set a label's text, and hide the label while that is empty."""
     target.setText(text)
     target.setVisible(bool(text))
 
 
 def rich(text: str) -> str:
-    """For tooltips and plot labels, which are always read as HTML."""
+    """The text escaped for tooltips and plot labels, which are always read as HTML."""
     return "<qt>" + escape(text).replace("\n", "<br>") + "</qt>"
 
 
 def caption(text: str) -> str:
-    """For menus and buttons, where & marks a mnemonic and a tab starts the shortcut."""
+    """The text escaped for menus and buttons, where & marks a mnemonic and a tab a shortcut."""
     return text.replace("&", "&&").replace("\t", " ")
 
 
 def shortened(text: str, most: int) -> str:
+    """The text cut to `most` characters, with an ellipsis if any were lost."""
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def one_line(text: str) -> str:
+    """The text with spaces for its line breaks."""
     return " ".join(text.splitlines())
 
 
 def percent(chance: float) -> str:
-    """Rounding must not make the unlikely look impossible."""
+    """A probability for a table cell, to one decimal, but never rounded to 0% or 100%."""
     return "<0.1%" if 0 < chance < 5e-4 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 @dataclass
 class Theme:
-    """The hues follow Okabe and Ito's palette, which colour-blind readers can tell apart."""
+    """The colours by their role. Hues follow Okabe and Ito's palette for colour-blind readers."""
 
     window: str = "#f2f4f7"
     surface: str = "#ffffff"
@@ -49,7 +49,7 @@ THEME = replace(LIGHT)
 
 @contextmanager
 def light_colours() -> Iterator[None]:
-    """For what is drawn to be printed or passed on."""
+    """Use the light theme for a while, to draw what is to be printed or passed on."""
     before = replace(THEME)
     vars(THEME).update(vars(LIGHT))
     try:
@@ -59,12 +59,13 @@ def light_colours() -> Iterator[None]:
 
 
 def current_colour(colour: str) -> str:
-    """What a colour that was taken from either theme has become."""
+    """The current theme's counterpart of a colour that was taken from either theme."""
     roles = (role for theme in (LIGHT, DARK) for role, it in vars(theme).items() if it == colour)
     return str(vars(THEME).get(next(roles, ""), colour))
 
 
 def blend(start: QColor, end: QColor, share: float) -> QColor:
+    """The colour that lies `share` of the way from `start` to `end`."""
     ends = ((each.redF(), each.greenF(), each.blueF()) for each in (start, end))
     red, green, blue = (first + share * (last - first) for first, last in zip(*ends, strict=True))
     return QColor.fromRgbF(red, green, blue)
@@ -86,6 +87,7 @@ def font(pixels: int, *, bold: bool = False) -> QFont:
 
 
 def apply_theme(application: QApplication, theme: Theme = LIGHT) -> None:
+    """Make a theme the current one, for widgets, plots and canvas alike."""
     vars(THEME).update(vars(theme))
     if not application.styleSheet():
         application.setStyle("Fusion")
