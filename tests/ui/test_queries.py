@@ -18,6 +18,7 @@ from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.queries import evidence as evidence_module
 from bandoler_gui.ui.queries.compare_panel import Reference
 from bandoler_gui.ui.queries.row_statements import release_rows
+from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 CLINIC = resource_path("examples", "clinic.bif")
@@ -328,3 +329,25 @@ def test_a_network_file_answers_without_rows(user, tmp_path):
     user.name_file(output := tmp_path / "sample.csv")
     user.wait(lambda: "5,000 synthetic rows" in query_actions.sample.answer.text())
     assert len(rows_of(output)) == 5000
+
+
+def test_a_list_of_results_keeps_its_choice_when_they_are_ranked_anew(qtbot):
+    results = EntryList("Results", boxed=True)
+
+    def rank(titles):
+        results.show_entries([Entry(title, "remark") for title in titles])
+
+    rank("abcd")
+    results.setCurrentRow(3)
+    with qtbot.assertNotEmitted(results.itemSelectionChanged):
+        rank("dba")
+    assert results.selected_rows == [0]
+    QTest.keyClick(results, Qt.Key.Key_Down)
+    assert results.selected_rows == [1]
+    rank("da")
+    assert results.chosen is None
+    results.setCurrentRow(0)
+    QTest.keyClick(results, Qt.Key.Key_Escape)
+    assert results.chosen is None
+    rank("")
+    assert results.isHidden()
