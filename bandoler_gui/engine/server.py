@@ -1,7 +1,6 @@
 """The engine's process: plays a study, and takes requests between and during its searches."""
 
 import os
-import signal
 import threading
 import traceback
 from contextlib import suppress
@@ -52,8 +51,6 @@ _Requests = SimpleQueue[tuple[int, Request]]
 
 def serve(pipe: Connection) -> None:
     """Run the engine until the other end of the pipe closes."""
-    # Ctrl+C in a terminal reaches both processes, and is the window's to act on.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     requests: _Requests = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     with suppress(BrokenPipeError, ConnectionResetError):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import networkx as nx
 import numpy as np
 
 from bandoler_gui.formats.common.identifiers import PADDING_STATE, NameRules
@@ -81,6 +80,9 @@ def export_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tu
 
 def _parents_first(network: Network) -> Sequence[int]:
     """An order that is the network's own if that already puts parents first."""
+    # Imported late, so that the window opens sooner.
+    import networkx as nx
+
     graph: nx.DiGraph[int] = nx.DiGraph(network.dag.arcs)
     graph.add_nodes_from(range(len(network.variables)))
     return list(nx.lexicographical_topological_sort(graph))

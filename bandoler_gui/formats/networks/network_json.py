@@ -5,9 +5,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from cattrs import BaseValidationError, Converter, transform_error
-from cattrs.cols import is_mutable_sequence, list_structure_factory
-
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules
@@ -43,11 +40,7 @@ def parse_json(text: str, notes: list[str]) -> Network:
     except (RecursionError, ValueError):
         raise FormatError(0, "the JSON is nested too deeply, or has too long a number.") from None
     _check_version(data)
-    try:
-        document = _converter().structure(data, _Document)
-    except BaseValidationError as error:
-        place = transform_error(error, "", lambda *_: "")[0].rpartition("@ .")[2]
-        raise FormatError(0, f"{place} is missing or of the wrong kind.") from None
+    document = _document(data)
     declarations, definitions = [], []
     for entry in document.variables:
         position = point_in(str(entry.position))
@@ -96,8 +89,12 @@ def _fill(entry: _Variable, table: TableDraft) -> None:
     table.set_rows([repr(number) for row in entry.probabilities for number in row], 0)
 
 
-def _converter() -> Converter:
-    """A converter that refuses what cattrs would coerce, such as a text to a list."""
+def _document(data: object) -> _Document:
+    """The data by their types, refusing what cattrs would coerce, such as a text to a list."""
+    # Imported late, so that the window opens sooner.
+    from cattrs import BaseValidationError, Converter, transform_error
+    from cattrs.cols import is_mutable_sequence, list_structure_factory
+
     converter = Converter()
     # `encode` refuses half of a surrogate pair, which JSON can spell and no file could hold.
     converter.register_structure_hook(str, lambda text, _: text.encode().decode())
@@ -106,7 +103,11 @@ def _converter() -> Converter:
         is_mutable_sequence,
         lambda items, kind: list_structure_factory(kind, converter)(_only(items, list), kind),
     )
-    return converter
+    try:
+        return converter.structure(data, _Document)
+    except BaseValidationError as error:
+        place = transform_error(error, "", lambda *_: "")[0].rpartition("@ .")[2]
+        raise FormatError(0, f"{place} is missing or of the wrong kind.") from None
 
 
 def _only(value: Any, *kinds: type) -> Any:  # noqa: ANN401
