@@ -60,13 +60,9 @@ def _encoding_of(sample: bytes, name: str) -> str:
     # Imported late, since it takes a while to load.
     from charset_normalizer import from_bytes
 
-    # UTF-16 without a byte-order mark would pass for UTF-8 with a zero in every other byte.
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    wide = ["utf_16", "utf_32", "utf_16_be" if even > odd else "utf_16_le"]
-    candidates = wide if even + odd > len(sample) / 4 else _ENCODINGS
     # The library scores text as prose, and takes a table's symbols for noise. With a `chunk_size`
     # of 0 it scores nothing: a byte-order mark decides, then valid UTF-8, then whatever decodes.
-    match = from_bytes(sample, steps=1, chunk_size=0, cp_isolation=candidates).best()
+    match = from_bytes(sample, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
     if match is None:
         raise BandolerError(f"{name} is a binary file, or needs its encoding chosen (--encoding).")
     return match.encoding

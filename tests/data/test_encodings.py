@@ -1,5 +1,6 @@
 """Text comes back as it was written, whatever its encoding, compression and source."""
 
+import codecs
 import gzip
 import os
 import random
@@ -17,7 +18,7 @@ from bandoler_gui.data.readers.source import Source
 from bandoler_gui.study.project.import_options_file import read_import_options
 from bandoler_gui.support.errors import BandolerError
 
-ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS = ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]
 CELLS = ["x", "0", "<5", "?", "NA", "é", "Øre", "½", "µg/L", "°C", "€", "–", "ÅÄÖ", "×", "§"]
 HEADERS = ["abc", "#12", ["Größe", "âge", "n°"], ['"id"', '"a"', '"b"'], ["Participant" * 4, *"bc"]]
 PLAIN = "a,b\n" + "x,u\ny,v\n" * 40_000
@@ -42,8 +43,17 @@ def test_short_tables_full_of_symbols_keep_their_text(files, encoding):
         assert text_of(path) == text
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["a,b\nx,y\n", "Größe,b\né,€\n", "Москва,b\nx,東京\n"])
+def test_utf_16_without_a_mark_asks_for_its_encoding(files, encoding, text):
+    (path,) = files(text.encode(encoding))
+    with pytest.raises(BandolerError, match="--encoding"):
+        text_of(path)
+    assert text_of(path, encoding=encoding) == text
+
+
 @packings
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 @pytest.mark.parametrize("place", [65_535, 65_536, len(PLAIN)])
 def test_a_first_accent_may_come_late(files, encoding, pack, place):
     text = PLAIN[:place] + "é" + PLAIN[place:]
@@ -102,15 +112,15 @@ def test_a_pipe_is_read_as_a_file_is(monkeypatch, encoding, pack):
 
 
 @packings
-@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
 def test_a_followed_file_gives_each_addition_as_it_comes(files, encoding, pack):
     (path,) = files(b"")
-    threads = set(threading.enumerate())
+    threads, encoder = set(threading.enumerate()), codecs.getincrementalencoder(encoding)()
     with closing(decoded(Source(path, follow=True), [])) as pieces:
         assert next(pieces) == ""
         for addition in ("a,b\né,u\n", "x,v\n", "ü,u\n"):
             with path.open("ab") as file:
-                file.write(pack(addition.encode(encoding)))
+                file.write(pack(encoder.encode(addition)))
             assert next(filter(None, islice(pieces, 1000))) == addition
         (reader,) = set(threading.enumerate()) - threads
     reader.join(10)

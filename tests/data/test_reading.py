@@ -70,7 +70,7 @@ SAVED_AS = {
     "1 beside 1.0": CLEAN.replace(",1,", ",1.0,", 4),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 without a mark": CLEAN.encode("utf-16-be"),
+    "utf-16, big end first": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "windows-1252": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
     "gzip padded with zeros": gzip.compress(CLEAN.encode()) + bytes(512),

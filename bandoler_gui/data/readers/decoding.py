@@ -31,7 +31,10 @@ def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Ge
     with closing(pieces):
         for piece in pieces:
             if "\0" in piece or (not encoding and len(_CONTROL.findall(piece, 0, 4096)) > 40):
-                raise BandolerError(f"{source.name} is a binary file, not text.")
+                raise BandolerError(
+                    f"{source.name} is a binary file, not text. If it is UTF-16 without a "
+                    "byte-order mark, choose its encoding (--encoding utf-16-le)."
+                )
             if encoding:
                 # Some codecs let through a byte-order mark, or halves of surrogate pairs.
                 piece = piece.removeprefix("\ufeff").encode(errors="replace").decode()
@@ -50,7 +53,8 @@ def _open_as_text(
             if text.encoding == "cp1252" and not chosen:
                 # It is not kept as a choice, under which a later file in UTF-8 would be misread.
                 notes.append(
-                    f"{source.name} is not UTF-8; its accented letters were read as Windows-1252."
+                    f"{source.name} is not UTF-8; its accented letters were read as Windows-1252. "
+                    "If they look wrong, choose another encoding (--encoding)."
                 )
             else:
                 source.encoding = chosen or text.encoding
