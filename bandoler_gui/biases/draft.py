@@ -6,7 +6,7 @@ import numpy as np
 
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.graphs.reachability import spoiling_arcs
+from bandoler_gui.graphs.reachability import arcs_completing_paths
 from bandoler_gui.support.arrays import Flags
 
 
@@ -41,7 +41,9 @@ class Draft:
     def addable_causes(self) -> Flags:
         space = self._space
         refused = self.arcs | self._before.T | space.is_confounded | (self._room == 0)
-        addable: Flags = space.allowed.T & ~(refused | spoiling_arcs(self.leads, space.barred))
+        addable: Flags = space.allowed.T & ~(
+            refused | arcs_completing_paths(self.leads, space.barred)
+        )
         return addable
 
     def add(self, parent: int, child: int) -> None:

@@ -11,8 +11,8 @@ from bandoler_gui.biases.sources import Sources
 from bandoler_gui.graphs.dag import Arc, Dag, Parents
 from bandoler_gui.graphs.reachability import (
     ancestor_sets,
+    arcs_completing_paths,
     common_order,
-    spoiling_arcs,
     transitive_closure,
 )
 from bandoler_gui.support.arrays import Flags, Ints
@@ -143,7 +143,7 @@ class ModelSpace:
         allowed = ~(self.precedes | self.banned.T)
         if not self.is_local:
             leads = self.causes | np.eye(self.size, dtype=np.bool_)
-            allowed &= ~spoiling_arcs(leads, self.barred).T | self.is_confounded
+            allowed &= ~arcs_completing_paths(leads, self.barred).T | self.is_confounded
         np.fill_diagonal(allowed, False)
         return np.ascontiguousarray(allowed)
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.cells.limits import check_width
-from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.columns.cell_options import apply_cell_options
 from bandoler_gui.data.columns.encoder import Encoder
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.table import Frame, Table
@@ -31,7 +31,7 @@ def table_of_frame(
     elif not any(options.new_name(name) in continuing.names for name in cells.columns):
         raise BandolerError("The frame has none of the columns of the rows before it.")
     encoder = Encoder("the frame", options, continuing)
-    return encode_table([prepared(cells, options)], encoder, lambda: options)
+    return encode_table([apply_cell_options(cells, options)], encoder, lambda: options)
 
 
 def _cells_of(frame: Any) -> Cells:  # noqa: ANN401 - neither library is at hand to name its types.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.columns.encoder import Encoder
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.source import Source
@@ -34,5 +34,5 @@ def encode_table(
     encoder.admit(cells, [name for name in cells.columns if name not in known], more_to_come=False)
     runs = encoder.encode(cells)
     notes = (*(note for run in runs for note in run.notes), *encoder.closing_notes())
-    block = joined_blocks([run.block for run in runs], encoder.schema)
+    block = join_blocks([run.block for run in runs], encoder.schema)
     return Table(encoder.title, encoder.schema, block, notes, found())

@@ -47,7 +47,7 @@ def ancestor_sets(dag: Dag) -> list[int]:
     return sets
 
 
-def spoiling_arcs(leads: Flags, barred: Flags) -> Flags:
+def arcs_completing_paths(leads: Flags, barred: Flags) -> Flags:
     """The arcs `[u, v]` that would complete a forbidden path, from some a to a `barred[a, b]`.
 
     `leads[a, b]` says that a is b or has a path to it.

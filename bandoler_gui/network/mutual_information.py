@@ -17,7 +17,7 @@ def parent_information(counts: Floats, axis: int) -> float:
     return max(0.0, float(gained / rows))
 
 
-def uncertainty(counts: Floats) -> float:
+def conditional_entropy(counts: Floats) -> float:
     """The conditional entropy, in nats a row, of the child on the last axis given its parents."""
     rows = counts.sum()
     return max(0.0, float(-_log_likelihood(counts) / rows)) if rows > 0 else 0.0

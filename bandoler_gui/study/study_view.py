@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt
@@ -105,7 +105,7 @@ class StudyView:
         feeds = self._feeds.state(self.schema, finished=self._source_ended)
         learned = [block for _, block in self._loop.statistics.kept()]
         blocks = filter(len, [*learned, self._loop.not_yet.waiting, feeds.rest])
-        block = joined_blocks(list(blocks), feeds.schema)
+        block = join_blocks(list(blocks), feeds.schema)
         if block.row_ids is not None:
             block = block.picked(block.row_ids.argsort(kind="stable"))
         return Table(feeds.title, feeds.schema, block)

@@ -31,7 +31,7 @@ def run_window(path: Path | None) -> int:
     apply_theme(application)
     ctrl_c = CtrlCHandler()
     window = ctrl_c.window = MainWindow()
-    sys.excepthook = window.fault_reporter
+    sys.excepthook = window.error_reporter
     try:
         window.show()
         if path is not None:

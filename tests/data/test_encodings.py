@@ -13,7 +13,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.decoding import text_pieces
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.study.project.import_options_file import read_import_options
 from bandoler_gui.support.errors import BandolerError
@@ -26,7 +26,7 @@ packings = pytest.mark.parametrize("pack", [bytes, gzip.compress])
 
 
 def text_of(path, **options):
-    return "".join(decoded(Source(path), [], **options))
+    return "".join(text_pieces(Source(path), [], **options))
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
@@ -87,7 +87,7 @@ def test_control_codes_are_no_text(files, content):
 
 
 def test_text_before_the_cut_in_a_gzip_file_is_handed_out(files):
-    pieces = decoded(Source(*files(gzip.compress(PLAIN.encode())[:-8])), [])
+    pieces = text_pieces(Source(*files(gzip.compress(PLAIN.encode())[:-8])), [])
     text = next(pieces)
     assert text == PLAIN[: len(text)]
     assert len(text) > len(PLAIN) - 2**15
@@ -116,7 +116,7 @@ def test_a_pipe_is_read_as_a_file_is(monkeypatch, encoding, pack):
 def test_a_followed_file_gives_each_addition_as_it_comes(files, encoding, pack):
     (path,) = files(b"")
     threads, encoder = set(threading.enumerate()), codecs.getincrementalencoder(encoding)()
-    with closing(decoded(Source(path, follow=True), [])) as pieces:
+    with closing(text_pieces(Source(path, follow=True), [])) as pieces:
         assert next(pieces) == ""
         for addition in ("a,b\né,u\n", "x,v\n", "ü,u\n"):
             with path.open("ab") as file:

@@ -12,7 +12,7 @@ from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.canvas.finder import matching
-from bandoler_gui.ui.canvas.items.bar_face import LINE
+from bandoler_gui.ui.canvas.items.bar_chart import LINE
 from bandoler_gui.ui.canvas.render import Picture
 from bandoler_gui.ui.picture import write_picture
 from bandoler_gui.ui.state.displays import Bars, Overlay

@@ -98,7 +98,7 @@ def test_an_unexpected_error_gives_a_report_and_keeps_the_work(user, table, monk
     user.open(table)
     user.state("require Rain -> Wet")
     user.wait_for_statements("require Rain -> Wet")
-    monkeypatch.setattr(sys, "excepthook", user.window.fault_reporter)
+    monkeypatch.setattr(sys, "excepthook", user.window.error_reporter)
     QTimer.singleShot(0, lambda: {}["a<b>c"])
     user.wait(lambda: "went wrong" in user.notice)
     user.press("Ctrl+6")

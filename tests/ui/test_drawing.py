@@ -22,7 +22,7 @@ from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.support.resources import resource_path
-from bandoler_gui.ui.canvas.items.bar_face import BarFace
+from bandoler_gui.ui.canvas.items.bar_chart import BarChart
 from bandoler_gui.ui.canvas.items.strokes import StrokeKind, strokes_of
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.placing.placement import Placement
@@ -30,7 +30,7 @@ from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.canvas.placing.tier_bands import bands_of
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.state.displays import Bars, Overlay
-from bandoler_gui.ui.state.neighbourhood import Kinship, Neighbourhood
+from bandoler_gui.ui.state.neighbourhood import Neighbourhood, Relatives
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
 
@@ -109,12 +109,12 @@ def test_kin_are_those_of_graph_theory(seed):
     dag = random_dag(seed)
     moral = networkx.moral_graph(dag)
     for name in dag:
-        for kin, expected in (
-            (Kinship.BLANKET, moral[name]),
-            (Kinship.ANCESTORS, networkx.ancestors(dag, name)),
-            (Kinship.DESCENDANTS, networkx.descendants(dag, name)),
+        for relatives, expected in (
+            (Relatives.BLANKET, moral[name]),
+            (Relatives.ANCESTORS, networkx.ancestors(dag, name)),
+            (Relatives.DESCENDANTS, networkx.descendants(dag, name)),
         ):
-            assert Neighbourhood(kin, (name,)).members(list(dag.edges)) == {name, *expected}
+            assert Neighbourhood(relatives, (name,)).members(list(dag.edges)) == {name, *expected}
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -162,10 +162,10 @@ def test_bars_get_room_and_the_drawing_comes_back_as_it_was(name):
 
 
 def test_of_many_states_the_likeliest_and_the_observed_keep_their_bars():
-    face = BarFace(Variable("X", tuple("abcdefghijkl")))
-    face.show(Bars({"X": [n / 66 for n in range(12)]}, observed={"X": "a"}))
-    assert [state for state, _, _ in face.lines] == [*"aghijkl", None]
-    assert face.lines[-1][1:] == ("5 others", pytest.approx(15 / 66))
+    bar_chart = BarChart(Variable("X", tuple("abcdefghijkl")))
+    bar_chart.show(Bars({"X": [n / 66 for n in range(12)]}, observed={"X": "a"}))
+    assert [state for state, _, _ in bar_chart.lines] == [*"aghijkl", None]
+    assert bar_chart.lines[-1][1:] == ("5 others", pytest.approx(15 / 66))
 
 
 def test_strokes_between_one_pair_keep_apart(clinic):

@@ -13,7 +13,7 @@ from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.state.edits import include, restate
 from bandoler_gui.ui.statements.editor import StatementEditor
-from bandoler_gui.ui.statements.orders import moved, spelled_out
+from bandoler_gui.ui.statements.orders import move_variable, terms_spelled_out
 from tests.ui.user import LEFT
 
 SCHEMA = Schema(tuple(Column(Variable(name, ("x", "y"))) for name in ("A", "B", "C", "L1", "L2")))
@@ -185,6 +185,6 @@ def test_ticking_a_variable_spells_out_only_the_wildcard_that_hid_it():
 )
 def test_moving_between_tiers(order, name, place, expected, costs):
     knowledge = parse_knowledge(f"group G = A, B\norder {order}")
-    after = moved(knowledge[1], name, place, Scope(knowledge, SCHEMA))
+    after = move_variable(knowledge[1], name, place, Scope(knowledge, SCHEMA))
     assert format_statement(after) == f"order {expected}"
-    assert len(spelled_out(knowledge[1], after)) == costs
+    assert len(terms_spelled_out(knowledge[1], after)) == costs

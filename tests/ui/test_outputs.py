@@ -160,8 +160,8 @@ def test_a_second_ctrl_c_quits_and_the_work_is_recovered(new_user, table, tmp_pa
 
     save(table, project, THEIRS)
     user = new_user()
-    (orphan,) = user.window._user_data.orphans()
-    user.window.autosave.recover(orphan)
+    (recovered,) = user.window._user_data.recovered_work()
+    user.window.autosave.recover(recovered)
     user.wait_for_statements(OURS)
     user.press("Ctrl+S")
     assert "has changed on disk" in user.dialog(QMessageBox).text()

@@ -183,18 +183,20 @@ def test_work_is_recovered_after_the_window_is_killed(new_user, table, tmp_path)
         try:
             rows = int(doomed.stdout.readline())
             assert autosaves(tmp_path)
-            assert not UserDataStore(folder).orphans(), "A living window's autosave was offered."
+            assert not UserDataStore(folder).recovered_work(), (
+                "A living window's autosave was offered."
+            )
         finally:
             doomed.kill()
 
     user, other = new_user(), new_user()
-    user.take_offer(user.window.start_page.resume.orphans, "garden.csv", "Recover")
+    user.take_offer(user.window.start_page.resume.recovered_work, "garden.csv", "Recover")
     user.wait_for_statements(RULE)
     assert user.snapshot.rows == rows > 0
     assert user.window.isWindowModified()
     assert user.study.project is None
 
-    other.take_offer(other.window.start_page.resume.orphans, "garden.csv", "Recover")
+    other.take_offer(other.window.start_page.resume.recovered_work, "garden.csv", "Recover")
     assert "another window" in other.notice
     other.quit()
     assert autosaves(tmp_path)

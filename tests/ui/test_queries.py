@@ -13,7 +13,7 @@ from bandoler_gui.network.inference.marginals import infer
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.comparing import graph_at
 from bandoler_gui.support.resources import resource_path
-from bandoler_gui.ui.canvas.items.bar_face import LINE
+from bandoler_gui.ui.canvas.items.bar_chart import LINE
 from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.queries import evidence as evidence_module
 from bandoler_gui.ui.queries.compare_panel import Reference
@@ -40,13 +40,13 @@ def click_state(user, name, state, modifier=Qt.KeyboardModifier.NoModifier):
     user.wait(lambda: user.scene.is_still)
     user.canvas.fit()
     node = user.scene.nodes[name]
-    above = len(node.face.lines) - node.variable.states.index(state) - 0.5
+    above = len(node.bar_chart.lines) - node.variable.states.index(state) - 0.5
     point = node.pos() + QPointF(0, node.outline.bottom() - 5 - above * LINE)
     user.click(user.canvas.viewport(), user.canvas.mapFromScene(point), modifier)
 
 
 def bar(user, name):
-    return [chance for *_, chance in user.scene.nodes[name].face.lines]
+    return [chance for *_, chance in user.scene.nodes[name].bar_chart.lines]
 
 
 def drawn(user, *kinds):

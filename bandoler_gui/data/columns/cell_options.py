@@ -17,7 +17,7 @@ from bandoler_gui.support.phrases import quoted
 _NO_HINTS = ColumnHints()
 
 
-def prepared(cells: Cells, options: ImportOptions) -> Cells:
+def apply_cell_options(cells: Cells, options: ImportOptions) -> Cells:
     """The cells under their new names, with missing markers blanked."""
     columns, declared = {}, {}
     for name, column in cells.columns.items():

@@ -10,7 +10,7 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.support.arrays import Floats
 
 
-def joined_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
+def join_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
     """The blocks' rows as one block. A column that came later is missing and masked before."""
     blocks = [_with_late_columns(block, schema) for block in blocks]
     if not blocks:

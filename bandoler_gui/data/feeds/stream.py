@@ -8,7 +8,7 @@ from dataclasses import replace
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.columns.encoder import EncodedRun, Encoder
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.delimited import LOOK_AHEAD_SECONDS
@@ -81,7 +81,7 @@ class StreamFeed:
                 self._ready.appendleft(EncodedRun(run.schema, rest, ()))
             blocks.append(run.block.rows(0, rows))
             rows -= len(blocks[-1])
-        block = joined_blocks(blocks, self.schema)
+        block = join_blocks(blocks, self.schema)
         self._ready_rows -= len(block)
         self._taken += len(block)
         if len(block):
@@ -94,7 +94,7 @@ class StreamFeed:
     def peek(self, rows: int) -> tuple[Block, Schema]:
         self._read_ahead(min(rows, PREFIX_ROWS))
         schema = self._ready[-1].schema if self._ready else self.schema
-        return joined_blocks([run.block for run in self._ready], schema).rows(0, rows), schema
+        return join_blocks([run.block for run in self._ready], schema).rows(0, rows), schema
 
     def bring_forward(self, select: Callable[[Block], Flags]) -> None:
         """A stream's rows come as they will."""

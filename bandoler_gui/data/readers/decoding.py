@@ -24,7 +24,7 @@ _PART_CHARACTERS = 1 << 15
 _Opening = AbstractContextManager[io.TextIOWrapper]
 
 
-def decoded(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
+def text_pieces(source: Source, notes: list[str], encoding: str | None = None) -> Generator[str]:
     """A source's text in pieces. An empty piece says that a live source has no more just now."""
     opening = _open_as_text(source, notes, encoding)
     pieces = _ReaderThread(source, opening).pieces() if source.is_live else _pieces(source, opening)

@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import chain
 
 from bandoler_gui.data.cells.cells import Cells
-from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.columns.cell_options import apply_cell_options
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.arff import arff_batches, starts_arff
-from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.decoding import text_pieces
 from bandoler_gui.data.readers.delimited import DelimitedReader
 from bandoler_gui.data.readers.parquet import PARQUET_SIGNATURE, parquet_batches
 from bandoler_gui.data.readers.resolved_options import with_layout
@@ -44,7 +44,7 @@ class SourceReader:
         return with_layout(self._options, files)
 
     @property
-    def states_layout(self) -> bool:
+    def has_fixed_layout(self) -> bool:
         """Whether the sources so far left no layout to guess, as Parquet and ARFF do."""
         return all(found.header is None for found in self._found.values())
 
@@ -66,7 +66,7 @@ class SourceReader:
                 if len(self._found) == len(self._sources) and not self._columns_checked:
                     check_columns(self._options, self._known, self.title)
                     self._columns_checked = True
-                yield prepared(cells, self._options)
+                yield apply_cell_options(cells, self._options)
 
     def raw_batches(self) -> Generator[Cells]:
         """The rows under the sources' own names, with their missing markers."""
@@ -122,7 +122,7 @@ class SourceReader:
     def _from_text(self, source: Source, notes: list[str]) -> Generator[Cells]:
         if self._options.sheet is not None:
             notes.append(f"{source.name} is not a workbook, so it has no sheet to choose.")
-        with closing(decoded(source, notes, self._options.encoding)) as pieces:
+        with closing(text_pieces(source, notes, self._options.encoding)) as pieces:
             head, is_arff = "", None
             while is_arff is None and (piece := next(pieces, None)) is not None:
                 head += piece

@@ -9,7 +9,7 @@ import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind
@@ -66,7 +66,7 @@ class RowEvidence:
             sides = [((second, (*given, first)), (second, given))]
         else:
             return None
-        block = joined_blocks(context.blocks, context.schema)
+        block = join_blocks(context.blocks, context.schema)
         if block.row_ids is None or not len(block):
             return None
         members = sorted({v for child, parents in chain(*sides) for v in (child, *parents)})

@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.decoding import text_pieces
 from bandoler_gui.data.readers.source import Source, is_pipe
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.text_files import open_text
@@ -19,7 +19,7 @@ def read_text(path: Path, longest: int, notes: list[str], encoding: str | None) 
     source, text = Source(path), ""
     # `ImportOptions` refuses a name that is no text encoding.
     chosen = ImportOptions(encoding=encoding or _xml_encoding(source)).encoding
-    with closing(decoded(source, notes, chosen)) as pieces:
+    with closing(text_pieces(source, notes, chosen)) as pieces:
         for piece in pieces:
             text += piece
             if len(text) > longest:

@@ -15,7 +15,7 @@ from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Dial, Statement
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
-MOST_IMAGINED_ROWS = 100_000
+MOST_PRIOR_ROWS = 100_000
 # The least and the most for each dial. Those whose ends are whole take only whole numbers.
 DIAL_RANGES: dict[Dial, tuple[float, float]] = {
     Dial.PENALTY: (0.0, 1000.0),
@@ -61,7 +61,7 @@ def _check_form(statement: Statement) -> None:
         case said.Group() if statement.since or statement.until:
             raise BandolerError("only names variables, so it takes no from or until.")
         case said.Expect(variable, chances, rows, given):
-            _check_range("its rows", rows, 0.001, MOST_IMAGINED_ROWS)
+            _check_range("its rows", rows, 0.001, MOST_PRIOR_ROWS)
             _check_distinct([variable, *(name for name, _ in given)])
             _check_distinct([state for state, _ in chances])
             for _, chance in chances:
@@ -69,7 +69,7 @@ def _check_form(statement: Statement) -> None:
             if not chances:
                 raise BandolerError("gives no probability.")
         case said.PriorNetwork(tables, rows):
-            _check_range("its rows", rows, 0.001, MOST_IMAGINED_ROWS)
+            _check_range("its rows", rows, 0.001, MOST_PRIOR_ROWS)
             _check_tables(tables)
         case said.Exclude() | said.Prefer():
             _check_rows(statement)

@@ -12,7 +12,9 @@ from bandoler_gui.support.arrays import Floats
 _Factor = tuple[tuple[int, ...], Floats]
 
 
-def joint(network: Factorisation, variables: Sequence[int], most_cells: int) -> Floats | None:
+def joint_distribution(
+    network: Factorisation, variables: Sequence[int], most_cells: int
+) -> Floats | None:
     """The variables' joint distribution, or None if it needs a table of over `most_cells`."""
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)

@@ -11,7 +11,7 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.inference.forward_sampling import sample
-from bandoler_gui.network.inference.variable_elimination import joint
+from bandoler_gui.network.inference.variable_elimination import joint_distribution
 from bandoler_gui.support.arrays import Floats, Ints
 
 # Many light rows stand for each pseudo-count, so that the sample's accidents count for little.
@@ -51,7 +51,7 @@ class PriorCounts:
 
     def _share(self, part: PseudoCounts, members: list[int]) -> Floats | None:
         inside = [part.variables.index(member) for member in members if member in part.variables]
-        if (table := joint(part.network, inside, 4 * MAX_REQUIRED_CELLS)) is None:
+        if (table := joint_distribution(part.network, inside, 4 * MAX_REQUIRED_CELLS)) is None:
             return None
         outside = [axis for axis, member in enumerate(members) if member not in part.variables]
         spread = part.rows / self._sizes[members][outside].prod()

@@ -10,7 +10,7 @@ from bandoler_gui.graphs.reachability import shortest_path
 from bandoler_gui.knowledge.checks.consistency import why_not
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.network.mutual_information import uncertainty
+from bandoler_gui.network.mutual_information import conditional_entropy
 from bandoler_gui.network.separation import separation
 from bandoler_gui.study.inquiries.words import chain, nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
@@ -156,8 +156,8 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
 def _strength(study: StudyView, ends: Arc, arc: ArcReport) -> str:
     model, (tail, head) = study.model, ends
     counts = model.family_counts(head)
-    before = uncertainty(counts.sum(axis=model.dag.parents[head].index(tail)))
-    share = 1 - uncertainty(counts) / before if before > 0 else 0.0
+    before = conditional_entropy(counts.sum(axis=model.dag.parents[head].index(tail)))
+    share = 1 - conditional_entropy(counts) / before if before > 0 else 0.0
     left = " that its other parents leave" * (counts.ndim > 2)
     return (
         f"Knowing {arc.parent} removes {percent(max(share, 0.0))} of the uncertainty about "

@@ -94,9 +94,9 @@ class Predict:
     ) -> "tuple[str, Cells, Block, Schema, list[str]]":
         # Imported late, since the parser takes a while to load.
         from bandoler_gui.data.cells.cells import Cells
-        from bandoler_gui.data.columns.cell_options import prepared
+        from bandoler_gui.data.columns.cell_options import apply_cell_options
         from bandoler_gui.data.columns.encoder import Encoder
-        from bandoler_gui.data.encoded.joining import joined_blocks
+        from bandoler_gui.data.encoded.joining import join_blocks
         from bandoler_gui.data.readers.source import Source
         from bandoler_gui.data.readers.source_reader import SourceReader
 
@@ -109,7 +109,7 @@ class Predict:
             poll_cancel()
             parts += [part] if len(part) else []
         raw = Cells.joined(parts)
-        cells = prepared(raw, options)
+        cells = apply_cell_options(raw, options)
         if not (set(names) - {self.target}) & cells.columns.keys() and len(names) > 1:
             raise BandolerError(f"{reading.title} has none of the columns {listed(names)}.")
         # No row is dropped for a missing value, and none becomes a new state.
@@ -117,7 +117,7 @@ class Predict:
         columns = tuple(replace(column, filled=column.gap is None) for column in schema.columns)
         encoder = Encoder(reading.title, options, replace(schema, columns=columns))
         runs = encoder.encode(cells)
-        block = joined_blocks([run.block for run in runs], encoder.schema)
+        block = join_blocks([run.block for run in runs], encoder.schema)
         notes = [note for run in runs for note in run.notes if " lacks " not in note]
         if lacking := [name for name in names if name not in (*cells.columns, self.target)]:
             notes.append(f"{reading.title} lacks {listed(lacking)}, which count as unknown.")

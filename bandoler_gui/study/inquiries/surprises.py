@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of, row_ids_of
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.forecasting import part_of
@@ -54,7 +54,7 @@ class SurprisingRows:
             nats = _nats(network, block)
             total, rows = total + float(nats.sum()), rows + len(block)
             best.append(block.picked(self._first(nats, block)))
-        block = joined_blocks(best, part_of(schema, network.names))
+        block = join_blocks(best, part_of(schema, network.names))
         block = block.picked(self._first(_nats(network, block), block))
         if not len(block):
             return Surprises(schema.names, (), total / max(rows, 1))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandoler_gui.data.encoded.block import row_ids_of
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Statement
@@ -32,11 +32,11 @@ class CrossValidate:
         study.model.need_rows()
         snapshot, lost = study.snapshot(), study.model.lost_rows
         names, schema = snapshot.network.names, study.schema
-        rows = joined_blocks([block for _, block in study.model.kept()], schema)
+        rows = join_blocks([block for _, block in study.model.kept()], schema)
         if not 2 <= self.folds <= len(rows):
             raise BandolerError(f"Use from 2 folds to one for each row, not {self.folds}.")
         fold_of = self._folds(rows.codes[schema.names.index(self.target)], study.settings.seed)
-        usable = joined_blocks(list(study.model.admitted(names)), part_of(schema, names))
+        usable = join_blocks(list(study.model.admitted(names)), part_of(schema, names))
         settings, forecasts = _for_a_fold(snapshot.settings, study), []
         for fold in range(self.folds):
             training = rows.picked(np.flatnonzero(fold_of != fold))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap
@@ -138,7 +138,7 @@ class FeedChain:
 
     def state(self, schema: Schema, *, finished: bool) -> FeedChainState:
         """What a project needs to go on from here."""
-        rest = joined_blocks([], schema)
+        rest = join_blocks([], schema)
         if isinstance(self.feed, TableFeed) and not finished:
             rest, schema = self.feed.rest, self.feed.schema
         return FeedChainState(

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block, family_mask_of
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.study.online.statistics import SufficientStatistics
 from bandoler_gui.study.online.structure import StructureState
 from bandoler_gui.support.arrays import Flags
@@ -21,11 +21,11 @@ class NotYetBuffer:
 
     def __init__(self, statistics: SufficientStatistics, structure: StructureState) -> None:
         self._statistics, self._structure = statistics, structure
-        self.waiting = joined_blocks([], statistics.schema)
+        self.waiting = join_blocks([], statistics.schema)
 
     def rows(self) -> Block:
         """The waiting rows, with any columns that have come since."""
-        return joined_blocks([self.waiting] if len(self.waiting) else [], self._statistics.schema)
+        return join_blocks([self.waiting] if len(self.waiting) else [], self._statistics.schema)
 
     def release(self) -> Block:
         """Empty the buffer, and return the rows that waited."""
@@ -41,7 +41,7 @@ class NotYetBuffer:
             first = statistics.rows + len(self.waiting)
             block = replace(block, row_ids=first + np.arange(len(block)))
         if len(self.waiting):
-            block = joined_blocks([self.waiting, block], statistics.schema)
+            block = join_blocks([self.waiting, block], statistics.schema)
         waits = self._fit_badly(block.columns(statistics.columns)) & bool(statistics.counts.stop)
         # Where too many would wait, the oldest are learned.
         waits &= waits[::-1].cumsum()[::-1] <= room

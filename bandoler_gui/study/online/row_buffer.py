@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 
 # After so many half-lives a row counts for too little to be worth keeping.
@@ -61,5 +61,5 @@ class RowBuffer:
             batch.append(block)
             rows += len(block)
             if rows >= _REPLAYED_AT_ONCE or start + rows == self.stop:
-                yield start, joined_blocks(batch, schema)
+                yield start, join_blocks(batch, schema)
                 start, batch, rows = start + rows, [], 0

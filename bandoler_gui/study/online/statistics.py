@@ -10,7 +10,7 @@ import numpy as np
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.store import Counts, RetainedRows
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.study.online.row_buffer import RowBuffer
 from bandoler_gui.study.settings import Settings
@@ -133,7 +133,7 @@ class SufficientStatistics:
             self.rows,
             self.excluded,
             self.counts.log_growth,
-            joined_blocks([block for _, block in self.kept()], self.schema),
+            join_blocks([block for _, block in self.kept()], self.schema),
             self.buffer.batches,
             # A replay sorts rows of several weights otherwise than the chunks did.
             self.counts.window if self.has_lost_rows or self.filter.preferred else None,

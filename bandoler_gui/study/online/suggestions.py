@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import joined_blocks
+from bandoler_gui.data.encoded.joining import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.g_test import GTest
 from bandoler_gui.dialogue.prompts import Suggestion
@@ -31,7 +31,7 @@ def suggest(
     for start, block in blocks:
         if (wanted := STUDIED_ROWS - counts.stop) <= 0:
             break
-        for part in biases.data.applied(joined_blocks([block.rows(0, wanted)], schema), start):
+        for part in biases.data.applied(join_blocks([block.rows(0, wanted)], schema), start):
             counts.append(part)
     scorer = make_scorer(settings.score, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))

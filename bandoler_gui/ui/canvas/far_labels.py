@@ -94,11 +94,11 @@ class FarLabels:
         for node, is_landmark in self._ranked:
             area = QRectF(0, 0, _width(node.label), _HEIGHT)
             area.moveCenter(transform.map(node.pos()))
-            if node.face:
+            if node.bar_chart:
                 title = node.pos() + QPointF(0, node.outline.top() + NODE_HEIGHT)
                 area.moveBottom(transform.map(title).y())
             room = _LANDMARK_CLEARANCE if is_landmark else 0
-            for nudge in (0,) if is_landmark or node.face else (0, -_HEIGHT / 2, _HEIGHT / 2):
+            for nudge in (0,) if is_landmark or node.bar_chart else (0, -_HEIGHT / 2, _HEIGHT / 2):
                 place = area.translated(QPointF(0, nudge))
                 claim = place.adjusted(-room, -room, room, room)
                 if visible_area.contains(place) and not any(map(claim.intersects, areas.values())):

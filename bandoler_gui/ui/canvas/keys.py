@@ -34,9 +34,13 @@ def handle_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[st
             kept = chosen if modifiers & _Modifier.ShiftModifier else ()
             focus.seek(*(other for other in kept if other != name), name)
         return True
-    face = scene.nodes[chosen[-1]].face if chosen else None
+    bar_chart = scene.nodes[chosen[-1]].bar_chart if chosen else None
     line = event.key() - Qt.Key.Key_1
-    if face and 0 <= line < len(face.lines) and (state := face.lines[line][0]) is not None:
+    if (
+        bar_chart
+        and 0 <= line < len(bar_chart.lines)
+        and (state := bar_chart.lines[line][0]) is not None
+    ):
         focus.state_clicked.emit(chosen[-1], state, bool(modifiers & _Modifier.AltModifier))
         return True
     return False

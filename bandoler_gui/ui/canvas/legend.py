@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, opacity_of
 from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.widgets.text import rich, shortened
+from bandoler_gui.ui.widgets.text import rich, shorten
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _LINE = 20
@@ -98,7 +98,7 @@ def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:
         entries["Fainter: less sure"] = Stroke("", "", strength=0.02, presence=0.3)
     if any(stroke.direction < _DOUBTFUL and not stroke.undecided for stroke in strokes):
         entries["Pale head: direction less sure"] = Stroke("", "", strength=0.1, direction=0.7)
-    titles = {stroke.kind: shortened(stroke.other, 36) for stroke in strokes}
+    titles = {stroke.kind: shorten(stroke.other, 36) for stroke in strokes}
     entries |= {it.kind.legend.format(titles[it.kind]): it for it in _RARER if it.kind in titles}
     if any(stroke.traced for stroke in strokes):
         entries["On a path"] = Stroke("", "", strength=0.02, traced=True)

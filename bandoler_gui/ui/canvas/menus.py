@@ -13,9 +13,9 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.keeping import kept_structure
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.items.strokes import Stroke
-from bandoler_gui.ui.state.edits import about_pair, restate, spoken_of, switch
+from bandoler_gui.ui.state.edits import about_pair, restate, set_enabled, variables_of
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.text import caption, shortened
+from bandoler_gui.ui.widgets.text import caption, shorten
 
 _MAX_STATED = 6
 _LIKELY, _UNLIKELY = 0.8, 0.1
@@ -88,7 +88,7 @@ class Menus:
         self._menu.addSeparator()
         self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
         self._state("Records experiments", said.Intervention(name))
-        about = [each for each in self._knowledge if name in spoken_of(each, self._scope)]
+        about = [each for each in self._knowledge if name in variables_of(each, self._scope)]
         self._existing_statements(tuple(sorted(about, key=lambda each: name not in terms_in(each))))
         self._hint("To relate two variables, click one, then right-click the other")
 
@@ -144,7 +144,7 @@ class Menus:
             if each.enabled:
                 self._send(f"Withdraw: {describe(each)}", Edit(remove=(each,)))
             else:
-                self._send(f"Switch on: {describe(each)}", switch((each,), enabled=True))
+                self._send(f"Switch on: {describe(each)}", set_enabled((each,), enabled=True))
 
     def _state(self, verb: str, statement: Statement) -> None:
         if meaning(statement) not in self._said:
@@ -161,7 +161,7 @@ class Menus:
         self._menu.addAction(text).setEnabled(False)
 
     def _entry(self, text: str, on_choice: Callable[[], object], enabled: bool = True) -> None:
-        action = self._menu.addAction(caption(shortened(text, 100)))
+        action = self._menu.addAction(caption(shorten(text, 100)))
         action.setEnabled(enabled)
         action.triggered.connect(lambda: on_choice())
 

@@ -12,7 +12,7 @@ from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.widgets.builders import Panel, button, column, row, tool_button
-from bandoler_gui.ui.widgets.text import label, shortened
+from bandoler_gui.ui.widgets.text import label, shorten
 
 
 class CanvasPane(Panel):
@@ -43,11 +43,11 @@ class CanvasPane(Panel):
         focus.redisplayed.connect(self._show_other)
 
     def _show_neighbourhood(self) -> None:
-        focused, scene = self._focus.circle, self._view.network
+        focused, scene = self._focus.neighbourhood, self._view.network
         self._banner.setVisible(focused is not None)
         if focused:
             self.neighbourhood.setText(
-                f"{focused.kin.value} of {shortened(listed(focused.centres), 70)}: "
+                f"{focused.relatives.value} of {shorten(listed(focused.centres), 70)}: "
                 f"{len(scene.boxes)} of {len(scene.nodes)} variables."
             )
 
@@ -55,7 +55,7 @@ class CanvasPane(Panel):
         past, overlay = self._focus.past, self._focus.overlay
         self._other_banner.setVisible(bool(past or overlay))
         text = f"The arcs at row {past.rows:,}" if past else "The present network"
-        text += f", against {shortened(overlay.title, 50)}." if overlay else "."
+        text += f", against {shorten(overlay.title, 50)}." if overlay else "."
         self.other.setText(text + " The bars are the present's." * bool(past and self._focus.bars))
 
 

@@ -35,7 +35,7 @@ class Picture:
             scene.layout_state, focus = shown[0].layout_state.copy(), shown[1]
             banded = bool(scene.layout_state.shown.tiers)
         scene.show_variables(
-            snapshot, _ASPECT, neighbourhood=focus.circle, bars=focus.bars, banded=banded
+            snapshot, _ASPECT, neighbourhood=focus.neighbourhood, bars=focus.bars, banded=banded
         )
         drawn = focus.past.drawn_in(snapshot) if focus.past else snapshot
         scene.show_strokes(drawn, overlay=focus.overlay, paths=focus.paths)

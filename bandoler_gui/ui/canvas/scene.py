@@ -115,7 +115,7 @@ class NetworkScene(QGraphicsScene):
         for name, node in self.nodes.items():
             if restated := node.variable != variables[name]:
                 node.describe(variables[name])
-            if bars is not self.bars or (bars and (restated or node.face is None)):
+            if bars is not self.bars or (bars and (restated or node.bar_chart is None)):
                 resized |= node.show_bars(bars)
         self.bars = bars
 

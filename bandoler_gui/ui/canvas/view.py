@@ -18,7 +18,7 @@ from bandoler_gui.ui.canvas.keys import handle_key
 from bandoler_gui.ui.canvas.menus import Menus
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.state.neighbourhood import Kinship, Neighbourhood
+from bandoler_gui.ui.state.neighbourhood import Neighbourhood, Relatives
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 
 _REACH_PIXELS = 7
@@ -73,9 +73,9 @@ class NetworkView(Camera):
     def select_all(self) -> None:
         self._focus.select(*self.network.boxes)
 
-    def narrow(self, kin: Kinship) -> None:
+    def narrow(self, relatives: Relatives) -> None:
         if self.chosen:
-            self._focus.narrow(Neighbourhood(kin, self.chosen))
+            self._focus.narrow(Neighbourhood(relatives, self.chosen))
 
     def show_bands(self, banded: bool) -> None:
         self._banded = banded
@@ -151,7 +151,7 @@ class NetworkView(Camera):
     def _back_out(self) -> None:
         if self._drag:
             self._end_gesture()
-        elif self._focus.circle:
+        elif self._focus.neighbourhood:
             self._focus.narrow(None)
         elif self._focus.past or self._focus.overlay:
             self._focus.show_present()
@@ -180,9 +180,9 @@ class NetworkView(Camera):
 
     def _offer_views(self, menu: QMenu, names: tuple[str, ...]) -> None:
         menu.addSeparator()
-        for kin in Kinship:
-            narrow = partial(self._focus.narrow, Neighbourhood(kin, names))
-            menu.addAction(f"Show only: {kin.value}", narrow)
+        for relatives in Relatives:
+            narrow = partial(self._focus.narrow, Neighbourhood(relatives, names))
+            menu.addAction(f"Show only: {relatives.value}", narrow)
         is_pinned = self.network.layout_state.active.pinned.issuperset(names)
         toggle = partial(self.network.toggle_pins, names)
         menu.addAction("Unpin" if is_pinned else "Pin here", toggle)
@@ -243,16 +243,18 @@ class NetworkView(Camera):
         snapshot, focus = self._shown, self._focus
         if snapshot is None or snapshot is not self._study.snapshot:
             return
-        if focus.circle and set(focus.circle.centres).isdisjoint(snapshot.network.names):
+        if focus.neighbourhood and set(focus.neighbourhood.centres).isdisjoint(
+            snapshot.network.names
+        ):
             focus.narrow(None)
             return
         if (focus.bars is None) != (self.network.bars is None):
             self._holding_still = False
-        refocused = focus.circle != self.network.layout_state.neighbourhood
+        refocused = focus.neighbourhood != self.network.layout_state.neighbourhood
         self.network.show_variables(
             snapshot,
             self._aspect(),
-            neighbourhood=focus.circle,
+            neighbourhood=focus.neighbourhood,
             bars=focus.bars,
             banded=self._banded,
         )

@@ -26,7 +26,7 @@ from bandoler_gui.ui.widgets.builders import (
     column,
     configure,
     row,
-    scrolling,
+    scroll_area,
     set_look,
     side_button,
 )
@@ -95,7 +95,7 @@ class ImportDialog(QDialog):
     def _lay_out(self) -> None:
         self.notes.setFixedHeight(_NOTES_HEIGHT)
         self.notes.setFrameShape(self.notes.Shape.NoFrame)
-        side = scrolling(self.column_form)
+        side = scroll_area(self.column_form)
         side.setFixedWidth(_SIDE_WIDTH)
         cancel = side_button("Cancel", self.reject)
         middle = Stretch(row(column(self.grid, self.notes), side))

@@ -89,8 +89,8 @@ class FileForm(QWidget):
         self._encoding.setVisible(not preview.sheets)
         # Parquet and ARFF files state their own layout.
         for field in (self.decimal, self.header, self.title_rows, self.all_rows):
-            field.setEnabled(not preview.states_layout)
-        self.separator.setEnabled(not (preview.states_layout or preview.sheets))
+            field.setEnabled(not preview.has_fixed_layout)
+        self.separator.setEnabled(not (preview.has_fixed_layout or preview.sheets))
 
     def _lay_out(self) -> None:
         grid = QGridLayout(self)

@@ -58,7 +58,7 @@ class TablePreview:
     # The layout, as it was chosen or guessed.
     layout: ImportOptions = field(default_factory=ImportOptions)
     # Whether the format leaves no layout to guess, as Parquet and ARFF do.
-    states_layout: bool = False
+    has_fixed_layout: bool = False
     # Every choice made explicit, or None if the table cannot be opened this way.
     choices: ImportOptions | None = None
     notes: tuple[str, ...] = ()

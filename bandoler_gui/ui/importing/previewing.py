@@ -12,14 +12,14 @@ import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, Cells, ColumnCells
 from bandoler_gui.data.columns.binning import bin_labels
-from bandoler_gui.data.columns.cell_options import prepared
+from bandoler_gui.data.columns.cell_options import apply_cell_options
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder
 from bandoler_gui.data.columns.encoder import Encoder
 from bandoler_gui.data.columns.infer_column import ColumnPlan
 from bandoler_gui.data.columns.infer_schema import options_for
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, Schema
 from bandoler_gui.data.options import Gaps, ImportOptions
-from bandoler_gui.data.readers.decoding import decoded
+from bandoler_gui.data.readers.decoding import text_pieces
 from bandoler_gui.data.readers.resolved_options import layout_of, with_layout, with_schema
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.data.readers.source_reader import SourceReader
@@ -49,7 +49,7 @@ def preview_table(paths: tuple[Path, ...], options: ImportOptions) -> TablePrevi
         return preview
     encoder = Encoder("The table", options)
     try:
-        cells = Cells.joined([prepared(raw, options)])
+        cells = Cells.joined([apply_cell_options(raw, options)])
         encoder.admit(cells, list(cells.columns), more_to_come=not preview.is_whole)
         notes = [note for run in encoder.encode(cells) for note in run.notes]
         notes += encoder.closing_notes() if preview.is_whole else ()
@@ -91,7 +91,7 @@ def _read_sample(paths: tuple[Path, ...], layout: ImportOptions) -> tuple[Cells,
         is_whole,
         reading.sheets if reading else (),
         reading.options_found if reading else layout,
-        states_layout=bool(parts and reading and reading.states_layout),
+        has_fixed_layout=bool(parts and reading and reading.has_fixed_layout),
         error=error,
         lines=() if parts else _first_lines(paths[0], layout.encoding),
     )
@@ -104,7 +104,7 @@ def _first_cells(column: ColumnCells, rows: int) -> tuple[str, ...]:
 
 def _first_lines(path: Path, encoding: str | None) -> tuple[str, ...]:
     text = ""
-    with suppress(BandolerError), closing(decoded(Source(path), [], encoding)) as pieces:
+    with suppress(BandolerError), closing(text_pieces(Source(path), [], encoding)) as pieces:
         text = next(filter(None, pieces), "")
     return tuple(line[:_SHOWN_CHARACTERS] for line in text.split("\n")[:_SHOWN_ROWS] if text)
 

@@ -12,7 +12,7 @@ from bandoler_gui.study.comparison_types import NamedArcs
 from bandoler_gui.study.snapshot import Alternatives, Snapshot
 from bandoler_gui.ui.widgets.builders import button, column, row
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.text import label, percent
+from bandoler_gui.ui.widgets.text import cell_percent, label
 
 _MEANING = (
     "These are the networks that fit the rows nearly as well as the best one. The posteriors take "
@@ -82,7 +82,7 @@ class AlternativesDialog(QDialog):
 
 def _percent(share: float) -> str:
     """A posterior in per cent. That of an arc in every alternative may add up to just under 1."""
-    return percent(1.0 if share > 1 - 1e-9 else share)
+    return cell_percent(1.0 if share > 1 - 1e-9 else share)
 
 
 def _changes(drawn: NamedArcs, arcs: NamedArcs) -> str:

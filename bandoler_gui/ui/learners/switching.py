@@ -10,10 +10,10 @@ def commands_between(old: Settings, new: Settings) -> list[Command] | None:
     """The commands that take a study from the old settings to the new, or None if none can."""
     if replace(new, prior=old.prior, learner=old.learner, parameters=old.parameters) != old:
         return None
-    return catching_up(old, new)
+    return catch_up_commands(old, new)
 
 
-def catching_up(old: Settings, new: Settings) -> list[Command]:
+def catch_up_commands(old: Settings, new: Settings) -> list[Command]:
     """The commands that give a study the new prior and learner, whatever else differs."""
     commands: list[Command] = [] if new.prior == old.prior else [SetPrior(new.prior)]
     if (new.learner, new.parameters) != (old.learner, old.parameters):

@@ -11,7 +11,7 @@ from bandoler_gui.ui.dialogue.prompt_card import PromptCard
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, menu_link, row, scrolling
+from bandoler_gui.ui.widgets.builders import Panel, button, column, menu_link, row, scroll_area
 from bandoler_gui.ui.widgets.preferences import Preferences
 from bandoler_gui.ui.widgets.text import label
 
@@ -46,7 +46,7 @@ class Inbox(Panel):
         )
         self._prompt_stack, self._question_stack = column(), column()
         stacks = (self._prompt_stack, self._question_stack, self._empty, None)
-        self._area = scrolling(column(*stacks, margin=(_MARGIN, 0, _MARGIN, 8)))
+        self._area = scroll_area(column(*stacks, margin=(_MARGIN, 0, _MARGIN, 8)))
         top = row(self.heading, None, self.runners_up, pauses, margin=_MARGIN, spacing=12)
         self.setLayout(column(top, self._area, spacing=0))
         study.changed.connect(self._follow)
@@ -119,4 +119,4 @@ class Inbox(Panel):
     def _show_open(self) -> None:
         for card in self._all:
             card.set_open(card is self._open)
-        self._focus.attend(self._open.previewed if self._open else None)
+        self._focus.show_prompt(self._open.previewed if self._open else None)

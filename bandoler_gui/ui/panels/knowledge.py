@@ -15,7 +15,7 @@ from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.ui.dialogue.evidence_plot import EvidencePlot
 from bandoler_gui.ui.panels.effects import EffectsView
 from bandoler_gui.ui.panels.statement_entry import StatementEntry
-from bandoler_gui.ui.state.edits import mark_as_facts, spoken_of, switch
+from bandoler_gui.ui.state.edits import mark_as_facts, set_enabled, variables_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.builders import (
@@ -26,10 +26,10 @@ from bandoler_gui.ui.widgets.builders import (
     configure,
     group,
     row,
-    scrolling,
+    scroll_area,
 )
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import shortened
+from bandoler_gui.ui.widgets.text import shorten
 from bandoler_gui.ui.widgets.theme import THEME
 
 _SIGNS = {
@@ -79,7 +79,7 @@ class KnowledgePanel(Panel):
         self.remove = button("Remove", self._remove)
         self.effects = EffectsView()
         self.evidence = EvidencePlot()
-        self._effects_area = scrolling(column(self.evidence, self.effects, None))
+        self._effects_area = scroll_area(column(self.evidence, self.effects, None))
         self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
         self._controls = group(column(ticks, buttons, self._effects_area, margin=12), "ruled")
@@ -133,7 +133,7 @@ class KnowledgePanel(Panel):
         self._show_controls()
         if snapshot := self._study.snapshot:
             scope = Scope(snapshot.knowledge, snapshot.schema)
-            names = (name for each in self._selected() for name in spoken_of(each, scope))
+            names = (name for each in self._selected() for name in variables_of(each, scope))
             self._focus.seek(*dict.fromkeys(names))
 
     def _change(self) -> None:
@@ -141,7 +141,7 @@ class KnowledgePanel(Panel):
             self._statement_actions.compose(self._selected()[0], amending=True)
 
     def _switch(self, enabled: bool) -> None:
-        self._study.send(switch(self._selected(), enabled))
+        self._study.send(set_enabled(self._selected(), enabled))
 
     def _remove(self) -> None:
         if self.remove.isEnabled():
@@ -158,6 +158,6 @@ def _entry(report: StatementReport) -> Entry:
     is_fact = statement.fact and status is not Status.TENSION
     reason = report.reason
     detail = f"Fact; {reason}" if is_fact else reason[0].upper() + reason[1:]
-    detail += statement.note and f"\nNote: {shortened(statement.note, 200)}"
-    tip, idle = shortened(format_statement(statement), 600), status in _IDLE
+    detail += statement.note and f"\nNote: {shorten(statement.note, 200)}"
+    tip, idle = shorten(format_statement(statement), 600), status in _IDLE
     return Entry(describe(statement), detail, tip, sign, colour, idle=idle, key=meaning(statement))

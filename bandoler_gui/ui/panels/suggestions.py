@@ -12,7 +12,7 @@ from bandoler_gui.knowledge.statements import Order, Statement, meaning
 from bandoler_gui.learners.base.descriptions import DESCRIPTIONS
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.widgets.builders import button, column, scrolling
+from bandoler_gui.ui.widgets.builders import button, column, scroll_area
 from bandoler_gui.ui.widgets.offers import Offer, Offers
 from bandoler_gui.ui.widgets.text import label
 
@@ -35,7 +35,7 @@ class Suggestions(QWidget):
         self.link = button("", self._toggle, "link")
         self.offers = Offers(stacked=True)
         self._nothing = label("The data suggest nothing more.", "muted")
-        self._area = scrolling(column(self.offers, None))
+        self._area = scroll_area(column(self.offers, None))
         self._area.setFixedHeight(_HEIGHT)
         self.setLayout(column(self.link, self._nothing, self._area, spacing=4))
         study.replaced.connect(self._start)

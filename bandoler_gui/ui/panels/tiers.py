@@ -12,10 +12,10 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
-from bandoler_gui.ui.statements.orders import is_constraining, moved, spelled_out
+from bandoler_gui.ui.statements.orders import is_constraining, move_variable, terms_spelled_out
 from bandoler_gui.ui.statements.picker import term_text
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import Panel, column, configure, scrolling
+from bandoler_gui.ui.widgets.builders import Panel, column, configure, scroll_area
 from bandoler_gui.ui.widgets.text import label, show_text
 
 
@@ -32,7 +32,7 @@ class TiersPanel(Panel):
         self._choice = configure(QComboBox(), "Order")
         self._idle_note = label(look="muted")
         self.board = TiersBoard()
-        area = scrolling(self.board)
+        area = scroll_area(self.board)
         advice = label(
             "Drag variables into tiers, earliest first. Nothing in a later tier can cause "
             "anything in an earlier one.",
@@ -96,8 +96,8 @@ class TiersPanel(Panel):
         if (snapshot := self._study.snapshot) is None:
             return
         order = self._order()
-        changed = moved(order, name, place, Scope(snapshot.knowledge, snapshot.schema))
-        if lost := [f"“{_shorthand(term)}”" for term in spelled_out(order, changed)]:
+        changed = move_variable(order, name, place, Scope(snapshot.knowledge, snapshot.schema))
+        if lost := [f"“{_shorthand(term)}”" for term in terms_spelled_out(order, changed)]:
             self._notice.ask(
                 f"This order takes in {name} as part of {listed(lost)}. To move it, the order "
                 "must name the other variables one by one instead.",

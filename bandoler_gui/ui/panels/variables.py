@@ -12,7 +12,7 @@ from bandoler_gui.ui.panels.suggestions import Suggestions
 from bandoler_gui.ui.state.edits import include, restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, scrolling
+from bandoler_gui.ui.widgets.builders import Panel, button, column, scroll_area
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.text import label
 
@@ -26,7 +26,7 @@ class VariablesPanel(Panel):
         self._summary = label(look="muted")
         self.list = EntryList("Variables")
         self.notes = label(look="muted")
-        self._notes_area = scrolling(column(self.notes, None))
+        self._notes_area = scroll_area(column(self.notes, None))
         self._notes_area.setFixedHeight(130)
         self._notes_area.hide()
         self.notes_button = button("", self._toggle_notes, "link")

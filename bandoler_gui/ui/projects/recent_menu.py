@@ -12,7 +12,7 @@ from bandoler_gui.engine.messages import Open
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.ui.projects.user_data import UserDataStore
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.text import caption, shortened
+from bandoler_gui.ui.widgets.text import caption, shorten
 
 
 class RecentMenu(QObject):
@@ -45,7 +45,7 @@ class RecentMenu(QObject):
         self._menu.clear()
         paths = self._user_data.recent()
         for number, path in enumerate(paths, 1):
-            text = caption(shortened(f"{path.name}  –  {path.parent}", 90))
+            text = caption(shorten(f"{path.name}  –  {path.parent}", 90))
             self._menu.addAction(f"&{number % 10}  {text}", partial(self._reopen, path))
         self._menu.addSeparator()
         self._menu.addAction("&Clear the list", self._user_data.forget).setEnabled(bool(paths))

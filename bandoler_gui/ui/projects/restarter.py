@@ -12,7 +12,7 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.phrases import listed
-from bandoler_gui.ui.learners.switching import catching_up
+from bandoler_gui.ui.learners.switching import catch_up_commands
 from bandoler_gui.ui.projects.autosave import Autosave
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.widgets.notice import Notice
@@ -106,7 +106,7 @@ class Restarter:
         elif now.total_rows and was.total_rows and now.total_rows < was.total_rows:
             # They came from a file that had grown, which is listed only once.
             message += " Add the newest rows again."
-        for command in catching_up(now.settings, was.settings):
+        for command in catch_up_commands(now.settings, was.settings):
             study.ask(command, Reply(lambda: self._warn(message)))
         add = tuple(each for each in was.knowledge if each not in now.knowledge)
         remove = tuple(each for each in now.knowledge if each not in was.knowledge)

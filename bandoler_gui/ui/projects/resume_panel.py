@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 from bandoler_gui.ui.projects.user_data import RecoveredWork, UserDataStore
 from bandoler_gui.ui.widgets.builders import button, column, group, question
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import caption, label, shortened
+from bandoler_gui.ui.widgets.text import caption, label, shorten
 
 _LINK_WIDTH = 740
 _MOST_LINKS = 5
@@ -30,10 +30,10 @@ class ResumePanel(QWidget):
         self._user_data = user_data
         self._recover = recover
         self._reopen = reopen
-        self.orphans = Offers()
+        self.recovered_work = Offers()
         self.links: list[QPushButton] = []
         heading = label("BANDOLER did not close properly, but your work was kept", "heading")
-        self._recovery = group(column(heading, self.orphans, margin=14), "alert card")
+        self._recovery = group(column(heading, self.recovered_work, margin=14), "alert card")
         self._list = column(label("Recent files", "heading"), spacing=2)
         self._recent = group(self._list)
         self.setLayout(column(self._recovery, self._recent, spacing=16))
@@ -42,9 +42,9 @@ class ResumePanel(QWidget):
         self.refresh()
 
     def refresh(self) -> None:
-        orphans = self._user_data.orphans()
-        self.orphans.show_offers([self._offer(each) for each in orphans])
-        self._recovery.setVisible(bool(orphans))
+        recovered_work = self._user_data.recovered_work()
+        self.recovered_work.show_offers([self._offer(each) for each in recovered_work])
+        self._recovery.setVisible(bool(recovered_work))
         for link in self.links:
             link.hide()
             link.deleteLater()
@@ -59,7 +59,7 @@ class ResumePanel(QWidget):
             "Delete…": partial(self._ask_to_delete, recovered),
         }
         return Offer(
-            f"{shortened(recovered.name, 60)}, as of {recovered.saved:%d %b %Y, %H:%M}", buttons
+            f"{shorten(recovered.name, 60)}, as of {recovered.saved:%d %b %Y, %H:%M}", buttons
         )
 
     def _link(self, path: Path) -> QPushButton:

@@ -98,7 +98,7 @@ class UserDataStore:
             raise BandolerError(f"{self._autosaves} cannot be written: {error.strerror}.") from None
         return directory
 
-    def orphans(self) -> list[RecoveredWork]:
+    def recovered_work(self) -> list[RecoveredWork]:
         """The autosaves that no window holds, newest first. An empty one is cleared away."""
         found = []
         for folder in self._autosaves.glob("*/"):

@@ -9,7 +9,7 @@ from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, VariableTable
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted, listed
-from bandoler_gui.ui.widgets.text import percent, rich
+from bandoler_gui.ui.widgets.text import cell_percent, rich
 from bandoler_gui.ui.widgets.theme import THEME
 
 MAX_CASES = 2000
@@ -66,13 +66,13 @@ class CptModel(QAbstractTableModel):
         case = zip(self.parents, self._case(line), strict=True)
         given = listed([f"{parent.name} is {parent.states[at]}" for parent, at in case])
         text = f"{self._variable.name} is {self._variable.states[state]}"
-        text += f"{given and f' when {given}'}: {percent(self._chance(line, state))}."
+        text += f"{given and f' when {given}'}: {cell_percent(self._chance(line, state))}."
         if detail := self.detail:
             rows = counted(round(detail.counts[line].sum()), "row")
             text += (
                 f" Seen in {round(detail.counts[line, state]):,} of {rows}; {detail.level:.0%} "
-                f"credible interval {percent(detail.low[line, state])} to "
-                f"{percent(detail.high[line, state])}."
+                f"credible interval {cell_percent(detail.low[line, state])} to "
+                f"{cell_percent(detail.high[line, state])}."
             )
         return text
 
@@ -110,7 +110,7 @@ class CptModel(QAbstractTableModel):
         if state == len(self._variable.states):
             return self._rows(line, role)
         if role == _Role.DisplayRole:
-            return percent(self._chance(line, state))
+            return cell_percent(self._chance(line, state))
         if role == _Role.BackgroundRole:
             tint = QColor(THEME.accent)
             tint.setAlphaF(0.45 * min(self._chance(line, state), 1))

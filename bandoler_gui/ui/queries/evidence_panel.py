@@ -13,7 +13,7 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, column, group, row
 from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import TextLabel, label, percent
+from bandoler_gui.ui.widgets.text import TextLabel, cell_percent, label
 
 _ADVICE = (
     "Nothing is observed yet. Click a state's bar on the network to observe it, or Shift+click to "
@@ -87,7 +87,7 @@ class EvidencePanel(SidePanel):
         name, beliefs = self.variable.name, evidence.beliefs
         chances = beliefs.marginals.get(name or "", {}) if beliefs else {}
         states = states_of(snapshot, name)
-        self.states.fill([(s, percent(chances[s]) if s in chances else "") for s in states])
+        self.states.fill([(s, cell_percent(chances[s]) if s in chances else "") for s in states])
         if states and self.states.chosen is None:
             self.states.selectRow(0)
         self._choice.setVisible(bool(states))

@@ -17,7 +17,7 @@ from bandoler_gui.ui.widgets.builders import (
     configure,
     group,
     row,
-    scrolling,
+    scroll_area,
     side_button,
 )
 from bandoler_gui.ui.widgets.text import label
@@ -124,7 +124,7 @@ class SideDialog(QDialog):
 
 def page(*parts: Part, boxed: bool = False) -> QScrollArea:
     """A column of parts that scrolls where there is too little room."""
-    area = scrolling(column(*parts, None, margin=12, spacing=7))
+    area = scroll_area(column(*parts, None, margin=12, spacing=7))
     area.setFocusPolicy(Qt.FocusPolicy.TabFocus if boxed else Qt.FocusPolicy.NoFocus)
     return configure(area, "Answer", look="boxed") if boxed else area
 

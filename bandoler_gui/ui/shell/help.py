@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
 
 from bandoler_gui.ui.state.actions import SPECS, shortcut_text
-from bandoler_gui.ui.widgets.builders import button, column, row, scrolling
+from bandoler_gui.ui.widgets.builders import button, column, row, scroll_area
 from bandoler_gui.ui.widgets.text import label
 
 _ON_THE_CANVAS = (
@@ -39,7 +39,7 @@ class KeysDialog(QDialog):
                 grid.addWidget(label(keys, "muted", wrap=False), place, 0)
                 grid.addWidget(label(text, wrap=False), place, 1)
             lists.addLayout(column(label(title, "heading"), grid, None))
-        area = scrolling(lists)
+        area = scroll_area(lists)
         area.setAccessibleName("Keys and gestures")
         self.setLayout(column(area, row(None, button("Close", self.accept)), margin=12))
         self.resize(lists.sizeHint().width() + 50, 560)

@@ -6,13 +6,13 @@ from functools import cached_property, partial
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.queries.compare_panel import Reference
+from bandoler_gui.ui.queries.cpt_dialog import CptDialog
 from bandoler_gui.ui.queries.effect_dialog import EffectDialog
 from bandoler_gui.ui.queries.predict_dialog import PredictDialog
 from bandoler_gui.ui.queries.query_widgets import SideDialog
 from bandoler_gui.ui.queries.report import ReportWriter
 from bandoler_gui.ui.queries.rows_dialog import RowsDialog
 from bandoler_gui.ui.queries.sample_dialog import SampleDialog
-from bandoler_gui.ui.queries.table_dialog import TableDialog
 from bandoler_gui.ui.shell.workspace import Workspace
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.widgets.notice import Notice
@@ -33,8 +33,8 @@ class QueryActions:
         study.replaced.connect(self.close_dialogs)
 
     @cached_property
-    def table(self) -> TableDialog:
-        return TableDialog(self._window, self._study, self._workspace.focus)
+    def table(self) -> CptDialog:
+        return CptDialog(self._window, self._study, self._workspace.focus)
 
     @cached_property
     def effect(self) -> EffectDialog:

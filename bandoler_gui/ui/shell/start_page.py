@@ -18,7 +18,7 @@ from bandoler_gui.ui.widgets.builders import (
     configure,
     group,
     row,
-    scrolling,
+    scroll_area,
 )
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.text import label
@@ -76,7 +76,7 @@ class StartPage(QWidget):
         content = group(column(heading, resume, cards, guide, spacing=20))
         content.setFixedWidth(760)
         self._busy.setFixedWidth(760)
-        area = scrolling(group(column(None, row(None, content, None), None, margin=16)), look="")
+        area = scroll_area(group(column(None, row(None, content, None), None, margin=16)), look="")
         self.setLayout(column(area, row(None, self._busy, None), margin=(0, 0, 0, 16), spacing=0))
         study.changed.connect(self._follow)
 

@@ -30,7 +30,7 @@ from bandoler_gui.ui.shell.toolbar import Toolbar
 from bandoler_gui.ui.shell.tour import Tour
 from bandoler_gui.ui.shell.workspace import Workspace
 from bandoler_gui.ui.state.actions import Actions
-from bandoler_gui.ui.state.neighbourhood import Kinship
+from bandoler_gui.ui.state.neighbourhood import Relatives
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.notice import Notice
@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.notice = Notice(self)
         # Before whatever has something to say about the new study.
         study.replaced.connect(self.notice.hide)
-        self.fault_reporter = ErrorReporter(self, self.notice)
+        self.error_reporter = ErrorReporter(self, self.notice)
         self.statement_actions = StatementActions(self, study, self.notice)
         self.workspace = Workspace(self.statement_actions, self.commands, preferences)
         scene = self.workspace.canvas.network
@@ -171,9 +171,9 @@ class MainWindow(QMainWindow):
             "select_all": canvas.select_all,
             "copy_picture": self.exporter.copy_picture,
             "pin": self._with_selection(lambda: canvas.network.toggle_pins(canvas.chosen)),
-            "blanket": self._with_selection(partial(canvas.narrow, Kinship.BLANKET)),
-            "ancestors": self._with_selection(partial(canvas.narrow, Kinship.ANCESTORS)),
-            "descendants": self._with_selection(partial(canvas.narrow, Kinship.DESCENDANTS)),
+            "blanket": self._with_selection(partial(canvas.narrow, Relatives.BLANKET)),
+            "ancestors": self._with_selection(partial(canvas.narrow, Relatives.ANCESTORS)),
+            "descendants": self._with_selection(partial(canvas.narrow, Relatives.DESCENDANTS)),
             "show_all": lambda: workspace.focus.narrow(None),
             "to_network": canvas.setFocus,
             "to_variables": partial(workspace.go_to, workspace.variables),
@@ -181,7 +181,7 @@ class MainWindow(QMainWindow):
             "to_inbox": partial(workspace.go_to, workspace.inbox),
             "to_inspector": partial(workspace.go_to, workspace.inspector),
             "to_timeline": workspace.go_to_timeline,
-            "to_notice": self.notice.attend,
+            "to_notice": self.notice.take_focus,
             "tour": self._take_tour,
             "keys": lambda: KeysDialog(self).open(),
             "about": lambda: self.notice.ask(versions()),
@@ -220,9 +220,9 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.project.modified)
 
     def _mention_recovery(self) -> None:
-        if orphans := self._user_data.orphans():
+        if recovered_work := self._user_data.recovered_work():
             self.notice.ask(
-                f"Unsaved work on {orphans[0].name} was kept when BANDOLER last stopped.",
+                f"Unsaved work on {recovered_work[0].name} was kept when BANDOLER last stopped.",
                 offer=("Show it", self.opener.close),
             )
 

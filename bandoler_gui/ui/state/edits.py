@@ -31,7 +31,7 @@ def names_of(selection: Selection, scope: Scope) -> tuple[str, ...]:
     return tuple(scope.names[number] for number in scope.numbers(selection, left_out_too=True))
 
 
-def spoken_of(statement: Statement, scope: Scope) -> tuple[str, ...]:
+def variables_of(statement: Statement, scope: Scope) -> tuple[str, ...]:
     """The variables that a statement is about."""
     return _names_reached(terms_in(statement), statement, scope)
 
@@ -78,7 +78,7 @@ def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
     ignoring = tuple(
         each
         for each in knowledge
-        if isinstance(each, Ignore) and each.holds_at(rows) and name in spoken_of(each, scope)
+        if isinstance(each, Ignore) and each.holds_at(rows) and name in variables_of(each, scope)
     )
     rest = (
         replace(each, variables=tuple(kept for term in terms_in(each) for kept in without(term)))
@@ -93,7 +93,7 @@ def mark_as_facts(statements: Knowledge, fact: bool) -> Edit:
     return Edit(tuple(replace(each, fact=fact) for each in changing), changing)
 
 
-def switch(statements: Knowledge, enabled: bool) -> Edit:
+def set_enabled(statements: Knowledge, enabled: bool) -> Edit:
     """The edit that switches the statements on or off."""
     changing = tuple(each for each in statements if each.enabled != enabled)
     return Edit(tuple(replace(each, enabled=enabled) for each in changing), changing)

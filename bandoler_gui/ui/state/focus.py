@@ -31,7 +31,7 @@ class Focus(QObject):
         self.overlay: Overlay | None = None
         self.paths: tuple[tuple[str, ...], ...] = ()
         self.bars: Bars | None = None
-        self.circle: Neighbourhood | None = None
+        self.neighbourhood: Neighbourhood | None = None
 
     def select(self, *names: str) -> None:
         if names != self.names:
@@ -47,7 +47,7 @@ class Focus(QObject):
         others = tuple(other for other in self.names if other != name)
         self.select(*(others if name in self.names else (*others, name)))
 
-    def attend(self, prompt: Prompt | None) -> None:
+    def show_prompt(self, prompt: Prompt | None) -> None:
         if prompt != self.prompt:
             self.prompt = prompt
             self.changed.emit()
@@ -81,14 +81,14 @@ class Focus(QObject):
             self.bars = bars
             self.redisplayed.emit()
 
-    def narrow(self, circle: Neighbourhood | None) -> None:
+    def narrow(self, neighbourhood: Neighbourhood | None) -> None:
         """Show only this neighbourhood. None shows all variables."""
-        if circle != self.circle:
-            self.circle = circle
+        if neighbourhood != self.neighbourhood:
+            self.neighbourhood = neighbourhood
             self.redisplayed.emit()
 
     def clear(self) -> None:
-        self.overlay, self.paths, self.bars, self.circle = None, (), None, None
+        self.overlay, self.paths, self.bars, self.neighbourhood = None, (), None, None
         self.past = None
         self.select()
         self.redisplayed.emit()

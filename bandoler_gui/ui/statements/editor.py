@@ -32,12 +32,12 @@ from bandoler_gui.ui.widgets.builders import (
     configure,
     group,
     row,
-    scrolling,
+    scroll_area,
     set_look,
     side_button,
 )
 from bandoler_gui.ui.widgets.offers import Offers
-from bandoler_gui.ui.widgets.text import TextLabel, label, shortened
+from bandoler_gui.ui.widgets.text import TextLabel, label, shorten
 from bandoler_gui.ui.widgets.theme import font
 
 # What has been chosen for these stays chosen when the kind changes, as from require to believe.
@@ -82,7 +82,7 @@ class StatementEditor(QDialog):
         self.error, self.offers = TextLabel("error"), Offers()
         self.apply = button("Change" if amending else "Add", self._submit, "primary")
         self.apply.setDefault(True)
-        self._page = scrolling(column(), "boxed")
+        self._page = scroll_area(column(), "boxed")
         self._lay_out()
         self._choose(next((f for f in ALL_FORMS if start and f.suits(start)), self.form))
         for fields, each in (self.inputs | self.common_inputs).items():
@@ -118,7 +118,7 @@ class StatementEditor(QDialog):
         common.addRow("Holds", inputs["since until"])
         common.addRow("", row(inputs["enabled"], inputs["fact"], None, spacing=16))
         outcome = (self.error, self.offers, self.sentence, self.text, None)
-        self._outcome = scrolling(column(*outcome, margin=10, spacing=4), "boxed")
+        self._outcome = scroll_area(column(*outcome, margin=10, spacing=4), "boxed")
         buttons = row(None, side_button("Cancel", self.reject), self.apply)
         right = column(Stretch(self._page), common, self._outcome, buttons, spacing=12)
         self.setLayout(row(self.kinds, right, margin=16, spacing=16))
@@ -157,7 +157,7 @@ class StatementEditor(QDialog):
         try:
             statement = self.statement()
             sentence = f"{describe(statement)}."
-            text = f"As typed: {shortened(format_statement(statement), 200)}"
+            text = f"As typed: {shorten(format_statement(statement), 200)}"
             others = [each for each in self._study.knowledge if each not in self._old]
             check_statement(statement, Scope([*others, statement], self._context.schema))
             ready = True

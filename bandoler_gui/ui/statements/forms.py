@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge import statements as said
-from bandoler_gui.knowledge.checks.validation import DIAL_RANGES, MOST_IMAGINED_ROWS
+from bandoler_gui.knowledge.checks.validation import DIAL_RANGES, MOST_PRIOR_ROWS
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS
 from bandoler_gui.knowledge.statements import Dial, Extent, Knowledge, Relation, Statement
@@ -89,7 +89,7 @@ def _dial(dial: Dial, title: str, advice: str, label: str, start: float) -> Form
 
 _HOLDS = ("is a direct cause of", "is linked, one way or the other, with")
 _WORTH = Field(
-    "rows", "Worth as much as", lambda _: NumberInput(0.001, MOST_IMAGINED_ROWS, 50, " rows")
+    "rows", "Worth as much as", lambda _: NumberInput(0.001, MOST_PRIOR_ROWS, 50, " rows")
 )
 _ROWS = (
     Field(

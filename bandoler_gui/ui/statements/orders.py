@@ -7,7 +7,7 @@ from bandoler_gui.knowledge.statements import Members, Order, Term
 from bandoler_gui.ui.state.edits import names_of
 
 
-def moved(order: Order, name: str, place: int | None, scope: Scope) -> Order:
+def move_variable(order: Order, name: str, place: int | None, scope: Scope) -> Order:
     """The order with a variable moved to another place.
 
     Tier n has place 2n + 1; the even places between are new tiers. None is outside them all. A
@@ -36,7 +36,7 @@ def moved(order: Order, name: str, place: int | None, scope: Scope) -> Order:
     return replace(order, tiers=tiers, apart=apart, next_only=next_only)
 
 
-def spelled_out(before: Order, after: Order) -> list[Term]:
+def terms_spelled_out(before: Order, after: Order) -> list[Term]:
     """The groups and wildcards that a move has replaced by their members' names."""
     left = {term for tier in after.tiers for term in tier}
     return [t for tier in before.tiers for t in tier if not isinstance(t, str) and t not in left]

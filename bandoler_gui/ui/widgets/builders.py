@@ -130,7 +130,7 @@ def dismiss_button(
     return result
 
 
-def scrolling(content: QWidget | QLayout, look: str = "panel") -> QScrollArea:
+def scroll_area(content: QWidget | QLayout, look: str = "panel") -> QScrollArea:
     """An area in which the content scrolls up and down."""
     area = configure(QScrollArea(widgetResizable=True), look=look)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

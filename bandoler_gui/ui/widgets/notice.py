@@ -15,11 +15,11 @@ from bandoler_gui.ui.widgets.builders import (
     dismiss_button,
     group,
     row,
-    scrolling,
+    scroll_area,
     set_look,
 )
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import label, shortened
+from bandoler_gui.ui.widgets.text import label, shorten
 
 _MAX_WIDTH = 680
 _MARGIN = 12
@@ -44,7 +44,7 @@ class Notice(Panel):
         self.offers = Offers()
         self._body = group(column(row(Stretch(self.message), self.offer), self.offers), "clear")
         self._dismiss = dismiss_button("Dismiss", self.hide)
-        area = scrolling(self._body, "clear")
+        area = scroll_area(self._body, "clear")
         area.viewport().setAutoFillBackground(False)
         self.setLayout(row(area, column(self._dismiss, None), margin=_MARGIN))
         self._timer = QTimer(self, singleShot=True)
@@ -72,7 +72,7 @@ class Notice(Panel):
         """Show a problem, which stays."""
         self._present(str(problem), "alert notice", offer, offers)
 
-    def attend(self) -> None:
+    def take_focus(self) -> None:
         """Move the keyboard focus to the message, if there is one."""
         buttons = [each for each in self.findChildren(QAbstractButton) if each.isVisible()]
         if buttons:
@@ -96,7 +96,7 @@ class Notice(Panel):
         self, text: str, look: str, offer: _Button | None = None, offers: Sequence[Offer] = ()
     ) -> None:
         self._timer.stop()
-        self.message.setText(shortened(text, _MAX_LETTERS))
+        self.message.setText(shorten(text, _MAX_LETTERS))
         offer_text, self._on_offer = offer or ("", None)
         self.offer.setText(offer_text)
         self.offer.setVisible(offer is not None)

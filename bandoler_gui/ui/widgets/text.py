@@ -47,7 +47,7 @@ def caption(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def shortened(text: str, most: int) -> str:
+def shorten(text: str, most: int) -> str:
     """The text cut to `most` characters, with an ellipsis if any were lost."""
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
@@ -57,6 +57,6 @@ def one_line(text: str) -> str:
     return " ".join(text.splitlines())
 
 
-def percent(chance: float) -> str:
+def cell_percent(chance: float) -> str:
     """A probability for a table cell, to one decimal, but never rounded to 0% or 100%."""
     return "<0.1%" if 0 < chance < 5e-4 else ">99.9%" if 0.9995 < chance < 1 else f"{chance:.1%}"

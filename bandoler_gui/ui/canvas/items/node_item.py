@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 
 from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.ui.canvas.items.bar_face import LINE, BarFace
+from bandoler_gui.ui.canvas.items.bar_chart import LINE, BarChart
 from bandoler_gui.ui.state.displays import Bars
 from bandoler_gui.ui.widgets.text import one_line, rich
 from bandoler_gui.ui.widgets.theme import THEME, font
@@ -64,7 +64,7 @@ class NodeItem(QGraphicsRectItem):
         # Its width without bars, for which layouts are made.
         self.width = max(metrics.horizontalAdvance(self.label) + 18, 44)
         self.marks = Marks()
-        self.face: BarFace | None = None
+        self.bar_chart: BarChart | None = None
         self.outline = QRectF()
         self.setPen(Qt.PenStyle.NoPen)
         self.setZValue(1)
@@ -94,12 +94,12 @@ class NodeItem(QGraphicsRectItem):
         """Show its bar chart, or with None, hide it. Returns whether its size changed."""
         width, height = self.width, NODE_HEIGHT
         if bars is None:
-            self.face = None
+            self.bar_chart = None
         else:
-            if self.face is None or self.face.variable != self.variable:
-                self.face = BarFace(self.variable)
-            self.face.show(bars)
-            width, height = max(width, self.face.width), height + self.face.height
+            if self.bar_chart is None or self.bar_chart.variable != self.variable:
+                self.bar_chart = BarChart(self.variable)
+            self.bar_chart.show(bars)
+            width, height = max(width, self.bar_chart.width), height + self.bar_chart.height
             self.update()
         outline, self.outline = self.outline, QRectF(-width / 2, -height / 2, width, height)
         self.setRect(self.outline.adjusted(-5, -5, 5, 5))
@@ -108,18 +108,22 @@ class NodeItem(QGraphicsRectItem):
     def state_at(self, point: QPointF) -> str | None:
         """The state whose bar is at a point of the scene."""
         line = int((point.y() - self.y() - self.outline.top() - NODE_HEIGHT) // LINE)
-        return self.face.lines[line][0] if self.face and 0 <= line < len(self.face.lines) else None
+        return (
+            self.bar_chart.lines[line][0]
+            if self.bar_chart and 0 <= line < len(self.bar_chart.lines)
+            else None
+        )
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        marks, face, zoom = self.marks, self.face, zoom_of(painter, widget)
+        marks, bar_chart, zoom = self.marks, self.bar_chart, zoom_of(painter, widget)
         legible = zoom >= LEGIBLE_ZOOM
-        if not (legible or face or any(marks)):
+        if not (legible or bar_chart or any(marks)):
             painter.fillRect(self.outline, THEME.faint)
             return
         border, ink = THEME.muted, THEME.ink
-        fill = THEME.surface if legible or face else THEME.faint
+        fill = THEME.surface if legible or bar_chart else THEME.faint
         if marks.dimmed:
             border, fill, ink = THEME.line, THEME.surface, THEME.muted
         if marks.lit or marks.traced:
@@ -128,14 +132,14 @@ class NodeItem(QGraphicsRectItem):
         if marks.lit:
             border, fill = THEME.warning, THEME.warning_wash
         pen = QPen(QColor(border), 1.0)
-        if face and face.fixed:
-            pen = QPen(QColor(face.colour), 2.2)
+        if bar_chart and bar_chart.fixed:
+            pen = QPen(QColor(bar_chart.colour), 2.2)
         if marks.chosen:
             pen, fill = QPen(QColor(THEME.accent), 2.2), THEME.accent_wash
         painter.setPen(pen)
         painter.setBrush(QColor(fill))
         # A variable that has been set is cut off from its causes, and has hard corners.
-        if (face and face.intervened) or not legible:
+        if (bar_chart and bar_chart.intervened) or not legible:
             painter.drawRect(self.outline)
         else:
             painter.drawRoundedRect(self.outline, _RADIUS, _RADIUS)
@@ -148,5 +152,5 @@ class NodeItem(QGraphicsRectItem):
             title = QRectF(self.outline)
             title.setHeight(NODE_HEIGHT)
             painter.drawText(title, Qt.AlignmentFlag.AlignCenter, self.label)
-        if face:
-            face.paint(painter, self.outline.adjusted(0, NODE_HEIGHT, 0, 0), with_text=legible)
+        if bar_chart:
+            bar_chart.paint(painter, self.outline.adjusted(0, NODE_HEIGHT, 0, 0), with_text=legible)

@@ -9,7 +9,7 @@ from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch
 
 
-class TableDialog(SideDialog):
+class CptDialog(SideDialog):
     """The dialog that shows any variable's conditional probability table."""
 
     def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:

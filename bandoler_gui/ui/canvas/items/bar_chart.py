@@ -5,7 +5,7 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
 
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.state.displays import Bars
-from bandoler_gui.ui.widgets.text import one_line, percent
+from bandoler_gui.ui.widgets.text import cell_percent, one_line
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 LINE = 18.0
@@ -17,7 +17,7 @@ _MARGIN = 8.0
 _Align = Qt.AlignmentFlag
 
 
-class BarFace:
+class BarChart:
     """A variable's bar chart. With too many states, the least likely share the last line."""
 
     def __init__(self, variable: Variable) -> None:
@@ -71,7 +71,7 @@ class BarFace:
             if is_fixed and self.intervened:
                 painter.fillRect(track, QBrush(QColor(THEME.surface), Qt.BrushStyle.BDiagPattern))
             if with_text:
-                figure = "" if chance is None else percent(chance)
+                figure = "" if chance is None else cell_percent(chance)
                 if is_fixed:
                     figure = "set" if self.intervened else "seen"
                 line = QRectF(left, top, right - left, LINE)
