@@ -204,6 +204,8 @@ class RemoteStudy(QObject):
     def shut_down(self) -> None:
         if self._timer.isActive():
             self._timer.stop()
+            # Else a panel that withdraws its query as it closes would start the engine again.
+            self._awaited.clear()
             self.engine.close()
 
     def _poll(self) -> None:
