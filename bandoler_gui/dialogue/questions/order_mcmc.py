@@ -193,7 +193,10 @@ def sample_networks(
     `draws[sweep, v]` are four uniform numbers, `paths[sweep, v]` is a path to turn, padded with
     -1, and `order` is changed in place.
     """
-    size, place = len(order), order.argsort()
+    size, place = len(order), np.empty_like(order)
+    # `argsort` would take seconds to compile.
+    for index in range(size):
+        place[order[index]] = index
     totals, scratch = np.empty(size), np.empty((3, size))
     spare = (np.empty(paths.shape[2], np.int64), scratch[0])
     for variable in range(size):
