@@ -3,6 +3,7 @@
 
 python3 run.py                 open the app
 python3 run.py ARGS...         run `bandoler ARGS...`
+python3 run.py setup [EXTRAS]  only set up, with these extras of pyproject.toml
 python3 run.py test [ARGS...]  run pytest
 python3 run.py lint            run ruff, mypy and import-linter
 python3 run.py bench [ARGS...] run the benchmarks
@@ -57,6 +58,7 @@ DESKTOP_PACKAGES = (
     "libxkbcommon-x11-0",
 )
 TEST_PACKAGES = ("xauth", "xdotool", "xvfb")
+WINDOW_LIBRARIES = ("PySide6", "pyqtgraph")
 WITHOUT_WINDOW = (
     *("learn", "columns", "compare", "convert", "query", "effect", "predict", "sample"),
     *("--help", "-h", "--version"),
@@ -73,6 +75,12 @@ def main(arguments: list[str]) -> None:
         needed, found = dotted(OLDEST_PYTHON), dotted(sys.version_info[:2])
         raise SetupError(f"BANDOLER needs Python {needed} or later; this is {found}.")
     task, rest = (arguments[0], arguments[1:]) if arguments else ("", [])
+    if task in ("setup", "test"):
+        # Without bytecode, each of the tests' many processes would compile its modules again.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    if task == "setup":
+        ensure_project(rest)
+        return
     if task == "test":
         ensure_qt_libraries(TEST_PACKAGES)
         ensure_project(["test"])
@@ -146,12 +154,31 @@ def ensure_project(extras: Sequence[str]) -> None:
     write_stamp({"root": str(ROOT)})
     wanted = sorted(installed.union(extras))
     say("Installing BANDOLER and its dependencies in .venv. The first time takes a few minutes.")
-    pip = [program("python"), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
-    target = f".[{','.join(wanted)}]" if wanted else "."
-    if not run_aloud([*pip, "--constraint", "constraints.txt", "--editable", target]):
-        raise SetupError("pip could not install the dependencies; its messages are above.")
-    compile_modules()
+    project = ["--editable", f".[{','.join(wanted)}]" if wanted else "."]
+    if "test" in set(wanted) - installed:
+        # pip leaves cores idle, on which the kernels can be compiled as soon as the engine runs.
+        # The tests themselves leave bytecode for every module that is used.
+        pip_install(engine_requirements())
+        with in_background([program("python"), "-m", "tests.warm_kernels"]):
+            pip_install(project)
+    else:
+        pip_install(project)
+        compile_modules()
     write_stamp({"root": str(ROOT), "requirements": requirements_digest(), "extras": wanted})
+
+
+def pip_install(arguments: Sequence[str]) -> None:
+    pip = [program("python"), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
+    if not run_aloud([*pip, "--constraint", "constraints.txt", *arguments]):
+        raise SetupError("pip could not install the dependencies; its messages are above.")
+
+
+def engine_requirements() -> list[str]:
+    """The project's dependencies, without those of the window."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return [each for each in project["dependencies"] if not each.startswith(WINDOW_LIBRARIES)]
 
 
 def compile_modules() -> None:
@@ -257,6 +284,11 @@ def advice(problem: str, packages: Sequence[str]) -> str:
 def run_aloud(command: Sequence[str]) -> bool:
     """Runs a set-up step. Standard input and output are kept for BANDOLER's rows and results."""
     return subprocess.call(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr) == 0
+
+
+def in_background(command: Sequence[str]) -> subprocess.Popen[bytes]:
+    """Starts a set-up step that may fail without harm. Leaving a `with` block waits for it."""
+    return subprocess.Popen(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
 
 def output_of(command: Sequence[str]) -> str | None:

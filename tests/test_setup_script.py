@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tomllib
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -33,6 +34,7 @@ def commands(tmp_path, monkeypatch):
     monkeypatch.setattr(run, "VENV", tmp_path / ".venv")
     monkeypatch.setattr(run, "STAMP", tmp_path / ".venv" / "stamp.json")
     monkeypatch.setattr(run, "run_aloud", pretend)
+    monkeypatch.setattr(run, "in_background", lambda command: nullcontext(pretend(command)))
     monkeypatch.setattr(run, "venv_works", lambda: run.exists("python"))
     monkeypatch.setattr(run.importlib.util, "find_spec", lambda name: name)
     return recorded
@@ -58,10 +60,22 @@ def ubuntu(monkeypatch):
 def test_set_up_is_done_once_and_extras_add_up(commands):
     for extras in (["test"], ["test"], [], ["lint"], ["test"]):
         run.ensure_project(extras)
-    making, first, second = commands
+    making, engine, warming, first, second = commands
     assert "-m venv" in making
+    assert "numba" in engine
+    assert "PySide6" not in engine
+    assert warming.endswith("-m tests.warm_kernels")
     assert first.endswith("--constraint constraints.txt --editable .[test]")
     assert second.endswith(".[lint,test]")
+
+
+def test_several_extras_are_installed_at_once(commands, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    run.main(["setup", "lint", "package"])
+    for extra in ("lint", "package"):
+        run.ensure_project([extra])
+    _, installing = commands
+    assert installing.endswith(".[lint,package]")
 
 
 def test_new_pins_are_installed_in_the_same_environment(commands):
