@@ -1,6 +1,7 @@
 """Whether a network obeys hard statements, worked out from their definitions alone."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import combinations, permutations, product
 
 import networkx as nx
@@ -11,27 +12,34 @@ from bandoler_gui.knowledge.statements import Extent, Relation
 
 def obeys(arcs, knowledge, names):
     """The only wildcard that it knows is the bare one."""
-    arcs = set(arcs)
+    arcs = frozenset(arcs)
     hidden = {frozenset((s.first, s.second)) for s in knowledge if isinstance(s, said.HiddenCause)}
-    causes = {arc for arc in arcs if frozenset(arc) not in hidden}
-    if not nx.is_directed_acyclic_graph(nx.DiGraph(list(arcs))):
+    causes = frozenset(arc for arc in arcs if frozenset(arc) not in hidden)
+    if _paths(arcs) is None:
         return False
-    paths = set(nx.transitive_closure_dag(nx.DiGraph(list(causes))).edges)
+    paths = _paths(causes)
     joined = {
         Relation.ARC: causes,
         Relation.LINK: arcs | {arc[::-1] for arc in arcs},
         Relation.PATH: paths,
     }
-    earlier = nx.DiGraph()
+    earlier = set()
     for s in knowledge:
         if isinstance(s, said.Order) and not s.arcs_only:
             for early, late in combinations(_tiers(s, names), 2):
-                earlier.add_edges_from(product(early, late))
-    if not nx.is_directed_acyclic_graph(earlier):
-        return False
-    if any(pair[::-1] in paths for pair in nx.transitive_closure_dag(earlier).edges):
+                earlier.update(product(early, late))
+    ordered = _paths(frozenset(earlier))
+    if ordered is None or any(pair[::-1] in paths for pair in ordered):
         return False
     return all(_holds(statement, arcs, joined, names) for statement in knowledge)
+
+
+@lru_cache(maxsize=4096)
+def _paths(arcs):
+    """The ends of every directed path, or None if there is a cycle."""
+    graph = nx.DiGraph(list(arcs))
+    is_acyclic = nx.is_directed_acyclic_graph(graph)
+    return frozenset(nx.transitive_closure_dag(graph).edges) if is_acyclic else None
 
 
 def _holds(s, arcs, joined, names):

@@ -4,12 +4,14 @@ import numpy as np
 
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.store import Counts
-from benchmarks.ad_tree import AdTreeCounts
 from tests.oracles import plain_table
 from tests.worlds import random_network, sizes_of, table_of
 
 
 def test_its_tables_and_expansions_follow_the_rows():
+    # Importing it compiles kernels, which only the worker that runs this test should wait for.
+    from benchmarks.ad_tree import AdTreeCounts
+
     network, random = random_network(9, 5, density=0.8), np.random.default_rng(0)
     sizes, block = sizes_of(network), table_of(network, 3000).block
     # Sorted rows make a branch's first common state a rare one later on.

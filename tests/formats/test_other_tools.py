@@ -21,6 +21,16 @@ PYAGRUM = [".bif", ".bifxml", ".net"]
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="Rscript is absent.")
 
 
+@pytest.fixture(scope="module", autouse=True)
+def pgmpy_builds_its_bif_grammar_once():
+    """Each reader would spend a second on building the same one."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("get_variable_grammar", "get_probability_grammar"):
+            grammar = getattr(readwrite.BIFReader, name)(None)
+            patch.setattr(readwrite.BIFReader, name, lambda _, grammar=grammar: grammar)
+        yield
+
+
 def pyagrum_tables(path):
     model = pyagrum.loadBN(str(path))
     tables = [model.cpt(place) for place in range(model.size())]
