@@ -248,7 +248,7 @@ def test_the_window_can_import_them_without_the_compiler():
     code = (
         "import importlib, pkgutil, sys, bandoler_gui.study.inquiries as all\n"
         "for found in pkgutil.iter_modules(all.__path__):\n"
-        "    if found.name not in ('weighing', 'bootstrap'):\n"
+        "    if found.name not in ('score_deltas', 'bootstrap'):\n"
         "        importlib.import_module(f'{all.__name__}.{found.name}')\n"
         "print(*{'numba', 'pyarrow', 'scipy', 'PySide6'} & set(sys.modules))"
     )
