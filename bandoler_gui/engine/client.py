@@ -37,7 +37,7 @@ class WorkerProcess(Generic[_Request, _Event]):
 
     def send(self, request: _Request) -> int:
         """Queue a request, and return the id that its answer will carry."""
-        if self._link.ended.is_set():
+        if self._link.ended.is_set() and not self._link.closing:
             self._link.close()
             self._link = _Link(self._server, self._events)
         self._link.requests.put((request_id := next(self._ids), request))
@@ -48,7 +48,7 @@ class WorkerProcess(Generic[_Request, _Event]):
         return [self._events.get() for _ in range(self._events.qsize())]
 
     def close(self) -> None:
-        """Kill the process."""
+        """Kill the process for good. A later request, from a timer say, gets no answer."""
         self._link.close()
 
 
@@ -66,7 +66,7 @@ class _Link:
         self.requests: SimpleQueue[tuple[int, object] | None] = SimpleQueue()
         self.ended = threading.Event()
         self._events = events
-        self._closing = False
+        self.closing = False
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
         self.process = context.Process(target=_serve, args=(server, far_end), daemon=True)
@@ -79,7 +79,7 @@ class _Link:
             thread.start()
 
     def close(self) -> None:
-        self._closing = True
+        self.closing = True
         self.requests.put(None)
         # A file that it is writing replaces the old one whole or not at all.
         self.process.kill()
@@ -101,7 +101,7 @@ class _Link:
                 self._events.put(self._pipe.recv())
         except (EOFError, OSError):
             self.ended.set()
-            if not self._closing:
+            if not self.closing:
                 self._events.put(Crashed("The engine's process ended unexpectedly."))
 
 

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -100,6 +101,13 @@ def test_bad_input_is_refused_and_a_dead_process_is_replaced(engine, tmp_path):
     events_until(engine, lambda e: isinstance(e, Crashed))
     engine.send(Open())
     assert newest(events_until(engine, lambda e: isinstance(e, Opened))).rows == 0
+
+
+def test_a_request_after_closing_starts_no_process(engine):
+    engine.close()
+    before = multiprocessing.active_children()
+    engine.send(Open())
+    assert set(multiprocessing.active_children()) == set(before)
 
 
 def test_the_process_does_not_outlive_its_window():
