@@ -102,7 +102,7 @@ class DataFilter:
     preferred: tuple[RowRule, ...] = ()
     interventions: tuple[RowRule, ...] = ()
 
-    def applied(self, block: Block, start: int) -> list[Block]:
+    def apply(self, block: Block, start: int) -> list[Block]:
         """What is counted of the rows that come after `start` others: a block for each weight."""
         if not (self.excluded or self.preferred or self.interventions):
             return [block]
@@ -110,7 +110,7 @@ class DataFilter:
         for rule in (*self.excluded, *self.preferred):
             weights[rule.applies(block, start)] *= rule.weight
         if self.interventions:
-            was_set = self.intervened(block, start)
+            was_set = self.intervention_mask(block, start)
             block = replace(
                 block,
                 # A masked missing value would pass for a column that these rows lack.
@@ -122,7 +122,7 @@ class DataFilter:
             for weight in np.unique(weights[weights > 0]).tolist()
         ]
 
-    def intervened(self, block: Block, start: int) -> Flags:
+    def intervention_mask(self, block: Block, start: int) -> Flags:
         """Which cells were set by intervention."""
         was_set = np.zeros(block.codes.shape, np.bool_)
         for rule in self.interventions:

@@ -56,14 +56,14 @@ class LearnerKind:
             )
         return AncestralConstraints(self.local(scorer, values), scorer, polish=self.is_polished)
 
-    def confined(self, space: ModelSpace, values: Values) -> ModelSpace:
+    def confine(self, space: ModelSpace, values: Values) -> ModelSpace:
         """The networks of the space that this learner can make."""
         if self.most_parents is None:
             return space
         limit = Limit(tuple(range(space.size)), self.most_parents(values))
         return replace(space, limits=(*space.limits, limit))
 
-    def unused(self, biases: Biases) -> Sources:
+    def unused_statements(self, biases: Biases) -> Sources:
         """The statements about the search that this learner has no use for."""
         sources = {**biases.operators.sources, **biases.strategy.sources}
         used = {text for name in self.uses & set(sources) for text in sources[name]}

@@ -94,7 +94,7 @@ def _usable(
         guessed = [v for v, c in enumerate(schema.columns) if c.filled and v not in data.ignored]
         test = test.picked(np.flatnonzero(~test.missing[guessed].any(axis=0)))
     note = f"The log-loss leaves out {counted(held - len(test), 'held-out row')} with gaps."
-    return data.applied(test, learned), (note,) if len(test) < held else ()
+    return data.apply(test, learned), (note,) if len(test) < held else ()
 
 
 def _log_loss(network: Network, blocks: list[Block], schema: Schema) -> float | None:

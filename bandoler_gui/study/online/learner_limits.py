@@ -28,7 +28,7 @@ def check_feasible_for_learner(
     scorer = make_scorer(settings.score, no_rows, 0, lambda: None)
 
     def is_beyond(statements: Knowledge) -> bool:
-        space = kind.confined(compile_space(statements, scope), values)
+        space = kind.confine(compile_space(statements, scope), values)
         return witness_or_none(space, scorer) is None
 
     def culprits(statements: Knowledge) -> list[Statement]:

@@ -49,7 +49,7 @@ class NotYetBuffer:
         return block.picked(np.flatnonzero(~waits))
 
     def _fit_badly(self, block: Block) -> Flags:
-        was_set = self._statistics.filter.intervened(block, self._statistics.rows)
+        was_set = self._statistics.filter.intervention_mask(block, self._statistics.rows)
         counts_for = ~(was_set | family_mask_of(block))
         excess, variance = np.zeros(len(block)), 0.0
         for (child, parents), seen, pseudo_counts in self._structure.cpt_counts():

@@ -25,7 +25,7 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
     """A snapshot of the study that these parts make up."""
     statistics, structure, history = loop.statistics, loop.structure, loop.undo_history
     network, arcs = _network(loop)
-    unused = LEARNERS[loop.settings.learner].unused(structure.biases)
+    unused = LEARNERS[loop.settings.learner].unused_statements(structure.biases)
     names, space = statistics.numbered.names, structure.biases.space
     return Snapshot(
         title=feeds.title,

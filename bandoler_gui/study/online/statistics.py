@@ -76,7 +76,7 @@ class SufficientStatistics:
     def admitted(self) -> Iterator[Block]:
         """The kept rows that the filter lets in, with their columns by variable."""
         for start, block in self.kept():
-            yield from self.filter.applied(block.columns(self.columns), start)
+            yield from self.filter.apply(block.columns(self.columns), start)
 
     def comes_first(self, block: Block) -> Flags:
         """Which of some rows to come a statement prefers."""
@@ -157,7 +157,7 @@ class SufficientStatistics:
                     self.counts.fade(0.5 ** (length / self._half_life))
                 era = block.rows(0, length - start % length)
             self.excluded += len(era)
-            for part in self.filter.applied(era, start):
+            for part in self.filter.apply(era, start):
                 self.excluded -= len(part)
                 yield part
             block, start = block.rows(len(era), len(block)), start + len(era)

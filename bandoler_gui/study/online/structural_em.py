@@ -63,7 +63,7 @@ class StructuralEm:
     ) -> Block:
         columns = self._statistics.columns
         numbered = block.columns(columns)
-        was_set = self._statistics.filter.intervened(numbered, start)
+        was_set = self._statistics.filter.intervention_mask(numbered, start)
         codes = imputer.fill(numbered, was_set, (*seed, start), afresh=afresh)
         return replace(block, codes=codes[np.argsort(columns)])
 

@@ -139,7 +139,7 @@ class StructureState:
         self._strengths = self._strengths_now()
         biases = compile_knowledge(knowledge, statistics.numbered, statistics.rows)
         name = self.settings.learner
-        space = LEARNERS[name].confined(biases.space, values_of(name, self.settings.parameters))
+        space = LEARNERS[name].confine(biases.space, values_of(name, self.settings.parameters))
         self.biases = replace(biases, space=space)
         replay = replay and statistics.needs_replay(biases.data)
         statistics.filter = biases.data

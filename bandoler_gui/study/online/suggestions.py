@@ -31,7 +31,7 @@ def suggest(
     for start, block in blocks:
         if (wanted := STUDIED_ROWS - counts.stop) <= 0:
             break
-        for part in biases.data.applied(join_blocks([block.rows(0, wanted)], schema), start):
+        for part in biases.data.apply(join_blocks([block.rows(0, wanted)], schema), start):
             counts.append(part)
     scorer = make_scorer(settings.score, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
