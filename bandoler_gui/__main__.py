@@ -1,5 +1,7 @@
 """The entry point, above both front ends."""
 
+import atexit
+import gc
 import os
 import signal
 import sys
@@ -15,6 +17,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """The `bandoler` program: runs a command or opens the window, and returns the exit status."""
     if arguments is None and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, _quit)
+    if arguments is None:
+        # Python's last collections would spend half a second on the libraries' objects.
+        atexit.register(gc.freeze)
     import multiprocessing
 
     multiprocessing.freeze_support()

@@ -30,7 +30,8 @@ def crossover(best: Solution, rival: Solution, space: ModelSpace) -> Solution:
     """A mix of two solutions, as good as either. Two searches seldom err in the same places."""
     if rival.score > best.score + TOLERANCE:
         best, rival = rival, best
-    differences = nx.Graph(set(best.dag.arcs) ^ set(rival.dag.arcs))
+    # Given a set, networkx would import pandas to see whether it is a table.
+    differences = nx.Graph(list(set(best.dag.arcs) ^ set(rival.dag.arcs)))
     gains = rival.scores - best.scores
     for part in sorted(map(sorted, nx.connected_components(differences))):
         if gains[part].sum() > 10 * TOLERANCE:
