@@ -23,6 +23,11 @@ def pytest_collection():
         gc.enable()
 
 
+def pytest_collection_modifyitems(items):
+    """The window's long tests go first, so that no worker is left with one at the end."""
+    items.sort(key=lambda item: item.path.parent.name != "ui")
+
+
 @pytest.fixture(autouse=True)
 def warm_processes(request, monkeypatch):
     """Forks the product's processes from a warm server, unless the test is marked `spawns`."""

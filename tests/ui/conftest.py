@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.ui.canvas import animation
 from bandoler_gui.ui.shell.window import MainWindow
+from bandoler_gui.ui.state import remote_study
 from bandoler_gui.ui.widgets.theme import LIGHT, THEME, apply_theme
 from tests.ui.user import User
 
@@ -44,6 +45,7 @@ def new_user(qtbot, nothing_left_alive, tmp_path, monkeypatch):
     # Waiting for the canvas to come to rest would otherwise take most of the tests' time.
     for duration in ("FADE_SECONDS", "GLIDE_SECONDS"):
         monkeypatch.setattr(animation, duration, 0.05)
+    monkeypatch.setattr(remote_study, "_POLL_MS", 10)
 
     def open_window():
         window = MainWindow(tmp_path / "data" / "BANDOLER")
