@@ -5,20 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from bandoler_gui.formats.graphs import arc_table
-from bandoler_gui.formats.graphs.dagitty import format_dagitty, parse_dagitty
-from bandoler_gui.formats.graphs.dot import format_dot, parse_dot
-from bandoler_gui.formats.graphs.graphml import format_graphml, parse_graphml
-from bandoler_gui.formats.graphs.model_string import format_model_string, parse_model_string
-from bandoler_gui.formats.graphs.tetrad_graph import format_tetrad, parse_tetrad
-from bandoler_gui.formats.networks import network_json
-from bandoler_gui.formats.networks.bif import format_bif, parse_bif
-from bandoler_gui.formats.networks.dsc import format_dsc, parse_dsc
-from bandoler_gui.formats.networks.hugin import format_net, parse_net
-from bandoler_gui.formats.networks.netica import format_dne, parse_dne
-from bandoler_gui.formats.networks.uai import format_uai, parse_uai
-from bandoler_gui.formats.networks.xdsl import format_xdsl, parse_xdsl
-from bandoler_gui.formats.networks.xmlbif import format_xmlbif, parse_xmlbif
+from bandoler_gui.formats.graphs import arc_table, dagitty, dot, graphml, model_string, tetrad_graph
+from bandoler_gui.formats.networks import bif, dsc, hugin, netica, network_json, uai, xdsl, xmlbif
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
 
@@ -32,7 +20,7 @@ class _Format(Generic[Content]):
     extensions: tuple[str, ...]
     # Matches the start of a file's text.
     signature: re.Pattern[str]
-    # Both add to the list of notes that they are given, and raise `FaultError`.
+    # Both add to the list of notes that they are given, and raise `FormatError`.
     parse: Callable[[str, list[str]], Content]
     format: Callable[[Content, list[str]], str]
 
@@ -64,44 +52,48 @@ def _root(tag: str) -> re.Pattern[str]:
 _NAME = r'\s*(?:"[^"\n]*"|[\w.-]+)?\s*'
 
 FILE_FORMATS: tuple[FileFormat, ...] = (
-    NetworkFormat("BIF", (".bif",), _starts(rf"network\b{_NAME}\{{"), parse_bif, format_bif),
+    NetworkFormat("BIF", (".bif",), _starts(rf"network\b{_NAME}\{{"), bif.parse, bif.serialise),
     NetworkFormat(
-        "XMLBIF", (".xmlbif", ".bifxml", ".xml"), _root("bif"), parse_xmlbif, format_xmlbif
+        "XMLBIF", (".xmlbif", ".bifxml", ".xml"), _root("bif"), xmlbif.parse, xmlbif.serialise
     ),
-    NetworkFormat("GeNIe XDSL", (".xdsl",), _root("smile"), parse_xdsl, format_xdsl),
+    NetworkFormat("GeNIe XDSL", (".xdsl",), _root("smile"), xdsl.parse, xdsl.serialise),
     NetworkFormat(
-        "Hugin NET", (".net",), _starts(r"(?:net|class\s+\w+)\s*\{"), parse_net, format_net
-    ),
-    NetworkFormat(
-        "DSC", (".dsc",), _starts(r'(?:belief|diagnostic|trouble) network "'), parse_dsc, format_dsc
+        "Hugin NET", (".net",), _starts(r"(?:net|class\s+\w+)\s*\{"), hugin.parse, hugin.serialise
     ),
     NetworkFormat(
-        "UAI", (".uai",), _starts(r"(?:BAYES|MARKOV)\s+[0-9]+\s+[0-9]"), parse_uai, format_uai
+        "DSC",
+        (".dsc",),
+        _starts(r'(?:belief|diagnostic|trouble) network "'),
+        dsc.parse,
+        dsc.serialise,
     ),
     NetworkFormat(
-        "Netica DNE", (".dne", ".dnet"), _starts(r"bnet\s+\w+\s*\{"), parse_dne, format_dne
+        "UAI", (".uai",), _starts(r"(?:BAYES|MARKOV)\s+[0-9]+\s+[0-9]"), uai.parse, uai.serialise
+    ),
+    NetworkFormat(
+        "Netica DNE", (".dne", ".dnet"), _starts(r"bnet\s+\w+\s*\{"), netica.parse, netica.serialise
     ),
     NetworkFormat(
         "BANDOLER JSON",
         (".json",),
         re.compile(rf'\s*\{{.*?"format"\s*:\s*"{network_json.FORMAT}"', re.DOTALL),
-        network_json.parse_json,
-        network_json.format_json,
+        network_json.parse,
+        network_json.serialise,
     ),
     GraphFormat(
         "Graphviz DOT",
         (".dot", ".gv"),
         _starts(rf"(?i:(?:strict\s+)?(?:di)?graph)\b{_NAME}\{{"),
-        parse_dot,
-        format_dot,
+        dot.parse,
+        dot.serialise,
     ),
-    GraphFormat("GraphML", (".graphml",), _root("graphml"), parse_graphml, format_graphml),
+    GraphFormat("GraphML", (".graphml",), _root("graphml"), graphml.parse, graphml.serialise),
     GraphFormat(
         "dagitty",
         (".dagitty", ".dag"),
         _starts(rf"(?:dag|pdag|mag|pag)\b{_NAME}\{{"),
-        parse_dagitty,
-        format_dagitty,
+        dagitty.parse,
+        dagitty.serialise,
     ),
     GraphFormat(
         "bnlearn model string",
@@ -109,17 +101,15 @@ FILE_FORMATS: tuple[FileFormat, ...] = (
         re.compile(
             r'\s*(?:\[1\] ")?"?\[(?![0-9]+\]\s*\Z)[^]["\n]+\](?:\[|"?\s*\Z|\n\s*\[[^][\n]+\][\n[])'
         ),
-        parse_model_string,
-        format_model_string,
+        model_string.parse,
+        model_string.serialise,
     ),
     GraphFormat(
-        "Tetrad graph", (".tetrad", ".txt"), _starts("Graph Nodes:"), parse_tetrad, format_tetrad
+        "Tetrad graph",
+        (".tetrad", ".txt"),
+        _starts("Graph Nodes:"),
+        tetrad_graph.parse,
+        tetrad_graph.serialise,
     ),
-    GraphFormat(
-        "Arc table",
-        (".csv",),
-        arc_table.HEADER,
-        arc_table.parse_arc_table,
-        arc_table.format_arc_table,
-    ),
+    GraphFormat("Arc table", (".csv",), arc_table.HEADER, arc_table.parse, arc_table.serialise),
 )

@@ -1,6 +1,6 @@
 """A structure without states or probabilities, which may leave directions open."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -27,3 +27,11 @@ class Graph:
     def of(cls, network: Network) -> Self:
         """A network's structure and positions."""
         return cls(network.names, network.arcs, positions=network.positions)
+
+
+def distinct_pairs(pairs: Iterable[Pair]) -> tuple[Pair, ...]:
+    """The pairs without any that repeats an earlier one, either way round."""
+    found: dict[frozenset[str], Pair] = {}
+    for pair in pairs:
+        found.setdefault(frozenset(pair), pair)
+    return tuple(found.values())

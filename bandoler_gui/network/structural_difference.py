@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
-from bandoler_gui.network.graph import Graph, Pair
+from bandoler_gui.network.graph import Graph, Pair, distinct_pairs
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
@@ -81,11 +81,8 @@ def _matched(theirs: Sequence[str], ours: Sequence[str]) -> dict[str, str]:
 
 
 def _pairs(graph: Graph, names: Mapping[str, str]) -> list[Pair]:
-    found: dict[frozenset[str], Pair] = {}
-    for a, b in (*graph.arcs, *graph.links, *graph.hidden_causes):
-        if a in names and b in names:
-            found.setdefault(frozenset((a, b)), (names[a], names[b]))
-    return list(found.values())
+    pairs = distinct_pairs((*graph.arcs, *graph.links, *graph.hidden_causes))
+    return [(names[a], names[b]) for a, b in pairs if a in names and b in names]
 
 
 def _heads(graph: Graph, names: Mapping[str, str], directed: set[Pair]) -> _Heads:

@@ -6,7 +6,7 @@ import pytest
 
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.formats.common.identifiers import identifier
-from bandoler_gui.formats.networks.bif import format_bif
+from bandoler_gui.formats.networks import bif
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
 
@@ -24,7 +24,7 @@ ROWS = "(x) 0.1, 0.2, 0.7;\n  (y) 0.5, 0.3, 0.2;"
 
 def test_legal_names_are_left_alone(read):
     notes = []
-    text = format_bif(read("n.bif", SMALL.replace("x", "1").replace("(y)", "(y )")), notes)
+    text = bif.serialise(read("n.bif", SMALL.replace("x", "1").replace("(y)", "(y )")), notes)
     assert "{ 1, y }" in text
     assert "property" not in text
     assert notes == []

@@ -7,13 +7,17 @@ from graphlib import CycleError
 
 import numpy as np
 
-from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.identifiers import NameRules
-from bandoler_gui.formats.common.original_names import Originals, restore_names, restore_states
+from bandoler_gui.formats.common.file_errors import FormatError, check_state_count
+from bandoler_gui.formats.common.identifiers import (
+    NameRules,
+    Originals,
+    restore_names,
+    restore_states,
+)
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.errors import did_you_mean
 
@@ -89,12 +93,6 @@ def check_acyclic(dag: Dag, names: Sequence[str], lines: Sequence[int]) -> None:
         cycle = error.args[1]
         path = " -> ".join(names[place] for place in cycle)
         raise FormatError(lines[cycle[0]], f"the arcs form a cycle: {path}.") from None
-
-
-def check_state_count(line: int, name: str, count: int) -> None:
-    """Refuses a variable with no states, or with too many."""
-    if not 1 <= count <= MAX_STATES:
-        raise FormatError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')
 
 
 def _variables(declarations: Sequence[Declaration]) -> dict[str, Variable]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from lark import Token, Transformer, v_args
 
 from bandoler_gui.formats.common.file_errors import parse_text
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.identifiers import Originals
 
 _STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
 # A value is one token, since tables are most of a file. A lone = in it betrays a missing ;.

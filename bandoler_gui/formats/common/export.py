@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandoler_gui.formats.common.identifiers import PADDING_STATE, NameRules
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.identifiers import PADDING_STATE, NameRules, Originals
+from bandoler_gui.formats.common.positions import point_text
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats, Point
@@ -24,6 +24,16 @@ class ExportedVariable:
     original: Variable
     originals: Originals
     position: Point | None
+
+    def family(self, separator: str) -> str:
+        """The variable's name, and after a bar any parents' names."""
+        parents = separator.join(parent.name for parent in self.parents)
+        return f"{self.name} | {parents}" if parents else self.name
+
+    def properties(self) -> list[str]:
+        """The position and the original names, as the properties of BIF and XMLBIF."""
+        position = [f"position = ({point_text(self.position)})"] if self.position else []
+        return [*position, *self.originals.records()]
 
     def rows(self, separator: str) -> list[str]:
         """The CPT's rows as text at full precision. The last parent's state changes fastest."""

@@ -1,4 +1,4 @@
-"""What readers raise when a file is at fault, before anyone has said which file it is."""
+"""The errors that readers raise for a faulty file, and the checks that several of them share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput
 
+from bandoler_gui.network.variable import MAX_STATES
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import quoted
 
@@ -61,3 +62,9 @@ def parse_text(text: str, language: str, grammar: str, builder: _Builder | None 
 @cache
 def _parser(grammar: str, builder: _Builder | None) -> Lark:
     return Lark(grammar, parser="lalr", transformer=builder)
+
+
+def check_state_count(line: int, name: str, count: int) -> None:
+    """Refuses a variable with no states, or with too many."""
+    if not 1 <= count <= MAX_STATES:
+        raise FormatError(line, f'"{name}" has {count} states; 1 to {MAX_STATES} are allowed.')

@@ -7,11 +7,10 @@ from enum import Enum
 from bandoler_gui.formats.common.assembly import check_acyclic
 from bandoler_gui.formats.common.export import export_names
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.identifiers import NameRules
-from bandoler_gui.formats.common.original_names import Originals, restore_names
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, restore_names
 from bandoler_gui.formats.common.positions import in_pixels
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.network.graph import Graph, Pair
+from bandoler_gui.network.graph import Graph, Pair, distinct_pairs
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.phrases import counted
 
@@ -93,8 +92,8 @@ class GraphDraft:
         names = dict(zip(self.nodes, restore_names(found, rules), strict=True))
         positions = {names[old]: node.position for old, node in self.nodes.items() if node.position}
         links = [link for link in links if link not in arcs and link[::-1] not in arcs]
-        hidden_causes = _once_each(list(self._edges[Edge.HIDDEN_CAUSE]))
-        graph = Graph(tuple(names), tuple(arcs), _once_each(links), hidden_causes)
+        hidden_causes = distinct_pairs(self._edges[Edge.HIDDEN_CAUSE])
+        graph = Graph(tuple(names), tuple(arcs), distinct_pairs(links), hidden_causes)
         return _with_names(graph, names, in_pixels(positions))
 
 
@@ -108,26 +107,14 @@ def export_graph(
     return _with_names(graph, names, positions), originals
 
 
-def edges_of(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
-    """Each arc, link and hidden cause of the graph, with its kind."""
+def edges_of(graph: Graph, *, both_ways: bool = False) -> Iterator[tuple[str, str, Edge]]:
+    """Each edge with its kind. `both_ways` gives all but arcs twice, so none passes for an arc."""
     yield from ((*arc, Edge.ARC) for arc in graph.arcs)
-    yield from ((*link, Edge.LINK) for link in graph.links)
-    yield from ((*pair, Edge.HIDDEN_CAUSE) for pair in graph.hidden_causes)
-
-
-def edges_both_ways(graph: Graph) -> Iterator[tuple[str, str, Edge]]:
-    """The edges, with all but arcs given both ways so that no tool takes a link for an arc."""
-    for first, second, kind in edges_of(graph):
-        yield first, second, kind
-        if kind is not Edge.ARC:
-            yield second, first, kind
-
-
-def _once_each(pairs: list[Pair]) -> tuple[Pair, ...]:
-    found: dict[frozenset[str], Pair] = {}
-    for pair in pairs:
-        found.setdefault(frozenset(pair), pair)
-    return tuple(found.values())
+    for kind, pairs in ((Edge.LINK, graph.links), (Edge.HIDDEN_CAUSE, graph.hidden_causes)):
+        for first, second in pairs:
+            yield first, second, kind
+            if both_ways:
+                yield second, first, kind
 
 
 def _with_names(graph: Graph, names: dict[str, str], positions: dict[str, Point]) -> Graph:

@@ -6,12 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.graph_draft import (
-    Edge,
-    GraphDraft,
-    edges_both_ways,
-    export_graph,
-)
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
 from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
@@ -29,7 +24,7 @@ _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
 _NAME_RULES = NameRules("CSV", one_line, keeps_originals=False)
 
 
-def parse_arc_table(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The graph in a CSV table of arcs."""
     if not (found := HEADER.match(text)):
         raise FormatError(1, 'a table of arcs starts with the header "from,to".')
@@ -58,17 +53,17 @@ def parse_arc_table(text: str, notes: list[str]) -> Graph:
 def is_arc_table(text: str) -> bool:
     """Whether the text lists arcs. Data under the same header have repeats, cycles or decimals."""
     try:
-        names = parse_arc_table(text, []).names
+        names = parse(text, []).names
     except FormatError:
         return False
     return bool(names) and not any(map(_DECIMAL.fullmatch, names))
 
 
-def format_arc_table(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as a CSV table of arcs."""
     graph, _ = export_graph(graph, _NAME_RULES, notes)
     cells = {name: guard_formula(name, reversible=True) for name in graph.names}
-    rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_both_ways(graph)]
+    rows = [(cells[a], cells[b], kind.value) for a, b, kind in edges_of(graph, both_ways=True)]
     joined = {name for row in rows for name in row[:2]}
     if lone := [cell for cell in cells.values() if cell not in joined]:
         notes.append("A variable without arcs has a row of its own, with the second cell empty.")

@@ -10,12 +10,12 @@ _NAME_RULES = NameRules("dagitty", legal_name, keeps_originals=False)
 _OPERATORS = {Edge.ARC: "->", Edge.LINK: "--", Edge.HIDDEN_CAUSE: "<->"}
 
 
-def parse_dagitty(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The graph in dagitty's model code."""
     return parse_draft(text, "dagitty code").finish(_NAME_RULES, notes)
 
 
-def format_dagitty(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as dagitty's model code: a `dag`, or a `pdag` if it has links."""
     graph, _ = export_graph(graph, _NAME_RULES, notes)
     places = {name: f' [pos="{point_text(point, ",")}"]' for name, point in graph.positions.items()}

@@ -10,8 +10,7 @@ from lark import Token
 
 from bandoler_gui.formats.common.file_errors import FormatError, parse_text
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
-from bandoler_gui.formats.common.identifiers import NameRules, one_line
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, one_line
 from bandoler_gui.formats.common.positions import point_in, point_text, upside_down
 from bandoler_gui.network.graph import Graph
 
@@ -58,13 +57,13 @@ def legal_name(text: str) -> str:
 _NAME_RULES = NameRules("DOT", legal_name)
 
 
-def parse_dot(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The graph in a DOT text."""
     graph = parse_draft(text, "DOT").finish(_NAME_RULES, notes)
     return replace(graph, positions=upside_down(graph.positions))
 
 
-def format_dot(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as a DOT `digraph`, in which a link has no arrowhead and a hidden cause has two."""
     graph, originals = export_graph(graph, _NAME_RULES, notes)
     positions = upside_down(graph.positions)

@@ -3,15 +3,8 @@
 from xml.etree.ElementTree import Element
 
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.graph_draft import (
-    DraftNode,
-    Edge,
-    GraphDraft,
-    edges_both_ways,
-    export_graph,
-)
-from bandoler_gui.formats.common.identifiers import NameRules, one_line
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, one_line
 from bandoler_gui.formats.common.positions import coordinates, point_in
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
 from bandoler_gui.network.graph import Graph
@@ -27,7 +20,7 @@ _KEYS = (
 _KINDS = {kind.value: kind for kind in (Edge.LINK, Edge.HIDDEN_CAUSE)}
 
 
-def parse_graphml(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The graph in a GraphML document, with any groups flattened."""
     root = parse_xml(text, "graphml", "GraphML")
     keys = {key.get("id"): key.get("attr.name", "").lower() for key in root.iterfind("key")}
@@ -41,9 +34,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
     for element in root.iter("node"):
         # A node that holds a graph is only a frame around a group.
         if element.find("graph") is None:
-            _describe(
-                draft.node(element.get("id", ""), line_of(element)), element, data_of(element)
-            )
+            _add_node(draft, element, data_of(element))
     for graph in root.iter("graph"):
         by_default = "false" if graph.get("edgedefault") == "undirected" else "true"
         for edge in graph.iterfind("edge"):
@@ -56,7 +47,7 @@ def parse_graphml(text: str, notes: list[str]) -> Graph:
     return draft.finish(_NAME_RULES, notes)
 
 
-def format_graphml(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as a GraphML document."""
     graph, originals = export_graph(graph, _NAME_RULES, notes)
     root = Element("graphml", xmlns="http://graphml.graphdrawing.org/xmlns")
@@ -71,12 +62,13 @@ def format_graphml(graph: Graph, notes: list[str]) -> str:
         for axis, value in zip("xy", graph.positions.get(name, ()), strict=False):
             add(node, "data", f"{value:g}", key=axis)
     # networkx refuses a graph that mixes directed and undirected edges.
-    for first, second, edge in edges_both_ways(graph):
+    for first, second, edge in edges_of(graph, both_ways=True):
         add(add(body, "edge", source=first, target=second), "data", edge.value, key="kind")
     return format_xml(root)
 
 
-def _describe(node: DraftNode, element: Element, data: dict[str, str]) -> None:
+def _add_node(draft: GraphDraft, element: Element, data: dict[str, str]) -> None:
+    node = draft.node(element.get("id", ""), line_of(element))
     node.label = data.get("name") or data.get("label") or text_of(element, "data//nodelabel")
     node.originals = Originals.found_in(data.get("originals", ""))
     node.position = point_in(f"{data.get('x')} {data.get('y')}")

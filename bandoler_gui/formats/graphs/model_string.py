@@ -21,7 +21,7 @@ def _legal_name(text: str) -> str:
 _NAME_RULES = NameRules("a model string", _legal_name, keeps_originals=False)
 
 
-def parse_model_string(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The DAG in a model string, which may be as R printed it."""
     text = _R_PROMPT.sub("", text, count=1)
     draft = GraphDraft()
@@ -46,7 +46,7 @@ def parse_model_string(text: str, notes: list[str]) -> Graph:
     return draft.finish(_NAME_RULES, notes)
 
 
-def format_model_string(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The DAG as a model string. Links and hidden causes are refused."""
     others = [f'"{a}" -- "{b}"' for a, b in graph.links]
     if others := others + [f'"{a}" <-> "{b}"' for a, b in graph.hidden_causes]:

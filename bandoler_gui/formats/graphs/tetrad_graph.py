@@ -21,7 +21,7 @@ def _legal_name(text: str) -> str:
 _NAME_RULES = NameRules("Tetrad", _legal_name, keeps_originals=False)
 
 
-def parse_tetrad(text: str, notes: list[str]) -> Graph:
+def parse(text: str, notes: list[str]) -> Graph:
     """The graph in Tetrad's text."""
     lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), start=1)]
     texts = [line for _, line in lines]
@@ -45,7 +45,7 @@ def parse_tetrad(text: str, notes: list[str]) -> Graph:
     return draft.finish(_NAME_RULES, notes)
 
 
-def format_tetrad(graph: Graph, notes: list[str]) -> str:
+def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as Tetrad's text."""
     graph, _ = export_graph(graph, _NAME_RULES, notes)
     lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]

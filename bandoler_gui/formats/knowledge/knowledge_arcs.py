@@ -8,10 +8,9 @@ import numpy as np
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.compile.stages import is_staged
-from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.language.printer import cited
 from bandoler_gui.knowledge.statements import Group, Statement, is_structural
 from bandoler_gui.network.graph import Pair
-from bandoler_gui.support.phrases import listed
 
 
 @dataclass
@@ -28,13 +27,11 @@ class ArcConstraints:
 
     def notes(self, target: str) -> tuple[str, ...]:
         """Sentences on what the format called `target` loses."""
-        notes = []
-        if self.lost:
-            notes.append(f"{target} cannot carry {_quoted(self.lost)}.")
-        if self.weakened:
-            notes.append(
-                f"{target} bans only direct arcs, not paths, for {_quoted(self.weakened)}."
-            )
+        notes, lost, weakened = [], dict.fromkeys(self.lost), dict.fromkeys(self.weakened)
+        if lost:
+            notes.append(f"{target} cannot carry {cited(lost)}.")
+        if weakened:
+            notes.append(f"{target} bans only direct arcs, not paths, for {cited(weakened)}.")
         if self.has_remarks:
             notes.append(f"{target} has no place for notes, nor for which statements are facts.")
         return tuple(notes)
@@ -67,7 +64,3 @@ def reduce_to_arcs(knowledge: Sequence[Statement], scope: Scope) -> ArcConstrain
 def is_arc_constraint(statement: Statement) -> bool:
     """Whether the statement constrains the structure firmly, and at every row."""
     return statement.enabled and is_structural(statement) and not is_staged(statement)
-
-
-def _quoted(statements: Sequence[Statement]) -> str:
-    return listed([f"“{brief(statement)}”" for statement in dict.fromkeys(statements)])

@@ -11,9 +11,8 @@ from lark import Token, Transformer, v_args
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import parse_text
-from bandoler_gui.formats.common.identifiers import NameRules, identifier
-from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import point_text, position_property
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, identifier
+from bandoler_gui.formats.common.positions import position_property
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
 
@@ -48,7 +47,7 @@ _Entry = tuple[_Names | Token, Token]
 _KEYWORD = re.compile("default|discrete|network|probability|property|table|type|variable")
 
 
-def parse_bif(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a BIF text, in the dialect of bnlearn, JavaBayes or aGrUM."""
     blocks = parse_text(text, "BIF", _GRAMMAR, _BUILDER).children
     name = next((block for block in blocks if isinstance(block, str)), "")
@@ -114,7 +113,7 @@ def _legal_state(text: str) -> str:
 _NAME_RULES = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pads=True)
 
 
-def format_bif(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as BIF."""
     variables = export_variables(network, _NAME_RULES, notes)
     lines = list(_network_block(network.name))
@@ -139,17 +138,13 @@ def _network_block(name: str) -> Iterator[str]:
 def _variable_block(variable: ExportedVariable) -> Iterator[str]:
     yield f"variable {variable.name} {{"
     yield f"  type discrete [ {len(variable.states)} ] {{ {', '.join(variable.states)} }};"
-    if variable.position:
-        yield f"  property position = ({point_text(variable.position)});"
-    for record in variable.originals.records():
-        yield f"  property {record};"
+    yield from (f"  property {text};" for text in variable.properties())
     yield "}"
 
 
 def _probability_block(variable: ExportedVariable) -> Iterator[str]:
     parents = variable.parents
-    given = f" | {', '.join(parent.name for parent in parents)}" if parents else ""
-    yield f"probability ( {variable.name}{given} ) {{"
+    yield f"probability ( {variable.family(', ')} ) {{"
     keys = product(*(parent.states for parent in parents))
     for states, row in zip(keys, variable.rows(", "), strict=True):
         start = f"({', '.join(states)})" if parents else "table"

@@ -11,8 +11,7 @@ from lark import Token
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, parse_text
-from bandoler_gui.formats.common.identifiers import NameRules, identifier
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, identifier
 from bandoler_gui.formats.common.positions import in_pixels, point_in, point_text
 from bandoler_gui.formats.common.table_draft import Row, TableDraft, noisy_max
 from bandoler_gui.network.network import Network
@@ -44,7 +43,7 @@ _KEYWORD = re.compile("belief|default|discrete|function|is|name|network|node|pos
 _LOOKS_LIKE_SYNTAX = re.compile(r'["\\{}]|//|probability|node\s|type\W*discrete')
 
 
-def parse_dsc(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a DSC text, with any noisy-MAX definitions expanded."""
     header, *blocks = parse_text(text, "DSC", _GRAMMAR).children
     declarations, definitions = [], []
@@ -153,7 +152,7 @@ def _legal_string(text: str) -> str:
 _NAME_RULES = NameRules("DSC", _legal_name, _legal_string, pads=True)
 
 
-def format_dsc(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as DSC."""
     variables = export_variables(network, _NAME_RULES, notes)
     lines = [f'belief network "{_legal_string(network.name)}"']
@@ -177,8 +176,7 @@ def _node(variable: ExportedVariable) -> Iterator[str]:
 
 
 def _probability(variable: ExportedVariable) -> Iterator[str]:
-    parents = ", ".join(parent.name for parent in variable.parents)
-    yield f"probability ( {variable.name}{f' | {parents}' if parents else ''} ) {{"
+    yield f"probability ( {variable.family(', ')} ) {{"
     for key, row in zip(np.ndindex(variable.table.shape[:-1]), variable.rows(", "), strict=True):
         yield f"  ({', '.join(map(str, key))}) : {row};" if key else f"  {row};"
     yield "}"

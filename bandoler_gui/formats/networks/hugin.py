@@ -30,7 +30,7 @@ _LOOKS_LIKE_SYNTAX = re.compile(r"node(?=\s)|(?:states|potential|data)(?=\s*[=(]
 _NO_QUOTES_OR_BRACES = str.maketrans('"\\{}', "'/()")
 
 
-def parse_net(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a NET text."""
     if instance := _INSTANCE.search(text):
         line = text.count("\n", 0, instance.start()) + 1
@@ -126,7 +126,7 @@ def _legal_state(text: str) -> str:
 _NAME_RULES = NameRules("NET", _legal_name, _legal_state, pads=True)
 
 
-def format_net(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as NET, with a position for every node."""
     network = replace(network, positions=upside_down(on_canvas(network)))
     variables = export_variables(network, _NAME_RULES, notes)
@@ -153,6 +153,5 @@ def _node(variable: ExportedVariable) -> Iterator[str]:
 
 
 def _potential(variable: ExportedVariable) -> Iterator[str]:
-    parents = " ".join(parent.name for parent in variable.parents)
-    yield f"potential ( {variable.name}{f' | {parents}' if parents else ''} )"
+    yield f"potential ( {variable.family(' ')} )"
     yield from ("{", f"  data = {variable.nested_rows(' ', ' ' * 9)};", "}")

@@ -8,15 +8,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from bandoler_gui.formats.common.assembly import (
-    Declaration,
-    Definition,
-    assemble,
-    check_state_count,
-)
+from bandoler_gui.formats.common import file_errors
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.block_syntax import BlockSyntax, SyntaxBlock
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
-from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
+from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules, letter_first, one_line
 from bandoler_gui.formats.common.positions import on_canvas, point_in, point_text
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
@@ -30,7 +26,7 @@ _STATE_NUMBER = re.compile(r"#([0-9]{1,3})")
 _LONGEST_NAME = 30
 
 
-def parse_dne(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a DNE text."""
     blocks = _SYNTAX.parse(text)
     networks = [block for block in blocks if block.head[0] == "bnet"]
@@ -69,11 +65,11 @@ def _inherit(
 
 def _declaration(node: SyntaxBlock) -> Declaration:
     name, kind = node.head[1], node.text("kind")
-    check_kind(node.line, name, kind.lower())
+    file_errors.check_kind(node.line, name, kind.lower())
     if kind not in ("", "NATURE"):
         raise FormatError(node.line, f'"{name}" is of kind {quoted(kind)}, not a nature node.')
     if any(delay.strip("0.") for delay in node["delays"].words):
-        raise unsupported(node.line, f'"{name}" has a time delay', "a dynamic network")
+        raise file_errors.unsupported(node.line, f'"{name}" has a time delay', "a dynamic network")
     position = point_in(node.inner("visual")["center"].text)
     originals = node.inner("user").originals
     return Declaration(node.line, name, _states(node), position, node.text("title"), originals)
@@ -86,12 +82,12 @@ def _states(node: SyntaxBlock) -> tuple[str, ...]:
         return tuple(states)
     if node.text("discrete") == "FALSE":
         if not levels:
-            check_kind(node.line, name, "continuous")
+            file_errors.check_kind(node.line, name, "continuous")
         levels = [f"{low} to {high}" if low != high else low for low, high in pairwise(levels)]
     titles = node["statetitles"].slots
     if not levels:
         size = int(count) if re.fullmatch("[0-9]{1,9}", count) else len(titles)
-        check_state_count(node.line, name, size)
+        file_errors.check_state_count(node.line, name, size)
         levels = [f"state{place}" for place in range(size)]
     titles += [""] * len(levels)
     return tuple(title or level for title, level in zip(titles, levels, strict=False))
@@ -161,7 +157,7 @@ def _legal(text: str) -> str:
 _NAME_RULES = NameRules("DNE", _legal, _legal)
 
 
-def format_dne(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as DNE, with parents before their children."""
     network = replace(network, positions=on_canvas(network))
     lines = [

@@ -31,7 +31,7 @@ class _Document:
     name: str = ""
 
 
-def parse_json(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a JSON text, of this version or an earlier one."""
     try:
         data = json.loads(text)
@@ -49,7 +49,7 @@ def parse_json(text: str, notes: list[str]) -> Network:
     return assemble(document.name, declarations, definitions, NameRules("JSON"))
 
 
-def format_json(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as JSON, with a variable to a line so that files compare well."""
     dump = partial(json.dumps, ensure_ascii=False)
     header = {"format": FORMAT, "version": VERSION, "name": network.name}

@@ -3,14 +3,9 @@
 import re
 from functools import partial
 
-from bandoler_gui.formats.common.assembly import (
-    Declaration,
-    Definition,
-    assemble,
-    check_state_count,
-)
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import export_variables
-from bandoler_gui.formats.common.file_errors import FormatError, unsupported
+from bandoler_gui.formats.common.file_errors import FormatError, check_state_count, unsupported
 from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
@@ -19,7 +14,7 @@ from bandoler_gui.support.phrases import quoted
 _NAME_RULES = NameRules("UAI")
 
 
-def parse_uai(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in a UAI text, with variables named var_0, var_1 and so on."""
     words = _Words(text)
     [kind] = words.take(1, "the word BAYES")
@@ -55,7 +50,7 @@ def parse_uai(text: str, notes: list[str]) -> Network:
     return assemble("", declarations, definitions, _NAME_RULES)
 
 
-def format_uai(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as UAI. A note records which number each variable got."""
     variables = export_variables(network, _NAME_RULES, notes)
     size = str(len(variables))

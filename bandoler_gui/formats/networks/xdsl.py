@@ -11,8 +11,7 @@ import numpy as np
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
-from bandoler_gui.formats.common.identifiers import NameRules, letter_first, one_line
-from bandoler_gui.formats.common.original_names import Originals
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, letter_first, one_line
 from bandoler_gui.formats.common.positions import coordinates, on_canvas, point_text
 from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft, noisy_max
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
@@ -28,7 +27,7 @@ _HALF_BOX = (60, 24)
 _NAME_RULES = NameRules("XDSL", letter_first, letter_first, ignores_case=True, pads=True)
 
 
-def parse_xdsl(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The network in an XDSL document, with any noisy-MAX definitions expanded."""
     root = parse_xml(text, "smile", "XDSL")
     nodes = root.findall("nodes/*")
@@ -115,7 +114,7 @@ def _fill_noisy_max(node: Element, table: TableDraft) -> None:
     table.set((), noisy_max(at_most[-1], causes)[..., ::-1], line)
 
 
-def format_xdsl(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as XDSL, with parents before their children."""
     network = replace(network, positions=on_canvas(network))
     root = Element("smile", version="1.0", id=letter_first(network.name), numsamples="10000")

@@ -4,21 +4,14 @@ import re
 from functools import partial
 from xml.etree.ElementTree import Element
 
+from bandoler_gui.formats.common import xml_tree
 from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
 from bandoler_gui.formats.common.export import export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind
-from bandoler_gui.formats.common.identifiers import NameRules, one_line
-from bandoler_gui.formats.common.original_names import Originals
-from bandoler_gui.formats.common.positions import point_text, position_property
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, one_line
+from bandoler_gui.formats.common.positions import position_property
 from bandoler_gui.formats.common.table_draft import TableDraft
-from bandoler_gui.formats.common.xml_tree import (
-    add,
-    format_xml,
-    line_of,
-    parse_xml,
-    text_of,
-    texts_of,
-)
+from bandoler_gui.formats.common.xml_tree import add, line_of, text_of, texts_of
 from bandoler_gui.network.network import Network
 
 _NAME_RULES = NameRules("XMLBIF", one_line, one_line, pads=True)
@@ -26,9 +19,9 @@ _NAME_RULES = NameRules("XMLBIF", one_line, one_line, pads=True)
 _WEKA_BIN = re.compile(r"'\\'(.+)\\''")
 
 
-def parse_xmlbif(text: str, notes: list[str]) -> Network:
+def parse(text: str, notes: list[str]) -> Network:
     """The first network in an XMLBIF document."""
-    networks = parse_xml(text, "bif", "XMLBIF").findall("network")
+    networks = xml_tree.parse_xml(text, "bif", "XMLBIF").findall("network")
     if not networks:
         raise FormatError(0, "there is no <NETWORK>.")
     if len(networks) > 1:
@@ -43,7 +36,7 @@ def parse_xmlbif(text: str, notes: list[str]) -> Network:
     return assemble(text_of(network, "name"), declarations, definitions, _NAME_RULES)
 
 
-def format_xmlbif(network: Network, notes: list[str]) -> str:
+def serialise(network: Network, notes: list[str]) -> str:
     """The network as XMLBIF 0.3."""
     root = Element("BIF", VERSION="0.3")
     body = add(root, "NETWORK")
@@ -54,17 +47,15 @@ def format_xmlbif(network: Network, notes: list[str]) -> str:
         add(element, "NAME", variable.name)
         for state in variable.states:
             add(element, "OUTCOME", state)
-        if variable.position:
-            add(element, "PROPERTY", f"position = ({point_text(variable.position)})")
-        for record in variable.originals.records():
-            add(element, "PROPERTY", record)
+        for text in variable.properties():
+            add(element, "PROPERTY", text)
     for variable in variables:
         element = add(body, "DEFINITION")
         add(element, "FOR", variable.name)
         for parent in variable.parents:
             add(element, "GIVEN", parent.name)
         add(element, "TABLE", " ".join(variable.rows(" ")))
-    return format_xml(root)
+    return xml_tree.format_xml(root)
 
 
 def _declaration(variable: Element) -> Declaration:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.statements import Selection, Statement, Term, terms_of
+from bandoler_gui.support.phrases import listed
 
 # A hyphen may stand inside a bare name, as in capital-gain, but cannot start a sign.
 BARE_NAME = r"[\w.]+(?:-[\w.]+)*"
@@ -37,6 +38,11 @@ def brief(statement: Statement) -> str:
     """The statement for a message: without its note, and cut short if it is long."""
     text = format_statement(replace(statement, note="") if statement.note else statement)
     return text if len(text) <= _LONGEST_BRIEF else f"{text[: _LONGEST_BRIEF - 1]}…"
+
+
+def cited(statements: Iterable[Statement]) -> str:
+    """The statements for a sentence: each brief and in quotation marks, with "and" between."""
+    return listed([f"“{brief(statement)}”" for statement in statements])
 
 
 def quote(name: str) -> str:
