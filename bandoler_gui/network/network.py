@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from bandoler_gui.graphs.arc_report import ArcReport
-from bandoler_gui.network import conversion
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
 
 if TYPE_CHECKING:
@@ -29,15 +31,48 @@ class Network(Factorisation):
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A `networkx.DiGraph`, whose nodes have the attributes `states`, `parents` and `table`."""
-        return conversion.to_networkx(self)
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph(name=self.name)
+        for (child, parents), table in zip(self.dag.families, self.tables, strict=True):
+            variable = self.variables[child]
+            names = tuple(self.names[parent] for parent in parents)
+            graph.add_node(variable.name, states=variable.states, parents=names, table=table.copy())
+        graph.add_edges_from(self.arcs)
+        return graph
 
     def to_pgmpy(self) -> Any:
         """A `pgmpy.models.DiscreteBayesianNetwork`."""
-        return conversion.to_pgmpy(self)
+        model = _library("pgmpy.models", "pgmpy").DiscreteBayesianNetwork()
+        table_class = _library("pgmpy.factors.discrete", "pgmpy").TabularCPD
+        model.add_nodes_from(self.names)
+        model.add_edges_from(self.arcs)
+        for (child, parents), table in zip(self.dag.families, self.tables, strict=True):
+            family = [self.variables[member] for member in (child, *parents)]
+            model.add_cpds(
+                table_class(
+                    family[0].name,
+                    table.shape[-1],
+                    table.reshape(-1, table.shape[-1]).T,
+                    evidence=[parent.name for parent in family[1:]],
+                    evidence_card=table.shape[:-1],
+                    state_names={member.name: list(member.states) for member in family},
+                )
+            )
+        return model
 
     def to_pyagrum(self) -> Any:
         """A `pyagrum.BayesNet`."""
-        return conversion.to_pyagrum(self)
+        agrum = _library("pyagrum", "pyAgrum")
+        model = agrum.BayesNet(self.name)
+        for variable in self.variables:
+            model.add(agrum.LabelizedVariable(variable.name, variable.name, list(variable.states)))
+        for (child, parents), table in zip(self.dag.families, self.tables, strict=True):
+            # In its tables, the parent that was added first runs fastest.
+            for parent in reversed(parents):
+                model.addArc(parent, child)
+            model.cpt(child).fillWith(table.ravel().tolist())
+        return model
 
     def __repr__(self) -> str:
         size = f"{counted(len(self.variables), 'variable')}, {counted(len(self.arcs), 'arc')}"
@@ -47,3 +82,11 @@ class Network(Factorisation):
         from bandoler_gui.drawing.svg import notebook_picture
 
         return notebook_picture(self.names, [ArcReport(*arc) for arc in self.arcs], self.positions)
+
+
+def _library(module: str, package: str) -> ModuleType:
+    """An optional library's module, or an error that says how to install it."""
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise BandolerError(f"This needs {package} (pip install {package}): {error}.") from None
