@@ -10,7 +10,7 @@ import pyagrum
 
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.inference.junction_tree import junction_tree
-from bandoler_gui.network.inference.marginals import LIVE, THOROUGH, Effort, exact_cost, infer
+from bandoler_gui.network.inference.marginals import LIVE, THOROUGH, Effort, infer
 from bandoler_gui.network.network import Network
 from benchmarks import cases
 from benchmarks.printing import print_header, print_row
@@ -39,7 +39,8 @@ def _compare(name: str) -> None:
     ]
     junction_tree.cache_clear()
     started = perf_counter()
-    cells = exact_cost(network)
+    families = tuple((*parents, child) for child, parents in network.dag.families)
+    cells = junction_tree(families, network.sizes, THOROUGH.cells).cells
     planning = 1000 * (perf_counter() - started)
     ours, exact = _timed(lambda evidence: _ours(network, evidence, THOROUGH), questions)
     sampling, guessed = _timed(lambda e: _ours(network, e, Effort(0, LIVE.samples)), questions)

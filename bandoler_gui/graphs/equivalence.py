@@ -8,9 +8,11 @@ from bandoler_gui.graphs.dag import Arc, Dag
 
 def compelled_arcs(dag: Dag, known: Iterable[Arc] = ()) -> set[Arc]:
     """The arcs that point the same way in every equivalent DAG that has the `known` arcs."""
-    compelled = set(known) | {
-        (parent, child) for *pair, child in _v_structures(dag) for parent in pair
-    }
+    compelled = set(known)
+    for child, parents in dag.families:
+        for first, second in combinations(parents, 2):
+            if not dag.adjacent(first, second):  # A v-structure.
+                compelled.update([(first, child), (second, child)])
     reversible = [arc for arc in dag.arcs if arc not in compelled]
     while forced := [arc for arc in reversible if _is_forced(dag, compelled, *arc)]:
         compelled.update(forced)
@@ -34,15 +36,6 @@ def orient_towards(dag: Dag, target: Dag, accept: Callable[[Dag], bool]) -> Dag:
                     break
         else:
             return dag
-
-
-def _v_structures(dag: Dag) -> set[tuple[int, int, int]]:
-    return {
-        (first, second, child)
-        for child, parents in dag.families
-        for first, second in combinations(sorted(parents), 2)
-        if not dag.adjacent(first, second)
-    }
 
 
 def _is_forced(dag: Dag, compelled: set[Arc], tail: int, head: int) -> bool:

@@ -285,7 +285,7 @@ class Tune(Statement):
 
 # The statements that claim something about the graph, which every network shown must obey.
 STRUCTURAL = (Require, Forbid, NoCauses, NoEffects, OnlyParents, Order, Structure)
-# Those whose stage says which of the rows they apply to.
+# For these, `since` and `until` select the rows that they apply to, not when they hold.
 ABOUT_ROWS = (Exclude, Prefer, Intervention)
 
 

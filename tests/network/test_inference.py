@@ -15,7 +15,6 @@ from bandoler_gui.network.inference.junction_tree import junction_tree
 from bandoler_gui.network.inference.marginals import (
     Effort,
     ImpossibleEvidenceError,
-    exact_cost,
     infer,
 )
 from tests.enumeration import marginals_of, whole_joint
@@ -91,7 +90,6 @@ def test_a_tree_past_the_limit_is_never_built():
     arcs = [(v, v + 1) for v in range(side**2) if (v + 1) % side]
     grid = network_of([2] * side**2, arcs + [(v, v + side) for v in range(side**2 - side)])
     effort = Effort(1_000_000, 2000)
-    assert exact_cost(grid, effort) is None
     assert "more than the limit of 1,000,000" in infer(grid, effort=effort).note
     assert infer(grid, targets=["v31"], effort=effort).exact
     rows = {f"v{v}": "s0" for v in range(side**2) if v // side % 4 == 0}

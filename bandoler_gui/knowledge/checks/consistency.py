@@ -1,6 +1,6 @@
 """Refuses statements that no network can obey together, and names the fewest that clash."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bandoler_gui.data.encoded.schema import Schema
@@ -10,7 +10,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Require, Statement
-from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError, minimal_conflict
 
 
 class ClashError(BandolerError):
@@ -51,31 +51,15 @@ def why_not(
 
 
 def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | None:
-    if explain_infeasibility(knowledge, scope) is None:
+    def clashes(statements: Sequence[Statement]) -> bool:
+        return explain_infeasibility(statements, scope) is not None
+
+    if not clashes(knowledge):
         return None
     # A hidden cause lifts bans, so dropping one early could make a clash that was not there.
     hidden = [s for s in knowledge if isinstance(s, HiddenCause)]
     others = [s for s in knowledge if not isinstance(s, HiddenCause)]
-    others = minimal_conflict(
-        others, lambda some: explain_infeasibility([*some, *hidden], scope) is not None
-    )
-    needed = minimal_conflict(
-        hidden, lambda some: explain_infeasibility([*others, *some], scope) is not None
-    )
+    others = minimal_conflict(others, lambda some: clashes([*some, *hidden]))
+    needed = minimal_conflict(hidden, lambda some: clashes([*others, *some]))
     clash = tuple(s for s in knowledge if s in others or s in needed)
     return ClashError(clash, str(explain_infeasibility(clash, scope)))
-
-
-def minimal_conflict(
-    statements: Sequence[Statement], clashes: Callable[[list[Statement]], bool]
-) -> list[Statement]:
-    """A minimal subset that still clashes, found by dropping ever smaller runs of statements."""
-    kept, run = list(statements), 2 * len(statements)
-    while run > 1:
-        run, start = (run + 1) // 2, 0
-        while start < len(kept):
-            if clashes(rest := kept[:start] + kept[start + run :]):
-                kept = rest
-            else:
-                start += run
-    return kept

@@ -1,4 +1,4 @@
-"""Why some sound statements cannot hold at once, in plain words."""
+"""Why statements that are each valid cannot all hold at once, in plain words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

@@ -29,7 +29,7 @@ class NetworkOpener(Protocol):
 
 @v_args(inline=True)
 class StatementBuilder(Transformer[Token, Knowledge]):
-    """A lark transformer from a line's tree to its statements, with a method a rule or token."""
+    """A lark transformer from a line's tree to its statements, with a method for each rule."""
 
     # These rules have the same parts as their classes, in the same order.
     hidden = staticmethod(said.HiddenCause)

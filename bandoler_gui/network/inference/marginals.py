@@ -3,7 +3,7 @@
 >>> infer(network, given={"Cough": "yes"}, do={"Smoking": "no"}).marginals["Bronchitis"]["yes"]
 """
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from math import exp, inf, sqrt
 
@@ -12,9 +12,9 @@ import numpy as np
 from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.importance_sampling import sample_marginals
 from bandoler_gui.network.inference.intervention import ancestral_part, intervened
-from bandoler_gui.network.inference.junction_tree import JunctionTree, factor, junction_tree
+from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.support.arrays import Floats
-from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.errors import BandolerError, minimal_conflict
 from bandoler_gui.support.phrases import listed
 
 # Below this effective size, a sample's own measure of its error is not to be trusted.
@@ -109,13 +109,10 @@ def infer(
         found, log_evidence, cells = exact
         if log_evidence == -inf:
             raise _impossibility_error(part, evidence, effort, is_intervened=bool(settings))
-    elif (guess := sample_marginals(part, evidence, effort.samples, seed, pulse)) is not None:
-        found, log_evidence, margin = (
-            guess.marginals,
-            guess.log_evidence,
-            1 / sqrt(guess.effective_size),
-        )
-        note = _sampling_note(effort, guess.effective_size, margin)
+    elif (estimate := sample_marginals(part, evidence, effort.samples, seed, pulse)) is not None:
+        found, log_evidence = estimate.marginals, estimate.log_evidence
+        margin = 1 / sqrt(estimate.effective_size)
+        note = _sampling_note(effort, estimate.effective_size, margin)
     else:
         raise ImpossibleEvidenceError(
             f"None of {effort.samples:,} sampled cases agrees with {_findings(part, evidence)}: "
@@ -132,27 +129,9 @@ def infer(
     return Beliefs(marginals, log_evidence if observed else 0.0, cells, margin, note)
 
 
-def exact_cost(network: Factorisation, effort: Effort = THOROUGH) -> int | None:
-    """The size of the network's junction tree, or None if it passes the limit."""
-    tree = _tree(network, _constants(network), effort)
-    return None if tree is None else tree.cells
-
-
 def _numbered(network: Factorisation, states: Mapping[str, str] | None) -> dict[int, int]:
     numbers = ((network.index(name), state) for name, state in (states or {}).items())
     return {number: network.variables[number].index(state) for number, state in numbers}
-
-
-def _constants(network: Factorisation) -> dict[int, int]:
-    return {variable: 0 for variable, size in enumerate(network.sizes) if size == 1}
-
-
-def _tree(network: Factorisation, dropped: Collection[int], effort: Effort) -> JunctionTree | None:
-    scopes = (
-        tuple([variable for variable in (*parents, child) if variable not in dropped])
-        for child, parents in network.dag.families
-    )
-    return junction_tree(tuple(scopes), network.sizes, effort.cells)
 
 
 def _infer_exactly(
@@ -162,17 +141,19 @@ def _infer_exactly(
 
     The network's own tree is tried first. Without the observed variables a smaller one may fit.
     """
-    constants = _constants(network)
+    sizes = network.sizes
+    constants = {variable: 0 for variable, size in enumerate(sizes) if size == 1}
+    families = [(*parents, child) for child, parents in network.dag.families]
     for dropped in (constants, constants | dict(evidence)):
-        if (tree := _tree(network, dropped, effort)) is not None:
+        scopes = tuple(tuple([v for v in family if v not in dropped]) for family in families)
+        if (tree := junction_tree(scopes, sizes, effort.cells)) is not None:
             break
     else:
         return None
     states = {variable: np.array([state]) for variable, state in dropped.items()}
     narrowed = {v: slice(s, s + 1) for v, s in evidence.items() if v not in dropped}
     tables, whole = [], slice(None)
-    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
-        scope = (*parents, child)
+    for scope, table in zip(families, network.tables, strict=True):
         tables.append(factor(scope, table[tuple([narrowed.get(v, whole) for v in scope])], states))
     found, log_total = tree.solve([t for _, t in tables], (v for v in wanted if v not in dropped))
     marginals = {variable: table[:, 0] for variable, table in found.items()}
@@ -182,17 +163,13 @@ def _infer_exactly(
 def _impossibility_error(
     network: Factorisation, evidence: dict[int, int], effort: Effort, *, is_intervened: bool
 ) -> ImpossibleEvidenceError:
-    """Drops ever smaller runs of findings that the impossibility does not need."""
-    blamed, run = list(evidence), len(evidence)
-    while run > 1:
-        run, start = (run + 1) // 2, 0
-        while start < len(blamed):
-            rest = blamed[:start] + blamed[start + run :]
-            exact = _infer_exactly(network, {v: evidence[v] for v in rest}, [], effort)
-            if exact is not None and exact[1] == -inf:
-                blamed = rest
-            else:
-                start += run
+    """The error that names a minimal set of findings which cannot occur together."""
+
+    def is_impossible(variables: list[int]) -> bool:
+        exact = _infer_exactly(network, {v: evidence[v] for v in variables}, [], effort)
+        return exact is not None and exact[1] == -inf
+
+    blamed = minimal_conflict(evidence, is_impossible)
     findings = _findings(network, {variable: evidence[variable] for variable in blamed})
     return ImpossibleEvidenceError(
         f"The evidence is impossible: in this network, {findings} "

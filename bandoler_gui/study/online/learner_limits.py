@@ -2,7 +2,6 @@
 
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.knowledge.checks.consistency import minimal_conflict
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
@@ -14,6 +13,7 @@ from bandoler_gui.learners.base.local_spaces import witness_or_none
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.support.errors import minimal_conflict
 from bandoler_gui.support.phrases import counted
 
 
