@@ -6,11 +6,7 @@ from dataclasses import MISSING, dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, Self, cast
 
-from bandoler_gui.data.encoded.json_checks import (
-    structure,
-    structure_versioned,
-    unstructure_versioned,
-)
+from bandoler_gui.data.encoded import json_checks
 from bandoler_gui.network.variable import MAX_STATES
 from bandoler_gui.support.errors import BandolerError
 
@@ -49,7 +45,7 @@ class ColumnOptions:
     def __post_init__(self) -> None:
         # Cuts are typed by hand, so a slip in one is told without its index.
         for cut in self.cuts if isinstance(self.cuts, list | tuple) else ():
-            structure(cut, float, "A cut")
+            json_checks.structure(cut, float, "A cut")
         _check_shared(self)
         if self.name is not None:
             _set(self, "name", " ".join(_strip_name(self.name, "A column's name").split()))
@@ -124,12 +120,12 @@ class ImportOptions:
 
 def options_to_json(options: ImportOptions) -> dict[str, Any]:
     """The options as plain values for `json.dumps`, without what is unset."""
-    return unstructure_versioned(options, VERSION)
+    return json_checks.unstructure_versioned(options, VERSION)
 
 
 def options_from_json(plain: object) -> ImportOptions:
     """The options that `options_to_json` wrote. Raises `BandolerError` for anything else."""
-    return structure_versioned(plain, ImportOptions, "The import options", VERSION)
+    return json_checks.structure_versioned(plain, ImportOptions, "The import options", VERSION)
 
 
 def _set(options: object, key: str, value: object) -> None:
@@ -148,8 +144,8 @@ def _check_shared(options: ColumnOptions | ImportOptions) -> None:
         value = getattr(options, each.name)
         # What is unset needs no check, so importing this module does not load cattrs.
         if value is not each.default and not (each.default is MISSING and value == {}):
-            kind = cast("type[object]", each.type)
-            _set(options, each.name, structure(value, kind, f'The option "{each.name}"'))
+            kind, what = cast("type[object]", each.type), f'The option "{each.name}"'
+            _set(options, each.name, json_checks.structure(value, kind, what))
     if options.bins is not None and not 2 <= options.bins <= MAX_BINS:
         raise BandolerError(f"The number of bins must be from 2 to {MAX_BINS}, not {options.bins}.")
     if options.missing is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.columns.encoder import Encoder
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import join_blocks
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.source import Source

@@ -12,7 +12,7 @@ import numpy as np
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes
 from bandoler_gui.support.formula_guard import guard_formula
-from bandoler_gui.support.output_files import output_errors
+from bandoler_gui.support.output_files import replacing
 
 _CELLS_AT_ONCE = 1 << 16
 
@@ -20,7 +20,7 @@ _CELLS_AT_ONCE = 1 << 16
 def write_rows(
     target: Path | BinaryIO, variables: Sequence[Variable], blocks: Iterable[Codes]
 ) -> None:
-    """Writes a header and the rows in UTF-8.
+    """Writes a header and the rows in UTF-8. A file is written whole or not at all.
 
     A stream gets commas. A path gets tabs if it ends in .tsv or .tab, and may end in .gz.
     """
@@ -30,7 +30,7 @@ def write_rows(
     name = target.name.lower()
     separator = "\t" if name.removesuffix(".gz").endswith((".tsv", ".tab")) else ","
     opener = partial(gzip.open, compresslevel=1) if name.endswith(".gz") else open
-    with output_errors(target), opener(target, "wb") as file:
+    with replacing(target) as draft, opener(draft, "wb") as file:
         _write(cast(BinaryIO, file), variables, blocks, separator)
 
 

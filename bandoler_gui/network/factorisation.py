@@ -12,7 +12,7 @@ from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 @dataclass(frozen=True, eq=False)
 class Factorisation:
-    """The data of a `Network`, which is all that inference and conversion need of one.
+    """The data of a `Network`, which is all that inference needs of one.
 
     `tables[i]` has an axis for each of `dag.parents[i]`, in order, then one for variable i.
     """
@@ -36,6 +36,9 @@ class Factorisation:
     def arcs(self) -> tuple[tuple[str, str], ...]:
         names = self.names
         return tuple((names[parent], names[child]) for parent, child in self.dag.arcs)
+
+    def variable(self, name: str) -> Variable:
+        return self.variables[self.index(name)]
 
     def index(self, name: str) -> int:
         names = self.names

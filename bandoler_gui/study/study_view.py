@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt

@@ -28,7 +28,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
 
     Every command and dialog calls this before its work starts. An input of `-` is standard input.
     """
-    with output_errors(path):
+    with _output_errors(path):
         target = Path(os.path.realpath(path))
         if path.is_file() and any(is_same_file(path, each) for each in inputs):
             raise OutputError(f"{path} is one of the inputs, and would be lost. Use another name.")
@@ -43,7 +43,7 @@ def check_output(path: Path, inputs: Iterable[Path] = ()) -> None:
             folder = target.parent if path.is_symlink() else path.parent
             raise OutputError(f"{path} cannot be written: there is no folder {folder}.")
         # Only an attempt tells whether a folder takes new files, on every kind of disk.
-        with _draft_beside(target, "tmp") as draft:
+        with _draft_beside(target) as draft:
             draft.touch()
 
 
@@ -63,17 +63,17 @@ def write_atomically(path: Path, data: bytes) -> None:
 
 
 @contextmanager
-def replacing(path: Path, ending: str = "tmp") -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """A context that gives a temporary file's path, which replaces `path` if all goes well."""
     check_output(path)
     # Writing through a link changes the file that it points to, not the link.
     target = Path(os.path.realpath(path))
-    with output_errors(path):
+    with _output_errors(path):
         if _is_pipe_or_device(path):
             yield path
             return
         _remove_abandoned_drafts(target.parent)
-        with _draft_beside(target, ending) as draft:
+        with _draft_beside(target) as draft:
             yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
@@ -95,7 +95,7 @@ def _is_pipe_or_device(path: Path) -> bool:
 
 
 @contextmanager
-def output_errors(path: Path) -> Iterator[None]:
+def _output_errors(path: Path) -> Iterator[None]:
     """A context that turns the system's errors into an `OutputError` that names the file."""
     try:
         yield
@@ -106,9 +106,9 @@ def output_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _draft_beside(target: Path, ending: str) -> Iterator[Path]:
+def _draft_beside(target: Path) -> Iterator[Path]:
     """An unused name, whose file is removed afterwards."""
-    _DRAFTS_UNDER_WAY.add(draft := target.parent / f".bandoler-{secrets.token_hex(6)}.{ending}")
+    _DRAFTS_UNDER_WAY.add(draft := target.parent / f".bandoler-{secrets.token_hex(6)}.tmp")
     try:
         yield draft
     finally:

@@ -24,21 +24,21 @@ def apply_cell_options(cells: Cells, options: ImportOptions) -> Cells:
         new = options.new_name(name)
         if new in columns:
             raise BandolerError(f"Two columns would be called {quoted(new)}. Rename one of them.")
-        declaration = cells.declared.get(name, _NO_HINTS)
-        markers = _markers(name, declaration, options)
+        hints = cells.declared.get(name, _NO_HINTS)
+        markers = _markers(name, hints, options)
         columns[new] = _blank_markers(column, markers)
         if name in cells.declared:
-            states = tuple(state for state in declaration.states if state not in markers)
-            declared[new] = replace(declaration, states=states)
+            states = tuple(state for state in hints.states if state not in markers)
+            declared[new] = replace(hints, states=states)
     return Cells(columns, cells.notes, declared)
 
 
-def _markers(name: str, declared: ColumnHints, options: ImportOptions) -> tuple[str, ...]:
+def _markers(name: str, hints: ColumnHints, options: ImportOptions) -> tuple[str, ...]:
     for chosen in (options.column(name).missing, options.missing):
         if chosen is not None:
             return chosen
     # A source that declares a state "NA" has its own way to mark a gap.
-    return tuple(marker for marker in DEFAULT_MISSING if marker not in declared.states)
+    return tuple(marker for marker in DEFAULT_MISSING if marker not in hints.states)
 
 
 def _blank_markers(column: ColumnCells, markers: tuple[str, ...]) -> ColumnCells:

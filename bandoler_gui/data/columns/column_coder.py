@@ -58,7 +58,7 @@ class ColumnCoder:
         self._code_of_key = {self._naming.key(state): code for code, state in enumerate(states)}
         code_of = {state: code for code, state in enumerate(states)}
         self._code_of_text = {text: code_of[state] for text, state in plan.spellings.items()}
-        # The plan's notes have told of the sample's stray texts.
+        # The plan's notes already mention the sample's texts that are not numbers.
         self._noted_topics = {"stray"} if plan.notes and plan.column.cuts else set()
 
     @property

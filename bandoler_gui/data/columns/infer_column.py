@@ -6,12 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
-from bandoler_gui.data.columns.binning import (
-    bin_labels,
-    equal_count_cuts,
-    equal_width_cuts,
-    spike_cuts,
-)
+from bandoler_gui.data.columns import binning
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
 from bandoler_gui.data.columns.roles import NumberCounts, RoleContext, guess_role
 from bandoler_gui.data.columns.state_names import StateNaming, States, states_of
@@ -101,12 +96,12 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
     if options.cuts:
         cuts = options.cuts
     elif options.binning == "width":
-        cuts = equal_width_cuts(float(values[0]), float(values[-1]), bins)
+        cuts = binning.equal_width_cuts(float(values[0]), float(values[-1]), bins)
     else:
-        cuts = equal_count_cuts(values, numbers.counts, bins)
+        cuts = binning.equal_count_cuts(values, numbers.counts, bins)
         if options.binning == "hartemink":
-            spikes = spike_cuts(values, numbers.counts, bins)
-            many = equal_count_cuts(values, numbers.counts, fine_bin_count(bins))
+            spikes = binning.spike_cuts(values, numbers.counts, bins)
+            many = binning.equal_count_cuts(values, numbers.counts, fine_bin_count(bins))
             # One cut for each place between two values.
             places = {int(np.searchsorted(values, cut)): cut for cut in (*many, *spikes)}
             fine = FineBins(tuple(sorted(places.values())), bins, spikes)
@@ -123,7 +118,7 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
 
 
 def _bin_column(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
-    labels = tuple(options.renames.get(label, label) for label in bin_labels(cuts))
+    labels = tuple(options.renames.get(label, label) for label in binning.bin_labels(cuts))
     if len(set(labels)) < len(labels):
         raise BandolerError(
             f"Two bins of {quoted(name)} have one name. To merge bins, remove the cut between them."

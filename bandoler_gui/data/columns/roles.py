@@ -101,10 +101,10 @@ def _why_identifier(name: str, numbers: NumberCounts, width: int) -> str | None:
         return None
     if len(values) == numbers.counts.sum():
         # Measurements that never repeat are spread thinly; row numbers leave few holes.
-        counts_rows = values[-1] < values[0] + 1.25 * len(values)
-        return _ALL_DIFFERENT if counts_rows or _IDENTIFIER_NAME.search(name) else None
-    # Such a column may say which of the others an experiment set.
-    numbers_columns = values[-1] <= width
-    if _IDENTIFIER_NAME.search(name) and not numbers_columns:
+        are_row_numbers = values[-1] < values[0] + 1.25 * len(values)
+        return _ALL_DIFFERENT if are_row_numbers or _IDENTIFIER_NAME.search(name) else None
+    # Small whole numbers may be column numbers, which say what an experiment intervened on.
+    may_be_column_numbers = values[-1] <= width
+    if _IDENTIFIER_NAME.search(name) and not may_be_column_numbers:
         return "its name and values are an identifier's"
     return None

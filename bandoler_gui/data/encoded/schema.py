@@ -1,5 +1,6 @@
 """What each column of a table became."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bandoler_gui.network.variable import Variable
@@ -50,3 +51,11 @@ class Schema:
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(column.variable.name for column in self.columns)
+
+    def column(self, name: str) -> Column:
+        return self.columns[self.names.index(name)]
+
+    def part(self, names: Sequence[str]) -> "Schema":
+        """The schema of just these columns, in this order."""
+        columns = dict(zip(self.names, self.columns, strict=True))
+        return Schema(tuple(columns[name] for name in names))

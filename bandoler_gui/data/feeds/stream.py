@@ -7,8 +7,7 @@ from dataclasses import replace
 
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.columns.encoder import EncodedRun, Encoder
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.delimited import LOOK_AHEAD_SECONDS

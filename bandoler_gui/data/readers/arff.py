@@ -5,15 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from bandoler_gui.data.cells import limits
 from bandoler_gui.data.cells.arrow import from_texts
 from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
-from bandoler_gui.data.cells.limits import (
-    LONG_CELL,
-    LONG_LINE,
-    MAX_CELL_CHARACTERS,
-    MAX_LINE_CHARACTERS,
-    check_width,
-)
 from bandoler_gui.data.readers.header import unique_names
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.support.errors import BandolerError
@@ -52,7 +46,7 @@ def starts_arff(head: str) -> bool | None:
     if start.startswith(_KEYWORDS):
         return True
     may_be = any(word.startswith(start) for word in _KEYWORDS)
-    return None if may_be and len(head) < MAX_LINE_CHARACTERS else False
+    return None if may_be and len(head) < limits.MAX_LINE_CHARACTERS else False
 
 
 def arff_batches(source: Source, text: Iterator[str], notes: list[str]) -> Iterator[Cells]:
@@ -65,9 +59,9 @@ def arff_batches(source: Source, text: Iterator[str], notes: list[str]) -> Itera
                 number += 1
                 if parser.read(line):
                     yield from parser.batch()
-            if len(rest) > MAX_LINE_CHARACTERS:
+            if len(rest) > limits.MAX_LINE_CHARACTERS:
                 number += 1
-                raise _BrokenLineError(LONG_LINE)
+                raise _BrokenLineError(limits.LONG_LINE)
             yield from parser.batch()
             if not piece and source.is_live:
                 yield Cells({})
@@ -108,7 +102,7 @@ class _Parser:
         keyword = tokens[0].lower()
         if keyword == "@attribute":
             self._attributes.append(_attribute(tokens[1:]))
-            check_width(len(self._attributes), self._file)
+            limits.check_width(len(self._attributes), self._file)
         elif keyword == "@data":
             if not self._attributes:
                 raise _BrokenLineError("no @attribute comes before @data")
@@ -149,8 +143,8 @@ def _tokens(line: str) -> list[str]:
     for value, brace, comment, stray in _TOKEN.findall(line.rstrip()):
         if stray and stray != ",":
             raise _BrokenLineError("a quote opens here and is not closed")
-        if len(value) > MAX_CELL_CHARACTERS:
-            raise _BrokenLineError(LONG_CELL)
+        if len(value) > limits.MAX_CELL_CHARACTERS:
+            raise _BrokenLineError(limits.LONG_CELL)
         if not comment:
             tokens.append(value or brace or "?")
     return tokens

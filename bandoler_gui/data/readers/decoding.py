@@ -93,7 +93,7 @@ class _ReaderThread(threading.Thread):
         self._failure: Exception | None = None
 
     def run(self) -> None:
-        """Collect text, and pause whenever a whole piece awaits the taking."""
+        """Collect text, and pause whenever a whole piece is waiting to be taken."""
         size = 0
         try:
             with self._opening as text:

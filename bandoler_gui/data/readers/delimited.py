@@ -8,14 +8,9 @@ from itertools import chain
 import numpy as np
 import pyarrow.compute as pc
 
+from bandoler_gui.data.cells import limits
 from bandoler_gui.data.cells.arrow import from_texts
 from bandoler_gui.data.cells.cells import Cells, ColumnCells, ColumnHints
-from bandoler_gui.data.cells.limits import (
-    LONG_CELL,
-    LONG_LINE,
-    MAX_CELL_CHARACTERS,
-    MAX_LINE_CHARACTERS,
-)
 from bandoler_gui.data.cells.numbers import NumberStyle, looks_numeric, normalise_numbers
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.fast_parser import parse_regular
@@ -141,13 +136,13 @@ class DelimitedReader:
                     above = "first row" if layout.header is None else "header"
                     failure = self._line_error(row.line, f"{found}, but the {above} has {width:,}")
                     break
-                if row.end - end > MAX_CELL_CHARACTERS < max(map(len, row.cells), default=0):
-                    failure = self._line_error(row.line, LONG_CELL)
+                if row.end - end > limits.MAX_CELL_CHARACTERS < max(map(len, row.cells), default=0):
+                    failure = self._line_error(row.line, limits.LONG_CELL)
                     break
                 cells += row.cells[:width] if row.filled else []
                 end = row.end
         except UnclosedQuoteError as error:
-            if not error.may_close or len(text) - end > MAX_LINE_CHARACTERS:
+            if not error.may_close or len(text) - end > limits.MAX_LINE_CHARACTERS:
                 failure = error
         self._consume(end)
         columns = [ColumnCells.of(from_texts(cells[place::width])) for place in range(width)]
@@ -181,8 +176,8 @@ class DelimitedReader:
         self._text = self._text[characters:]
 
     def _check_row_length(self, characters: int) -> None:
-        if characters > MAX_LINE_CHARACTERS:
-            raise self._line_error(self._line + self._text.count("\n"), LONG_LINE)
+        if characters > limits.MAX_LINE_CHARACTERS:
+            raise self._line_error(self._line + self._text.count("\n"), limits.LONG_LINE)
 
     def _line_error(self, line: int, cause: str) -> BandolerError:
         return BandolerError(f"{self.source.name}, line {line}: {cause}.")

@@ -9,12 +9,7 @@ from itertools import islice, pairwise
 from bandoler_gui.data.cells.limits import check_width
 from bandoler_gui.data.cells.numbers import NumberStyle, ambiguous_point, guess_style, looks_numeric
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.data.readers.header import (
-    header_evidence,
-    is_units_row,
-    numbered_names,
-    unique_names,
-)
+from bandoler_gui.data.readers import header
 from bandoler_gui.data.readers.records import SPACES, Record, UnclosedQuoteError, records
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, quoted
@@ -79,15 +74,15 @@ def sniff(
                 f"It was read as {'a header' if has_header else 'a row'}."
             )
     if has_header:
-        header, start = tuple(cells), first.end
-        names = unique_names(cells, name, notes)
+        written, start = tuple(cells), first.end
+        names = header.unique_names(cells, name, notes)
         may_skip = body and not options.all_rows
-        if may_skip and is_units_row(body[0].cells, [row.cells for row in body[1:]]):
+        if may_skip and header.is_units_row(body[0].cells, [row.cells for row in body[1:]]):
             start = body[0].end
             notes.append(f"Skipped line {body[0].line} of {name}, which seems to give units.")
     else:
-        header, start = None, rows[titles - 1].end if titles else 0
-        names = tuple(known) if len(known) == len(cells) else numbered_names(len(cells))
+        written, start = None, rows[titles - 1].end if titles else 0
+        names = tuple(known) if len(known) == len(cells) else header.numbered_names(len(cells))
         notes.append(f"{name} has no header; its columns are called {names[0]} to {names[-1]}.")
 
     if options.decimal_comma is None:
@@ -95,7 +90,7 @@ def sniff(
     else:
         numbers = NumberStyle.DECIMAL_COMMA if options.decimal_comma else NumberStyle.GROUPED
     width = max(width, len(names))
-    return TextLayout(separator, names, header, width, numbers, start, first.line - 1)
+    return TextLayout(separator, names, written, width, numbers, start, first.line - 1)
 
 
 def _guess_number_style(
@@ -171,7 +166,7 @@ def _count_titles(rows: Sequence[Record], separator: str) -> int:
 
 
 def _is_unlike(row: Record, body: Sequence[Record]) -> bool:
-    return header_evidence(row.cells, [later.cells for later in body]) > 0
+    return header.header_evidence(row.cells, [later.cells for later in body]) > 0
 
 
 def _starts_with_header(rows: Sequence[Record], width: int) -> bool:
@@ -188,20 +183,20 @@ def _without_trailing_blanks(first: Record, body: Sequence[Record]) -> list[str]
     return cells
 
 
-def _lacks_row_name(header: Sequence[str], body: Sequence[Record]) -> bool:
+def _lacks_row_name(names: Sequence[str], body: Sequence[Record]) -> bool:
     """R writes a name before each row, and nothing above those names."""
-    one_longer = all(len(row.cells) == len(header) + 1 for row in body)
+    one_longer = all(len(row.cells) == len(names) + 1 for row in body)
     return one_longer and 1 < len({row.cells[0] for row in body}) == len(body)
 
 
 def _is_header(
     cells: Sequence[str], body: Sequence[Record], known: Sequence[str]
 ) -> tuple[bool, bool]:
-    """The guess, and whether anything speaks for it."""
+    """Whether the cells are a header, and whether there is any evidence for that guess."""
     if known and 2 * len(set(cells) & set(known)) > min(len(cells), len(known)):
         return True, True
-    evidence = header_evidence(cells, [row.cells for row in body])
-    # With nothing to go by, a first file has a header, and a later one that names no column not.
+    evidence = header.header_evidence(cells, [row.cells for row in body])
+    # With no evidence, a first file has a header, and a later one only if it names a known column.
     if evidence == 0 and len(known) == len(cells):
         return not set(cells).isdisjoint(known), False
     return evidence >= 0, evidence != 0

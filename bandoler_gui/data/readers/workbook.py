@@ -11,14 +11,7 @@ from contextlib import contextmanager
 from functools import reduce
 from typing import IO
 
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from bandoler_gui.data.cells.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_width
 from bandoler_gui.data.cells.numbers import number_label
@@ -33,7 +26,7 @@ _FILLED_CELL = re.compile(rb'[<:]c r="([A-Z]{1,7})([0-9]{1,12})"[^>]{0,200}+(?<!
 _SCAN_BYTES = 1 << 20
 _BREAKS = str.maketrans("\t\r\n\0", "    ")
 _DAMAGE = (
-    CalamineError,
+    calamine.CalamineError,
     zipfile.BadZipFile,
     zlib.error,
     OSError,
@@ -54,9 +47,11 @@ class Workbook:
                 _check_size(source)
             # From the bytes, since the extension may be wrong.
             with source.path.open("rb") as file:
-                self._book = CalamineWorkbook.from_filelike(file)
-        worksheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        worksheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+                self._book = calamine.CalamineWorkbook.from_filelike(file)
+        worksheets = [
+            s for s in self._book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet
+        ]
+        worksheets.sort(key=lambda sheet: sheet.visible != calamine.SheetVisibleEnum.Visible)
         self.sheets = tuple(sheet.name for sheet in worksheets)
 
     def read(self, chosen: str | None, notes: list[str]) -> tuple[str, Iterator[str]]:
@@ -89,11 +84,11 @@ class Workbook:
             f"{listed([*map(quoted, self.sheets)])}.{did_you_mean(chosen, self.sheets)}"
         )
 
-    def _sheet(self, name: str) -> CalamineSheet:
+    def _sheet(self, name: str) -> calamine.CalamineSheet:
         with self._workbook_errors():
             return self._book.get_sheet_by_name(name)
 
-    def _first_table(self) -> CalamineSheet:
+    def _first_table(self) -> calamine.CalamineSheet:
         lesser = []
         for sheet in map(self._sheet, self.sheets):
             if min(sheet.height, sheet.width) > 1:
@@ -101,7 +96,7 @@ class Workbook:
             lesser.append(sheet)
         return max(lesser, key=lambda sheet: sheet.height)
 
-    def _text_of(self, sheet: CalamineSheet) -> Iterator[str]:
+    def _text_of(self, sheet: calamine.CalamineSheet) -> Iterator[str]:
         with self._workbook_errors():
             rows = sheet.to_python(skip_empty_area=True)
         # Lines keep the numbers of the sheet's rows.
@@ -118,7 +113,7 @@ class Workbook:
         name = self._source.name
         try:
             yield
-        except PasswordError:
+        except calamine.PasswordError:
             raise BandolerError(f"{name} needs a password. Save a copy without one.") from None
         except BaseException as error:
             # The library's panics are no `Exception`, and their class cannot be imported.

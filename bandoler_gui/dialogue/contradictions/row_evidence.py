@@ -9,7 +9,7 @@ import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import join_blocks
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind

@@ -68,8 +68,8 @@ def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: s
     low, high = _wilson(right, rows)
     baseline = float((truth == commonest).mean())
     watched = np.ones(rows, np.int64) if size == 2 else guesses
-    said, came = probabilities[np.arange(rows), watched], truth == watched
-    bins = _bins(said, came)
+    predicted, occurred = probabilities[np.arange(rows), watched], truth == watched
+    bins = _bins(predicted, occurred)
     error = sum(abs(each.predicted - each.observed) * each.rows for each in bins) / rows
     given = np.maximum(probabilities[np.arange(rows), truth], _LEAST_PROBABILITY)
     return Accuracy(
@@ -82,7 +82,7 @@ def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: s
         baseline,
         float(-np.log(given).mean()),
         float(((probabilities - happened) ** 2).sum(axis=1).mean()),
-        _auc(said[came], said[~came]) if size == 2 else None,
+        _auc(predicted[occurred], predicted[~occurred]) if size == 2 else None,
         tuple(map(tuple, confusion.tolist())),
         target.states[1] if size == 2 else None,
         bins,
@@ -95,11 +95,11 @@ def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: s
     )
 
 
-def _bins(said: Floats, came: np.ndarray) -> tuple[CalibrationBin, ...]:
-    places, bins = np.minimum((said * _BINS).astype(np.int64), _BINS - 1), []
+def _bins(predicted: Floats, occurred: np.ndarray) -> tuple[CalibrationBin, ...]:
+    places, bins = np.minimum((predicted * _BINS).astype(np.int64), _BINS - 1), []
     for inside in (places == place for place in np.unique(places)):
-        rows, events = int(inside.sum()), int(came[inside].sum())
-        mean = float(said[inside].mean())
+        rows, events = int(inside.sum()), int(occurred[inside].sum())
+        mean = float(predicted[inside].mean())
         bins.append(CalibrationBin(mean, events / rows, rows, *_wilson(events, rows)))
     return tuple(bins)
 

@@ -8,11 +8,11 @@ from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import shortest_path
 from bandoler_gui.knowledge.checks.consistency import why_not
-from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.language.printer import brief, cited
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.mutual_information import conditional_entropy
 from bandoler_gui.network.separation import separation
-from bandoler_gui.study.inquiries.words import chain, nats, percent
+from bandoler_gui.study.inquiries.words import nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
@@ -57,16 +57,12 @@ class ExplainArc:
         ends = study.model.number_of(self.parent), study.model.number_of(self.child)
         if self.parent == self.child:
             raise BandolerError(f'Choose two different variables, not "{self.parent}" twice.')
-        snapshot = study.snapshot()
-        arc = next((a for a in snapshot.arcs if (a.parent, a.child) == self._pair), None)
-        account = _why(study, ends, arc) if arc else _why_not(study, snapshot, ends, self._pair)
-        first_seen, since, history = _history(snapshot, self._pair)
+        snapshot, pair = study.snapshot(), (self.parent, self.child)
+        arc = next((a for a in snapshot.arcs if (a.parent, a.child) == pair), None)
+        account = _why(study, ends, arc) if arc else _why_not(study, snapshot, ends, pair)
+        first_seen, since, history = _history(snapshot, pair)
         details = (*account.details, *_belief(study, ends), *history)
         return replace(account, details=details, first_seen=first_seen, since=since)
-
-    @property
-    def _pair(self) -> tuple[str, str]:
-        return self.parent, self.child
 
 
 def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
@@ -79,7 +75,8 @@ def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
     if worth is not None:
         details[:0] = [_strength(study, ends, arc)]
     if study.model.has_confidence:
-        details.append(_confidence(arc))
+        sure = f"{arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction"
+        details.append(f"Confidence: {sure}.")
     if not space.contains(without):
         sources = space.required.get(ends) or space.linked.get((min(ends), max(ends)))
         if not sources:
@@ -87,10 +84,10 @@ def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
             broken = (s for p, s in space.required_paths.items() if not shortest_path(causal, *p))
             sources = tuple(text for texts in broken for text in texts)
         said = tuple(statement for statement in study.knowledge if brief(statement) in sources)
-        sentence = f"It is there because you said {_quoted(said)}."
+        sentence = f"It is there because you said {cited(said)}."
         if worth is not None:
             verdict = "the data would keep it" if worth > 0 else "the data alone would not keep it"
-            sentence += f" On {rows}, {verdict}: it {_does(worth)}."
+            sentence += f" On {rows}, {verdict}: it {_score_change(worth)}."
         return ArcAccount(
             arc.parent, arc.child, arc, "required", sentence, (*details,), worth, said
         )
@@ -102,7 +99,7 @@ def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
     sentence = f"{arc.parent} helps to predict {arc.child}{beyond}."
     if worth <= 0:
         sentence = "It no longer pays for itself, but the learner has not dropped it."
-    sentence += f" On {rows}, the arc {_does(worth)}."
+    sentence += f" On {rows}, the arc {_score_change(worth)}."
     return ArcAccount(arc.parent, arc.child, arc, "data", sentence, (*details,), worth)
 
 
@@ -117,7 +114,7 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     can_score = model.counted_rows and not cycle and deltas.fits(tail, head)
     worth = deltas.gain(changed) if can_score else None
     would = f"On {_rows(study)}, {'turning it' if is_reversal else 'adding it'} would"
-    cost = "" if worth is None else f"{would} {_does(worth, 'raise', 'lower')}."
+    cost = "" if worth is None else f"{would} {_score_change(worth, 'raise', 'lower')}."
 
     def account(reason: Reason, sentence: str, *details: str) -> ArcAccount:
         return ArcAccount(*pair, None, reason, sentence, tuple(filter(None, details)), worth)
@@ -125,11 +122,11 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     is_hidden = model.biases.space.is_confounded[ends]
     clash = None if is_hidden else why_not(*pair, study.knowledge, study.schema, study.rows)
     if clash is not None and clash.statements:
-        sentence = f"You ruled it out by saying {_quoted(clash.statements)}."
+        sentence = f"You ruled it out by saying {cited(clash.statements)}."
         found = account("forbidden", sentence, f"With it, {clash.reason}.", cost)
         return replace(found, statements=clash.statements)
     if cycle:
-        sentence = f"It would close a cycle: {chain([*cycle, child])}."
+        sentence = f"It would close a cycle: {' → '.join([*cycle, child])}."
         return replace(account("cycle", sentence), path=cycle)
     if not model.counted_rows:
         return account("no rows", "No rows have been learned yet.")
@@ -165,10 +162,6 @@ def _strength(study: StudyView, ends: Arc, arc: ArcReport) -> str:
     )
 
 
-def _confidence(arc: ArcReport) -> str:
-    return f"Confidence: {arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction."
-
-
 def _direction(study: StudyView, arc: ArcReport) -> str:
     if not arc.causal:
         return "It stands for a hidden cause, so its direction means nothing."
@@ -176,7 +169,7 @@ def _direction(study: StudyView, arc: ArcReport) -> str:
         return "Its direction is undecided: the data fit the other way round just as well."
     clash = why_not(arc.child, arc.parent, study.knowledge, study.schema, study.rows)
     if clash is not None and clash.statements:
-        return f"Its direction follows from {_quoted(clash.statements)}."
+        return f"Its direction follows from {cited(clash.statements)}."
     return "Its direction follows from the data and the arcs around it, if no cause is hidden."
 
 
@@ -192,7 +185,7 @@ def _history(snapshot: Snapshot, pair: tuple[str, str]) -> tuple[int | None, int
     both = {pair, pair[::-1]}
     linked = [not both.isdisjoint(arcs) for arcs in structures(snapshot.history)]
     steps = zip(snapshot.history, pairwise([False, *linked]), strict=True)
-    # The link comes at the even ones, and goes at the odd ones.
+    # The rows at which the link appeared and disappeared, in turn.
     turns = [moment.rows for moment, (before, now) in steps if before != now]
     if not turns:
         return None, None, []
@@ -202,13 +195,9 @@ def _history(snapshot: Snapshot, pair: tuple[str, str]) -> tuple[int | None, int
     return turns[0], turns[-1], [f"The two have been linked since row {turns[-1]:,}{earlier}."]
 
 
-def _does(worth: float, up: str = "raises", down: str = "lowers") -> str:
+def _score_change(worth: float, up: str = "raises", down: str = "lowers") -> str:
     return f"{up if worth > 0 else down} the score by {nats(worth)}"
 
 
 def _rows(study: StudyView) -> str:
     return counted(study.model.counted_rows, "row")
-
-
-def _quoted(statements: Knowledge) -> str:
-    return listed([f"“{brief(statement)}”" for statement in statements])

@@ -20,7 +20,7 @@ from bandoler_gui.support.arrays import Floats, Ints
 _NUMBERS_AT_ONCE = 4_000_000
 
 
-class Refitting:
+class CptBootstrap:
     """A bootstrap of the CPTs of part of a study's network, from the rows that it counts."""
 
     def __init__(self, study: StudyView, part: Factorisation) -> None:
@@ -54,7 +54,7 @@ class Refitting:
         self._counting = csr_array((worth.ravel(), places), (self._starts[-1], len(kinds)))
 
     def fitted(self) -> Factorisation:
-        """On the rows as they are."""
+        """The network with its CPTs estimated from the rows as they are, without resampling."""
         tables = self._tables(self._sizes[:, None])
         return replace(self._part, tables=tuple(table[..., 0] for table in tables))
 

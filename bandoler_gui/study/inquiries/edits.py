@@ -26,7 +26,7 @@ class NextEdit:
     # The arc to add; or the one to remove or reverse, as it stands now.
     parent: str
     child: str
-    # The change in the score, in nats. Below zero, the data would rather not.
+    # The change in the score, in nats. It is negative if the data speak against the edit.
     gain: float
     # The statement that makes the change, and the one that rules it out.
     apply: Statement

@@ -51,9 +51,7 @@ class EffectOf:
 
     def contrast(self, network: Network) -> Contrast:
         """The question, with every state chosen."""
-        exposure, outcome = (
-            network.variables[network.index(name)] for name in (self.exposure, self.outcome)
-        )
+        exposure, outcome = network.variable(self.exposure), network.variable(self.outcome)
         if exposure is outcome:
             raise BandolerError(f'Choose two different variables, not "{self.exposure}" twice.')
         exposed = _chosen(exposure, self.exposed, self.baseline)
@@ -110,23 +108,19 @@ class EffectOf:
     def _risks(
         self, snapshot: Snapshot, contrast: Contrast, study: StudyView | None, notes: list[str]
     ) -> Risks:
-        from bandoler_gui.study.inquiries.bootstrap import Refitting, risks
+        from bandoler_gui.study.inquiries.bootstrap import CptBootstrap, risks
 
         part, _ = ancestral_part(snapshot.network, [snapshot.network.index(self.outcome)])
         hidden = [arc for arc in snapshot.not_causal if arc[1] in part.names]
         states, drawn = (contrast.exposed, contrast.baseline), np.empty((2, 0))
         if study:
-            refitting = Refitting(study, part)
-            part = refitting.fitted()
+            bootstrap = CptBootstrap(study, part)
+            part = bootstrap.fitted()
             spared = [(part.index(a), part.index(b)) for a, b in hidden]
-            event, *settings = (
-                (part.index(name), part.variables[part.index(name)].index(state))
-                for name, state in [
-                    (self.outcome, contrast.event),
-                    *((self.exposure, s) for s in states),
-                ]
-            )
-            for some in refitting.resampled(self.resamples, study.settings.seed):
+            exposure = part.variable(self.exposure)
+            settings = [(part.index(self.exposure), exposure.index(state)) for state in states]
+            event = part.index(self.outcome), part.variable(self.outcome).index(contrast.event)
+            for some in bootstrap.resampled(self.resamples, study.settings.seed):
                 found = [risks(some, setting, event, spared, study.pulse) for setting in settings]
                 drawn = np.hstack([drawn, found])
         beliefs = [
@@ -163,8 +157,8 @@ def _chosen(
 def _counted_rates(study: StudyView, network: Network, contrast: Contrast) -> tuple[Rate, Rate]:
     """Of the rows in which both were recorded, and the outcome was not set by an experimenter."""
     names = (contrast.exposure, contrast.outcome)
-    exposure, outcome = (network.variables[network.index(name)] for name in names)
-    filled = [study.schema.columns[study.schema.names.index(name)].filled for name in names]
+    exposure, outcome = map(network.variable, names)
+    filled = [study.schema.column(name).filled for name in names]
     counts = np.zeros((len(exposure.states), len(outcome.states)), np.int64)
     for block in study.model.admitted(names):
         seen = ~(missing_of(block)[filled].any(axis=0) | family_mask_of(block)[1])

@@ -87,7 +87,7 @@ def about_rows(
     if not (blocks := list(study.model.admitted(names))):
         return
     codes, gaps = np.hstack([b.codes for b in blocks]), np.hstack([missing_of(b) for b in blocks])
-    columns = [study.schema.columns[study.schema.names.index(name)] for name in names]
+    columns = [study.schema.column(name) for name in names]
     if (filled := gaps[[c.filled for c in columns]].any(axis=0).mean()) > _NOTABLE_SHARE:
         yield (
             f"In {percent(filled)} of the rows a gap in these variables was filled in from the "

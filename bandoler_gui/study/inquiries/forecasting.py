@@ -1,6 +1,6 @@
 """A column's probabilities for encoded rows, over the states that can be recorded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,16 +48,10 @@ def forecast(
     totals = chances.sum(axis=1, keepdims=True)
     numbers = np.full(256, NO_TRUTH)
     numbers[real] = range(len(real))
-    is_told = ~(missing_of(block)[target] | was_set[target])
+    has_truth = ~(missing_of(block)[target] | was_set[target])
     return Forecast(
         Variable(name, tuple(variable.states[state] for state in real)),
         chances / (totals + (totals == 0)),
-        np.where(is_told, numbers[block.codes[target]], NO_TRUTH),
+        np.where(has_truth, numbers[block.codes[target]], NO_TRUTH),
         found.sampled,
     )
-
-
-def part_of(schema: Schema, names: Sequence[str]) -> Schema:
-    """The schema of just these columns, in this order."""
-    columns = dict(zip(schema.names, schema.columns, strict=True))
-    return Schema(tuple(columns[name] for name in names))

@@ -1,16 +1,18 @@
 """Predicts a column for the rows of a new table, which is read as the study's own was."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bandoler_gui.data.options import GUESS, ImportOptions
+from bandoler_gui.data.encoded.block import Block, join_blocks
+from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
-from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast, part_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast
 from bandoler_gui.study.inquiries.saving import check_table_name, write_table
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView
@@ -20,11 +22,6 @@ from bandoler_gui.support.phrases import counted, listed
 
 if TYPE_CHECKING:
     from bandoler_gui.data.cells.cells import Cells
-    from bandoler_gui.data.encoded.block import Block
-    from bandoler_gui.data.encoded.schema import Schema
-
-# The options that say what cells mean. The layout belongs to each file, and is guessed anew.
-_LASTING = ("missing", "columns")
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +76,8 @@ class Predict:
         if found.sampled:
             notes.append(f"For {counted(found.sampled, 'row')}, the chances were sampled.")
         accuracy = None
-        if (told := possible & (found.truth != NO_TRUTH)).any():
-            chances, truth = found.probabilities[told], found.truth[told]
+        if (has_truth := possible & (found.truth != NO_TRUTH)).any():
+            chances, truth = found.probabilities[has_truth], found.truth[has_truth]
             accuracy = accuracy_of(found.target, chances, truth, f"In {title}")
         if self.output is not None:
             write_table(self.output, dict(_columns(raw, found)))
@@ -96,43 +93,40 @@ class Predict:
         from bandoler_gui.data.cells.cells import Cells
         from bandoler_gui.data.columns.cell_options import apply_cell_options
         from bandoler_gui.data.columns.encoder import Encoder
-        from bandoler_gui.data.encoded.joining import join_blocks
         from bandoler_gui.data.readers.source import Source
         from bandoler_gui.data.readers.source_reader import SourceReader
 
         options, names = self._options(snapshot.settings.importing), snapshot.network.names
-        reading = SourceReader(
+        reader = SourceReader(
             [Source(path) for path in self.tables], options, snapshot.schema.header
         )
         parts = []
-        for part in reading.raw_batches():
+        for part in reader.raw_batches():
             poll_cancel()
             parts += [part] if len(part) else []
         raw = Cells.joined(parts)
         cells = apply_cell_options(raw, options)
         if not (set(names) - {self.target}) & cells.columns.keys() and len(names) > 1:
-            raise BandolerError(f"{reading.title} has none of the columns {listed(names)}.")
+            raise BandolerError(f"{reader.title} has none of the columns {listed(names)}.")
         # No row is dropped for a missing value, and none becomes a new state.
-        schema = part_of(snapshot.schema, names)
+        schema = snapshot.schema.part(names)
         columns = tuple(replace(column, filled=column.gap is None) for column in schema.columns)
-        encoder = Encoder(reading.title, options, replace(schema, columns=columns))
+        encoder = Encoder(reader.title, options, replace(schema, columns=columns))
         runs = encoder.encode(cells)
         block = join_blocks([run.block for run in runs], encoder.schema)
         notes = [note for run in runs for note in run.notes if " lacks " not in note]
         if lacking := [name for name in names if name not in (*cells.columns, self.target)]:
-            notes.append(f"{reading.title} lacks {listed(lacking)}, which count as unknown.")
-        return reading.title, raw, block, encoder.schema, notes
+            notes.append(f"{reader.title} lacks {listed(lacking)}, which count as unknown.")
+        return reader.title, raw, block, encoder.schema, notes
 
     def _options(self, learned: ImportOptions) -> ImportOptions:
+        """This inquiry's options, with the study's for what cells mean. The layout is guessed."""
         own = self.importing
-        lasting = ImportOptions(**{name: getattr(learned, name) for name in _LASTING})
-        given = {f.name: getattr(own, f.name) for f in fields(own)}
-        chosen = {name: value for name, value in given.items() if value != getattr(GUESS, name)}
-        chosen["columns"] = {**learned.columns, **own.columns}
-        return replace(lasting, **chosen)
+        missing = learned.missing if own.missing is None else own.missing
+        return replace(own, missing=missing, columns={**learned.columns, **own.columns})
 
 
-def _new_states(network: Network, block: "Block", schema: "Schema") -> Iterator[str]:
+def _new_states(network: Network, block: Block, schema: Schema) -> Iterator[str]:
     for known, read, codes in zip(network.variables, schema.variables, block.codes, strict=True):
         if fresh := [f'"{state}"' for state in read.states[len(known.states) :]]:
             rows = counted(int((codes >= len(known.states)).sum()), "row")

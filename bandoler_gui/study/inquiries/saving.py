@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Codes, Ints
-from bandoler_gui.support.errors import BandolerError, CancelledError
-from bandoler_gui.support.output_files import OutputError, check_output, replacing
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.output_files import check_output
 
 STANDARD_OUTPUT = Path("-")
 _SLICE = 50_000
@@ -43,7 +43,7 @@ class DrawSample:
             pulse()
             return sample(network, min(_SLICE, self.rows - done), random)
 
-        _write(self.output, network.variables, map(drawn, range(0, self.rows, _SLICE)))
+        write_rows(_target(self.output), network.variables, map(drawn, range(0, self.rows, _SLICE)))
         return self.output
 
 
@@ -60,18 +60,9 @@ def write_table(output: Path, columns: Mapping[str, tuple[Sequence[str], Ints]])
     """Write columns, each given as its distinct texts and each row's place among them."""
     variables = [Variable(name, tuple(texts)) for name, (texts, _) in columns.items()]
     # The writer only looks codes up, so they need not fit a byte.
-    _write(output, variables, [cast(Codes, np.array([rows for _, rows in columns.values()]))])
+    codes = cast(Codes, np.array([rows for _, rows in columns.values()]))
+    write_rows(_target(output), variables, [codes])
 
 
-def _write(output: Path, variables: Sequence[Variable], blocks: Iterable[Codes]) -> None:
-    if output == STANDARD_OUTPUT:
-        write_rows(sys.stdout.buffer, variables, blocks)
-        return
-    # The ending chooses the separator and the compression.
-    with replacing(output, ending=output.name[-8:]) as draft:
-        try:
-            write_rows(draft, variables, blocks)
-        except CancelledError:
-            raise
-        except BandolerError as error:
-            raise OutputError(str(error).replace(str(draft), str(output))) from None
+def _target(output: Path) -> Path | BinaryIO:
+    return sys.stdout.buffer if output == STANDARD_OUTPUT else output

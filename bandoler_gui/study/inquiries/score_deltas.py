@@ -24,7 +24,8 @@ class ScoreDeltas:
 
     def gain(self, changed: Dag) -> float:
         """The score of another network, less that of the shown one."""
-        return _rounded(self._scorer.gain(self._dag, changed))
+        gain = self._scorer.gain(self._dag, changed)
+        return 0.0 if is_tie(gain) else gain
 
     def toggling_gains(self) -> Floats:
         """`result[child, parent]`: what adding that arc gains, or dropping it if it is there.
@@ -46,7 +47,3 @@ class ScoreDeltas:
 def is_tie(gain: float) -> bool:
     """Whether a change in the score is mere rounding."""
     return abs(gain) < TOLERANCE
-
-
-def _rounded(gain: float) -> float:
-    return 0.0 if is_tie(gain) else gain

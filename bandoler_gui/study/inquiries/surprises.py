@@ -4,11 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of, row_ids_of
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import (
+    Block,
+    family_mask_of,
+    join_blocks,
+    missing_of,
+    row_ids_of,
+)
 from bandoler_gui.network.inference.prediction import predict
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.forecasting import part_of
 from bandoler_gui.study.inquiries.rows import Row, rows_of
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.study.study_view import StudyView
@@ -53,9 +57,9 @@ class SurprisingRows:
         for block in study.model.admitted(network.names):
             nats = _nats(network, block)
             total, rows = total + float(nats.sum()), rows + len(block)
-            best.append(block.picked(self._first(nats, block)))
-        block = join_blocks(best, part_of(schema, network.names))
-        block = block.picked(self._first(_nats(network, block), block))
+            best.append(block.picked(self._rarest(nats, block)))
+        block = join_blocks(best, schema.part(network.names))
+        block = block.picked(self._rarest(_nats(network, block), block))
         if not len(block):
             return Surprises(schema.names, (), total / max(rows, 1))
         table = study.table()
@@ -63,14 +67,15 @@ class SurprisingRows:
         found = _blamed(study, network, block, rows_of(study, whole, table.schema))
         return Surprises(table.schema.names, found, total / rows)
 
-    def _first(self, nats: Floats, block: Block) -> Ints:
+    def _rarest(self, nats: Floats, block: Block) -> Ints:
         return np.lexsort((row_ids_of(block), -nats))[: max(self.count, 0)]
 
 
 def _nats(network: Network, block: Block) -> Floats:
-    nats, speaks = np.zeros(len(block)), ~(missing_of(block) | family_mask_of(block))
+    nats, is_observed = np.zeros(len(block)), ~(missing_of(block) | family_mask_of(block))
     for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
-        nats -= speaks[child] * np.log(table)[tuple(block.codes[v] for v in (*parents, child))]
+        cells = tuple(block.codes[v] for v in (*parents, child))
+        nats -= is_observed[child] * np.log(table)[cells]
     return nats
 
 
@@ -79,9 +84,9 @@ def _blamed(
 ) -> tuple[Surprise, ...]:
     codes, was_set = block.codes, family_mask_of(block)
     # An imputed value counts as known, as it does in learning.
-    known = np.zeros_like(was_set)
+    unknown = np.zeros_like(was_set)
     given_rest = [
-        predict(network, variable, codes, known, was_set, study.pulse).probabilities
+        predict(network, variable, codes, unknown, was_set, study.pulse).probabilities
         for variable in range(len(codes))
     ]
     every = np.arange(len(block))

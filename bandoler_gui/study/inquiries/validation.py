@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import row_ids_of
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import join_blocks, row_ids_of
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
-from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast, part_of
+from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, forecast
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Ints
@@ -36,7 +35,7 @@ class CrossValidate:
         if not 2 <= self.folds <= len(rows):
             raise BandolerError(f"Use from 2 folds to one for each row, not {self.folds}.")
         fold_of = self._folds(rows.codes[schema.names.index(self.target)], study.settings.seed)
-        usable = join_blocks(list(study.model.admitted(names)), part_of(schema, names))
+        usable = join_blocks(list(study.model.admitted(names)), schema.part(names))
         settings, forecasts = _for_a_fold(snapshot.settings, study), []
         for fold in range(self.folds):
             training = rows.picked(np.flatnonzero(fold_of != fold))
@@ -51,17 +50,19 @@ class CrossValidate:
             held = usable.picked(np.flatnonzero(is_held)).columns(
                 [*map(names.index, network.names)]
             )
-            own = part_of(schema, network.names)
+            own = schema.part(network.names)
             forecasts.append(forecast(network, self.target, held, own, study.pulse))
         truth = np.concatenate([each.truth for each in forecasts])
-        if not (told := truth != NO_TRUTH).any():
+        if not (has_truth := truth != NO_TRUTH).any():
             raise BandolerError(f'No learned row records "{self.target}".')
         probabilities = np.concatenate([each.probabilities for each in forecasts])
         setting = f"In {self.folds}-fold cross-validation"
-        found = accuracy_of(forecasts[0].target, probabilities[told], truth[told], setting)
+        found = accuracy_of(
+            forecasts[0].target, probabilities[has_truth], truth[has_truth], setting
+        )
         notes = []
-        if untold := int((~told).sum()):
-            notes.append(f"Not tested: {counted(untold, 'row')} with {self.target} blank or set.")
+        if untested := int((~has_truth).sum()):
+            notes.append(f"Not tested: {counted(untested, 'row')} with {self.target} blank or set.")
         if sampled := sum(each.sampled for each in forecasts):
             notes.append(f"For {counted(sampled, 'row')} with many gaps, the chances were sampled.")
         if settings.half_life:
@@ -75,7 +76,7 @@ class CrossValidate:
 
 
 def _for_a_fold(settings: Settings, study: StudyView) -> Settings:
-    """The rows come in the order in which the study learned them; at once, if that is as good."""
+    """A fold's settings: rows in the study's order, and in one chunk if that is as good."""
     is_plain = settings.learner == "lattice" and not settings.half_life
     at_once = is_plain and not any(map(is_staged, study.knowledge))
     chunk = "all" if at_once else settings.chunk
@@ -83,7 +84,7 @@ def _for_a_fold(settings: Settings, study: StudyView) -> Settings:
 
 
 def _rescheduled(statement: Statement, first: int, share: float) -> Statement:
-    """Its stage, for a fold that has this share of the rows from `first` on."""
+    """The statement with its start and end scaled to a fold: a share of the rows from `first`."""
     since = int(max(statement.since - first, 0) * share)
     until = statement.until and max(int((statement.until - first) * share), since + 1)
     return replace(statement, since=since, until=until)

@@ -1,7 +1,5 @@
 """Numbers as the answers' sentences spell them."""
 
-from collections.abc import Iterable
-
 from bandoler_gui.support.errors import BandolerError
 
 
@@ -24,11 +22,6 @@ def nats(amount: float) -> str:
     if 0 < abs(amount) < 0.05:
         return "under 0.1 nats"
     return f"{abs(amount):,.{0 if abs(amount) >= 100 else 1}f} nats"
-
-
-def chain(names: Iterable[str]) -> str:
-    """A path, as its variables with arrows between."""
-    return " → ".join(names)
 
 
 def check_level(level: float) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap

@@ -5,8 +5,7 @@ from math import sqrt
 
 import numpy as np
 
-from bandoler_gui.data.encoded.block import Block, family_mask_of
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, family_mask_of, join_blocks
 from bandoler_gui.study.online.statistics import SufficientStatistics
 from bandoler_gui.study.online.structure import StructureState
 from bandoler_gui.support.arrays import Flags

@@ -4,8 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from math import inf
 
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 
 # After so many half-lives a row counts for too little to be worth keeping.

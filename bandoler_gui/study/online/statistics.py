@@ -9,8 +9,7 @@ import numpy as np
 
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.store import Counts, RetainedRows
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.study.online.row_buffer import RowBuffer
 from bandoler_gui.study.settings import Settings

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.data.encoded.joining import join_blocks
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.g_test import GTest
 from bandoler_gui.dialogue.prompts import Suggestion
