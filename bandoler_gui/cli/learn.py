@@ -84,6 +84,8 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
                 )
             snapshot = study.snapshot()
             notes[:0] = snapshot.notes
+            if is_cut_short and not snapshot.history:
+                notes += outputs.spare_existing()
             failures += outputs.write(study, snapshot, notes)
     try:
         if job.as_json:

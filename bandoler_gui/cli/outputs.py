@@ -42,6 +42,12 @@ class Outputs:
         # For each project that was changed by someone else meanwhile, where ours went instead.
         self._saved_beside: dict[Path, Path] = {}
 
+    def spare_existing(self) -> list[str]:
+        """Drops the outputs that would replace a file, and returns a note on each."""
+        existing = [path for path in self.paths if path.is_file()]
+        self.paths = [path for path in self.paths if path not in existing]
+        return [f"{path} was left as it was, since no search had finished." for path in existing]
+
     def write(self, study: Study, snapshot: Snapshot, notes: list[str]) -> list[str]:
         """Writes all that can be written, adds to `notes`, and returns each failure's message."""
         failures = []

@@ -59,6 +59,18 @@ def test_a_table_stops_in_a_search_and_its_project_goes_on(
     assert (resumed["rows"], resumed["score"]) == (2000, pytest.approx(unbroken["score"]))
 
 
+@pytest.mark.parametrize(("rows", "is_spared"), [(500, True), (1000, False)])
+def test_no_file_is_replaced_until_a_search_has_finished(
+    bandoler, table, tmp_path, monkeypatch, rows, is_spared
+):
+    (tmp_path / "n.bif").write_text("old")
+    press_when(monkeypatch, lambda study: study.rows == rows)
+    status, _, err = bandoler("learn", table, "--chunk", 500, "-o", "n.bif", "-o", "s.bandoler")
+    assert (status, Study.open("s.bandoler").rows) == (130, rows)
+    assert ((tmp_path / "n.bif").read_text() == "old") == is_spared
+    assert ("n.bif was left as it was" in err) == is_spared
+
+
 def test_a_stream_is_ended_and_gets_its_closing_search(bandoler, table, monkeypatch):
     press_when(monkeypatch, lambda study: study.rows == 1000)
     status, _, _ = bandoler("learn", table, "--follow", "--chunk", 500, "-o", "s.bandoler")
