@@ -40,6 +40,9 @@ class Save:
     path: Path
     # The window's own, as JSON's values.
     layout: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    # Refuse if the file has neither this fingerprint nor that of the study's last such save.
+    # It is empty if there should be no file, and None replaces whatever is there.
+    replaces: str | None = None
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,12 @@ from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.comparison_types import Comparison
 from bandoler_gui.study.examples import CLINIC
 from bandoler_gui.study.network_snapshot import view_network
-from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.study.project.on_disk import (
+    ChangedOnDiskError,
+    fingerprint,
+    has_changed,
+    is_project_file,
+)
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
@@ -88,6 +93,8 @@ class Server:
         self._pausable = False
         self._started = self._next_step = self._next_frame = 0.0
         self._unsent = False
+        # The fingerprint of the last project saved, autosaves aside.
+        self._last_saved: str | None = None
 
     def run(self) -> None:
         """Serve for ever. A bug costs the study, but not the process."""
@@ -135,11 +142,8 @@ class Server:
                 self._step(pausable=False)
             case Transport() | SetPace():
                 self._steer(self._id, request)
-            case Save(path, layout):
-                # The window takes its newest snapshot for what was saved.
-                if self._unsent:
-                    self._publish()
-                self._open_study().save(path, layout)
+            case Save():
+                self._save(request)
             case AddRows(paths):
                 self._announce(busy="Reading the table")
                 self._open_study().add_rows(paths)
@@ -188,6 +192,18 @@ class Server:
         self._poll_cancel()
         self._replace(study)
         self._pipe.send(Opened(self._id, snapshot, study.layout if study else {}))
+
+    def _save(self, request: Save) -> None:
+        # The window takes its newest snapshot for what was saved.
+        if self._unsent:
+            self._publish()
+        path, is_guarded = request.path, request.replaces is not None
+        # Checked here, since a save may wait behind a long search, or behind another save.
+        if is_guarded and has_changed(path, request.replaces, self._last_saved):
+            raise ChangedOnDiskError(f"{path.name} has changed on disk, so it was not replaced.")
+        self._open_study().save(path, request.layout)
+        if is_guarded:
+            self._last_saved = fingerprint(path)
 
     def _step(self, *, pausable: bool) -> None:
         if (study := self._study) is None:

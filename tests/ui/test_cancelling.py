@@ -44,9 +44,24 @@ def test_a_search_is_cancelled_and_then_the_window_closes_on_a_waiting_save(user
     user.learn_to_end()
 
     start_endless_search(user)
+    # The first save is no reason for the second to ask.
+    user.press("Ctrl+S")
     user.press("Ctrl+S")
     user.press("Ctrl+Q")
     user.wait(user.window.isHidden)
+    assert statements_in(project) == {WIDE, ENDLESS}
+
+
+def test_a_waiting_save_asks_if_the_project_has_changed_meanwhile(user, table, project):
+    start_endless_search(user)
+    user.press("Ctrl+S")
+    with Study(table, knowledge="forbid Day -> Wet") as theirs:
+        theirs.save(project)
+    user.press("Ctrl+Q")
+    assert "has changed on disk" in user.dialog(QMessageBox).text()
+    assert statements_in(project) == {"forbid Day -> Wet"}
+    user.answer(QMessageBox.StandardButton.Discard)
+    user.wait(lambda: "Saved" in user.notice)
     assert statements_in(project) == {WIDE, ENDLESS}
 
 

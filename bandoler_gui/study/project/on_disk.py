@@ -10,8 +10,14 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from bandoler_gui.support.errors import BandolerError
+
 PROJECT_EXTENSION = ".bandoler"
 _UNREADABLE = (OSError, EOFError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error)
+
+
+class ChangedOnDiskError(BandolerError):
+    """A save that was refused, since it would have replaced someone else's."""
 
 
 def is_project_file(path: Path) -> bool:
@@ -34,9 +40,9 @@ def fingerprint(project: Path) -> str | None:
     return hashlib.sha256(repr(members).encode()).hexdigest()
 
 
-def has_changed(project: Path, known: str | None) -> bool:
-    """Whether saving would replace other content than that with the `known` fingerprint."""
-    return fingerprint(project) not in (None, known)
+def has_changed(project: Path, *known: str | None) -> bool:
+    """Whether saving would replace other content than that with a `known` fingerprint."""
+    return fingerprint(project) not in (None, *known)
 
 
 def unused_name(project: Path, reserved: Container[Path] = ()) -> Path:

@@ -12,8 +12,8 @@ from bandoler_gui.engine.messages import Open, Save, Transport
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.project.on_disk import (
     PROJECT_EXTENSION,
+    ChangedOnDiskError,
     fingerprint,
-    has_changed,
     is_project_file,
     unused_name,
 )
@@ -189,11 +189,9 @@ class ProjectSaver(QObject):
         versions = filter(is_project_file, filter(None, (own, *self._study.source.paths)))
         if refusal := refusal_to_write(self._study, path, resaved=versions):
             self._notice.warn(refusal, ("Save elsewhere…", lambda: self.save_as(then)))
-        # While a save of ours is under way, that is what changes the file.
-        elif is_own and not self.is_saving and has_changed(path, self.fingerprint):
-            self._ask_before_replacing(path, then)
         else:
-            self._write(path, then)
+            # The file dialog has asked before replacing any file but the study's own.
+            self._write(path, self.fingerprint if is_own else fingerprint(path), then)
 
     def _ask_before_replacing(self, path: Path, then: _Then) -> None:
         box = QMessageBox(self._window)
@@ -214,12 +212,12 @@ class ProjectSaver(QObject):
             if answer == _Button.Save:
                 self.save_as(then, unused_name(path))
             elif answer == _Button.Discard:
-                self._write(path, then)
+                self._write(path, fingerprint(path), then)
 
         box.finished.connect(answered)
         box.open()
 
-    def _write(self, path: Path, then: _Then) -> None:
+    def _write(self, path: Path, replaces: str | None, then: _Then) -> None:
         moves = self._scene.placement.moves
 
         def saved() -> None:
@@ -233,10 +231,12 @@ class ProjectSaver(QObject):
         def refused(error: BandolerError) -> None:
             self._stop_waiting()
             self._notice.warn(error, ("Save elsewhere…", lambda: self.save_as(then)))
+            if isinstance(error, ChangedOnDiskError):
+                self._ask_before_replacing(path, then)
 
         self.is_saving = True
         self._notice.ask(f"Saving {path.name}…")
-        self._study.ask(Save(path, self.layout().to_json()), Reply(saved, refused))
+        self._study.ask(Save(path, self.layout().to_json(), replaces or ""), Reply(saved, refused))
         if then is not _stay:
             self._study.send(Transport.STOP)
 
