@@ -1,7 +1,6 @@
 """The networks that fit nearly as well as the shown one, to browse, compare and adopt."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QWidget
 from shiboken6 import isValid
 
 from bandoler_gui.dialogue.prompts import Alternative
@@ -13,6 +12,7 @@ from bandoler_gui.ui.state.displays import Overlay
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, column, configure, row
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.text import label
 
 _ADVICE = (
@@ -21,13 +21,11 @@ _ADVICE = (
 )
 
 
-class RunnersUpDialog(QDialog):
+class RunnersUpDialog(Dialog):
     """The dialog of runner-up networks, renewed whenever learning rests on new arcs."""
 
     def __init__(self, parent: QWidget, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Runner-up networks")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Runner-up networks")
         self._study, self._focus = study, focus
         self.found: tuple[Alternative, ...] = ()
         self._looked_at: object = None

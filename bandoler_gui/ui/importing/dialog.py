@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.project.import_options_file import read_import_options, write_import_options
@@ -30,6 +30,7 @@ from bandoler_gui.ui.widgets.builders import (
     set_look,
     side_button,
 )
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
 from bandoler_gui.ui.widgets.text import label, show_text
 
@@ -38,7 +39,7 @@ _SIDE_WIDTH = 400
 _NOTES_HEIGHT = 112
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """The dialog for a table's import options. Enter accepts, even before the first preview."""
 
     def __init__(
@@ -49,9 +50,7 @@ class ImportDialog(QDialog):
         in_use: Iterable[Path] = (),
     ) -> None:
         """`in_use` are the open study's files, which saving the choices must not replace."""
-        super().__init__(parent)
-        self.setWindowTitle(f"Import {', '.join(path.name for path in paths)}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, f"Import {', '.join(path.name for path in paths)}")
         self.preview = TablePreview()
         # The files of choices that were loaded. Saving over one keeps the corrections to it.
         self.loaded: set[Path] = set()

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.engine.messages import Request
 from bandoler_gui.knowledge.statements import Forbid, Require
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.comparison_types import NamedArcs
 from bandoler_gui.study.snapshot import Alternatives, Snapshot
+from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.text import cell_percent, label
 
@@ -25,13 +27,11 @@ _NONE = (
 )
 
 
-class AlternativesDialog(QDialog):
+class AlternativesDialog(Dialog):
     """The dialog of alternative networks and arc posteriors. Its owner passes it each snapshot."""
 
     def __init__(self, parent: QWidget | None, send: Callable[[Request], object]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Alternative networks")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Alternative networks")
         self._send = send
         self._shown: tuple[Alternatives | None, NamedArcs] = (None, ())
         self._arcs: NamedArcs = ()
@@ -78,6 +78,19 @@ class AlternativesDialog(QDialog):
     def _add_statement(self, kind: type[Require | Forbid]) -> None:
         if arc := self._chosen:
             self._send(Edit(add=(kind(*arc),)))
+
+
+def show_alternatives(window: QWidget, study: RemoteStudy) -> None:
+    """Show the dialog of alternative networks, which follows the study and is not modal."""
+
+    def make() -> AlternativesDialog:
+        dialog = AlternativesDialog(window, study.send)
+        link = study.changed.connect(lambda: dialog.show_snapshot(study.snapshot))
+        dialog.finished.connect(lambda: QObject.disconnect(link))
+        dialog.show_snapshot(study.snapshot)
+        return dialog
+
+    AlternativesDialog.show_one(window, make)
 
 
 def _percent(share: float) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QSpinBox, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
 from bandoler_gui.engine.messages import (
     Activity,
@@ -21,7 +21,9 @@ from bandoler_gui.study.settings import LEARNER_NAMES, Settings
 from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.ui.learners.comparison_results import ComparisonResults
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
+from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch, button, column, configure, row
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.text import label, show_text
 
 # Quick ones, of different kinds.
@@ -29,7 +31,7 @@ _TICKED = ("lattice", "hc", "chow-liu", "k2")
 _LIST_WIDTH = 170
 
 
-class ComparisonDialog(QDialog):
+class ComparisonDialog(Dialog):
     """A dialog that compares learners.
 
     It gives its requests to `send`, which returns their ids, and must `take` each engine event.
@@ -38,9 +40,7 @@ class ComparisonDialog(QDialog):
     def __init__(
         self, parent: QWidget | None, settings: Settings, send: Callable[[Request], int]
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Compare learners")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Compare learners")
         self._send = send
         # The id of the comparison under way.
         self._awaited: int | None = None
@@ -130,6 +130,14 @@ class ComparisonDialog(QDialog):
         if (outcome := self.results.chosen) is not None:
             self._send(SetLearner(outcome.entrant.learner, outcome.entrant.parameters))
             self.accept()
+
+
+def compare_learners(window: QWidget, study: RemoteStudy) -> None:
+    """Open the dialog that compares learners on the open study."""
+    if study.snapshot:
+        dialog = ComparisonDialog(window, study.snapshot.settings, study.send)
+        study.heard.connect(dialog.take)
+        dialog.open()
 
 
 def _learner_list(current: str) -> QListWidget:

@@ -60,10 +60,7 @@ class Inbox(Panel):
         return self._area.y() + sum(part.heightForWidth(width) + _MARGIN for part in parts) + 24
 
     def show_runners_up(self) -> None:
-        dialog = next((it for it in self.findChildren(RunnersUpDialog) if it.isVisible()), None)
-        dialog = dialog or RunnersUpDialog(self, self._study, self._focus)
-        dialog.show()
-        dialog.activateWindow()
+        RunnersUpDialog.show_one(self, lambda: RunnersUpDialog(self, self._study, self._focus))
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot

@@ -9,7 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from bandoler_gui.ui.projects.user_data import RecoveredWork, UserDataStore
-from bandoler_gui.ui.widgets.builders import button, column, group, question
+from bandoler_gui.ui.widgets.builders import button, column, group
+from bandoler_gui.ui.widgets.dialogs import question
 from bandoler_gui.ui.widgets.offers import Offer, Offers
 from bandoler_gui.ui.widgets.text import caption, label, shorten
 

@@ -24,7 +24,7 @@ from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.state.window_layout import WindowLayout
-from bandoler_gui.ui.widgets.builders import question
+from bandoler_gui.ui.widgets.dialogs import question
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.widgets.notice import Notice
 

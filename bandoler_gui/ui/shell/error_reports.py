@@ -7,11 +7,12 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from types import TracebackType
 
-from PySide6.QtCore import Qt, QTimer, qVersion
+from PySide6.QtCore import QTimer, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
-from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandoler_gui.ui.widgets.builders import button, column, configure, row
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.notice import Notice
 from bandoler_gui.ui.widgets.text import label
 
@@ -49,13 +50,11 @@ class ErrorReporter:
         QTimer.singleShot(0, self._notice, lambda: self._notice.warn(_MESSAGE, offer))
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     """The dialog that shows a traceback, to be copied."""
 
     def __init__(self, parent: QWidget, report: str) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Error report")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Error report")
         self.text = configure(QPlainTextEdit(readOnly=True), "Error report")
         self.text.setPlainText(f"{versions()}\n\n{report}")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

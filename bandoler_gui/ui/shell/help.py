@@ -1,10 +1,10 @@
 """The Help menu's list of keys and gestures."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandoler_gui.ui.state.actions import SPECS, shortcut_text
 from bandoler_gui.ui.widgets.builders import button, column, row, scroll_area
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.text import label
 
 _ON_THE_CANVAS = (
@@ -23,13 +23,11 @@ _ON_THE_CANVAS = (
 )
 
 
-class KeysDialog(QDialog):
+class KeysDialog(Dialog):
     """The dialog that lists the keyboard shortcuts and the canvas's gestures."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Keys and gestures")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Keys and gestures")
         anywhere = [(shortcut_text(spec), spec.plain_text) for spec in SPECS.values() if spec.keys]
         lists = row(margin=16, spacing=32)
         for title, lines in (("Anywhere", anywhere), ("On the network", _ON_THE_CANVAS)):

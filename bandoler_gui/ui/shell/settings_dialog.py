@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QDialog,
     QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -29,19 +27,18 @@ from bandoler_gui.study.settings import (
 )
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
 from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.text import label, show_text
 
 _LARGEST = 2**31 - 1
 _CHUNKS = {"auto": "A size that suits the table", "all": "All rows at once", "rows": "Exactly"}
 
 
-class SettingsDialog(QDialog):
+class SettingsDialog(Dialog):
     """The dialog for the prior, the learner, the score and how the rows are taken."""
 
     def __init__(self, parent: QWidget, settings: Settings, *, has_study: bool) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Settings")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Settings")
         self._given = settings
         self.prior = _combo_box(_with_names(PRIORS), settings.prior.kind)
         self.prior_rows = _sample_size_box(settings.prior.rows)

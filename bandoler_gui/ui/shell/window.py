@@ -12,6 +12,8 @@ from bandoler_gui.engine.messages import Open, Transport
 from bandoler_gui.study.commands import Redo, Undo
 from bandoler_gui.study.examples import CLINIC, EXAMPLES
 from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.learners.alternatives_dialog import show_alternatives
+from bandoler_gui.ui.learners.comparison_dialog import compare_learners
 from bandoler_gui.ui.projects.autosave import Autosave
 from bandoler_gui.ui.projects.recent_menu import RecentMenu
 from bandoler_gui.ui.projects.restarter import Restarter
@@ -22,7 +24,6 @@ from bandoler_gui.ui.shell.appearance import Appearance
 from bandoler_gui.ui.shell.error_reports import ErrorReporter, versions
 from bandoler_gui.ui.shell.exporter import Exporter
 from bandoler_gui.ui.shell.help import KeysDialog
-from bandoler_gui.ui.shell.learner_dialogs import compare_learners, show_alternatives
 from bandoler_gui.ui.shell.opener import Opener
 from bandoler_gui.ui.shell.query_actions import QueryActions
 from bandoler_gui.ui.shell.start_page import StartPage

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
 
 from bandoler_gui.knowledge.checks.validation import check_statement
 from bandoler_gui.knowledge.compile.scope import Scope
@@ -36,6 +36,7 @@ from bandoler_gui.ui.widgets.builders import (
     set_look,
     side_button,
 )
+from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.offers import Offers
 from bandoler_gui.ui.widgets.text import TextLabel, label, shorten
 from bandoler_gui.ui.widgets.theme import font
@@ -44,7 +45,7 @@ from bandoler_gui.ui.widgets.theme import font
 _CARRIED = ("first", "second", "variables", "conditions", "ranges")
 
 
-class StatementEditor(QDialog):
+class StatementEditor(Dialog):
     """The dialog with a form for each kind of statement, and a preview of the result.
 
     It starts from `start`, if there is one. When `amending`, the result takes its place.
@@ -59,9 +60,7 @@ class StatementEditor(QDialog):
         *,
         amending: bool = False,
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Change a statement" if amending else "New statement")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Change a statement" if amending else "New statement")
         self._study, self._context = study, context
         self._old = (start,) if start and amending else ()
         self._open = True

@@ -1,6 +1,6 @@
 """Functions that build layouts, buttons and message boxes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLayout,
     QMenu,
-    QMessageBox,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -136,26 +135,6 @@ def scroll_area(content: QWidget | QLayout, look: str = "panel") -> QScrollArea:
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content if isinstance(content, QWidget) else group(content, "panel"))
     return area
-
-
-def question(
-    parent: QWidget,
-    title: str,
-    text: str,
-    answers: Mapping[QMessageBox.StandardButton, Callable[[], object]],
-) -> None:
-    """Ask without stopping the event loop. Cancel is always an answer, and does nothing."""
-    box = QMessageBox(parent)
-    box.setWindowTitle(title)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
-    kinds = QMessageBox.StandardButton
-    for answer in (*answers, kinds.Cancel):
-        box.addButton(answer)
-    box.setDefaultButton(kinds.Save if kinds.Save in answers else kinds.Cancel)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.finished.connect(lambda answer: answers.get(kinds(answer), lambda: None)())
-    box.open()
 
 
 def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: _Margin, spacing: int) -> QBoxLayout:
