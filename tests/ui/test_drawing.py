@@ -29,8 +29,7 @@ from bandoler_gui.ui.canvas.placing.placement import Placement
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.canvas.placing.tier_bands import bands_of
 from bandoler_gui.ui.canvas.scene import NetworkScene
-from bandoler_gui.ui.state.displays import Bars, Overlay
-from bandoler_gui.ui.state.neighbourhood import Neighbourhood, Relatives
+from bandoler_gui.ui.state.displays import Bars, Neighbourhood, Overlay, Relatives
 from tests.shared_data import shared_path
 from tests.ui.geometry import assert_legible, assert_no_labels_overlap
 

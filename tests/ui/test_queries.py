@@ -17,7 +17,7 @@ from bandoler_gui.ui.canvas.items.bar_chart import LINE
 from bandoler_gui.ui.canvas.items.strokes import StrokeKind
 from bandoler_gui.ui.queries import evidence as evidence_module
 from bandoler_gui.ui.queries.compare_panel import Reference
-from bandoler_gui.ui.queries.row_statements import release_rows
+from bandoler_gui.ui.state.edits import release_rows
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

@@ -21,8 +21,7 @@ from bandoler_gui.ui.canvas.items.strokes import Key, Stroke, StrokeKind, stroke
 from bandoler_gui.ui.canvas.placing.layout_state import LayoutInput, LayoutState
 from bandoler_gui.ui.canvas.placing.placement import Placement
 from bandoler_gui.ui.canvas.placing.tier_bands import Band, bands_of, tiers_of
-from bandoler_gui.ui.state.displays import Bars, Overlay
-from bandoler_gui.ui.state.neighbourhood import Neighbourhood
+from bandoler_gui.ui.state.displays import Bars, Neighbourhood, Overlay
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _FRAME_MS = 16

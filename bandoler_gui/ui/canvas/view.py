@@ -17,8 +17,8 @@ from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import handle_key
 from bandoler_gui.ui.canvas.menus import Menus
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
+from bandoler_gui.ui.state.displays import Neighbourhood, Relatives
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.state.neighbourhood import Neighbourhood, Relatives
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 
 _REACH_PIXELS = 7

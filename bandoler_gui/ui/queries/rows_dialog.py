@@ -13,7 +13,7 @@ from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.queries.query_runner import Query, everything
 from bandoler_gui.ui.queries.query_widgets import SideDialog
 from bandoler_gui.ui.queries.row_model import RowModel
-from bandoler_gui.ui.queries.row_statements import release_rows
+from bandoler_gui.ui.state.edits import release_rows
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.builders import Stretch, configure, group, row, side_button
 from bandoler_gui.ui.widgets.text import label

@@ -1,21 +1,28 @@
-"""Exports the network, picture or knowledge, in the window's process so no crash can stop it."""
+"""Exports the network, picture, knowledge or report.
+
+Only the report needs the engine. The window writes the others, so no crash can stop them.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QGuiApplication, QImage
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.knowledge.knowledge_file import KNOWLEDGE_ENDINGS, write_knowledge
 from bandoler_gui.formats.network_files import write_network
+from bandoler_gui.study.report.writing import WriteReport
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import write_atomically
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.canvas.render import PICTURE_KINDS, Picture
 from bandoler_gui.ui.canvas.scene import NetworkScene
+from bandoler_gui.ui.queries.query_widgets import as_of
 from bandoler_gui.ui.shell.toolbar import progress_text
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
@@ -49,6 +56,11 @@ class Exporter:
         """Export the statements. `then` follows if the format could hold them all."""
         resaved = self._study.knowledge_files
         self._export("knowledge", KNOWLEDGE_ENDINGS, _write_knowledge, resaved, then)
+
+    def export_report(self) -> None:
+        stem = self._study.home.with_name(f"{self._study.home.stem}-report")
+        kinds = {".html": "Web page"}
+        ask_to_write_as(self._window, "Export the report", kinds, stem, self._request_report)
 
     def copy_picture(self) -> None:
         if snapshot := self._study.snapshot:
@@ -86,6 +98,24 @@ class Exporter:
 
         stem = suggested_stem(self._study.home, kinds)
         ask_to_write_as(self._window, f"Export the {what}", kinds, stem, chosen)
+
+    def _request_report(self, path: Path) -> None:
+        study, notice = self._study, self._notice
+        if refusal := refusal_to_write(study, path):
+            notice.warn(refusal)
+        elif study.editable:
+            inquiry = WriteReport(path, study.source.paths, dict(self._scene.placement.positions))
+            sent = study.inquire(inquiry, self._offer_report, notice.warn)
+            notice.ask("Writing the report…", offer=("Cancel", partial(self._cancel_report, sent)))
+
+    def _cancel_report(self, request_id: int) -> None:
+        self._study.withdraw(request_id)
+        self._notice.hide()
+
+    def _offer_report(self, path: Path) -> None:
+        text = f"Exported the report to {path}\n{as_of(self._study.snapshot)}".strip()
+        show = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+        self._notice.ask(text, offer=("Open it", show))
 
     def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         network, placed = snapshot.network, self._scene.placement.positions

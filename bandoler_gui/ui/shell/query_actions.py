@@ -6,27 +6,22 @@ from functools import cached_property, partial
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.queries.compare_panel import Reference
-from bandoler_gui.ui.queries.cpt_dialog import CptDialog
+from bandoler_gui.ui.queries.cpt_page import CptDialog
 from bandoler_gui.ui.queries.effect_dialog import EffectDialog
 from bandoler_gui.ui.queries.predict_dialog import PredictDialog
 from bandoler_gui.ui.queries.query_widgets import SideDialog
-from bandoler_gui.ui.queries.report import ReportWriter
 from bandoler_gui.ui.queries.rows_dialog import RowsDialog
 from bandoler_gui.ui.queries.sample_dialog import SampleDialog
 from bandoler_gui.ui.shell.workspace import Workspace
 from bandoler_gui.ui.state.actions import Actions
-from bandoler_gui.ui.widgets.notice import Notice
 
 
 class QueryActions:
     """The actions of the Ask menu. A dialog is built when first wanted, and keeps its choices."""
 
-    def __init__(
-        self, window: QWidget, workspace: Workspace, actions: Actions, notice: Notice
-    ) -> None:
+    def __init__(self, window: QWidget, workspace: Workspace, actions: Actions) -> None:
         self._window, self._workspace, self._actions = window, workspace, actions
         self._study = study = workspace.study
-        self.report = ReportWriter(window, study, workspace.canvas.network, notice)
         evidence = workspace.evidence
         evidence.changed.connect(lambda: actions["bars"].setChecked(evidence.shows_bars))
         workspace.inspector.variable.enlarging_wanted.connect(actions["table"].trigger)
@@ -71,7 +66,6 @@ class QueryActions:
             "compare_moment": partial(self._compare, Reference.MOMENT),
             "compare_file": partial(self._compare, Reference.FILE),
             "compare_data": partial(self._compare, Reference.DATA),
-            "export_report": self.report.choose_and_write,
         }
 
     def close_dialogs(self) -> None:

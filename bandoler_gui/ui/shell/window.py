@@ -31,7 +31,7 @@ from bandoler_gui.ui.shell.toolbar import Toolbar
 from bandoler_gui.ui.shell.tour import Tour
 from bandoler_gui.ui.shell.workspace import Workspace
 from bandoler_gui.ui.state.actions import Actions
-from bandoler_gui.ui.state.neighbourhood import Relatives
+from bandoler_gui.ui.state.displays import Relatives
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.widgets.notice import Notice
@@ -62,7 +62,7 @@ class MainWindow(QMainWindow):
         self.workspace = Workspace(self.statement_actions, self.commands, preferences)
         scene = self.workspace.canvas.network
         self.exporter = Exporter(self, study, scene, self.workspace.focus, self.notice)
-        self.query_actions = QueryActions(self, self.workspace, self.commands, self.notice)
+        self.query_actions = QueryActions(self, self.workspace, self.commands)
         self.project = ProjectSaver(self, study, scene, self.exporter.export_knowledge, self.notice)
         self._user_data = UserDataStore(folder)
         self.autosave = Autosave(study, self.project, self._user_data, self.notice)
@@ -145,6 +145,7 @@ class MainWindow(QMainWindow):
             "save_as": self.project.save_as,
             "export_network": self.exporter.export_network,
             "export_picture": self.exporter.export_picture,
+            "export_report": self.exporter.export_report,
             "close": self.opener.close,
             "quit": self.close,
             "undo": lambda: study.send(Undo()),

@@ -1,15 +1,18 @@
 """Turns what a gesture means into one undoable command."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import (
     Believe,
+    Exclude,
     Forbid,
     HiddenCause,
     Ignore,
     Knowledge,
+    Prefer,
     Relation,
     Require,
     Selection,
@@ -97,6 +100,35 @@ def set_enabled(statements: Knowledge, enabled: bool) -> Edit:
     """The edit that switches the statements on or off."""
     changing = tuple(each for each in statements if each.enabled != enabled)
     return Edit(tuple(replace(each, enabled=enabled) for each in changing), changing)
+
+
+def release_rows(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
+    """The edit that takes rows out of the statements that list them by number.
+
+    A statement with conditions, or for a share, says more than a list, and is left alone.
+    """
+    added, removed = [], []
+    for each in knowledge:
+        if not (isinstance(each, Exclude | Prefer) and each.enabled) or each.conditions:
+            continue
+        if isinstance(each, Exclude) and each.share != 1:
+            continue
+        rest = tuple(part for span in each.ranges for part in _subtract(span, numbers))
+        if rest != each.ranges:
+            removed.append(each)
+            added += [replace(each, ranges=rest)] if rest else []
+    return Edit(tuple(added), tuple(removed))
+
+
+def _subtract(span: tuple[int, int], numbers: Collection[int]) -> Iterator[tuple[int, int]]:
+    first, last = span
+    for number in sorted(numbers):
+        if first <= number <= last:
+            if first < number:
+                yield first, number - 1
+            first = number + 1
+    if first <= last:
+        yield first, last
 
 
 def _names_reached(selection: Selection, statement: Statement, scope: Scope) -> tuple[str, ...]:

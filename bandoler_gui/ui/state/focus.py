@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from bandoler_gui.dialogue.prompts import Prompt
-from bandoler_gui.ui.state.displays import Bars, Overlay, Past
-from bandoler_gui.ui.state.neighbourhood import Neighbourhood
+from bandoler_gui.ui.state.displays import Bars, Neighbourhood, Overlay, Past
 
 
 class Focus(QObject):

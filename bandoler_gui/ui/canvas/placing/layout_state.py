@@ -10,7 +10,7 @@ from bandoler_gui.drawing.layering import Tiers
 from bandoler_gui.drawing.layout import Pair, plan_layout
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.ui.canvas.placing.placement import Placement
-from bandoler_gui.ui.state.neighbourhood import Neighbourhood
+from bandoler_gui.ui.state.displays import Neighbourhood
 
 # On leaving a focus, the whole is laid out again if this share of its arcs has changed meanwhile.
 _STALE = 0.4
