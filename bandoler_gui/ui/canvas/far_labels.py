@@ -86,10 +86,8 @@ class FarLabels:
             self._ranked[:] = [(node, not wanted) for node in wanted or nodes[: 2 * _MOST]]
 
     def _placed(self) -> dict[str, QRectF]:
-        transform, visible_area = (
-            self._view.viewportTransform(),
-            QRectF(self._view.viewport().rect()),
-        )
+        transform = self._view.viewportTransform()
+        visible_area = QRectF(self._view.viewport().rect())
         areas: dict[str, QRectF] = {}
         for node, is_landmark in self._ranked:
             area = QRectF(0, 0, _width(node.label), _HEIGHT)

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QLineEdit
 
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.widgets.builders import Panel, button, dismiss_button, row
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, configure, dismiss_button, row
 from bandoler_gui.ui.widgets.text import label
 
+_PURPOSE = "Find a variable"
 _STEPS: dict[int, int] = {
     Qt.Key.Key_Return: 1,
     Qt.Key.Key_Enter: 1,
@@ -28,17 +29,12 @@ class Finder(Panel):
         self._focus = focus
         self.matches: list[str] = []
         self._place = 0
-        self.line = QLineEdit(placeholderText="Find a variable")
-        self.line.setProperty("look", "entry")
-        self.line.setAccessibleName("Find a variable")
+        self.line = configure(QLineEdit(placeholderText=_PURPOSE), _PURPOSE, look="entry")
         self.line.setMaximumWidth(260)
         self.count = label(look="muted")
         self.all = button("Select all found", self._select_all, "link")
         close = dismiss_button("Close the search", self.finish)
-        layout = row(self.line, self.count, self.all, close)
-        layout.setContentsMargins(12, 4, 8, 4)
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(row(self.line, Stretch(self.count), self.all, close, margin=(12, 4, 8, 4)))
         self.line.textChanged.connect(self._search)
         self.hide()
 

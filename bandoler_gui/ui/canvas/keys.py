@@ -36,11 +36,7 @@ def handle_key(event: QKeyEvent, view: Camera, focus: Focus, chosen: Sequence[st
         return True
     bar_chart = scene.nodes[chosen[-1]].bar_chart if chosen else None
     line = event.key() - Qt.Key.Key_1
-    if (
-        bar_chart
-        and 0 <= line < len(bar_chart.lines)
-        and (state := bar_chart.lines[line][0]) is not None
-    ):
+    if bar_chart and (state := bar_chart.state_on(line)) is not None:
         focus.state_clicked.emit(chosen[-1], state, bool(modifiers & _Modifier.AltModifier))
         return True
     return False

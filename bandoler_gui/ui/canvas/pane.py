@@ -11,7 +11,7 @@ from bandoler_gui.ui.canvas.overview import Overview
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.widgets.builders import Panel, button, column, row, tool_button
+from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, column, group, row, tool_button
 from bandoler_gui.ui.widgets.text import label, shorten
 
 
@@ -30,15 +30,11 @@ class CanvasPane(Panel):
         self.other = label()
         self._other_banner = _banner(self.other, "Show the present (Esc)", focus.show_present)
 
-        footer = row(self.legend, margin=4, spacing=0)
-        footer.setStretch(0, 1)
-        for name in ("find", "zoom_out", "zoom_in", "fit"):
-            footer.addWidget(tool_button(actions[name]))
-        footer.addWidget(tool_button(actions["tidy"], with_text=True))
+        tools = [tool_button(actions[name]) for name in ("find", "zoom_out", "zoom_in", "fit")]
+        tidy = tool_button(actions["tidy"], with_text=True)
+        footer = row(Stretch(self.legend), *tools, tidy, margin=4, spacing=0)
         banners = (self._banner, self._other_banner)
-        layout = column(heading, self.finder, *banners, view, footer, spacing=0)
-        layout.setStretchFactor(view, 1)
-        self.setLayout(layout)
+        self.setLayout(column(heading, self.finder, *banners, Stretch(view), footer, spacing=0))
         view.network.restyled.connect(self._show_neighbourhood)
         focus.redisplayed.connect(self._show_other)
 
@@ -59,10 +55,8 @@ class CanvasPane(Panel):
         self.other.setText(text + " The bars are the present's." * bool(past and self._focus.bars))
 
 
-def _banner(text: QWidget, way_out: str, leave: Callable[[], object]) -> Panel:
-    banner, line = Panel("lit strip"), row(text, button(way_out, leave, "link"))
-    line.setContentsMargins(12, 4, 12, 4)
-    line.setStretch(0, 1)
-    banner.setLayout(line)
+def _banner(text: QWidget, way_out: str, leave: Callable[[], object]) -> QWidget:
+    line = row(Stretch(text), button(way_out, leave, "link"), margin=(12, 4, 12, 4))
+    banner = group(line, "lit strip")
     banner.hide()
     return banner

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
 from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
 from bandoler_gui.ui.importing.preview import TablePreview
-from bandoler_gui.ui.widgets.builders import column, group, row
+from bandoler_gui.ui.widgets.builders import column, group, row, tick_box
 from bandoler_gui.ui.widgets.text import label, rich
 
 GAPS = {"fill": "Fill in", "state": "Keep as a state", "drop": "Drop the row"}
@@ -58,12 +58,11 @@ class FileForm(QWidget):
         )
         self.binning = ChoiceField(BINNINGS, lambda value: change(binning=value), guesses=False)
         self.bins = CountField(2, MAX_BINS, lambda value: change(bins=value))
-        self.in_order = QCheckBox("Are in time order")
-        self.in_order.setChecked(in_order)
-        self.in_order.setToolTip(rich("Learn them as they come, without a shuffle."))
-        self.all_rows = QCheckBox("Keep as rows")
+        tip = "Learn them as they come, without a shuffle."
+        self.in_order = tick_box("Are in time order", in_order, tip)
+        tip = "Do not skip units under the header, or totals at the end."
+        self.all_rows = tick_box("Keep as rows", tip=tip)
         self.all_rows.clicked.connect(lambda on: change(all_rows=on))
-        self.all_rows.setToolTip(rich("Do not skip units under the header, or totals at the end."))
         self._sheet = _with_title("Sheet", self.sheet)
         self._encoding = _with_title("Encoding", self.encoding)
         self._lay_out()

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QListView
+from PySide6.QtWidgets import QListView
 
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.compile.scope import Scope
@@ -23,10 +23,10 @@ from bandoler_gui.ui.widgets.builders import (
     Stretch,
     button,
     column,
-    configure,
     group,
     row,
     scroll_area,
+    tick_box,
 )
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.text import shorten
@@ -71,9 +71,9 @@ class KnowledgePanel(Panel):
         self.list = EntryList("Statements", when_empty=_INVITATION)
         self.list.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         tip = "A statement that is switched off is kept, but does nothing."
-        self.enabled = configure(QCheckBox("Switched on"), tip=tip)
+        self.enabled = tick_box("Switched on", tip=tip)
         tip = "The data's objections to a fact never pause learning."
-        self.fact = configure(QCheckBox("A fact"), tip=tip)
+        self.fact = tick_box("A fact", tip=tip)
         tip = "Change the statement, its note or when it holds."
         self.change = button("Change…", self._change, tip=tip)
         self.remove = button("Remove", self._remove)

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar
 
 from bandoler_gui.engine.messages import Cancel
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, configure, row, set_look
+from bandoler_gui.ui.widgets.builders import (
+    Panel,
+    Stretch,
+    button,
+    progress_bar,
+    row,
+    set_look,
+)
 from bandoler_gui.ui.widgets.text import label
 
 _CANCEL = "Cancel"
@@ -41,8 +47,8 @@ class StatusStrip(Panel):
         self.headline = label(look="heading", wrap=False)
         self.advice = label()
         self.offer = button("", lambda: self._situation.on_offer())
-        self.busy = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Working")
-        self.busy.setFixedSize(70, 6)
+        self.busy = progress_bar("Working")
+        self.busy.setFixedWidth(70)
         parts = (self.headline, Stretch(self.advice), self.busy, self.offer)
         self.setLayout(row(*parts, margin=(12, 0, 8, 0), spacing=10))
         # A fixed height keeps the canvas still.

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QCheckBox, QToolTip, QWidget
 
+from bandoler_gui.ui.statements.graph_inputs import APART, NEXT_ONLY
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 
@@ -14,7 +15,7 @@ _PADDING = 6
 _CHIP = 24
 _TICK = 20
 # By the field of `Order` that each sets.
-_MARKS = {"apart": "No arcs within", "next_only": "Only into the next tier"}
+_MARKS = {"apart": APART, "next_only": NEXT_ONLY}
 
 
 @dataclass(frozen=True)

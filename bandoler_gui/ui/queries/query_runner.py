@@ -8,14 +8,21 @@ from time import monotonic
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.workers import PollCancel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.background import Background
-from bandoler_gui.ui.widgets.builders import Stretch, column, configure, group, row, side_button
+from bandoler_gui.ui.widgets.builders import (
+    Stretch,
+    column,
+    group,
+    progress_bar,
+    row,
+    side_button,
+)
 from bandoler_gui.ui.widgets.text import TextLabel, label
 
 # Work that ends sooner shows no progress, which would only flicker.
@@ -70,8 +77,8 @@ class QueryRunner(QWidget):
         self._background = Background(self)
         self._delay, self._rest = QTimer(self, singleShot=True), QTimer(self, singleShot=True)
         self._doing = label(look="muted")
-        bar = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Working")
-        bar.setFixedSize(60, 6)
+        bar = progress_bar("Working")
+        bar.setFixedWidth(60)
         self.cancel = side_button("Cancel", self._cancel)
         self.progress = group(row(Stretch(self._doing), bar, self.cancel))
         self.problem = TextLabel("error")

@@ -5,7 +5,6 @@ from dataclasses import replace
 from decimal import Decimal
 
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QDialogButtonBox,
     QDoubleSpinBox,
@@ -26,7 +25,7 @@ from bandoler_gui.study.settings import (
     Settings,
 )
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.builders import button, column, row, tick_box
 from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.text import label, show_text
 
@@ -49,16 +48,16 @@ class SettingsDialog(Dialog):
         chunk = settings.chunk
         self.chunk = _combo_box(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
         self.chunk_rows = _IntegerBox(1, chunk if isinstance(chunk, int) else 500, " rows")
-        self.in_order = _tick_box(
+        self.in_order = tick_box(
             "Learn the rows in the file's order, not shuffled", settings.in_order
         )
-        self.limit = _tick_box("Keep rows and caches within", settings.memory is not None)
+        self.limit = tick_box("Keep rows and caches within", settings.memory is not None)
         self.memory = _IntegerBox(MIN_MEMORY_MB, settings.memory or DEFAULT_MEMORY_MB, " MB")
-        self.forget = _tick_box("Let a row count half after", settings.half_life is not None)
+        self.forget = tick_box("Let a row count half after", settings.half_life is not None)
         self.half_life = _IntegerBox(
             MIN_HALF_LIFE, settings.half_life or DEFAULT_HALF_LIFE, " rows"
         )
-        self.wait = _tick_box("Let rows that fit badly wait, at most", settings.not_yet is not None)
+        self.wait = tick_box("Let rows that fit badly wait, at most", settings.not_yet is not None)
         self.not_yet = _IntegerBox(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
         self.pages.changed.connect(self._enable)
@@ -160,10 +159,4 @@ def _sample_size_box(rows: float) -> QDoubleSpinBox:
     box = QDoubleSpinBox(decimals=max(decimals, 2))
     box.setRange(min(rows, 0.01), max(rows, 1e6))
     box.setValue(rows)
-    return box
-
-
-def _tick_box(text: str, checked: bool) -> QCheckBox:
-    box = QCheckBox(text)
-    box.setChecked(checked)
     return box

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QProgressBar, QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton, QWidget
 
 from bandoler_gui.study.examples import EXAMPLES, Example
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
@@ -17,6 +17,7 @@ from bandoler_gui.ui.widgets.builders import (
     column,
     configure,
     group,
+    progress_bar,
     row,
     scroll_area,
 )
@@ -81,8 +82,7 @@ class StartPage(QWidget):
         study.changed.connect(self._follow)
 
     def _busy_row(self) -> QWidget:
-        bar = configure(QProgressBar(minimum=0, maximum=0, textVisible=False), "Opening")
-        bar.setFixedHeight(6)
+        bar = progress_bar("Opening")
         patience = label("The very first start can take a minute; later ones are quick.", "muted")
         progress = row(self._busy_text, bar, self.cancel, spacing=16)
         busy = group(column(progress, patience, spacing=0))

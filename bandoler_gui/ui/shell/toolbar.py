@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QMenu,
-    QProgressBar,
     QSizePolicy,
     QSlider,
     QToolBar,
@@ -16,7 +15,14 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import SPECS, Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import configure, group, row, tool_button
+from bandoler_gui.ui.widgets.builders import (
+    Stretch,
+    configure,
+    group,
+    progress_bar,
+    row,
+    tool_button,
+)
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.text import label
 
@@ -41,10 +47,7 @@ class Toolbar(QToolBar):
         self.pace.setPageStep(_NOTCHES_PER_DOUBLING)
         self.pace.setFixedWidth(90)
         self.pace.valueChanged.connect(self._send_pace)
-        self._bar = configure(
-            QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False), "Rows learned"
-        )
-        self._bar.setFixedHeight(6)
+        self._bar = progress_bar("Rows learned", _PROGRESS_STEPS)
         self._bar.setMaximumWidth(220)
         self._bar.setMinimumWidth(50)
         self.progress = label(wrap=False)
@@ -71,11 +74,9 @@ class Toolbar(QToolBar):
         study.opened.connect(self._send_pace)
 
     def _gauges(self) -> QWidget:
-        layout = row(label("Pace", "muted", wrap=False), self.pace)
-        layout.addSpacing(16)
-        layout.addWidget(self._bar, 3)
-        layout.addWidget(self.progress)
-        layout.addStretch(1)
+        title = label("Pace", "muted", wrap=False)
+        layout = row(title, self.pace, Stretch(self._bar, 3), self.progress, None)
+        layout.insertSpacing(2, 16)
         gauges = group(layout)
         gauges.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         return gauges

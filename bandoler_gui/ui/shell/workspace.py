@@ -69,8 +69,7 @@ class Workspace(QMainWindow):
         for title, page, _ in self._pages:
             self.tabs.addTab(page, title)
         lists = group(column(self.tabs), "panel")
-        for panel in (self.inbox, self.inspector):
-            panel.setMinimumWidth(290)
+        self.inbox.setMinimumWidth(290)
         left, right = Area.LeftDockWidgetArea, Area.RightDockWidgetArea
         docks = [
             Dock("&Variables and knowledge", lists, left, (265, 600)),

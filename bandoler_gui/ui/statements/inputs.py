@@ -7,7 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.widgets.builders import Stretch, column, group, row, side_button
+from bandoler_gui.ui.widgets.builders import Stretch, column, group, row, side_button, tick_box
 from bandoler_gui.ui.widgets.text import caption, label
 
 
@@ -125,8 +125,7 @@ class CheckInput(Input):
 
     def __init__(self, text: str, checked: bool = False) -> None:
         super().__init__()
-        self.box = QCheckBox(caption(text))
-        self.box.setChecked(checked)
+        self.box = tick_box(caption(text), checked)
         self.box.toggled.connect(self.changed)
         self.setLayout(row(self.box))
 

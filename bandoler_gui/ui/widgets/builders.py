@@ -8,10 +8,12 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLayout,
     QMenu,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QToolButton,
@@ -126,6 +128,20 @@ def dismiss_button(
         result.setIconSize(QSize(12, 12))
         result.setFixedSize(22, 14)
         result.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return result
+
+
+def tick_box(text: str, checked: bool = False, tip: str = "") -> QCheckBox:
+    """A tick box with its text."""
+    result = configure(QCheckBox(text), tip=tip)
+    result.setChecked(checked)
+    return result
+
+
+def progress_bar(name: str, steps: int = 0) -> QProgressBar:
+    """A slim progress bar. With no steps, it shows only that work is going on."""
+    result = configure(QProgressBar(maximum=steps, textVisible=False), name)
+    result.setFixedHeight(6)
     return result
 
 

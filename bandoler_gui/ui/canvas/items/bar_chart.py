@@ -53,6 +53,10 @@ class BarChart:
             rest = sum(chances[n] for n in hidden) if known else None
             self.lines.append((None, f"{len(hidden)} others", rest))
 
+    def state_on(self, line: int) -> str | None:
+        """The state that a line shows, or None if it is the pooled line or out of range."""
+        return self.lines[line][0] if 0 <= line < len(self.lines) else None
+
     @property
     def colour(self) -> str:
         return THEME.ban if self.intervened else THEME.ink if self.fixed else THEME.accent

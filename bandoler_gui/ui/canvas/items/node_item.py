@@ -108,11 +108,7 @@ class NodeItem(QGraphicsRectItem):
     def state_at(self, point: QPointF) -> str | None:
         """The state whose bar is at a point of the scene."""
         line = int((point.y() - self.y() - self.outline.top() - NODE_HEIGHT) // LINE)
-        return (
-            self.bar_chart.lines[line][0]
-            if self.bar_chart and 0 <= line < len(self.bar_chart.lines)
-            else None
-        )
+        return self.bar_chart.state_on(line) if self.bar_chart else None
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
