@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, configure, dismiss_button, row
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import button, configure, dismiss_button, label
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, row
 
 _PURPOSE = "Find a variable"
 _STEPS: dict[int, int] = {

@@ -11,8 +11,9 @@ from bandoler_gui.ui.canvas.overview import Overview
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, column, group, row, tool_button
-from bandoler_gui.ui.widgets.text import label, shorten
+from bandoler_gui.ui.widgets.controls import button, label, tool_button
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row
+from bandoler_gui.ui.widgets.text import shorten
 
 
 class CanvasPane(Panel):

@@ -13,8 +13,9 @@ from bandoler_gui.study.snapshot import Preview
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, row
-from bandoler_gui.ui.widgets.text import caption, label, rich, show_text
+from bandoler_gui.ui.widgets.controls import button, label, show_text
+from bandoler_gui.ui.widgets.layouts import column, row
+from bandoler_gui.ui.widgets.text import caption, rich
 
 
 class AnswerChooser(QWidget):

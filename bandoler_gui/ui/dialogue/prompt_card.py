@@ -12,8 +12,8 @@ from bandoler_gui.ui.dialogue.answer_chooser import AnswerChooser
 from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.dialogue.frequency_chart import FrequencyChart
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, group, row, set_look
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import button, label, set_look
+from bandoler_gui.ui.widgets.layouts import Panel, column, group, row
 
 _TITLES = {"contradiction": "The data disagree", "change": "Something has changed"}
 

@@ -11,9 +11,9 @@ from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.state.displays import Overlay
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, configure, row
+from bandoler_gui.ui.widgets.controls import button, configure, label
 from bandoler_gui.ui.widgets.dialogs import Dialog
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import column, row
 
 _ADVICE = (
     "Select one to see it on the network. Less than about 3 behind, the data can hardly tell it "

@@ -12,8 +12,9 @@ from bandoler_gui.ui.importing.file_form import BINNINGS, GAPS
 from bandoler_gui.ui.importing.histogram import HistogramView
 from bandoler_gui.ui.importing.preview import ColumnPreview
 from bandoler_gui.ui.importing.state_list import StateList
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, group, row
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.controls import label
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row
+from bandoler_gui.ui.widgets.text import rich
 
 _ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}
 _BY_HAND = "hand"

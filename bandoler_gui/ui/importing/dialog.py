@@ -20,19 +20,17 @@ from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
 from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
-from bandoler_gui.ui.widgets.builders import (
-    Stretch,
+from bandoler_gui.ui.widgets.controls import (
     button,
-    column,
     configure,
-    row,
-    scroll_area,
+    label,
     set_look,
+    show_text,
     side_button,
 )
 from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
-from bandoler_gui.ui.widgets.text import label, show_text
+from bandoler_gui.ui.widgets.layouts import Stretch, column, row, scroll_area
 
 _ROOMY = QSize(1180, 740)
 _SIDE_WIDTH = 400

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from bandoler_gui.data.options import DEFAULT_BINS, DEFAULT_MISSING, MAX_BINS, ImportOptions
 from bandoler_gui.ui.importing.fields import ChoiceField, CountField, TextField, items_of, text_of
 from bandoler_gui.ui.importing.preview import TablePreview
-from bandoler_gui.ui.widgets.builders import column, group, row, tick_box
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.controls import label, tick_box
+from bandoler_gui.ui.widgets.layouts import column, group, row
+from bandoler_gui.ui.widgets.text import rich
 
 GAPS = {"fill": "Fill in", "state": "Keep as a state", "drop": "Drop the row"}
 BINNINGS = {"count": "Equal counts", "width": "Equal widths", "hartemink": "Most informative"}

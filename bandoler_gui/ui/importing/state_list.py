@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.ui.importing.preview import ColumnPreview, StatePreview
-from bandoler_gui.ui.widgets.builders import column, configure, row, side_button
+from bandoler_gui.ui.widgets.controls import configure, side_button
+from bandoler_gui.ui.widgets.layouts import column, row
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 

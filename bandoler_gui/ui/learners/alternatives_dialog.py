@@ -11,10 +11,11 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.comparison_types import NamedArcs
 from bandoler_gui.study.snapshot import Alternatives, Snapshot
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, row
+from bandoler_gui.ui.widgets.controls import button, label
 from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.text import cell_percent, label
+from bandoler_gui.ui.widgets.layouts import column, row
+from bandoler_gui.ui.widgets.text import cell_percent
 
 _MEANING = (
     "These are the networks that fit the rows nearly as well as the best one. The posteriors take "

@@ -22,9 +22,9 @@ from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.ui.learners.comparison_results import ComparisonResults
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, button, column, configure, row
+from bandoler_gui.ui.widgets.controls import button, configure, label, show_text
 from bandoler_gui.ui.widgets.dialogs import Dialog
-from bandoler_gui.ui.widgets.text import label, show_text
+from bandoler_gui.ui.widgets.layouts import Stretch, column, row
 
 # Quick ones, of different kinds.
 _TICKED = ("lattice", "hc", "chow-liu", "k2")

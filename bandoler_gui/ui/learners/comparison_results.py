@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandoler_gui.study.comparison_types import FIGURES, Comparison, Outcome
 from bandoler_gui.support.phrases import counted
-from bandoler_gui.ui.widgets.builders import Stretch, column, configure
+from bandoler_gui.ui.widgets.controls import configure, label
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import Stretch, column
 
 _SCORE, _LOG_LOSS = 1, 2
 

@@ -9,8 +9,8 @@ from bandoler_gui.learners.base.descriptions import DESCRIPTIONS, values_of
 from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.widgets.builders import column
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import label
+from bandoler_gui.ui.widgets.layouts import column
 
 _INPUT_WIDTH = 84
 

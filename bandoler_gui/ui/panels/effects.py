@@ -8,8 +8,8 @@ from bandoler_gui.knowledge.statements import Group, Knowledge, Statement
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.widgets.background import Background
-from bandoler_gui.ui.widgets.builders import Panel, column
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import label
+from bandoler_gui.ui.widgets.layouts import Panel, column
 
 _MEANINGS = {
     "Data filter": "the rows and columns used",

@@ -11,8 +11,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, configure, row
-from bandoler_gui.ui.widgets.text import label, rich
+from bandoler_gui.ui.widgets.controls import configure, label
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, row
+from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _MAX_MARKS = 60

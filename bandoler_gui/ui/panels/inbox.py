@@ -11,9 +11,9 @@ from bandoler_gui.ui.dialogue.prompt_card import PromptCard
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, menu_link, row, scroll_area
+from bandoler_gui.ui.widgets.controls import button, label, menu_link
+from bandoler_gui.ui.widgets.layouts import Panel, column, row, scroll_area
 from bandoler_gui.ui.widgets.preferences import Preferences
-from bandoler_gui.ui.widgets.text import label
 
 _MARGIN = 12
 _Cards = dict[tuple[str, ...], PromptCard]

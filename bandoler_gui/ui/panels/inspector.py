@@ -5,7 +5,7 @@ from bandoler_gui.ui.queries.pair_page import PairPage
 from bandoler_gui.ui.queries.query_widgets import SidePanel
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch
+from bandoler_gui.ui.widgets.layouts import Stretch
 
 
 class Inspector(SidePanel):

@@ -18,17 +18,9 @@ from bandoler_gui.ui.panels.statement_entry import StatementEntry
 from bandoler_gui.ui.state.edits import mark_as_facts, set_enabled, variables_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import (
-    Panel,
-    Stretch,
-    button,
-    column,
-    group,
-    row,
-    scroll_area,
-    tick_box,
-)
+from bandoler_gui.ui.widgets.controls import button, tick_box
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row, scroll_area
 from bandoler_gui.ui.widgets.text import shorten
 from bandoler_gui.ui.widgets.theme import THEME
 

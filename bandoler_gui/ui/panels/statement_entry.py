@@ -11,9 +11,9 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
 from bandoler_gui.ui.statements.completion import complete
-from bandoler_gui.ui.widgets.builders import column, configure
+from bandoler_gui.ui.widgets.controls import TextLabel, configure
 from bandoler_gui.ui.widgets.file_dialogs import files_read
-from bandoler_gui.ui.widgets.text import TextLabel
+from bandoler_gui.ui.widgets.layouts import column
 
 _WINDOW_KEYS = (Qt.Key.Key_E, Qt.Key.Key_K)
 

@@ -11,15 +11,8 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import (
-    Panel,
-    Stretch,
-    button,
-    progress_bar,
-    row,
-    set_look,
-)
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import button, label, progress_bar, set_look
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, row
 
 _CANCEL = "Cancel"
 _INVITATION = "Drag from one variable to another to require an arc, or to empty space to move it."

@@ -12,9 +12,9 @@ from bandoler_gui.knowledge.statements import Order, Statement, meaning
 from bandoler_gui.learners.base.descriptions import DESCRIPTIONS
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.widgets.builders import button, column, scroll_area
+from bandoler_gui.ui.widgets.controls import button, label
+from bandoler_gui.ui.widgets.layouts import column, scroll_area
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import label
 
 # The look compares every pair of variables, so in a wider table it waits to be asked for.
 _MOST_UNASKED = 100

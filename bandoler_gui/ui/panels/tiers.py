@@ -15,8 +15,8 @@ from bandoler_gui.ui.panels.tiers_board import Tier, TiersBoard
 from bandoler_gui.ui.statements.orders import is_constraining, move_variable, terms_spelled_out
 from bandoler_gui.ui.statements.picker import term_text
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import Panel, column, configure, scroll_area
-from bandoler_gui.ui.widgets.text import label, show_text
+from bandoler_gui.ui.widgets.controls import configure, label, show_text
+from bandoler_gui.ui.widgets.layouts import Panel, column, scroll_area
 
 
 class TiersPanel(Panel):

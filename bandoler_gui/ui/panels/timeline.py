@@ -5,8 +5,8 @@ from bandoler_gui.ui.panels.history_chart import MARK_STYLES, HistoryChart, Seri
 from bandoler_gui.ui.queries.scrubber import Scrubber
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, row
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import label
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, row
 from bandoler_gui.ui.widgets.theme import font
 
 _SERIES = (

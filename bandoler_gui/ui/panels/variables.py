@@ -12,9 +12,9 @@ from bandoler_gui.ui.panels.suggestions import Suggestions
 from bandoler_gui.ui.state.edits import include, restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Panel, button, column, scroll_area
+from bandoler_gui.ui.widgets.controls import button, label
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import Panel, column, scroll_area
 
 
 class VariablesPanel(Panel):

@@ -9,10 +9,11 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from bandoler_gui.ui.projects.user_data import RecoveredWork, UserDataStore
-from bandoler_gui.ui.widgets.builders import button, column, group
+from bandoler_gui.ui.widgets.controls import button, label
 from bandoler_gui.ui.widgets.dialogs import question
+from bandoler_gui.ui.widgets.layouts import column, group
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import caption, label, shorten
+from bandoler_gui.ui.widgets.text import caption, shorten
 
 _LINK_WIDTH = 740
 _MOST_LINKS = 5

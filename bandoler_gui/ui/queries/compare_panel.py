@@ -22,10 +22,10 @@ from bandoler_gui.ui.queries.scrubber import nearest_moment
 from bandoler_gui.ui.state.displays import Overlay, Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, button, configure, group, row
+from bandoler_gui.ui.widgets.controls import TextLabel, button, configure, label
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.layouts import Stretch, group, row
 
 _FILES = NETWORKS.replace("Networks (", f"Networks and projects (*{PROJECT_EXTENSION} ")
 _ADVICE = "Choose one. The arcs that differ are marked on the network, and listed here."

@@ -14,8 +14,8 @@ from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.controls import TextLabel, configure, label, side_button
+from bandoler_gui.ui.widgets.layouts import Stretch, column, row
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _SCROLL_BAR = 12

@@ -10,9 +10,10 @@ from bandoler_gui.ui.queries.query_widgets import PathHighlighter, SidePanel
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, button, group, row
+from bandoler_gui.ui.widgets.controls import TextLabel, button, label
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import TextLabel, label, rich
+from bandoler_gui.ui.widgets.layouts import Stretch, group, row
+from bandoler_gui.ui.widgets.text import rich
 
 _COUNT = 15
 

@@ -19,9 +19,9 @@ from bandoler_gui.ui.queries.query_widgets import (
 )
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, button, group
+from bandoler_gui.ui.widgets.controls import TextLabel, button, label
 from bandoler_gui.ui.widgets.figure_table import FigureTable
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.layouts import Stretch, group
 
 _ADVICE = (
     "Choose an exposure and an outcome, then Estimate. The answer is what would happen if the "

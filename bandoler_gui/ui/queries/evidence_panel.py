@@ -10,10 +10,11 @@ from bandoler_gui.ui.queries.evidence import Evidence
 from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, states_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, group, row
+from bandoler_gui.ui.widgets.controls import TextLabel, button, label
 from bandoler_gui.ui.widgets.figure_table import FigureTable
+from bandoler_gui.ui.widgets.layouts import column, group, row
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import TextLabel, cell_percent, label
+from bandoler_gui.ui.widgets.text import cell_percent
 
 _ADVICE = (
     "Nothing is observed yet. Click a state's bar on the network to observe it, or Shift+click to "

@@ -13,9 +13,9 @@ from bandoler_gui.ui.queries.query_widgets import PathHighlighter
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import button, column, group, row
+from bandoler_gui.ui.widgets.controls import TextLabel, button
+from bandoler_gui.ui.widgets.layouts import column, group, row
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import TextLabel
 
 
 class PairPage(QWidget):

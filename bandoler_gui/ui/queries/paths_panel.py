@@ -6,9 +6,9 @@ from bandoler_gui.ui.queries.query_widgets import NameBox, PathHighlighter, Side
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.statements.picker import Picker
-from bandoler_gui.ui.widgets.builders import Stretch
+from bandoler_gui.ui.widgets.controls import TextLabel, label
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.layouts import Stretch
 
 _ADVICE = (
     "Choose two variables here, or Shift+click them on the network; any more that you select count "

@@ -15,18 +15,10 @@ from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, as_of, pa
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import (
-    Stretch,
-    button,
-    column,
-    configure,
-    group,
-    row,
-    side_button,
-)
+from bandoler_gui.ui.widgets.controls import TextLabel, button, configure, label, side_button
 from bandoler_gui.ui.widgets.figure_table import FigureTable
 from bandoler_gui.ui.widgets.file_dialogs import TABLES, ask_to_read, ask_to_write_table
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row
 
 _TESTING = (
     "Cross-validate learns the network afresh without each fold of the rows, and tests it on that "

@@ -15,15 +15,8 @@ from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.workers import PollCancel
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.background import Background
-from bandoler_gui.ui.widgets.builders import (
-    Stretch,
-    column,
-    group,
-    progress_bar,
-    row,
-    side_button,
-)
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.controls import TextLabel, label, progress_bar, side_button
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row
 
 # Work that ends sooner shows no progress, which would only flicker.
 _QUICK_MS, _QUICK_REFRESH_MS = 250, 2000

@@ -9,18 +9,8 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.queries.query_runner import QueryRunner
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import (
-    Panel,
-    Part,
-    Stretch,
-    column,
-    configure,
-    group,
-    row,
-    scroll_area,
-    side_button,
-)
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import configure, label, side_button
+from bandoler_gui.ui.widgets.layouts import Panel, Part, Stretch, column, group, row, scroll_area
 
 
 class NameBox(QComboBox):

@@ -15,8 +15,8 @@ from bandoler_gui.ui.queries.query_widgets import SideDialog
 from bandoler_gui.ui.queries.row_model import RowModel
 from bandoler_gui.ui.state.edits import release_rows
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, configure, group, row, side_button
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import configure, label, side_button
+from bandoler_gui.ui.widgets.layouts import Stretch, group, row
 
 _PAGE, _SURPRISES = 200, 50
 _WIDEST_COLUMN = 260

@@ -11,9 +11,9 @@ from bandoler_gui.ui.queries.query_runner import Query
 from bandoler_gui.ui.queries.query_widgets import SideDialog, as_of, form, page
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import Stretch, button, configure, row
+from bandoler_gui.ui.widgets.controls import TextLabel, button, configure
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_table
-from bandoler_gui.ui.widgets.text import TextLabel
+from bandoler_gui.ui.widgets.layouts import Stretch, row
 
 _ADVICE = (
     "The rows are drawn at random from the network as it stands, without regard to any evidence. "

@@ -11,8 +11,8 @@ from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.displays import Past
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import configure, menu_link, row
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import configure, label, menu_link
+from bandoler_gui.ui.widgets.layouts import row
 
 _COMPARISONS = ("compare_moment", "compare_file", "compare_data")
 

@@ -8,7 +8,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QAction, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QTabWidget, QWidget
 
-from bandoler_gui.ui.widgets.builders import Panel, dismiss_button, row
+from bandoler_gui.ui.widgets.controls import dismiss_button
+from bandoler_gui.ui.widgets.layouts import Panel, row
 from bandoler_gui.ui.widgets.preferences import Preferences
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME

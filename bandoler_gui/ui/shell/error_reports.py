@@ -11,10 +11,10 @@ from PySide6.QtCore import QTimer, qVersion
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from bandoler_gui.ui.widgets.builders import button, column, configure, row
+from bandoler_gui.ui.widgets.controls import button, configure, label
 from bandoler_gui.ui.widgets.dialogs import Dialog
+from bandoler_gui.ui.widgets.layouts import column, row
 from bandoler_gui.ui.widgets.notice import Notice
-from bandoler_gui.ui.widgets.text import label
 
 _MESSAGE = "Something went wrong in the window. Your work is still here, and can be saved."
 

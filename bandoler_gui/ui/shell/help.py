@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from bandoler_gui.ui.state.actions import SPECS, shortcut_text
-from bandoler_gui.ui.widgets.builders import button, column, row, scroll_area
+from bandoler_gui.ui.widgets.controls import button, label
 from bandoler_gui.ui.widgets.dialogs import Dialog
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import column, row, scroll_area
 
 _ON_THE_CANVAS = (
     ("Arrow keys", "Select the next variable that way"),

@@ -25,9 +25,9 @@ from bandoler_gui.study.settings import (
     Settings,
 )
 from bandoler_gui.ui.learners.parameter_pages import ParameterPages
-from bandoler_gui.ui.widgets.builders import button, column, row, tick_box
+from bandoler_gui.ui.widgets.controls import button, label, show_text, tick_box
 from bandoler_gui.ui.widgets.dialogs import Dialog
-from bandoler_gui.ui.widgets.text import label, show_text
+from bandoler_gui.ui.widgets.layouts import column, row
 
 _LARGEST = 2**31 - 1
 _CHUNKS = {"auto": "A size that suits the table", "all": "All rows at once", "rows": "Exactly"}

@@ -10,19 +10,9 @@ from bandoler_gui.study.examples import EXAMPLES, Example
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import (
-    Part,
-    Stretch,
-    button,
-    column,
-    configure,
-    group,
-    progress_bar,
-    row,
-    scroll_area,
-)
+from bandoler_gui.ui.widgets.controls import button, configure, label, progress_bar
 from bandoler_gui.ui.widgets.icons import set_icon
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import Part, Stretch, column, group, row, scroll_area
 
 _STEPS = (
     ("1  Watch", "The network takes shape as the rows are read."),

@@ -15,16 +15,9 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.state.actions import SPECS, Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.builders import (
-    Stretch,
-    configure,
-    group,
-    progress_bar,
-    row,
-    tool_button,
-)
+from bandoler_gui.ui.widgets.controls import configure, label, progress_bar, tool_button
 from bandoler_gui.ui.widgets.icons import set_icon
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.layouts import Stretch, group, row
 
 _NOTCHES_PER_DOUBLING = 2
 _PROGRESS_STEPS = 1000

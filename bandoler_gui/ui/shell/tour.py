@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.ui.shell.toolbar import Toolbar
 from bandoler_gui.ui.shell.workspace import Workspace
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, button, column, row
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import button, label
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, row
 
 _WIDTH = 330
 _NARROWEST = 280

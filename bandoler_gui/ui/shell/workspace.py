@@ -24,7 +24,7 @@ from bandoler_gui.ui.shell.docks import Area, Dock, Docks
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
-from bandoler_gui.ui.widgets.builders import column, group
+from bandoler_gui.ui.widgets.layouts import column, group
 from bandoler_gui.ui.widgets.preferences import Preferences
 
 

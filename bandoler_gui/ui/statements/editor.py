@@ -25,20 +25,18 @@ from bandoler_gui.ui.statements.inputs import (
     OptionalInput,
     TextInput,
 )
-from bandoler_gui.ui.widgets.builders import (
-    Stretch,
+from bandoler_gui.ui.widgets.controls import (
+    TextLabel,
     button,
-    column,
     configure,
-    group,
-    row,
-    scroll_area,
+    label,
     set_look,
     side_button,
 )
 from bandoler_gui.ui.widgets.dialogs import Dialog
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row, scroll_area
 from bandoler_gui.ui.widgets.offers import Offers
-from bandoler_gui.ui.widgets.text import TextLabel, label, shorten
+from bandoler_gui.ui.widgets.text import shorten
 from bandoler_gui.ui.widgets.theme import font
 
 # What has been chosen for these stays chosen when the kind changes, as from require to believe.

@@ -21,9 +21,9 @@ from bandoler_gui.ui.statements.inputs import (
 )
 from bandoler_gui.ui.statements.picker import Picker
 from bandoler_gui.ui.statements.row_inputs import VariableInput
-from bandoler_gui.ui.widgets.builders import Stretch, column, configure, row, side_button
+from bandoler_gui.ui.widgets.controls import TextLabel, configure, label, side_button
 from bandoler_gui.ui.widgets.file_dialogs import NETWORKS, ask_to_read
-from bandoler_gui.ui.widgets.text import TextLabel, label
+from bandoler_gui.ui.widgets.layouts import Stretch, column, row
 
 APART, NEXT_ONLY = "No arcs within", "Only into the next tier"
 _JOINS = {Relation.ARC: "causes", Relation.LINK: "is linked with"}

@@ -7,8 +7,9 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.widgets.builders import Stretch, column, group, row, side_button, tick_box
-from bandoler_gui.ui.widgets.text import caption, label
+from bandoler_gui.ui.widgets.controls import label, side_button, tick_box
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row
+from bandoler_gui.ui.widgets.text import caption
 
 
 class IncompleteError(BandolerError):

@@ -21,8 +21,8 @@ from bandoler_gui.knowledge.statements import Members, Term, Wildcard
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.statements.inputs import IncompleteError, Input
-from bandoler_gui.ui.widgets.builders import Panel, Stretch, column, configure, row, side_button
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import configure, label, side_button
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, row
 
 # Makes one more thing to choose, with its text, out of what was typed.
 FromTyped = Callable[[str], tuple[Any, str] | None]

@@ -17,8 +17,9 @@ from bandoler_gui.ui.statements.inputs import (
     TextInput,
 )
 from bandoler_gui.ui.statements.picker import Picker
-from bandoler_gui.ui.widgets.builders import column
-from bandoler_gui.ui.widgets.text import caption, label
+from bandoler_gui.ui.widgets.controls import label
+from bandoler_gui.ui.widgets.layouts import column
+from bandoler_gui.ui.widgets.text import caption
 
 _SIGNS = {
     "=": "is",

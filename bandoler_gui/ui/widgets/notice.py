@@ -7,19 +7,10 @@ from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.widgets.builders import (
-    Panel,
-    Stretch,
-    button,
-    column,
-    dismiss_button,
-    group,
-    row,
-    scroll_area,
-    set_look,
-)
+from bandoler_gui.ui.widgets.controls import button, dismiss_button, label, set_look
+from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row, scroll_area
 from bandoler_gui.ui.widgets.offers import Offer, Offers
-from bandoler_gui.ui.widgets.text import label, shorten
+from bandoler_gui.ui.widgets.text import shorten
 
 _MAX_WIDTH = 680
 _MARGIN = 12

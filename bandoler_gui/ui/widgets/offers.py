@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.ui.widgets.builders import Stretch, column, configure, group, row, side_button
-from bandoler_gui.ui.widgets.text import label
+from bandoler_gui.ui.widgets.controls import configure, label, side_button
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,17 @@
-"""Functions that build layouts, buttons and message boxes."""
+"""Labels, buttons and other small controls, in the theme's looks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
-    QBoxLayout,
     QCheckBox,
-    QFrame,
-    QHBoxLayout,
-    QLayout,
+    QLabel,
     QMenu,
     QProgressBar,
     QPushButton,
-    QScrollArea,
     QToolButton,
-    QVBoxLayout,
     QWidget,
 )
 
@@ -27,26 +21,35 @@ from bandoler_gui.ui.widgets.text import rich
 _Widget = TypeVar("_Widget", bound=QWidget)
 
 
-@dataclass(frozen=True)
-class Stretch:
-    """A part of a row or column that takes the spare room, in proportion to `factor`."""
+class TextLabel(QLabel):
+    """A label whose plain text can be copied, and which takes no room while it has none."""
 
-    part: QWidget | QLayout
-    factor: int = 1000
-
-
-# A part of a row or column. None is an empty space that stretches with a factor of 1.
-Part = QWidget | QLayout | Stretch | None
-# The same on all sides, or the left, top, right and bottom.
-_Margin = int | tuple[int, int, int, int]
-
-
-class Panel(QFrame):
-    """A plain surface in one of the theme's looks."""
-
-    def __init__(self, look: str = "panel", parent: QWidget | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, look: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setProperty("look", look)
+        self.setMinimumWidth(1)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.hide()
+
+    def say(self, *paragraphs: str) -> None:
+        """Show the paragraphs that are not empty."""
+        show_text(self, "\n\n".join(filter(None, paragraphs)))
+
+
+def label(text: str = "", look: str = "", *, wrap: bool = True) -> QLabel:
+    """A label that shows plain text, in one of the theme's looks."""
+    result = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    result.setProperty("look", look)
+    if wrap:
+        # One long name must not widen a whole panel.
+        result.setMinimumWidth(1)
+    return result
+
+
+def show_text(target: QLabel, text: str) -> None:
+    """Set a label's text, and hide the label while that is empty."""
+    target.setText(text)
+    target.setVisible(bool(text))
 
 
 def set_look(widget: QWidget, look: str) -> None:
@@ -63,23 +66,6 @@ def configure(widget: _Widget, name: str = "", *, look: str = "", tip: str = "")
     widget.setProperty("look", look)
     widget.setToolTip(tip and rich(tip))
     return widget
-
-
-def column(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
-    """A layout of parts from top to bottom."""
-    return _fill(QVBoxLayout(), parts, margin, spacing)
-
-
-def row(*parts: Part, margin: _Margin = 0, spacing: int = 8) -> QBoxLayout:
-    """A layout of parts from left to right."""
-    return _fill(QHBoxLayout(), parts, margin, spacing)
-
-
-def group(layout: QLayout, look: str = "") -> QWidget:
-    """A widget that holds a layout, so that its parts show and hide together."""
-    result = Panel(look) if look else QWidget()
-    result.setLayout(layout)
-    return result
 
 
 def button(text: str, on_click: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
@@ -143,25 +129,3 @@ def progress_bar(name: str, steps: int = 0) -> QProgressBar:
     result = configure(QProgressBar(maximum=steps, textVisible=False), name)
     result.setFixedHeight(6)
     return result
-
-
-def scroll_area(content: QWidget | QLayout, look: str = "panel") -> QScrollArea:
-    """An area in which the content scrolls up and down."""
-    area = configure(QScrollArea(widgetResizable=True), look=look)
-    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    area.setWidget(content if isinstance(content, QWidget) else group(content, "panel"))
-    return area
-
-
-def _fill(layout: QBoxLayout, parts: tuple[Part, ...], margin: _Margin, spacing: int) -> QBoxLayout:
-    layout.setContentsMargins(*(margin if isinstance(margin, tuple) else (margin,) * 4))
-    layout.setSpacing(spacing)
-    for each in parts:
-        part, factor = (each.part, each.factor) if isinstance(each, Stretch) else (each, 0)
-        if part is None:
-            layout.addStretch(1)
-        elif isinstance(part, QWidget):
-            layout.addWidget(part, factor)
-        else:
-            layout.addLayout(part, factor)
-    return layout
