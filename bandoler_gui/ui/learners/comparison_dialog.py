@@ -5,16 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QSpinBox, QWidget
 
-from bandoler_gui.engine.messages import (
-    Activity,
-    Answered,
-    Cancel,
-    Compare,
-    Crashed,
-    Event,
-    Refused,
-    Request,
-)
+from bandoler_gui.engine import messages
 from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.study.comparison_types import DEFAULT_HELD_OUT, MOST_HELD_OUT
 from bandoler_gui.study.settings import LEARNER_NAMES, Settings
@@ -38,7 +29,7 @@ class ComparisonDialog(Dialog):
     """
 
     def __init__(
-        self, parent: QWidget | None, settings: Settings, send: Callable[[Request], int]
+        self, parent: QWidget | None, settings: Settings, send: Callable[[messages.Request], int]
     ) -> None:
         super().__init__(parent, "Compare learners")
         self._send = send
@@ -63,18 +54,18 @@ class ComparisonDialog(Dialog):
         self.learners.setCurrentRow(0)
         self._enable()
 
-    def take(self, event: Event) -> None:
+    def take(self, event: messages.Event) -> None:
         if self._awaited is None:
             return
         match event:
-            case Activity(_, busy) if busy:
+            case messages.Activity(_, busy) if busy:
                 self.status.setText(f"{busy}…")
-            case Answered(request_id, comparison) if request_id == self._awaited:
+            case messages.Answered(request_id, comparison) if request_id == self._awaited:
                 self.results.show_comparison(comparison)
                 self._end()
-            case Refused(request_id, error) if request_id == self._awaited:
+            case messages.Refused(request_id, error) if request_id == self._awaited:
                 self._end("" if isinstance(error, CancelledError) else str(error))
-            case Crashed():
+            case messages.Crashed():
                 self._end("The learner stopped unexpectedly.")
 
     def _lay_out(self) -> None:
@@ -111,13 +102,13 @@ class ComparisonDialog(Dialog):
 
     def _compare(self) -> None:
         entrants = tuple(map(self.pages.entrant, self._ticked))
-        self._awaited = self._send(Compare(entrants, self.held_out.value() / 100))
+        self._awaited = self._send(messages.Compare(entrants, self.held_out.value() / 100))
         self.status.setText("Waiting for the learner…")
         self._enable()
 
     def _cancel(self) -> None:
         if self._awaited is not None:
-            self._send(Cancel(self._awaited))
+            self._send(messages.Cancel(self._awaited))
 
     def _end(self, problem: str = "") -> None:
         self._awaited = None

@@ -7,12 +7,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider
 
 from bandoler_gui.network.structural_difference import Difference
-from bandoler_gui.study.inquiries.comparing import (
-    CompareWithData,
-    CompareWithFile,
-    compare_moments,
-    compare_with_file,
-)
+from bandoler_gui.study.inquiries import comparing
 from bandoler_gui.study.project.on_disk import PROJECT_EXTENSION
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.workers import PollCancel
@@ -82,7 +77,7 @@ class ComparePanel(SidePanel):
         self._begin(reference)
         if reference is Reference.DATA:
             self._title = "the data alone"
-            doing, inquiry = "Learning without your statements", CompareWithData()
+            doing, inquiry = "Learning without your statements", comparing.CompareWithData()
             query = Query(doing, self._show, inquiry, depends_on=everything, while_learning=False)
             self.runner.run(query)
         elif reference is Reference.MOMENT:
@@ -95,11 +90,11 @@ class ComparePanel(SidePanel):
 
     def compare_with_file(self, path: Path) -> None:
         def compare(snapshot: Snapshot, _: PollCancel) -> Difference:
-            return compare_with_file(snapshot, path)
+            return comparing.compare_with_file(snapshot, path)
 
         self._begin(Reference.FILE)
         self._title = path.name
-        doing, inquiry = f"Reading {path.name}", CompareWithFile(path)
+        doing, inquiry = f"Reading {path.name}", comparing.CompareWithFile(path)
         self.runner.run(Query(doing, self._show, inquiry, locally=compare, depends_on=structure))
 
     def _choose_file(self) -> None:
@@ -125,7 +120,7 @@ class ComparePanel(SidePanel):
             if not snapshot.history:
                 return None
             shown = nearest_moment(snapshot, later.rows) if later else None
-            return compare_moments(snapshot, nearest_moment(snapshot, earlier), shown)
+            return comparing.compare_moments(snapshot, nearest_moment(snapshot, earlier), shown)
 
         self._show_controls()
         self.runner.run(Query("Comparing", self._show, locally=compared, depends_on=everything))

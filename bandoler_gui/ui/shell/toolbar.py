@@ -1,14 +1,7 @@
 """The toolbar: the main actions, the pace and the progress."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import (
-    QMenu,
-    QSizePolicy,
-    QSlider,
-    QToolBar,
-    QToolButton,
-    QWidget,
-)
+from PySide6.QtWidgets import QMenu, QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
 
 from bandoler_gui.engine.messages import SetPace
 from bandoler_gui.study.snapshot import Snapshot

@@ -3,28 +3,13 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
+from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.compile.stages import is_staged
-from bandoler_gui.knowledge.statements import (
-    Believe,
-    Exclude,
-    Forbid,
-    HiddenCause,
-    Ignore,
-    Knowledge,
-    Prefer,
-    Relation,
-    Require,
-    Selection,
-    Statement,
-    Structure,
-    Term,
-    meaning,
-    terms_of,
-)
+from bandoler_gui.knowledge.statements import Knowledge, Relation, Selection, Statement, meaning
 from bandoler_gui.study.commands import Edit
 
-PairStatement = Require | Forbid | Believe | HiddenCause
+PairStatement = said.Require | said.Forbid | said.Believe | said.HiddenCause
 # How two variables can be related: by an arc or a longer path either way, by a confounder, or not.
 _RELATIONS = frozenset(["->", "<-", "~>", "<~", "<->", ""])
 
@@ -43,7 +28,7 @@ def about_pair(knowledge: Knowledge, scope: Scope, first: str, second: str) -> K
     """The statements that relate the two, even as part of a list, a group or a structure."""
 
     def relates(each: Statement) -> bool:
-        if isinstance(each, Structure):
+        if isinstance(each, said.Structure):
             return {first, second} in map(set, (*each.arcs, *each.links))
         if not isinstance(each, PairStatement):
             return False
@@ -74,14 +59,16 @@ def restate(knowledge: Knowledge, statement: Statement) -> Edit:
 def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
     """Take one column out of the statements that now ignore it, spelling out only what hid it."""
 
-    def without(term: Term) -> tuple[Term, ...]:
+    def without(term: said.Term) -> tuple[said.Term, ...]:
         names = names_of(term, scope)
         return tuple(other for other in names if other != name) if name in names else (term,)
 
     ignoring = tuple(
         each
         for each in knowledge
-        if isinstance(each, Ignore) and each.holds_at(rows) and name in variables_of(each, scope)
+        if isinstance(each, said.Ignore)
+        and each.holds_at(rows)
+        and name in variables_of(each, scope)
     )
     rest = (
         replace(each, variables=tuple(kept for term in terms_in(each) for kept in without(term)))
@@ -109,9 +96,9 @@ def release_rows(knowledge: Knowledge, numbers: Collection[int]) -> Edit:
     """
     added, removed = [], []
     for each in knowledge:
-        if not (isinstance(each, Exclude | Prefer) and each.enabled) or each.conditions:
+        if not (isinstance(each, said.Exclude | said.Prefer) and each.enabled) or each.conditions:
             continue
-        if isinstance(each, Exclude) and each.share != 1:
+        if isinstance(each, said.Exclude) and each.share != 1:
             continue
         rest = tuple(part for span in each.ranges for part in _subtract(span, numbers))
         if rest != each.ranges:
@@ -134,28 +121,28 @@ def _subtract(span: tuple[int, int], numbers: Collection[int]) -> Iterator[tuple
 def _names_reached(selection: Selection, statement: Statement, scope: Scope) -> tuple[str, ...]:
     if statement.enabled:
         return names_of(selection, scope)
-    return tuple(term for term in terms_of(selection) if isinstance(term, str))
+    return tuple(term for term in said.terms_of(selection) if isinstance(term, str))
 
 
 def _supersedes(new: PairStatement, old: PairStatement) -> bool:
     ours, theirs = _relations(new, new.first), _relations(old, new.first)
     paths = any(getattr(each, "relation", None) is Relation.PATH for each in (new, old))
-    if isinstance(old, Believe):
-        return isinstance(new, Believe) and ours == theirs
-    if isinstance(new, Believe):
+    if isinstance(old, said.Believe):
+        return isinstance(new, said.Believe) and ours == theirs
+    if isinstance(new, said.Believe):
         # A belief would have no effect while a statement settles the same question.
         settles = theirs <= ours or not ours & theirs
-        return settles and not paths and not isinstance(old, HiddenCause)
+        return settles and not paths and not isinstance(old, said.HiddenCause)
     if paths:
-        return not ours & theirs and HiddenCause not in (type(new), type(old))
+        return not ours & theirs and said.HiddenCause not in (type(new), type(old))
     return not ours & theirs or (type(new) is type(old) and (ours <= theirs or theirs <= ours))
 
 
 def _relations(statement: PairStatement, first: Selection) -> frozenset[str]:
     """The relations that the statement allows, or believes in, as seen from `first`."""
-    if isinstance(statement, HiddenCause):
+    if isinstance(statement, said.HiddenCause):
         return frozenset(["<->"])
     arc, path = ("->", "~>") if statement.first == first else ("<-", "<~")
     claims = {Relation.ARC: [arc], Relation.LINK: ["->", "<-", "<->"], Relation.PATH: [arc, path]}
     claimed = frozenset(claims[statement.relation])
-    return _RELATIONS - claimed if isinstance(statement, Forbid) else claimed
+    return _RELATIONS - claimed if isinstance(statement, said.Forbid) else claimed

@@ -7,15 +7,7 @@ from typing import Any
 from bandoler_gui.data.encoded.schema import GAP_STATE, Schema
 from bandoler_gui.knowledge.statements import Condition
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.statements.inputs import (
-    ChoiceInput,
-    IncompleteError,
-    Input,
-    InputRow,
-    NumberInput,
-    OptionalInput,
-    TextInput,
-)
+from bandoler_gui.ui.statements import inputs
 from bandoler_gui.ui.statements.picker import Picker
 from bandoler_gui.ui.widgets.controls import label
 from bandoler_gui.ui.widgets.layouts import column
@@ -33,7 +25,7 @@ _RANGE = re.compile(r"\s*([0-9]{1,15})\s*(?:[-–]\s*([0-9]{1,15})\s*)?")
 _NUMBER = re.compile(r"-?[0-9]*[.,]?[0-9]+")
 
 
-class VariableInput(ChoiceInput):
+class VariableInput(inputs.ChoiceInput):
     """A drop-down list of the variables."""
 
     def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
@@ -42,16 +34,17 @@ class VariableInput(ChoiceInput):
 
     @property
     def states(self) -> dict[str, str]:
-        with suppress(IncompleteError):
+        with suppress(inputs.IncompleteError):
             return {state: state for state in self._states.get(self.value(), ())}
         return {}
 
 
-class StateInput(InputRow):
+class StateInput(inputs.InputRow):
     """An input for a variable and one of its states."""
 
     def __init__(self, schema: Schema) -> None:
-        self._variable, self._state = VariableInput(schema), ChoiceInput({}, "Choose a state")
+        self._variable = VariableInput(schema)
+        self._state = inputs.ChoiceInput({}, "Choose a state")
         super().__init__(self._variable, "is", self._state)
         self._variable.changed.connect(self._offer_states)
 
@@ -59,16 +52,16 @@ class StateInput(InputRow):
         self._state.offer(self._variable.states)
 
 
-class ConditionInput(Input):
+class ConditionInput(inputs.Input):
     """An input for a condition on rows: states are ticked, or a number to compare is typed."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
-        self.variable, self.sign = VariableInput(schema), ChoiceInput(_SIGNS)
+        self.variable, self.sign = VariableInput(schema), inputs.ChoiceInput(_SIGNS)
         advice = "Click to tick several, or type a number."
         self.states = Picker({}, "Choose a state", _typed_number, advice)
-        self.number = TextInput("A number", "Type the number to compare with")
-        line = InputRow(self.variable, self.sign, self.states, self.number)
+        self.number = inputs.TextInput("A number", "Type the number to compare with")
+        line = inputs.InputRow(self.variable, self.sign, self.states, self.number)
         self.setLayout(column(line))
         self.variable.changed.connect(self._offer_states)
         self.sign.changed.connect(self._show_values)
@@ -105,7 +98,7 @@ def _typed_number(typed: str) -> tuple[str, str] | None:
     return (typed.replace(",", "."), typed) if _NUMBER.fullmatch(typed) else None
 
 
-class RowRangesInput(TextInput):
+class RowRangesInput(inputs.TextInput):
     """A text field for row numbers and ranges of them."""
 
     def __init__(self) -> None:
@@ -123,13 +116,13 @@ class RowRangesInput(TextInput):
         self.line.setText(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in value))
 
 
-class ProbabilitiesInput(Input):
+class ProbabilitiesInput(inputs.Input):
     """An input for a variable, and a probability for any of its states."""
 
     def __init__(self, schema: Schema) -> None:
         super().__init__()
         self.variable = VariableInput(schema)
-        self.chances: dict[str, OptionalInput] = {}
+        self.chances: dict[str, inputs.OptionalInput] = {}
         self._column = column(spacing=4)
         advice = label("The states that you leave unticked share the rest.", "muted")
         self.setLayout(column(self.variable, self._column, advice, spacing=6))
@@ -139,7 +132,7 @@ class ProbabilitiesInput(Input):
         name = self.variable.value()
         given = tuple((s, p) for s, each in self.chances.items() if (p := each.value()) is not None)
         if not given:
-            raise IncompleteError("Tick a state, and give its probability.")
+            raise inputs.IncompleteError("Tick a state, and give its probability.")
         return name, given
 
     def show_value(self, value: Any) -> None:
@@ -157,7 +150,8 @@ class ProbabilitiesInput(Input):
             each.hide()
             each.deleteLater()
         self.chances = {
-            s: OptionalInput(caption(s), NumberInput(0.0, 1.0, 0.5, " %", 100)) for s in states
+            s: inputs.OptionalInput(caption(s), inputs.NumberInput(0.0, 1.0, 0.5, " %", 100))
+            for s in states
         }
         widest = max((each.tick.sizeHint().width() for each in self.chances.values()), default=0)
         for each in self.chances.values():
