@@ -2,19 +2,17 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.importing.preview import ColumnPreview, TablePreview
+from bandoler_gui.ui.widgets.table_model import Index, Role, TableModel
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME
 
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _WIDEST = 170
 _MOST_FITTED = 50
 
@@ -56,7 +54,7 @@ class PreviewGrid(QTableView):
             self.selectColumn(min(place, len(columns) - 1))
 
 
-class _Model(QAbstractTableModel):
+class _Model(TableModel):
     def __init__(self, parent: QTableView) -> None:
         super().__init__(parent)
         self.columns: tuple[ColumnPreview, ...] = ()
@@ -65,45 +63,37 @@ class _Model(QAbstractTableModel):
     def replace(self, columns: tuple[ColumnPreview, ...], options: ImportOptions) -> bool:
         """Show these columns. Returns whether the cells are new, which resets the selection."""
         is_new = [(c.key, c.cells) for c in columns] != [(c.key, c.cells) for c in self.columns]
-        if is_new:
-            self.beginResetModel()
-        self.columns, self._options = columns, options
-        if is_new:
-            self.endResetModel()
-        elif columns:
+        with self._changing(is_new=is_new):
+            self.columns, self._options = columns, options
+        if columns and not is_new:
             self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(columns) - 1)
-            last = self.index(self.rowCount() - 1, len(columns) - 1)
-            self.dataChanged.emit(self.index(0, 0), last)
         return is_new
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return len(self.columns[0].cells) if self.columns and not parent.isValid() else 0
+    def shape(self) -> tuple[int, int]:
+        return (len(self.columns[0].cells), len(self.columns)) if self.columns else (0, 0)
 
-    def columnCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.columns)
-
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         column = self.columns[index.column()]
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return column.cells[index.row()]
-        if role == _Role.ForegroundRole and column.role == "aside":
+        if role == Role.ForegroundRole and column.role == "aside":
             return QColor(THEME.faint)
-        if role == _Role.BackgroundRole and index.row() in column.missing_rows:
+        if role == Role.BackgroundRole and index.row() in column.missing_rows:
             return QColor(THEME.warning_wash)
         return None
 
     def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:
         if orientation == Qt.Orientation.Vertical:
-            return section + 1 if role == _Role.DisplayRole else None
+            return section + 1 if role == Role.DisplayRole else None
         if section >= len(self.columns):
             return None
         column = self.columns[section]
         heading = f"{self._options.new_name(column.key)}\n{_role_text(column)}"
-        if role == _Role.ForegroundRole and column.role == "aside":
+        if role == Role.ForegroundRole and column.role == "aside":
             return QColor(THEME.muted)
-        return {_Role.DisplayRole: heading, _Role.ToolTipRole: rich(heading)}.get(_Role(role))
+        return {Role.DisplayRole: heading, Role.ToolTipRole: rich(heading)}.get(Role(role))
 
 
 def _role_text(column: ColumnPreview) -> str:

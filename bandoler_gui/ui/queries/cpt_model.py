@@ -1,7 +1,9 @@
 """A conditional probability table (CPT) as Qt's views read it."""
 
+from math import prod
+
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QColor
 
 from bandoler_gui.network.network import Network
@@ -9,19 +11,17 @@ from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, VariableTable
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted, listed
+from bandoler_gui.ui.widgets.table_model import Index, Role, TableModel
 from bandoler_gui.ui.widgets.text import cell_percent, rich
 from bandoler_gui.ui.widgets.theme import THEME
 
 MAX_CASES = 2000
-_Index = QModelIndex | QPersistentModelIndex
-_Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 # The text of a chance's credible interval.
-INTERVAL = _Role.UserRole
+INTERVAL = Role.UserRole
 _ROWS_TIP = f"The learned rows in which the parents stand so. Under {FEW_ROWS} is marked with !"
 
 
-class CptModel(QAbstractTableModel):
+class CptModel(TableModel):
     """A variable's CPT, with columns for the parents' states, the chances and the row count."""
 
     def __init__(self, parent: QObject) -> None:
@@ -36,29 +36,25 @@ class CptModel(QAbstractTableModel):
     @property
     def cases(self) -> int:
         """The combinations of the parents' states, shown or not."""
-        return int(np.prod(self._table.shape[:-1]))
+        return prod(self._table.shape[:-1])
 
     def show_table(self, network: Network, child: int, *, has_rows: bool = False) -> bool:
         """Show a variable's CPT, and return whether the columns changed."""
         variable = network.variables[child]
         parents = tuple(network.variables[parent] for parent in network.dag.parents[child])
-        if (variable, parents, has_rows) == (self._variable, self.parents, self.has_rows):
-            self._table = network.tables[child]
-            self._announce()
-            return False
-        self.beginResetModel()
-        self._variable, self.parents, self._table = variable, parents, network.tables[child]
-        self.has_rows, self.detail = has_rows, None
-        self.endResetModel()
-        return True
+        is_new = (variable, parents, has_rows) != (self._variable, self.parents, self.has_rows)
+        with self._changing(is_new=is_new):
+            self._variable, self.parents, self._table = variable, parents, network.tables[child]
+            self.has_rows, self.detail = has_rows, None if is_new else self.detail
+        return is_new
 
     def show_detail(self, detail: VariableTable | None) -> None:
         """Add counts and intervals, unless the parents changed since they were asked for."""
         fits = detail and (detail.variable, detail.parents) == (self._variable, self.parents)
-        self.detail = detail if fits else None
-        self._announce()
+        with self._changing(is_new=False):
+            self.detail = detail if fits else None
 
-    def describe_cell(self, index: _Index) -> str:
+    def describe_cell(self, index: Index) -> str:
         """An entry in words."""
         line, state = index.row(), index.column() - len(self.parents)
         if not (index.isValid() and 0 <= state < len(self._variable.states)):
@@ -76,15 +72,12 @@ class CptModel(QAbstractTableModel):
             )
         return text
 
-    def rowCount(self, parent: _Index = _ROOT) -> int:
-        return 0 if parent.isValid() else min(self.cases, MAX_CASES)
-
-    def columnCount(self, parent: _Index = _ROOT) -> int:
+    def shape(self) -> tuple[int, int]:
         columns = len(self.parents) + len(self._variable.states) + self.has_rows
-        return 0 if parent.isValid() else columns
+        return min(self.cases, MAX_CASES), columns
 
     def headerData(
-        self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> object:
         if orientation != Qt.Orientation.Horizontal or section >= self.columnCount():
             return None
@@ -97,29 +90,29 @@ class CptModel(QAbstractTableModel):
         text = self._variable.states[state]
         return _for_role(role, text, f"{self._variable.name}: {text}", THEME.accent_dark)
 
-    def data(self, index: _Index, role: int = _Role.DisplayRole) -> object:
-        if role == _Role.TextAlignmentRole:
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role == Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignCenter
         line, state = index.row(), index.column() - len(self.parents)
         if state < 0:
-            if role not in (_Role.DisplayRole, _Role.ToolTipRole):
+            if role not in (Role.DisplayRole, Role.ToolTipRole):
                 return None
             parent = self.parents[index.column()]
             text = parent.states[self._case(line)[index.column()]]
-            return text if role == _Role.DisplayRole else rich(f"{parent.name}: {text}")
+            return text if role == Role.DisplayRole else rich(f"{parent.name}: {text}")
         if state == len(self._variable.states):
             return self._rows(line, role)
-        if role == _Role.DisplayRole:
+        if role == Role.DisplayRole:
             return cell_percent(self._chance(line, state))
-        if role == _Role.BackgroundRole:
+        if role == Role.BackgroundRole:
             tint = QColor(THEME.accent)
             tint.setAlphaF(0.45 * min(self._chance(line, state), 1))
             return tint
         if role == INTERVAL and (detail := self.detail):
             return _interval(detail.low[line, state], detail.high[line, state])
-        if role == _Role.AccessibleDescriptionRole:
+        if role == Role.AccessibleDescriptionRole:
             return self.describe_cell(index)
-        return rich(self.describe_cell(index)) if role == _Role.ToolTipRole else None
+        return rich(self.describe_cell(index)) if role == Role.ToolTipRole else None
 
     def _rows(self, line: int, role: int) -> object:
         if self.detail is None:
@@ -137,20 +130,14 @@ class CptModel(QAbstractTableModel):
             return float(self.detail.probabilities[line, state])
         return float(self._table[(*self._case(line), state)])
 
-    def _announce(self) -> None:
-        # A reset would lose the reader's place with every chunk.
-        last = self.index(self.rowCount() - 1, self.columnCount() - 1)
-        if last.isValid():
-            self.dataChanged.emit(self.index(0, 0), last)
-
 
 def _for_role(role: int, text: str, tip: str, colour: str) -> object:
     """Whichever of a cell's text, tooltip and colour the view asks for."""
-    if role == _Role.DisplayRole:
+    if role == Role.DisplayRole:
         return text
-    if role == _Role.ToolTipRole:
+    if role == Role.ToolTipRole:
         return rich(tip)
-    return QColor(colour) if role == _Role.ForegroundRole else None
+    return QColor(colour) if role == Role.ForegroundRole else None
 
 
 def _interval(low: float, high: float) -> str:

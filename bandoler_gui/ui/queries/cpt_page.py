@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
@@ -16,6 +16,7 @@ from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import TextLabel, configure, label, side_button
 from bandoler_gui.ui.widgets.layouts import Stretch, column, row
+from bandoler_gui.ui.widgets.table_model import Index
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _SCROLL_BAR = 12
@@ -25,7 +26,6 @@ _ADVICE = (
     "variables to ask why no arc joins them."
 )
 _KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows."
-_Index = QModelIndex | QPersistentModelIndex
 
 
 class CptPage(QWidget):
@@ -164,19 +164,19 @@ class _Table(QTableView):
 class _Cells(QStyledItemDelegate):
     """Draws a chance's interval under it, in small type."""
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         if index.data(INTERVAL):
             option.text = ""
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         widths = (
             option.fontMetrics.horizontalAdvance(index.data() or ""),
             QFontMetrics(font(_SMALL)).horizontalAdvance(index.data(INTERVAL) or ""),
         )
         return QSize(max(widths) + 10, 1)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if interval := index.data(INTERVAL):
             area, centred = option.rect.adjusted(0, 3, 0, -2), Qt.AlignmentFlag.AlignHCenter

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QRect, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QListView,
@@ -14,10 +14,10 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from bandoler_gui.ui.widgets.table_model import Index
 from bandoler_gui.ui.widgets.text import rich
 from bandoler_gui.ui.widgets.theme import THEME, current_colour, font
 
-_Index = QModelIndex | QPersistentModelIndex
 _INDENT = 28
 _PADDING = 6
 _WRAP = Qt.TextFlag.TextWordWrap
@@ -127,20 +127,20 @@ class _EntryDelegate(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def initStyleOption(self, option: QStyleOptionViewItem, index: _Index) -> None:
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
         option.text = ""
         option.state &= ~(QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_HasFocus)
         option.rect = option.rect.adjusted(_PADDING, 0, -_PADDING, 0)
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: _Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         if index.row() >= len(self._view.entries):
             return QSize()
         entry = self._view.entries[index.row()]
         height = self._fit(entry, entry.title)[1] + self._fit(entry, entry.detail)[1]
         return QSize(1, height + 2 * self._margin + 2)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: _Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if option.state & QStyle.StateFlag.State_Selected:
             painter.fillRect(option.rect, QColor(THEME.accent_wash))
         super().paint(painter, option, index)
