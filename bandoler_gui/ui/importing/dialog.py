@@ -109,7 +109,7 @@ class ImportDialog(Dialog):
         self._adopt(lambda: self._options.with_column(key, **changes))
 
     def _adopt(self, options: Callable[[], ImportOptions]) -> None:
-        """Takes the options that this makes, or shows why it cannot and keeps the old ones."""
+        """Use the result of calling `options`. If that fails, say why and keep the old ones."""
         try:
             self._options = options()
         except BandolerError as error:

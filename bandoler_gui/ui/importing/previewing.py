@@ -166,7 +166,7 @@ def _histogram(cells: ColumnCells, cuts: Sequence[float]) -> Histogram | None:
     low, high = min(max(least, first - reach), cuts[0]), max(min(most, third + reach), cuts[-1])
     if not 1e-300 < high - low > 1e-12 * abs(high):
         return None
-    # With round edges, numbers that were rounded fall evenly, and the bars look like no comb.
+    # Round edges spread rounded numbers evenly, where others would give the bars a comb's teeth.
     least_step = max((high - low) / _BARS, 0 if (numbers % 1).any() else 1)
     decade = 10.0 ** math.floor(math.log10(least_step))
     step = next(decade * times for times in (1, 2, 5, 10) if decade * times >= least_step)

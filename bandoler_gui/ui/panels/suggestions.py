@@ -53,7 +53,7 @@ class Suggestions(QWidget):
             self._dismissed.clear()
 
     def _look_unasked(self, request: Open) -> None:
-        """Look at a new table, but not an example, which plays at once, or a rowless stream."""
+        """Look at a new table, unless it is an example (which plays at once) or has no rows yet."""
         snapshot = self._study.snapshot
         is_new_table = snapshot and request.paths and snapshot.total_rows and not snapshot.rows
         if snapshot and is_new_table and len(snapshot.schema.names) <= _MOST_UNASKED:
@@ -96,7 +96,7 @@ class Suggestions(QWidget):
         self.setVisible(self._study.editable)
 
     def _is_offered(self, suggestion: Suggestion) -> bool:
-        """Whether to list it. An order from data alone is often absurd, so waits to be of use."""
+        """Whether to list it. A suggested order is often absurd, so it must be wanted or needed."""
         snapshot = self._study.snapshot
         needs_order = snapshot is not None and DESCRIPTIONS[snapshot.settings.learner].needs_order
         is_of_use = self._wanted or needs_order or not isinstance(suggestion.statement, Order)

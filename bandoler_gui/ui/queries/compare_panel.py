@@ -201,7 +201,7 @@ def _remarks(found: Difference, kind: Reference, now: Snapshot) -> dict[tuple[st
 
 
 def _overlay(found: Difference, title: str, now: Snapshot) -> Overlay:
-    """The other network's arcs, and those at variables not compared, lest they count as extra."""
+    """The other network's arcs, plus ours at variables that it lacks, which are not extra."""
     spared = (pair for pair in now.network.arcs if not set(pair).isdisjoint(found.only_here))
     turned = (pair[::-1] for pair in found.reversed)
     return Overlay(title, frozenset([*found.shared, *found.missing, *turned, *spared]))

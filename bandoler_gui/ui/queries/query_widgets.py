@@ -49,7 +49,7 @@ class NameBox(QComboBox):
 
 
 class PathHighlighter:
-    """Lights paths on the canvas, and puts out only its own."""
+    """One panel's highlighting of paths on the canvas. It never clears another panel's."""
 
     def __init__(self, focus: Focus) -> None:
         self._focus = focus

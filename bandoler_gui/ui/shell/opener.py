@@ -55,7 +55,7 @@ class Opener:
         self._project = project
         self._statement_actions = statement_actions
         self._notice = statement_actions.notice
-        # A file of knowledge or of arcs, under the table that it waits for.
+        # A file of knowledge or arcs to load once a table has opened, keyed by that table.
         self._waiting: dict[tuple[Path, ...], Path] = {}
         # What the next table is opened with.
         self._settings = Settings()
@@ -272,7 +272,7 @@ class Opener:
 
 
 def _are_tables(paths: tuple[Path, ...]) -> bool:
-    """Whether there are files to preview. A pipe has no rows to spare for that."""
+    """Whether these are tables to preview. A pipe is not: a preview would use up its rows."""
     if not paths or not all(map(os.path.isfile, paths)):
         return False
     if len(paths) > 1:

@@ -39,7 +39,7 @@ def about_pair(knowledge: Knowledge, scope: Scope, first: str, second: str) -> K
 
 
 def restate(knowledge: Knowledge, statement: Statement) -> Edit:
-    """Say this in place of whatever about the same pair alone it contradicts or repeats.
+    """The edit that adds a statement, and drops those on its pair that it contradicts or repeats.
 
     A statement that says more, of other variables or of a stage, is never dropped unasked.
     """
@@ -57,7 +57,7 @@ def restate(knowledge: Knowledge, statement: Statement) -> Edit:
 
 
 def include(knowledge: Knowledge, scope: Scope, name: str, rows: int) -> Edit:
-    """Take one column out of the statements that now ignore it, spelling out only what hid it."""
+    """The edit that stops ignoring a column. A group or wildcard that held it becomes names."""
 
     def without(term: said.Term) -> tuple[said.Term, ...]:
         names = names_of(term, scope)

@@ -1,4 +1,4 @@
-"""The inputs that speak of several variables at once: tiers, partial structures and networks."""
+"""The inputs for several variables at once: tiers, partial structures and networks."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -50,7 +50,7 @@ class TiersInput(ListInput):
 
 
 class _FromFile(Input):
-    """Has a button that reads a network file, and says beside it why one could not be read."""
+    """An input with a button that reads a network file, and a line for why that failed."""
 
     def __init__(self, text: str) -> None:
         super().__init__()

@@ -95,7 +95,7 @@ def term_text(term: Term) -> str:
 
 
 class _Box(QComboBox):
-    """Looks and opens like any other list of choices."""
+    """A picker's closed box, which looks and opens like any other drop-down list."""
 
     def __init__(self, picker: Picker) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""The inputs that speak of states and rows: conditions, row numbers and probabilities."""
+"""The inputs for states and rows: conditions, row numbers and probabilities."""
 
 import re
 from contextlib import suppress

@@ -79,7 +79,7 @@ def button(text: str, on_click: Callable[[], object], look: str = "", tip: str =
 def side_button(
     text: str, on_click: Callable[[], object], look: str = "", tip: str = ""
 ) -> QPushButton:
-    """A button that leaves Enter to the dialog's main one."""
+    """A dialog's secondary button, which never becomes the default that Enter presses."""
     result = button(text, on_click, look, tip)
     result.setAutoDefault(False)
     return result
