@@ -52,11 +52,15 @@ def unused_name(project: Path, reserved: Container[Path] = ()) -> Path:
 
 
 def files_behind(source: Path) -> Iterator[Path]:
-    """The file itself and, if it is a project that stopped in a stream, that stream's files."""
+    """The file itself and, if it is a project, the tables that it was learned from."""
     yield source
     if is_project_file(source):
         # Not `read_project`, which loads every row. A damaged project is refused when it is opened.
         with suppress(*_UNREADABLE, KeyError, TypeError), zipfile.ZipFile(source) as archive:
             document = json.loads(archive.read("project.json"))
-            stream = document["supply" if document["version"] == 1 else "feeds"]["stream"]
-            yield from map(Path, stream["paths"] if stream else ())
+            feeds = document["supply" if document["version"] == 1 else "feeds"]
+            yield from map(Path, feeds["stream"]["paths"] if feeds["stream"] else ())
+            # Of other tables only the names are kept, so look where they are likely to be.
+            files = (*feeds.get("earlier_files", ()), *feeds.get("files", ()))
+            for name in (feeds["title"], *(file["name"] for file in files)):
+                yield from (source.parent / name, Path.cwd() / name)
