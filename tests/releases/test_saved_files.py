@@ -82,6 +82,11 @@ def test_a_released_project_goes_on_and_its_evidence_grows(opened):
     assert after.evidence[-1][0] == 4000
 
 
+def test_a_released_project_warns_of_adding_its_table_again(opened):
+    (warning,) = opened("changed.bandoler").repeat_warnings(RELEASE / "synthetic-ward.csv")
+    assert "synthetic-ward.csv was learned before" in warning
+
+
 def test_the_released_choices_knowledge_and_network_give_the_released_study():
     expected = CONTENTS["changed.bandoler"]
     settings = Settings(in_order=True, importing=read_import_options(RELEASE / "choices.json"))

@@ -32,7 +32,7 @@ class FeedChainState:
     rest: Block
     schema: Schema
     stream: StreamFiles | None
-    # The files of the present source, and of those before it. A version 1 project has neither.
+    # The files of the present source, and of those before it.
     files: tuple[Fingerprint, ...] = ()
     earlier_files: tuple[Fingerprint, ...] = ()
 

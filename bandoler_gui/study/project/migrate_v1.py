@@ -64,6 +64,8 @@ def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
         "marks": [dict(zip(("rows", "kind", "text"), m, strict=True)) for m in document["marks"]],
     }
     notes = [*feeds["notes"], *([] if dialogue else [_LOST])]
+    # Version 1 has no hashes, but the table's name is enough to warn of adding it again.
+    feeds["earlier_files"] = [{"name": feeds["title"], "size": 0, "digest": ""}]
     return {
         "version": 2,
         "statements": spelled,
