@@ -9,7 +9,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from bandoler_gui.counts.absence import NEVER_ABSENT
+from bandoler_gui.counts.absent_columns import NEVER_ABSENT
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.kernels import count_expansions, count_families
 from bandoler_gui.counts.rows import PackedRows

@@ -7,7 +7,7 @@ from pathlib import Path
 from bandoler_gui.data.cells.cells import Cells
 from bandoler_gui.data.cells.numbers import looks_numeric
 from bandoler_gui.data.columns.encoder import Encoder
-from bandoler_gui.data.columns.roles import FEW_VALUES
+from bandoler_gui.data.columns.states_or_numbers import FEW_VALUES
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.stream import StreamFeed

@@ -11,8 +11,8 @@ import numpy as np
 
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Codes
-from bandoler_gui.support.formula_guard import guard_formula
 from bandoler_gui.support.output_files import replacing
+from bandoler_gui.support.spreadsheet_formulas import guard_formula
 
 _CELLS_AT_ONCE = 1 << 16
 

@@ -19,7 +19,7 @@ from bandoler_gui.dialogue.prompts import (
     StatementCheck,
     Status,
 )
-from bandoler_gui.dialogue.questions.posterior import PosteriorSample, sample_posterior
+from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample, sample_posterior
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
 from bandoler_gui.graphs.dag import Arc

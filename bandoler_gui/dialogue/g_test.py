@@ -11,7 +11,7 @@ from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS, cells
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.dialogue.independence_test import CiTestResult, IndependenceTest
 from bandoler_gui.graphs.dag import Arc
-from bandoler_gui.scores.discrete.likelihood import log_likelihood
+from bandoler_gui.scores.discrete.aic_bic_mdl import log_likelihood
 from bandoler_gui.support.arrays import Floats
 
 

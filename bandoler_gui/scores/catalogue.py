@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from bandoler_gui.counts.store import Counts
+from bandoler_gui.scores.discrete.aic_bic_mdl import Aic, Bic, Mdl
 from bandoler_gui.scores.discrete.dirichlet import Bdeu, Bds, K2Score
-from bandoler_gui.scores.discrete.likelihood import Aic, Bic, Mdl
 from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import Score
 from bandoler_gui.scores.discrete.table_scorer import TableScorer

@@ -96,7 +96,7 @@ class StudyView:
 
     def snapshot(self) -> Snapshot:
         """An immutable picture of the study as it stands."""
-        from bandoler_gui.study.online.snapshotting import snapshot_of
+        from bandoler_gui.study.online.take_snapshot import snapshot_of
 
         return snapshot_of(self._loop, self._feeds, self.total_rows)
 

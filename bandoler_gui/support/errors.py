@@ -1,10 +1,7 @@
-"""The errors that are the user's to mend, as opposed to bugs, and helpers that explain them."""
+"""The errors that are the user's to mend, as opposed to bugs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from difflib import get_close_matches
-from typing import TypeVar
-
-_Item = TypeVar("_Item")
 
 
 class BandolerError(Exception):
@@ -23,17 +20,3 @@ def did_you_mean(name: str, known: Iterable[str]) -> str:
     folded = {candidate.casefold(): candidate for candidate in known}
     nearest = get_close_matches(name.casefold(), folded, n=1)
     return f' Did you mean "{folded[nearest[0]]}"?' if nearest else ""
-
-
-def minimal_conflict(items: Iterable[_Item], clashes: Callable[[list[_Item]], bool]) -> list[_Item]:
-    """A minimal subset of the items that still clashes, found by dropping ever smaller runs."""
-    kept = list(items)
-    run = 2 * len(kept)
-    while run > 1:
-        run, start = (run + 1) // 2, 0
-        while start < len(kept):
-            if clashes(rest := kept[:start] + kept[start + run :]):
-                kept = rest
-            else:
-                start += run
-    return kept

@@ -3,7 +3,7 @@ import pytest
 
 from bandoler_gui.counts import rows as rows_module
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
 from tests.oracles import plain_table

@@ -5,7 +5,7 @@ import pytest
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.feeds.table import Table
-from bandoler_gui.dialogue.questions.posterior import TEMPERATURE, _keeps_paths
+from bandoler_gui.dialogue.questions.arc_posterior import TEMPERATURE, _keeps_paths
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.examples import CLINIC
 from bandoler_gui.study.snapshot import structures

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from bandoler_gui.biases.witness import find_witness
+from bandoler_gui.biases.feasible_network import find_witness
 from bandoler_gui.data.encoded.schema import Column, Schema, SetAside
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.checks.consistency import ClashError, check_knowledge, why_not

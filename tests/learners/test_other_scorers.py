@@ -11,7 +11,7 @@ import pytest
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Operators, Strategy
-from bandoler_gui.dialogue.questions.posterior import TEMPERATURE, sample_posterior
+from bandoler_gui.dialogue.questions.arc_posterior import TEMPERATURE, sample_posterior
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS

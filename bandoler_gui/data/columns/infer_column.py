@@ -8,8 +8,8 @@ import numpy as np
 from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
 from bandoler_gui.data.columns import binning
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
-from bandoler_gui.data.columns.roles import NumberCounts, RoleContext, guess_role
 from bandoler_gui.data.columns.state_names import StateNaming, States, states_of
+from bandoler_gui.data.columns.states_or_numbers import NumberCounts, RoleContext, guess_role
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
 from bandoler_gui.network.variable import MAX_STATES, Variable

@@ -11,7 +11,7 @@ from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_st
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
 from bandoler_gui.data.columns.infer_column import ColumnPlan, chosen_role, infer_column
 from bandoler_gui.data.columns.missingness import informative_gaps
-from bandoler_gui.data.columns.roles import RoleContext
+from bandoler_gui.data.columns.states_or_numbers import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
 from bandoler_gui.network.variable import Variable

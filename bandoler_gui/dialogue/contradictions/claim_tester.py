@@ -7,9 +7,9 @@ from typing import cast
 import networkx as nx
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_network import find_witness
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Strategy
-from bandoler_gui.biases.witness import find_witness
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
 from bandoler_gui.dialogue.independence_test import CiTestResult

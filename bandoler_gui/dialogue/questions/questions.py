@@ -7,7 +7,7 @@ import numpy as np
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.answers import is_possible
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Prompt, Settled
-from bandoler_gui.dialogue.questions.posterior import PosteriorSample
+from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import Forbid, HiddenCause, Relation, Require
 from bandoler_gui.support.arrays import Flags, Floats, Ints

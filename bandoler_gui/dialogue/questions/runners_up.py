@@ -6,7 +6,7 @@ import networkx as nx
 
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.prompts import Alternative
-from bandoler_gui.dialogue.questions.posterior import PosteriorSample
+from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs, orient_towards
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require

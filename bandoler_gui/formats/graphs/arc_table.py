@@ -9,8 +9,8 @@ from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.graph_draft import Edge, GraphDraft, edges_of, export_graph
 from bandoler_gui.formats.common.identifiers import NameRules, one_line
 from bandoler_gui.network.graph import Graph
-from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
 from bandoler_gui.support.phrases import listed, quoted
+from bandoler_gui.support.spreadsheet_formulas import guard_formula, unguard_formula
 
 # R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
 HEADER = re.compile(

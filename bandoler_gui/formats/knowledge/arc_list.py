@@ -10,7 +10,7 @@ from bandoler_gui.formats.knowledge.knowledge_arcs import reduce_to_arcs
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.formula_guard import guard_formula, unguard_formula
+from bandoler_gui.support.spreadsheet_formulas import guard_formula, unguard_formula
 
 # Excel may name the separator first, and R writes a column of row numbers unless told not to.
 _HEADER = re.compile(

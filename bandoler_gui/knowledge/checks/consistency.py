@@ -10,7 +10,8 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import HiddenCause, Knowledge, Require, Statement
-from bandoler_gui.support.errors import BandolerError, minimal_conflict
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.minimal_conflict import minimal_conflict
 
 
 class ClashError(BandolerError):

@@ -6,8 +6,8 @@ from math import prod
 
 import numpy as np
 
+from bandoler_gui.biases.feasible_network import UndecidedError, find_witness
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.witness import UndecidedError, find_witness
 from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.score_compiler import claims_by_pair, log_odds

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.draft import Draft
+from bandoler_gui.biases.feasible_network import find_witness
+from bandoler_gui.biases.feasible_orders import Order, fit_order, sparsest, starting_order
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import Order, fit_order, sparsest, starting_order
-from bandoler_gui.biases.witness import find_witness
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.scores.scorer import Demand, Scorer
 

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.biases.sequences import Order
+from bandoler_gui.biases.feasible_orders import Order
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.combined_network import CombinedNetwork
 from bandoler_gui.support.errors import BandolerError

@@ -8,8 +8,8 @@ from itertools import pairwise
 import networkx as nx
 import numpy as np
 
+from bandoler_gui.biases.feasible_network import UndecidedError, find_witness
 from bandoler_gui.biases.model_space import Ban, ModelSpace, Tiers
-from bandoler_gui.biases.witness import UndecidedError, find_witness
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.learners.base.feasible import draft_with, is_admissible
 from bandoler_gui.scores.scorer import Scorer

@@ -8,8 +8,8 @@ from math import ceil, log
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_orders import sparsest
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag, Family, Parents
 from bandoler_gui.learners.base.feasible import feasible_order, first_network

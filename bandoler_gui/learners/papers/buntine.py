@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from math import log
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_orders import Order, sparsest
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import Order, sparsest
 from bandoler_gui.graphs.dag import Dag, Parents
 from bandoler_gui.learners.base.combined_network import CombinedNetwork, best_set
 from bandoler_gui.learners.base.descriptions import Values

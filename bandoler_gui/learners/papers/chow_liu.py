@@ -10,7 +10,7 @@ from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.lattice.lattice import Lattice
 from bandoler_gui.learners.papers.batch import Batch
-from bandoler_gui.scores.discrete.likelihood import Entropy
+from bandoler_gui.scores.discrete.aic_bic_mdl import Entropy
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE, first_best
 from bandoler_gui.support.arrays import Flags, Floats

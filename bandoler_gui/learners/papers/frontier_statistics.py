@@ -7,7 +7,7 @@ import numpy as np
 from bandoler_gui.counts.families import Families, toggled
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.graphs.dag import Family
-from bandoler_gui.scores.discrete.likelihood import AveragedMdl
+from bandoler_gui.scores.discrete.aic_bic_mdl import AveragedMdl
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.support.arrays import Floats, Ints
 

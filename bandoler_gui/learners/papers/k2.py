@@ -1,7 +1,7 @@
 """`k2`: Cooper and Herskovits's greedy choice of parents under an order (Algorithm 3)."""
 
 from bandoler_gui.biases.biases import Biases
-from bandoler_gui.biases.sequences import sparsest
+from bandoler_gui.biases.feasible_orders import sparsest
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions

@@ -4,15 +4,15 @@ import numpy as np
 from scipy.special import chdtri
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_orders import sparsest
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.graphs.dag import Dag, Family
 from bandoler_gui.learners.base.descriptions import Values
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.papers.family_scores import FamilyScores, extensions
 from bandoler_gui.learners.papers.ordering import OrderedBatch
-from bandoler_gui.scores.discrete.likelihood import Entropy
+from bandoler_gui.scores.discrete.aic_bic_mdl import Entropy
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE, first_best
 

@@ -19,7 +19,7 @@ from bandoler_gui.learners.hill_climbing.arc_moves import arc_gains
 from bandoler_gui.learners.papers.batch import Batch
 from bandoler_gui.learners.papers.chow_liu import pair_weights
 from bandoler_gui.learners.papers.family_scores import FamilyScores
-from bandoler_gui.scores.discrete.likelihood import Entropy, Mdl
+from bandoler_gui.scores.discrete.aic_bic_mdl import Entropy, Mdl
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Flags, Floats

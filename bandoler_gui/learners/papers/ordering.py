@@ -5,9 +5,9 @@ from math import log
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_orders import Order
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Strategy
-from bandoler_gui.biases.sequences import Order
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import common_order
 from bandoler_gui.learners.base.feasible import feasible_order

@@ -16,7 +16,7 @@ from bandoler_gui.learners.base.feasible import feasible_dag, first_network
 from bandoler_gui.learners.base.learner import Learner, Seed
 from bandoler_gui.learners.lattice.crossover import with_parents_from
 from bandoler_gui.learners.papers.lam_bacchus import BestFirst
-from bandoler_gui.scores.discrete.likelihood import Mdl
+from bandoler_gui.scores.discrete.aic_bic_mdl import Mdl
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import TOLERANCE
 from bandoler_gui.support.arrays import Flags

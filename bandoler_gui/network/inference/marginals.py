@@ -14,7 +14,8 @@ from bandoler_gui.network.inference.importance_sampling import sample_marginals
 from bandoler_gui.network.inference.intervention import ancestral_part, intervened
 from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.support.arrays import Floats
-from bandoler_gui.support.errors import BandolerError, minimal_conflict
+from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.minimal_conflict import minimal_conflict
 from bandoler_gui.support.phrases import listed
 
 # Below this effective size, a sample's own measure of its error is not to be trusted.

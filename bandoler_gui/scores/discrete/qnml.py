@@ -5,7 +5,7 @@ from math import log, sqrt
 import numpy as np
 
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.scores.discrete.likelihood import log_likelihood
+from bandoler_gui.scores.discrete.aic_bic_mdl import log_likelihood
 from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel

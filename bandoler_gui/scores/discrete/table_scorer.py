@@ -9,10 +9,10 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.score_bias import ArcPrior
-from bandoler_gui.counts.absence import FULL, PRESENCE, WITHOUT, reduce_tables
+from bandoler_gui.counts.absent_columns import FULL, PRESENCE, WITHOUT, reduce_tables
 from bandoler_gui.counts.families import NO_PARENT, Families
 from bandoler_gui.counts.limits import ALWAYS_CELLS, MAX_CELLS, MAX_REQUIRED_CELLS
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Arc, Dag, Family

@@ -13,7 +13,7 @@ from bandoler_gui.learners.base.local_spaces import witness_or_none
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.support.errors import minimal_conflict
+from bandoler_gui.support.minimal_conflict import minimal_conflict
 from bandoler_gui.support.phrases import counted
 
 

@@ -20,7 +20,7 @@ from bandoler_gui.study.online.timeline import Timeline
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Mark, Moment
 from bandoler_gui.study.undo_history import UndoHistory
-from bandoler_gui.support.checkpoint import copy_state
+from bandoler_gui.support.cache_checkpoint import copy_state
 from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.support.workers import PollCancel
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.estimation import Prior, with_expert_counts

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.running import RunningTables
+from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.knowledge.checks.consistency import check_knowledge

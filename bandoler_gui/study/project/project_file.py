@@ -20,7 +20,7 @@ from bandoler_gui.study.project import migrate_v1
 from bandoler_gui.study.project.archive import read_archive, write_archive
 from bandoler_gui.study.project.project_json import MISSHAPEN, cause_of, from_json, to_json
 from bandoler_gui.support.arrays import Arrays
-from bandoler_gui.support.checkpoint import dump_state, load_state
+from bandoler_gui.support.cache_checkpoint import dump_state, load_state
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.workers import PollCancel
 

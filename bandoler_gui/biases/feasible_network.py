@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from bandoler_gui.biases.draft import Draft
+from bandoler_gui.biases.feasible_orders import sparsest, starting_order
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import sparsest, starting_order
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.support.arrays import Floats
 

@@ -6,8 +6,8 @@ from functools import cached_property, partial
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.biases.feasible_orders import sparsest
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.sequences import sparsest
 from bandoler_gui.counts.families import Families
 from bandoler_gui.dialogue.prompts import Confidence
 from bandoler_gui.dialogue.questions.order_mcmc import sample_networks
