@@ -58,7 +58,8 @@ DESKTOP_PACKAGES = (
     "libxkbcommon-x11-0",
 )
 TEST_PACKAGES = ("xauth", "xdotool", "xvfb")
-WINDOW_LIBRARIES = ("PySide6", "pyqtgraph")
+# Enough for tests/warm_kernels.py.
+ENGINE_LIBRARIES = ("cattrs", "charset-normalizer", "lark", "networkx", "numba", "scipy")
 WITHOUT_WINDOW = (
     *("learn", "columns", "compare", "convert", "query", "effect", "predict", "sample"),
     *("--help", "-h", "--version"),
@@ -158,7 +159,7 @@ def ensure_project(extras: Sequence[str]) -> None:
     if "test" in set(wanted) - installed:
         # pip leaves cores idle, on which the kernels can be compiled as soon as the engine runs.
         # The tests themselves leave bytecode for every module that is used.
-        pip_install(engine_requirements())
+        pip_install(ENGINE_LIBRARIES)
         with in_background([program("python"), "-m", "tests.warm_kernels"]):
             pip_install(project)
     else:
@@ -171,14 +172,6 @@ def pip_install(arguments: Sequence[str]) -> None:
     pip = [program("python"), "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"]
     if not run_aloud([*pip, "--constraint", "constraints.txt", *arguments]):
         raise SetupError("pip could not install the dependencies; its messages are above.")
-
-
-def engine_requirements() -> list[str]:
-    """The project's dependencies, without those of the window."""
-    import tomllib
-
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    return [each for each in project["dependencies"] if not each.startswith(WINDOW_LIBRARIES)]
 
 
 def compile_modules() -> None:

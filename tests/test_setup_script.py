@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tomllib
 from contextlib import nullcontext
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
@@ -76,6 +77,16 @@ def test_several_extras_are_installed_at_once(commands, monkeypatch):
         run.ensure_project([extra])
     _, installing = commands
     assert installing.endswith(".[lint,package]")
+
+
+def test_the_kernels_are_warmed_without_the_libraries_that_are_installed_meanwhile():
+    project = tomllib.loads((PROJECT / "pyproject.toml").read_text())["project"]
+    wanted = {re.match(r"[\w-]+", each)[0] for each in project["dependencies"]}
+    later = wanted - {"numpy", *run.ENGINE_LIBRARIES}
+    hidden = [name for name, owners in packages_distributions().items() if later & set(owners)]
+    assert "pyarrow" in hidden
+    code = f"import sys; sys.modules.update(dict.fromkeys({hidden})); import tests.warm_kernels"
+    subprocess.run([sys.executable, "-c", code], cwd=PROJECT, check=True)
 
 
 def test_new_pins_are_installed_in_the_same_environment(commands):

@@ -31,7 +31,9 @@ def chain(rows, size=3, seed=0):
 
 
 def learned(table, knowledge="", learner="lattice", **settings):
-    return Study(table, Settings(learner, **{"chunk": "all", **settings}), knowledge).run()
+    # On the large table only the search is of interest, and the dialogue would take longer than it.
+    settings = {"chunk": "all", "dialogue": table is not TANGLED} | settings
+    return Study(table, Settings(learner, **settings), knowledge).run()
 
 
 @both_searches
@@ -128,7 +130,8 @@ def test_fewer_operators_and_shorter_steps_find_less():
 
 def test_hc_uses_only_the_allowed_arc_moves():
     assert not learned(TANGLED, "search without add", "hc").arcs
-    study, before = Study(TANGLED, Settings("hc"), "search without delete, reverse"), set()
+    study = Study(TANGLED, Settings("hc", dialogue=False), "search without delete, reverse")
+    before = set()
     while not study.finished:
         study.step()
         assert before <= (before := set(study.snapshot().network.arcs))
@@ -153,7 +156,7 @@ def test_more_effort_and_a_wider_beam_find_more():
 @both_searches
 def test_a_guess_is_started_from_but_may_be_left(learner):
     crippled = "search without move, kick, reverse\nsearch beam 1"
-    study = Study(TANGLED, Settings(learner, chunk="all"), crippled)
+    study = Study(TANGLED, Settings(learner, chunk="all", dialogue=False), crippled)
     study.state([Structure(Extent.GUESS, TANGLE.arcs)])
     assert set(study.snapshot().network.arcs) == set(TANGLE.arcs)
     assert study.run().score > learned(TANGLED, crippled, learner).score + 50
@@ -201,7 +204,7 @@ def test_a_statement_is_switched_off_and_noted_in_its_place():
 
 
 def test_what_has_been_learned_can_be_kept():
-    study = Study(TANGLED, Settings(chunk=100))
+    study = Study(TANGLED, Settings(chunk=100, dialogue=False))
     study.step()
     early, part = study.snapshot(), TANGLE.names[:20]
     study.state([kept_structure(early, part, Extent.EXACTLY)])

@@ -62,7 +62,7 @@ def assert_breaks_change_nothing(make, path, every):
 def written(path, rows, gaps=0.0, network=NETWORK):
     cells = sample(network, rows).astype("U1")
     cells[np.random.default_rng(0).random(cells.shape) < gaps] = ""
-    np.savetxt(path, cells.T, "%s", ",", header=",".join(network.names), comments="")
+    path.write_text("".join(",".join(row) + "\n" for row in [network.names, *cells.T.tolist()]))
     return path
 
 
