@@ -86,6 +86,16 @@ def test_an_edit_that_keeps_the_size_is_noticed(table, saved, place, while_open)
     assert "A file called t.csv was learned before" in notes(study)
 
 
+def test_a_stream_saved_while_its_file_was_away_goes_on_when_it_is_back(table, saved):
+    project = saved(stepped(Study(path := table(ROWS), STREAM), 400))
+    away = path.rename(path.with_name("away.csv"))
+    project = saved(Study.open(project))
+    away.rename(path)
+    study = Study.open(project)
+    assert learned(study) == ROWS
+    assert "is gone" not in notes(study)
+
+
 def test_an_edit_during_the_reading_is_told(table):
     study = stepped(Study(path := table(ROWS), STREAM), 100)
     edit_in_place(path)

@@ -10,6 +10,9 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.support.workers import PollCancel
 
+# The endings of the notes on rows that a reopened stream does not learn by itself.
+STOPPED_ADVICE = "To learn more, add rows to this study."
+GROWN_ADVICE = "Add it to this study to learn only its new rows."
 _UNSURE = " This older project cannot tell if it was also edited."
 
 
@@ -58,7 +61,7 @@ class StreamFiles:
     ) -> tuple[str, ...]:
         """Notes on the files of a finished stream that have gained rows since."""
         return tuple(
-            f"{path} has grown. Add it to this study to learn only its new rows."
+            f"{path} has grown. {GROWN_ADVICE}"
             for path, then in zip(map(Path, self.paths), saved, strict=False)
             # Only a file that has grown is worth the time to hash.
             if os.path.isfile(path) and path.stat().st_size > then.size  # noqa: PTH113

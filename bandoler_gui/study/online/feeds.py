@@ -7,7 +7,7 @@ from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap
-from bandoler_gui.data.feeds.stream_files import StreamFiles
+from bandoler_gui.data.feeds.stream_files import STOPPED_ADVICE, StreamFiles
 from bandoler_gui.data.feeds.table import Table, TableFeed
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.online.sources import Rows, feed_of, paths_of
@@ -82,7 +82,8 @@ class FeedChain:
         try:
             feeds._resume_stream(stream, rows, settings, poll_cancel)
         except BandolerError as error:
-            feeds._earlier_notes += (f"{error} To learn more, add rows to this study.",)
+            # The files may only be out of reach, so a project saved now tries them again.
+            feeds._stream, feeds._hints = stream, (f"{error} {STOPPED_ADVICE}",)
         return feeds
 
     @property
