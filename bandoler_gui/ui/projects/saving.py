@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from bandoler_gui.data.feeds.stream_files import GROWN_ADVICE, STOPPED_ADVICE
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.engine.messages import Open, Save, Transport
 from bandoler_gui.knowledge.statements import Knowledge
@@ -255,6 +256,9 @@ class ProjectSaver(QObject):
         self.fingerprint = (
             self._fingerprints_at_opening.pop(file, fingerprint(file)) if file else None
         )
+        notes = self._study.snapshot.notes if self._study.snapshot else ()
+        if advice := [note for note in notes if note.endswith((STOPPED_ADVICE, GROWN_ADVICE))]:
+            self._notice.warn("\n".join(advice))
         self._saved = work = self.work
         if work and self._study.project is None and not self._study.is_example:
             # Corrections in the import dialog are work too.
