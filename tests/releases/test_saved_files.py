@@ -20,10 +20,14 @@ def stroke_in_smokers(network):
     return dict(network.query({"smoker": "yes"}).marginals["stroke"])
 
 
-@pytest.fixture(params=["as released", "under another version", "saved again, then upgraded"])
+@pytest.fixture(
+    params=["as released", "under another version", "saved again, then upgraded", "format-2"]
+)
 def opened(request, tmp_path, monkeypatch):
     def open_project(name):
         path = RELEASE / name
+        if request.param == "format-2":
+            path = RELEASE.with_name("format-2") / name
         if request.param == "saved again, then upgraded":
             Study.open(path).save(path := tmp_path / name)
         if request.param != "as released":

@@ -125,7 +125,7 @@ def test_another_version_shows_all_that_this_one_saved(tmp_path, monkeypatch, le
     assert essence(after) == essence(before)
     for part in ("arcs", "prompts", "questions", "alternatives"):
         assert getattr(after, part) == getattr(before, part)
-    assert reopened.raised == study.raised
+    assert (reopened.raised, reopened.runners_up()) == (study.raised, study.runners_up())
     assert reopened.run().rows == 1500
 
 

@@ -46,6 +46,7 @@ class SavedLoop:
     history: tuple[Moment, ...]
     marks: tuple[Mark, ...]
     chunks: int
+    round: int
     finished: bool
 
 
@@ -56,7 +57,7 @@ class OnlineLoop:
     learner and the dialogue then read the counts.
     """
 
-    STATE_FIELDS = ("structure", "_em", "dialogue", "timeline", "_round", "_searched", "_watched")
+    STATE_FIELDS = ("structure", "_em", "dialogue", "timeline", "_searched", "_watched")
 
     def __init__(
         self,
@@ -94,7 +95,7 @@ class OnlineLoop:
         if saved.dialogue is not None:
             loop.dialogue.restore(saved.dialogue)
         loop.not_yet.waiting, loop.timeline = saved.waiting, Timeline(saved.history, saved.marks)
-        loop.chunks, loop.finished = saved.chunks, saved.finished
+        loop.chunks, loop._round, loop.finished = saved.chunks, saved.round, saved.finished
         loop._watched = loop.statistics.counts.stop
         return loop
 
@@ -110,6 +111,7 @@ class OnlineLoop:
             tuple(self.timeline.moments),
             tuple(self.timeline.marks),
             self.chunks,
+            self._round,
             self.finished,
         )
 

@@ -34,11 +34,11 @@ def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
     """The version 2 document that holds what version 1's two documents did."""
     undo_history, feeds, learning = document["notebook"], document["supply"], document["learning"]
     spelled = list(undo_history["statements"])
-    dialogue = window = report = None
+    dialogue, window, report, round_ = None, None, None, 0
     with suppress(*MISSHAPEN):
         engine = _Memory(spelled).read(["keeper", memory["state"]])
         window, report = _window_and_report(engine["learning"])
-        dialogue = _dialogue(engine["dialogue"])
+        dialogue, round_ = _dialogue(engine["dialogue"]), engine["_round"]
     if not learning.get("has_waiting"):
         arrays["waiting/codes"] = arrays["learned/codes"][:, :0]
         arrays["waiting/parts"] = arrays["learned/parts"][:0]
@@ -60,6 +60,7 @@ def migrated(document: Json, memory: Json, arrays: Arrays) -> Json:
         },
         "waiting": _block("waiting", arrays),
         "dialogue": dialogue,
+        "round": round_,
         "history": [dict(zip(moment, each, strict=False)) for each in document["history"]],
         "marks": [dict(zip(("rows", "kind", "text"), m, strict=True)) for m in document["marks"]],
     }
