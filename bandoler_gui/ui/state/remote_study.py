@@ -204,7 +204,7 @@ class RemoteStudy(QObject):
     def shut_down(self) -> None:
         if self._timer.isActive():
             self._timer.stop()
-            # Else a panel that withdraws its query as it closes would start the engine again.
+            # So that a panel which withdraws its query as it closes sends nothing.
             self._awaited.clear()
             self.engine.close()
 
