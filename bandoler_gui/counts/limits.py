@@ -1,4 +1,4 @@
-"""How large a family's table may be."""
+"""How large a family's table or regression may be."""
 
 from math import prod
 
@@ -11,6 +11,8 @@ MAX_CELLS = 1 << 16
 MAX_REQUIRED_CELLS = 1 << 20
 # A search may propose a table this large, however few the rows.
 ALWAYS_CELLS = 64
+# The same two limits for a regression, in coefficients of its parents' linear terms.
+MAX_SLOPES, MAX_REQUIRED_SLOPES = 64, 600
 
 
 def cells(family: Family, sizes: Ints) -> int:

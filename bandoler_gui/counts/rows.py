@@ -10,7 +10,7 @@ from llvmlite.binding import get_host_cpu_features
 from bandoler_gui.counts.kernels import Packed, pack_rows
 from bandoler_gui.counts.popcounts import STRIDE
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.support.arrays import Bits, Flags
+from bandoler_gui.support.arrays import Bits, Flags, Floats, Ints
 
 _ALL = np.uint64(2**64 - 1)
 
@@ -24,15 +24,18 @@ def _bit_limit() -> int:
 class PackedRows:
     """The rows as codes and bit sets, end to end, so that small chunks count as fast as large."""
 
-    def __init__(self, sizes: Sequence[int]) -> None:
+    def __init__(self, sizes: Sequence[int], measured: Sequence[int] = ()) -> None:
+        """It also keeps the measurements of the variables that are `measured`."""
         self.packed = _allocate(sizes, 0)._replace(edges=np.zeros(1, np.int64))
+        self.measurements = {variable: np.zeros(self._capacity) for variable in measured}
 
     def __len__(self) -> int:
         return int(self.packed.edges[-1])
 
     @property
     def bytes_a_row(self) -> float:
-        return len(self.packed.codes) + (len(self.packed.bits) + len(self.packed.counted)) / 8
+        bits = len(self.packed.bits) + len(self.packed.counted)
+        return len(self.packed.codes) + bits / 8 + 8 * len(self.measurements)
 
     def append(self, block: Block, room: int) -> None:
         """Add rows. `room` is the most that will ever be retained, so none is allocated past it."""
@@ -41,6 +44,8 @@ class PackedRows:
             self._move(self.packed.sizes.tolist(), max(stop, min(room, 3 * start)))
         rows = self.packed
         rows.codes[:, start:stop] = block.codes
+        for variable, numbers in self.measurements.items():
+            numbers[start:stop] = block.measurements.get(variable, np.nan)
         if block.family_mask is not None:
             self._mask_families(block.family_mask, start)
         if len(rows.weights) and rows.weights[-1] == block.weight:
@@ -70,7 +75,20 @@ class PackedRows:
                 words = rows.counted.view(np.uint8)[:, low // 8 : (high + 7) // 8]
                 counted = np.unpackbits(words, axis=1, bitorder="little").view(np.bool_)
                 family_mask = ~counted[:, low % 8 : low % 8 + high - low]
-                yield Block(rows.codes[:, low:high], family_mask=family_mask, weight=weight)
+                numbers = {v: line[low:high] for v, line in self.measurements.items()}
+                yield Block(rows.codes[:, low:high], None, family_mask, weight, numbers)
+
+    def picked(self, places: Ints) -> tuple[Block, Floats]:
+        """The rows at some ascending places, and the weight of each."""
+        rows, words, family_mask = self.packed, places // 64, None
+        span = rows.counted[:, words[0] : words[-1] + 1]
+        if len(masked := np.flatnonzero((span != _ALL).any(axis=1))):
+            bits = rows.counted[np.ix_(masked, words)] >> (places % 64).astype(np.uint64)
+            family_mask = np.zeros((len(rows.codes), len(places)), np.bool_)
+            family_mask[masked] = bits % 2 == 0
+        numbers = {variable: line[places] for variable, line in self.measurements.items()}
+        block = Block(rows.codes.take(places, axis=1), None, family_mask, measurements=numbers)
+        return block, rows.weights[np.searchsorted(rows.edges, places, side="right") - 1]
 
     def drop_oldest(self, words: int) -> None:
         """Drop 64 rows a word."""
@@ -79,6 +97,8 @@ class PackedRows:
         for array, shift in ((rows.codes, 64 * words), (rows.bits, words), (rows.counted, words)):
             for line in array:
                 line[:-shift] = line[shift:]
+        for numbers in self.measurements.values():
+            numbers[: -64 * words] = numbers[64 * words :]
         rows.counted[:, -words:] = _ALL
         edges = np.maximum(rows.edges - 64 * words, 0)
         gone = int(np.count_nonzero(edges[1:] == 0))
@@ -94,6 +114,9 @@ class PackedRows:
         new.codes[: len(old.codes), : len(self)] = old.codes[:, : len(self)]
         new.counted[: len(old.counted), :words] = old.counted[:, :words]
         new.bits[: len(old.bits), :words] = old.bits[:, :words]
+        for variable, numbers in self.measurements.items():
+            self.measurements[variable] = np.empty(new.codes.shape[1])
+            self.measurements[variable][: len(self)] = numbers[: len(self)]
         self.packed = new._replace(edges=old.edges, weights=old.weights)
 
     def _mask_families(self, family_mask: Flags, start: int) -> None:

@@ -16,6 +16,7 @@ from bandoler_gui.counts.rows import PackedRows
 from bandoler_gui.counts.tables import Tables, empty_tables
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
+from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 _SMALLEST_WINDOW = 512
@@ -42,12 +43,18 @@ class Follower(Protocol):
 class Counts:
     """The retained rows, on which families are counted. Row 0 is the first ever added."""
 
-    def __init__(self, sizes: Sequence[int], budget_bytes: float = 2**40) -> None:
-        self._rows = PackedRows(sizes)
+    def __init__(
+        self, sizes: Sequence[int], budget_bytes: float = 2**40, terms: Sequence[Terms] = ()
+    ) -> None:
+        """Given the variables' `terms`, it keeps their measurements. Else all are plain states."""
+        self.terms = tuple(terms or map(Terms, sizes))
+        self._rows = PackedRows(sizes, [v for v, own in enumerate(terms) if own.is_number])
         self.budget_bytes = budget_bytes
         self.followers: WeakSet[Follower] = WeakSet()
         # For a variable that some rows lack, the state that it has in them.
         self.absent: Ints = np.full(len(sizes), NEVER_ABSENT)
+        # How many rows there will be in all, if that is known.
+        self.expected_rows = 0
         # The number of the oldest retained row.
         self.first = 0
         # The retained rows' total weight.
@@ -125,7 +132,7 @@ class Counts:
     def recounting(self) -> Iterator[None]:
         """Drop every row, to be given them again. That does not pass for time going by."""
         log_growth = self.log_growth
-        self._rows = PackedRows(self.sizes.tolist())
+        self._rows = PackedRows(self.sizes.tolist(), list(self._rows.measurements))
         self.first, self.weight = 0, 0.0
         self.reset_version += 1
         self.data_version += 1
@@ -143,8 +150,11 @@ class Counts:
         if rows.edges[faint] >= 64:
             self._drop(int(rows.edges[faint]) // 64)
 
-    def resize(self, sizes: Sequence[int], fill: Sequence[int]) -> None:
+    def resize(
+        self, sizes: Sequence[int], fill: Sequence[int], terms: Sequence[Terms] = ()
+    ) -> None:
         """Take new states and variables; older rows get state `fill[i]` of the i-th new one."""
+        self.terms = tuple(terms or map(Terms, sizes))
         self._rows.resize(sizes, fill)
         self.absent = np.append(self.absent, np.array(fill, np.int64))
         self.shape_version += 1
@@ -170,9 +180,21 @@ class Counts:
         span = (ends, self.first, common - self.first)
         count_families(self._rows.packed, members, span, sign, (tables.counts, tables.starts))
 
+    def picked(self, rows: Ints) -> tuple[Block, Floats]:
+        """Some retained rows, by their ascending numbers, and the weight of each."""
+        return self._rows.picked(rows - self.first)
+
+    def sample(self, most: int) -> tuple[Block, Floats]:
+        """The retained rows, or `most` of them from all along, and the weight of each."""
+        if self.retained <= most:
+            return self._rows.picked(np.arange(self.retained))
+        # One from each stretch, at no fixed place in it, since rows in time order may have a cycle.
+        edges = np.linspace(0, self.retained, most + 1).astype(np.int64)
+        return self._rows.picked(np.random.default_rng(0).integers(edges[:-1], edges[1:]))
+
     def part(self, start: int, stop: int) -> "Counts":
         """A store of its own for the retained rows from `start` up to `stop`."""
-        part = Counts(self.sizes.tolist())
+        part = Counts(self.sizes.tolist(), terms=self.terms)
         for block in self._rows.blocks(start - self.first, stop - self.first):
             part.append(block)
         # Only a variable that some of these rows lack needs its absence allowed for.

@@ -20,3 +20,8 @@ class ArcReport:
     # The confidence that the two are linked; and, if they are, that it is this way round.
     presence: float = 1.0
     direction: float = 1.0
+    # 1 if a higher parent raises the child, and -1 if it lowers it. Otherwise 0, as for a curve
+    # that does both, or states that have no order.
+    sign: int = 0
+    # The links leave its direction undecided, but the shape of the relation leans this way.
+    from_shape: bool = False

@@ -3,11 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import prod
 
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats, Point
 from bandoler_gui.support.errors import BandolerError, did_you_mean
+
+# A regression whose table would have more cells than this has it made only on demand.
+LARGE_CELLS = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +29,10 @@ class Factorisation:
     name: str = "network"
     # By name. Some variables, or all, may have none.
     positions: Mapping[str, Point] = field(default_factory=dict)
+    # How each variable enters a regression, if the network was learned with `adaptive`.
+    terms: tuple[Terms, ...] = ()
+    # By child, the families that are not plain tables. Their parents are in the order of `dag`.
+    regressions: Mapping[int, Regression] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -31,6 +41,13 @@ class Factorisation:
     @property
     def sizes(self) -> tuple[int, ...]:
         return tuple([len(variable.states) for variable in self.variables])
+
+    @cached_property
+    def large(self) -> frozenset[int]:
+        """The variables whose tables are not at hand, so that inference uses their regressions."""
+        sizes, parents = self.sizes, self.dag.parents
+        cells = {v: prod(sizes[member] for member in (*parents[v], v)) for v in self.regressions}
+        return frozenset(v for v, count in cells.items() if count > LARGE_CELLS)
 
     @property
     def arcs(self) -> tuple[tuple[str, str], ...]:

@@ -41,7 +41,7 @@ def test_options_of_version_1_are_read_and_written():
     assert options_to_json(ImportOptions()) == {"version": 1}
 
 
-def test_a_schema_of_version_1_is_read_and_written():
+def test_a_schema_of_version_1_is_read_and_written_as_version_2():
     schema = schema_from_json(SCHEMA)
     assert schema == Schema(
         (
@@ -51,7 +51,7 @@ def test_a_schema_of_version_1_is_read_and_written():
         (SetAside("id", "every row has a different value"),),
         ("id", "Age", "sex"),
     )
-    assert schema_to_json(schema) == SCHEMA
+    assert schema_to_json(schema) == SCHEMA | {"version": 2}
 
 
 @pytest.mark.parametrize(

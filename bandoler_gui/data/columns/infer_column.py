@@ -1,6 +1,6 @@
 """Decides what one column becomes, from its cells and the options: states, bins, or nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,10 +8,11 @@ import numpy as np
 from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
 from bandoler_gui.data.columns import binning
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
-from bandoler_gui.data.columns.state_names import StateNaming, States, states_of
+from bandoler_gui.data.columns.state_names import StateNaming, States, is_ordered_scale, states_of
 from bandoler_gui.data.columns.states_or_numbers import NumberCounts, RoleContext, guess_role
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
+from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.network.variable import MAX_STATES, Variable
 from bandoler_gui.support.arrays import Ints
 from bandoler_gui.support.errors import BandolerError, did_you_mean
@@ -41,7 +42,8 @@ class ColumnPlan:
         return self.column.variable.name
 
     def with_cuts(self, cuts: tuple[float, ...]) -> "ColumnPlan":
-        return replace(self, column=_bin_column(self.name, cuts, self.options), fine=None)
+        column = _bin_column(self.name, cuts, self.options, self.column.scale)
+        return replace(self, column=column, fine=None)
 
 
 def chosen_role(options: ColumnOptions) -> Role | None:
@@ -79,9 +81,19 @@ def infer_column(
     if len(values) == 1 and not (gaps or options.role or context.more_to_come):
         return SetAside(name, f"every row holds {quoted(values.pop())}")
     notes = _describe_states(name, states, options, declared)
-    return ColumnPlan(
-        Column(Variable(name, states.names)), options, gaps, states.of_text, notes=notes
-    )
+    column = Column(Variable(name, states.names), scale=_scale_of(states, texts))
+    return ColumnPlan(column, options, gaps, states.of_text, notes=notes)
+
+
+def _scale_of(states: States, texts: Mapping[str, int]) -> NormalScores | None:
+    """The normal scores of the states, if they are an ordered scale."""
+    if not is_ordered_scale(states.names):
+        return None
+    # Half a row each gives a place to the states that no row holds yet.
+    counts = dict.fromkeys(states.names, 0.5)
+    for text, rows in texts.items():
+        counts[states.of_text[text]] += rows
+    return NormalScores.of_sample(np.arange(len(counts), dtype=float), np.array([*counts.values()]))
 
 
 def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptions) -> ColumnPlan:
@@ -113,17 +125,20 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
             f"{counted(int(counts[numbers.words].sum()), 'cell')}."
         )
     gaps = len(cells.indices) - int(numbers.counts.sum())
-    column = _bin_column(name, cuts, options)
+    scale = NormalScores.of_sample(values, numbers.counts) if len(values) > 1 else None
+    column = _bin_column(name, cuts, options, scale)
     return ColumnPlan(column, options, gaps, fine=fine, notes=tuple(notes))
 
 
-def _bin_column(name: str, cuts: tuple[float, ...], options: ColumnOptions) -> Column:
+def _bin_column(
+    name: str, cuts: tuple[float, ...], options: ColumnOptions, scale: NormalScores | None
+) -> Column:
     labels = tuple(options.renames.get(label, label) for label in binning.bin_labels(cuts))
     if len(set(labels)) < len(labels):
         raise BandolerError(
             f"Two bins of {quoted(name)} have one name. To merge bins, remove the cut between them."
         )
-    return Column(Variable(name, labels), cuts)
+    return Column(Variable(name, labels), cuts, scale=scale)
 
 
 def _describe_states(

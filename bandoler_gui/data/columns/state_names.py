@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from bandoler_gui.data.cells.numbers import number_label, plain_number
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
@@ -95,6 +96,15 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
         tuple(tuple(group) for group in unasked if len(group) > 1),
         len(pooled),
     )
+
+
+def is_ordered_scale(states: Sequence[str]) -> bool:
+    """Whether three or more states stand in an evident order: as numbers, or on a common scale."""
+    ranks = _scale_ranks(states)
+    places = [ranks[state] if ranks else plain_number(state) for state in states]
+    known = [place for place in places if place is not None]
+    steps = {second > first for first, second in pairwise(known)}
+    return len(known) == len(states) > 2 and len(steps) == 1
 
 
 def _name(texts: Sequence[str], naming: StateNaming) -> str:

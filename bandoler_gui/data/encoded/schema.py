@@ -1,8 +1,11 @@
 """What each column of a table became."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+from bandoler_gui.network.regression.normal_scores import NormalScores
+from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.network.variable import Variable
 
 GAP_STATE = "(missing)"
@@ -21,6 +24,18 @@ class Column:
     gap: int | None = None
     # Whether its gaps are imputed from the network. Until then they hold a provisional state.
     filled: bool = False
+    # The normal scores of a binned column's numbers, or of an ordered scale's state numbers.
+    # Two tables that are read with the same choices have equal columns, but each its own scores.
+    scale: NormalScores | None = field(default=None, compare=False)
+
+    @cached_property
+    def terms(self) -> Terms:
+        """How it enters a regression. A state that has no place in its order ends that order."""
+        states = len(self.variable.states)
+        if self.scale is None or self.gap is not None:
+            return Terms(states)
+        ordered = len(self.scale.numbers) if self.cuts is None else len(self.cuts) + 1
+        return Terms(states, self.scale, self.cuts) if ordered == states else Terms(states)
 
 
 @dataclass(frozen=True)
@@ -47,6 +62,10 @@ class Schema:
     @property
     def variables(self) -> tuple[Variable, ...]:
         return tuple(column.variable for column in self.columns)
+
+    @property
+    def terms(self) -> tuple[Terms, ...]:
+        return tuple(column.terms for column in self.columns)
 
     @property
     def names(self) -> tuple[str, ...]:

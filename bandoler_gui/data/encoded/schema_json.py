@@ -5,10 +5,12 @@ from typing import Any
 
 from bandoler_gui.data.encoded.json_checks import structure_versioned, unstructure_versioned
 from bandoler_gui.data.encoded.schema import Column, Schema, SetAside
+from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.network.variable import MAX_STATES, Variable
 from bandoler_gui.support.errors import BandolerError
 
-VERSION = 1
+# Version 1 had no normal scores.
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class _SavedColumn:
     cuts: tuple[float, ...] | None
     gap: int | None
     filled: bool
+    scale: NormalScores | None = None
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class _SavedSchema:
 def schema_to_json(schema: Schema) -> dict[str, Any]:
     """The schema as plain values for `json.dumps`."""
     columns = tuple(
-        _SavedColumn(c.variable.name, c.variable.states, c.cuts, c.gap, c.filled)
+        _SavedColumn(c.variable.name, c.variable.states, c.cuts, c.gap, c.filled, c.scale)
         for c in schema.columns
     )
     return unstructure_versioned(_SavedSchema(columns, schema.set_aside, schema.header), VERSION)
@@ -54,4 +57,9 @@ def _column(saved: _SavedColumn) -> Column:
         raise BandolerError(f"{what} cannot have state {gap} for its gaps.")
     if cuts is not None and not (list(cuts) == sorted(set(cuts)) and 0 < len(cuts) < len(states)):
         raise BandolerError(f"{what} must have ascending cuts, and a state for each bin.")
-    return Column(Variable(saved.name, states), cuts, gap, saved.filled)
+    if (scale := saved.scale) is not None and not (
+        len(scale.numbers) == len(scale.scores) > 1
+        and all(list(knots) == sorted(knots) for knots in (scale.numbers, scale.scores))
+    ):
+        raise BandolerError(f"{what} must have ascending normal scores, one for each number.")
+    return Column(Variable(saved.name, states), cuts, gap, saved.filled, scale)

@@ -1,0 +1,87 @@
+"""The moments of every variable's regression terms: a Gram matrix that adds across rows."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.support.arrays import Floats, Ints
+
+# A variable with more states than this has no terms, and takes part only in tables.
+MOST_STATES = 60
+
+
+class TermLayout(NamedTuple):
+    """Where each variable's terms stand among all of them. Term 0 is the constant."""
+
+    starts: Ints
+    # How many linear terms each has, and how many curved ones after those.
+    linear: Ints
+    curved: Ints
+
+    @classmethod
+    def of(cls, terms: Sequence[Terms], most_terms: float) -> "TermLayout":
+        """The layout of these terms. If they are more than `most_terms`, none is curved."""
+        sizes = [(t.linear, t.curved) if t.states <= MOST_STATES else (0, 0) for t in terms]
+        linear, curved = np.array(sizes, np.int64).reshape(-1, 2).T.copy()
+        curved *= linear.sum() + curved.sum() <= most_terms
+        return cls(np.cumsum([1, *(linear + curved)], dtype=np.int64), linear, curved)
+
+    def design(self, terms: Sequence[Terms], block: Block) -> Floats:
+        """The design matrix of these rows, indexed `[term, row]`."""
+        matrix = np.ones((self.starts[-1], len(block)))
+        for variable in np.flatnonzero(self.linear).tolist():
+            own = terms[variable]
+            values = own.values(block.codes[variable], block.measurements.get(variable))
+            start, stop = self.starts[variable : variable + 2]
+            matrix[start:stop] = own.of(values, curved=bool(self.curved[variable]))
+        return matrix
+
+
+class Covariances(NamedTuple):
+    """Centred sums of products of the terms, over the rows that count for each family."""
+
+    # Variable v's family reads `sums[which[v]]`, from rows that weigh `rows[which[v]]` in all.
+    sums: Floats
+    rows: Floats
+    which: Ints
+
+
+class Moments:
+    """The weighted Gram matrix of all the terms. Its size does not depend on the rows."""
+
+    def __init__(self, layout: TermLayout) -> None:
+        self.layout = layout
+        self._gram = np.zeros((layout.starts[-1],) * 2)
+        # For each variable that was ever set by intervention, the part that those rows added.
+        self._masked: dict[int, Floats] = {}
+
+    def add(self, design: Floats, block: Block, weights: Floats, sign: float = 1.0) -> None:
+        """Add rows, or with a sign of -1 take them out."""
+        weighted = design * np.sqrt(weights)
+        self._gram += sign * (weighted @ weighted.T)
+        if block.family_mask is not None:
+            for variable in np.flatnonzero(block.family_mask.any(axis=1)).tolist():
+                masked = weighted[:, block.family_mask[variable]]
+                self._masked[variable] = self._masked.get(variable, 0) + sign * (masked @ masked.T)
+
+    def fade(self, factor: float) -> None:
+        """Multiply the weight of every row so far."""
+        for gram in (self._gram, *self._masked.values()):
+            gram *= factor
+
+    def gram(self, child: int) -> Floats:
+        """The Gram matrix of the rows that count for this variable's family."""
+        return self._gram - self._masked[child] if child in self._masked else self._gram
+
+    def covariances(self) -> Covariances:
+        """The centred matrices. The first is that of all the rows."""
+        sums = np.array([self._gram, *map(self.gram, self._masked)])
+        rows = sums[:, 0, 0].clip(0.0)
+        for matrix, weight in zip(sums, rows, strict=True):
+            matrix -= np.outer(matrix[0], matrix[0] / max(weight, 1e-9))
+        which = np.zeros(len(self.layout.linear), np.int64)
+        which[list(self._masked)] = range(1, len(sums))
+        return Covariances(sums, rows, which)

@@ -1,0 +1,1 @@
+"""Families that are regressions on their parents, and not full tables."""

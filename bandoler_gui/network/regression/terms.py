@@ -1,0 +1,118 @@
+"""The terms by which a variable enters a regression."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from statistics import NormalDist
+
+import numpy as np
+
+from bandoler_gui.network.regression.normal_scores import NormalScores, mean_score
+from bandoler_gui.support.arrays import Codes, Floats
+
+# The knots of a number's natural cubic spline, in normal scores. It is straight beyond them.
+_KNOTS = np.array([-2.0, -0.85, 0.0, 0.85, 2.0])
+SPLINE_TERMS = len(_KNOTS) - 2
+
+
+@dataclass(frozen=True)
+class Terms:
+    """A variable's terms in a regression: first its linear ones, then its curved ones.
+
+    | Variable      | Its value is     | Linear terms              | Curved terms               |
+    | a number      | its normal score | that score                | a natural cubic spline     |
+    | ordered scale | a state's number | the state's normal score  | inner states' indicators   |
+    | other states  | a state's number | indicators, but the first | none                       |
+    """
+
+    states: int
+    # For a number, the map from its measurements. For an ordered scale, from its states' numbers.
+    scale: NormalScores | None = None
+    # For a number, the cuts between its states.
+    cuts: tuple[float, ...] | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return self.cuts is not None
+
+    @property
+    def is_scale(self) -> bool:
+        """Whether it is an ordered scale, such as a rating from 1 to 5."""
+        return self.scale is not None and self.cuts is None
+
+    @property
+    def linear(self) -> int:
+        """How many linear terms it has."""
+        return self.states - 1 if self.scale is None else 1
+
+    @property
+    def curved(self) -> int:
+        """How many curved terms it has."""
+        return SPLINE_TERMS if self.is_number else self.states - 1 - self.linear
+
+    @cached_property
+    def edges(self) -> Floats:
+        """The normal scores of a number's cuts."""
+        assert self.scale is not None
+        return self.scale.of(np.array(self.cuts))
+
+    @cached_property
+    def state_values(self) -> Floats:
+        """The value that stands for each state. For a number, it is the mean score in the bin."""
+        if not self.is_number:
+            return np.arange(self.states, dtype=np.float64)
+        ranks = pairwise([0.0, *map(NormalDist().cdf, self.edges), 1.0])
+        nearest = np.append(self.edges, self.edges[-1])
+        return np.array(
+            [
+                mean_score(low, high) if high - low > 1e-9 else edge
+                for (low, high), edge in zip(ranks, nearest, strict=True)
+            ]
+        )
+
+    def values(self, codes: Codes, measurements: Floats | None = None) -> Floats:
+        """Its value in each row. A number of which only the bin is known gets the bin's."""
+        if measurements is None or self.scale is None or not self.is_number:
+            return self.state_values[codes]
+        scores = self.scale.of(measurements)
+        unknown = np.isnan(scores)
+        scores[unknown] = self.state_values[codes[unknown]]
+        return scores
+
+    def of(self, values: Floats, *, curved: bool = True) -> Floats:
+        """Its terms at these values, along a new first axis; with `curved`, all of them."""
+        if not self.is_number:
+            terms = self._state_terms[: None if curved else self.linear]
+            return terms.take(values.astype(np.int64), axis=1)
+        if not curved:
+            return values[None]
+        return np.concatenate([values[None], _spline(values)])
+
+    @cached_property
+    def _state_terms(self) -> Floats:
+        indicators = np.eye(self.states)
+        if self.scale is None:
+            return indicators[1:]
+        return np.vstack([self.scale.of(self.state_values), indicators[1:-1]])
+
+
+def _spline(scores: Floats) -> Floats:
+    """The curved terms: for normal scores they are uncorrelated, with mean 0 and variance 1."""
+    return np.tensordot(_orthonormalising(), _truncated_powers(scores), axes=1)
+
+
+def _truncated_powers(scores: Floats) -> Floats:
+    """The natural spline's usual basis, of which the first two are 1 and the score."""
+    past = np.maximum(scores - _KNOTS.reshape(-1, *[1] * scores.ndim), 0.0)
+    cubes = past * past * past
+    spans = (_KNOTS[-1] - _KNOTS[:-1]).reshape(-1, *[1] * scores.ndim)
+    slopes = (cubes[:-1] - cubes[-1]) / spans
+    return np.concatenate([np.ones_like(scores)[None], scores[None], slopes[:-1] - slopes[-1]])
+
+
+@cache
+def _orthonormalising() -> Floats:
+    grid = np.linspace(-6, 6, 601)
+    basis, density = _truncated_powers(grid), np.exp(-(grid**2) / 2)
+    gram = basis * (density / density.sum()) @ basis.T
+    return np.asarray(np.linalg.inv(np.linalg.cholesky(gram))[2:], np.float64)
