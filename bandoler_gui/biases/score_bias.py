@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.regression.forms import Form
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ class PseudoCounts:
 
 @dataclass(frozen=True)
 class ScoreBias:
-    """What the statements add to the score: arc priors, pseudo-counts and a penalty weight."""
+    """What the statements add to the score: arc priors, pseudo-counts, a penalty weight, forms."""
 
     arc_priors: Mapping[Arc, ArcPrior] = field(default_factory=dict)
     pseudo_counts: tuple[PseudoCounts, ...] = ()
     # Scales the price of complexity.
     penalty_weight: float = 1.0
     penalty_sources: Sources = ()
+    # The variables whose form is fixed, which only the `adaptive` score would otherwise choose.
+    forms: Mapping[int, Form] = field(default_factory=dict)

@@ -28,7 +28,8 @@ def print_for_person(
     print_notes((question.message for question in snapshot.questions), "Question")
     print(
         f"Rows: {snapshot.rows:,}. Variables: {len(snapshot.network.variables):,}. "
-        f"Arcs: {len(snapshot.arcs):,}. Score ({snapshot.settings.score}): {snapshot.score:,.2f}. "
+        f"Arcs: {len(snapshot.arcs):,}. "
+        f"Score ({snapshot.settings.score_in_use}): {snapshot.score:,.2f}. "
         f"Learned in {study.seconds['learn']:.2f} s.",
         file=sys.stderr,
     )

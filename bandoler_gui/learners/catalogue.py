@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from bandoler_gui.biases.biases import Biases
@@ -23,10 +22,7 @@ from bandoler_gui.learners.papers.k2 import K2
 from bandoler_gui.learners.papers.kutato import Kutato
 from bandoler_gui.learners.papers.lam_bacchus import LamBacchus
 from bandoler_gui.learners.papers.refine import Refine
-from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import Scorer
-from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.phrases import listed
 
 _CLIMBING = frozenset({"add", "delete", "reverse", "guess"})
 _GUESS = frozenset({"guess"})
@@ -36,7 +32,7 @@ _GUESS = frozenset({"guess"})
 class LearnerKind:
     """A learner's entry in the catalogue: how it is made, and what it needs and uses."""
 
-    # Makes the bare learner, from a `TableScorer` if it `needs_tables` and else from any `Scorer`.
+    # Makes the bare learner, from a `TableScorer` if its description says `needs_tables`.
     local: Callable[[Any, Values], Learner]
     # The fields of the operators and the strategy that mean something to it.
     uses: frozenset[str] = frozenset()
@@ -44,16 +40,9 @@ class LearnerKind:
     is_polished: bool = False
     # The most parents that it gives a variable, if it has a limit of its own.
     most_parents: Callable[[Values], int] | None = None
-    needs_tables: bool = False
 
     def make(self, scorer: Scorer, values: Values) -> AncestralConstraints:
         """The learner, wrapped so that it obeys rules about whole paths."""
-        if self.needs_tables and not isinstance(scorer, TableScorer):
-            others = [name for name, kind in LEARNERS.items() if not kind.needs_tables]
-            raise BandolerError(
-                "This learner needs count tables, and the chosen score keeps none. "
-                f"Choose another score, or the learner {listed(others, 'or')}."
-            )
         return AncestralConstraints(self.local(scorer, values), scorer, polish=self.is_polished)
 
     def confine(self, space: ModelSpace, values: Values) -> ModelSpace:
@@ -75,8 +64,6 @@ def _plain(learner: Callable[[Any], Learner]) -> Callable[[Any, Values], Learner
     return lambda scorer, _: learner(scorer)
 
 
-_on_tables = partial(LearnerKind, needs_tables=True)
-
 LEARNERS: Mapping[str, LearnerKind] = {
     "lattice": LearnerKind(
         _plain(Lattice),
@@ -84,16 +71,16 @@ LEARNERS: Mapping[str, LearnerKind] = {
         is_polished=True,
     ),
     "hc": LearnerKind(_plain(HillClimbing), _CLIMBING | {"arc_step", "beam"}, is_polished=True),
-    "chow-liu": _on_tables(_plain(ChowLiu), most_parents=lambda _: 1),
-    "kutato": _on_tables(Kutato, _GUESS),
-    "k2": _on_tables(_plain(K2), _GUESS, most_parents=lambda values: int(values["u"])),
-    "lam-bacchus": _on_tables(LamBacchus),
-    "refine": _on_tables(Refine, _GUESS),
-    "buntine": _on_tables(Buntine, _GUESS),
-    "fg-naive": _on_tables(_plain(FgNaive), _CLIMBING),
-    "fg-map": _on_tables(FgMap, _CLIMBING),
-    "fg-frontier": _on_tables(FgFrontier, _CLIMBING | {"beam"}),
-    "b": _on_tables(_plain(AlgorithmB), _CLIMBING),
-    "incremental-b": _on_tables(IncrementalB, _CLIMBING),
-    "incremental-fg": _on_tables(IncrementalFg, _CLIMBING),
+    "chow-liu": LearnerKind(_plain(ChowLiu), most_parents=lambda _: 1),
+    "kutato": LearnerKind(Kutato, _GUESS),
+    "k2": LearnerKind(_plain(K2), _GUESS, most_parents=lambda values: int(values["u"])),
+    "lam-bacchus": LearnerKind(LamBacchus),
+    "refine": LearnerKind(Refine, _GUESS),
+    "buntine": LearnerKind(Buntine, _GUESS),
+    "fg-naive": LearnerKind(_plain(FgNaive), _CLIMBING),
+    "fg-map": LearnerKind(FgMap, _CLIMBING),
+    "fg-frontier": LearnerKind(FgFrontier, _CLIMBING | {"beam"}),
+    "b": LearnerKind(_plain(AlgorithmB), _CLIMBING),
+    "incremental-b": LearnerKind(IncrementalB, _CLIMBING),
+    "incremental-fg": LearnerKind(IncrementalFg, _CLIMBING),
 }

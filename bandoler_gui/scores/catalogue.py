@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 
 from bandoler_gui.counts.store import Counts
+from bandoler_gui.scores.adaptive.adaptive_scorer import AdaptiveScorer
 from bandoler_gui.scores.discrete.aic_bic_mdl import Aic, Bic, Mdl
 from bandoler_gui.scores.discrete.dirichlet import Bdeu, Bds, K2Score
 from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import Score
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
-from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.workers import PollCancel
 
-# Those that a user may choose.
+ADAPTIVE = "adaptive"
+# The scores of count tables that a user may choose instead.
 SCORES: Mapping[str, Score] = {
     "bic": Bic(),
     "bdeu": Bdeu(),
@@ -26,7 +27,11 @@ SCORES: Mapping[str, Score] = {
 CHECKING, CHECKING_SCORE = "checking", Bdeu(equivalent_sample_size=4.0)
 
 
-def make_scorer(name: str, counts: Counts, cache_bytes: float, poll_cancel: PollCancel) -> Scorer:
-    """The scorer for one of `SCORES`, or for `CHECKING`, on these rows."""
+def make_scorer(
+    name: str, counts: Counts, cache_bytes: float, poll_cancel: PollCancel
+) -> TableScorer:
+    """The scorer for `ADAPTIVE`, one of `SCORES` or `CHECKING`, on these rows."""
+    if name == ADAPTIVE:
+        return AdaptiveScorer(counts, cache_bytes, poll_cancel)
     score = CHECKING_SCORE if name == CHECKING else SCORES[name]
     return TableScorer(counts, score, cache_bytes, poll_cancel)

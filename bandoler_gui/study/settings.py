@@ -12,6 +12,7 @@ from bandoler_gui.support.errors import BandolerError
 
 LEARNER_NAMES = {name: description.summary for name, description in DESCRIPTIONS.items()}
 SCORE_NAMES = {
+    "adaptive": "A table or a regression for each variable, whichever fits",
     "qnml": "Quotient normalised maximum likelihood",
     "bic": "Bayesian information criterion",
     "bdeu": "Bayesian Dirichlet, equivalent uniform",
@@ -32,7 +33,7 @@ class Settings:
     """How a study learns: its learner, score, chunks, seed, memory, prior and import options."""
 
     learner: str = "lattice"
-    score: str = "qnml"
+    score: str = "adaptive"
     # Rows a step. None chooses a size that suits the table.
     chunk: int | Literal["all"] | None = None
     seed: int = 0
@@ -78,6 +79,12 @@ class Settings:
             raise BandolerError(f"The memory budget must be at least {MIN_MEMORY_MB} MB.")
         if self.half_life is not None and self.half_life < MIN_HALF_LIFE:
             raise BandolerError(f"The half-life must be at least {MIN_HALF_LIFE} rows.")
+
+    @property
+    def score_in_use(self) -> str:
+        """The score, or the one of tables that stands in for it with a learner that needs them."""
+        keeps_tables = self.score == "adaptive" and DESCRIPTIONS[self.learner].needs_tables
+        return "qnml" if keeps_tables else self.score
 
     @property
     def row_bytes(self) -> int:

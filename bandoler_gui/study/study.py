@@ -195,6 +195,7 @@ class Study(StudyView):
     def _attach(self) -> None:
         statistics = self._loop.statistics
         self._feeds.bring_forward(statistics.comes_first)
+        statistics.counts.expected_rows = self._feeds.total_rows or 0
         if self._feeds.is_stream:
             # No table holds a stream's rows, so the buffer and the counts share the budget.
             share = self.settings.row_bytes // 2

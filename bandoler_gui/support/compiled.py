@@ -26,7 +26,18 @@ def helper(function: _Function) -> _Function:
     )
 
 
-def _compile(function: _Function, **options: bool) -> _Function:
+def vectorised(function: _Function) -> _Function:
+    """A `helper` whose sums may be taken in any order, so that its loops use vector registers."""
+    return _compile(
+        function,
+        _nrt=False,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+        fastmath={"reassoc", "contract", "nsz", "nnan", "ninf"},
+    )
+
+
+def _compile(function: _Function, **options: bool | set[str]) -> _Function:
     try:
         compiled = numba.njit(function, cache=True, error_model="numpy", **options)
     except RuntimeError:  # No folder for the cache can be written.

@@ -41,7 +41,8 @@ from tests.worlds import network_of, random_network, random_statement, table_of
 def score_of(study, arcs):
     table = study.table()
     names, sizes = table.schema.names, [len(v.states) for v in table.schema.variables]
-    return sum(
+    charge = len(arcs) * np.log(len(names)) * (study.settings.score == "adaptive")
+    return -charge + sum(
         plain_score(
             "qnml", table.block.codes, sizes, c, [names.index(a) for a, b in arcs if b == name]
         )
@@ -69,7 +70,8 @@ def test_a_table_has_the_rows_and_beta_intervals(clinic):
 
 
 def test_the_next_edits_are_the_best_by_the_plain_score():
-    study = finished(table_of(random_network(6, 3, density=0.6), 300), "forbid v0 -> v1")
+    table = table_of(random_network(6, 3, density=0.6), 300)
+    (study := Study(table, Settings(score="qnml"), "forbid v0 -> v1")).run()
     arcs, expected = set(study.snapshot().network.arcs), {}
     base = score_of(study, arcs)
     for a, b in permutations(study.schema.names, 2):

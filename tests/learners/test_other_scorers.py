@@ -13,9 +13,7 @@ from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.biases.search import Operators, Strategy
 from bandoler_gui.dialogue.questions.arc_posterior import TEMPERATURE, sample_posterior
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.learners.base.descriptions import values_of
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.support.errors import BandolerError
 from tests.oracles import all_dags
 from tests.scores.gaussian import GaussianBic, linear_rows
 
@@ -99,10 +97,3 @@ def test_the_posterior_sample_matches_the_sum_over_every_order(seed):
         assert sample.arc_chances[arc] == pytest.approx(exact, abs=0.15)
     drawn = (sample.network(index).arcs for index in range(len(sample.draws)))
     assert max(map(bic, drawn)) == pytest.approx(scores.max())
-
-
-@pytest.mark.parametrize("name", sorted(set(LEARNERS) - {"lattice", "hc"}))
-def test_a_learner_that_needs_tables_refuses_another_scorer(name):
-    scorer = GaussianBic(linear_rows(4, DIAMOND, 50, 0))
-    with pytest.raises(BandolerError, match=r"needs count tables.*lattice or hc"):
-        LEARNERS[name].make(scorer, values_of(name, {}))

@@ -35,7 +35,7 @@ def scorer_of(name, codes, sizes=SIZES, weight=1.0):
 
 
 def test_the_settings_offer_exactly_what_exists():
-    assert set(SCORE_NAMES) == set(SCORES)
+    assert set(SCORE_NAMES) == {"adaptive", *SCORES}
     assert set(LEARNER_NAMES) == set(LEARNERS)
 
 

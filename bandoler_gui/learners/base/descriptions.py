@@ -47,6 +47,8 @@ class Description:
     reads_once: bool = False
     # Whether it learns under an order of the variables.
     needs_order: bool = False
+    # Whether it reads count tables, as the papers' learners do, and so can fit no regression.
+    needs_tables: bool = True
 
 
 _MOST = 1_000_000
@@ -76,8 +78,10 @@ _EXPANSIONS = _count(
 )
 
 DESCRIPTIONS: Mapping[str, Description] = {
-    "lattice": Description("Searches orders of the variables; the most accurate"),
-    "hc": Description("Hill climbing that adds, deletes and reverses arcs"),
+    "lattice": Description(
+        "Searches orders of the variables; the most accurate", needs_tables=False
+    ),
+    "hc": Description("Hill climbing that adds, deletes and reverses arcs", needs_tables=False),
     "chow-liu": Description(
         "The tree of greatest mutual information", own_score="mutual information"
     ),

@@ -18,7 +18,7 @@ class Qnml(Score):
     ROWS_A_CELL = 5
 
     def of(self, tables: Tables, context: ScoreContext) -> Floats:
-        penalty = _penalties(tables.configurations, tables.states, context.rows)
+        penalty = penalties(tables.configurations, tables.states, context.rows)
         return log_likelihood(tables) - context.penalty_weight * penalty
 
     def most_configurations(self, to_beat: Floats, states: Ints, context: ScoreContext) -> Floats:
@@ -41,7 +41,8 @@ def _penalty(configurations: float, states: int, rows: float) -> float:
 
 
 @kernel
-def _penalties(configurations: Ints, states: Ints, rows: float) -> Floats:
+def penalties(configurations: Ints, states: Ints, rows: float) -> Floats:
+    """The penalty in nats of tables with these numbers of parents' configurations and states."""
     result = np.empty(len(states))
     for table in range(len(states)):
         result[table] = _penalty(float(configurations[table]), states[table], rows)

@@ -16,6 +16,7 @@ from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Arc, Dag, Family
+from bandoler_gui.network.regression.forms import FamilyForm
 from bandoler_gui.scores.discrete.prior_counts import PriorCounts
 from bandoler_gui.scores.discrete.score import Score, ScoreContext
 from bandoler_gui.scores.scorer import Demand, Progress, Scorer, ScoreTracker
@@ -51,7 +52,8 @@ class TableScorer(Scorer):
         self._biases: Biases | None = None
         self._derived: WeakSet[TableScorer] = WeakSet()
         self.prior_counts = PriorCounts((), counts.sizes)
-        self._penalty_weight, self._ignored = 1.0, 0
+        self._penalty_weight = 1.0
+        self._ignored: tuple[int, ...] = ()
         self._arc_priors: Mapping[Arc, ArcPrior] = {}
         # `_bonuses[child, parent]` in nats, with a last column of zeros for the padding.
         self._bonuses: Floats | None = None
@@ -79,6 +81,11 @@ class TableScorer(Scorer):
         return max(self.counts.weight + self.prior_counts.rows, 1.0)
 
     @property
+    def arc_floor(self) -> float:
+        """What an arc must gain in nats a row, however many the rows."""
+        return 0.0
+
+    @property
     def calls(self) -> int:
         """How many families it and its derived scorers have scored, not counting cache hits."""
         return self._tally.calls
@@ -97,7 +104,7 @@ class TableScorer(Scorer):
 
     def set_biases(self, biases: Biases) -> None:
         self._penalty_weight = biases.score.penalty_weight
-        self._ignored = len(biases.data.ignored)
+        self._ignored = tuple(biases.data.ignored)
         prior_counts = PriorCounts(biases.score.pseudo_counts, self.counts.sizes)
         if prior_counts.key != self.prior_counts.key:
             self.prior_counts = prior_counts
@@ -114,14 +121,11 @@ class TableScorer(Scorer):
             derived.set_biases(biases)
 
     def score(self, families: Families) -> Floats:
-        counts, pseudo_counts = self.counts, self._pseudo_counts
-        costs = counts.cost(families.cells(counts.sizes), counts.retained)
-        self._tally.calls += len(families)
+        return self._with_bonus(families, self._raw_scores(families))
 
-        def job(part: slice) -> Floats:
-            return self._of_families(families[part], counts.tables(families[part]), pseudo_counts)
-
-        return np.concatenate(list(in_slices(job, costs, self.poll_cancel)))
+    def forms(self, families: Families) -> list[FamilyForm]:
+        """The form under which each family has its score."""
+        return [FamilyForm()] * len(families)
 
     def scores_of(self, dag: Dag) -> Floats:
         """The score of each family, cached for a search that changes few at a time."""
@@ -145,7 +149,15 @@ class TableScorer(Scorer):
     def score_tables(self, families: Families, tables: Tables) -> Floats:
         """Score families whose tables are counted already."""
         self._tally.calls += len(families)
-        return self._of_families(families, tables, self._pseudo_counts)
+        return self._with_bonus(families, self._of_families(families, tables, self._pseudo_counts))
+
+    def score_with(self, families: Families, tables_of: Callable[[Families], Tables]) -> Floats:
+        """Score families, taking from `tables_of` the tables of those that are `tabled`."""
+        return self.score_tables(families, tables_of(families))
+
+    def tabled(self, families: Families) -> Flags:
+        """The families whose tables it needs in order to score them."""
+        return np.ones(len(families), np.bool_)
 
     def expand(self, bases: Sequence[Family], scores: Floats) -> Floats:
         if self._bonuses is None:
@@ -177,13 +189,26 @@ class TableScorer(Scorer):
         bonus: Floats = self._bonuses[families.children[:, None], families.parents].sum(axis=1)
         return bonus
 
+    def _with_bonus(self, families: Families, scores: Floats) -> Floats:
+        return scores if self._bonuses is None else scores + self._bonus(families)
+
+    def _raw_scores(self, families: Families) -> Floats:
+        """The families' scores without the arc priors."""
+        counts, pseudo_counts = self.counts, self._pseudo_counts
+        costs = counts.cost(families.cells(counts.sizes), counts.retained)
+        self._tally.calls += len(families)
+
+        def job(part: slice) -> Floats:
+            return self._of_families(families[part], counts.tables(families[part]), pseudo_counts)
+
+        return np.concatenate(list(in_slices(job, costs, self.poll_cancel)))
+
     def _of_families(
         self, families: Families, tables: Tables, pseudo_counts: Counts | None
     ) -> Floats:
         if pseudo_counts is not None:
             tables = tables._replace(counts=tables.counts + pseudo_counts.tables(families).counts)
-        scores = self._of(tables, self._context(), lambda: _members(families))
-        return scores if self._bonuses is None else scores + self._bonus(families)
+        return self._of(tables, self._context(), lambda: _members(families))
 
     def _cached_expansions(self, bases: Sequence[Family], scores: Floats) -> Floats:
         if self._expansions_stamp != self._raw_stamp:
@@ -245,7 +270,8 @@ class TableScorer(Scorer):
         return full - presence + without
 
     def _context(self) -> ScoreContext:
-        return ScoreContext(self.rows, len(self.counts.sizes) - self._ignored, self._penalty_weight)
+        variables = len(self.counts.sizes) - len(self._ignored)
+        return ScoreContext(self.rows, variables, self._penalty_weight)
 
 
 class TableTracker(ScoreTracker):
@@ -255,18 +281,22 @@ class TableTracker(ScoreTracker):
         self._scorer, self._running = scorer, RunningTables(scorer.counts)
 
     def rescore(self, families: Families) -> Floats:
-        tables = self._running.of(families, self._scorer.poll_cancel)
-        return self._scorer.score_tables(families, tables)
+        tables_of = partial(self._running.of, poll_cancel=self._scorer.poll_cancel)
+        return self._scorer.score_with(families, tables_of)
 
     def split_by_budget(self, families: Families) -> tuple[Families, Families]:
-        by_size = families[families.cells(self._scorer.counts.sizes).argsort(kind="stable")]
+        by_size = families[self._cells(families).argsort(kind="stable")]
         kept = self.capacity(by_size)
         return by_size[:kept] if kept < len(families) else families, by_size[kept:]
 
     def capacity(self, families: Families) -> int:
         """How many of these families' tables, from the first, it has the memory to keep."""
-        cells = families.cells(self._scorer.counts.sizes)
-        return int(np.searchsorted(8 * cells.cumsum(), self._scorer.cache_bytes / 4))
+        return int(
+            np.searchsorted(8 * self._cells(families).cumsum(), self._scorer.cache_bytes / 4)
+        )
+
+    def _cells(self, families: Families) -> Floats:
+        return families.cells(self._scorer.counts.sizes) * self._scorer.tabled(families)
 
 
 def _members(families: Families) -> Ints:

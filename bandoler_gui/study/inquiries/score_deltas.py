@@ -1,12 +1,10 @@
 """Weighs changes to a study's network, on a scorer of its own. It needs the compiled kernels."""
 
-from math import prod
-
 import numpy as np
 
-from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.families import Families, toggled
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.scores.scorer import TOLERANCE
+from bandoler_gui.scores.scorer import TOLERANCE, Demand
 from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.support.arrays import Floats
 
@@ -18,9 +16,8 @@ class ScoreDeltas:
         self._dag, self._space, self._scorer = model.dag, model.biases.space, model.scorer()
 
     def fits(self, parent: int, child: int) -> bool:
-        """Whether a search would consider the child's table with this parent added."""
-        sizes = self._scorer.counts.sizes[[*self._dag.parents[child], parent, child]]
-        return bool(prod(sizes.tolist()) <= self._scorer.most_cells)
+        """Whether a search would consider the child's family with this parent added."""
+        return self._scorer.admits([toggled(self._dag.families[child], parent)], Demand.PROPOSED)
 
     def gain(self, changed: Dag) -> float:
         """The score of another network, less that of the shown one."""
@@ -32,13 +29,13 @@ class ScoreDeltas:
 
         An arc that is not allowed, or whose table is too large, gets minus infinity.
         """
-        scorer, dag, sizes = self._scorer, self._dag, self._scorer.counts.sizes
+        scorer, dag = self._scorer, self._dag
         own = scorer.scores_of(dag)
         scores = scorer.expand(dag.families, own)
         # An expansion skips what cannot win, but here the near misses matter.
         children, parents = np.nonzero(np.isinf(scores) & self._space.allowed)
         skipped = Families.of(dag.families)[children].toggled(parents)
-        fits = skipped.configurations(sizes) * sizes[children] <= scorer.most_cells
+        fits = scorer.admissible(skipped, Demand.PROPOSED)
         if fits.any():
             scores[children[fits], parents[fits]] = scorer.score(skipped[fits])
         return np.where(self._space.allowed, scores - own[:, None], -np.inf)

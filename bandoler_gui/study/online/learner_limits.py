@@ -25,7 +25,7 @@ def check_feasible_for_learner(
     if kind.most_parents is None:
         return
     scope, no_rows = Scope(knowledge, schema), Counts([len(v.states) for v in schema.variables])
-    scorer = make_scorer(settings.score, no_rows, 0, lambda: None)
+    scorer = make_scorer(settings.score_in_use, no_rows, 0, lambda: None)
 
     def is_beyond(statements: Knowledge) -> bool:
         space = kind.confine(compile_space(statements, scope), values)

@@ -40,8 +40,13 @@ def learner_notes(
 ) -> Iterator[str]:
     """Notes on the score that the learner searches with, and on the order that it takes."""
     name, own_score = settings.learner, DESCRIPTIONS[settings.learner].own_score
-    if own_score not in (None, settings.score):
-        yield f"The learner {name} searches with {own_score}; the score shown is {settings.score}."
+    if (score := settings.score_in_use) != settings.score:
+        yield (
+            f"The learner {name} needs full tables, so numbers count only by their bins, and "
+            f"{score} stands in for the score {settings.score}."
+        )
+    if own_score not in (None, score):
+        yield f"The learner {name} searches with {own_score}; the score shown is {score}."
     if DESCRIPTIONS[name].reads_once:
         yield (
             f"The learner {name} reads each row once, so an arc that a dropped statement "

@@ -153,7 +153,7 @@ class OnlineLoop:
         """The networks that come nearest in score, best first."""
         if not self.statistics.counts.retained:
             return ()
-        return self.dialogue.runners_up(self.context(), self.settings.score)
+        return self.dialogue.runners_up(self.context(), self.settings.score_in_use)
 
     def absorb(self, block: Block, schema: Schema) -> None:
         """Count new rows, which may bring new states and columns."""
@@ -264,7 +264,7 @@ class OnlineLoop:
                 self.timeline.marks.append(Mark(self.statistics.rows, "prompt", text))
             if not briskly:
                 undecided = self.structure.undecided_arcs
-                self.dialogue.update_posterior(context, self.settings.score, undecided)
+                self.dialogue.update_posterior(context, self.settings.score_in_use, undecided)
         except CancelledError:
             # Its caches are half updated, and the check is due again.
             seen = replace(self.dialogue.state(), last_check=0.0)

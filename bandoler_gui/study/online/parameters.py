@@ -34,7 +34,7 @@ class CptEstimator:
     """Keeps the counts of the CPTs, which go on counting rows that have left the memory."""
 
     def __init__(self, scorer: TableScorer) -> None:
-        self._scorer, self._counts = scorer, scorer.counts
+        self.scorer, self._counts = scorer, scorer.counts
         self.running = RunningTables(self._counts, lasting=True)
         self._flat_prior: Floats = np.zeros(0)
         self._flat_prior_for: object = None
@@ -44,8 +44,8 @@ class CptEstimator:
         before = self.running.of(families).counts.copy()
         self._counts.append(block)
         tables = self.running.of(families)
-        if self._flat_prior_for != (key := (families, prior, self._scorer.prior_counts)):
-            if self._scorer.prior_counts.rows:
+        if self._flat_prior_for != (key := (families, prior, self.scorer.prior_counts)):
+            if self.scorer.prior_counts.rows:
                 each = [
                     self._pseudo_counts(family, prior).ravel() for family in families.as_tuples()
                 ]
@@ -68,7 +68,7 @@ class CptEstimator:
         return found
 
     def _pseudo_counts(self, family: Family, prior: Prior) -> Floats:
-        shape, expert = self._counts.sizes[[*family[1], family[0]]], self._scorer.prior_counts
+        shape, expert = self._counts.sizes[[*family[1], family[0]]], self.scorer.prior_counts
         per_cell = prior.per_cell(float(shape.prod()))
         if not expert.rows:
             return np.full(shape, per_cell)

@@ -11,6 +11,7 @@ from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.store import Counts, RetainedRows
 from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.study.online.row_buffer import RowBuffer
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.arrays import Flags
@@ -35,6 +36,7 @@ class SavedStatistics:
     batches: tuple[int, ...]
     # The counted rows, if a replay of the kept ones would not give just the same.
     window: RetainedRows | None = None
+    expected_rows: int = 0
 
 
 class SufficientStatistics:
@@ -48,12 +50,15 @@ class SufficientStatistics:
         self.buffer, self._half_life = RowBuffer(settings.half_life), settings.half_life
         # The table's column for each variable.
         self.columns: tuple[int, ...] = ()
+        expected_rows = 0
         if isinstance(start, SavedStatistics):
             edges = pairwise(accumulate(start.batches, initial=0))
             self.buffer.replace((start.kept.rows(*ends) for ends in edges), start.rows)
-            self.columns, start = start.columns, start.schema
+            self.columns, expected_rows, start = start.columns, start.expected_rows, start.schema
         self._number_variables(start)
-        self.counts = Counts(self._sizes, settings.row_bytes)
+        self._has_terms = settings.score == "adaptive"
+        self.counts = Counts(self._sizes, settings.row_bytes, self._terms)
+        self.counts.expected_rows = expected_rows
         self.filter = DataFilter()
         # How many rows the filter has left out.
         self.excluded = 0
@@ -88,9 +93,10 @@ class SufficientStatistics:
             return False
         known = len(self.columns)
         self._number_variables(schema)
-        if self._sizes == self.counts.sizes.tolist():
+        if self._terms == self.counts.terms:
             return False
-        self.counts.resize(self._sizes, [c.gap or 0 for c in self.numbered.columns[known:]])
+        fill = [column.gap or 0 for column in self.numbered.columns[known:]]
+        self.counts.resize(self._sizes, fill, self._terms)
         return True
 
     def admit(self, block: Block) -> Iterator[Block]:
@@ -136,6 +142,7 @@ class SufficientStatistics:
             self.buffer.batches,
             # A replay sorts rows of several weights otherwise than the chunks did.
             self.counts.window if self.has_lost_rows or self.filter.preferred else None,
+            self.counts.expected_rows,
         )
 
     def resume(self, saved: SavedStatistics, poll_cancel: PollCancel) -> None:
@@ -164,6 +171,10 @@ class SufficientStatistics:
     @property
     def _sizes(self) -> list[int]:
         return [len(variable.states) for variable in self.numbered.variables]
+
+    @property
+    def _terms(self) -> tuple[Terms, ...]:
+        return self.numbered.terms if self._has_terms else tuple(map(Terms, self._sizes))
 
     def _number_variables(self, schema: Schema) -> None:
         names = schema.names

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running_tables import RunningTables
+from bandoler_gui.counts.tables import Tables
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -21,7 +22,10 @@ from bandoler_gui.learners.base.feasible import first_network, is_admissible
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.scores.catalogue import SCORES
+from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.scores.adaptive.regression_fit import fit_regression
+from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.online.learner_limits import check_feasible_for_learner
 from bandoler_gui.study.online.learner_report import LearnerReport, report_of
@@ -65,9 +69,8 @@ class StructureState:
     ) -> None:
         check_feasible_for_learner(knowledge, statistics.schema, settings, statistics.rows)
         self._statistics, self._counts = statistics, statistics.counts
-        self._scorer = TableScorer(
-            self._counts, SCORES[settings.score], settings.cache_bytes, poll_cancel
-        )
+        self.settings, name = settings, settings.score_in_use
+        self._scorer = make_scorer(name, self._counts, settings.cache_bytes, poll_cancel)
         self.cpts = CptEstimator(self._scorer)
         self._window_tables = RunningTables(self._counts)
         # How many families the learners have scored.
@@ -78,10 +81,36 @@ class StructureState:
     @property
     def score(self) -> float:
         """The shown network's score on the retained rows."""
-        # Until a row leaves, the CPTs' counts are those of the retained rows too.
-        running = self._window_tables if self._statistics.has_lost_rows else self.cpts.running
-        # With no poll, so that a study whose work was cancelled can still be seen.
-        return float(self._scorer.score_tables(self.families, running.of(self.families)).sum())
+
+        def tables_of(families: Families) -> Tables:
+            # Until a row leaves, the CPTs' counts are those of the retained rows too.
+            is_shared = families is self.families and not self._statistics.has_lost_rows
+            return (self.cpts.running if is_shared else self._window_tables).of(families)
+
+        with self._uninterrupted():
+            return float(self._scorer.score_with(self.families, tables_of).sum())
+
+    @property
+    def forms(self) -> dict[int, FamilyForm]:
+        """The form of each family that is shown, by its child."""
+        with self._uninterrupted():
+            forms = self._scorer.forms(self.families)
+        return dict(zip(self.families.children.tolist(), forms, strict=True))
+
+    @property
+    def regressions(self) -> dict[int, Regression]:
+        """The fitted regression of each shown family that is not a table, by its child."""
+        return {
+            child: fit_regression(self._counts, self.dag.families[child], form)
+            for child, form in self.forms.items()
+            if form.form is not Form.TABLE
+        }
+
+    @property
+    def arc_floor(self) -> float:
+        """What an arc must gain in nats a row, however many the rows."""
+        with self._uninterrupted():
+            return self._scorer.arc_floor
 
     @property
     def must_search(self) -> bool:
@@ -115,7 +144,7 @@ class StructureState:
 
     def new_scorer(self, poll_cancel: PollCancel) -> TableScorer:
         """A scorer under the biases in force, whose use leaves the learner's caches alone."""
-        scorer = TableScorer(self._counts, SCORES[self.settings.score], 0, poll_cancel)
+        scorer = make_scorer(self.settings.score_in_use, self._counts, 0, poll_cancel)
         scorer.set_biases(self.biases)
         return scorer
 
@@ -169,6 +198,8 @@ class StructureState:
         check_feasible_for_learner(self._knowledge, statistics.schema, settings, statistics.rows)
         self._make_learner(settings)
         self.recompile()
+        if not is_admissible(self.dag, self._scorer):
+            self._show_nearest_feasible()
         self._hand_over()
 
     def restart_learner(self) -> None:
@@ -179,8 +210,7 @@ class StructureState:
         self._make_learner(self.settings)
         self.recompile()
         if not self.biases.space.contains(self.dag):
-            strategy = replace(self.biases.strategy, guess=self.dag.arcs)
-            self._show(first_network(replace(self.biases, strategy=strategy), self._scorer))
+            self._show_nearest_feasible()
         self._hand_over()
 
     @contextmanager
@@ -240,7 +270,24 @@ class StructureState:
         scope = Scope(knowledge, self._statistics.numbered)
         return compile_filter(in_force(knowledge, self._statistics.rows), scope)
 
+    @contextmanager
+    def _uninterrupted(self) -> Iterator[None]:
+        """Work that does not poll, so that a study whose work was cancelled can still be seen."""
+        scorer, poll_cancel = self._scorer, self._scorer.poll_cancel
+        scorer.poll_cancel = lambda: None
+        try:
+            yield
+        finally:
+            scorer.poll_cancel = poll_cancel
+
+    def _show_nearest_feasible(self) -> None:
+        strategy = replace(self.biases.strategy, guess=self.dag.arcs)
+        self._show(first_network(replace(self.biases, strategy=strategy), self._scorer))
+
     def _make_learner(self, settings: Settings) -> None:
+        if (name := settings.score_in_use) != self.settings.score_in_use:
+            scorer = make_scorer(name, self._counts, settings.cache_bytes, self._scorer.poll_cancel)
+            self._scorer = self.cpts.scorer = scorer
         self.settings, values = settings, values_of(settings.learner, settings.parameters)
         self._learner = LEARNERS[settings.learner].make(self._scorer, values)
 

@@ -25,14 +25,14 @@ def suggest(
     poll_cancel: PollCancel,
 ) -> tuple[Suggestion, ...]:
     """Statements that the first rows suggest. Each block comes with the number of rows before."""
-    counts = Counts([len(variable.states) for variable in schema.variables])
+    counts = Counts([len(variable.states) for variable in schema.variables], terms=schema.terms)
     biases = compile_knowledge(knowledge, schema)
     for start, block in blocks:
         if (wanted := STUDIED_ROWS - counts.stop) <= 0:
             break
         for part in biases.data.apply(join_blocks([block.rows(0, wanted)], schema), start):
             counts.append(part)
-    scorer = make_scorer(settings.score, counts, settings.cache_bytes, poll_cancel)
+    scorer = make_scorer(settings.score_in_use, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
     found = study_data(scorer, GTest(counts), biases, schema.names)
     return tuple(each for each in found if meaning(each.statement) not in said)

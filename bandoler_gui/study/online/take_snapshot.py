@@ -1,6 +1,7 @@
 """Takes a snapshot: the study as its users see it, in the table's own order, with names."""
 
 from collections.abc import Iterator
+from math import expm1, sqrt
 
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.dialogue.prompts import StatementCheck
@@ -66,10 +67,17 @@ def _notes(loop: OnlineLoop, unused: Sources) -> Iterator[str]:
         )
     variables, rows = len(structure.families), statistics.counts.weight
     is_wide = variables > _WIDE and rows < _ROWS_A_VARIABLE * variables
-    if loop.finished and is_wide and settings.score == "qnml":
+    if loop.finished and is_wide and settings.score_in_use == "qnml":
         yield (
             f"With so few rows for {variables:,} variables, many arcs are there by chance. "
             'The score "mdl" keeps fewer of those.'
+        )
+    if floor := structure.arc_floor:
+        yield (
+            "No form fits these columns exactly, and a rough fit leaves traces that look like weak "
+            "links. So a link weaker than a partial correlation of about "
+            f"{sqrt(-expm1(-2 * floor)):.2f} is not drawn, however many the rows. The statement "
+            '"penalty 0.5" admits weaker ones.'
         )
     if statistics.filter.excluded:
         learned = counted(statistics.rows, "row")
@@ -88,10 +96,13 @@ def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
     cpts = {cpt.family[0]: cpt for cpt in structure.cpt_counts()}
     shown = sorted(cpts, key=loop.statistics.columns.__getitem__)
     place = {variable: index for index, variable in enumerate(shown)}
-    tables, arcs = [], []
+    tables, arcs, fitted, regressions = [], [], structure.regressions, {}
     for child in shown:
         parents = sorted(dag.parents[child], key=place.__getitem__)
         _, counts, pseudo_counts = cpts[child].reordered(parents)
+        if child in fitted:
+            places = list(map(dag.parents[child].index, parents))
+            regressions[place[child]] = fitted[child].reordered(places)
         tables.append(posterior_mean(counts, pseudo_counts))
         arcs += [
             ArcReport(
@@ -106,4 +117,11 @@ def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
             for axis, parent in enumerate(parents)
         ]
     renumbered = Dag.from_arcs(len(shown), [(place[a], place[b]) for a, b in dag.arcs])
-    return Network(tuple(variables[v] for v in shown), renumbered, tuple(tables)), tuple(arcs)
+    network = Network(
+        tuple(variables[v] for v in shown),
+        renumbered,
+        tuple(tables),
+        terms=tuple(loop.statistics.counts.terms[v] for v in shown),
+        regressions=regressions,
+    )
+    return network, tuple(arcs)

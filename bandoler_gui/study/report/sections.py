@@ -167,7 +167,7 @@ def repeating(snapshot: Snapshot, recipe: Reproduction) -> Iterator[Content]:
     yield tag(
         "p",
         f"This run ended with {counted(len(snapshot.arcs), 'arc')} and a score of {score} "
-        f"({SCORE_NAMES[snapshot.settings.score]}, in nats).",
+        f"({SCORE_NAMES[snapshot.settings.score_in_use]}, in nats).",
     )
     for name, text in recipe.files.items():
         link = f"data:text/plain;charset=utf-8;base64,{b64encode(text.encode()).decode()}"

@@ -1,0 +1,1 @@
+"""The `adaptive` score, in which each family is a table or a regression, whichever fits."""

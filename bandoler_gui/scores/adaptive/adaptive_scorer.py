@@ -1,0 +1,194 @@
+"""The scorer that gives each family the best of its forms."""
+
+from collections.abc import Callable, Mapping
+
+import numpy as np
+
+from bandoler_gui.biases.biases import Biases
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.limits import MAX_REQUIRED_SLOPES, MAX_SLOPES
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.counts.tables import Tables
+from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.scores.adaptive.form_choice import BINNED_PARENTS, FormChoice, has_few_rows
+from bandoler_gui.scores.adaptive.regressions import Regressions
+from bandoler_gui.scores.discrete.qnml import Qnml
+from bandoler_gui.scores.discrete.score import ScoreContext
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.scores.scorer import Demand
+from bandoler_gui.support.arrays import Flags, Floats
+from bandoler_gui.support.workers import PollCancel
+
+# No search proposes a regression that has fewer rows than this for each of its slopes.
+_ROWS_A_SLOPE = 5
+# A logistic fit may gain more than least squares foresees: by so many nats, and by this share.
+_LEEWAY, _LEEWAY_SHARE = 2.0, 0.2
+# Expansions are screened about this many additions at a time, which bounds their memory.
+_ADDITIONS_AT_ONCE = 1 << 16
+
+
+class ChargedQnml(Qnml):
+    """qNML, less ln(variables) for each arc, since so many could have come by chance."""
+
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
+        return super().of(tables, context) - context.arc_charge * tables.arity
+
+
+class AdaptiveScorer(TableScorer):
+    """A scorer whose families are tables or regressions, whichever gains more over no parents.
+
+    Each form's likelihood is a true one, so their gains can be compared.
+    """
+
+    def __init__(
+        self, counts: Counts, cache_bytes: float = 2**28, poll_cancel: PollCancel = lambda: None
+    ) -> None:
+        self._forms: Mapping[int, Form] = {}
+        self._fitted: Regressions | None = None
+        self._prepared_for: object = None
+        super().__init__(counts, ChargedQnml(), cache_bytes, poll_cancel)
+
+    @property
+    def arc_floor(self) -> float:
+        """What an arc must gain in nats a row because of misfit, or 0 if its price asks more."""
+        if not (self._has_regressions and self._regressions.surcharge):
+            return 0.0
+        return self._regressions.floor
+
+    def set_biases(self, biases: Biases) -> None:
+        super().set_biases(biases)
+        self._forms = biases.score.forms
+
+    def forms(self, families: Families) -> list[FamilyForm]:
+        found = [FamilyForm()] * len(families)
+        if self._regresses(families):
+            regressed = np.flatnonzero(self._by_form(families, super()._raw_scores).argmax(axis=0))
+            forms = self._regressions.forms(families[regressed])
+            for index, form in zip(regressed.tolist(), forms, strict=True):
+                found[index] = form
+        return found
+
+    def admissible(self, families: Families, demand: Demand) -> Flags:
+        if (as_table := super().admissible(families, demand)).all():
+            return as_table
+        limits = {
+            Demand.PROPOSED: min(max(self.rows / _ROWS_A_SLOPE, 1), MAX_SLOPES),
+            Demand.WANTED: MAX_SLOPES,
+            Demand.REQUIRED: MAX_REQUIRED_SLOPES,
+        }
+        regression = self._choice.of(families)[1]
+        if demand is Demand.PROPOSED and not self._choice.has_regressions:
+            return as_table
+        return as_table | regression & (self._choice.slopes(families) <= limits[demand])
+
+    def score_with(self, families: Families, tables_of: Callable[[Families], Tables]) -> Floats:
+        if not self._regresses(families):
+            return super().score_with(families, tables_of)
+
+        def as_tables(some: Families) -> Floats:
+            self._tally.calls += len(some)
+            return self._of_families(some, tables_of(some), self._pseudo_counts)
+
+        return self._with_bonus(families, self._by_form(families, as_tables).max(axis=0))
+
+    def tabled(self, families: Families) -> Flags:
+        return self._choice.of(families)[0]
+
+    @property
+    def _raw_stamp(self) -> object:
+        return (super()._raw_stamp, self._forms, has_few_rows(self.counts))
+
+    @property
+    def _choice(self) -> FormChoice:
+        self._prepare()
+        return self._prepared
+
+    @property
+    def _has_regressions(self) -> bool:
+        return self._choice.has_regressions and bool(self.counts.retained)
+
+    @property
+    def _regressions(self) -> Regressions:
+        self._prepare()
+        if self._fitted is None:
+            counts, size = self.counts, len(self.counts.sizes)
+            self._no_parents = super()._raw_scores(Families.of([(v, ()) for v in range(size)]))
+            used = np.setdiff1d(np.arange(size), self._ignored)
+            self._fitted = Regressions(counts, self._context(), self._forms, used, self._poll)
+        return self._fitted
+
+    def _poll(self) -> None:
+        self.poll_cancel()
+
+    def _prepare(self) -> None:
+        """Let go of what was worked out for other rows or biases."""
+        if self._prepared_for != (stamp := self._raw_stamp):
+            self._prepared_for, self._fitted = stamp, None
+            self._prepared = FormChoice(self.counts, self._forms, self.most_cells)
+
+    def _regresses(self, families: Families) -> bool:
+        """Whether these need more than tables. A required family can be too large for one."""
+        return self._has_regressions or not super().admissible(families, Demand.REQUIRED).all()
+
+    def _raw_scores(self, families: Families) -> Floats:
+        if not self._regresses(families):
+            return super()._raw_scores(families)
+        return np.asarray(self._by_form(families, super()._raw_scores).max(axis=0))
+
+    def _by_form(self, families: Families, as_tables: Callable[[Families], Floats]) -> Floats:
+        """Indexed `[0, family]` for its score as a table, and `[1, family]` as a regression."""
+        table, regression = self._choice.of(families)
+        scores = np.full((2, len(families)), -np.inf)
+        scores[0, table] = as_tables(families if table.all() else families[table])
+        scores[0] -= self._regressions.surcharge * families.arity
+        scores[1, regression] = self._as_regressions(families[regression])
+        return scores
+
+    def _as_regressions(self, families: Families) -> Floats:
+        self._tally.calls += len(families)
+        return self._regressions.gains(families) + self._no_parents[families.children]
+
+    def _expand(self, bases: Families, scores: Floats) -> Floats:
+        if not self._regresses(bases):
+            return super()._expand(bases, scores)
+        size, choice = len(self.counts.sizes), self._choice
+        result = np.full((len(bases), size), -np.inf)
+        table, regression = choice.of(bases)
+        is_full = regression & choice.is_number[bases.children] & (bases.arity >= BINNED_PARENTS)
+        if (grows := table & ~is_full).any():
+            surcharge = self._regressions.surcharge
+            paid = surcharge * bases.arity[grows]
+            found = super()._expand(bases[grows], scores[grows] + paid)
+            result[grows] = found - paid[:, None] - surcharge
+        step = max(_ADDITIONS_AT_ONCE // size, 1)
+        for part in (slice(start, start + step) for start in range(0, len(bases), step)):
+            self._add_regressions(bases[part], scores[part], result[part])
+        base, slot = np.nonzero(bases.parents >= 0)
+        dropped = bases.parents[base, slot]
+        result[base, dropped] = self._raw_scores(bases[base].toggled(dropped))
+        return result
+
+    def _add_regressions(self, bases: Families, scores: Floats, result: Floats) -> None:
+        """Raise the additions' scores as tables to those as regressions.
+
+        Only one that could beat its base and its table is fitted. The rest keep their estimates.
+        """
+        is_addition = np.ones(result.shape, np.bool_)
+        base, slot = np.nonzero(bases.parents >= 0)
+        is_addition[base, bases.parents[base, slot]] = False
+        is_addition[np.arange(len(bases)), bases.children] = False
+        base, added = np.nonzero(is_addition)
+        grown = Families(bases.children[base], np.column_stack([added, bases.parents[base]]))
+        table, regression = self._choice.of(grown)
+        result[base[~table], added[~table]] = -np.inf
+        regression &= self.admissible(grown, Demand.PROPOSED)
+        base, added = base[regression], added[regression]
+        used, place = np.unique(base, return_inverse=True)
+        gains = self._regressions.additions(bases[used])[place, added]
+        estimates = self._as_regressions(bases[used])[place] + gains
+        leeway = _LEEWAY + _LEEWAY_SHARE * gains.clip(0.0)
+        leeway[self._choice.is_number[bases.children[base]]] = 0.0
+        hopeful = estimates + leeway > np.maximum(scores[base], result[base, added])
+        estimates[hopeful] = self._as_regressions(bases[base[hopeful]].toggled(added[hopeful]))
+        self._tally.calls += int((~hopeful).sum())
+        result[base, added] = np.maximum(result[base, added], estimates)

@@ -1,0 +1,69 @@
+"""The least that an arc must gain in each row, where no form can fit the rows exactly.
+
+A family that fits roughly leaves a trace of dependence between variables that it should separate.
+The trace grows with the rows, while a penalty grows with their logarithm. So without a floor, more
+rows would bring more false arcs. All the figures here are in nats a row.
+"""
+
+from collections.abc import Sequence
+from math import log, sqrt
+
+import numpy as np
+
+from bandoler_gui.counts.moments import Covariances, TermLayout
+from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
+from bandoler_gui.support.arrays import Floats, Ints
+
+# A scale with at least this many states is taken for a coarse reading of a number.
+LONG_SCALE = 4
+# Ties cost a normal score a share of its variance: a tenth on a five-point scale. The floor rises
+# by this much with the mean of those shares, each taken as at most `_MOST_TIED`.
+_COARSE, _MOST_TIED = 0.05, 0.2
+# The trace left in a table that is half numbers and half states.
+_MIXED = 0.004
+# The floor rises by this much with the square root of the measured misfit, up to `_HIGHEST`.
+_RISE, _HIGHEST = 0.06, 0.02
+# A curve that shows in one direction only is what the curved form fits, so it counts for little.
+_ONE_WAY = 0.1
+
+
+def arc_floor(
+    covariances: Covariances, layout: TermLayout, terms: Sequence[Terms], used: Ints
+) -> float:
+    """The floor for a network of the variables that are `used`."""
+    numbers = np.array([v for v in used if terms[v].is_number], np.int64)
+    scales = [v for v in used if terms[v].is_scale and terms[v].states >= LONG_SCALE]
+    sums, rows = covariances.sums[0], max(covariances.rows[0], 1.0)
+    variances = sums.diagonal()[layout.starts[[*numbers, *scales]]] / rows
+    # Until the whole sample has come, a variance is off by chance too.
+    tied = max((1 - variances).clip(-_MOST_TIED, _MOST_TIED).sum(), 0.0)
+    size = max(len(used), 1)
+    share = len(numbers) / size
+    floor = _COARSE * tied / size + _MIXED * 4 * share * (1 - share)
+    if len(numbers) > 1 and layout.curved.any():
+        misfits = _misfits(sums, rows, layout.starts[numbers])
+        floor += _RISE * sqrt(misfits.sum() / size)
+    return float(min(floor, _HIGHEST))
+
+
+def _misfits(sums: Floats, rows: float, starts: Ints) -> Floats:
+    """For each number, the most by which its tie to another departs from a bivariate normal."""
+    size, width = len(starts), 1 + SPLINE_TERMS
+    own = starts[:, None] + np.arange(width)
+    blocks = sums[own[:, :, None], own[:, None, :]] + 1e-4 * (rows + 1) * np.eye(width)
+    whitening = np.linalg.inv(np.linalg.cholesky(blocks))
+
+    def correlations(term: int) -> Floats:
+        """`result[i, j, k]`: of number i's whitened `term` with number j's k-th."""
+        mixed = np.einsum("ia,iat->it", whitening[:, term], sums[own])[:, own]
+        return np.asarray(np.einsum("ijb,jkb->ijk", mixed, whitening))
+
+    of_scores = correlations(0)
+    linear = of_scores[..., 0] ** 2
+    bends = (of_scores[..., 1:] ** 2).sum(axis=2) / (2 - 2 * linear.clip(0, 0.999))
+    # A natural spline's first term is near the square, which tells of a changing spread.
+    spread = (correlations(1)[..., 1] - linear) ** 2 / 2
+    misfit = np.minimum(bends, bends.T) + _ONE_WAY * np.maximum(bends, bends.T) + spread
+    np.fill_diagonal(misfit, 0.0)
+    by_chance = (2 + 1.5 * log(size)) / max(rows, 1.0)
+    return np.asarray((misfit.max(axis=1) - by_chance).clip(0.0))

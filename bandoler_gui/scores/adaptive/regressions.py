@@ -1,0 +1,237 @@
+"""Scores families as regressions, by their gain over "no parents"."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.moments import Covariances, Moments
+from bandoler_gui.counts.running_moments import moments_of
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.data.encoded.block import family_mask_of
+from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
+from bandoler_gui.scores.adaptive.logistic import FittedRows, logistic_gains
+from bandoler_gui.scores.adaptive.misfit import arc_floor
+from bandoler_gui.scores.discrete.qnml import penalties
+from bandoler_gui.scores.discrete.score import ScoreContext
+from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.workers import PollCancel, in_slices
+
+# Logistic regressions are fitted on at most this many rows. The Gram matrix speaks for the rest.
+FITTED_ROWS = 4000
+_NO_ADDITIONS = np.zeros((0, 0))
+
+
+class Screened(NamedTuple):
+    """Families as the Gram matrix sees them, each in its best shape."""
+
+    # How many of the child's terms are explained, and `[family, slot]`: which parents curve.
+    outputs: Ints
+    curved: Flags
+    # Indexed `[family, 0 or 1]`: without those curves, and with them.
+    gains: Floats
+    prices: Floats
+
+    def picked(self, index: Ints) -> "Screened":
+        return Screened(
+            self.outputs[index], self.curved[index], self.gains[index], self.prices[index]
+        )
+
+
+class Regressions:
+    """The regression forms' scores on the rows as they now stand."""
+
+    def __init__(
+        self,
+        counts: Counts,
+        context: ScoreContext,
+        forms: Mapping[int, Form],
+        used: Ints,
+        poll_cancel: PollCancel,
+    ) -> None:
+        self._counts, self._context, self._poll_cancel = counts, context, poll_cancel
+        moments = moments_of(counts, poll_cancel)
+        self.layout, self._covariances = moments.layout, moments.covariances()
+        self.is_number = np.array([terms.is_number for terms in counts.terms])
+        is_scale = np.array([terms.is_scale for terms in counts.terms])
+        self._form_is = {
+            form: np.isin(np.arange(len(is_scale)), [v for v in forms if forms[v] is form])
+            for form in Form
+        }
+        linear, curved = self.layout.linear, self.layout.curved
+        # A child's outputs: as its linear terms have it, and as a multinomial if that differs.
+        self._multinomial = np.where(
+            is_scale & ~self._form_is[Form.LINEAR], linear + curved, linear
+        )
+        self._plain = np.where(self._form_is[Form.LOGISTIC], self._multinomial, linear)
+        self.floor = context.penalty_weight * arc_floor(
+            self._covariances, self.layout, counts.terms, used
+        )
+        # What the floor adds to the price of any arc, in nats.
+        usual = context.penalty_weight * log(context.rows) / 2 + context.arc_charge
+        self.surcharge = max(self.floor * counts.weight - usual, 0.0)
+        self._known: dict[int, tuple[float, bool]] = {}
+
+    def gains(self, families: Families) -> Floats:
+        """Each family's gain in nats over "no parents", less the price of its parameters."""
+        screened = self._screen(families)
+        return self._profits(families, screened)[0]
+
+    def forms(self, families: Families) -> list[FamilyForm]:
+        """The form in which each family has that gain."""
+        screened, found = self._screen(families), []
+        has_curves = self._profits(families, screened)[1]
+        for index, (child, parents) in enumerate(families.as_tuples()):
+            marked = zip(parents, screened.curved[index] & has_curves[index], strict=False)
+            curved = tuple(parent for parent, curves in marked if curves)
+            if self.is_number[child]:
+                form = Form.CURVED if curved else Form.LINEAR
+            else:
+                is_ordinal = screened.outputs[index] < self._counts.sizes[child] - 1
+                form = Form.LINEAR if is_ordinal else Form.LOGISTIC
+            found.append(FamilyForm(form, curved))
+        return found
+
+    def additions(self, bases: Families) -> Floats:
+        """`result[i, v]`: about what v would add to base i's gain, by the Gram matrix alone."""
+        size = len(self.is_number)
+        result = np.full((len(bases), size), -np.inf)
+        for outputs, prices, chosen in self._shapes(bases):
+            part, added = bases[chosen], np.empty((int(chosen.sum()), size))
+            base = self._least_squares(part, outputs, prices, added)
+            added += (base.gains - base.prices)[:, 1:] - prices.linear[part.children]
+            result[chosen] = np.maximum(result[chosen], added)
+        screened = self._screen(bases)
+        return np.asarray(result - (screened.gains - screened.prices)[:, 1:])
+
+    def _shapes(self, families: Families) -> list[tuple[Ints, Prices, Flags]]:
+        """Each way to take the children: their outputs, the prices, and the families it is for."""
+        shapes = [(self._plain, self._plain_prices, np.ones(len(families), np.bool_))]
+        if (differs := (self._multinomial != self._plain)[families.children]).any():
+            shapes.append((self._multinomial, self._multinomial_prices, differs))
+        return shapes
+
+    def _screen(self, families: Families) -> Screened:
+        (outputs, prices, _), *others = self._shapes(families)
+        best = self._least_squares(families, outputs, prices, _NO_ADDITIONS)
+        for outputs, prices, chosen in others:
+            rival = self._least_squares(families[chosen], outputs, prices, _NO_ADDITIONS)
+            wins = (rival.gains - rival.prices)[:, 1] > (best.gains - best.prices)[chosen, 1]
+            for mine, theirs in zip(best, rival, strict=True):
+                mine[np.flatnonzero(chosen)[wins]] = theirs[wins]
+        return best
+
+    def _least_squares(
+        self, families: Families, outputs: Ints, prices: Prices, additions: Floats
+    ) -> Screened:
+        children, parents, present = families.children, families.parents, families.parents >= 0
+        outputs, pairs = outputs[children], (children[:, None], parents)
+        curved = self._form_is[Form.CURVED][children, None] & self.is_number[parents] & present
+        gains = np.empty((len(families), 2))
+
+        def job(part: slice) -> None:
+            members = (children[part], outputs[part], parents[part])
+            gains[part] = least_squares(
+                self._covariances, self.layout, prices, members, curved[part], additions[part]
+            )
+
+        costs = (100.0 + 30 * families.arity) * (1 + families.arity + additions.shape[1])
+        for _ in in_slices(job, costs, self._poll_cancel):
+            pass
+        straight = np.where(present, prices.linear[pairs], 0.0).sum(axis=1)
+        bent = straight + np.where(curved, np.nan_to_num(prices.curved[pairs], posinf=0), 0).sum(1)
+        # With few rows to each term, a term fits more by chance. Equivalent networks pay alike.
+        rows = self._context.rows
+        strain = rows / np.maximum(rows - families.arity / 2 - 3, rows / 10)
+        return Screened(outputs, curved, gains, np.column_stack([straight, bent]) * strain[:, None])
+
+    def _profits(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
+        """Each family's gain less its price, and whether that is with its curves."""
+        profits = (screened.gains - screened.prices)[:, 1]
+        has_curves = np.asarray(screened.curved.any(axis=1))
+        logistic = np.flatnonzero(~self.is_number[families.children] & (families.arity > 0))
+        keys = families.keys[logistic].tolist() if len(logistic) else []
+        if len(fresh := logistic[[key not in self._known for key in keys]]):
+            fresh = fresh[np.unique(families.keys[fresh], return_index=True)[1]]
+            some = screened.picked(fresh)
+            found = zip(*(each.tolist() for each in self._fit(families[fresh], some)), strict=True)
+            self._known.update(zip(families.keys[fresh].tolist(), found, strict=True))
+        if keys:
+            profits[logistic], has_curves[logistic] = zip(*map(self._known.get, keys), strict=True)
+        return profits, has_curves
+
+    def _fit(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
+        """Logistic fits. The Gram matrix takes saturation for a curve, so both are tried."""
+        straight = np.zeros_like(screened.curved)
+        profits = self._logistic(families, screened.outputs, straight, screened.gains[:, 0])
+        profits -= screened.prices[:, 0]
+        has_curves = np.asarray(screened.curved.any(axis=1))
+        if len(bent := np.flatnonzero(has_curves)):
+            outputs, curved, gains, prices = screened.picked(bent)
+            rivals = self._logistic(families[bent], outputs, curved, gains[:, 1]) - prices[:, 1]
+            has_curves[bent] = rivals > profits[bent]
+            profits[bent] = np.maximum(profits[bent], rivals)
+        return profits, has_curves
+
+    def _logistic(
+        self, families: Families, outputs: Ints, curved: Flags, screened: Floats
+    ) -> Floats:
+        rows, layout, children = self._sample[0], self.layout, families.children
+
+        def job(part: slice) -> Floats:
+            members = (children[part], outputs[part], families.parents[part])
+            return logistic_gains(rows, layout, members, curved[part])
+
+        costs = 20.0 * len(rows.weights) * outputs * (1 + families.arity)
+        gains = np.concatenate(list(in_slices(job, costs, self._poll_cancel)))
+        if (sampled := self._sample[1]) is None:
+            return gains
+        # A control variate: least squares tells how the sample differs from all the rows.
+        fixed = Prices(*np.full((2, len(layout.linear), len(layout.linear)), np.inf))
+        members = (children, outputs, families.parents)
+        in_sample = least_squares(sampled, layout, fixed, members, curved, _NO_ADDITIONS)[:, 1]
+        weight, part = (
+            each.rows[each.which[children]].clip(1.0) for each in (self._covariances, sampled)
+        )
+        shift = _explained(screened / weight, outputs) - _explained(in_sample / part, outputs)
+        return np.asarray(weight * (gains / part + shift))
+
+    @cached_property
+    def _sample(self) -> tuple[FittedRows, Covariances | None]:
+        """The rows to fit on; and if they are not all, their covariances."""
+        counts = self._counts
+        block, weights = counts.sample(FITTED_ROWS)
+        design, states = self.layout.design(counts.terms, block), counts.sizes * ~self.is_number
+        rows = FittedRows(design, block.codes, family_mask_of(block), weights, states)
+        if len(block) == counts.retained:
+            return rows, None
+        (moments := Moments(self.layout)).add(design, block, weights)
+        return rows, moments.covariances()
+
+    @cached_property
+    def _plain_prices(self) -> Prices:
+        return self._prices(self._plain)
+
+    @cached_property
+    def _multinomial_prices(self) -> Prices:
+        return self._prices(self._multinomial)
+
+    def _prices(self, outputs: Ints) -> Prices:
+        """A parent costs what qNML asks for a table of two variables with as many parameters."""
+        context, linear, curved = self._context, self.layout.linear, self.layout.curved
+        terms, responses = np.indices(((linear + curved).max() + 1, outputs.max() + 1)) + 1
+        table = penalties(terms.ravel(), responses.ravel(), context.rows).reshape(terms.shape)
+        table = context.penalty_weight * (table - table[0]).T[outputs]
+        charge = context.arc_charge + self.surcharge
+        bending = table[:, linear + curved] - table[:, linear] + charge
+        bending[:, curved == 0] = bending[self._form_is[Form.LINEAR]] = np.inf
+        return Prices(table[:, linear] + charge, bending)
+
+
+def _explained(gain: Floats, outputs: Ints) -> Floats:
+    """Half the shares of variance explained: like the gain in nats a row, but bounded."""
+    return np.asarray(outputs / 2 * -np.expm1(-2 * gain / outputs))
