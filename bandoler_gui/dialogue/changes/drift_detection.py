@@ -50,7 +50,8 @@ def find_drift(counts: Counts, families: Families, start: int, fresh: int) -> Dr
         if stop // (w // 10) > (stop - fresh) // (w // 10) and w <= max(4 * fresh, 2000)
     ]
     splits = [stop - window for window in due if stop - window >= start + _FEWEST_BEFORE]
-    if not splits:
+    families = families[families.cells(counts.sizes) <= MAX_CELLS]
+    if not splits or not len(families):
         return None
     start = max(start, splits[-1] - _MOST_BEFORE)
     whole = counts.tables(families, start)
