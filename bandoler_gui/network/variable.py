@@ -1,25 +1,75 @@
-"""A discrete variable."""
+"""A discrete variable, and the state that a name or a number stands for."""
 
-from dataclasses import dataclass
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from math import inf, isfinite
 
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.phrases import listed
 
 # A state's number fits in one byte.
 MAX_STATES = 255
+_NUMBER = r"(-?[0-9]+(?:\.[0-9]+)?(?:e[+-]?[0-9]+)?)"
+_BIN_LABEL = re.compile(rf"(?:{_NUMBER} to )?<{_NUMBER}|>={_NUMBER}")
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A discrete variable: a name and its states."""
+    """A discrete variable: a name and its states, which may be the bins of a number."""
 
     name: str
     states: tuple[str, ...]
+    # The cuts between its first states, if those are bins. Without them, bins are known by their
+    # labels, such as "18 to <65".
+    cuts: tuple[float, ...] | None = field(default=None, compare=False, repr=False)
 
-    def index(self, state: str) -> int:
-        """The number of a state."""
-        if state not in self.states:
-            known = listed([f'"{known}"' for known in self.states])
-            advice = did_you_mean(str(state), self.states) or f" Its states are {known}."
-            raise BandolerError(f'"{self.name}" has no state "{state}".{advice}')
-        return self.states.index(state)
+    @property
+    def is_binned(self) -> bool:
+        return bool(self.cuts or self._labelled_bins())
+
+    def find(self, state: str | float) -> int | None:
+        """The state with this name; or else the bin that holds this number, or its equal."""
+        if str(state) in self.states:
+            return self.states.index(str(state))
+        if (number := as_number(state)) is None:
+            return None
+        if self.cuts:
+            return bisect_right(self.cuts, number)
+        bins = self._labelled_bins().items()
+        holding = [place for place, (low, high) in bins if low <= number < high]
+        equal = [place for place, name in enumerate(self.states) if as_number(name) == number]
+        return next(iter(equal + holding), None)
+
+    def index(self, state: str | float) -> int:
+        """The number of the state that `find` finds. Anything else is refused."""
+        if (found := self.find(state)) is not None:
+            return found
+        known = listed([f'"{known}"' for known in self.states])
+        advice = did_you_mean(str(state), self.states) or f" Its states are {known}."
+        if self.is_binned:
+            advice += " It also takes a finite number, such as 12.5."
+        elif as_number(state) is not None:
+            advice += " They are not bins, so no other number stands for one."
+        raise BandolerError(f'"{self.name}" has no state "{state}".{advice}')
+
+    def measurement(self, state: str | float) -> float | None:
+        """The number, if this is a number in one of its bins and not a state's own name."""
+        return as_number(state) if str(state) not in self.states and self.is_binned else None
+
+    def _labelled_bins(self) -> dict[int, tuple[float, float]]:
+        """The bounds of the states that are named as `bin_labels` names bins."""
+        return {
+            place: (float(found[1] or found[3] or -inf), float(found[2] or inf))
+            for place, state in enumerate(self.states)
+            if (found := _BIN_LABEL.fullmatch(state))
+        }
+
+
+def as_number(text: str | float) -> float | None:
+    """The text as a finite number, if it is one."""
+    try:
+        number = float(str(text).replace("−", "-"))
+    except ValueError:
+        return None
+    return number if isfinite(number) else None
