@@ -19,6 +19,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.scores.catalogue import ADAPTIVE
 from bandoler_gui.support.arrays import Flags, Floats
 
 # A settled prompt returns when its evidence has grown this many times.
@@ -40,6 +41,8 @@ class DialogueContext:
     seed: Seed
     finished: bool
     settled: tuple[Settled, ...]
+    # The name of the study's score.
+    score: str = ADAPTIVE
 
     @cached_property
     def scope(self) -> Scope:
