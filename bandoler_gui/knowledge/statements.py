@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 
+from bandoler_gui.network.regression.forms import Form
+
 
 @dataclass(frozen=True)
 class Wildcard:
@@ -254,6 +256,23 @@ class ModelClass(Statement):
     forest: bool
 
 
+@dataclass(frozen=True)
+class FixForm(Statement):
+    """The form in which these variables depend on their parents, instead of the best fitting.
+
+    A wildcard or a group takes just the variables that the form suits.
+    """
+
+    variables: Selection
+    form: Form
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        # A script may give the form by its name. An unknown one is refused with the other checks.
+        if self.form in list(Form):
+            object.__setattr__(self, "form", Form(self.form))
+
+
 OPERATORS = ("add", "delete", "reverse", "move", "kick")
 
 
@@ -314,6 +333,8 @@ def meaning(statement: Statement) -> object:
             return (*stage, *map(frozenset, tiers), bare.apart, bare.next_only, bare.arcs_only)
         case Ignore(variables) | NoCauses(variables) | NoEffects(variables):
             return (*stage, frozenset(terms_of(variables)))
+        case FixForm(variables, form):
+            return (*stage, frozenset(terms_of(variables)), form)
         case (
             Require(first, second, Relation.LINK)
             | Forbid(first, second, Relation.LINK)

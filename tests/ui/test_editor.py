@@ -31,6 +31,7 @@ ONE_OF_EACH = parse_knowledge("""
     limit 2 parents
     limit 1 parent for Wet, Day
     model dag
+    form Wet, Spr* logistic
     penalty 0
     search effort 0.5
     search beam 3

@@ -111,6 +111,9 @@ def _on_score(score: ScoreBias, names: _Names) -> Iterator[str]:
         yield f"Probability priors: {amount(pseudo_counts.rows, 'imagined row')} for {whose}."
     if score.penalty_sources:
         yield f"Penalty: each probability costs {score.penalty_weight:g} times as much."
+    for form in dict.fromkeys(score.forms.values()):
+        whose = listed([names[variable] for variable, own in score.forms.items() if own is form])
+        yield f"Forms: the adaptive score tries only “{form}” for {whose}."
 
 
 def _on_strategy(biases: Biases, names: _Names) -> Iterator[str]:

@@ -1,18 +1,19 @@
 """Why statements that are each valid cannot all hold at once, in plain words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from math import prod
 
 import numpy as np
 
 from bandoler_gui.biases.feasible_network import UndecidedError, find_witness
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS
+from bandoler_gui.knowledge.checks.family_sizes import oversized_families
+from bandoler_gui.knowledge.compile.form_compiler import fixed_forms
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.score_compiler import claims_by_pair, log_odds
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.statements import Group, ModelClass, Statement, Tune
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.phrases import counted
 
 
@@ -22,7 +23,7 @@ def explain_infeasibility(knowledge: Sequence[Statement], scope: Scope) -> str |
     reasons = chain(
         _disagreements(knowledge, scope),
         _plain_conflicts(space, scope.names),
-        _lack_of_witness(space, scope),
+        _lack_of_witness(space, scope, dict(fixed_forms(knowledge, scope))),
     )
     return next(reasons, None)
 
@@ -42,6 +43,10 @@ def _disagreements(knowledge: Sequence[Statement], scope: Scope) -> Iterator[str
                 continue
         if settled.setdefault(subject, value) != value:
             yield f"they set {subject} differently"
+    forms: dict[int, Form] = {}
+    for variable, form in fixed_forms(knowledge, scope):
+        if (earlier := forms.setdefault(variable, form)) is not form:
+            yield f"they give {scope.names[variable]} two forms, {earlier} and {form}"
     for (a, b), claims in claims_by_pair(knowledge, scope).items():
         if len(claims) > 1 and log_odds(claims) is None:
             yield (
@@ -80,7 +85,7 @@ def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
             yield f"{names[child]} would have {count}, and the limit is {limit}"
 
 
-def _lack_of_witness(space: ModelSpace, scope: Scope) -> Iterator[str]:
+def _lack_of_witness(space: ModelSpace, scope: Scope, forms: Mapping[int, Form]) -> Iterator[str]:
     names = scope.names
     try:
         witness = find_witness(space)
@@ -96,10 +101,4 @@ def _lack_of_witness(space: ModelSpace, scope: Scope) -> Iterator[str]:
         else:
             yield "the required links cannot be given directions that obey them"
         return
-    sizes = [len(variable.states) for variable in scope.schema.variables]
-    for child, parents in witness.families:
-        if (cells := prod(sizes[member] for member in (*parents, child))) > MAX_REQUIRED_CELLS:
-            yield (
-                f"the table of {names[child]} would need {cells:,} probabilities, "
-                f"and the limit is {MAX_REQUIRED_CELLS:,}"
-            )
+    yield from oversized_families(witness, scope.schema, forms)

@@ -9,11 +9,14 @@ import numpy as np
 from bandoler_gui.biases.data_filter import COMPARISONS
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.filter_compiler import compile_filter, variables_set
+from bandoler_gui.knowledge.compile.form_compiler import suited, suits
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.compile.score_compiler import pseudo_counts_of
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Dial, Statement
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.errors import BandolerError, did_you_mean
+from bandoler_gui.support.phrases import listed
 
 MOST_PRIOR_ROWS = 100_000
 # The least and the most for each dial. Those whose ends are whole take only whole numbers.
@@ -24,6 +27,12 @@ DIAL_RANGES: dict[Dial, tuple[float, float]] = {
     Dial.ARC_STEP: (1, 1000),
     Dial.MOVE_STEP: (1, 100_000),
     Dial.KICK_STEP: (1, 1000),
+}
+_SUITED = {
+    Form.TABLE: "any variable",
+    Form.LINEAR: "a measured number or an ordered scale",
+    Form.CURVED: "a measured number",
+    Form.LOGISTIC: "a variable with states, not a measured number",
 }
 _NEED_NO_VARIABLE = (said.Exclude, said.Prefer, said.ModelClass, said.Without, said.Tune)
 
@@ -75,6 +84,8 @@ def _check_form(statement: Statement) -> None:
             _check_rows(statement)
         case said.LimitParents(most):
             _check_range("the limit", most, 0, 100_000)
+        case said.FixForm(_, form) if not isinstance(form, Form):
+            raise BandolerError(f'names "{form}". The forms are {", ".join(Form)}.')
         case said.Without(operators):
             for operator in operators or [""]:
                 if operator not in said.OPERATORS:
@@ -110,6 +121,8 @@ def _check_names(statement: Statement, scope: Scope) -> None:
             compile_filter([statement], scope)
         case said.Intervention(column):
             _check_intervention(column, scope)
+        case said.FixForm():
+            _check_suited(statement, scope)
 
 
 def _check_range(what: str, value: float, least: float, most: float) -> None:
@@ -168,6 +181,19 @@ def _check_rows(statement: said.Exclude | said.Prefer) -> None:
         _check_range("its weight", statement.weight, 0.001, 1000.0)
     else:
         _check_range("its share", statement.share, 0.0, 1.0)
+
+
+def _check_suited(statement: said.FixForm, scope: Scope) -> None:
+    form = statement.form
+    for name in said.terms_of(statement.variables):
+        if isinstance(name, str) and not suits(form, column := scope.column(name)):
+            others = [other for other in Form if suits(other, column)]
+            raise BandolerError(
+                f'does not suit "{name}": {form} is for {_SUITED[form]}. '
+                f'"{name}" can be {listed(others, "or")}.'
+            )
+    if not suited(statement, scope):
+        raise BandolerError(f"suits none of its variables: {form} is for {_SUITED[form]}.")
 
 
 def _check_intervention(name: str, scope: Scope) -> None:

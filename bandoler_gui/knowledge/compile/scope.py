@@ -94,7 +94,7 @@ def terms_in(statement: Statement) -> tuple[Term, ...]:
             return tuple(term for tier in tiers for term in tier)
         case said.NoCauses() | said.NoEffects() | said.Group() | said.Ignore():
             return terms_of(statement.variables)
-        case said.LimitParents() | said.Structure():
+        case said.LimitParents() | said.FixForm() | said.Structure():
             return terms_of(statement.variables)
         case said.Expect(variable, given=given):
             return (variable, *(name for name, _ in given))

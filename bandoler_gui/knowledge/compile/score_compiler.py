@@ -1,4 +1,4 @@
-"""Compiles statements into the three terms of the score."""
+"""Compiles statements into the score's bias."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,16 +7,19 @@ from math import isclose, log
 import numpy as np
 
 from bandoler_gui.biases.score_bias import ArcPrior, PseudoCounts, ScoreBias
+from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.compile.form_compiler import fixed_forms
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import strength
-from bandoler_gui.knowledge.compile.states import find_state, state_number, unknown_state
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Believe, Dial, Relation, Statement
+from bandoler_gui.knowledge.states import find_bin, find_state, state_number, unknown_state
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
 
 # What a belief gives the probability of, for a pair with its lower number first.
 _FORWARD, _BACKWARD, _EITHER = range(3)
@@ -25,7 +28,7 @@ _ROUNDING = 1e-9
 
 
 def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> ScoreBias:
-    """The score's bias after `rows` rows: arc priors, pseudo-counts and the penalty's weight."""
+    """The score's bias after `rows` rows: arc priors, pseudo-counts, penalty weight and forms."""
     penalties = [s for s in knowledge if isinstance(s, said.Tune) and s.dial is Dial.PENALTY]
     return ScoreBias(
         _arc_priors(knowledge, scope, rows),
@@ -36,6 +39,7 @@ def compile_score(knowledge: Sequence[Statement], scope: Scope, rows: int) -> Sc
         ),
         penalties[-1].value if penalties else 1.0,
         tuple(map(brief, penalties)),
+        dict(fixed_forms(knowledge, scope)),
     )
 
 
@@ -108,8 +112,7 @@ def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
     for name, chances in (*stated, (statement.variable, statement.chances)):
         column = scope.column(name)
         table = np.full(len(column.variable.states), np.nan)
-        for state, chance in chances:
-            table[state_number(name, state, column.variable.states)] = chance
+        table[_places(column, [state for state, _ in chances])] = [p for _, p in chances]
         rest, total = np.isnan(table), float(np.nansum(table))
         # The state for missing values gets a share only when no other is left to take it.
         if column.gap is not None and rest[column.gap] and rest.sum() > 1:
@@ -120,6 +123,24 @@ def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
         variables.append(column.variable)
         tables.append(table / table.sum())
     return Network(tuple(variables), Dag.empty(len(variables)), tuple(tables))
+
+
+def _places(column: Column, states: list[str]) -> list[int]:
+    """The index of each of these states. A number stands for the bin that holds it."""
+    name, known = column.variable.name, column.variable.states
+    bins = [find_bin(state, column) for state in states]
+    places = [
+        state_number(name, state, known) if held is None else held
+        for state, held in zip(states, bins, strict=True)
+    ]
+    for held in bins:
+        if held is not None and places.count(held) > 1:
+            same = [f'"{s}"' for s, place in zip(states, places, strict=True) if place == held]
+            raise BandolerError(
+                f'gives {listed(same)} a probability each, but they are one bin of "{name}": '
+                f'"{known[held]}". Give one probability for the whole bin.'
+            )
+    return places
 
 
 def _prior_network(statement: said.PriorNetwork, scope: Scope) -> Network:

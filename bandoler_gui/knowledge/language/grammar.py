@@ -33,6 +33,7 @@ GRAMMAR = rf"""
         | "intervention"i NAME -> intervention
         | "limit"i COUNT ("parents"i | "parent"i) ["for"i terms] -> limit
         | "model"i MODEL -> model
+        | "form"i terms FORM -> form
         | "search"i "without"i names -> without
         | DIAL NUMBER -> tune
 
@@ -41,8 +42,8 @@ GRAMMAR = rf"""
     names: NAME ("," NAME)*
     tier: terms ("(" FLAG ("," FLAG)* ")")?
     chain: NAME (SIGN NAME)*
-    chances: NAME NUMBER ("," NAME NUMBER)*
-    givens: "given"i NAME "=" NAME ("and"i NAME "=" NAME)*
+    chances: VALUE NUMBER ("," VALUE NUMBER)*
+    givens: "given"i NAME "=" VALUE ("and"i NAME "=" VALUE)*
     ?worth: "worth"i (GROUPED | NUMBER) _rows_word
     table: NAME "(" names ")" ["given"i names] "=" NUMBER+
     rows: ("rows"i | "row"i)? [ranges] [conditions]
@@ -55,6 +56,7 @@ GRAMMAR = rf"""
     ORDER: /(order|tiers)\b/i
     EXTENT: /(exactly|at\s+least|guess)\b/i
     MODEL: /(forest|dag)\b/i
+    FORM: /(table|linear|curved|logistic)\b/i
     FLAG: /apart|next\s+only/i
     DIAL.2: /penalty|search\s+(effort|beam|step\s+(arcs|move|kick))/i
     SIGN: "->" | "--" | "~>" | "→"
@@ -93,6 +95,7 @@ FORMS = {
     "intervention": "intervention Column",
     "limit": "limit 3 parents, or limit 1 parent for A",
     "model": "model forest, or model dag",
+    "form": "form A, B linear, or the same with table, curved or logistic",
     "penalty": "penalty 2",
     "search": "search effort 2, search beam 4, search step kick 3 or search without reverse",
 }

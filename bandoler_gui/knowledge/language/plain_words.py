@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.language.printer import spell_rows
 from bandoler_gui.knowledge.statements import Dial, Extent, Relation, Selection, Statement, Term
+from bandoler_gui.knowledge.states import find_bin
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.phrases import counted, listed
 
 # Each dial's sentence, and the noun that its number counts.
@@ -16,6 +19,12 @@ _DIALS = {
     Dial.MOVE_STEP: ("A move takes a variable at most {}", "place"),
     Dial.KICK_STEP: ("A kick carries at most {}", "variable"),
 }
+FORM_WORDS = {
+    Form.TABLE: "through a full table",
+    Form.LINEAR: "linearly",
+    Form.CURVED: "through smooth curves",
+    Form.LOGISTIC: "through a logistic regression",
+}
 OPERATOR_WORDS = {
     "add": "add arcs",
     "delete": "delete arcs",
@@ -25,8 +34,13 @@ OPERATOR_WORDS = {
 }
 
 
-def describe(statement: Statement) -> str:
-    """A sentence, without its full stop, that says what the statement says."""
+def describe(statement: Statement, schema: Schema | None = None) -> str:
+    """A sentence, without its full stop, that says what the statement says.
+
+    Given the schema, it names the bin that a number in `expect` stands for.
+    """
+    if isinstance(statement, said.Expect) and schema is not None:
+        statement = _with_bins_named(statement, schema)
     stage = [f"from row {statement.since:,}"] if statement.since else []
     if statement.until is not None:
         stage.append(f"until row {statement.until:,}")
@@ -41,6 +55,19 @@ def percentage(probability: float) -> str:
 def amount(number: float, noun: str) -> str:
     """A number that need not be whole, with its noun, such as "2.5 rows"."""
     return f"{number:,g} {noun}{'' if number == 1 else 's'}"
+
+
+def _with_bins_named(statement: said.Expect, schema: Schema) -> said.Expect:
+    def named(name: str, state: str) -> str:
+        if name in schema.names and (held := find_bin(state, schema.column(name))) is not None:
+            return f"{schema.column(name).variable.states[held]} (the bin that holds {state})"
+        return state
+
+    return replace(
+        statement,
+        chances=tuple((named(statement.variable, state), p) for state, p in statement.chances),
+        given=tuple((name, named(name, state)) for name, state in statement.given),
+    )
 
 
 def _claim(statement: Statement) -> str:
@@ -90,6 +117,11 @@ def _claim(statement: Statement) -> str:
             return f"{_subject(variables)} {verb} at most {counted(most, 'direct cause')}"
         case said.ModelClass(forest):
             return "The network is a forest" if forest else "The network may have any shape"
+        case said.FixForm(variables, form):
+            verb = _verb(variables, "depends on its", "depend on their")
+            named = all(isinstance(term, str) for term in said.terms_of(variables))
+            where = "" if named or form is Form.TABLE else ", where that suits"
+            return f"{_subject(variables)} {verb} causes {FORM_WORDS.get(form, form)}{where}"
         case said.Without(operators):
             words = [OPERATOR_WORDS.get(operator, operator) for operator in operators]
             return f"The search does not {listed(words, 'or')}"

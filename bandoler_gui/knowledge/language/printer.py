@@ -124,6 +124,8 @@ def _body(statement: Statement) -> str:
             return f"limit {most} parent{'' if most == 1 else 's'}{whose}"
         case said.ModelClass(forest):
             return f"model {'forest' if forest else 'dag'}"
+        case said.FixForm(variables, form):
+            return f"form {_list(variables)} {form}"
         case said.Without(operators):
             return f"search without {', '.join(operators)}"
         case said.Tune(dial, value):

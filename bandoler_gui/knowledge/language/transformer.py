@@ -11,6 +11,7 @@ from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.language.grammar import FORMS, QUOTED
 from bandoler_gui.knowledge.language.printer import ESCAPES
 from bandoler_gui.knowledge.statements import Condition, Knowledge, Relation, Statement, Term
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.errors import BandolerError
 
 _UNESCAPES = {escaped: plain for plain, escaped in ESCAPES.items()}
@@ -154,6 +155,9 @@ class StatementBuilder(Transformer[Token, Knowledge]):
 
     def model(self, word: str) -> Statement:
         return said.ModelClass(forest=word.lower() == "forest")
+
+    def form(self, variables: _Terms, word: str) -> Statement:
+        return said.FixForm(variables, Form(word.lower()))
 
     def without(self, operators: tuple[str, ...]) -> Statement:
         return said.Without(tuple(operator.lower() for operator in operators))

@@ -7,6 +7,7 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.language.grammar import KEYWORDS, PREFIXES, QUOTED
 from bandoler_gui.knowledge.language.printer import BARE_NAME, quote, spell_term
 from bandoler_gui.knowledge.statements import OPERATORS, Group, Knowledge, Members
+from bandoler_gui.network.regression.forms import Form
 
 _NAME = rf"(?:{QUOTED}|{BARE_NAME})"
 # The name that is still being typed, or else any whole word or sign.
@@ -33,6 +34,7 @@ _LATER = {
     "exclude": _ROWS,
     "prefer": f"{_ROWS} weight",
     "limit": "parents parent for",
+    "form": " ".join(Form),
     "search": " ".join([*OPERATORS, "arcs"]),
 }
 _ANYWHERE = ("from", "until", "because")

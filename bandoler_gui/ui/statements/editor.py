@@ -153,7 +153,7 @@ class StatementEditor(Dialog):
         ready = False
         try:
             statement = self.statement()
-            sentence = f"{describe(statement)}."
+            sentence = f"{describe(statement, self._context.schema)}."
             text = f"As typed: {shorten(format_statement(statement), 200)}"
             others = [each for each in self._study.knowledge if each not in self._old]
             check_statement(statement, Scope([*others, statement], self._context.schema))

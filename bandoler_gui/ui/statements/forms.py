@@ -9,6 +9,7 @@ from bandoler_gui.knowledge.checks.validation import DIAL_RANGES, MOST_PRIOR_ROW
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS
 from bandoler_gui.knowledge.statements import Dial, Extent, Knowledge, Relation, Statement
+from bandoler_gui.network.regression import forms as family
 from bandoler_gui.ui.statements.graph_inputs import PriorNetworkInput, StructureInput, TiersInput
 from bandoler_gui.ui.statements.inputs import (
     CheckInput,
@@ -103,6 +104,12 @@ _EXTENTS = {
     Extent.GUESS: "A first guess, which the data may change",
 }
 _SHAPES = {True: "A forest: at most one direct cause each", False: "Any network without a cycle"}
+_FAMILY_FORMS = {
+    family.Form.LINEAR: "Linear: for a number or an ordered scale",
+    family.Form.CURVED: "Curved: for a number",
+    family.Form.LOGISTIC: "Logistic: for a variable with states",
+    family.Form.TABLE: "A full table: for any variable",
+}
 
 FORMS: dict[str, tuple[Form, ...]] = {
     "Causes": (
@@ -175,6 +182,10 @@ FORMS: dict[str, tuple[Form, ...]] = {
                   "Only for", c.picker("Choose one or more variables"), said.Wildcard())))),
         Form("Choose the network's shape", "A forest is simple, and needs few rows.",
              said.ModelClass, (Field("forest", "Shape", lambda _: ChoiceInput(_SHAPES)),)),
+        Form("Fix a variable's form", "How it depends on its causes. Otherwise the adaptive score "
+             "chooses the form that fits best.", said.FixForm,
+             (_variables("variables", "Variables"),
+              Field("form", "Form", lambda _: ChoiceInput(_FAMILY_FORMS)))),
         _dial(Dial.PENALTY, "Prefer fewer or more arcs",
               "Above 1, an arc needs more evidence than usual; below 1, less.", "Penalty", 2.0),
         _dial(Dial.EFFORT, "Search harder or quicker",

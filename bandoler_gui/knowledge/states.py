@@ -1,7 +1,9 @@
-"""Which of a column's states a statement means: the one so named, or else the same number."""
+"""Which of a column's states a statement means: by its name, its number, or a number in its bin."""
 
+from bisect import bisect_right
 from math import isfinite
 
+from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 
@@ -11,6 +13,13 @@ def find_state(state: str, states: tuple[str, ...]) -> int | None:
         return states.index(state)
     number, numbers = as_number(state), list(map(as_number, states))
     return numbers.index(number) if number is not None and number in numbers else None
+
+
+def find_bin(state: str, column: Column) -> int | None:
+    """The index of the bin that holds it, if it is a number and no state's name."""
+    if column.cuts is None or find_state(state, column.variable.states) is not None:
+        return None
+    return None if (number := as_number(state)) is None else bisect_right(column.cuts, number)
 
 
 def state_number(name: str, state: str, states: tuple[str, ...]) -> int:
