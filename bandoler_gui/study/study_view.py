@@ -1,5 +1,6 @@
 """All that can be asked of a study without changing it. Importing this loads no compiler."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from bandoler_gui.data.encoded.block import join_blocks
@@ -105,7 +106,7 @@ class StudyView:
         feeds = self._feeds.state(self.schema, finished=self._source_ended)
         learned = [block for _, block in self._loop.statistics.kept()]
         blocks = filter(len, [*learned, self._loop.not_yet.waiting, feeds.rest])
-        block = join_blocks(list(blocks), feeds.schema)
+        block = replace(join_blocks(list(blocks), feeds.schema), completed={})
         if block.row_ids is not None:
             block = block.picked(block.row_ids.argsort(kind="stable"))
         return Table(feeds.title, feeds.schema, block)

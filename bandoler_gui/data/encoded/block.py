@@ -24,6 +24,8 @@ class Block:
     measurements: Mapping[int, Floats] = field(default_factory=dict)
     # Each row's place in its table, from 0; or None if the rows come as they stand there.
     row_ids: Ints | None = None
+    # For a binned variable whose gaps have been imputed, its measurements with a draw in each gap.
+    completed: Mapping[int, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return int(self.codes.shape[1])
@@ -31,8 +33,14 @@ class Block:
     @property
     def nbytes(self) -> int:
         masks = (self.missing, self.family_mask)
-        arrays = (self.codes, *masks, self.row_ids, *self.measurements.values())
+        numbers = (*self.measurements.values(), *self.completed.values())
+        arrays = (self.codes, *masks, self.row_ids, *numbers)
         return sum(array.nbytes for array in arrays if array is not None)
+
+    @property
+    def numbers(self) -> Mapping[int, Floats]:
+        """The numbers that are counted: the measurements, with any draws in their gaps."""
+        return {**self.measurements, **self.completed}
 
     def rows(self, start: int, stop: int) -> "Block":
         return self._by_row(lambda array: array[..., start:stop])
@@ -50,6 +58,7 @@ class Block:
             self.weight,
             {index.index(old): row for old, row in self.measurements.items() if old in index},
             self.row_ids,
+            {index.index(old): row for old, row in self.completed.items() if old in index},
         )
 
     def _by_row(self, select: Callable[[Any], Any]) -> "Block":
@@ -60,6 +69,7 @@ class Block:
             self.weight,
             {variable: select(numbers) for variable, numbers in self.measurements.items()},
             None if self.row_ids is None else select(self.row_ids),
+            {variable: select(numbers) for variable, numbers in self.completed.items()},
         )
 
 
@@ -88,6 +98,7 @@ def join_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
     has_missing = any(block.missing is not None for block in blocks)
     has_family_mask = any(block.family_mask is not None for block in blocks)
     row_ids = [block.row_ids for block in blocks if block.row_ids is not None]
+    drawn = sorted({variable for block in blocks for variable in block.completed})
     return Block(
         np.hstack([block.codes for block in blocks]),
         np.hstack([*map(missing_of, blocks)]) if has_missing else None,
@@ -97,6 +108,12 @@ def join_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
             for variable in blocks[-1].measurements
         },
         row_ids=np.hstack(row_ids) if len(row_ids) == len(blocks) else None,
+        completed={
+            variable: np.hstack(
+                [b.completed.get(variable, _measurements_of(variable, b)) for b in blocks]
+            )
+            for variable in drawn
+        },
     )
 
 
