@@ -18,7 +18,7 @@ from bandoler_gui.graphs.reachability import (
 from bandoler_gui.support.arrays import Flags, Ints
 
 Tiers = tuple[tuple[int, ...], ...]
-USUAL_PARENT_LIMIT = 8
+USUAL_PARENT_LIMIT = 16
 
 
 @dataclass(frozen=True)

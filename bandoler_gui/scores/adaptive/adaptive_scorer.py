@@ -6,17 +6,16 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.limits import MAX_REQUIRED_SLOPES, MAX_SLOPES
+from bandoler_gui.counts.limits import MAX_CELLS, MAX_REQUIRED_SLOPES, MAX_SLOPES
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.scores.adaptive.charged_qnml import ChargedQnml
 from bandoler_gui.scores.adaptive.form_choice import BINNED_PARENTS, FormChoice, has_few_rows
 from bandoler_gui.scores.adaptive.regressions import Regressions
-from bandoler_gui.scores.discrete.qnml import Qnml
-from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import Demand
-from bandoler_gui.support.arrays import Flags, Floats
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import PollCancel
 
 # No search proposes a regression that has fewer rows than this for each of its slopes.
@@ -25,13 +24,6 @@ _ROWS_A_SLOPE = 5
 _LEEWAY, _LEEWAY_SHARE = 2.0, 0.2
 # Expansions are screened about this many additions at a time, which bounds their memory.
 _ADDITIONS_AT_ONCE = 1 << 16
-
-
-class ChargedQnml(Qnml):
-    """qNML, less ln(variables) for each arc, since so many could have come by chance."""
-
-    def of(self, tables: Tables, context: ScoreContext) -> Floats:
-        return super().of(tables, context) - context.arc_charge * tables.arity
 
 
 class AdaptiveScorer(TableScorer):
@@ -54,6 +46,10 @@ class AdaptiveScorer(TableScorer):
         if not (self._has_regressions and self._regressions.surcharge):
             return 0.0
         return self._regressions.floor
+
+    def cell_limits(self, arity: Ints) -> Floats:
+        # A pair's table is safe at any size, as for fifty states that determine nine divisions.
+        return np.where(arity <= 1, MAX_CELLS, self.most_cells)
 
     def set_biases(self, biases: Biases) -> None:
         super().set_biases(biases)
@@ -124,7 +120,7 @@ class AdaptiveScorer(TableScorer):
         """Let go of what was worked out for other rows or biases."""
         if self._prepared_for != (stamp := self._raw_stamp):
             self._prepared_for, self._fitted = stamp, None
-            self._prepared = FormChoice(self.counts, self._forms, self.most_cells)
+            self._prepared = FormChoice(self.counts, self._forms, self.cell_limits)
 
     def _regresses(self, families: Families) -> bool:
         """Whether these need more than tables. A required family can be too large for one."""
@@ -146,7 +142,8 @@ class AdaptiveScorer(TableScorer):
 
     def _as_regressions(self, families: Families) -> Floats:
         self._tally.calls += len(families)
-        return self._regressions.gains(families) + self._no_parents[families.children]
+        gains = self._regressions.gains(families) - self._choice.handicaps(families)
+        return gains + self._no_parents[families.children]
 
     def _expand(self, bases: Families, scores: Floats) -> Floats:
         if not self._regresses(bases):
@@ -185,7 +182,8 @@ class AdaptiveScorer(TableScorer):
         base, added = base[regression], added[regression]
         used, place = np.unique(base, return_inverse=True)
         gains = self._regressions.additions(bases[used])[place, added]
-        estimates = self._as_regressions(bases[used])[place] + gains
+        own = self._as_regressions(bases[used]) + self._choice.handicaps(bases[used])
+        estimates = own[place] + gains - self._choice.handicaps(grown)[regression]
         leeway = _LEEWAY + _LEEWAY_SHARE * gains.clip(0.0)
         leeway[self._choice.is_number[bases.children[base]]] = 0.0
         hopeful = estimates + leeway > np.maximum(scores[base], result[base, added])

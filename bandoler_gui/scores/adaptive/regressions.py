@@ -13,6 +13,7 @@ from bandoler_gui.counts.running_moments import moments_of
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import family_mask_of
 from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.scores.adaptive.charged_qnml import arc_charges
 from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
 from bandoler_gui.scores.adaptive.logistic import FittedRows, logistic_gains
 from bandoler_gui.scores.adaptive.misfit import arc_floor
@@ -72,8 +73,8 @@ class Regressions:
             self._covariances, self.layout, counts.terms, used
         )
         # What the floor adds to the price of any arc, in nats.
-        usual = context.penalty_weight * log(context.rows) / 2 + context.arc_charge
-        self.surcharge = max(self.floor * counts.weight - usual, 0.0)
+        usual = context.penalty_weight * log(context.rows) / 2 + arc_charges(np.array(1), context)
+        self.surcharge = max(self.floor * counts.weight - float(usual), 0.0)
         self._known: dict[int, tuple[float, bool]] = {}
 
     def gains(self, families: Families) -> Floats:
@@ -106,7 +107,11 @@ class Regressions:
             added += (base.gains - base.prices)[:, 1:] - prices.linear[part.children]
             result[chosen] = np.maximum(result[chosen], added)
         screened = self._screen(bases)
-        return np.asarray(result - (screened.gains - screened.prices)[:, 1:])
+        charge = self._charges(bases.arity + 1) - self._charges(bases.arity)
+        return np.asarray(result - (screened.gains - screened.prices)[:, 1:] - charge[:, None])
+
+    def _charges(self, arity: Ints) -> Floats:
+        return arc_charges(arity, self._context) + self.surcharge * arity
 
     def _shapes(self, families: Families) -> list[tuple[Ints, Prices, Flags]]:
         """Each way to take the children: their outputs, the prices, and the families it is for."""
@@ -139,15 +144,16 @@ class Regressions:
                 self._covariances, self.layout, prices, members, curved[part], additions[part]
             )
 
-        costs = (100.0 + 30 * families.arity) * (1 + families.arity + additions.shape[1])
-        for _ in in_slices(job, costs, self._poll_cancel):
+        work = (100.0 + 30 * families.arity) * (1 + families.arity + additions.shape[1])
+        for _ in in_slices(job, work, self._poll_cancel):
             pass
         straight = np.where(present, prices.linear[pairs], 0.0).sum(axis=1)
         bent = straight + np.where(curved, np.nan_to_num(prices.curved[pairs], posinf=0), 0).sum(1)
         # With few rows to each term, a term fits more by chance. Equivalent networks pay alike.
         rows = self._context.rows
         strain = rows / np.maximum(rows - families.arity / 2 - 3, rows / 10)
-        return Screened(outputs, curved, gains, np.column_stack([straight, bent]) * strain[:, None])
+        costs = np.array([straight, bent]) * strain + self._charges(families.arity)
+        return Screened(outputs, curved, gains, costs.T)
 
     def _profits(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
         """Each family's gain less its price, and whether that is with its curves."""
@@ -226,10 +232,10 @@ class Regressions:
         terms, responses = np.indices(((linear + curved).max() + 1, outputs.max() + 1)) + 1
         table = penalties(terms.ravel(), responses.ravel(), context.rows).reshape(terms.shape)
         table = context.penalty_weight * (table - table[0]).T[outputs]
-        charge = context.arc_charge + self.surcharge
+        charge = self._charges(np.array(1))
         bending = table[:, linear + curved] - table[:, linear] + charge
         bending[:, curved == 0] = bending[self._form_is[Form.LINEAR]] = np.inf
-        return Prices(table[:, linear] + charge, bending)
+        return Prices(table[:, linear], bending)
 
 
 def _explained(gain: Floats, outputs: Ints) -> Floats:

@@ -19,11 +19,6 @@ class ScoreContext:
     variables: int
     penalty_weight: float = 1.0
 
-    @property
-    def arc_charge(self) -> float:
-        """What `adaptive` charges an arc for having been chosen among so many."""
-        return self.penalty_weight * log(max(self.variables, 1))
-
     def surcharge(self, tables: Tables) -> Floats | float:
         """For a score that has no penalty to scale: what the weight would add to BIC's."""
         if self.penalty_weight == 1:

@@ -90,6 +90,10 @@ class TableScorer(Scorer):
         """How many families it and its derived scorers have scored, not counting cache hits."""
         return self._tally.calls
 
+    def cell_limits(self, arity: Ints) -> Floats:
+        """The largest table that a search should propose now, for each number of parents."""
+        return np.full(len(arity), self.most_cells)
+
     def with_score(self, score: Score | None = None, counts: Counts | None = None) -> "TableScorer":
         """A derived scorer with another score, or other rows, under the same biases as this."""
         other = TableScorer(
@@ -136,12 +140,10 @@ class TableScorer(Scorer):
         return np.array([self._known[family] for family in dag.families])
 
     def admissible(self, families: Families, demand: Demand) -> Flags:
-        limits = {
-            Demand.PROPOSED: self.most_cells,
-            Demand.WANTED: MAX_CELLS,
-            Demand.REQUIRED: MAX_REQUIRED_CELLS,
-        }
-        return families.cells(self.counts.sizes) <= limits[demand]
+        cells = families.cells(self.counts.sizes)
+        if demand is Demand.PROPOSED:
+            return cells <= self.cell_limits(families.arity)
+        return cells <= (MAX_CELLS if demand is Demand.WANTED else MAX_REQUIRED_CELLS)
 
     def tracker(self) -> "TableTracker":
         return TableTracker(self)
@@ -231,7 +233,7 @@ class TableScorer(Scorer):
         counts, context, pseudo_counts = self.counts, self._context(), self._pseudo_counts
         sizes = counts.sizes
         states = sizes[bases.children]
-        most = self.most_cells / states
+        most = self.cell_limits(bases.arity + 1) / states
         # The bound would charge for the states that stand for absence.
         if not counts.has_absences:
             most = np.minimum(most, self._score.most_configurations(scores, states, context))
