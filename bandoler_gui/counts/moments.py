@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
 from bandoler_gui.support.arrays import Floats, Ints
 
 # A variable with more states than this has no terms, and takes part only in tables.
 MOST_STATES = 60
+_A_NUMBER = Terms(2, cuts=(0.0,))
 
 
 class TermLayout(NamedTuple):
@@ -32,11 +33,16 @@ class TermLayout(NamedTuple):
     def design(self, terms: Sequence[Terms], block: Block) -> Floats:
         """The design matrix of these rows, indexed `[term, row]`."""
         matrix = np.ones((self.starts[-1], len(block)))
+        splined = []
         for variable in np.flatnonzero(self.linear).tolist():
-            own = terms[variable]
+            own, start = terms[variable], self.starts[variable]
             values = own.values(block.codes[variable], block.measurements.get(variable))
-            start, stop = self.starts[variable : variable + 2]
-            matrix[start:stop] = own.of(values, curved=bool(self.curved[variable]))
+            found = own.of(values, curved=bool(self.curved[variable]) and not own.is_number)
+            matrix[start : start + len(found)] = found
+            splined += [start] * bool(own.is_number and self.curved[variable])
+        # All the numbers' splines at once, since a chunk is often short and wide.
+        places = np.array(splined, np.int64) + np.arange(1 + SPLINE_TERMS)[:, None]
+        matrix[places] = _A_NUMBER.of(matrix[places[0]])
         return matrix
 
 

@@ -67,15 +67,15 @@ class AdaptiveScorer(TableScorer):
     def admissible(self, families: Families, demand: Demand) -> Flags:
         if (as_table := super().admissible(families, demand)).all():
             return as_table
+        if demand is Demand.PROPOSED and not self._choice.has_regressions:
+            return as_table
         limits = {
-            Demand.PROPOSED: min(max(self.rows / _ROWS_A_SLOPE, 1), MAX_SLOPES),
+            Demand.PROPOSED: self._most_slopes,
             Demand.WANTED: MAX_SLOPES,
             Demand.REQUIRED: MAX_REQUIRED_SLOPES,
         }
-        regression = self._choice.of(families)[1]
-        if demand is Demand.PROPOSED and not self._choice.has_regressions:
-            return as_table
-        return as_table | regression & (self._choice.slopes(families) <= limits[demand])
+        options = self._choice.of(families)
+        return as_table | options.regression & (options.slopes <= limits[demand])
 
     def score_with(self, families: Families, tables_of: Callable[[Families], Tables]) -> Floats:
         if not self._regresses(families):
@@ -88,11 +88,16 @@ class AdaptiveScorer(TableScorer):
         return self._with_bonus(families, self._by_form(families, as_tables).max(axis=0))
 
     def tabled(self, families: Families) -> Flags:
-        return self._choice.of(families)[0]
+        return self._choice.of(families).table
 
     @property
     def _raw_stamp(self) -> object:
         return (super()._raw_stamp, self._forms, has_few_rows(self.counts))
+
+    @property
+    def _most_slopes(self) -> float:
+        """The largest regression that a search should propose now."""
+        return min(max(self.rows / _ROWS_A_SLOPE, 1), MAX_SLOPES)
 
     @property
     def _choice(self) -> FormChoice:
@@ -133,24 +138,23 @@ class AdaptiveScorer(TableScorer):
 
     def _by_form(self, families: Families, as_tables: Callable[[Families], Floats]) -> Floats:
         """Indexed `[0, family]` for its score as a table, and `[1, family]` as a regression."""
-        table, regression = self._choice.of(families)
+        table, regression, _, handicap = self._choice.of(families)
         scores = np.full((2, len(families)), -np.inf)
         scores[0, table] = as_tables(families if table.all() else families[table])
         scores[0] -= self._regressions.surcharge * families.arity
-        scores[1, regression] = self._as_regressions(families[regression])
+        scores[1, regression] = self._as_regressions(families[regression]) - handicap[regression]
+        self._tally.calls += int((~table).sum())
         return scores
 
     def _as_regressions(self, families: Families) -> Floats:
-        self._tally.calls += len(families)
-        gains = self._regressions.gains(families) - self._choice.handicaps(families)
-        return gains + self._no_parents[families.children]
+        return self._regressions.gains(families) + self._no_parents[families.children]
 
     def _expand(self, bases: Families, scores: Floats) -> Floats:
         if not self._regresses(bases):
             return super()._expand(bases, scores)
         size, choice = len(self.counts.sizes), self._choice
         result = np.full((len(bases), size), -np.inf)
-        table, regression = choice.of(bases)
+        table, regression, *_ = choice.of(bases)
         is_full = regression & choice.is_number[bases.children] & (bases.arity >= BINNED_PARENTS)
         if (grows := table & ~is_full).any():
             surcharge = self._regressions.surcharge
@@ -170,23 +174,21 @@ class AdaptiveScorer(TableScorer):
 
         Only one that could beat its base and its table is fitted. The rest keep their estimates.
         """
-        is_addition = np.ones(result.shape, np.bool_)
+        options = self._choice.of_additions(bases)
+        result[~options.table] = -np.inf
+        wanted = options.regression & (options.slopes <= self._most_slopes)
         base, slot = np.nonzero(bases.parents >= 0)
-        is_addition[base, bases.parents[base, slot]] = False
-        is_addition[np.arange(len(bases)), bases.children] = False
-        base, added = np.nonzero(is_addition)
-        grown = Families(bases.children[base], np.column_stack([added, bases.parents[base]]))
-        table, regression = self._choice.of(grown)
-        result[base[~table], added[~table]] = -np.inf
-        regression &= self.admissible(grown, Demand.PROPOSED)
-        base, added = base[regression], added[regression]
-        used, place = np.unique(base, return_inverse=True)
-        gains = self._regressions.additions(bases[used])[place, added]
-        own = self._as_regressions(bases[used]) + self._choice.handicaps(bases[used])
-        estimates = own[place] + gains - self._choice.handicaps(grown)[regression]
+        wanted[base, bases.parents[base, slot]] = False
+        wanted[np.arange(len(bases)), bases.children] = False
+        used = np.flatnonzero(wanted.any(axis=1))
+        bases, wanted, as_tables = bases[used], wanted[used], result[used]
+        own, gains = self._regressions.expansions(bases)
+        estimates = (own + self._no_parents[bases.children])[:, None] + gains
+        estimates = np.where(wanted, estimates - options.handicap[used], -np.inf)
         leeway = _LEEWAY + _LEEWAY_SHARE * gains.clip(0.0)
-        leeway[self._choice.is_number[bases.children[base]]] = 0.0
-        hopeful = estimates + leeway > np.maximum(scores[base], result[base, added])
-        estimates[hopeful] = self._as_regressions(bases[base[hopeful]].toggled(added[hopeful]))
-        self._tally.calls += int((~hopeful).sum())
-        result[base, added] = np.maximum(result[base, added], estimates)
+        leeway[self._choice.is_number[bases.children]] = 0.0
+        hopeful = np.nonzero(estimates + leeway > np.maximum(scores[used, None], as_tables))
+        fitted = self._as_regressions(bases[hopeful[0]].toggled(hopeful[1]))
+        estimates[hopeful] = fitted - options.handicap[used][hopeful]
+        self._tally.calls += int(wanted.sum())
+        result[used] = np.maximum(as_tables, estimates)

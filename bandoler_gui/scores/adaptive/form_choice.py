@@ -1,7 +1,7 @@
 """Which forms are worth scoring for a family, judged without looking at the rows."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,8 @@ BINNED_PARENTS = 2
 # A regression among plain states must beat their table by so many nats. Unlike tables, regressions
 # score equivalent networks differently, and a narrow win would turn arcs on no real evidence.
 _HANDICAP = 4.0
+# A variable's traits, as bits. A graded variable is a number or a long scale.
+_NO_TERMS, _ORDERED, _GRADED = 1, 2, 4
 
 
 def has_few_rows(counts: Counts) -> bool:
@@ -28,57 +30,71 @@ def has_few_rows(counts: Counts) -> bool:
     return max(counts.expected_rows, counts.weight) <= FEW_ROWS
 
 
-class FormChoice:
-    """Says whether a family may be a table, a regression, or either.
+class Options(NamedTuple):
+    """The forms that are open to some families. Each has at least one."""
 
-    Each array has an entry for each variable, and a last one for the padding of parents.
-    """
+    table: Flags
+    regression: Flags
+    # How many coefficients the smallest regression has beside its intercepts, and what it pays
+    # in nats for not being the table.
+    slopes: Ints
+    handicap: Floats
+
+
+class FormChoice:
+    """Says whether a family may be a table, a regression, or either."""
 
     def __init__(
         self, counts: Counts, forms: Mapping[int, Form], cell_limits: Callable[[Ints], Floats]
     ) -> None:
         """`forms` are those that statements fix, and `cell_limits` are the scorer's."""
-        self._sizes, self._cell_limits, terms = counts.sizes, cell_limits, counts.terms
-        self.is_number = np.array([*(own.is_number for own in terms), False])
-        self._is_ordered = np.array([*(own.scale is not None for own in terms), False])
-        self._linear = np.array([*(own.linear for own in terms), 0])
+        sizes, terms = counts.sizes, counts.terms
+        self._sizes, self._cell_limits, self._has_few_rows = sizes, cell_limits, has_few_rows(counts)
+        self.is_number = np.array([own.is_number for own in terms])
+        is_ordered = np.array([own.scale is not None for own in terms])
+        is_graded = self.is_number | is_ordered & (sizes >= LONG_SCALE)
         # Only tables allow for a column that some rows lack.
-        has_no_terms = (self._sizes > MOST_STATES) & ~self.is_number[:-1] | (self._sizes < 2)
-        self._has_no_terms = np.append(has_no_terms | (counts.absent != NEVER_ABSENT), False)
-        is_long = np.append(self._sizes >= LONG_SCALE, False)
-        self._is_graded = self.is_number | self._is_ordered & is_long
-        self._invites = self._is_graded | has_few_rows(counts)
+        has_no_terms = (sizes > MOST_STATES) & ~self.is_number | (sizes < 2)
+        has_no_terms |= counts.absent != NEVER_ABSENT
+        traits = _NO_TERMS * has_no_terms + _ORDERED * is_ordered + _GRADED * is_graded
+        # These two have a last entry for the padding of parents.
+        self._traits = np.append(traits, 0)
+        self._linear = np.append(np.where(is_ordered, 1, sizes - 1), 0)
         self._stays_table, self._must_regress = np.zeros((2, len(terms)), np.bool_)
         for variable, form in forms.items():
             (self._stays_table if form is Form.TABLE else self._must_regress)[variable] = True
         # Whether a search could propose any regression at all.
-        self.has_regressions = bool(self._invites.any() or self._must_regress.any())
+        self.has_regressions = self._has_few_rows or bool((is_graded | self._must_regress).any())
 
-    def slopes(self, families: Families) -> Ints:
-        """How many coefficients each family's smallest regression has, beside its intercepts."""
-        slopes: Ints = self._linear[families.children] * self._linear[families.parents].sum(axis=1)
-        return slopes
+    def of(self, families: Families) -> Options:
+        """The options of each family."""
+        return self._options(families.children, *self._summaries(families))
 
-    def handicaps(self, families: Families) -> Floats:
-        """What each family pays in nats for being a regression."""
-        is_free = _any_member(self._is_graded, families) | self._must_regress[families.children]
-        return np.where(is_free, 0.0, _HANDICAP)
+    def of_additions(self, bases: Families) -> Options:
+        """The options of base i with variable v as a further parent, indexed `[i, v]`."""
+        arity, cells, terms, traits = (each[:, None] for each in self._summaries(bases))
+        grown = (cells * self._sizes, terms + self._linear[:-1], traits | self._traits[:-1])
+        return self._options(bases.children[:, None], arity + 1, *grown)
 
-    def of(self, families: Families) -> tuple[Flags, Flags]:
-        """Which families may be tables, and which regressions. Each may be at least one."""
-        children, arity = families.children, families.arity
-        any_member = partial(_any_member, families=families)
-        cells = families.cells(self._sizes)
-        is_small = cells <= self._cell_limits(arity)
-        regression = ~(any_member(self._has_no_terms) | self._stays_table[children]) & (arity > 0)
-        regression &= self.slopes(families) <= np.where(is_small, MAX_SLOPES, MAX_REQUIRED_SLOPES)
+    def _summaries(self, families: Families) -> tuple[np.ndarray, ...]:
+        """Each family's parents, cells, parents' linear terms, and members' traits."""
+        # Reducing along the long axis is many times quicker.
+        parents = np.ascontiguousarray(families.parents.T)
+        traits = np.bitwise_or.reduce(self._traits[parents]) | self._traits[families.children]
+        cells = np.append(self._sizes, 1.0)[parents].prod(axis=0) * self._sizes[families.children]
+        return (parents >= 0).sum(axis=0), cells, self._linear[parents].sum(axis=0), traits
+
+    def _options(
+        self, children: Ints, arity: Ints, cells: Floats, terms: Ints, traits: Ints
+    ) -> Options:
+        slopes, is_small = self._linear[children] * terms, cells <= self._cell_limits(arity)
+        is_graded, is_fixed = traits & _GRADED > 0, self._must_regress[children]
+        regression = (traits & _NO_TERMS == 0) & ~self._stays_table[children] & (arity > 0)
+        regression &= slopes <= np.where(is_small, MAX_SLOPES, MAX_REQUIRED_SLOPES)
         # With one parent and no order, a logistic regression is the table.
-        differs = (arity > 1) | any_member(self._is_ordered)
-        must = self._must_regress[children] | (cells > MAX_REQUIRED_CELLS)
-        regression &= must | differs & any_member(self._invites)
+        differs = (arity > 1) | (traits & _ORDERED > 0)
+        must = is_fixed | (cells > MAX_REQUIRED_CELLS)
+        regression &= must | differs & (is_graded | self._has_few_rows)
         is_small &= ~self.is_number[children] | (arity <= BINNED_PARENTS)
-        return ~regression | is_small & ~must, regression
-
-
-def _any_member(flags: Flags, families: Families) -> Flags:
-    return np.asarray(flags[families.children] | flags[families.parents].any(axis=1))
+        handicap = np.where(is_graded | is_fixed, 0.0, _HANDICAP)
+        return Options(~regression | is_small & ~must, regression, slopes, handicap)

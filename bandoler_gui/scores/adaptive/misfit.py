@@ -55,8 +55,8 @@ def _misfits(sums: Floats, rows: float, starts: Ints) -> Floats:
 
     def correlations(term: int) -> Floats:
         """`result[i, j, k]`: of number i's whitened `term` with number j's k-th."""
-        mixed = np.einsum("ia,iat->it", whitening[:, term], sums[own])[:, own]
-        return np.asarray(np.einsum("ijb,jkb->ijk", mixed, whitening))
+        mixed = (whitening[:, None, term] @ sums[own])[:, 0, own]
+        return np.asarray((whitening @ mixed.transpose(1, 2, 0)).transpose(2, 0, 1))
 
     of_scores = correlations(0)
     linear = of_scores[..., 0] ** 2

@@ -24,7 +24,6 @@ from bandoler_gui.support.workers import PollCancel, in_slices
 
 # Logistic regressions are fitted on at most this many rows. The Gram matrix speaks for the rest.
 FITTED_ROWS = 4000
-_NO_ADDITIONS = np.zeros((0, 0))
 
 
 class Screened(NamedTuple):
@@ -36,6 +35,10 @@ class Screened(NamedTuple):
     # Indexed `[family, 0 or 1]`: without those curves, and with them.
     gains: Floats
     prices: Floats
+
+    @property
+    def profits(self) -> Floats:
+        return self.gains[:, 1] - self.prices[:, 1]
 
     def picked(self, index: Ints) -> "Screened":
         return Screened(
@@ -97,37 +100,35 @@ class Regressions:
             found.append(FamilyForm(form, curved))
         return found
 
-    def additions(self, bases: Families) -> Floats:
-        """`result[i, v]`: about what v would add to base i's gain, by the Gram matrix alone."""
-        size = len(self.is_number)
-        result = np.full((len(bases), size), -np.inf)
-        for outputs, prices, chosen in self._shapes(bases):
-            part, added = bases[chosen], np.empty((int(chosen.sum()), size))
-            base = self._least_squares(part, outputs, prices, added)
-            added += (base.gains - base.prices)[:, 1:] - prices.linear[part.children]
-            result[chosen] = np.maximum(result[chosen], added)
-        screened = self._screen(bases)
+    def expansions(self, bases: Families) -> tuple[Floats, Floats]:
+        """The bases' gains; and `[i, v]`, about what v would add to base i's, by least squares."""
+        best = np.full((len(bases), len(self.is_number)), -np.inf)
+        screened = self._screen(bases, best)
         charge = self._charges(bases.arity + 1) - self._charges(bases.arity)
-        return np.asarray(result - (screened.gains - screened.prices)[:, 1:] - charge[:, None])
+        best -= (screened.profits + charge)[:, None]
+        return self._profits(bases, screened)[0], best
 
     def _charges(self, arity: Ints) -> Floats:
         return arc_charges(arity, self._context) + self.surcharge * arity
 
-    def _shapes(self, families: Families) -> list[tuple[Ints, Prices, Flags]]:
-        """Each way to take the children: their outputs, the prices, and the families it is for."""
-        shapes = [(self._plain, self._plain_prices, np.ones(len(families), np.bool_))]
-        if (differs := (self._multinomial != self._plain)[families.children]).any():
-            shapes.append((self._multinomial, self._multinomial_prices, differs))
-        return shapes
+    def _screen(self, families: Families, additions: Floats | None = None) -> Screened:
+        """Each family in its better shape. `additions[i, v]` gets its best profit with v added."""
 
-    def _screen(self, families: Families) -> Screened:
-        (outputs, prices, _), *others = self._shapes(families)
-        best = self._least_squares(families, outputs, prices, _NO_ADDITIONS)
-        for outputs, prices, chosen in others:
-            rival = self._least_squares(families[chosen], outputs, prices, _NO_ADDITIONS)
-            wins = (rival.gains - rival.prices)[:, 1] > (best.gains - best.prices)[chosen, 1]
+        def screen(chosen: Ints, outputs: Ints, prices: Prices) -> Screened:
+            some = families[chosen]
+            added = np.empty((len(some), 0 if additions is None else len(self.is_number)))
+            found = self._least_squares(some, outputs, prices, added)
+            if additions is not None:
+                added += found.profits[:, None] - prices.linear[some.children]
+                additions[chosen] = np.maximum(additions[chosen], added)
+            return found
+
+        best = screen(np.arange(len(families)), self._plain, self._plain_prices)
+        if len(scales := np.flatnonzero((self._multinomial != self._plain)[families.children])):
+            rival = screen(scales, self._multinomial, self._multinomial_prices)
+            wins = rival.profits > best.profits[scales]
             for mine, theirs in zip(best, rival, strict=True):
-                mine[np.flatnonzero(chosen)[wins]] = theirs[wins]
+                mine[scales[wins]] = theirs[wins]
         return best
 
     def _least_squares(
@@ -157,7 +158,7 @@ class Regressions:
 
     def _profits(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
         """Each family's gain less its price, and whether that is with its curves."""
-        profits = (screened.gains - screened.prices)[:, 1]
+        profits = screened.profits
         has_curves = np.asarray(screened.curved.any(axis=1))
         logistic = np.flatnonzero(~self.is_number[families.children] & (families.arity > 0))
         keys = families.keys[logistic].tolist() if len(logistic) else []
@@ -199,7 +200,7 @@ class Regressions:
         # A control variate: least squares tells how the sample differs from all the rows.
         fixed = Prices(*np.full((2, len(layout.linear), len(layout.linear)), np.inf))
         members = (children, outputs, families.parents)
-        in_sample = least_squares(sampled, layout, fixed, members, curved, _NO_ADDITIONS)[:, 1]
+        in_sample = least_squares(sampled, layout, fixed, members, curved, np.zeros((0, 0)))[:, 1]
         weight, part = (
             each.rows[each.which[children]].clip(1.0) for each in (self._covariances, sampled)
         )

@@ -92,7 +92,7 @@ class TableScorer(Scorer):
 
     def cell_limits(self, arity: Ints) -> Floats:
         """The largest table that a search should propose now, for each number of parents."""
-        return np.full(len(arity), self.most_cells)
+        return np.full(arity.shape, self.most_cells)
 
     def with_score(self, score: Score | None = None, counts: Counts | None = None) -> "TableScorer":
         """A derived scorer with another score, or other rows, under the same biases as this."""

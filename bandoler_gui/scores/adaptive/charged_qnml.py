@@ -1,0 +1,37 @@
+"""How `adaptive` scores a table, and what it charges any family for its arcs."""
+
+from math import lgamma, log
+
+import numpy as np
+
+from bandoler_gui.counts.limits import ALWAYS_CELLS
+from bandoler_gui.counts.tables import Tables
+from bandoler_gui.scores.discrete.qnml import Qnml
+from bandoler_gui.scores.discrete.score import ScoreContext
+from bandoler_gui.support.arrays import Floats, Ints
+
+# The extended BIC charges k parents ln C(variables, k), which is near k ln(variables) - ln k!.
+# With this share of that rebate, weak common effects are found and chance ones are still rare.
+_REBATE = 0.5
+_LOG_FACTORIALS = np.array([lgamma(count + 1) for count in range(1024)])
+
+
+def arc_charges(arity: Ints, context: ScoreContext) -> Floats:
+    """What families pay in nats for having so many parents, chosen from among all the variables."""
+    rebate = _REBATE * _LOG_FACTORIALS.take(arity, mode="clip")
+    charges: Floats = arity * log(max(context.variables, 1)) - rebate
+    return context.penalty_weight * charges
+
+
+class ChargedQnml(Qnml):
+    """qNML, less a charge for the arcs, and another for a table that has more cells than rows."""
+
+    def of(self, tables: Tables, context: ScoreContext) -> Floats:
+        scores = super().of(tables, context) - arc_charges(tables.arity, context)
+        cells = tables.configurations * tables.states
+        if len(cells) and cells.max() > max(context.rows, ALWAYS_CELLS):
+            # Such a table fits by chance, unless it also pays for saying which cells are filled.
+            filled = np.add.reduceat(tables.counts > 0, tables.starts[:-1], dtype=np.int64)
+            sparsity = np.log(cells / max(context.rows, ALWAYS_CELLS)).clip(0.0)
+            scores -= context.penalty_weight * filled * sparsity * (tables.arity > 0)
+        return scores
