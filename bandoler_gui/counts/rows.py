@@ -44,8 +44,9 @@ class PackedRows:
             self._move(self.packed.sizes.tolist(), max(stop, min(room, 3 * start)))
         rows = self.packed
         rows.codes[:, start:stop] = block.codes
+        counted = block.numbers
         for variable, numbers in self.measurements.items():
-            numbers[start:stop] = block.measurements.get(variable, np.nan)
+            numbers[start:stop] = counted.get(variable, np.nan)
         if block.family_mask is not None:
             self._mask_families(block.family_mask, start)
         if len(rows.weights) and rows.weights[-1] == block.weight:
