@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from bandoler_gui import read_network
 from bandoler_gui.data.feeds.table import Table
@@ -10,6 +11,7 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.variable import Variable
 
 
@@ -51,6 +53,30 @@ def table_of(network, rows, seed=0):
 def clinic(rows):
     """Rows from the example's network."""
     return table_of(read_network(Path(__file__).parents[1] / "resources/examples/clinic.bif"), rows)
+
+
+def mixed_frame(rows, seed=0):
+    """Three measured numbers, an ordered scale and two columns of plain states."""
+    random = np.random.default_rng(seed)
+    age, noise = random.normal(size=rows), random.normal(size=(3, rows))
+    dose, ward = age + noise[0], random.integers(3, size=rows)
+    is_ill = 1.5 * dose + 2 * (ward == 1) - 1 > random.logistic(size=rows)
+    return pa.table(
+        {
+            "age": np.round(50 + 12 * age, 1),
+            "dose": np.round(np.exp(dose), 3),
+            "weight": np.round(70 + 6 * (np.square(age) + noise[1]), 1),
+            "pain": np.searchsorted([-2, -0.7, 0.7, 2], dose + noise[2]) + 1,
+            "ward": np.array(["east", "north", "west"])[ward],
+            "ill": np.where(is_ill, "yes", "no"),
+        }
+    )
+
+
+def random_form(names, random):
+    """A `form` statement, which may not suit its variables."""
+    variables = [*names, said.Wildcard()]
+    return said.FixForm(variables[random.integers(len(variables))], list(Form)[random.integers(4)])
 
 
 def random_statement(names, random):

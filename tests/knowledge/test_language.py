@@ -10,7 +10,7 @@ from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.language.printer import format_knowledge
 from bandoler_gui.knowledge.statements import Forbid, Ignore, Order, Relation, Require
 from bandoler_gui.support.errors import BandolerError
-from tests.worlds import random_statement
+from tests.worlds import random_form, random_statement
 
 AWKWARD = [
     "a b",
@@ -79,6 +79,11 @@ AWKWARD = [
             said.Prefer([said.Condition("A", "=", ("x",))], weight=2.5),
         ),
         ("limit 1 parent for A", said.LimitParents(1, "A")),
+        ("FORM table, B Linear", said.FixForm(("table", "B"), "linear")),
+        (
+            "expect A: -1.5 0.2 given B = -3 worth 9",
+            said.Expect("A", (("-1.5", 0.2),), 9, (("B", "-3"),)),
+        ),
         ("search step  kick 3", said.Tune(said.Dial.KICK_STEP, 3)),
     ],
 )
@@ -99,6 +104,7 @@ def other_statements(random):
         said.Prefer(conditions, weight=chance),
         said.Intervention(a),
         said.ModelClass(forest=False),
+        random_form([a, "linear", (b, said.Members("table"))], random),
         said.Without(("add", "kick")),
         *(said.Tune(dial, 3) for dial in said.Dial),
     ]
@@ -137,6 +143,7 @@ def test_statements_read_back_identically():
         ("requier A -> B", 'Did you mean "require"'),
         ("requireA -> B", "No statement starts with"),
         ("require A B", "The form is: require A -> B"),
+        ("form A quadratic", "The form is: form A, B linear, or the same with table, curved"),
         ("order A <", "The form is: order A, B"),
         ("ignore Patient id", "double quotes"),
         ('ignore "Patient', "Cannot read"),
@@ -178,6 +185,8 @@ def test_a_file_is_read_as_windows_saves_it(tmp_path, encoding):
         ('ignore "the rest period"', "the rest period is left out"),
         ('require "the group size" -> age', "the group size is a direct cause of age"),
         ("order *, a, b < age", "The rest, a and b come before age"),
+        ("form age, dose curved", "age and dose depend on their causes through smooth curves"),
+        ("form * linear", "Each variable depends on its causes linearly, where that suits"),
         ("limit 3 parents", "Each variable has at most 3 direct causes"),
     ],
 )

@@ -24,6 +24,7 @@ FORMS = (
     "believe 0.8 {} -> {}",
     "order {} < {}",
     "ignore {}",
+    "form {}, {} logistic",
     "nonsense {}",
 )
 KEYS = ("Left", "Right", "Up", "Down", "Shift+Down", "Ctrl+Left", "Esc", "Return", "1", "Alt+2")

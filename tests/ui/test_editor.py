@@ -122,6 +122,42 @@ def test_statements_are_entered_amended_and_switched_off(user, table):
     assert panel.list.entries[1].detail == "Switched off"
 
 
+def test_a_number_is_typed_for_a_bin_and_a_form_is_fixed(user, tmp_path):
+    lines = [f"{20 + row % 60},{row * 7 % 100},{'yes' if row % 3 else 'no'}" for row in range(300)]
+    (path := tmp_path / "synthetic.csv").write_text("\n".join(["Age,Dose,Ill", *lines]))
+    user.open(path)
+    user.press("Ctrl+N")
+    editor = user.choose_kind("I know its probabilities")
+    chances = editor.inputs["variable chances"]
+    user.select(chances.variable.box, "Dose")
+    QApplication.processEvents()
+    user.click(chances.by_number.more)
+    user.fill(chances.by_number.lines[0].inputs[0].line, "-2.5")
+    user.click(editor.inputs["given"].more)
+    variable, state = editor.inputs["given"].lines[0].inputs
+    user.select(variable.box, "Age")
+    user.fill(state.box.lineEdit(), "old")
+    assert "It also takes a number" in editor.error.text()
+    user.fill(state.box.lineEdit(), "5")
+    youngest = user.snapshot.schema.column("Age").variable.states[0]
+    assert editor.sentence.text().startswith(f"When Age is {youngest} (the bin that holds 5), Dose")
+    user.click(editor.apply)
+    expectation = 'expect Dose: "-2.5" 0.5 given Age = 5 worth 50 rows'
+    user.wait_for_statements(expectation)
+    (stated,), context = user.study.knowledge, FormContext(user.snapshot.schema, ())
+    again = StatementEditor(user.window, user.study, context, stated, amending=True)
+    assert again.statement() == stated
+    again.reject()
+
+    user.press("Ctrl+N")
+    editor = user.choose_kind("Fix a variable's form")
+    user.pick(editor.inputs["variables"], "Ill")
+    assert editor.error.text().startswith('This statement does not suit "Ill"')
+    user.pick(editor.inputs["variables"], "Ill", "Dose")
+    user.click(editor.apply)
+    user.wait_for_statements(expectation, "form Dose linear")
+
+
 def test_a_clash_is_ended_in_one_click_and_one_undo_step(user, table, tmp_path):
     order, offers = "order Rain < Wet", user.window.notice.offers
     user.open(table)
@@ -171,6 +207,8 @@ def test_a_clash_is_ended_in_one_click_and_one_undo_step(user, table, tmp_path):
         ("order Ward (a", ["apart"]),
         ('ignore Ward because "W', []),
         ("limit 1 parent", []),
+        ("for", ["forbid", "form"]),
+        ("form Ward l", ["linear", "logistic"]),
     ],
 )
 def test_completion(typed, offers):

@@ -1,5 +1,6 @@
 """Reads and writes knowledge files: our own text, Tetrad's, and lists of arcs."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,8 +12,8 @@ from bandoler_gui.formats.knowledge.tetrad_knowledge import format_tetrad, is_te
 from bandoler_gui.knowledge.checks.validation import check_statement
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.language.parser import numbered_statements
-from bandoler_gui.knowledge.language.printer import format_knowledge
-from bandoler_gui.knowledge.statements import Knowledge, LimitParents, Statement, Wildcard
+from bandoler_gui.knowledge.language.printer import VERSION, VERSION_LINE, format_knowledge
+from bandoler_gui.knowledge.statements import FixForm, Knowledge, LimitParents, Statement, Wildcard
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import write_atomically
@@ -63,6 +64,7 @@ def read_knowledge(
         elif path.suffix.lower() == ".csv" and text.strip():
             raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
         else:
+            _check_version(text)
             numbered = list(numbered_statements(text + "\n", networks))
     except BandolerError as error:
         raise BandolerError(f"{path}, {error}") from None
@@ -98,9 +100,18 @@ def write_knowledge(
     return notes
 
 
+def _check_version(text: str) -> None:
+    found = re.match(rf"\s*{VERSION_LINE}([0-9]{{1,9}})", text)
+    if found and int(found[1]) > VERSION:
+        raise BandolerError(
+            f"line 1: it is of version {found[1]}, and this BANDOLER reads knowledge up to version "
+            f"{VERSION}. Upgrade BANDOLER to read it."
+        )
+
+
 def _scope(knowledge: Sequence[Statement], schema: Schema | None, path: Path) -> Scope:
     if schema is None:
-        spoken = (s for s in knowledge if s.enabled and not isinstance(s, LimitParents))
+        spoken = (s for s in knowledge if s.enabled and not isinstance(s, LimitParents | FixForm))
         terms = dict.fromkeys(term for statement in spoken for term in terms_in(statement))
         if any(isinstance(term, Wildcard) for term in terms):
             raise BandolerError(

@@ -10,9 +10,10 @@ from bandoler_gui.biases.sources import Sources
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.compile.states import state_number
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Statement
-from bandoler_gui.knowledge.states import as_number, state_number
+from bandoler_gui.network.variable import as_number
 from bandoler_gui.support.errors import BandolerError
 
 _NOTHING_SET = {"0", "-", "none", "no", "observed", "observational", "control", GAP_STATE}

@@ -7,15 +7,14 @@ from math import isclose, log
 import numpy as np
 
 from bandoler_gui.biases.score_bias import ArcPrior, PseudoCounts, ScoreBias
-from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.compile.form_compiler import fixed_forms
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import strength
+from bandoler_gui.knowledge.compile.states import find_state, unknown_state
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Believe, Dial, Relation, Statement
-from bandoler_gui.knowledge.states import find_bin, find_state, state_number, unknown_state
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
@@ -112,7 +111,7 @@ def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
     for name, chances in (*stated, (statement.variable, statement.chances)):
         column = scope.column(name)
         table = np.full(len(column.variable.states), np.nan)
-        table[_places(column, [state for state, _ in chances])] = [p for _, p in chances]
+        table[_places(column.variable, [state for state, _ in chances])] = [p for _, p in chances]
         rest, total = np.isnan(table), float(np.nansum(table))
         # The state for missing values gets a share only when no other is left to take it.
         if column.gap is not None and rest[column.gap] and rest.sum() > 1:
@@ -125,20 +124,19 @@ def _expectation_network(statement: said.Expect, scope: Scope) -> Network:
     return Network(tuple(variables), Dag.empty(len(variables)), tuple(tables))
 
 
-def _places(column: Column, states: list[str]) -> list[int]:
+def _places(variable: Variable, states: list[str]) -> list[int]:
     """The index of each of these states. A number stands for the bin that holds it."""
-    name, known = column.variable.name, column.variable.states
-    bins = [find_bin(state, column) for state in states]
-    places = [
-        state_number(name, state, known) if held is None else held
-        for state, held in zip(states, bins, strict=True)
-    ]
-    for held in bins:
-        if held is not None and places.count(held) > 1:
-            same = [f'"{s}"' for s, place in zip(states, places, strict=True) if place == held]
+    places = []
+    for state in states:
+        if (place := variable.find(state)) is None:
+            also = " It also takes a number, such as 12.5." * variable.is_binned
+            raise BandolerError(f"{unknown_state(variable.name, state, variable.states)}{also}")
+        places.append(place)
+    for place in places if variable.is_binned else ():
+        if len(same := [f'"{s}"' for s in states if variable.find(s) == place]) > 1:
             raise BandolerError(
-                f'gives {listed(same)} a probability each, but they are one bin of "{name}": '
-                f'"{known[held]}". Give one probability for the whole bin.'
+                f"gives {listed(same)} a probability each, but they are one bin of "
+                f'"{variable.name}": "{variable.states[place]}". Give one for the whole bin.'
             )
     return places
 

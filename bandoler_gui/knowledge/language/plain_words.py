@@ -6,7 +6,6 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge import statements as said
 from bandoler_gui.knowledge.language.printer import spell_rows
 from bandoler_gui.knowledge.statements import Dial, Extent, Relation, Selection, Statement, Term
-from bandoler_gui.knowledge.states import find_bin
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.phrases import counted, listed
 
@@ -59,9 +58,11 @@ def amount(number: float, noun: str) -> str:
 
 def _with_bins_named(statement: said.Expect, schema: Schema) -> said.Expect:
     def named(name: str, state: str) -> str:
-        if name in schema.names and (held := find_bin(state, schema.column(name))) is not None:
-            return f"{schema.column(name).variable.states[held]} (the bin that holds {state})"
-        return state
+        variable = schema.column(name).variable if name in schema.names else None
+        if variable is None or state in variable.states or not variable.is_binned:
+            return state
+        held = variable.find(state)
+        return state if held is None else f"{variable.states[held]} (the bin that holds {state})"
 
     return replace(
         statement,

@@ -11,12 +11,19 @@ from bandoler_gui.support.phrases import listed
 # A hyphen may stand inside a bare name, as in capital-gain, but cannot start a sign.
 BARE_NAME = r"[\w.]+(?:-[\w.]+)*"
 ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r"}
+# Version 2 added `form`.
+VERSION, VERSION_LINE = 2, "# BANDOLER knowledge, version "
 _LONGEST_BRIEF = 160
 
 
 def format_knowledge(knowledge: Iterable[Statement]) -> str:
-    """The text of a knowledge file, with a statement on each line."""
-    return "".join(f"{format_statement(statement)}\n" for statement in knowledge)
+    """The text of a knowledge file, with a statement on each line.
+
+    It has a version line only if it needs more than version 1, which has none.
+    """
+    statements = list(knowledge)
+    lines = [f"{VERSION_LINE}{VERSION}"] * any(isinstance(s, said.FixForm) for s in statements)
+    return "".join(f"{line}\n" for line in (*lines, *map(format_statement, statements)))
 
 
 def format_statement(statement: Statement) -> str:

@@ -49,7 +49,11 @@ class FormChoice:
     ) -> None:
         """`forms` are those that statements fix, and `cell_limits` are the scorer's."""
         sizes, terms = counts.sizes, counts.terms
-        self._sizes, self._cell_limits, self._has_few_rows = sizes, cell_limits, has_few_rows(counts)
+        self._sizes, self._cell_limits, self._has_few_rows = (
+            sizes,
+            cell_limits,
+            has_few_rows(counts),
+        )
         self.is_number = np.array([own.is_number for own in terms])
         is_ordered = np.array([own.scale is not None for own in terms])
         is_graded = self.is_number | is_ordered & (sizes >= LONG_SCALE)

@@ -4,8 +4,11 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from PySide6.QtWidgets import QComboBox
+
 from bandoler_gui.data.encoded.schema import GAP_STATE, Schema
 from bandoler_gui.knowledge.statements import Condition
+from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.statements import inputs
 from bandoler_gui.ui.statements.picker import Picker
@@ -30,13 +33,45 @@ class VariableInput(inputs.ChoiceInput):
 
     def __init__(self, schema: Schema, prompt: str = "Choose a variable") -> None:
         super().__init__({name: name for name in schema.names}, prompt)
-        self._states = {variable.name: variable.states for variable in schema.variables}
+        self._variables = {variable.name: variable for variable in schema.variables}
+
+    @property
+    def chosen(self) -> Variable | None:
+        with suppress(inputs.IncompleteError):
+            return self._variables.get(self.value())
+        return None
 
     @property
     def states(self) -> dict[str, str]:
-        with suppress(inputs.IncompleteError):
-            return {state: state for state in self._states.get(self.value(), ())}
-        return {}
+        return {state: state for state in self.chosen.states} if self.chosen else {}
+
+    @property
+    def is_binned(self) -> bool:
+        return self.chosen is not None and self.chosen.is_binned
+
+
+class _StateChoice(inputs.ChoiceInput):
+    """A drop-down list of states. If they are bins, a number may be typed instead."""
+
+    def __init__(self) -> None:
+        super().__init__({}, "Choose a state")
+        self.box.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.box.editTextChanged.connect(self.changed)
+
+    def offer_states(self, variable: VariableInput) -> None:
+        self.box.setEditable(variable.is_binned)
+        self.offer(variable.states)
+        if line := self.box.lineEdit():
+            line.setPlaceholderText("A bin, or a number")
+            # It would complete 5 to "50 to <60".
+            line.setCompleter(None)  # type: ignore[arg-type]
+
+    def value(self) -> Any:
+        if not self.box.isEditable():
+            return super().value()
+        if not (typed := self.box.currentText()).strip():
+            raise inputs.IncompleteError("Choose a bin, or type a number.")
+        return typed if typed in self._values else typed.strip()
 
 
 class StateInput(inputs.InputRow):
@@ -44,12 +79,12 @@ class StateInput(inputs.InputRow):
 
     def __init__(self, schema: Schema) -> None:
         self._variable = VariableInput(schema)
-        self._state = inputs.ChoiceInput({}, "Choose a state")
+        self._state = _StateChoice()
         super().__init__(self._variable, "is", self._state)
         self._variable.changed.connect(self._offer_states)
 
     def _offer_states(self) -> None:
-        self._state.offer(self._variable.states)
+        self._state.offer_states(self._variable)
 
 
 class ConditionInput(inputs.Input):
@@ -116,6 +151,15 @@ class RowRangesInput(inputs.TextInput):
         self.line.setText(", ".join(str(a) if a == b else f"{a}-{b}" for a, b in value))
 
 
+def _chance() -> inputs.Input:
+    return inputs.NumberInput(0.0, 1.0, 0.5, " %", 100)
+
+
+def _chance_of_number() -> inputs.Input:
+    number = inputs.TextInput("A number", "Type a number in the bin")
+    return inputs.InputRow("The bin that holds", number, _chance())
+
+
 class ProbabilitiesInput(inputs.Input):
     """An input for a variable, and a probability for any of its states."""
 
@@ -125,12 +169,16 @@ class ProbabilitiesInput(inputs.Input):
         self.chances: dict[str, inputs.OptionalInput] = {}
         self._column = column(spacing=4)
         advice = label("The states that you leave unticked share the rest.", "muted")
-        self.setLayout(column(self.variable, self._column, advice, spacing=6))
+        self.by_number = inputs.ListInput(_chance_of_number, "The bin that holds a number", 0)
+        self.setLayout(column(self.variable, self._column, self.by_number, advice, spacing=6))
+        self.by_number.hide()
+        self.by_number.changed.connect(self.changed)
         self.variable.changed.connect(self._offer_states)
 
     def value(self) -> Any:
         name = self.variable.value()
         given = tuple((s, p) for s, each in self.chances.items() if (p := each.value()) is not None)
+        given += tuple((typed.strip(), chance) for typed, chance in self.by_number.value())
         if not given:
             raise inputs.IncompleteError("Tick a state, and give its probability.")
         return name, given
@@ -143,16 +191,15 @@ class ProbabilitiesInput(inputs.Input):
             self.chances[state].show_value(chance)
 
     def _offer_states(self) -> None:
+        self.by_number.setVisible(self.variable.is_binned)
         self._list(list(self.variable.states))
 
     def _list(self, states: list[str]) -> None:
         for each in self.chances.values():
             each.hide()
             each.deleteLater()
-        self.chances = {
-            s: inputs.OptionalInput(caption(s), inputs.NumberInput(0.0, 1.0, 0.5, " %", 100))
-            for s in states
-        }
+        self.chances = {state: inputs.OptionalInput(caption(state), _chance()) for state in states}
+        self.by_number.show_value(())
         widest = max((each.tick.sizeHint().width() for each in self.chances.values()), default=0)
         for each in self.chances.values():
             each.tick.setFixedWidth(min(widest, 260))
