@@ -14,8 +14,12 @@ from bandoler_gui.support.errors import BandolerError
 
 def query(
     path: NetworkFile,
-    given: Annotated[list[str] | None, typer.Option(metavar="X=x", help="Observe a state.")] = None,
-    do: Annotated[list[str] | None, typer.Option(metavar="X=x", help="Set a state.")] = None,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="X=x", help="Observe a state or a number.")
+    ] = None,
+    do: Annotated[
+        list[str] | None, typer.Option(metavar="X=x", help="Set a state or a number.")
+    ] = None,
     target: Annotated[
         list[str] | None, typer.Option(metavar="X", help="Answer for these variables only.")
     ] = None,

@@ -8,6 +8,7 @@ from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.network.inference.marginals import Beliefs, infer
+from bandoler_gui.network.inference.measurements import States
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.settings import Settings
 
@@ -116,9 +117,7 @@ class Snapshot:
         """The arcs that stand for a hidden cause."""
         return tuple((arc.parent, arc.child) for arc in self.arcs if not arc.causal)
 
-    def query(
-        self, given: Mapping[str, str] | None = None, do: Mapping[str, str] | None = None
-    ) -> Beliefs:
+    def query(self, given: States | None = None, do: States | None = None) -> Beliefs:
         """Every marginal. An intervention does not act along a hidden confounder's link."""
         return infer(self.network, given, do, not_causal=self.not_causal)
 

@@ -4,7 +4,7 @@ As in Yuan and Druzdzel's EPIS-BN, loopy belief propagation says how well each s
 evidence below it. That only shapes the draws: their weights keep the estimate consistent.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,11 +12,13 @@ import numpy as np
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.findings import Findings
 from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.inference.value_sampling import ValueSampler
 from bandoler_gui.support.arrays import Floats
 
 _ROUNDS = 3
-_SLICE = 20_000
+_SLICE, _PILOT = 20_000, 4_000
 # This share of the proposal is the plain CPT, which bounds the weights where lambda is wrong.
 _PRIOR_SHARE = 0.05
 # In nats below the best state. Only a state that is truly impossible gets zero.
@@ -53,15 +55,47 @@ def sample_marginals(
         tables[variable] = proposed
         log_ratios[variable] = _log(table * (likelihood > 0) / np.where(proposed > 0, proposed, 1))
     proposal, random = replace(network, tables=tuple(tables)), np.random.default_rng(seed)
-    sums = [np.zeros(table.shape[-1]) for table in tables]
+
+    def draw(cases: int) -> tuple[Iterable[np.ndarray], Floats]:
+        codes, logs = sample(proposal, cases, random), np.zeros(cases)
+        for variable, ratios in log_ratios.items():
+            logs += ratios[tuple(codes[v] for v in (*network.dag.parents[variable], variable))]
+        return codes, logs
+
+    return _tally(draw, network.sizes, samples, poll_cancel)
+
+
+def sample_marginals_by_values(
+    network: Factorisation,
+    findings: Findings,
+    samples: int,
+    seed: int,
+    poll_cancel: Callable[[], None],
+) -> SampledMarginals | None:
+    """As `sample_marginals`, for one row of findings, with the regressions and not their tables."""
+    sampler = ValueSampler(network, findings, np.random.default_rng(seed))
+    sampler.adapt(min(samples // 5, _PILOT), poll_cancel)
+
+    def draw(cases: int) -> tuple[Iterable[np.ndarray], Floats]:
+        drawn, logs = sampler.draw(cases)
+        return (np.broadcast_to(drawn[v].states[0], cases) for v in sorted(drawn)), logs[0]
+
+    return _tally(draw, network.sizes, samples, poll_cancel)
+
+
+def _tally(
+    draw: Callable[[int], tuple[Iterable[np.ndarray], Floats]],
+    sizes: Sequence[int],
+    samples: int,
+    poll_cancel: Callable[[], None],
+) -> SampledMarginals | None:
+    """Adds up weighted cases. `draw` gives each variable's states in so many, and log weights."""
+    sums = [np.zeros(size) for size in sizes]
     # The sums are of weights divided by exp(top).
     top, squares = -np.inf, 0.0
     for done in range(0, samples, _SLICE):
         poll_cancel()
-        codes = sample(proposal, min(_SLICE, samples - done), random)
-        logs = np.zeros(codes.shape[1])
-        for variable, ratios in log_ratios.items():
-            logs += ratios[tuple(codes[v] for v in (*network.dag.parents[variable], variable))]
+        codes, logs = draw(min(_SLICE, samples - done))
         if (highest := max(top, float(logs.max()))) == -np.inf:
             continue
         weights, fade, top = np.exp(logs - highest), np.exp(top - highest), highest

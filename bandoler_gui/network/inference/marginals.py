@@ -3,16 +3,22 @@
 >>> infer(network, given={"Cough": "yes"}, do={"Smoking": "no"}).marginals["Bronchitis"]["yes"]
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Set
 from dataclasses import dataclass
-from math import exp, inf, sqrt
+from math import exp, inf, nan, sqrt
 
 import numpy as np
 
 from bandoler_gui.network.factorisation import Factorisation
-from bandoler_gui.network.inference.importance_sampling import sample_marginals
+from bandoler_gui.network.inference.findings import Findings
+from bandoler_gui.network.inference.importance_sampling import (
+    sample_marginals,
+    sample_marginals_by_values,
+)
 from bandoler_gui.network.inference.intervention import ancestral_part, intervened
 from bandoler_gui.network.inference.junction_tree import factor, junction_tree
+from bandoler_gui.network.inference.measurements import States, range_notes, scores_of
+from bandoler_gui.network.inference.value_model import over_values
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.minimal_conflict import minimal_conflict
@@ -46,13 +52,14 @@ class Beliefs:
 
     # By variable, then by state, both in the network's order.
     marginals: Mapping[str, Mapping[str, float]]
-    # The natural logarithm of the evidence's probability, under the interventions.
+    # The natural logarithm of the evidence's probability, under the interventions. A number counts
+    # as its bin.
     log_evidence: float
     # The size of the junction tree, or None if the answer was sampled.
     cells: int | None
     # A sampled probability is within this of the truth about 19 times in 20.
     margin: float = 0.0
-    # Says that the answer was sampled, and why. Empty if it is exact.
+    # Says that the answer was sampled, and why; and which numbers are far outside the rows' range.
     note: str = ""
 
     @property
@@ -78,8 +85,8 @@ class ImpossibleEvidenceError(BandolerError):
 
 def infer(
     network: Factorisation,
-    given: Mapping[str, str] | None = None,
-    do: Mapping[str, str] | None = None,
+    given: States | None = None,
+    do: States | None = None,
     *,
     targets: Iterable[str] | None = None,
     not_causal: Iterable[tuple[str, str]] = (),
@@ -89,37 +96,58 @@ def infer(
 ) -> Beliefs:
     """The marginals of `targets`, or of every variable.
 
+    A number stands for itself in a regression, and for the bin that holds it in a table.
     An intervention does not act along a `not_causal` arc, which stands for a hidden cause.
     """
+    given, do, not_causal = given or {}, do or {}, tuple(not_causal)
     observed, settings = _numbered(network, given), _numbered(network, do)
+    seen_scores, set_scores = scores_of(network, given), scores_of(network, do)
     for variable in sorted(observed.keys() & settings.keys()):
-        if observed.pop(variable) != settings[variable]:
+        seen = observed.pop(variable), seen_scores.pop(variable, set_scores.get(variable))
+        if seen != (settings[variable], set_scores.get(variable, seen[1])):
             name = network.variables[variable].name
             raise BandolerError(f'"{name}" cannot be set to one state and observed in another.')
     asked = range(len(network.variables)) if targets is None else list(map(network.index, targets))
     spared = {(network.index(parent), network.index(child)) for parent, child in not_causal}
-    known = observed | settings
+    known, whole = observed | settings, over_values(network)
     unknown = [variable for variable in asked if variable not in known]
     # With no targets it stays whole, so that its tree does not depend on what is observed.
-    part, number = intervened(network, settings, spared), {v: v for v in asked}
+    part, number = intervened(whole, settings, spared, set_scores), {v: v for v in asked}
     if targets is not None:
         part, number = ancestral_part(part, [*unknown, *observed])
     evidence = {number[variable]: state for variable, state in observed.items()}
-    margin, note, cells = 0.0, "", None
-    if (exact := _infer_exactly(part, evidence, [number[v] for v in unknown], effort)) is not None:
+    margin, notes, cells = 0.0, [*range_notes(network, given), *range_notes(network, do)], None
+    why = _need_for_values(whole, number.keys(), seen_scores.keys(), set_scores.keys())
+    if why:
+        values = {
+            number[v]: (state, seen_scores.get(v, nan) if whole.terms[v].is_number else state)
+            for v, state in observed.items()
+        }
+        findings = Findings.of_case(len(number), values)
+        estimate = sample_marginals_by_values(part, findings, effort.samples, seed, pulse)
+    elif (exact := _infer_exactly(part, evidence, [number[v] for v in unknown], effort)) is None:
+        why = f"An exact answer would need more than the limit of {effort.cells:,} probabilities"
+        estimate = sample_marginals(part, evidence, effort.samples, seed, pulse)
+    else:
         found, log_evidence, cells = exact
         if log_evidence == -inf:
             raise _impossibility_error(part, evidence, effort, is_intervened=bool(settings))
-    elif (estimate := sample_marginals(part, evidence, effort.samples, seed, pulse)) is not None:
+    if why:
+        if estimate is None:
+            raise ImpossibleEvidenceError(
+                f"None of {effort.samples:,} sampled cases agrees with {_findings(part, evidence)}"
+                ": the evidence is impossible in this network, or too unlikely to sample.",
+                tuple(part.variables[variable].name for variable in evidence),
+            )
         found, log_evidence = estimate.marginals, estimate.log_evidence
         margin = 1 / sqrt(estimate.effective_size)
-        note = _sampling_note(effort, estimate.effective_size, margin)
-    else:
-        raise ImpossibleEvidenceError(
-            f"None of {effort.samples:,} sampled cases agrees with {_findings(part, evidence)}: "
-            "the evidence is impossible in this network, or too unlikely to sample.",
-            tuple(part.variables[variable].name for variable in evidence),
-        )
+        notes.append(_sampling_note(why, effort.samples, estimate.effective_size))
+        if seen_scores:
+            # A number has a density and no probability, so that of its bin is given.
+            bins = {network.names[v]: network.variables[v].states[s] for v, s in observed.items()}
+            log_evidence = infer(
+                network, bins, do, targets=(), not_causal=not_causal, effort=LIVE, pulse=pulse
+            ).log_evidence
     marginals = {}
     for variable in asked:
         name, states = network.variables[variable].name, network.variables[variable].states
@@ -127,12 +155,26 @@ def infer(
             marginals[name] = dict.fromkeys(states, 0.0) | {states[known[variable]]: 1.0}
         else:
             marginals[name] = dict(zip(states, found[number[variable]].tolist(), strict=True))
-    return Beliefs(marginals, log_evidence if observed else 0.0, cells, margin, note)
+    return Beliefs(marginals, log_evidence if observed else 0.0, cells, margin, " ".join(notes))
 
 
-def _numbered(network: Factorisation, states: Mapping[str, str] | None) -> dict[int, int]:
-    numbers = ((network.index(name), state) for name, state in (states or {}).items())
+def _numbered(network: Factorisation, states: States) -> dict[int, int]:
+    numbers = ((network.index(name), state) for name, state in states.items())
     return {number: network.variables[number].index(state) for number, state in numbers}
+
+
+def _need_for_values(
+    network: Factorisation, relevant: Set[int], measured: Set[int], set_to_numbers: Set[int]
+) -> str:
+    """Why the tables will not do for the relevant variables; or nothing, if they will."""
+    if large := [network.names[child] for child in sorted(network.large & relevant)]:
+        return f"The table of {listed(large)} would be too large for an exact answer"
+    for child in network.regressions.keys() & relevant:
+        if (parents := {*network.dag.parents[child]}) and (
+            child in measured or parents & (measured | set_to_numbers)
+        ):
+            return "An exact answer could use only the bins of the numbers"
+    return ""
 
 
 def _infer_exactly(
@@ -185,11 +227,8 @@ def _findings(network: Factorisation, evidence: Mapping[int, int]) -> str:
     return listed([f"{variable.name} = {variable.states[state]}" for variable, state in pairs])
 
 
-def _sampling_note(effort: Effort, cases: float, margin: float) -> str:
-    why = (
-        f"An exact answer would need more than the limit of {effort.cells:,} probabilities, so "
-        f"this one is estimated from {effort.samples:,} sampled cases"
-    )
-    if cases < _LEAST_EFFECTIVE_SIZE:
-        return f"{why}. They are worth only {cases:.0f} independent ones, so do not rely on it."
-    return f"{why}, to within about {max(100 * margin, 0.1):.1f} percentage points."
+def _sampling_note(why: str, samples: int, worth: float) -> str:
+    text = f"{why}, so this one is estimated from {samples:,} sampled cases"
+    if worth < _LEAST_EFFECTIVE_SIZE:
+        return f"{text}. They are worth only {worth:.0f} independent ones, so do not rely on it."
+    return f"{text}, to within about {max(100 / sqrt(worth), 0.1):.1f} percentage points."

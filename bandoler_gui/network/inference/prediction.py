@@ -9,8 +9,11 @@ from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.graphs.triangulation import Scope
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.findings import Findings
 from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.network.inference.marginals import Effort, ImpossibleEvidenceError, infer
+from bandoler_gui.network.inference.value_model import over_values
+from bandoler_gui.network.inference.value_prediction import Grid, predict_values
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 # Rows share a tree up to this size. Past it, a tree for each row's missing values is cheaper.
@@ -37,7 +40,7 @@ def predict(
     was_set: Flags | None = None,
     poll_cancel: Callable[[], None] = lambda: None,
 ) -> RowPosteriors:
-    """The target's posterior in each row, given the row's other known cells.
+    """The target's posterior in each row, given the states of the row's other known cells.
 
     The masks are indexed as the codes are, `[variable, row]`. The target's cells are not read.
     A cell that `was_set` by intervention says nothing about its causes.
@@ -53,6 +56,11 @@ def predict(
     scopes = _relevant_families(
         network.dag, target, free, with_ancestors(network.dag, [target, *seen])
     )
+    if any(scope[-1] in network.large for scope in scopes):
+        findings = Findings.of_rows(network.terms, codes, {}, unknown, was_set)
+        masses, worth = predict_values(over_values(network), target, findings, poll_cancel)
+        by_state = Grid.of(network.terms[target]).by_state(masses, sizes[target])
+        return RowPosteriors(by_state, int(np.isfinite(worth).sum()))
     used = sorted({variable for scope in scopes for variable in scope})
     partly_missing = [variable for variable in used if variable in free and variable in seen]
     planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(partly_missing)]

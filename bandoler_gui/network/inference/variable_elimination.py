@@ -15,9 +15,11 @@ _Factor = tuple[tuple[int, ...], Floats]
 def joint_distribution(
     network: Factorisation, variables: Sequence[int], most_cells: int
 ) -> Floats | None:
-    """The variables' joint distribution, or None if it needs a table of over `most_cells`."""
+    """The variables' joint distribution, or None if it needs too large a table."""
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)
+    if relevant & network.large:
+        return None
     factors = [((*network.dag.parents[v], v), network.tables[v]) for v in sorted(relevant)]
     adjacent: dict[int, set[int]] = {variable: set() for variable in sorted(relevant)}
     for axes, _ in factors:

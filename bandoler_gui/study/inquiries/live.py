@@ -2,18 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 from bandoler_gui.network.inference.marginals import LIVE, Beliefs, Effort, infer
+from bandoler_gui.network.inference.measurements import States
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView
+
+_State = TypeVar("_State", bound=str | float)
 
 
 @dataclass(frozen=True)
 class BeliefsOf:
     """The inquiry for every marginal, for a network so large that it would hold up the window."""
 
-    given: Mapping[str, str] = field(default_factory=dict, hash=False)
-    do: Mapping[str, str] = field(default_factory=dict, hash=False)
+    given: States = field(default_factory=dict, hash=False)
+    do: States = field(default_factory=dict, hash=False)
     effort: Effort = LIVE
 
     def __call__(self, study: StudyView) -> Beliefs:
@@ -22,14 +26,20 @@ class BeliefsOf:
 
 def beliefs_of(
     snapshot: Snapshot,
-    given: Mapping[str, str] | None = None,
-    do: Mapping[str, str] | None = None,
+    given: States | None = None,
+    do: States | None = None,
     effort: Effort = LIVE,
 ) -> Beliefs:
     """Every marginal. A finding whose variable or state has left the network is passed over."""
-    states = {variable.name: variable.states for variable in snapshot.network.variables}
-    given, do = (
-        {name: state for name, state in (chosen or {}).items() if state in states.get(name, ())}
-        for chosen in (given, do)
-    )
+    given, do = (still_valid(snapshot, chosen or {}) for chosen in (given, do))
     return infer(snapshot.network, given, do, not_causal=snapshot.not_causal, effort=effort)
+
+
+def still_valid(snapshot: Snapshot, findings: Mapping[str, _State]) -> dict[str, _State]:
+    """The findings whose variables and states the network has."""
+    variables = dict(zip(snapshot.network.names, snapshot.network.variables, strict=True))
+    return {
+        name: state
+        for name, state in findings.items()
+        if name in variables and variables[name].find(state) is not None
+    }
