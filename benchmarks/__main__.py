@@ -16,6 +16,7 @@ from benchmarks import (
     interruptions,
     knowledge,
     learners,
+    measured,
     memory,
     peers,
     reading,
@@ -37,6 +38,10 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "peers": lambda o: peers.compare_with_peers(
         o.data or peers.DATA_SETS, o.seeds, o.limit, o.peers
     ),
+    "worlds": lambda o: measured.compare_on_worlds(o.data or (), o.seeds),
+    "gaussian": lambda o: measured.measure_public(o.seeds),
+    "categories": lambda o: measured.compare_on_categories(o.data or cases.NETWORKS, o.seeds),
+    "scale": lambda o: measured.measure_scale(o.seeds),
     "chunks": lambda o: chunks.measure_chunks(o.seeds),
     "orders": lambda o: row_orders.measure_row_orders(o.data or scores.DATA_SETS, o.seeds[0]),
     "memory": lambda o: memory.measure_memory(o.seeds[0]),

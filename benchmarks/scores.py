@@ -9,8 +9,8 @@ from benchmarks import cases, judge
 from benchmarks.cases import Case
 from benchmarks.printing import print_header, print_row
 
-# Those that score equivalent networks equally.
-CANDIDATES = ("bic", "mdl", "aic", "bdeu", "qnml")
+# The default, and those that score equivalent networks equally.
+CANDIDATES = ("bic", "mdl", "aic", "bdeu", "qnml", "adaptive")
 SIZES = (300, 2_000, 20_000)
 DATA_SETS = (*cases.NETWORKS[:6], *cases.REAL_TABLES)
 _TEST_ROWS = 4_000

@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import replace
 from itertools import permutations
+from math import lgamma, log
 
 import networkx as nx
 import numpy as np
@@ -41,7 +42,9 @@ from tests.worlds import network_of, random_network, random_statement, table_of
 def score_of(study, arcs):
     table = study.table()
     names, sizes = table.schema.names, [len(v.states) for v in table.schema.variables]
-    charge = len(arcs) * np.log(len(names)) * (study.settings.score == "adaptive")
+    arities = [sum(child == name for _, child in arcs) for name in names]
+    charge = sum(k * (1 + log(len(names))) - lgamma(k + 1) for k in arities)
+    charge *= study.settings.score == "adaptive"
     return -charge + sum(
         plain_score(
             "qnml", table.block.codes, sizes, c, [names.index(a) for a, b in arcs if b == name]

@@ -10,16 +10,17 @@ from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 
-# The extended BIC charges k parents ln C(variables, k), which is near k ln(variables) - ln k!.
-# With this share of that rebate, weak common effects are found and chance ones are still rare.
-_REBATE = 0.5
 _LOG_FACTORIALS = np.array([lgamma(count + 1) for count in range(1024)])
 
 
 def arc_charges(arity: Ints, context: ScoreContext) -> Floats:
-    """What families pay in nats for having so many parents, chosen from among all the variables."""
-    rebate = _REBATE * _LOG_FACTORIALS.take(arity, mode="clip")
-    charges: Floats = arity * log(max(context.variables, 1)) - rebate
+    """What families pay in nats for having so many parents, chosen from among all the variables.
+
+    It is near the extended BIC's ln C(variables, parents). Each arc pays one nat more, which is
+    about what qNML asks less than BIC for a single parameter.
+    """
+    each = 1 + log(max(context.variables, 1))
+    charges: Floats = arity * each - _LOG_FACTORIALS.take(arity, mode="clip")
     return context.penalty_weight * charges
 
 

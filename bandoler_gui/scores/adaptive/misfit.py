@@ -18,7 +18,7 @@ from bandoler_gui.support.arrays import Floats, Ints
 LONG_SCALE = 4
 # Ties cost a normal score a share of its variance: a tenth on a five-point scale. The floor rises
 # by this much with the mean of those shares, each taken as at most `_MOST_TIED`.
-_COARSE, _MOST_TIED = 0.05, 0.2
+_COARSE, _MOST_TIED = 0.065, 0.2
 # The trace left in a table that is half numbers and half states.
 _MIXED = 0.004
 # The floor rises by this much with the square root of the measured misfit, up to `_HIGHEST`.

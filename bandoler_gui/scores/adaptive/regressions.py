@@ -126,7 +126,8 @@ class Regressions:
         best = screen(np.arange(len(families)), self._plain, self._plain_prices)
         if len(scales := np.flatnonzero((self._multinomial != self._plain)[families.children])):
             rival = screen(scales, self._multinomial, self._multinomial_prices)
-            wins = rival.profits > best.profits[scales]
+            # Without curves, since least squares finds many in a multinomial that are not there.
+            wins = (rival.gains - rival.prices)[:, 0] > (best.gains - best.prices)[scales, 0]
             for mine, theirs in zip(best, rival, strict=True):
                 mine[scales[wins]] = theirs[wins]
         return best
