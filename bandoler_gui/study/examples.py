@@ -1,7 +1,9 @@
-"""The built-in examples: synthetic rows, sampled from invented networks."""
+"""The built-in examples: synthetic rows, from invented worlds."""
 
 import csv
 import io
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -13,22 +15,50 @@ from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.formats.network_files import read_network
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.study.diabetes_clinic import patients
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import write_atomically
 from bandoler_gui.support.resources import resource_path
 
+# The cells of each column, by its name.
+_Columns = dict[str, list[str]]
+
 
 @dataclass(frozen=True)
-class Example:
+class Example(ABC):
     """A built-in example: an invented world, and some statements about it."""
 
     title: str
     summary: str
+    knowledge_file: str
+    settings: Settings = field(default_factory=Settings, kw_only=True)
+
+    def knowledge(self) -> Knowledge:
+        return read_knowledge(resource_path("examples", self.knowledge_file))
+
+    def written_to(self, folder: Path) -> tuple[Path, Settings]:
+        """Write its rows as a table, and return that with the settings to open it under."""
+        (columns, importing), text = self._columns(), io.StringIO()
+        csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise BandolerError(f"{folder} cannot be written: {error.strerror}.") from None
+        write_atomically(path := folder / f"{self.title}.csv", text.getvalue().encode())
+        return path, replace(self.settings, importing=importing)
+
+    @abstractmethod
+    def _columns(self) -> tuple[_Columns, ImportOptions]:
+        """Its cells, and how they are to be read."""
+
+
+@dataclass(frozen=True)
+class SampledExample(Example):
+    """An example whose rows are sampled from networks of tables."""
+
     # The networks that rule its world one after another, each with its number of rows.
     eras: tuple[tuple[str, int], ...]
-    knowledge_file: str
-    settings: Settings = field(default_factory=Settings)
 
     def table(self) -> Table:
         random = np.random.default_rng(0)
@@ -36,47 +66,48 @@ class Example:
         codes = np.hstack([sample(network, rows, random) for network, rows in networks])
         return Table.from_codes(networks[0][0].variables, codes, title=self.title)
 
-    def knowledge(self) -> Knowledge:
-        return read_knowledge(resource_path("examples", self.knowledge_file))
-
-    def written_to(self, folder: Path) -> tuple[Path, Settings]:
-        """Write its rows as a table, and return that with the settings to open it under."""
-        table, text, path = self.table(), io.StringIO(), folder / f"{self.title}.csv"
+    def _columns(self) -> tuple[_Columns, ImportOptions]:
+        table = self.table()
         variables = table.schema.variables
-        cells = (
-            np.array(v.states)[codes] for v, codes in zip(variables, table.block.codes, strict=True)
-        )
-        csv.writer(text).writerows(
-            [table.schema.names, *zip(*(c.tolist() for c in cells), strict=True)]
-        )
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BandolerError(f"{folder} cannot be written: {error.strerror}.") from None
-        write_atomically(path, text.getvalue().encode())
-        importing = ImportOptions(
-            columns={v.name: ColumnOptions(order=v.states) for v in variables}
-        )
-        return path, replace(self.settings, importing=importing)
+        pairs = zip(variables, table.block.codes, strict=True)
+        cells = {v.name: np.array(v.states)[codes].tolist() for v, codes in pairs}
+        orders = {v.name: ColumnOptions(order=v.states) for v in variables}
+        return cells, ImportOptions(columns=orders)
 
 
-CLINIC = Example(
+@dataclass(frozen=True)
+class MeasuredExample(Example):
+    """An example with measured numbers. It is read by guesses alone, as a user's table is."""
+
+    generate: Callable[[], _Columns]
+
+    def _columns(self) -> tuple[_Columns, ImportOptions]:
+        return self.generate(), ImportOptions()
+
+
+CLINIC = SampledExample(
     "Chest clinic (synthetic)",
     "12 variables. One of the statements is wrong: see how the data point it out.",
-    (("clinic.bif", 6000),),
     "clinic.knowledge",
+    (("clinic.bif", 6000),),
 )
-RIVER = Example(
+DIABETES = MeasuredExample(
+    "Diabetes clinic (synthetic)",
+    "400 patients, with measured numbers and a few blanks. Click an arc to see its curve.",
+    "diabetes.knowledge",
+    patients,
+)
+RIVER = SampledExample(
     "River health (synthetic)",
     "30 variables in four tiers, from land use to fish. Try searching and focusing.",
-    (("river.bif", 12_000),),
     "river.knowledge",
+    (("river.bif", 12_000),),
 )
-BOTTLING = Example(
+BOTTLING = SampledExample(
     "Bottling line (synthetic)",
     "10 variables, played in order. Midway the line is rebuilt: see the change being noticed.",
-    (("bottling-before.bif", 5000), ("bottling-after.bif", 7000)),
     "bottling.knowledge",
-    Settings(in_order=True),
+    (("bottling-before.bif", 5000), ("bottling-after.bif", 7000)),
+    settings=Settings(in_order=True),
 )
-EXAMPLES = (CLINIC, RIVER, BOTTLING)
+EXAMPLES = (CLINIC, DIABETES, RIVER, BOTTLING)

@@ -4,7 +4,7 @@ import pytest
 
 from bandoler_gui import Study, read_network
 from bandoler_gui.study.commands import Settle
-from bandoler_gui.study.examples import BOTTLING, RIVER
+from bandoler_gui.study.examples import BOTTLING, DIABETES, RIVER
 from bandoler_gui.support.resources import resource_path
 
 
@@ -19,6 +19,22 @@ def test_the_river_leads_to_its_network_and_no_prompt(tmp_path):
     with Study(path, settings, knowledge) as study:
         assert not study.run().prompts
         assert_nearly(study, "river.bif")
+
+
+def test_the_diabetes_clinic_leads_to_its_arcs_and_forms(tmp_path):
+    truth = (
+        "Exercise BMI, Sleep HbA1c, BMI HbA1c, Age Systolic, BMI Systolic, "
+        "BMI Triglycerides, Sex HDL, Triglycerides HDL, Age eGFR, Systolic eGFR, "
+        "HbA1c Retinopathy, Systolic Retinopathy"
+    )
+    with Study(*DIABETES.written_to(tmp_path), DIABETES.knowledge()) as study:
+        snapshot = study.run()
+    arcs = {f"{a.parent.split()[0]} {a.child.split()[0]}" for a in snapshot.arcs}
+    assert (arcs, snapshot.prompts) == (set(truth.split(", ")), ())
+    network = snapshot.network
+    forms = {network.names[child].split()[0]: it.form for child, it in network.regressions.items()}
+    assert (forms["HbA1c"], forms["Retinopathy"]) == ("curved", "logistic")
+    assert snapshot.schema.column("Exercise").terms.is_scale
 
 
 def test_the_bottling_line_is_seen_to_change(tmp_path):
