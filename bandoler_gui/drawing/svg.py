@@ -24,11 +24,15 @@ _ASPECT, _PITCH = 1.1, 78.0
 _SWEEPS = 2
 # A wider picture scrolls, since its names could no longer be read.
 _LEAST_SCALE = 0.65
+# A sign stands this far along its arc, clear of the crossings in the middle and of the head.
+_SIGN_SHARE = 0.62
+_SIGNS = {1: "Raises", -1: "Lowers"}
 # Each kind of arc: its colour, its dashes and its meaning. They differ in more than colour.
 _KINDS = {
     "learned": ("#66758a", None, "Learned from the data"),
     "required": ("#0072b2", None, "Required by a statement"),
     "undecided": ("#66758a", "7 4", "Direction undecided"),
+    "shape": ("#66758a", "7 4", "Direction from the relation's shape alone"),
     "hidden": ("#7a5c00", "2 4", "Shared hidden cause"),
 }
 
@@ -58,8 +62,10 @@ def picture(
         line = curve(boxes[arc.parent], boxes[arc.child], router.route((arc.parent, arc.child, 0)))
         points.append(line)
         thickness = 1.1 + 2.2 * sqrt(arc.strength / strongest)
-        stroke = _stroke(line, _kind(arc), thickness, arc.undecided)
+        stroke = _stroke(line, _kind(arc), thickness, arc.undecided or arc.from_shape)
         title = tag("title", f"{arc.parent} → {arc.child}")
+        if arc.sign and arc.causal:
+            stroke.append(_sign(line, arc.sign))
         strokes.append(tag("g", title, stroke, opacity=f"{0.35 + 0.65 * arc.presence:.2f}"))
     low, high = np.vstack(points).min(axis=0) - _MARGIN, np.vstack(points).max(axis=0) + _MARGIN
     width, height = high - low
@@ -81,15 +87,18 @@ def picture(
 def legend(arcs: Sequence[ArcReport]) -> Markup:
     """The key to the kinds of arc that occur, as HTML."""
     present, line = set(map(_kind, arcs)), np.array([[5.0, 7], [20, 7], [44, 7]])
-    keys = (
-        tag(
-            "span",
-            tag("svg", _stroke(line, kind, 2, kind == "undecided"), width=50, height=14),
-            meaning,
-        )
+    samples = {
+        meaning: _stroke(line, kind, 2, kind in ("undecided", "shape"))
         for kind, (*_, meaning) in _KINDS.items()
         if kind in present
-    )
+    }
+    if any(arc.sign and arc.causal for arc in arcs):
+        for sign, meaning in _SIGNS.items():
+            samples[meaning] = [
+                *_stroke(line, "learned", 2, False),
+                _sign(line[::2] * (0.8, 1), sign),
+            ]
+    keys = (tag("span", tag("svg", it, width=50, height=14), text) for text, it in samples.items())
     scales = tag("span", "Wider is stronger; fainter is less certain.") if present else None
     return tag("p", keys, scales, class_="legend")
 
@@ -114,7 +123,24 @@ def _boxes(
 def _kind(arc: ArcReport) -> str:
     if not arc.causal:
         return "hidden"
-    return "required" if arc.required else "undecided" if arc.undecided else "learned"
+    if arc.required:
+        return "required"
+    return "shape" if arc.from_shape else "undecided" if arc.undecided else "learned"
+
+
+def _sign(points: Floats, sign: int) -> Markup:
+    """A plus or a minus in a ring, on a line."""
+    travelled = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
+    place = [np.interp(_SIGN_SHARE * travelled[-1], travelled, axis) for axis in points.T]
+    return tag(
+        "g",
+        tag("title", _SIGNS[sign]),
+        tag("circle", r=5.5, fill="#fff", stroke=_KINDS["learned"][0]),
+        tag(
+            "path", d="M-3.3 0H3.3" + "M0-3.3V3.3" * (sign > 0), stroke="#1b2530", stroke_width=1.6
+        ),
+        transform=f"translate({_points(np.array([place]))})",
+    )
 
 
 def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list[Markup]:
@@ -130,6 +156,9 @@ def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list
         fill = "#fff" if is_undecided and kind != "hidden" else colour
         outline = _points(np.array([tip, base + wing, base - wing]))
         heads.append(tag("polygon", points=outline, fill=fill, stroke=colour))
+        if kind == "shape":
+            half = _points(np.array([tip, base + wing, base]))
+            heads.append(tag("polygon", points=half, fill=colour))
         start, points = points[0], np.vstack([shaft, base])[::-1]
     if kind == "required":
         heads.append(tag("circle", cx=f"{start[0]:.1f}", cy=f"{start[1]:.1f}", r=4.5, fill=colour))

@@ -204,6 +204,21 @@ def scrub(monkey):
     slider.setValue(monkey.random.randint(0, slider.maximum()))
 
 
+@act(3)
+def hide_weak_arcs(monkey):
+    key = monkey.random.choice(["Right", "Right", "Left", "Home", "End"])
+    QTest.keySequence(monkey.user.workspace.pane.weak_arcs.slider, key)
+
+
+@act(4)
+def look_at_a_relation(monkey):
+    workspace, random = monkey.user.workspace, monkey.random
+    if arcs := monkey.user.snapshot.network.arcs:
+        workspace.reveal(workspace.inspector)
+        workspace.focus.select(*random.choice(arcs)[random.randrange(2) :])
+        workspace.inspector.variable.views.setCurrentIndex(random.randrange(2))
+
+
 @act(2)
 def rearrange_panels(monkey):
     monkey.random.choice(monkey.window.commands.menu("panels").actions()).trigger()
@@ -219,7 +234,7 @@ def save(monkey):
 @act(2, needs_network=False)
 def open_something(monkey):
     files = [monkey.table, monkey.project, resource_path("examples", "clinic.bif")]
-    if (chosen := monkey.random.choice([*files, monkey.table, EXAMPLES[0]])) in files:
+    if (chosen := monkey.random.choice([*files, monkey.table, *EXAMPLES[:2]])) in files:
         monkey.window.opener.open_files(chosen)
     else:
         monkey.window.opener.open_example(chosen)

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -232,9 +233,16 @@ def test_the_first_layout_format_still_opens():
     assert WindowLayout.from_json(FIRST_LAYOUT) == expected
 
 
+def test_the_second_layout_format_adds_the_hidden_arcs():
+    saved = json.loads((Path(__file__).parent / "fixtures" / "layout-2.json").read_text())
+    layout = WindowLayout.from_json(saved)
+    assert layout == replace(WindowLayout.from_json(FIRST_LAYOUT), least_strength=0.025)
+    assert layout.to_json().keys() == saved.keys()
+
+
 @pytest.mark.parametrize(
     "fault",
-    [{"version": 2}, {"positions": 3}, {"positions": {"Wet": ["nan", 0]}}, {"tables": [7]}],
+    [{"version": 3}, {"positions": 3}, {"positions": {"Wet": ["nan", 0]}}, {"tables": [7]}],
 )
 def test_a_layout_that_cannot_be_used_is_passed_over(fault):
     layout = WindowLayout.from_json(FIRST_LAYOUT | fault)

@@ -78,8 +78,10 @@ def test_the_inspector_counts_rows_explains_arcs_and_ranks_edits(user, table):
     state = model.headerData(1, Qt.Orientation.Horizontal)
     seen = sum(row["Slippery"] == state for row in line)
     assert model.index(0, 3).data() == str(len(line))
-    inspector.variable.table.setCurrentIndex(model.index(0, 1))
-    assert f"Seen in {seen} of {len(line)} rows; 95% credible" in inspector.variable.entry.text()
+    inspector.variable.cpt.table.setCurrentIndex(model.index(0, 1))
+    assert (
+        f"Seen in {seen} of {len(line)} rows; 95% credible" in inspector.variable.cpt.entry.text()
+    )
     user.click(inspector.variable.enlarge)
     user.wait(
         lambda: user.window.query_actions.table.page.model.index(0, 3).data() == str(len(line))

@@ -43,7 +43,11 @@ def assert_agrees_with_its_study(user, table):
         truth.network.names
     )
     drawn = [arc.stroke for arc in scene.arcs.values() if arc.isVisible() and arc.opacity()]
-    assert {each.key[:2] for each in drawn if each.in_network} == set(truth.network.arcs)
+    assert not {each.key for each in drawn} & {each.key for each in scene.hidden}
+    arcs = {each.key[:2] for each in (*drawn, *scene.hidden) if each.in_network}
+    assert arcs == set(truth.network.arcs)
+    assert all(each.is_plain and each.strength < scene.least_strength for each in scene.hidden)
+    assert bool(workspace.pane.weak_arcs.count.text()) == bool(scene.hidden)
     assert workspace.knowledge.list.count() == len(truth.knowledge)
     assert len(user.snapshot.prompts) == len(truth.prompts)
     assert user.window.toolbar.progress.text().startswith(f"{truth.rows:,} ")

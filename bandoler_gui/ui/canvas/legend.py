@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, opacity_of
 from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.canvas.scene import NetworkScene
@@ -29,22 +30,30 @@ _RARER = (
 _DOUBTFUL = 0.95
 _EXPLANATION = """\
 A wider arc is a stronger dependence.
+A plus means that the effect rises with the cause, and a minus that it falls. Of two states, the \
+later counts as the higher. An arc with neither does both, or joins states that have no order.
 A fainter arc is less sure to be there: fewer of the networks that fit the data have the link.
 A paler arrowhead is a less sure direction, and a hollow one is undecided.
+A half-filled one rests only on the shape of the relation, which is weak evidence.
 Point at an arc for its figures."""
 
 
 class LegendDrawing:
     """The legend's entries, wrapped to a width. Rarer strokes are listed only while on show."""
 
-    def __init__(self, strokes: Sequence[Stroke], width: float) -> None:
-        entries = _entries(strokes)
+    def __init__(self, strokes: Sequence[Stroke], width: float, hidden: int = 0) -> None:
+        """A picture has no slider, so its legend tells how many weak arcs are `hidden`."""
+        entries: dict[str, Stroke | None] = {**_entries(strokes)}
+        if hidden:
+            entries[f"Not drawn: {counted(hidden, 'weaker arc')}"] = None
         self._font = font(11)
         self.texts = list(entries)
-        self._placed: list[tuple[QPointF, str, Stroke]] = []
+        self._placed: list[tuple[QPointF, str, Stroke | None]] = []
         x = y = 0.0
         for text, stroke in entries.items():
-            needed = _SAMPLE + 8 + QFontMetricsF(self._font).horizontalAdvance(text)
+            needed = (_SAMPLE + 8) * bool(stroke) + QFontMetricsF(self._font).horizontalAdvance(
+                text
+            )
             if x and x + needed > width:
                 x, y = 0.0, y + _LINE
             self._placed.append((QPointF(x, y), text, stroke))
@@ -55,11 +64,13 @@ class LegendDrawing:
         painter.setFont(self._font)
         for corner, text, stroke in self._placed:
             x, y = corner.x(), corner.y() + _LINE / 2
-            painter.setOpacity(opacity_of(stroke.presence))
-            StrokeShape(stroke, np.array([(x, y), (x + _SAMPLE, y)])).paint(painter)
-            painter.setOpacity(1)
+            if stroke:
+                painter.setOpacity(opacity_of(stroke.presence))
+                StrokeShape(stroke, np.array([(x, y), (x + _SAMPLE, y)])).paint(painter)
+                painter.setOpacity(1)
+                x += _SAMPLE + 8
             painter.setPen(QColor(THEME.muted))
-            area = QRectF(x + _SAMPLE + 8, corner.y(), 300, _LINE)
+            area = QRectF(x, corner.y(), 300, _LINE)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
 
 
@@ -85,18 +96,24 @@ class Legend(QWidget):
             self.drawing.paint(painter)
 
     def _flow(self) -> None:
-        self.drawing = LegendDrawing(self._scene.strokes, self.width() - 12)
+        # With the hidden arcs, or it would change its height, and the canvas's, under the slider.
+        self.drawing = LegendDrawing(self._scene.strokes + self._scene.hidden, self.width() - 12)
         self.setFixedHeight(self.drawing.height)
         self.update()
 
 
 def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:
     entries = dict(_ALWAYS)
+    if any(stroke.sign for stroke in strokes):
+        entries["Raises"] = Stroke("", "", strength=0.02, sign=1)
+        entries["Lowers"] = Stroke("", "", strength=0.02, sign=-1)
+    if any(stroke.from_shape for stroke in strokes):
+        entries["Direction from shape alone"] = Stroke("", "", strength=0.1, from_shape=True)
     if any(stroke.disputed for stroke in strokes):
         entries["Disputed"] = Stroke("", "", disputed=True, directed=False)
     if any(stroke.presence < _DOUBTFUL for stroke in strokes):
         entries["Fainter: less sure"] = Stroke("", "", strength=0.02, presence=0.3)
-    if any(stroke.direction < _DOUBTFUL and not stroke.undecided for stroke in strokes):
+    if any(it.direction < _DOUBTFUL and not (it.undecided or it.from_shape) for it in strokes):
         entries["Pale head: direction less sure"] = Stroke("", "", strength=0.1, direction=0.7)
     titles = {stroke.kind: shorten(stroke.other, 36) for stroke in strokes}
     entries |= {it.kind.legend.format(titles[it.kind]): it for it in _RARER if it.kind in titles}

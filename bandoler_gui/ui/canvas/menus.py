@@ -6,9 +6,11 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from bandoler_gui.knowledge import statements as said
+from bandoler_gui.knowledge.compile.form_compiler import suits
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Extent, Knowledge, Relation, Statement, meaning
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.keeping import kept_structure
 from bandoler_gui.study.snapshot import Snapshot
@@ -19,6 +21,12 @@ from bandoler_gui.ui.widgets.text import caption, shorten
 
 _MAX_STATED = 6
 _LIKELY, _UNLIKELY = 0.8, 0.1
+_FORMS = {
+    Form.LINEAR: "Linear: each cause shifts it steadily",
+    Form.CURVED: "Curved: it may rise and fall",
+    Form.LOGISTIC: "Logistic: each cause multiplies the odds",
+    Form.TABLE: "Table: chances for each combination",
+}
 _EXTENTS = {
     Extent.AT_LEAST: "Keep what has been learned: at least these arcs",
     Extent.EXACTLY: "Exactly these arcs, and no others among them",
@@ -84,6 +92,7 @@ class Menus:
         limits = self.submenu("Limit its direct causes")
         for most in (1, 2, 3, 4):
             limits._limit(name, most)
+        self.submenu("Form of its dependence")._forms(name)
         self._compose("Give my own probabilities…", said.Expect(name, (), 50))
         self._menu.addSeparator()
         self._send(f"Ignore {name}", restate(self._knowledge, said.Ignore(name)))
@@ -129,14 +138,25 @@ class Menus:
         self._existing_statements(about_pair(self._knowledge, self._scope, first, second))
 
     def _limit(self, name: str, most: int) -> None:
-        earlier = tuple(
+        limit, earlier = said.LimitParents(most, name), self._about(name, said.LimitParents)
+        self._send(f"At most {most}", Edit((limit,), earlier), meaning(limit) not in self._said)
+
+    def _forms(self, name: str) -> None:
+        earlier, column = self._about(name, said.FixForm), self._snapshot.schema.column(name)
+        self._send("Whichever fits best", Edit(remove=earlier), bool(earlier))
+        for form, text in _FORMS.items():
+            if suits(form, column):
+                fixed = said.FixForm(name, form)
+                self._send(text, Edit((fixed,), earlier), meaning(fixed) not in self._said)
+
+    def _about(self, name: str, kind: type[said.LimitParents | said.FixForm]) -> Knowledge:
+        """The statements of a kind about just this variable, which a new one replaces."""
+        return tuple(
             each
             for each in self._knowledge
-            if isinstance(each, said.LimitParents) and each.variables == name
+            if isinstance(each, kind) and each.variables == name
             if each.enabled and (each.since, each.until) == (0, None)
         )
-        limit = said.LimitParents(most, name)
-        self._send(f"At most {most}", Edit((limit,), earlier), meaning(limit) not in self._said)
 
     def _existing_statements(self, statements: Knowledge) -> None:
         self._menu.addSeparator()

@@ -8,6 +8,7 @@ from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.canvas.finder import Finder
 from bandoler_gui.ui.canvas.legend import Legend
 from bandoler_gui.ui.canvas.overview import Overview
+from bandoler_gui.ui.canvas.strength_slider import StrengthSlider
 from bandoler_gui.ui.canvas.view import NetworkView
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.focus import Focus
@@ -17,7 +18,7 @@ from bandoler_gui.ui.widgets.text import shorten
 
 
 class CanvasPane(Panel):
-    """The network view with its search bar, banners, legend and buttons."""
+    """The network view with its search bar, banners, legend, slider and buttons."""
 
     def __init__(self, view: NetworkView, focus: Focus, actions: Actions, heading: QWidget) -> None:
         super().__init__()
@@ -26,6 +27,7 @@ class CanvasPane(Panel):
         self.finder = Finder(view, focus)
         self.overview = Overview(view)
         self.legend = Legend(view.network)
+        self.weak_arcs = StrengthSlider(view)
         self.neighbourhood = label()
         self._banner = _banner(self.neighbourhood, "Show all (Esc)", actions["show_all"].trigger)
         self.other = label()
@@ -33,7 +35,8 @@ class CanvasPane(Panel):
 
         tools = [tool_button(actions[name]) for name in ("find", "zoom_out", "zoom_in", "fit")]
         tidy = tool_button(actions["tidy"], with_text=True)
-        footer = row(Stretch(self.legend), *tools, tidy, margin=4, spacing=0)
+        controls = row(Stretch(self.weak_arcs), *tools, tidy, spacing=0)
+        footer = column(self.legend, controls, margin=(4, 4, 4, 2), spacing=0)
         banners = (self._banner, self._other_banner)
         self.setLayout(column(heading, self.finder, *banners, Stretch(view), footer, spacing=0))
         view.network.restyled.connect(self._show_neighbourhood)

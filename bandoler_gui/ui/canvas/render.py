@@ -33,17 +33,18 @@ class Picture:
         focus, banded = Focus(scene), True
         if shown:
             scene.layout_state, focus = shown[0].layout_state.copy(), shown[1]
+            scene.least_strength = shown[0].least_strength
             banded = bool(scene.layout_state.shown.tiers)
         scene.show_variables(
             snapshot, _ASPECT, neighbourhood=focus.neighbourhood, bars=focus.bars, banded=banded
         )
         drawn = focus.past.drawn_in(snapshot) if focus.past else snapshot
-        scene.show_strokes(drawn, overlay=focus.overlay, paths=focus.paths)
+        scene.show_strokes(drawn, overlay=focus.overlay, paths=focus.paths, hiding=not focus.past)
         scene.settle()
         self._title = snapshot.title
         self._bounds = bounds = scene.bounds()
         width = max(bounds.width(), _MIN_WIDTH)
-        self._legend = LegendDrawing(scene.strokes, width)
+        self._legend = LegendDrawing(scene.strokes, width, len(scene.hidden))
         height = bounds.height() + self._legend.height
         self._size = QSizeF(width + 2 * _MARGIN, height + 3 * _MARGIN)
 

@@ -57,6 +57,9 @@ class NetworkScene(QGraphicsScene):
         self.boxes: dict[str, Box] = {}
         self.bands: list[Band] = []
         self.bars: Bars | None = None
+        # Plain arcs that are weaker than this, in nats a row, are hidden; and those that now are.
+        self.least_strength = 0.0
+        self.hidden: list[Stroke] = []
         self.animation = Animation(self.nodes, self.arcs)
         self._last_frame = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS)
@@ -85,11 +88,14 @@ class NetworkScene(QGraphicsScene):
         title = max(_BAND_TITLE, result.width() / 12)
         return result.adjusted(-title, -6, 0, 6) if self.bands else result
 
-    def reset(self, drawing: Mapping[str, Point], pinned: Iterable[str]) -> None:
+    def reset(
+        self, drawing: Mapping[str, Point], pinned: Iterable[str], least_strength: float = 0.0
+    ) -> None:
         """Empty the scene. The next variables stand as in the drawing, if there is one."""
         self._drop_arcs(list(self.arcs))
         self._drop_nodes(list(self.nodes))
         self.layout_state = LayoutState(drawing, pinned)
+        self.least_strength, self.hidden = least_strength, []
         self._move_to_layout()
 
     def show_variables(
@@ -139,8 +145,12 @@ class NetworkScene(QGraphicsScene):
         overlay: Overlay | None = None,
         paths: Sequence[Sequence[str]] = (),
         found: Collection[str] = (),
+        hiding: bool = True,
     ) -> None:
-        """Bring the arcs up to date, and highlight whatever the expert is attending to."""
+        """Bring the arcs up to date, and highlight whatever the expert is attending to.
+
+        Without `hiding`, weak arcs are drawn too, as they must be if their strength is unknown.
+        """
         state = self.layout_state
         lit, traced = prompt.variables if prompt else (), {name for path in paths for name in path}
         for name, node in self.nodes.items():
@@ -153,6 +163,16 @@ class NetworkScene(QGraphicsScene):
             for stroke in strokes_of(snapshot, prompt, overlay, paths)
             if stroke.ends <= self.boxes.keys()
         }
+        least = self.least_strength * hiding
+        self.hidden = [
+            stroke
+            for stroke in strokes.values()
+            if stroke.strength < least and stroke.is_plain and not stroke.traced
+            if not (stroke.ends <= picked or stroke.ends.issubset(lit))
+            if len(picked) != 1 or picked.isdisjoint(stroke.ends)
+        ]
+        for stroke in self.hidden:
+            del strokes[stroke.key]
         for key in (leaving := self.arcs.keys() - strokes.keys()):
             self.arcs[key].wanted_opacity = 0.0
         self.animation.forget(leaving)

@@ -81,6 +81,10 @@ class NetworkView(Camera):
         self._banded = banded
         self._redraw()
 
+    def hide_weaker_than(self, strength: float) -> None:
+        self.network.least_strength, self._holding_still = strength, True
+        self._show_strokes()
+
     def show_found(self, names: Iterable[str]) -> None:
         self._found = frozenset(names)
         self._show_strokes()
@@ -223,7 +227,8 @@ class NetworkView(Camera):
         self.is_fitting, self._holding_still = True, False
         # Reopening with the same statements keeps the variables where the user placed them.
         if not self._study.continues:
-            self.network.reset(self._study.layout.positions, self._study.layout.pinned)
+            layout = self._study.layout
+            self.network.reset(layout.positions, layout.pinned, layout.least_strength)
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
@@ -276,6 +281,7 @@ class NetworkView(Camera):
                 overlay=focus.overlay,
                 paths=focus.paths,
                 found=self._found,
+                hiding=not focus.past,
             )
 
     def _reveal(self) -> None:

@@ -1,22 +1,22 @@
 """The panel that explains what is selected on the canvas."""
 
-from bandoler_gui.ui.queries.cpt_page import CptPage
 from bandoler_gui.ui.queries.pair_page import PairPage
 from bandoler_gui.ui.queries.query_widgets import SidePanel
+from bandoler_gui.ui.queries.variable_page import VariablePage
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.layouts import Stretch
 
 
 class Inspector(SidePanel):
-    """A panel that shows one selected variable's CPT, or explains the arc between two."""
+    """A panel that draws one selected variable's family, or explains the arc between two."""
 
     def __init__(self, study: RemoteStudy, focus: Focus) -> None:
         super().__init__(study, focus)
         self._subject: object = None
-        self.variable = CptPage(self._study, self.runner)
+        self.variable = VariablePage(self._study, self.runner)
         self.pair = PairPage(self._study, focus, self.runner)
-        self.heading, self.model = self.variable.heading, self.variable.model
+        self.heading, self.model = self.variable.heading, self.variable.cpt.model
         self.pair.hide()
         self.fill(Stretch(self.variable), self.pair)
         self.runner.failed.connect(self._clear_answer)
@@ -34,12 +34,14 @@ class Inspector(SidePanel):
         is_pair = len(names) == 2 and all(name in known for name in names)
         subject = (names, is_pair, bool(names) and names[-1] in known) if self.in_sight else ()
         if subject == self._subject:
-            if self.in_sight and not is_pair:
-                self.variable.follow()
+            if self.in_sight:
+                (self.pair if is_pair else self.variable).follow()
             return
         self._subject = subject
         self.runner.stop()
         self._clear_answer()
+        for page in (self.variable, self.pair):
+            page.relation.show_arc(None)
         if self.in_sight and snapshot:
             self.pair.setVisible(is_pair)
             self.variable.setVisible(not is_pair)

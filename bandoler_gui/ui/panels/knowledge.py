@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QListView
 
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.grammar import FORMS
@@ -105,7 +106,7 @@ class KnowledgePanel(Panel):
             return
         if snapshot.statements != self._reports:
             self._reports = snapshot.statements
-            self.list.show_entries([_entry(report) for report in snapshot.statements])
+            self.list.show_entries([_entry(it, snapshot.schema) for it in snapshot.statements])
         self._show_controls()
 
     def _show_controls(self) -> None:
@@ -144,7 +145,7 @@ class KnowledgePanel(Panel):
         self._study.send(mark_as_facts(self._selected(), fact))
 
 
-def _entry(report: StatementReport) -> Entry:
+def _entry(report: StatementReport, schema: Schema) -> Entry:
     statement, status = report.statement, report.status
     sign, colour = _SIGNS[status]
     is_fact = statement.fact and status is not Status.TENSION
@@ -152,4 +153,5 @@ def _entry(report: StatementReport) -> Entry:
     detail = f"Fact; {reason}" if is_fact else reason[0].upper() + reason[1:]
     detail += statement.note and f"\nNote: {shorten(statement.note, 200)}"
     tip, idle = shorten(format_statement(statement), 600), status in _IDLE
-    return Entry(describe(statement), detail, tip, sign, colour, idle=idle, key=meaning(statement))
+    title = describe(statement, schema)
+    return Entry(title, detail, tip, sign, colour, idle=idle, key=meaning(statement))

@@ -46,7 +46,7 @@ class VariablesPanel(Panel):
         summary = f"{counted(len(snapshot.network.variables), 'variable')} in the network."
         self._summary.setText(summary + (" Untick one to ignore it." if snapshot.has_table else ""))
         self.notes.setText("\n\n".join(snapshot.notes))
-        self.notes_button.setText(f"How the file was read ({counted(len(snapshot.notes), 'note')})")
+        self.notes_button.setText(f"{counted(len(snapshot.notes), 'note')} on reading and learning")
         self.notes_button.setVisible(bool(snapshot.notes))
         if not snapshot.notes:
             self._notes_area.hide()
@@ -78,6 +78,7 @@ class VariablesPanel(Panel):
 
 
 def _entries(snapshot: Snapshot) -> list[Entry]:
+    as_measured = snapshot.settings.score_in_use == "adaptive"
     used = set(snapshot.network.names)
     experiments = {
         s.column for s in snapshot.knowledge if isinstance(s, Intervention) and s.enabled
@@ -85,7 +86,9 @@ def _entries(snapshot: Snapshot) -> list[Entry]:
     entries = [
         Entry(name, "Says which variable was set in each row", sign="⊘")
         if name in experiments
-        else Entry(name, _states(each), ticked=name in used if snapshot.has_table else None)
+        else Entry(
+            name, _states(each, as_measured), ticked=name in used if snapshot.has_table else None
+        )
         for name, each in zip(snapshot.schema.names, snapshot.schema.columns, strict=True)
     ]
     return entries + [
@@ -94,8 +97,12 @@ def _entries(snapshot: Snapshot) -> list[Entry]:
     ]
 
 
-def _states(of: Column) -> str:
-    states = of.variable.states
+def _states(of: Column, as_measured: bool) -> str:
+    states, terms = of.variable.states, of.terms
+    if as_measured and terms.is_number:
+        return f"Number, with bins {', '.join(states)}"
+    if as_measured and terms.is_scale:
+        return f"Ordered scale: {', '.join(states)}"
     if of.cuts is None:
         return f"{counted(len(states), 'state')}: {', '.join(states)}"
     return f"{counted(len(of.cuts) + 1, 'bin')}: {', '.join(states)}"

@@ -116,6 +116,7 @@ class ProjectSaver(QObject):
             study.source.paths if study.knows_source else None,
             study.source.follow,
             study.snapshot.total_rows if study.snapshot else None,
+            self._scene.least_strength,
         )
 
     def open(self, request: Open) -> None:

@@ -2,7 +2,7 @@
 
 from math import ceil
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
@@ -14,16 +14,20 @@ from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.controls import TextLabel, configure, label, side_button
-from bandoler_gui.ui.widgets.layouts import Stretch, column, row
+from bandoler_gui.ui.widgets.controls import TextLabel, configure, label
+from bandoler_gui.ui.widgets.layouts import Stretch, column
 from bandoler_gui.ui.widgets.table_model import Index
 from bandoler_gui.ui.widgets.theme import THEME, font
 
 _SCROLL_BAR = 12
 _SMALL = 10
 _ADVICE = (
-    "Click a variable to see its probabilities, or an arc to see why it is there. Shift+click two "
-    "variables to ask why no arc joins them."
+    "Click a variable to see how it depends on its parents, or an arc to see why it is there. "
+    "Shift+click two variables to ask why no arc joins them."
+)
+_TOO_LARGE = (
+    "Its parents have too many combinations for a table, so its regression gives its "
+    "probabilities. The inspector's chart draws that, and Evidence answers for any one case."
 )
 _KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows."
 
@@ -31,17 +35,13 @@ _KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS}
 class CptPage(QWidget):
     """A page that shows a CPT as a heat map, with row counts and credible intervals."""
 
-    enlarging_wanted = Signal()
-
     def __init__(self, study: RemoteStudy, runner: QueryRunner) -> None:
         super().__init__()
         self._study, self._runner = study, runner
         self._name: str | None = None
         self._network: Network | None = None
-        self.heading, self.caption = label(look="heading"), label(look="muted")
+        self.caption = label(look="muted")
         self.entry = TextLabel()
-        self.enlarge = side_button("Enlarge", self.enlarging_wanted.emit, "link")
-        self.may_enlarge = True
         self.model = CptModel(self)
         self.table = table = configure(_Table(showGrid=False, wordWrap=False), "Probabilities")
         table.setTabKeyNavigation(False)
@@ -54,8 +54,7 @@ class CptPage(QWidget):
         header.setMaximumSectionSize(160)
         header.setResizeContentsPrecision(60)
         header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        title = row(Stretch(self.heading), self.enlarge)
-        self.setLayout(column(title, self.caption, Stretch(table), self.entry, None, spacing=6))
+        self.setLayout(column(self.caption, Stretch(table), self.entry, None, spacing=6))
         table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
         self.model.dataChanged.connect(lambda *_: self._show_entry())
 
@@ -65,27 +64,31 @@ class CptPage(QWidget):
 
     def ask(self, name: str | None) -> None:
         self._name, self._network = name, None
+        self.table.hide()
         self.follow()
-        if name is not None and self.table.isVisibleTo(self) and self._study.editable:
-            query = Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
-            self._runner.run(query)
 
     def follow(self) -> None:
         snapshot, name = self._study.snapshot, self._name
         if snapshot is None or snapshot.network is self._network:
             return
         self._network = network = snapshot.network
-        self.heading.setText(name or "Probabilities and arcs")
-        self.table.setVisible(name in network.names)
-        self.enlarge.setVisible(self.may_enlarge and name in network.names)
+        had_table = not self.table.isHidden()
+        is_large = any(network.names[child] == name for child in network.large)
+        self.table.setVisible(name in network.names and not is_large)
         if name is None:
             self.caption.setText(_ADVICE)
         elif name not in network.names:
             self.caption.setText("This column is not in the network.")
+        elif is_large:
+            self._runner.stop()
+            self.caption.setText(_TOO_LARGE)
         else:
             if self.model.show_table(network, network.index(name), has_rows=snapshot.has_table):
                 self._size_cells()
             self.caption.setText(self._explanation())
+            if self._study.editable and not had_table:
+                query = Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
+                self._runner.run(query)
         self._show_entry()
 
     def _show_detail(self, detail: VariableTable) -> None:
@@ -131,7 +134,6 @@ class CptDialog(SideDialog):
         self._focus = focus
         self.variable = NameBox("Variable")
         self.page = CptPage(self._study, self.runner)
-        self.page.may_enlarge = False
         body = page(Stretch(self.page), boxed=True)
         self.fill(form(("Variable", self.variable)), Stretch(body), size=(760, 600))
         self.variable.picked.connect(self._ask)

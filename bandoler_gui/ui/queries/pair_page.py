@@ -10,6 +10,7 @@ from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.arcs import ArcAccount, ExplainArc
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import PathHighlighter
+from bandoler_gui.ui.queries.relation_view import RelationView
 from bandoler_gui.ui.state.edits import restate
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -19,7 +20,7 @@ from bandoler_gui.ui.widgets.offers import Offer, Offers
 
 
 class PairPage(QWidget):
-    """A page that explains an arc or its absence, with buttons to require or forbid it."""
+    """A page that draws and explains an arc or its absence, and can require or forbid it."""
 
     def __init__(self, study: RemoteStudy, focus: Focus, runner: QueryRunner) -> None:
         super().__init__()
@@ -33,14 +34,17 @@ class PairPage(QWidget):
         self.forbid = button("Forbid", partial(self._add_statement, Forbid))
         self.turn = button("Ask the other way round", lambda: self.ask(*self.pair[::-1]), "link")
         self._buttons = group(row(self.require, self.forbid, None))
-        parts = (self.heading, self.answer, self.statements, self.details, self._buttons, self.turn)
-        self.setLayout(column(*parts))
+        self.relation = RelationView(study)
+        self.relation.chart.setFixedHeight(200)
+        why = (self.answer, self.statements, self.details, self._buttons, self.turn)
+        self.setLayout(column(self.heading, self.relation, *why))
 
     def ask(self, parent: str, child: str) -> None:
         self.pair = (parent, child)
         self.show_account(None)
         self.heading.say(f"{parent} → {child}")
         self.turn.setVisible(self._study.editable)
+        self.follow()
         if self._study.editable:
             inquiry = ExplainArc(parent, child)
             query = Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
@@ -50,6 +54,12 @@ class PairPage(QWidget):
             has_it = self.pair in snapshot.network.arcs
             self.answer.say(f"The network has {'this' if has_it else 'no such'} arc.")
             self.details.say("Only rows could say why. Paths shows how the two are related.")
+
+    def follow(self) -> None:
+        """Draw the relation for as long as the network has the arc."""
+        snapshot = self._study.snapshot if self._study.editable else None
+        is_arc = snapshot is not None and self.pair in snapshot.network.arcs
+        self.relation.show_arc(self.pair if is_arc else None)
 
     def show_account(self, account: ArcAccount | None) -> None:
         before, self.account = self.account, account

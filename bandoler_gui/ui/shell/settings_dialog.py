@@ -44,6 +44,7 @@ class SettingsDialog(Dialog):
         self.learner = _combo_box(_with_names(LEARNER_NAMES), settings.learner)
         self.pages, self.error = ParameterPages(settings), label(look="error")
         self.score = _combo_box(_with_names(SCORE_NAMES), settings.score)
+        self.score_note = label(look="muted")
         self.seed = _IntegerBox(0, settings.seed)
         chunk = settings.chunk
         self.chunk = _combo_box(_CHUNKS, "rows" if isinstance(chunk, int) else chunk or "auto")
@@ -61,7 +62,7 @@ class SettingsDialog(Dialog):
         self.not_yet = _IntegerBox(1, settings.not_yet or DEFAULT_NOT_YET, " rows")
         self._lay_out(has_study)
         self.pages.changed.connect(self._enable)
-        for choice in (self.prior, self.learner, self.chunk):
+        for choice in (self.prior, self.learner, self.score, self.chunk):
             choice.currentIndexChanged.connect(self._enable)
         for tick in (self.limit, self.forget, self.wait):
             tick.toggled.connect(self._enable)
@@ -99,7 +100,7 @@ class SettingsDialog(Dialog):
         form.addRow(label("Learning", "title"))
         again = "A change here starts again from the first row. Your statements are kept."
         form.addRow(label(again if has_study else "These apply to the tables you open.", "muted"))
-        form.addRow("Score", self.score)
+        form.addRow("Score", column(self.score, self.score_note, spacing=4))
         form.addRow("Rows a step", row(self.chunk, self.chunk_rows, None))
         form.addRow("Random seed", row(self.seed, None))
         form.addRow("Order", self.in_order)
@@ -122,6 +123,7 @@ class SettingsDialog(Dialog):
         self.half_life.setEnabled(self.forget.isChecked())
         self.not_yet.setEnabled(self.wait.isChecked())
         self.pages.turn_to(learner := self.learner.currentData())
+        show_text(self.score_note, _score_note(Settings(learner, self.score.currentData())))
         problem = self.pages.forms[learner].problem()
         show_text(self.error, problem)
         self.apply.setEnabled(not problem)
@@ -139,6 +141,18 @@ class _IntegerBox(QDoubleSpinBox):
     @property
     def integer(self) -> int:
         return self._given if self.value() == float(self._given) else round(self.value())
+
+
+def _score_note(settings: Settings) -> str:
+    """What a learner and a score do with measured numbers."""
+    if settings.score_in_use == "adaptive":
+        return "Numbers are used as measured, and ordered scales as ordered."
+    if settings.score == "adaptive":
+        return (
+            f"The learner {settings.learner} needs tables, so numbers count only by their bins, "
+            f"and {settings.score_in_use} stands in for this score."
+        )
+    return "Every variable gets a table, so numbers count only by their bins."
 
 
 def _with_names(descriptions: Mapping[str, str]) -> dict[str, str]:

@@ -41,7 +41,8 @@ class Tour(Panel):
                 workspace.canvas,
                 "The network grows as rows are read",
                 "An arc means that one variable depends directly on another. A wider arc is "
-                "stronger, and a fainter one less sure. Click a variable to follow its arcs.",
+                "stronger, and a fainter one less sure. A plus raises, and a minus lowers. Click "
+                "an arc to see its relation drawn, or a variable to follow its arcs.",
             ),
             _Stop(
                 workspace.knowledge,

@@ -177,6 +177,8 @@ class MainWindow(QMainWindow):
             "ancestors": self._with_selection(partial(canvas.narrow, Relatives.ANCESTORS)),
             "descendants": self._with_selection(partial(canvas.narrow, Relatives.DESCENDANTS)),
             "show_all": lambda: workspace.focus.narrow(None),
+            "hide_weak": partial(workspace.pane.weak_arcs.step, 1),
+            "show_weak": partial(workspace.pane.weak_arcs.step, -1),
             "to_network": canvas.setFocus,
             "to_variables": partial(workspace.go_to, workspace.variables),
             "to_knowledge": partial(workspace.go_to, workspace.knowledge),

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from bandoler_gui.support.arrays import Point
 
-VERSION = 1
+VERSION = 2
 _FARTHEST = 40_000
 
 
@@ -22,6 +22,8 @@ class WindowLayout:
     follow: bool = False
     # How many rows those tables held, if that is known. The command line may add others.
     rows: int | None = None
+    # Arcs that are weaker than this, in nats a row, are hidden. Version 1 hid none.
+    least_strength: float = 0.0
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -31,18 +33,20 @@ class WindowLayout:
             "tables": None if self.tables is None else [str(t.absolute()) for t in self.tables],
             "follow": self.follow,
             "rows": self.rows,
+            "least_strength": self.least_strength,
         }
 
     @classmethod
     def from_json(cls, plain: Mapping[str, Any]) -> Self:
         """Read a saved layout. One that cannot be used gives the default, so its project opens."""
         try:
-            if plain["version"] != VERSION:
+            if plain["version"] not in (1, VERSION):
                 return cls()
             points = {name: (float(x), float(y)) for name, (x, y) in plain["positions"].items()}
             near = {name: p for name, p in points.items() if all(abs(v) < _FARTHEST for v in p)}
             tables = None if plain["tables"] is None else tuple(map(Path, plain["tables"]))
             pinned = frozenset(plain["pinned"]).intersection(near)
-            return cls(near, pinned, tables, bool(plain["follow"]), plain["rows"])
+            least = max(0.0, float(plain.get("least_strength", 0)))
+            return cls(near, pinned, tables, bool(plain["follow"]), plain["rows"], least)
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
             return cls()

@@ -149,6 +149,7 @@ def _style_sheet(t: Theme) -> str:
     QSlider::groove:horizontal {{ background: {t.line}; height: 4px; border-radius: 2px; }}
     QSlider::handle:horizontal {{ background: {t.accent}; width: 12px; margin: -4px 0;
         border-radius: 6px; }}
+    QSlider::handle:horizontal:focus {{ background: {t.ink}; }}
     QSlider::handle:horizontal:disabled {{ background: {t.faint}; }}
     QMainWindow::separator {{ background: {t.line}; width: 1px; height: 1px; }}
     QToolButton[look="small"] {{ padding: 0; border: 0; }}

@@ -12,6 +12,8 @@ from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
 from bandoler_gui.ui.widgets.text import rich
 
 _REACH = 14
+# Room for a sign that stands beside the line.
+_MARGIN = 21
 
 
 class ArcItem(QGraphicsRectItem):
@@ -44,7 +46,7 @@ class ArcItem(QGraphicsRectItem):
         source, target = self._ends
         self.points = curve(source.box, target.box, self.route)
         self.drawn = StrokeShape(self.stroke, self.points)
-        self.setRect(self.drawn.path.boundingRect().adjusted(-_REACH, -_REACH, _REACH, _REACH))
+        self.setRect(self.drawn.path.boundingRect().adjusted(-_MARGIN, -_MARGIN, _MARGIN, _MARGIN))
         self._outline = None
         self.show()
         self.update()

@@ -1,9 +1,9 @@
 """How a stroke looks: the same on the canvas, in the legend and in a picture."""
 
-from math import ceil, sqrt
+from math import ceil, cos, hypot, sin, sqrt, tau
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 from bandoler_gui.support.arrays import Floats
@@ -15,25 +15,28 @@ _FULL_STRENGTH = 0.7
 _BADGE_RADIUS = 6.5
 # Strokes between one pair may run side by side, so their badges stand this far apart along them.
 _BADGE_STEP = 22.0
+_SIGN_RADIUS = 5.5
+# Arcs tend to cross in the middle and to crowd at the head, so a sign stands between the two.
+_SIGN_SHARE = 0.68
 _FAINTEST = 0.25
 # Below this zoom a plain arc is a hairline, which is many times quicker to draw.
 _FAR = 0.5
 _THIN = 1.3
 # Each badge is a few lines round its centre.
-_Sign = tuple[tuple[float, float, float, float], ...]
-_ALARM: _Sign = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
-_MINUS: _Sign = ((-3, 0, 3, 0),)
-_PLUS: _Sign = (*_MINUS, (0, -3, 0, 3))
-_SIGNS: dict[StrokeKind, _Sign] = {
+_Glyph = tuple[tuple[float, float, float, float], ...]
+_ALARM: _Glyph = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
+_STAR: _Glyph = tuple((0, 0, 3.7 * sin(k * tau / 5), -3.7 * cos(k * tau / 5)) for k in range(5))
+_SLASH: _Glyph = ((-2.4, 3, 2.4, -3),)
+_BADGES: dict[StrokeKind, _Glyph] = {
     StrokeKind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
     StrokeKind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
     # A fork: one unseen cause, with a branch to each end.
     StrokeKind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
-    StrokeKind.WOULD_ADD: _PLUS,
-    StrokeKind.WOULD_REMOVE: _MINUS,
+    StrokeKind.WOULD_ADD: _STAR,
+    StrokeKind.WOULD_REMOVE: _SLASH,
     # The legend tells these from the preview's, which are never on show with them.
-    StrokeKind.MISSING: _PLUS,
-    StrokeKind.EXTRA: _MINUS,
+    StrokeKind.MISSING: _STAR,
+    StrokeKind.EXTRA: _SLASH,
     StrokeKind.REVERSED: (
         (-3.2, -1.4, 3.2, -1.4),
         (3.2, -1.4, 1, -3.4),
@@ -50,8 +53,8 @@ def opacity_of(presence: float) -> float:
 
 def shape_key(stroke: Stroke) -> object:
     """A value that is equal for strokes of the same shape."""
-    flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced)
-    return stroke.kind, stroke.rank, flags, _width(stroke), round(stroke.direction, 1)
+    flags = (stroke.undecided, stroke.disputed, stroke.directed, stroke.traced, stroke.from_shape)
+    return stroke.kind, stroke.rank, stroke.sign, flags, _width(stroke), round(stroke.direction, 1)
 
 
 class StrokeShape:
@@ -64,22 +67,26 @@ class StrokeShape:
         length = float(travelled[-1])
 
         head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
-        stops = (length - head, length, (length - head) / 2, _badge_stop(stroke, length, head))
+        badge, sign, aside = _mark_stops(stroke, length, head)
+        stops = (length - head, length, (length - head) / 2, badge, sign)
         across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
-        neck, tip, self.middle, self.badge = map(QPointF, across, down)
+        neck, tip, self.middle, self.badge, self.sign = map(QPointF, across, down)
         # The time to paint a line grows with its corners.
         stride = 1 + len(points) // 60
         shaft = [QPointF(x, y) for x, y in points[travelled < length - head][::stride].tolist()]
         self.path = QPainterPath()
         self.path.addPolygon(QPolygonF([*shaft, neck]))
         wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
+        if stroke.sign and aside:
+            self.sign += wing * (aside / max(hypot(wing.x(), wing.y()), 1e-9))
         self._head = QPainterPath()
         self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
+        self._half_head = QPolygonF([tip, neck + wing, neck]) if stroke.from_shape else None
 
     def paint(self, painter: QPainter, zoom: float = 1.0, *, emphasised: bool = False) -> None:
         """Paint it. It is `emphasised` if it touches a selected variable, to show from afar."""
         stroke = self._stroke
-        is_plain = stroke.kind is StrokeKind.LEARNED and not stroke.disputed
+        is_plain, is_open = stroke.is_plain, stroke.undecided or stroke.from_shape
         usual = THEME.warning if stroke.disputed else getattr(THEME, stroke.kind.theme_colour)
         colour = QColor(THEME.ink if emphasised and is_plain else usual)
         if zoom < _FAR and is_plain and not stroke.traced:
@@ -100,22 +107,49 @@ class StrokeShape:
         elif stroke.kind is StrokeKind.NOT_CAUSAL:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern([length / self._width for length in (8, 2.5, 2, 2.5)])
-        elif stroke.undecided:
+        elif is_open:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern([7 / self._width, 3.5 / self._width])
         painter.strokePath(self.path, pen)
         if stroke.directed:
             painter.setPen(_pen(colour, 1.2))
-            sureness = 0.0 if stroke.undecided else max(2 * round(stroke.direction, 1) - 1, 0)
+            sureness = 0.0 if is_open else max(2 * round(stroke.direction, 1) - 1, 0)
             painter.setBrush(blend(QColor(THEME.canvas), colour, sureness))
             painter.drawPath(self._head)
-        if sign := _ALARM if stroke.disputed else _SIGNS.get(stroke.kind):
+        if self._half_head is not None:
+            painter.setBrush(colour)
+            painter.drawPolygon(self._half_head)
+        if stroke.sign and zoom >= _FAR:
+            self._paint_sign(painter, colour)
+        if glyph := _ALARM if stroke.disputed else _BADGES.get(stroke.kind):
             painter.setPen(_pen(QColor(THEME.canvas), 1))
             painter.setBrush(colour)
             painter.drawEllipse(self.badge, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)
             painter.setPen(_pen(QColor(THEME.surface), 1.6))
-            for line in sign:
+            for line in glyph:
                 painter.drawLine(QLineF(*line).translated(self.badge))
+
+    def _paint_sign(self, painter: QPainter, colour: QColor) -> None:
+        """A plus or a minus in a hollow ring, where the badges are filled."""
+        x, y, ink = self.sign.x(), self.sign.y(), QColor(THEME.ink)
+        painter.setPen(QPen(colour, 0))
+        painter.setBrush(QColor(THEME.canvas))
+        painter.drawEllipse(self.sign, _SIGN_RADIUS, _SIGN_RADIUS)
+        painter.fillRect(QRectF(x - 3.3, y - 0.8, 6.6, 1.6), ink)
+        if self._stroke.sign > 0:
+            painter.fillRect(QRectF(x - 0.8, y - 3.3, 1.6, 6.6), ink)
+
+
+def _mark_stops(stroke: Stroke, length: float, head: float) -> tuple[float, float, float]:
+    """How far along it the badge and the sign are, and how far to its side the sign is."""
+    badge, shaft = _badge_stop(stroke, length, head), length - head
+    apart = 0.0 if stroke.is_plain else _BADGE_RADIUS + _SIGN_RADIUS + 2
+    last = shaft - _SIGN_RADIUS - 1
+    if not stroke.sign or last - apart < _BADGE_RADIUS:
+        # On a short arc the sign stands beside the badge or the line.
+        return badge, badge, apart or _SIGN_RADIUS + 3
+    sign = min(max(_SIGN_SHARE * shaft, badge + apart), last)
+    return min(badge, sign - apart), sign, 0.0
 
 
 def _badge_stop(stroke: Stroke, length: float, head: float) -> float:

@@ -1,11 +1,12 @@
 """Works out which lines a snapshot calls for."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from itertools import pairwise
 
+from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.compile.scope import Scope
@@ -64,6 +65,16 @@ class Stroke:
     traced: bool = False
     # The title of the overlay that its kind refers to.
     other: str = ""
+    # 1 if it raises and -1 if it lowers, as in `ArcReport`; and that in words.
+    sign: int = 0
+    trend: str = ""
+    # Only the shape of the relation speaks for its direction.
+    from_shape: bool = False
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a learned arc, which no statement, dispute or comparison marks."""
+        return self.kind is StrokeKind.LEARNED and not self.disputed
 
     @property
     def in_network(self) -> bool:
@@ -81,8 +92,10 @@ class Stroke:
     @property
     def explanation(self) -> str:
         lines = [f"{self.source} {'→' if self.directed else '—'} {self.target}"]
-        lines.append(self.kind.tooltip.format(self.other))
-        if self.undecided:
+        lines += filter(None, (self.trend, self.kind.tooltip.format(self.other)))
+        if self.from_shape:
+            lines.append("Only the shape of the relation suggests this direction: weak evidence.")
+        elif self.undecided:
             lines.append("The data fit the other direction equally well.")
         if self.disputed:
             lines.append("The data contradict your statement. See the inbox.")
@@ -114,7 +127,8 @@ def strokes_of(
     }
     traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     leaving = previewed.would_remove if previewed else ()
-    strokes = [_of_arc(arc, disputed_links, traced, leaving) for arc in snapshot.arcs]
+    columns = {column.variable.name: column for column in snapshot.schema.columns}
+    strokes = [_of_arc(arc, columns, disputed_links, traced, leaving) for arc in snapshot.arcs]
     if overlay:
         strokes = _with_overlay(strokes, overlay)
     strokes += _bans(snapshot, scope, disputed)
@@ -126,6 +140,7 @@ def strokes_of(
 
 def _of_arc(
     arc: ArcReport,
+    columns: Mapping[str, Column],
     disputed: Collection[frozenset[str]],
     traced: Collection[frozenset[str]],
     leaving: Collection[tuple[str, str]],
@@ -138,6 +153,8 @@ def _of_arc(
         kind = StrokeKind.NOT_CAUSAL
     else:
         kind = StrokeKind.REQUIRED if arc.required else StrokeKind.LEARNED
+    # A link that is not causal neither raises nor lowers.
+    sign = arc.sign * arc.causal
     return Stroke(
         *pair,
         kind,
@@ -148,7 +165,25 @@ def _of_arc(
         presence=arc.presence,
         direction=arc.direction if arc.causal else 1.0,
         traced=frozenset(pair) in traced,
+        sign=sign,
+        trend=_trend(columns[arc.parent], columns[arc.child], sign) if sign else "",
+        from_shape=arc.from_shape and arc.causal,
     )
+
+
+def _trend(parent: Column, child: Column, sign: int) -> str:
+    """An arc's sign in words. Of two states, the later counts as the higher, so it is named."""
+    cause, effect = _higher_state(parent), _higher_state(child)
+    way = "higher" if sign > 0 else "lower"
+    start = cause or f"Higher {parent.variable.name}"
+    end = f"a {way} chance of {effect}" if effect else f"{way} {child.variable.name}"
+    return f"{start} goes with {end}."
+
+
+def _higher_state(column: Column) -> str:
+    """The later of two states, such as "Smoking = yes". Empty for a number or a scale."""
+    name, states = column.variable.name, column.variable.states
+    return f"{name} = {states[1]}" if len(states) == 2 and column.cuts is None else ""
 
 
 def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> list[Stroke]:
