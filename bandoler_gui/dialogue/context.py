@@ -1,7 +1,7 @@
 """What the dialogue may look at, at one moment of a study."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import SupportsIndex
 
@@ -9,21 +9,31 @@ import numpy as np
 
 from bandoler_gui.biases.biases import Biases
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.g_test import GTest
 from bandoler_gui.dialogue.independence_test import IndependenceTest
+from bandoler_gui.dialogue.measured_rows import MeasuredRows, is_measured, spread_over
 from bandoler_gui.dialogue.prompts import Frequencies, NamedArc, Settled
+from bandoler_gui.dialogue.regression_test import RegressionTest
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.scores.catalogue import ADAPTIVE
-from bandoler_gui.support.arrays import Flags, Floats
+from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # A settled prompt returns when its evidence has grown this many times.
 _RETURN = 4
+# A regression tests at most this many of the rows, which is enough to rule out a weak link.
+TESTED_ROWS = 50_000
+
+
+def checks_by_regression(score: str, terms: Sequence[Terms]) -> bool:
+    """Whether a study under this score has variables whose links tables would misjudge."""
+    return score == ADAPTIVE and any(map(is_measured, terms))
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,9 +67,52 @@ class DialogueContext:
         return list(self.read_rows())
 
     @property
+    def has_regressions(self) -> bool:
+        """Whether statements are checked by regressions, and not by count tables alone."""
+        return checks_by_regression(self.score, self.schema.terms)
+
+    @cached_property
     def independence_test(self) -> IndependenceTest:
         """The test by which claims about links are judged."""
-        return GTest(self.counts, self.table)
+        of_tables = GTest(self.counts, self.table)
+        if not self.has_regressions:
+            return of_tables
+        floor = make_scorer(ADAPTIVE, self.counts, 0, lambda: None).arc_floor
+        numbers = self.oldest + spread_over(self.counts.stop - self.oldest, TESTED_ROWS)
+        return RegressionTest(self.picked(numbers), of_tables, floor)
+
+    def measured(self, block: Block, weights: Floats) -> MeasuredRows:
+        """Some of the kept rows. A gap that is a state of its own counts as observed."""
+        if block.missing is not None:
+            filled = np.array([column.filled for column in self.schema.columns])
+            block = replace(block, missing=block.missing & filled[:, None])
+        return MeasuredRows(self.counts, block, weights)
+
+    @property
+    def oldest(self) -> int:
+        """The counts' number of the oldest row that `picked` can give."""
+        kept = sum(map(len, self.blocks)) if self._has_gaps else self.counts.retained
+        return self.counts.stop - min(kept, self.counts.retained)
+
+    def picked(self, numbers: Ints) -> MeasuredRows:
+        """Some rows, by their ascending numbers in the counts, with their gaps marked."""
+        if not self._has_gaps:
+            return MeasuredRows(self.counts, *self.counts.picked(numbers))
+        # The counts cannot tell an imputed cell from an observed one.
+        starts = np.cumsum([0, *map(len, self.blocks)])
+        places = numbers - self.counts.stop + starts[-1]
+        edges = np.searchsorted(places, starts)
+        parts = [
+            block.picked(places[low:high] - start)
+            for block, start, low, high in zip(self.blocks, starts, edges, edges[1:], strict=False)
+            if low < high
+        ]
+        weights = np.repeat([part.weight for part in parts], [len(part) for part in parts])
+        return self.measured(join_blocks(parts, self.schema), weights)
+
+    @property
+    def _has_gaps(self) -> bool:
+        return any(column.filled for column in self.schema.columns) and any(map(len, self.blocks))
 
     def is_settled(self, topic: tuple[str, ...], nats: float) -> bool:
         return any(each.topic == topic and nats < _RETURN * each.nats for each in self.settled)

@@ -32,7 +32,7 @@ from bandoler_gui.knowledge.statements import (
     Structure,
     is_structural,
 )
-from bandoler_gui.scores.catalogue import CHECKING, make_scorer
+from bandoler_gui.scores.catalogue import ADAPTIVE, CHECKING, make_scorer
 from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.workers import PollCancel
 
@@ -67,7 +67,7 @@ class Dialogue:
         self._make_scorer = partial(
             make_scorer, counts=counts, cache_bytes=cache_bytes / 2, poll_cancel=poll_cancel
         )
-        self._tracker = ContradictionTracker(self._make_scorer(CHECKING))
+        self._tracker = ContradictionTracker(*map(self._make_scorer, (CHECKING, ADAPTIVE)))
         self._last_check = 0.0
         self._contradictions: tuple[Prompt, ...] = ()
         self._alerts: tuple[Prompt, ...] = ()
@@ -159,9 +159,8 @@ class Dialogue:
     ) -> list[Prompt]:
         """Look for a change in the last of `rows` rows, of which `fresh` are new to the counts."""
         start = self._last_change - (rows - self._counts.stop)
-        if (drift := find_drift(self._counts, families, start, fresh)) is None:
+        if (drift := find_drift(now := context(), families, start, fresh)) is None:
             return []
-        now = context()
         alert = self._raise(alert_for(drift, now, forgetting=forgetting))
         self._last_change = alert.row
         self._open_alerts(now.settled)

@@ -1,7 +1,7 @@
 """The contract of a conditional independence test, and what its result establishes."""
 
 from dataclasses import dataclass
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 from typing import Protocol
 
 from scipy.special import chndtr, ndtri
@@ -16,6 +16,8 @@ PRESENCE_LEVEL = 3e-6
 _ABSENCE_DEVIATIONS, _PRESENCE_DEVIATIONS = map(float, -ndtri([ABSENCE_LEVEL, PRESENCE_LEVEL]))
 # However many rows show it, a trace this faint is put down to the model's roughness.
 _FAINTEST = NEGLIGIBLE / 10
+# A link must be this many times the floor for misfit, which is only a typical trace.
+_ABOVE_FLOOR = 2.0
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class CiTestResult:
     rows: float
     statistic: float
     dof: int
+    # Which test it was, and the nats a row that its rough fit may show where there is no link.
+    method: str = "G"
+    floor: float = 0.0
+    # For a test that is not symmetric: the pair, the way round that it was tested.
+    pair: Arc | None = None
 
     @property
     def information(self) -> float:
@@ -47,19 +54,35 @@ class CiTestResult:
     @property
     def presence(self) -> float:
         """From 1 up, the link is established."""
-        return max(min(self.z_score / _PRESENCE_DEVIATIONS, self.information / _FAINTEST), 0.0)
+        return max(min(self.shows(_PRESENCE_DEVIATIONS), self.information / _FAINTEST), 0.0)
+
+    @property
+    def faintest(self) -> float:
+        """The nats a row below which a link is put down to misfit."""
+        return _ABOVE_FLOOR * self.floor
+
+    def shows(self, deviations: float) -> float:
+        """From 1 up, the link lies so many deviations above chance, and is more than misfit."""
+        above_misfit = self.information / self.faintest if self.floor else inf
+        return min(self.z_score / deviations, above_misfit)
 
     @property
     def chance_if_weak(self) -> float:
         """Of seeing so little, were the link only just more than negligible."""
-        # With no freedom the other variables fix one of the pair, and the data cannot speak.
-        noncentrality = 2 * self.rows * NEGLIGIBLE
-        return float(chndtr(self.statistic, self.dof, noncentrality)) if self.dof else 1.0
+        return self._chance_if(NEGLIGIBLE)
 
     @property
     def absence(self) -> float:
         """From 1 up, it is established that the link is negligible."""
-        return max(float(-ndtri(max(self.chance_if_weak, 1e-300))), 0.0) / _ABSENCE_DEVIATIONS
+        return self._deviations_below(NEGLIGIBLE) / _ABSENCE_DEVIATIONS
+
+    def below(self, information: float) -> float:
+        """From 1 up, it is established that the link has fewer nats a row than this.
+
+        Unlike `absence`, it takes rows enough to have shown such a link, and not luck alone.
+        """
+        expected = sqrt(2 * self.rows * information)
+        return min(self._deviations_below(information), expected) / _ABSENCE_DEVIATIONS
 
     @property
     def rows_needed(self) -> float:
@@ -70,6 +93,14 @@ class CiTestResult:
             return ceil(to_rule_out)
         z = _PRESENCE_DEVIATIONS
         return ceil((z * sqrt(variance) + z * z / 2) / (2 * max(self.information, _FAINTEST)))
+
+    def _deviations_below(self, information: float) -> float:
+        return max(float(-ndtri(max(self._chance_if(information), 1e-300))), 0.0)
+
+    def _chance_if(self, information: float) -> float:
+        # With no freedom the other variables fix one of the pair, and the data cannot speak.
+        noncentrality = 2 * self.rows * information
+        return float(chndtr(self.statistic, self.dof, noncentrality)) if self.dof else 1.0
 
 
 class IndependenceTest(Protocol):

@@ -5,9 +5,12 @@ from functools import partial
 import numpy as np
 
 from bandoler_gui.dialogue.changes.drift_detection import THRESHOLD, Drift
+from bandoler_gui.dialogue.changes.regression_change import Change, regression_change
+from bandoler_gui.dialogue.changes.regression_drift import RegressionDrift
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Frequencies, Prompt, Settled
 from bandoler_gui.knowledge.statements import Exclude
+from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import listed
 
 
@@ -17,12 +20,12 @@ def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Pr
     # Excluded rows are taken to lie before the shift.
     earlier = drift.row + context.rows - context.counts.stop
     row, name, states = earlier + 1, variables[child].name, variables[child].states
-    before, since = (counts.reshape(-1, len(states)) for counts in (drift.before, drift.since))
-    old, new = ((c + 0.5) / (c + 0.5).sum(axis=1, keepdims=True) for c in (before, since))
-    line = int((since * np.log(new / old)).sum(axis=1).argmax())
-    state = int((new[line] - old[line]).argmax())
-    given = np.unravel_index(line, drift.since.shape[:-1])
-    where = context.condition_text(context.shown.parents[child], given)
+    if isinstance(drift.witness, RegressionDrift):
+        change = regression_change(drift.witness, context.shown.families[child], drift.row, context)
+        test = "A score test of its regression finds a change in the last {} rows, by"
+    else:
+        change = _table_change(*drift.witness, child, context)
+        test = "A changed table predicts the last {} rows better by"
     others = [variables[variable].name for variable in drift.variables[1:]]
     names = (name, *others)
     return Prompt(
@@ -31,25 +34,38 @@ def alert_for(drift: Drift, context: DialogueContext, *, forgetting: bool) -> Pr
         statements=(),
         variables=names,
         message=(
-            f"{name} has behaved differently since about row {row:,}. "
-            f"{f'When {where}, it' if where else 'It'} was {states[state]} "
-            f"in {old[line, state]:.0%} of rows, and is now in {new[line, state]:.0%}."
+            f"{name} has behaved differently since about row {row:,}. {change.sentence}"
             + (f" {listed(others)} changed too." if others else "")
         ),
         details=(
-            f"A changed table predicts the last {context.rows - earlier:,} rows better by "
+            f"{test.format(f'{context.rows - earlier:,}')} "
             f"{drift.nats:,.1f} nats. The threshold is {THRESHOLD:g}."
         ),
         frequencies=Frequencies(
-            where or "Rows",
+            change.where or "Rows",
             (f"before row {row:,}", "since"),
             name,
             states,
-            (tuple(before[line].clip(0).tolist()), tuple(since[line].tolist())),
+            (tuple(change.before.tolist()), tuple(change.since.tolist())),
         ),
         answers=_answers(earlier, context.rows, names),
         pauses=not forgetting,
     )
+
+
+def _table_change(before: Floats, since: Floats, child: int, context: DialogueContext) -> Change:
+    """The line of a table that has changed most."""
+    states, shape = context.schema.variables[child].states, since.shape[:-1]
+    before, since = (counts.reshape(-1, len(states)) for counts in (before, since))
+    old, new = ((c + 0.5) / (c + 0.5).sum(axis=1, keepdims=True) for c in (before, since))
+    line = int((since * np.log(new / old)).sum(axis=1).argmax())
+    state = int((new[line] - old[line]).argmax())
+    where = context.condition_text(context.shown.parents[child], np.unravel_index(line, shape))
+    sentence = (
+        f"{f'When {where}, it' if where else 'It'} was {states[state]} "
+        f"in {old[line, state]:.0%} of rows, and is now in {new[line, state]:.0%}."
+    )
+    return Change(sentence, where, before[line].clip(0), since[line])
 
 
 def _answers(earlier: int, rows: int, names: tuple[str, ...]) -> tuple[Answer, ...]:

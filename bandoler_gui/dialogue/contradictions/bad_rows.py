@@ -8,7 +8,7 @@ import numpy as np
 from bandoler_gui.biases.data_filter import quasi_random
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
-from bandoler_gui.dialogue.contradictions.row_evidence import RowEvidence
+from bandoler_gui.dialogue.contradictions.row_evidence import RowEvidence, TableEvidence
 from bandoler_gui.dialogue.prompts import Answer
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Condition, Exclude, Knowledge
@@ -30,12 +30,12 @@ def set_aside_answer(contradiction: Contradiction, context: DialogueContext) -> 
     """
     if (evidence := RowEvidence.of(contradiction, context)) is None:
         return None
-    pull = evidence.pull(np.ones(len(evidence.row_ids), np.bool_))
+    pull = evidence.weighing.pull(np.ones(len(evidence.row_ids), np.bool_))
     candidates = (_stretch(evidence, pull), *_subgroups(evidence, pull, contradiction, context))
     explaining = [
         (rows, statements)
         for rows, statements in candidates
-        if 0 < rows.mean() <= _MOST and evidence.strength(~rows) < _GONE
+        if 0 < rows.mean() <= _MOST and evidence.weighing.strength(~rows) < _GONE
     ]
     chosen = min(explaining, key=lambda candidate: candidate[0].sum(), default=None)
     if (found := chosen or _most_awkward(evidence, context)) is None:
@@ -69,7 +69,7 @@ def _stretch(evidence: RowEvidence, pull: Floats) -> _Candidate:
     for _ in range(2):
         inside = np.zeros(len(order), np.bool_)
         inside[order[start:stop]] = True
-        start, stop = _best_run(evidence.contrast(inside)[order])
+        start, stop = _best_run(evidence.weighing.contrast(inside)[order])
     first, last = evidence.row_ids[order[[start, stop - 1]]].tolist()
     inside = (evidence.row_ids >= first) & (evidence.row_ids <= last)
     return inside, (Exclude(ranges=((first + 1, last + 1),)),)
@@ -110,17 +110,19 @@ def _subgroups(
 
 def _most_awkward(evidence: RowEvidence, context: DialogueContext) -> _Candidate | None:
     """Thin out, a tenth at a time, the pattern of states that most favours the free network."""
+    if not isinstance(tables := evidence.weighing, TableEvidence):
+        return None  # A link between numbers lies within their bins too, where no rule can reach.
     tenths: dict[tuple[int, ...], int] = {}
     aside, drawn = np.zeros(len(evidence.row_ids), np.bool_), quasi_random(evidence.row_ids)
-    while evidence.strength(~aside) >= _GONE:
-        row = int(np.where(aside | ~evidence.seen, -np.inf, evidence.pull(~aside)).argmax())
-        pattern = tuple(evidence.codes[evidence.members, row].tolist())
+    while tables.strength(~aside) >= _GONE:
+        row = int(np.where(aside | ~tables.seen, -np.inf, tables.pull(~aside)).argmax())
+        pattern = tuple(evidence.codes[tables.members, row].tolist())
         tenths[pattern] = tenths.get(pattern, 0) + 1
-        aside |= evidence.rows_with(evidence.members, pattern) & (drawn < tenths[pattern] / 10)
+        aside |= evidence.rows_with(tables.members, pattern) & (drawn < tenths[pattern] / 10)
         if len(tenths) > _MOST_PATTERNS or tenths[pattern] > 10 or aside.mean() > _MOST:
             return None
     statements = tuple(
-        Exclude(_conditions(evidence.members, pattern, context), share=count / 10)
+        Exclude(_conditions(tables.members, pattern, context), share=count / 10)
         for pattern, count in tenths.items()
     )
     return (aside, statements) if statements else None

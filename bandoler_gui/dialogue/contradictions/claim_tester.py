@@ -1,6 +1,6 @@
 """Weighs claims against the network that the data alone prefer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from typing import cast
 
@@ -24,7 +24,7 @@ from bandoler_gui.support.arrays import Flags
 # A direction is contradicted when obeying it costs this many nats of the `CHECKING` score.
 THRESHOLD = 18.0
 # A link must also show this many deviations given each other set that could explain it.
-_ELSEWHERE = 2.0
+ELSEWHERE = 2.0
 _NEARBY = Strategy(effort=0.5)
 
 
@@ -45,12 +45,12 @@ class ClaimTester:
         self.free = nearest_equivalent(learner.best.dag, context.shown, space, scorer)
         self.leads = path_matrix(space.causal_part(self.free))
         self._links: dict[Arc, tuple[CiTestResult, float, float]] = {}
+        self._results: dict[tuple[Arc, tuple[int, ...]], CiTestResult] = {}
         self._findings: dict[Claim, Finding] = {}
 
     @cached_property
     def compelled(self) -> set[Arc]:
-        set_by_hand = {rule.intervened for rule in self._context.biases.data.interventions}
-        known = [arc for arc in self.free.arcs if not set_by_hand.isdisjoint(arc)]
+        known = [arc for arc in self.free.arcs if not self._set_by_hand.isdisjoint(arc)]
         return compelled_arcs(self.free, known)
 
     def is_disputed(self, claim: Claim) -> bool:
@@ -79,9 +79,13 @@ class ClaimTester:
             return Finding(claims[0], 0.0)
         found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._context.seed)
         obedient = nearest_equivalent(found, self.free, space, self._scorer)
+        return self._against(claims[0], obedient)
+
+    def _against(self, claim: Claim, obedient: Dag) -> Finding:
+        """The case against the best network that obeys a claim."""
         nats = max(self._scorer.gain(obedient, self.free), 0.0)
         needed = self._rows_to_reach(nats)
-        return Finding(claims[0], -nats / THRESHOLD, nats, nats < 0.01, needed, None, obedient)
+        return Finding(claim, -nats / THRESHOLD, nats, nats < 0.01, needed, None, obedient)
 
     def _weigh(self, claim: Claim) -> Finding:
         first, second = claim.pair
@@ -130,7 +134,7 @@ class ClaimTester:
 
     def _bare(self, pair: Arc) -> tuple[CiTestResult, float, float]:
         test = self._independence.test(pair, ())
-        return test, test.presence, test.absence * (test.presence < 1)
+        return test, test.presence, self._absence(test) * (test.presence < 1)
 
     def _tests(self, pair: Arc) -> tuple[CiTestResult, float, float]:
         """The sharpest test, and the evidence that the link is present and that it is absent."""
@@ -142,14 +146,34 @@ class ClaimTester:
             # The fewer the conditions, the sharper the test.
             fewest = nx.find_minimal_d_separator(graph, early, late, restricted=both)
             sets = (parents if fewest is None else fewest, parents)
-            sharp, full = (self._independence.test(pair, tuple(sorted(given))) for given in sets)
-            # Some causes act only together with the child's other parents.
-            presence = max(min(sharp.presence, full.z_score / _ELSEWHERE), full.presence * 0.8)
+            sharp, full = (self._test(pair, given) for given in sets)
+            presence = self._presence(pair, sharp, full)
             is_quiet = not self.free.adjacent(*pair) and full.z_score < 3 and presence < 1
-            absence = max(sharp.absence, full.absence) * is_quiet
+            absence = max(self._absence(sharp), self._absence(full)) * is_quiet
             sharpest = full if full.presence > sharp.presence else sharp
             self._links[pair] = sharpest, presence, absence
         return self._links[pair]
+
+    def _presence(self, pair: Arc, sharp: CiTestResult, full: CiTestResult) -> float:
+        """The evidence of a link, from its tests given the fewest conditions and given more."""
+        # Some causes act only together with the child's other parents.
+        return max(min(sharp.presence, full.shows(ELSEWHERE)), full.presence * 0.8)
+
+    def _absence(self, test: CiTestResult) -> float:
+        return test.absence
+
+    def _test(self, pair: Arc, given: Iterable[int]) -> CiTestResult:
+        """The pair's test, given those of these variables that are not its own."""
+        key = pair, tuple(sorted(set(given) - set(pair)))
+        if key not in self._results:
+            self._scorer.poll_cancel()
+            self._results[key] = self._independence.test(*key)
+        return self._results[key]
+
+    @cached_property
+    def _set_by_hand(self) -> set[int]:
+        rules = self._context.biases.data.interventions
+        return {rule.intervened for rule in rules if rule.intervened is not None}
 
     @cached_property
     def _firmly_leads(self) -> Flags:

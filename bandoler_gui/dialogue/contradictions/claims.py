@@ -61,6 +61,18 @@ class Claim:
 
 
 @dataclass(frozen=True)
+class Cancellation:
+    """A link that a direction needs, and that the rows hide, as only a coincidence could."""
+
+    pair: Arc
+    # The pair's test given what the direction makes its other causes, and the test that hides it.
+    shown: CiTestResult
+    hidden: CiTestResult
+    # From 1 up, both are established.
+    evidence: float
+
+
+@dataclass(frozen=True)
 class Finding:
     """The result of testing a claim."""
 
@@ -77,6 +89,8 @@ class Finding:
     obedient: Dag | None = None
     # For probabilities: the line at fault, in words.
     remark: str = ""
+    # For a direction that tests dispute, and not a score: the coincidence that it would need.
+    cancellation: Cancellation | None = None
 
 
 def as_hard(statement: Statement, scope: Scope) -> Statement | None:

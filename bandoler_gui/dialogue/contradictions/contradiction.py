@@ -1,14 +1,16 @@
 """The data's case against some statements, told in plain words."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import networkx as nx
 
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
-from bandoler_gui.dialogue.contradictions.claims import ClaimKind, Finding
-from bandoler_gui.dialogue.independence_test import NEGLIGIBLE
+from bandoler_gui.dialogue.contradictions.claims import Cancellation, ClaimKind, Finding
+from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult
 from bandoler_gui.dialogue.prompts import Answer, Prompt
+from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Knowledge
@@ -71,6 +73,7 @@ def what_the_data_show(contradiction: Contradiction, context: DialogueContext) -
     if (test := finding.test) is None:
         return (
             f"The {context.counts.retained:,} rows fit better when {first} leads to {second}. "
+            f"{_coincidence(finding.cancellation, names) if finding.cancellation else ''}"
             "That does not make you wrong: a hidden cause, or the way the rows were selected, can "
             "have the same effect."
         )
@@ -81,15 +84,44 @@ def what_the_data_show(contradiction: Contradiction, context: DialogueContext) -
             f"In {rows:,} rows, {first} and {second} go together, "
             "and the other variables do not account for it."
         )
-    given = [names[variable] for variable in test.given]
-    once = f" once {listed(given)} {'is' if len(given) == 1 else 'are'} known" if given else ""
+    once = _once_known(test, names)
     return (
         f"In {rows:,} rows, {first} and {second} tell next to nothing about each other{once}. "
         "That is enough rows to have shown even a weak link."
     )
 
 
+def _coincidence(cancellation: Cancellation, names: Sequence[str]) -> str:
+    first, second = (names[variable] for variable in cancellation.pair)
+    return (
+        f"{first} and {second} go together{_once_known(cancellation.shown, names)}, but hardly"
+        f"{_once_known(cancellation.hidden, names) or ' when taken alone'}. Your way round, two "
+        "effects would have to cancel. "
+    )
+
+
+def _once_known(test: CiTestResult, names: Sequence[str]) -> str:
+    given = [names[variable] for variable in test.given]
+    return f" once {listed(given)} {'is' if len(given) == 1 else 'are'} known" if given else ""
+
+
+def _outcome_of(test: CiTestResult) -> str:
+    freedom = f"{test.statistic:,.1f} on {test.dof:,} degrees of freedom"
+    if test.method == REGRESSION:
+        return (
+            f"{test.information:.5f} nats a row, by regression on the measured values "
+            f"(chi-square = {freedom})"
+        )
+    return f"{test.information:.5f} nats a row (G = {freedom})"
+
+
 def _statistics(finding: Finding) -> str:
+    if (cancellation := finding.cancellation) is not None:
+        return (
+            f"Conditional mutual information where the two go together: "
+            f"{_outcome_of(cancellation.shown)}. Where they hardly do: "
+            f"{_outcome_of(cancellation.hidden)}."
+        )
     if finding.claim.kind is ClaimKind.CHANCES:
         return f"Not knowing at all predicts these rows better, by {finding.nats:,.1f} nats."
     if (test := finding.test) is None:
@@ -97,12 +129,13 @@ def _statistics(finding: Finding) -> str:
             f"The best network without this scores {finding.nats:,.1f} nats higher (BDeu). "
             f"For one direction, the threshold is {THRESHOLD:g} nats."
         )
-    seen = (
-        f"Conditional mutual information: {test.information:.5f} nats a row "
-        f"(G = {test.statistic:,.1f} on {test.dof:,} degrees of freedom)."
-    )
+    seen = f"Conditional mutual information: {_outcome_of(test)}."
     if finding.claim.kind is ClaimKind.APART:
-        return f"{seen} That is {test.z_score:.1f} standard deviations above chance."
+        misfit = f" A rough fit could explain up to {test.faintest:.4f} nats a row."
+        return (
+            f"{seen} That is {test.z_score:.1f} standard deviations above chance."
+            f"{misfit if test.floor else ''}"
+        )
     return (
         f"{seen} A link of {NEGLIGIBLE} nats a row would show this little with probability "
         f"{test.chance_if_weak:.1g}."

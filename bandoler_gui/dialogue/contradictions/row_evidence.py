@@ -9,15 +9,22 @@ import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.data.encoded.block import join_blocks
-from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.data.encoded.block import Block, join_blocks
+from bandoler_gui.dialogue.context import TESTED_ROWS, DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind
 from bandoler_gui.dialogue.contradictions.contradiction import Contradiction
-from bandoler_gui.dialogue.g_test import g_test
+from bandoler_gui.dialogue.contradictions.regression_evidence import RegressionEvidence
+from bandoler_gui.dialogue.g_test import GTest, g_test
+from bandoler_gui.dialogue.measured_rows import spread_over
+from bandoler_gui.dialogue.regression_test import REGRESSION, RegressionTest
+from bandoler_gui.graphs.dag import Family
 from bandoler_gui.scores.catalogue import CHECKING_SCORE
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
+
+# Families that differ: each as the free network has it, and as the expert's does.
+_Sides = list[tuple[Family, Family]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +47,9 @@ class _Table:
 
 
 @dataclass(frozen=True, eq=False)
-class RowEvidence:
-    """The evidence for a contradiction, row by row, under the G-test or the checking score."""
+class TableEvidence:
+    """The evidence of the G-test or of the checking score, on any part of the kept rows."""
 
-    codes: Codes
-    missing: Flags | None
-    row_ids: Ints
     # The variables of the families that differ, and the rows in which all of them were observed.
     members: list[int]
     seen: Flags
@@ -53,22 +57,12 @@ class RowEvidence:
     patterns: Ints
     tables: tuple[_Table, ...]
     is_about_link: bool
+    variables: int
 
     @classmethod
-    def of(cls, contradiction: Contradiction, context: DialogueContext) -> Self | None:
-        """None where no choice of rows could help: dropping some never makes a link appear."""
-        finding = contradiction.finding
-        if finding.obedient is not None:
-            pairs = zip(contradiction.free.families, finding.obedient.families, strict=True)
-            sides = [pair for pair in pairs if pair[0] != pair[1]]
-        elif finding.claim.kind is ClaimKind.APART and finding.test is not None:
-            (first, second), given = finding.claim.pair, finding.test.given
-            sides = [((second, (*given, first)), (second, given))]
-        else:
-            return None
-        block = join_blocks(context.blocks, context.schema)
-        if block.row_ids is None or not len(block):
-            return None
+    def of(
+        cls, sides: _Sides, block: Block, context: DialogueContext, *, is_about_link: bool
+    ) -> Self:
         members = sorted({v for child, parents in chain(*sides) for v in (child, *parents)})
         firsts, patterns = distinct_patterns(block.codes[members])
         tables, seen = [], np.ones(len(block), np.bool_)
@@ -79,8 +73,7 @@ class RowEvidence:
                 cells = np.ravel_multi_index(tuple(block.codes[family][:, firsts]), shape)
                 tables.append(_Table(cells.astype(np.int64), shape, side))
                 seen &= context.observed(block, family)
-        rows = block.codes, block.missing, block.row_ids
-        return cls(*rows, members, seen, patterns, tuple(tables), finding.obedient is None)
+        return cls(members, seen, patterns, tuple(tables), is_about_link, len(block.codes))
 
     def strength(self, rows: Flags) -> float:
         """The evidence against the expert on these rows alone. The threshold is 1."""
@@ -92,7 +85,7 @@ class RowEvidence:
         starts = np.cumsum([0, *(each.size for each in counts)])
         flat = np.concatenate([each.ravel() for each in counts])
         tables = Tables(flat, starts, np.diff(starts) // states, states, states * 0)
-        context = ScoreContext(max(float(rows.sum()), 1.0), len(self.codes))
+        context = ScoreContext(max(float(rows.sum()), 1.0), self.variables)
         scores = CHECKING_SCORE.of(tables, context)
         return float(scores @ [table.side for table in self.tables]) / THRESHOLD
 
@@ -107,6 +100,48 @@ class RowEvidence:
         free = [table for table in self.tables if table.side > 0]
         return self._by_row([each.log_chances(these) - each.log_chances(others) for each in free])
 
+    def _tally(self, rows: Flags) -> Ints:
+        return np.bincount(self.patterns[rows & self.seen], minlength=len(self.tables[0].cells))
+
+    def _by_row(self, terms: list[Floats]) -> Floats:
+        return np.where(self.seen, np.sum(terms, axis=0)[self.patterns], 0.0)
+
+
+@dataclass(frozen=True, eq=False)
+class RowEvidence:
+    """The kept rows, and the test or score that weighs a contradiction on them."""
+
+    codes: Codes
+    missing: Flags | None
+    row_ids: Ints
+    weighing: TableEvidence | RegressionEvidence
+
+    @classmethod
+    def of(cls, contradiction: Contradiction, context: DialogueContext) -> Self | None:
+        """None where no choice of rows could help: dropping some never makes a link appear."""
+        finding = contradiction.finding
+        pair, test = finding.claim.pair, finding.test
+        if finding.cancellation is not None:
+            pair, test = finding.cancellation.pair, finding.cancellation.shown
+        elif finding.obedient is None and finding.claim.kind is not ClaimKind.APART:
+            return None
+        block = join_blocks(context.blocks, context.schema)
+        if block.row_ids is None or not len(block):
+            return None
+        rows = block.codes, block.missing, block.row_ids
+        if test is not None and test.method == REGRESSION:
+            places = spread_over(len(block), TESTED_ROWS)
+            tested = context.measured(block.picked(places), np.ones(len(places)))
+            again = RegressionTest(tested, GTest(context.counts), test.floor)
+            return cls(*rows, RegressionEvidence(again, places, test.pair or pair, test.given))
+        sides: _Sides = []
+        if test is not None:
+            sides = [((pair[1], (*test.given, pair[0])), (pair[1], test.given))]
+        elif finding.obedient is not None:
+            pairs = zip(contradiction.free.families, finding.obedient.families, strict=True)
+            sides = [each for each in pairs if each[0] != each[1]]
+        return cls(*rows, TableEvidence.of(sides, block, context, is_about_link=test is not None))
+
     def rows_with(self, variables: Sequence[int], states: Sequence[int]) -> Flags:
         """The rows that conditions on these states select."""
         selected = np.ones(len(self.row_ids), np.bool_)
@@ -117,9 +152,3 @@ class RowEvidence:
                 found &= ~self.missing[variable]
             selected &= found
         return selected
-
-    def _tally(self, rows: Flags) -> Ints:
-        return np.bincount(self.patterns[rows & self.seen], minlength=len(self.tables[0].cells))
-
-    def _by_row(self, terms: list[Floats]) -> Floats:
-        return np.where(self.seen, np.sum(terms, axis=0)[self.patterns], 0.0)

@@ -19,6 +19,7 @@ from bandoler_gui.dialogue.contradictions.claims import (
     claims_of,
 )
 from bandoler_gui.dialogue.contradictions.expectations import weigh_probabilities
+from bandoler_gui.dialogue.contradictions.regression_claims import RegressionClaimTester
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
@@ -98,7 +99,8 @@ class StatementChecker:
             effort = Strategy(effort=1.0 if context.finished else 0.5)
             self._learner.search(Biases(space, strategy=effort), context.seed)
             self._setting = setting
-        tester = ClaimTester(context, self._scorer, self._learner, space)
+        kind = RegressionClaimTester if context.has_regressions else ClaimTester
+        tester = kind(context, self._scorer, self._learner, space)
         self.free = tester.free
         return tester
 

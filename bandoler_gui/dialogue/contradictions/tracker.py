@@ -23,10 +23,12 @@ _MOST_POINTS = 100
 class ContradictionTracker:
     """The history of each statement's checks, from which contradictions are raised."""
 
-    STATE_FIELDS = ("_checker",)
+    STATE_FIELDS = ("_by_tables", "_by_regressions")
 
-    def __init__(self, scorer: Scorer) -> None:
-        self._checker = StatementChecker(scorer)
+    def __init__(self, of_tables: Scorer, of_regressions: Scorer) -> None:
+        # A new column or learner can change which of the two a study needs.
+        self._by_tables = StatementChecker(of_tables)
+        self._by_regressions = StatementChecker(of_regressions)
         # By what a statement says, so that a note or making it a fact keeps its history.
         self.statement_checks: dict[Statement, StatementCheck] = {}
 
@@ -37,7 +39,7 @@ class ContradictionTracker:
         """One prompt for each pair at fault, the weightiest first."""
         checks = {_key(s): old for s in context.knowledge if (old := self.statement_check(s))}
         causes: dict[object, dict[Statement, Judgement]] = defaultdict(dict)
-        for statement, judgement in self._checker.review(context).items():
+        for statement, judgement in self._checker(context).review(context).items():
             check = checks[_key(statement)] = self._next_check(statement, judgement, context)
             if check.status is Status.CONTRADICTED:
                 claim = judgement.finding.claim
@@ -50,11 +52,14 @@ class ContradictionTracker:
             findings, statements = [each.finding for each in group.values()], tuple(group)
             found = min(findings, key=lambda f: (f.obedient is not None, f.evidence))
             stated = _as_stated(found, statements, context)
-            contradiction = Contradiction(statements, stated, self._checker.free)
+            contradiction = Contradiction(statements, stated, self._checker(context).free)
             if not context.is_settled(contradiction.topic(context), found.nats):
                 contradictions.append(contradiction)
         contradictions.sort(key=lambda contradiction: contradiction.finding.evidence)
         return [prompt_for(each, answers_to(each, context), context) for each in contradictions]
+
+    def _checker(self, context: DialogueContext) -> StatementChecker:
+        return self._by_regressions if context.has_regressions else self._by_tables
 
     def _next_check(
         self, statement: Statement, judgement: Judgement, context: DialogueContext
@@ -67,7 +72,7 @@ class ContradictionTracker:
             status, finding = Status.UNCHECKED, replace(finding, rows_needed=None)
         remark, needed = "", None
         if status is Status.CONTRADICTED and statement.fact:
-            contradiction = Contradiction((statement,), finding, self._checker.free)
+            contradiction = Contradiction((statement,), finding, self._checker(context).free)
             status, remark = Status.TENSION, what_the_data_show(contradiction, context)
         if status is Status.UNCHECKED:
             rows = max(finding.rows_needed or 0.0, 1.5 * context.counts.weight, 10.0)

@@ -5,8 +5,12 @@ from collections.abc import Iterable
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.dialogue.context import checks_by_regression
 from bandoler_gui.dialogue.g_test import GTest
+from bandoler_gui.dialogue.independence_test import IndependenceTest
+from bandoler_gui.dialogue.measured_rows import MeasuredRows
 from bandoler_gui.dialogue.prompts import Suggestion
+from bandoler_gui.dialogue.regression_test import RegressionTest
 from bandoler_gui.dialogue.suggestions import study_data
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge, meaning
@@ -34,5 +38,8 @@ def suggest(
             counts.append(part)
     scorer = make_scorer(settings.score_in_use, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
-    found = study_data(scorer, GTest(counts), biases, schema.names)
+    test: IndependenceTest = GTest(counts)
+    if counts.retained and checks_by_regression(settings.score_in_use, counts.terms):
+        test = RegressionTest(MeasuredRows(counts, *counts.sample(STUDIED_ROWS)), test)
+    found = study_data(scorer, test, biases, schema.names)
     return tuple(each for each in found if meaning(each.statement) not in said)
