@@ -53,8 +53,8 @@ class Counts:
         self.followers: WeakSet[Follower] = WeakSet()
         # For a variable that some rows lack, the state that it has in them.
         self.absent: Ints = np.full(len(sizes), NEVER_ABSENT)
-        # How many rows there will be in all, if that is known.
-        self.expected_rows = 0
+        # How many rows there will be in all, if that is known, and whether they have all come.
+        self.expected_rows, self.is_complete = 0, False
         # The number of the oldest retained row.
         self.first = 0
         # The retained rows' total weight.

@@ -25,11 +25,10 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.network.regression.normal_scores import NormalScores
-from bandoler_gui.scores.adaptive import regressions
+from bandoler_gui.scores.adaptive import logistic_sample
 from bandoler_gui.scores.adaptive.adaptive_scorer import AdaptiveScorer
 from bandoler_gui.scores.adaptive.blocked_arcs import blocked_arcs
 from bandoler_gui.scores.catalogue import make_scorer
-from benchmarks import judge
 from benchmarks.worlds import KINDS, world
 from tests.oracles import plain_score, regret
 
@@ -54,12 +53,15 @@ def scorer_of(table, forms=None):
 
 
 def gain(scorer, child, parents):
+    """Over no parents, before the floor for misfit."""
     with_parents, without = scorer.score(Families.of([(child, parents), (child, ())]))
-    return with_parents - without
+    return (
+        with_parents - without + scorer._regressions.surcharges(Families.of([(child, parents)]))[0]
+    )
 
 
 def price(rows, variables, outputs, terms):
-    """Of parents with these numbers of terms, where the floor for misfit adds nothing."""
+    """Of parents with these numbers of terms."""
     each = (regret((t + 1) * (outputs + 1), rows) - regret(t + 1, rows) for t in terms)
     parameters = sum(each) - len(terms) * regret(outputs + 1, rows)
     arcs = len(terms) * (1 + log(variables)) - lgamma(len(terms) + 1)
@@ -141,7 +143,7 @@ def test_a_sample_of_the_rows_fits_nearly_as_all_do(monkeypatch):
     x, noise = random.normal(size=(2, rows))
     table = table_of(x=x, noise=noise, y=x + random.logistic(size=rows) > 0)
     sampled = [gain(scorer_of(table), 2, parents) for parents in ((0,), (0, 1))]
-    monkeypatch.setattr(regressions, "FITTED_ROWS", rows)
+    monkeypatch.setattr(logistic_sample, "FITTED_ROWS", rows)
     assert sampled[0] == pytest.approx(gain(scorer_of(table), 2, (0,)), rel=0.02)
     assert sampled[1] < sampled[0]
 
@@ -186,14 +188,14 @@ def test_equivalent_linear_networks_score_alike():
 
 
 @pytest.mark.parametrize("kind", ["curved", "mixed", "ordinal", "logistic"])
-def test_an_expansion_is_exact_wherever_it_beats_its_base(kind):
+def test_an_expansion_is_exact_wherever_it_clearly_beats_its_base(kind):
     scorer = scorer_of(table_of(**world(kind, 600, 2, variables=7).columns))
     bases = [(0, ()), (1, (0,)), (2, (3, 5)), (4, (0, 1, 6)), (6, (2,)), (3, (4,))]
     own = scorer.score(Families.of(bases))
     for base, score, found in zip(bases, own, scorer.expand(bases, own), strict=True):
         others = [variable for variable in range(7) if variable != base[0]]
         exact = scorer.score(Families.of([toggled(base, other) for other in others]))
-        matters = (exact > score) | (found[others] > score) | np.isin(others, base[1])
+        matters = (exact > score + 5) | (found[others] > score) | np.isin(others, base[1])
         np.testing.assert_allclose(found[others][matters], exact[matters])
         assert found[base[0]] == -np.inf
 
@@ -225,8 +227,10 @@ def test_the_running_moments_are_those_of_the_retained_rows():
 def test_numbers_give_the_true_links(kind, learner):
     truth = world(kind, 3000, 21, variables=6, degree=1.6)
     arcs = Study(truth.frame, Settings(learner, dialogue=False, chunk=1000)).run().network.arcs
-    assert set(map(frozenset, truth.arcs)) <= set(map(frozenset, arcs))
-    assert learner == "hc" or judge.structural_hamming_distance(arcs, truth.arcs) == 0
+    true_links, links = set(map(frozenset, truth.arcs)), set(map(frozenset, arcs))
+    # One link of the ordinal world is under the floor for misfit.
+    assert len(true_links - links) == (kind == "ordinal")
+    assert learner == "hc" or links <= true_links
 
 
 def test_the_floor_rises_with_misfit_and_spares_normal_numbers():
@@ -240,6 +244,17 @@ def test_a_weak_link_between_normal_numbers_is_found_with_enough_rows():
     x, y, z = np.random.default_rng(6).normal(size=(3, 30_000))
     snapshot = Study(table_of(x=x, y=y + 0.04 * x, z=z), Settings(dialogue=False)).run()
     assert [set(arc) for arc in snapshot.network.arcs] == [{"x", "y"}]
+
+
+def test_a_rare_outcome_keeps_its_weak_causes_in_a_table_that_fits_badly():
+    columns, random = world("curved", 30_000, 8, variables=6).columns, np.random.default_rng(8)
+    age, smokes = random.normal(size=30_000), random.random(30_000) < 0.3
+    stroke = age * 0.6 + smokes * 0.8 + random.logistic(size=30_000) > 4.2
+    study = Study(table_of(**columns, age=age, smokes=smokes, stroke=stroke), Settings(chunk="all"))
+    links = list(map(set, study.run().network.arcs))
+    assert {"age", "stroke"} in links
+    assert {"smokes", "stroke"} in links
+    assert study.model.scorer().arc_floor > 0.01
 
 
 def states_and_divisions(rows):

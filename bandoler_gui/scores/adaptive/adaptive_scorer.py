@@ -1,6 +1,7 @@
 """The scorer that gives each family the best of its forms."""
 
 from collections.abc import Callable, Mapping
+from math import log
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from bandoler_gui.counts.tables import Tables
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.scores.adaptive.charged_qnml import ChargedQnml
 from bandoler_gui.scores.adaptive.form_choice import BINNED_PARENTS, FormChoice, has_few_rows
-from bandoler_gui.scores.adaptive.regressions import Regressions
+from bandoler_gui.scores.adaptive.regressions import Regressions, regressions_of
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.scores.scorer import Demand
 from bandoler_gui.support.arrays import Flags, Floats, Ints
@@ -36,16 +37,16 @@ class AdaptiveScorer(TableScorer):
         self, counts: Counts, cache_bytes: float = 2**28, poll_cancel: PollCancel = lambda: None
     ) -> None:
         self._forms: Mapping[int, Form] = {}
-        self._fitted: Regressions | None = None
-        self._prepared_for: object = None
+        # Each of these caches comes with the stamp that it holds for.
+        self._choices: tuple[object, FormChoice] | None = None
+        self._baselines: tuple[object, Floats] | None = None
         super().__init__(counts, ChargedQnml(), cache_bytes, poll_cancel)
 
     @property
     def arc_floor(self) -> float:
-        """What an arc must gain in nats a row because of misfit, or 0 if its price asks more."""
-        if not (self._has_regressions and self._regressions.surcharge):
-            return 0.0
-        return self._regressions.floor
+        """The most that misfit makes an arc gain in nats a row, or 0 if its price asks more."""
+        floor = self._regressions.floor if self._has_regressions else 0.0
+        return floor if floor * self.rows > log(self.rows * len(self.counts.sizes)) else 0.0
 
     def cell_limits(self, arity: Ints) -> Floats:
         # A pair's table is safe at any size, as for fifty states that determine nine divisions.
@@ -92,7 +93,9 @@ class AdaptiveScorer(TableScorer):
 
     @property
     def _raw_stamp(self) -> object:
-        return (super()._raw_stamp, self._forms, has_few_rows(self.counts))
+        counts = self.counts
+        is_final = counts.is_complete and any(own.scale for own in counts.terms)
+        return (super()._raw_stamp, self._forms, has_few_rows(counts), is_final)
 
     @property
     def _most_slopes(self) -> float:
@@ -101,8 +104,9 @@ class AdaptiveScorer(TableScorer):
 
     @property
     def _choice(self) -> FormChoice:
-        self._prepare()
-        return self._prepared
+        if self._choices is None or self._choices[0] != self._raw_stamp:
+            self._choices = self._raw_stamp, FormChoice(self.counts, self._forms, self.cell_limits)
+        return self._choices[1]
 
     @property
     def _has_regressions(self) -> bool:
@@ -110,22 +114,16 @@ class AdaptiveScorer(TableScorer):
 
     @property
     def _regressions(self) -> Regressions:
-        self._prepare()
-        if self._fitted is None:
-            counts, size = self.counts, len(self.counts.sizes)
-            self._no_parents = super()._raw_scores(Families.of([(v, ()) for v in range(size)]))
-            used = np.setdiff1d(np.arange(size), self._ignored)
-            self._fitted = Regressions(counts, self._context(), self._forms, used, self._poll)
-        return self._fitted
+        context = self._context()
+        return regressions_of(self.counts, context, self._forms, self._ignored, self.poll_cancel)
 
-    def _poll(self) -> None:
-        self.poll_cancel()
-
-    def _prepare(self) -> None:
-        """Let go of what was worked out for other rows or biases."""
-        if self._prepared_for != (stamp := self._raw_stamp):
-            self._prepared_for, self._fitted = stamp, None
-            self._prepared = FormChoice(self.counts, self._forms, self.cell_limits)
+    @property
+    def _no_parents(self) -> Floats:
+        """Each variable's score without parents, to which a regression's gain is added."""
+        if self._baselines is None or self._baselines[0] != self._raw_stamp:
+            empty = Families.of([(child, ()) for child in range(len(self.counts.sizes))])
+            self._baselines = self._raw_stamp, super()._raw_scores(empty)
+        return self._baselines[1]
 
     def _regresses(self, families: Families) -> bool:
         """Whether these need more than tables. A required family can be too large for one."""
@@ -141,7 +139,7 @@ class AdaptiveScorer(TableScorer):
         table, regression, _, handicap = self._choice.of(families)
         scores = np.full((2, len(families)), -np.inf)
         scores[0, table] = as_tables(families if table.all() else families[table])
-        scores[0] -= self._regressions.surcharge * families.arity
+        scores[0] -= self._regressions.surcharges(families)
         scores[1, regression] = self._as_regressions(families[regression]) - handicap[regression]
         self._tally.calls += int((~table).sum())
         return scores
@@ -157,10 +155,9 @@ class AdaptiveScorer(TableScorer):
         table, regression, *_ = choice.of(bases)
         is_full = regression & choice.is_number[bases.children] & (bases.arity >= BINNED_PARENTS)
         if (grows := table & ~is_full).any():
-            surcharge = self._regressions.surcharge
-            paid = surcharge * bases.arity[grows]
-            found = super()._expand(bases[grows], scores[grows] + paid)
-            result[grows] = found - paid[:, None] - surcharge
+            paid = self._regressions.surcharges(bases[grows])
+            found = super()._expand(bases[grows], scores[grows] + paid) - paid[:, None]
+            result[grows] = found - self._regressions.added_surcharges(bases.children[grows])
         step = max(_ADDITIONS_AT_ONCE // size, 1)
         for part in (slice(start, start + step) for start in range(0, len(bases), step)):
             self._add_regressions(bases[part], scores[part], result[part])

@@ -21,6 +21,8 @@ BINNED_PARENTS = 2
 # A regression among plain states must beat their table by so many nats. Unlike tables, regressions
 # score equivalent networks differently, and a narrow win would turn arcs on no real evidence.
 _HANDICAP = 4.0
+# A multinomial's cost grows with the square of its states, so a search fits none with more.
+MOST_LOGISTIC_STATES = 8
 # A variable's traits, as bits. A graded variable is a number or a long scale.
 _NO_TERMS, _ORDERED, _GRADED = 1, 2, 4
 
@@ -64,6 +66,7 @@ class FormChoice:
         # These two have a last entry for the padding of parents.
         self._traits = np.append(traits, 0)
         self._linear = np.append(np.where(is_ordered, 1, sizes - 1), 0)
+        self._is_quick = is_ordered | (sizes <= MOST_LOGISTIC_STATES)
         self._stays_table, self._must_regress = np.zeros((2, len(terms)), np.bool_)
         for variable, form in forms.items():
             (self._stays_table if form is Form.TABLE else self._must_regress)[variable] = True
@@ -98,7 +101,7 @@ class FormChoice:
         # With one parent and no order, a logistic regression is the table.
         differs = (arity > 1) | (traits & _ORDERED > 0)
         must = is_fixed | (cells > MAX_REQUIRED_CELLS)
-        regression &= must | differs & (is_graded | self._has_few_rows)
+        regression &= must | differs & (is_graded | self._has_few_rows) & self._is_quick[children]
         is_small &= ~self.is_number[children] | (arity <= BINNED_PARENTS)
         handicap = np.where(is_graded | is_fixed, 0.0, _HANDICAP)
         return Options(~regression | is_small & ~must, regression, slopes, handicap)

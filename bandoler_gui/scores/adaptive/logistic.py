@@ -16,8 +16,10 @@ from bandoler_gui.support.compiled import helper, kernel, vectorised
 # The precision of a normal prior on each slope. It only keeps a perfect separation finite.
 RIDGE = 0.02
 # Newton's method stops when it foresees a gain below this many nats, and adds that gain.
-_CLOSE = 0.05
+_CLOSE = 0.2
 _MOST_STEPS = 30
+# A fit on many lines starts from one on every eighth, as long as those are at least so many.
+_THINNING, _FEWEST_LINES = 8, 200
 
 
 class FittedRows(NamedTuple):
@@ -98,10 +100,11 @@ def _solve(hessian: Floats, gradient: Floats, step: Floats) -> float:
 
 
 @kernel
-def _newton(design: Floats, counts: Floats, scores: Floats) -> float:
-    """The gain in nats of regressing `counts[state, row]` on `design[term, row]`.
+def _newton(design: Floats, counts: Floats, scores: Floats, start: Floats) -> tuple[float, Floats]:
+    """The gain in nats of regressing `counts[state, row]` on `design[term, row]`, and the fit.
 
     Term 0 is the constant. `scores` are an ordered scale's, or empty for a multinomial.
+    `start` is an earlier fit, or empty.
     """
     (states, rows), is_ordered = counts.shape, len(scores) > 0
     # Response r is the indicator of state r + 1, and an ordered scale's score comes last.
@@ -130,6 +133,8 @@ def _newton(design: Floats, counts: Floats, scores: Floats) -> float:
         baseline += seen[state] * log(max(seen[state], 1e-9) / max(total, 1e-9))
         if state:
             theta[firsts[state - 1]] = log((seen[state] + 1e-3) / (seen[0] + 1e-3))
+    if len(start):
+        theta = start
     hessian, logits, chances = (
         np.zeros((size, size)),
         np.zeros((states, rows)),
@@ -192,7 +197,7 @@ def _newton(design: Floats, counts: Floats, scores: Floats) -> float:
         likelihood -= weights[row] * (peaks[row] + log(totals[row]))
     for a in range(size):
         likelihood -= RIDGE / 2 * theta[a] ** 2 * (term_of[a] > 0)
-    return max(likelihood - baseline, 0.0)
+    return max(likelihood - baseline, 0.0), theta
 
 
 @kernel
@@ -233,5 +238,11 @@ def logistic_gains(
                 counts[rows.codes[child, row], lines[row]] += rows.weights[row]
             if len(scores):
                 scores[rows.codes[child, row]] = rows.design[layout.starts[child], row]
-        gains[index] = _newton(design, counts, scores)
+        stride, fit = 1, np.zeros(0)
+        while found // (stride * _THINNING) >= _FEWEST_LINES:
+            stride *= _THINNING
+        while stride > 1:
+            fit = _newton(design[:, ::stride].copy(), counts[:, ::stride].copy(), scores, fit)[1]
+            stride //= _THINNING
+        gains[index] = _newton(design, counts, scores, fit)[0]
     return gains

@@ -12,7 +12,7 @@ import numpy as np
 
 from bandoler_gui.counts.moments import Covariances, TermLayout
 from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
-from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # A scale with at least this many states is taken for a coarse reading of a number.
 LONG_SCALE = 4
@@ -25,6 +25,8 @@ _MIXED = 0.004
 _RISE, _HIGHEST = 0.06, 0.02
 # A curve that shows in one direction only is what the curved form fits, so it counts for little.
 _ONE_WAY = 0.1
+# A trace is at most this share of the links that leave it.
+_TRACE_SHARE = 0.1
 
 
 def arc_floor(
@@ -44,6 +46,28 @@ def arc_floor(
         misfits = _misfits(sums, rows, layout.starts[numbers])
         floor += _RISE * sqrt(misfits.sum() / size)
     return float(min(floor, _HIGHEST))
+
+
+def variable_floors(
+    floor: float, covariances: Covariances, layout: TermLayout, is_number: Flags
+) -> Floats:
+    """The floor for each variable's arcs, which is lower if even its strongest link is weak.
+
+    So a rare outcome keeps its weak causes. An arc takes the lower floor of its two ends.
+    """
+    floors, having = np.full(len(is_number), floor), np.flatnonzero(layout.linear)
+    if floor and len(having):
+        widths = (layout.linear + layout.curved * is_number)[having]
+        edges = np.cumsum(widths) - widths
+        terms = np.repeat(layout.starts[having] - edges, widths) + np.arange(widths.sum())
+        sums = covariances.sums[0][terms][:, terms]
+        variances = sums.diagonal().clip(1e-6)
+        # Half the sum of the terms' squared correlations is about the mutual information.
+        squares = np.add.reduceat(sums**2 / variances[:, None], edges) / variances
+        links = np.add.reduceat(squares, edges, axis=1) / 2
+        np.fill_diagonal(links, 0.0)
+        floors[having] = np.minimum(_TRACE_SHARE * links.max(axis=1), floor)
+    return floors
 
 
 def _misfits(sums: Floats, rows: float, starts: Ints) -> Floats:

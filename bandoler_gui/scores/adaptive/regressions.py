@@ -1,29 +1,29 @@
 """Scores families as regressions, by their gain over "no parents"."""
 
 from collections.abc import Mapping
-from functools import cached_property
-from math import log
+from functools import cached_property, partial
 from typing import NamedTuple
+from weakref import WeakKeyDictionary, proxy
 
 import numpy as np
 
 from bandoler_gui.counts.families import Families
-from bandoler_gui.counts.moments import Covariances, Moments
+from bandoler_gui.counts.moments import Moments
 from bandoler_gui.counts.running_moments import moments_of
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.encoded.block import family_mask_of
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.scores.adaptive.charged_qnml import arc_charges
+from bandoler_gui.scores.adaptive.form_choice import MOST_LOGISTIC_STATES
 from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
-from bandoler_gui.scores.adaptive.logistic import FittedRows, logistic_gains
-from bandoler_gui.scores.adaptive.misfit import arc_floor
+from bandoler_gui.scores.adaptive.logistic_sample import LogisticSample
+from bandoler_gui.scores.adaptive.misfit import arc_floor, variable_floors
 from bandoler_gui.scores.discrete.qnml import penalties
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import PollCancel, in_slices
 
-# Logistic regressions are fitted on at most this many rows. The Gram matrix speaks for the rest.
-FITTED_ROWS = 4000
+# A child with more log odds than this gets no curved terms, since their fit would be slow.
+_MOST_CURVED_OUTPUTS = 3
 
 
 class Screened(NamedTuple):
@@ -54,11 +54,11 @@ class Regressions:
         counts: Counts,
         context: ScoreContext,
         forms: Mapping[int, Form],
-        used: Ints,
-        poll_cancel: PollCancel,
+        ignored: tuple[int, ...],
+        moments: Moments,
     ) -> None:
-        self._counts, self._context, self._poll_cancel = counts, context, poll_cancel
-        moments = moments_of(counts, poll_cancel)
+        self._counts, self._context = counts, context
+        self.poll_cancel: PollCancel = lambda: None
         self.layout, self._covariances = moments.layout, moments.covariances()
         self.is_number = np.array([terms.is_number for terms in counts.terms])
         is_scale = np.array([terms.is_scale for terms in counts.terms])
@@ -68,17 +68,29 @@ class Regressions:
         }
         linear, curved = self.layout.linear, self.layout.curved
         # A child's outputs: as its linear terms have it, and as a multinomial if that differs.
-        self._multinomial = np.where(
-            is_scale & ~self._form_is[Form.LINEAR], linear + curved, linear
-        )
+        is_short = (counts.sizes <= MOST_LOGISTIC_STATES) & ~self._form_is[Form.LINEAR]
+        is_multinomial = is_scale & (is_short | self._form_is[Form.LOGISTIC])
+        self._multinomial = linear + curved * is_multinomial
         self._plain = np.where(self._form_is[Form.LOGISTIC], self._multinomial, linear)
-        self.floor = context.penalty_weight * arc_floor(
-            self._covariances, self.layout, counts.terms, used
-        )
-        # What the floor adds to the price of any arc, in nats.
-        usual = context.penalty_weight * log(context.rows) / 2 + arc_charges(np.array(1), context)
-        self.surcharge = max(self.floor * counts.weight - float(usual), 0.0)
+        used = np.setdiff1d(np.arange(len(linear)), ignored)
+        floor = arc_floor(self._covariances, self.layout, counts.terms, used)
+        floors = variable_floors(floor, self._covariances, self.layout, self.is_number)
+        self._sample = LogisticSample(counts, self.layout, self._covariances)
+        if not self.is_number[used].all():
+            floors = floors.clip(self._sample.floor)
+        self.floor = context.penalty_weight * floor
+        # Each variable's floor in nats, with a last one of zero for the padding of parents.
+        self._floors = context.penalty_weight * counts.weight * np.append(floors, 0.0)
         self._known: dict[int, tuple[float, bool]] = {}
+
+    def surcharges(self, families: Families) -> Floats:
+        """What the floor for misfit costs each family in nats, whatever its form."""
+        ends = self._floors[families.children, None], self._floors[families.parents]
+        return np.asarray(np.minimum(*ends).sum(axis=1))
+
+    def added_surcharges(self, children: Ints) -> Floats:
+        """`result[i, v]`: what the floor costs an arc from v to child i."""
+        return np.minimum(self._floors[children, None], self._floors[:-1])
 
     def gains(self, families: Families) -> Floats:
         """Each family's gain in nats over "no parents", less the price of its parameters."""
@@ -104,12 +116,9 @@ class Regressions:
         """The bases' gains; and `[i, v]`, about what v would add to base i's, by least squares."""
         best = np.full((len(bases), len(self.is_number)), -np.inf)
         screened = self._screen(bases, best)
-        charge = self._charges(bases.arity + 1) - self._charges(bases.arity)
-        best -= (screened.profits + charge)[:, None]
+        before, after = (arc_charges(bases.arity + more, self._context) for more in (0, 1))
+        best -= (screened.profits + after - before)[:, None] + self.added_surcharges(bases.children)
         return self._profits(bases, screened)[0], best
-
-    def _charges(self, arity: Ints) -> Floats:
-        return arc_charges(arity, self._context) + self.surcharge * arity
 
     def _screen(self, families: Families, additions: Floats | None = None) -> Screened:
         """Each family in its better shape. `additions[i, v]` gets its best profit with v added."""
@@ -147,14 +156,15 @@ class Regressions:
             )
 
         work = (100.0 + 30 * families.arity) * (1 + families.arity + additions.shape[1])
-        for _ in in_slices(job, work, self._poll_cancel):
+        for _ in in_slices(job, work, self.poll_cancel):
             pass
         straight = np.where(present, prices.linear[pairs], 0.0).sum(axis=1)
         bent = straight + np.where(curved, np.nan_to_num(prices.curved[pairs], posinf=0), 0).sum(1)
         # With few rows to each term, a term fits more by chance. Equivalent networks pay alike.
         rows = self._context.rows
         strain = rows / np.maximum(rows - families.arity / 2 - 3, rows / 10)
-        costs = np.array([straight, bent]) * strain + self._charges(families.arity)
+        charges = arc_charges(families.arity, self._context) + self.surcharges(families)
+        costs = np.array([straight, bent]) * strain + charges
         return Screened(outputs, curved, gains, costs.T)
 
     def _profits(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
@@ -175,50 +185,16 @@ class Regressions:
     def _fit(self, families: Families, screened: Screened) -> tuple[Floats, Flags]:
         """Logistic fits. The Gram matrix takes saturation for a curve, so both are tried."""
         straight = np.zeros_like(screened.curved)
-        profits = self._logistic(families, screened.outputs, straight, screened.gains[:, 0])
+        fit = partial(self._sample.gains, poll_cancel=self.poll_cancel)
+        profits = fit(families, screened.outputs, straight, screened.gains[:, 0])
         profits -= screened.prices[:, 0]
         has_curves = np.asarray(screened.curved.any(axis=1))
         if len(bent := np.flatnonzero(has_curves)):
             outputs, curved, gains, prices = screened.picked(bent)
-            rivals = self._logistic(families[bent], outputs, curved, gains[:, 1]) - prices[:, 1]
+            rivals = fit(families[bent], outputs, curved, gains[:, 1]) - prices[:, 1]
             has_curves[bent] = rivals > profits[bent]
             profits[bent] = np.maximum(profits[bent], rivals)
         return profits, has_curves
-
-    def _logistic(
-        self, families: Families, outputs: Ints, curved: Flags, screened: Floats
-    ) -> Floats:
-        rows, layout, children = self._sample[0], self.layout, families.children
-
-        def job(part: slice) -> Floats:
-            members = (children[part], outputs[part], families.parents[part])
-            return logistic_gains(rows, layout, members, curved[part])
-
-        costs = 20.0 * len(rows.weights) * outputs * (1 + families.arity)
-        gains = np.concatenate(list(in_slices(job, costs, self._poll_cancel)))
-        if (sampled := self._sample[1]) is None:
-            return gains
-        # A control variate: least squares tells how the sample differs from all the rows.
-        fixed = Prices(*np.full((2, len(layout.linear), len(layout.linear)), np.inf))
-        members = (children, outputs, families.parents)
-        in_sample = least_squares(sampled, layout, fixed, members, curved, np.zeros((0, 0)))[:, 1]
-        weight, part = (
-            each.rows[each.which[children]].clip(1.0) for each in (self._covariances, sampled)
-        )
-        shift = _explained(screened / weight, outputs) - _explained(in_sample / part, outputs)
-        return np.asarray(weight * (gains / part + shift))
-
-    @cached_property
-    def _sample(self) -> tuple[FittedRows, Covariances | None]:
-        """The rows to fit on; and if they are not all, their covariances."""
-        counts = self._counts
-        block, weights = counts.sample(FITTED_ROWS)
-        design, states = self.layout.design(counts.terms, block), counts.sizes * ~self.is_number
-        rows = FittedRows(design, block.codes, family_mask_of(block), weights, states)
-        if len(block) == counts.retained:
-            return rows, None
-        (moments := Moments(self.layout)).add(design, block, weights)
-        return rows, moments.covariances()
 
     @cached_property
     def _plain_prices(self) -> Prices:
@@ -234,12 +210,28 @@ class Regressions:
         terms, responses = np.indices(((linear + curved).max() + 1, outputs.max() + 1)) + 1
         table = penalties(terms.ravel(), responses.ravel(), context.rows).reshape(terms.shape)
         table = context.penalty_weight * (table - table[0]).T[outputs]
-        charge = self._charges(np.array(1))
+        charge = arc_charges(np.array(1), context) + self.added_surcharges(np.arange(len(linear)))
         bending = table[:, linear + curved] - table[:, linear] + charge
         bending[:, curved == 0] = bending[self._form_is[Form.LINEAR]] = np.inf
+        bending[outputs > _MOST_CURVED_OUTPUTS] = np.inf
         return Prices(table[:, linear], bending)
 
 
-def _explained(gain: Floats, outputs: Ints) -> Floats:
-    """Half the shares of variance explained: like the gain in nats a row, but bounded."""
-    return np.asarray(outputs / 2 * -np.expm1(-2 * gain / outputs))
+_latest: "WeakKeyDictionary[Counts, tuple[object, Regressions]]" = WeakKeyDictionary()
+
+
+def regressions_of(
+    counts: Counts,
+    context: ScoreContext,
+    forms: Mapping[int, Form],
+    ignored: tuple[int, ...],
+    poll_cancel: PollCancel,
+) -> Regressions:
+    """A store's regressions, which its scorers share so that none fits a family again."""
+    key = (counts.data_version, counts.is_complete, context, forms, ignored)
+    if counts not in _latest or _latest[counts][0] != key:
+        moments = moments_of(counts, poll_cancel)
+        _latest[counts] = key, Regressions(proxy(counts), context, forms, ignored, moments)
+    regressions = _latest[counts][1]
+    regressions.poll_cancel = poll_cancel
+    return regressions

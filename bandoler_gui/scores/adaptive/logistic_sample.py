@@ -1,0 +1,79 @@
+"""Logistic gains on all the retained rows, from fits on a sample of them."""
+
+from functools import cached_property
+
+import numpy as np
+
+from bandoler_gui.counts.families import Families
+from bandoler_gui.counts.moments import Covariances, Moments, TermLayout
+from bandoler_gui.counts.store import Counts
+from bandoler_gui.data.encoded.block import family_mask_of
+from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
+from bandoler_gui.scores.adaptive.logistic import FittedRows, logistic_gains
+from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.workers import PollCancel, in_slices
+
+# The sample has at most so many rows while more are to come, and so many at the end, if a quarter
+# of the rows' budget holds their terms.
+FITTED_ROWS, FINAL_ROWS = 3000, 50_000
+# An arc must gain this many nats in the sample, since its chance gain there is scaled up too.
+_NOISE = 6.0
+
+
+class LogisticSample:
+    """The rows that logistic regressions are fitted on. The Gram matrix speaks for the rest."""
+
+    def __init__(self, counts: Counts, layout: TermLayout, covariances: Covariances) -> None:
+        self._counts, self._layout, self._covariances = counts, layout, covariances
+        affordable = int(counts.budget_bytes / 4 / (8 * layout.starts[-1]))
+        most = max(FITTED_ROWS, min(FINAL_ROWS, affordable) * counts.is_complete)
+        self._size = min(most, counts.retained)
+
+    @property
+    def floor(self) -> float:
+        """The gain in nats a row that sampling could make up. It is 0 if every row is fitted."""
+        return _NOISE * (1 / self._size - 1 / self._counts.retained)
+
+    def gains(
+        self,
+        families: Families,
+        outputs: Ints,
+        curved: Flags,
+        screened: Floats,
+        poll_cancel: PollCancel,
+    ) -> Floats:
+        """Each family's gain in nats. `screened` is its gain by least squares on all the rows."""
+        (rows, sampled), layout, children = self._sample, self._layout, families.children
+
+        def job(part: slice) -> Floats:
+            members = (children[part], outputs[part], families.parents[part])
+            return logistic_gains(rows, layout, members, curved[part])
+
+        work = 20.0 * self._size * outputs * (1 + families.arity)
+        gains = np.concatenate(list(in_slices(job, work, poll_cancel)))
+        if sampled is None:
+            return gains
+        # A control variate: least squares tells how the sample differs from all the rows.
+        no_more_curves = Prices(*np.full((2, len(layout.linear), len(layout.linear)), np.inf))
+        members, no_additions = (children, outputs, families.parents), np.zeros((0, 0))
+        in_sample = least_squares(sampled, layout, no_more_curves, members, curved, no_additions)
+        whole, part = (c.rows[c.which[children]].clip(1.0) for c in (self._covariances, sampled))
+        shift = _explained(screened / whole, outputs) - _explained(in_sample[:, 1] / part, outputs)
+        return np.asarray(whole * (gains / part + shift))
+
+    @cached_property
+    def _sample(self) -> tuple[FittedRows, Covariances | None]:
+        """The rows to fit on; and if they are not all, their covariances."""
+        counts, (block, weights) = self._counts, self._counts.sample(self._size)
+        design = self._layout.design(counts.terms, block)
+        states = counts.sizes * [not own.is_number for own in counts.terms]
+        rows = FittedRows(design, block.codes, family_mask_of(block), weights, states)
+        if self._size == counts.retained:
+            return rows, None
+        (moments := Moments(self._layout)).add(design, block, weights)
+        return rows, moments.covariances()
+
+
+def _explained(gain: Floats, outputs: Ints) -> Floats:
+    """Half the shares of variance explained: like the gain in nats a row, but bounded."""
+    return np.asarray(outputs / 2 * -np.expm1(-2 * gain / outputs))
