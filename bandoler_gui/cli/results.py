@@ -43,6 +43,7 @@ def print_for_program(
         "rows": snapshot.rows,
         "variables": {variable.name: variable.states for variable in snapshot.network.variables},
         "arcs": snapshot.network.arcs,
+        "families": snapshot.network.forms,
         "undecided": [(arc.parent, arc.child) for arc in snapshot.arcs if arc.undecided],
         "not_causal": list(snapshot.not_causal),
         "excluded": snapshot.excluded,
@@ -50,6 +51,10 @@ def print_for_program(
         "seconds": study.seconds,
         "confidence": [
             {"arc": (a.parent, a.child), "presence": a.presence, "direction": a.direction}
+            for a in snapshot.arcs
+        ],
+        "relations": [
+            {"arc": (a.parent, a.child), "sign": a.sign, "strength": a.strength}
             for a in snapshot.arcs
         ],
         "statements": [

@@ -1,31 +1,31 @@
 """A joint distribution as a product of conditional probability tables (CPTs)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.lazy_tables import LARGE_CELLS
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats, Point
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
-# A regression whose table would have more cells than this has it made only on demand.
-LARGE_CELLS = 1 << 16
-
 
 @dataclass(frozen=True, eq=False)
 class Factorisation:
     """The data of a `Network`, which is all that inference needs of one.
 
-    `tables[i]` has an axis for each of `dag.parents[i]`, in order, then one for variable i.
+    `tables[i]` has an axis for each of `dag.parents[i]`, in order, then one for variable i. The
+    table of a `large` variable is made when it is read, or refused (see `LazyTables`).
     """
 
     variables: tuple[Variable, ...]
     dag: Dag
-    tables: tuple[Floats, ...]
+    tables: Sequence[Floats]
     name: str = "network"
     # By name. Some variables, or all, may have none.
     positions: Mapping[str, Point] = field(default_factory=dict)
@@ -45,9 +45,17 @@ class Factorisation:
     @cached_property
     def large(self) -> frozenset[int]:
         """The variables whose tables are not at hand, so that inference uses their regressions."""
-        sizes, parents = self.sizes, self.dag.parents
-        cells = {v: prod(sizes[member] for member in (*parents[v], v)) for v in self.regressions}
-        return frozenset(v for v, count in cells.items() if count > LARGE_CELLS)
+        return frozenset(child for child in self.regressions if self.cells(child) > LARGE_CELLS)
+
+    @property
+    def forms(self) -> dict[str, Form]:
+        """How each variable depends on its parents, by its name."""
+        forms = {self.names[child]: fitted.form for child, fitted in self.regressions.items()}
+        return dict.fromkeys(self.names, Form.TABLE) | forms
+
+    def cells(self, child: int) -> int:
+        """The size of a variable's table, which is not made for this."""
+        return prod(len(self.variables[v].states) for v in (*self.dag.parents[child], child))
 
     @property
     def arcs(self) -> tuple[tuple[str, str], ...]:

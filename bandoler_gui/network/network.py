@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.lazy_tables import MOST_CELLS
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
 
@@ -22,7 +23,9 @@ class Network(Factorisation):
     """A discrete Bayesian network, which answers queries and converts to other libraries."""
 
     def query(
-        self, given: Mapping[str, str] | None = None, do: Mapping[str, str] | None = None
+        self,
+        given: Mapping[str, str | float] | None = None,
+        do: Mapping[str, str | float] | None = None,
     ) -> "Beliefs":
         """Every variable's distribution, when some states are observed and others are set."""
         from bandoler_gui.network.inference.marginals import infer
@@ -30,14 +33,19 @@ class Network(Factorisation):
         return infer(self, given, do)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
-        """A `networkx.DiGraph`, whose nodes have the attributes `states`, `parents` and `table`."""
+        """A `networkx.DiGraph`, whose nodes have the attributes `states`, `parents` and `table`.
+
+        The table is None for a regression that is too large to have one made.
+        """
         import networkx as nx
 
         graph: nx.DiGraph[str] = nx.DiGraph(name=self.name)
-        for (child, parents), table in zip(self.dag.families, self.tables, strict=True):
+        for child, parents in self.dag.families:
             variable = self.variables[child]
+            is_refused = child in self.large and self.cells(child) > MOST_CELLS
+            table = None if is_refused else self.tables[child].copy()
             names = tuple(self.names[parent] for parent in parents)
-            graph.add_node(variable.name, states=variable.states, parents=names, table=table.copy())
+            graph.add_node(variable.name, states=variable.states, parents=names, table=table)
         graph.add_edges_from(self.arcs)
         return graph
 

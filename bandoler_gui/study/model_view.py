@@ -1,9 +1,12 @@
 """What an inquiry may read of the model inside a study. Importing this loads no compiler."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import TYPE_CHECKING
 
 from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.network.lazy_tables import check_table_size
+from bandoler_gui.network.shrinkage import Cpt
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.workers import PollCancel
@@ -67,9 +70,28 @@ class ModelView:
         return self._statistics.counts.table(self.dag.families[child])
 
     def cpt_counts(self, child: int, parents: Sequence[int]) -> "CptCounts":
-        """A copy of what a variable's CPT rests on, with its parents' axes in this order."""
-        return self._structure.cpt_counts(child)[0].reordered(parents)
+        """A copy of a variable's counts and its prior's, with its parents' axes in this order.
+
+        They leave out any shrinkage. A large family's are counted for this, or refused.
+        """
+        if counted := self._structure.cpt_counts(child):
+            return counted[0].reordered(parents)
+        self._check_table_size(child)
+        family, prior = self.dag.families[child], self._structure.settings.prior
+        return self._structure.cpts.counted_now(family, prior).reordered(parents)
+
+    def cpt(self, child: int, parents: Sequence[int]) -> Cpt:
+        """A copy of a variable's CPT as it is shown, with its parents' axes in this order."""
+        self._check_table_size(child)
+        axes = (*map(self.dag.parents[child].index, parents), -1)
+        cpt = self._structure.probabilities.cpt(child)
+        return Cpt(*(array.transpose(axes).copy() for array in cpt))
 
     def scorer(self) -> "TableScorer":
         """A scorer of its own, under the biases in force."""
         return self._structure.new_scorer(self._poll_cancel)
+
+    def _check_table_size(self, child: int) -> None:
+        parents = self.dag.parents[child]
+        cells = prod(len(self.variables[member].states) for member in (*parents, child))
+        check_table_size(self.names[child], len(parents), cells)

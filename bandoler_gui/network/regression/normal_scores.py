@@ -1,5 +1,6 @@
 """Normal scores: each number as the standard normal deviate of its rank."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
@@ -28,6 +29,10 @@ class NormalScores:
     # The knots: at least two, and both ascending.
     numbers: tuple[float, ...]
     scores: tuple[float, ...]
+    # The share of the sample that lies below each knot, and the share up to and including it.
+    # Without them, the numbers are taken to have no ties.
+    below: tuple[float, ...] = ()
+    through: tuple[float, ...] = ()
 
     @classmethod
     def of_sample(cls, numbers: Floats, counts: Ints | Floats) -> Self:
@@ -40,7 +45,8 @@ class NormalScores:
             wanted = np.r_[0, spaced, spikes - 1, spikes, spikes + 1, len(numbers) - 1]
             knots = np.unique(wanted.clip(0, len(numbers) - 1))
         scores = [mean_score(edges[knot], edges[knot + 1]) for knot in knots]
-        return cls(tuple(numbers[knots].tolist()), tuple(scores))
+        below, through = tuple(edges[knots].tolist()), tuple(edges[knots + 1].tolist())
+        return cls(tuple(numbers[knots].tolist()), tuple(scores), below, through)
 
     def of(self, numbers: Floats) -> Floats:
         """The numbers' normal scores. NaN stays NaN."""
@@ -49,6 +55,25 @@ class NormalScores:
     def inverse(self, scores: Floats) -> Floats:
         """The numbers that have these scores, within the range of the sample."""
         return np.asarray(np.interp(scores, self.scores, self.numbers))
+
+    def edge(self, cut: float) -> float:
+        """The normal deviate that has as much below it as the sample has below `cut`."""
+        place = bisect_left(self.numbers, cut)
+        if not (self.below and 0 < place < len(self.numbers)):
+            return float(self.of(np.array(cut)))
+        shares = self.through[place - 1], self.below[place]
+        return _NORMAL.inv_cdf(float(np.interp(cut, self.numbers[place - 1 : place + 1], shares)))
+
+    def at_ranks(self, ranks: Floats) -> Floats:
+        """The scores at these ranks, from 0 to 1. Tied numbers share a score."""
+        untied = tuple(map(_NORMAL.cdf, self.scores))
+        steps = np.column_stack([self.below or untied, self.through or untied])
+        return np.asarray(np.interp(ranks, steps.ravel(), np.repeat(self.scores, 2)))
+
+    @cached_property
+    def has_spikes(self) -> bool:
+        """Whether any one number holds a good share of the sample."""
+        return any(high - low >= _SPIKE for low, high in zip(self.below, self.through, strict=True))
 
     @cached_property
     def _extended(self) -> tuple[Floats, Floats]:

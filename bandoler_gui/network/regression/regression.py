@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise, starmap
 from math import log, pi
 
 import numpy as np
@@ -30,13 +31,24 @@ class Regression:
     covariance: Floats
     # For a number, the standard deviation of its normal score about that mean.
     spread: float = 0.0
+    # For a number with ties, the scores between its bins that give each bin its true share.
+    fitted_edges: Floats | None = None
+
+    @property
+    def edges(self) -> Floats:
+        """For a number, the scores at which a draw from the regression passes to the next bin."""
+        return self.child.edges if self.fitted_edges is None else self.fitted_edges
+
+    @property
+    def parameters(self) -> int:
+        """How many free parameters set the chances of the child's states or bins."""
+        slopes, free = len(self.coefficients) - 1, self.child.states - 1
+        return free + slopes * (free if self.form is Form.LOGISTIC else 1)
 
     @property
     def spans(self) -> list[slice]:
         """Where each parent's terms stand among the coefficients."""
-        pairs = zip(self.parents, self.curved, strict=True)
-        ends = np.cumsum([1, *(own.linear + own.curved * curves for own, curves in pairs)])
-        return list(map(slice, ends[:-1], ends[1:]))
+        return spans_of(self.parents, self.curved)
 
     def contribution(self, parent: int, values: Floats) -> Floats:
         """What the parent at this place adds to the outputs, which are the last axis."""
@@ -57,7 +69,7 @@ class Regression:
             return np.exp(_log_softmax(outputs))
         from scipy.special import ndtr
 
-        below = ndtr((self.child.edges - outputs) / self.spread)
+        below = ndtr((self.edges - outputs) / self.spread)
         return np.diff(below, axis=-1, prepend=0.0, append=1.0)
 
     def log_likelihood(self, child: Floats, parents: Sequence[Floats]) -> Floats:
@@ -80,6 +92,13 @@ class Regression:
             coefficients=self.coefficients[terms],
             covariance=self.covariance[terms][:, :, terms],
         )
+
+
+def spans_of(parents: Sequence[Terms], curved: Sequence[bool]) -> list[slice]:
+    """Where each parent's terms stand in a regression, after the constant."""
+    pairs = zip(parents, curved, strict=True)
+    ends = accumulate((own.linear + own.curved * curves for own, curves in pairs), initial=1)
+    return list(starmap(slice, pairwise(ends)))
 
 
 def _log_softmax(logits: Floats) -> Floats:

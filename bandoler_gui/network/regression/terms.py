@@ -13,6 +13,8 @@ from bandoler_gui.support.arrays import Codes, Floats
 # The knots of a number's natural cubic spline, in normal scores. It is straight beyond them.
 _KNOTS = np.array([-2.0, -0.85, 0.0, 0.85, 2.0])
 SPLINE_TERMS = len(_KNOTS) - 2
+# The ranks within a bin at which its numbers are looked at.
+_WITHIN_BIN = (np.arange(64) + 0.5) / 64
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,11 @@ class Terms:
         return self.scale is not None and self.cuts is None
 
     @property
+    def is_tied(self) -> bool:
+        """Whether it is a number with a spike, such as many zeros, and so is far from normal."""
+        return self.is_number and self.scale is not None and self.scale.has_spikes
+
+    @property
     def linear(self) -> int:
         """How many linear terms it has."""
         return self.states - 1 if self.scale is None else 1
@@ -52,9 +59,24 @@ class Terms:
 
     @cached_property
     def edges(self) -> Floats:
-        """The normal scores of a number's cuts."""
+        """A number's cuts as normal deviates, each with its bins' share of the rows below it."""
         assert self.scale is not None
-        return self.scale.of(np.array(self.cuts))
+        return np.maximum.accumulate(np.array(list(map(self.scale.edge, self.cuts or ()))))
+
+    @cached_property
+    def state_moments(self) -> tuple[Floats, Floats]:
+        """The mean of the terms in each state or bin, and their covariance within it."""
+        values = self.state_values[:, None]
+        if self.is_number and self.scale is not None:
+            ranks = np.array([0.0, *map(NormalDist().cdf, self.edges), 1.0])[:, None]
+            spread = self.scale.at_ranks(ranks[:-1] + np.diff(ranks, axis=0) * _WITHIN_BIN)
+            values = values + spread - spread.mean(axis=1, keepdims=True)
+        terms = self.of(values).transpose(1, 0, 2)
+        means = terms.mean(axis=2)
+        if not self.is_number:
+            return means, np.zeros((self.states, 0, 0))
+        centred = terms - means[:, :, None]
+        return means, centred @ centred.transpose(0, 2, 1) / values.shape[1]
 
     @cached_property
     def state_values(self) -> Floats:

@@ -1,81 +1,193 @@
 """Parameter learning for the families that are regressions."""
 
-from math import sqrt
+from functools import cached_property
+from math import log, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
 from bandoler_gui.counts.running_moments import moments_of
 from bandoler_gui.counts.store import Counts
-from bandoler_gui.data.encoded.block import family_mask_of
+from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.regression.forms import FamilyForm, Form
-from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.support.arrays import Floats
+from bandoler_gui.network.regression.logistic_fit import LogisticModel
+from bandoler_gui.network.regression.regression import Regression, spans_of
+from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.support.arrays import Floats, Ints
 
-# A logistic regression's coefficients come from at most this many of the retained rows.
+# A fit that needs the rows themselves takes at most this many.
 _MOST_ROWS = 20_000
-# The precisions of the normal priors on a slope and on an intercept.
-_SLOPE_PRECISION, _INTERCEPT_PRECISION = 0.5, 0.04
-_MOST_STEPS = 50
+# The prior precision of a slope between normal scores, which can hardly be far above 1.
+_SLOPE_PRECISION = 1.0
+
+
+class Fit(NamedTuple):
+    """A fitted regression, and what each of its parents is worth."""
+
+    regression: Regression
+    # For each parent, the nats a row that the fit would lose without it. Empty unless asked for.
+    strengths: tuple[float, ...]
+
+
+class _Cases(NamedTuple):
+    """Rows, or groups of like rows, as one family sees them."""
+
+    # Indexed `[term, case]`.
+    design: Floats
+    # The child's values (see `Terms`) and its states.
+    values: Floats
+    states: Ints
+    weights: Floats
 
 
 def fit_regression(counts: Counts, family: Family, form: FamilyForm) -> Regression:
     """The family's regression on the retained rows."""
-    child, parents = family
-    curved = tuple(parent in form.curved for parent in parents)
-    own, others = counts.terms[child], tuple(counts.terms[parent] for parent in parents)
-    fit = _linear if own.is_number else _logistic
-    return Regression(form.form, own, others, curved, *fit(counts, family, form))
+    return RegressionFitter(counts).fit(family, form).regression
 
 
-def _linear(counts: Counts, family: Family, form: FamilyForm) -> tuple[Floats, Floats, float]:
-    (child, parents), moments = family, moments_of(counts)
-    starts, linear, curved = moments.layout
-    spans = [
-        range(starts[p], starts[p] + linear[p] + curved[p] * (p in form.curved)) for p in parents
-    ]
-    terms = [0, *(term for span in spans for term in span), starts[child]]
-    gram = moments.gram(child)[np.ix_(terms, terms)]
-    inverse = np.linalg.inv(gram[:-1, :-1] + 1e-3 * np.eye(len(terms) - 1))
-    coefficients = inverse @ gram[:-1, -1]
-    residual = max(gram[-1, -1] - coefficients @ gram[:-1, -1], 0.0)
-    # One imagined row with the score's whole variance keeps a few rows from fitting exactly.
-    variance = (residual + 1) / (max(gram[0, 0] - len(coefficients), 0.0) + 1)
-    return coefficients[:, None], variance * inverse[:, None, :, None], sqrt(variance)
+class RegressionFitter:
+    """Fits regressions to the rows of a store, until they next change."""
+
+    def __init__(self, counts: Counts) -> None:
+        self._counts = counts
+
+    def fit(
+        self,
+        family: Family,
+        form: FamilyForm,
+        table: Floats | None = None,
+        imagined: Counts | None = None,
+        *,
+        with_strengths: bool = False,
+    ) -> Fit:
+        """The family's regression. The `imagined` rows are counted beside the real ones.
+
+        A family of states alone is fitted to its `table` of counts, if that is given.
+        """
+        (child, parents), terms = family, self._counts.terms
+        own, others = terms[child], tuple(terms[parent] for parent in parents)
+        curved = tuple(parent in form.curved for parent in parents)
+        spans = spans_of(others, curved)
+        dropped = spans if with_strengths else []
+        extra = []
+        if imagined is not None:
+            block, weights = imagined.sample(_MOST_ROWS)
+            extra = [self._cases(family, form, block, weights * imagined.retained / len(block))]
+        if own.is_number:
+            gram = sum(map(_gram_of, extra), self._gram(family, form))
+            coefficients, covariance, spread = _least_squares(gram)
+            edges = None
+            if extra or own.is_tied:
+                cases = self._rows(family, form, extra)
+                edges = _calibrated_edges(own, coefficients[:, 0] @ cases.design, spread, cases)
+            fitted = (coefficients, covariance, spread, edges)
+            strengths = tuple(_linear_strength(gram, span) for span in dropped)
+            return Fit(Regression(form.form, own, others, curved, *fitted), strengths)
+        if table is None or any(parent.is_number for parent in others):
+            cases = self._rows(family, form, extra)
+        else:
+            cases = _joined([self._cells(family, form, table), *extra])
+        seen = np.eye(own.states)[:, cases.states] * cases.weights
+        scores = own.of(own.state_values, curved=False)[0] if form.form is Form.LINEAR else None
+        model = LogisticModel(cases.design, seen, _prior_shape(others, spans), scores)
+        regression = Regression(form.form, own, others, curved, *model.posterior())
+        rows = max(cases.weights.sum(), 1.0)
+        return Fit(regression, tuple(model.loss_without(span) / rows for span in dropped))
+
+    @cached_property
+    def _sample(self) -> tuple[Block, Floats]:
+        return self._counts.sample(_MOST_ROWS)
+
+    def _rows(self, family: Family, form: FamilyForm, extra: list[_Cases]) -> _Cases:
+        """The sample of the rows, with as large a share of the `extra` ones."""
+        share = min(_MOST_ROWS / max(self._counts.retained, 1), 1.0)
+        lighter = [cases._replace(weights=cases.weights * share) for cases in extra]
+        return _joined([self._cases(family, form, *self._sample), *lighter])
+
+    def _gram(self, family: Family, form: FamilyForm) -> Floats:
+        """The Gram matrix of the constant, the parents' terms and the child's score."""
+        (child, parents), moments = family, moments_of(self._counts)
+        starts, linear, curved = moments.layout
+        if not all(curved[parent] for parent in form.curved) or not linear[[*parents, child]].all():
+            return _gram_of(self._rows(family, form, []))
+        ends = [starts[p] + linear[p] + curved[p] * (p in form.curved) for p in parents]
+        spans = map(range, starts[list(parents)], ends)
+        terms = [0, *(term for span in spans for term in span), starts[child]]
+        return moments.gram(child)[np.ix_(terms, terms)]
+
+    def _cases(self, family: Family, form: FamilyForm, block: Block, weights: Floats) -> _Cases:
+        (child, parents), terms = family, self._counts.terms
+        *values, own = (
+            terms[member].values(block.codes[member], block.measurements.get(member))
+            for member in (*parents, child)
+        )
+        if block.family_mask is not None:
+            weights = weights * ~block.family_mask[child]
+        design = self._design(family, form, values, len(block))
+        return _Cases(design, own, block.codes[child].astype(np.int64), weights)
+
+    def _cells(self, family: Family, form: FamilyForm, table: Floats) -> _Cases:
+        cells = np.nonzero(table > 0)
+        *values, own = np.array(cells, np.float64)
+        return _Cases(self._design(family, form, values, len(own)), own, cells[-1], table[cells])
+
+    def _design(self, family: Family, form: FamilyForm, values: list[Floats], size: int) -> Floats:
+        terms, pairs = self._counts.terms, zip(family[1], values, strict=True)
+        columns = (terms[parent].of(own, curved=parent in form.curved) for parent, own in pairs)
+        return np.vstack([np.ones((1, size)), *columns])
 
 
-def _logistic(counts: Counts, family: Family, form: FamilyForm) -> tuple[Floats, Floats, float]:
-    (child, parents), (block, weights) = family, counts.sample(_MOST_ROWS)
-    weights, own = weights * ~family_mask_of(block)[child], counts.terms[child]
-    design = np.ones((1, len(block)))
-    for parent in parents:
-        values = counts.terms[parent].values(block.codes[parent], block.measurements.get(parent))
-        design = np.vstack([design, counts.terms[parent].of(values, curved=parent in form.curved)])
-    # `basis` maps the free parameters to the coefficients, which are indexed `[term, state]`.
-    size, states = len(design), own.states
-    contrasts = (
-        own.of(own.state_values, curved=False).T if form.form is Form.LINEAR else np.eye(states)
-    )
-    intercepts = np.kron(np.eye(size)[:, :1], np.eye(states))
-    basis = np.hstack([intercepts, np.kron(np.eye(size)[:, 1:], contrasts)])
-    is_intercept = np.arange(basis.shape[1]) < states
-    prior = np.diag(np.where(is_intercept, _INTERCEPT_PRECISION, _SLOPE_PRECISION))
-    seen, theta = np.eye(states)[block.codes[child]], np.zeros(basis.shape[1])
-    for _ in range(_MOST_STEPS):
-        logits = design.T @ (basis @ theta).reshape(size, states)
-        chances = np.exp(logits - logits.max(axis=1, keepdims=True))
-        chances /= chances.sum(axis=1, keepdims=True)
-        spread = (design.T[:, :, None] * chances[:, None]).reshape(len(block), -1)
-        information = -(spread.T * weights) @ spread
-        for state in range(states):
-            information[state::states, state::states] += (
-                design * weights * chances[:, state]
-            ) @ design.T
-        gradient = basis.T @ ((design * weights) @ (seen - chances)).ravel() - prior @ theta
-        inverse = np.linalg.inv(basis.T @ information @ basis + prior)
-        step = inverse @ gradient
-        theta += step * min(1.0, 2 / max(np.abs(step).max(), 1e-9))
-        if step @ gradient < 1e-8:
-            break
-    covariance = (basis @ inverse @ basis.T).reshape(size, states, size, states)
-    return (basis @ theta).reshape(size, states), covariance, 0.0
+def _joined(parts: list[_Cases]) -> _Cases:
+    design, values, states, weights = zip(*parts, strict=True)
+    return _Cases(np.hstack(design), np.hstack(values), np.hstack(states), np.hstack(weights))
+
+
+def _gram_of(cases: _Cases) -> Floats:
+    terms = np.vstack([cases.design, cases.values])
+    return np.asarray(terms * cases.weights @ terms.T)
+
+
+def _prior_shape(parents: tuple[Terms, ...], spans: list[slice]) -> Floats:
+    """The slopes' prior precision, up to a factor. No state is special for being the first."""
+    shape = np.eye(spans[-1].stop if spans else 1)
+    for terms, span in zip(parents, spans, strict=True):
+        if terms.scale is None:
+            shape[span, span] -= 1 / terms.states
+    return shape[1:, 1:]
+
+
+def _least_squares(gram: Floats) -> tuple[Floats, Floats, float]:
+    """A ridge regression's coefficients, their covariance, and the residuals' spread."""
+    moments, variance = gram[:-1, :-1], 1.0
+    # The ridge is in proportion to the noise, so a first fit measures that.
+    for _ in range(2):
+        inverse = np.linalg.inv(moments + _SLOPE_PRECISION * variance * np.eye(len(moments)))
+        weights = np.append(inverse @ gram[:-1, -1], -1.0)
+        residual, used = max(weights @ gram @ weights, 0.0), (inverse * moments).sum()
+        # One imagined row with the score's whole variance keeps a few rows from fitting exactly.
+        variance = (residual + 1) / (max(gram[0, 0] - used, 0.0) + 1)
+    return weights[:-1, None], variance * inverse[:, None, :, None], sqrt(variance)
+
+
+def _linear_strength(gram: Floats, span: slice) -> float:
+    def residual(matrix: Floats) -> float:
+        ridged = matrix[:-1, :-1] + 1e-6 * np.eye(len(matrix) - 1)
+        explained = matrix[-1, :-1] @ np.linalg.solve(ridged, matrix[:-1, -1])
+        return float(max(matrix[-1, -1] - explained, 0.0)) + 1
+
+    kept = np.r_[: span.start, span.stop : len(gram)]
+    return max(log(residual(gram[np.ix_(kept, kept)]) / residual(gram)) / 2, 0.0)
+
+
+def _calibrated_edges(child: Terms, means: Floats, spread: float, cases: _Cases) -> Floats:
+    """The scores between a number's bins at which each bin is predicted as often as it is seen."""
+    from scipy.special import ndtr
+
+    if not cases.weights.any():
+        return child.edges
+    seen = np.bincount(cases.states, cases.weights, child.states) + 0.25
+    weights, ends = np.histogram(means, 64, weights=cases.weights)
+    grid = np.linspace(ends[0] - 5 * spread, ends[-1] + 5 * spread, 200)
+    below = ndtr((grid[:, None] - (ends[1:] + ends[:-1]) / 2) / spread) @ weights / weights.sum()
+    return np.asarray(np.interp(seen.cumsum()[:-1] / seen.sum(), below, grid))

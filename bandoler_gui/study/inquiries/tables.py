@@ -46,17 +46,16 @@ class TableOf:
         model = study.model
         child, variables = model.number_of(self.variable), model.variables
         parents = sorted(model.dag.parents[child], key=model.columns.__getitem__)
-        cpt, states = model.cpt_counts(child, parents), len(variables[child].states)
+        cpt, states = model.cpt(child, parents), len(variables[child].states)
         # Taking old rows out of weighted counts can leave a trace below zero.
         counts = np.maximum(cpt.counts, 0.0).reshape(-1, states)
-        posterior = counts + cpt.pseudo_counts.reshape(-1, states)
-        totals = posterior.sum(axis=1, keepdims=True)
+        chances, totals = (array.reshape(-1, states) for array in cpt[1:])
         tails = ((1 - self.level) / 2, (1 + self.level) / 2)
-        low, high = (_quantile(posterior, totals - posterior, tail) for tail in tails)
+        low, high = (_quantile(chances * totals, (1 - chances) * totals, tail) for tail in tails)
         shown = tuple(variables[parent] for parent in parents)
         sentence = _sentence(self.variable, shown, counts.sum(axis=1))
         return VariableTable(
-            variables[child], shown, posterior / totals, counts, low, high, self.level, sentence
+            variables[child], shown, chances, counts, low, high, self.level, sentence
         )
 
 

@@ -147,6 +147,7 @@ class OnlineLoop:
             self._seed(_DIALOGUE),
             self.finished,
             revision.settled,
+            self.settings.score_in_use,
         )
 
     def runners_up(self) -> tuple[Alternative, ...]:
@@ -278,9 +279,9 @@ class OnlineLoop:
     def _count(self, block: Block) -> None:
         if not len(block):
             return
-        structure, prior, loss, rows = self.structure, self.settings.prior, 0.0, 0
+        structure, loss, rows = self.structure, 0.0, 0
         for part in self.statistics.admit(block):
-            loss += structure.cpts.predict_and_add(part, structure.families, prior)
+            loss += structure.predict_and_add(part)
             rows += len(part)
         self.timeline.add_loss(loss, rows)
         structure.follow_stages()

@@ -8,7 +8,7 @@ import numpy as np
 from bandoler_gui.data.encoded.block import Block, family_mask_of, join_blocks
 from bandoler_gui.study.online.statistics import SufficientStatistics
 from bandoler_gui.study.online.structure import StructureState
-from bandoler_gui.support.arrays import Flags
+from bandoler_gui.support.arrays import Flags, Floats
 
 # A row fits badly if it is so many standard deviations more surprising than the rows learned.
 _DEVIATIONS = 3
@@ -51,10 +51,23 @@ class NotYetBuffer:
         was_set = self._statistics.filter.intervention_mask(block, self._statistics.rows)
         counts_for = ~(was_set | family_mask_of(block))
         excess, variance = np.zeros(len(block)), 0.0
+        probabilities = self._structure.probabilities
         for (child, parents), seen, pseudo_counts in self._structure.cpt_counts():
-            counts = seen + pseudo_counts
-            surprise = np.log(counts.sum(axis=-1, keepdims=True) / counts)
-            surprise -= np.average(surprise, weights=counts)
-            variance += float(np.average(surprise**2, weights=counts))
+            chances = probabilities.cpt(child).probabilities
+            surprise, spread = _centred_surprise(chances, seen + pseudo_counts)
+            variance += spread
             excess += surprise[tuple(block.codes[[*parents, child]])] * counts_for[child]
+        for child in probabilities.large if len(block) else ():
+            # With no table, the lines are those of these rows.
+            chances = probabilities.chances(child, block)
+            surprise, spread = _centred_surprise(chances, chances)
+            variance += spread
+            excess += surprise[range(len(block)), block.codes[child]] * counts_for[child]
         return excess > _DEVIATIONS * sqrt(variance) + _ROUNDING
+
+
+def _centred_surprise(chances: Floats, weights: Floats) -> tuple[Floats, float]:
+    """Each cell's surprise less the weighted mean, and the variance of that."""
+    surprise = -np.log(chances)
+    surprise -= np.average(surprise, weights=weights)
+    return surprise, float(np.average(surprise**2, weights=weights))

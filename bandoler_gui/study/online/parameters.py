@@ -40,7 +40,7 @@ class CptEstimator:
         self._flat_prior_for: object = None
 
     def predict_and_add(self, block: Block, families: Families, prior: Prior) -> float:
-        """Add the rows to the store, and return the nats lost in predicting them beforehand."""
+        """Add the rows to the store, and return the nats that plain tables lost beforehand."""
         before = self.running.of(families).counts.copy()
         self._counts.append(block)
         tables = self.running.of(families)
@@ -66,6 +66,10 @@ class CptEstimator:
                 counts, family = flat.reshape(sizes[[*parents, child]]), (child, parents)
                 found.append(CptCounts(family, counts, self._pseudo_counts(family, prior)))
         return found
+
+    def counted_now(self, family: Family, prior: Prior) -> CptCounts:
+        """The same for a family whose counts are not kept, from the retained rows."""
+        return CptCounts(family, self._counts.table(family), self._pseudo_counts(family, prior))
 
     def _pseudo_counts(self, family: Family, prior: Prior) -> Floats:
         shape, expert = self._counts.sizes[[*family[1], family[0]]], self.scorer.prior_counts

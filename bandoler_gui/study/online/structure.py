@@ -5,10 +5,13 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.counts.tables import Tables
+from bandoler_gui.data.encoded.block import Block, family_mask_of
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -22,14 +25,15 @@ from bandoler_gui.learners.base.feasible import first_network, is_admissible
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
 from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.network.regression.forms import FamilyForm, Form
+from bandoler_gui.network.lazy_tables import LARGE_CELLS
+from bandoler_gui.network.regression.forms import FamilyForm
 from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.scores.adaptive.regression_fit import fit_regression
 from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.online.learner_limits import check_feasible_for_learner
 from bandoler_gui.study.online.learner_report import LearnerReport, report_of
 from bandoler_gui.study.online.parameters import CptCounts, CptEstimator
+from bandoler_gui.study.online.probabilities import Probabilities
 from bandoler_gui.study.online.statistics import SufficientStatistics
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.arrays import Floats
@@ -72,6 +76,7 @@ class StructureState:
         self.settings, name = settings, settings.score_in_use
         self._scorer = make_scorer(name, self._counts, settings.cache_bytes, poll_cancel)
         self.cpts = CptEstimator(self._scorer)
+        self._probabilities: tuple[object, Probabilities] | None = None
         self._window_tables = RunningTables(self._counts)
         # How many families the learners have scored.
         self.score_calls = 0
@@ -84,7 +89,7 @@ class StructureState:
 
         def tables_of(families: Families) -> Tables:
             # Until a row leaves, the CPTs' counts are those of the retained rows too.
-            is_shared = families is self.families and not self._statistics.has_lost_rows
+            is_shared = families is self._counted and not self._statistics.has_lost_rows
             return (self.cpts.running if is_shared else self._window_tables).of(families)
 
         with self._uninterrupted():
@@ -98,13 +103,27 @@ class StructureState:
         return dict(zip(self.families.children.tolist(), forms, strict=True))
 
     @property
+    def probabilities(self) -> Probabilities:
+        """The shown network's regressions and tables. They hold until the study next changes."""
+        counts, parts = self._counts, self.biases.score.pseudo_counts
+        stamp = (counts.data_version, counts.expected_rows, self.families, self.settings)
+        if self._probabilities is None or self._probabilities[0] != stamp:
+            is_adaptive = self.settings.score_in_use == "adaptive"
+            found = Probabilities(
+                self._scorer,
+                self.families.as_tuples(),
+                self.cpt_counts(),
+                self.forms if is_adaptive else None,
+                {child for part in parts for child in part.counted},
+            )
+            self._probabilities = stamp, found
+        return self._probabilities[1]
+
+    @property
     def regressions(self) -> dict[int, Regression]:
         """The fitted regression of each shown family that is not a table, by its child."""
-        return {
-            child: fit_regression(self._counts, self.dag.families[child], form)
-            for child, form in self.forms.items()
-            if form.form is not Form.TABLE
-        }
+        fit, children = self.probabilities.fit, self.families.children.tolist()
+        return {child: found.regression for child in children if (found := fit(child))}
 
     @property
     def arc_floor(self) -> float:
@@ -139,8 +158,18 @@ class StructureState:
         return set(self.dag.arcs) - compelled_arcs(self.dag, given)
 
     def cpt_counts(self, only: int | None = None) -> list[CptCounts]:
-        """The counts and pseudo-counts behind each CPT, or behind that of one variable."""
-        return self.cpts.counts(self.families, self.settings.prior, only)
+        """The counts and pseudo-counts behind each CPT, or one variable's. Large ones have none."""
+        return self.cpts.counts(self._counted, self.settings.prior, only)
+
+    def predict_and_add(self, block: Block) -> float:
+        """Count the rows, and return the nats lost in predicting them beforehand."""
+        counted, loss = self._counted, 0.0
+        if counted is not self.families:
+            probabilities, counts_for = self.probabilities, ~family_mask_of(block)
+            for child in probabilities.large:
+                chances = probabilities.chances(child, block)[range(len(block)), block.codes[child]]
+                loss -= float(np.log(chances) @ counts_for[child])
+        return loss + self.cpts.predict_and_add(block, counted, self.settings.prior)
 
     def new_scorer(self, poll_cancel: PollCancel) -> TableScorer:
         """A scorer under the biases in force, whose use leaves the learner's caches alone."""
@@ -220,7 +249,7 @@ class StructureState:
         report, counts = self.report, None
         if self._statistics.needs_replay(self._filter_of(knowledge)):
             # A replay fills new arrays, so these stay as they are without being copied.
-            counts, lasting = copy(self._counts), self.cpts.running.of(self.families).counts
+            counts, lasting = copy(self._counts), self.cpts.running.of(self._counted).counts
         try:
             yield
         except CancelledError:
@@ -230,7 +259,7 @@ class StructureState:
             self.restart_learner()
             self._saved_report = report
             if counts is not None:
-                self.cpts.running.adopt(self.families, lasting)
+                self.cpts.running.adopt(self._counted, lasting)
             raise
 
     def revise(self, seed: Seed, *, thoroughly: bool) -> None:
@@ -253,7 +282,7 @@ class StructureState:
     def saved(self) -> SavedStructure:
         """What `resume` needs."""
         has_lost_rows = self._statistics.has_lost_rows
-        lasting = self.cpts.running.of(self.families).counts if has_lost_rows else None
+        lasting = self.cpts.running.of(self._counted).counts if has_lost_rows else None
         return SavedStructure(self.dag, lasting, self.report)
 
     def resume(self, saved: SavedStructure) -> None:
@@ -264,7 +293,16 @@ class StructureState:
         self._show(saved.dag)
         self._hand_over()
         if saved.lasting_counts is not None:
-            self.cpts.running.adopt(self.families, saved.lasting_counts)
+            self.cpts.running.adopt(self._counted, saved.lasting_counts)
+
+    @property
+    def _counted(self) -> Families:
+        """The shown families that have a table of counts: all but the large regressions."""
+        families = self.families
+        if not (is_large := families.cells(self._counts.sizes) > LARGE_CELLS).any():
+            return families
+        is_large &= ~self._scorer.tabled(families)
+        return families[~is_large] if is_large.any() else families
 
     def _filter_of(self, knowledge: Knowledge) -> DataFilter:
         scope = Scope(knowledge, self._statistics.numbered)

@@ -8,15 +8,20 @@ from bandoler_gui.dialogue.prompts import StatementCheck
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.statements import Statement
-from bandoler_gui.learners.catalogue import LEARNERS
-from bandoler_gui.network.estimation import posterior_mean
+from bandoler_gui.network.lazy_tables import tables_from
 from bandoler_gui.network.mutual_information import parent_information
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.network.signs import has_order, regression_sign, table_signs
+from bandoler_gui.scores.adaptive.regression_fit import Fit
 from bandoler_gui.study.online.feeds import FeedChain
+from bandoler_gui.study.online.idle_statements import idle_statements
 from bandoler_gui.study.online.learner_report import alternatives_of, learner_notes
 from bandoler_gui.study.online.loop import OnlineLoop
 from bandoler_gui.study.snapshot import Snapshot, StatementReport
 from bandoler_gui.study.statement_status import idle_status
+from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted
 
 _WIDE, _ROWS_A_VARIABLE = 50, 5
@@ -26,7 +31,7 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
     """A snapshot of the study that these parts make up."""
     statistics, structure, history = loop.statistics, loop.structure, loop.undo_history
     network, arcs = _network(loop)
-    unused = LEARNERS[loop.settings.learner].unused_statements(structure.biases)
+    idle = idle_statements(loop)
     names, space = statistics.numbered.names, structure.biases.space
     return Snapshot(
         title=feeds.title,
@@ -38,12 +43,12 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
         total_rows=total_rows,
         finished=loop.finished,
         score=structure.score,
-        statements=tuple(_report(s, loop, unused) for s in history.revision.knowledge),
+        statements=tuple(_report(s, loop, idle.unused) for s in history.revision.knowledge),
         prompts=loop.dialogue.open,
         questions=loop.dialogue.questions,
         history=tuple(loop.timeline.moments),
         marks=tuple(loop.timeline.marks),
-        notes=(*feeds.notes, *_notes(loop, unused)),
+        notes=(*feeds.notes, *_notes(loop), *idle.notes),
         undo=history.undo,
         redo=history.redo,
         excluded=statistics.excluded,
@@ -57,7 +62,7 @@ def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> Statemen
     return StatementReport(statement, check.status, check.rows_needed, check.evidence, check.remark)
 
 
-def _notes(loop: OnlineLoop, unused: Sources) -> Iterator[str]:
+def _notes(loop: OnlineLoop) -> Iterator[str]:
     statistics, structure, settings = loop.statistics, loop.structure, loop.settings
     if statistics.counts.first and not settings.half_life:
         yield (
@@ -75,9 +80,9 @@ def _notes(loop: OnlineLoop, unused: Sources) -> Iterator[str]:
     if floor := structure.arc_floor:
         yield (
             "No form fits these columns exactly, and a rough fit leaves traces that look like weak "
-            "links. So a link weaker than a partial correlation of about "
-            f"{sqrt(-expm1(-2 * floor)):.2f} is not drawn, however many the rows. The statement "
-            '"penalty 0.5" admits weaker ones.'
+            "links. So between variables that have strong links, one weaker than a partial "
+            f"correlation of about {sqrt(-expm1(-2 * floor)):.2f} is not drawn, however many the "
+            'rows. The statement "penalty 0.5" admits weaker ones.'
         )
     if statistics.filter.excluded:
         learned = counted(statistics.rows, "row")
@@ -86,42 +91,61 @@ def _notes(loop: OnlineLoop, unused: Sources) -> Iterator[str]:
     yield from learner_notes(structure.report, settings, space, names)
     if waiting := len(loop.not_yet.waiting):
         yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
-    for text in unused:
-        yield f"The learner {settings.learner} has no use for “{text}”."
 
 
 def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
     structure, variables = loop.structure, loop.statistics.numbered.variables
     space, dag, undecided = structure.biases.space, structure.dag, structure.undecided_arcs
-    cpts = {cpt.family[0]: cpt for cpt in structure.cpt_counts()}
-    shown = sorted(cpts, key=loop.statistics.columns.__getitem__)
+    probabilities, terms = structure.probabilities, loop.statistics.counts.terms
+    shown = sorted(structure.families.children.tolist(), key=loop.statistics.columns.__getitem__)
     place = {variable: index for index, variable in enumerate(shown)}
-    tables, arcs, fitted, regressions = [], [], structure.regressions, {}
+    tables: list[Floats | Regression] = []
+    arcs, regressions = [], {}
     for child in shown:
-        parents = sorted(dag.parents[child], key=place.__getitem__)
-        _, counts, pseudo_counts = cpts[child].reordered(parents)
-        if child in fitted:
-            places = list(map(dag.parents[child].index, parents))
-            regressions[place[child]] = fitted[child].reordered(places)
-        tables.append(posterior_mean(counts, pseudo_counts))
-        arcs += [
-            ArcReport(
+        parents = dag.parents[child]
+        axes = sorted(range(len(parents)), key=[place[parent] for parent in parents].__getitem__)
+        if fit := probabilities.fit(child):
+            regressions[place[child]] = fit.regression.reordered(axes)
+            relations = _of_regression(fit)
+        if child in probabilities.large:
+            tables.append(regressions[place[child]])
+        else:
+            cpt = probabilities.cpt(child)
+            tables.append(cpt.probabilities.transpose(*axes, -1).copy())
+            if not fit:
+                relations = _of_table(cpt.counts, [terms[member] for member in (*parents, child)])
+        for axis in axes:
+            parent, (strength, sign) = parents[axis], relations[axis]
+            arc = ArcReport(
                 variables[parent].name,
                 variables[child].name,
-                parent_information(counts, axis),
+                strength,
                 required=bool(space.is_required[child, parent]) or parent in space.partners[child],
                 undecided=(parent, child) in undecided,
                 causal=not (space.confounded and space.is_confounded[parent, child]),
+                sign=sign,
                 **loop.dialogue.confidence((parent, child))._asdict(),
             )
-            for axis, parent in enumerate(parents)
-        ]
+            arcs.append(arc)
     renumbered = Dag.from_arcs(len(shown), [(place[a], place[b]) for a, b in dag.arcs])
     network = Network(
         tuple(variables[v] for v in shown),
         renumbered,
-        tuple(tables),
-        terms=tuple(loop.statistics.counts.terms[v] for v in shown),
+        tables_from([variables[v].name for v in shown], tables),
+        terms=tuple(terms[v] for v in shown),
         regressions=regressions,
     )
     return network, tuple(arcs)
+
+
+def _of_regression(fit: Fit) -> list[tuple[float, int]]:
+    """Each parent's strength and sign."""
+    return [(own, regression_sign(fit.regression, at)) for at, own in enumerate(fit.strengths)]
+
+
+def _of_table(counts: Floats, members: list[Terms]) -> list[tuple[float, int]]:
+    """Each parent's strength and sign. The child is the last of the `members`."""
+    axes = range(len(members) - 1)
+    ordered = [axis for axis in axes if has_order(members[axis])] * has_order(members[-1])
+    signs = dict(zip(ordered, table_signs(counts, ordered), strict=True)) if ordered else {}
+    return [(parent_information(counts, axis), signs.get(axis, 0)) for axis in axes]

@@ -82,7 +82,7 @@ def statements(snapshot: Snapshot) -> Iterator[Content]:
     rows: list[tuple[Content, Content]] = [
         (
             [
-                describe(report.statement),
+                describe(report.statement, snapshot.schema),
                 tag("div", tag("code", brief(report.statement)), class_="muted"),
                 tag("div", f"Because: {report.statement.note}") if report.statement.note else None,
             ],
@@ -137,10 +137,10 @@ def set_aside(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     """Each CPT, with credible intervals."""
     yield tag("p", "Each entry comes with its 95% credible interval.", class_="muted")
-    for name, own in zip(snapshot.network.names, snapshot.network.tables, strict=True):
+    for child, name in enumerate(snapshot.network.names):
         study.pulse()
-        if own.size > _MOST_CELLS:
-            yield tag("p", f"The table of {name} has {own.size:,} entries, too many to show.")
+        if (cells := snapshot.network.cells(child)) > _MOST_CELLS:
+            yield tag("p", f"The table of {name} has {cells:,} entries, too many to show.")
             continue
         found = TableOf(name)(study)
         rows = [
