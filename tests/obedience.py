@@ -81,6 +81,25 @@ def _holds(s, arcs, joined, names):
     return True
 
 
+def follows_forms(forms, arcs, knowledge, kinds):
+    """Whether the families' `forms` are those fixed. `kinds` has "number", "scale" or "states"."""
+    suited = {
+        "table": {"number", "scale", "states"},
+        "linear": {"number", "scale"},
+        "curved": {"number"},
+        "logistic": {"scale", "states"},
+    }
+    for s in knowledge:
+        for name in forms if isinstance(s, said.FixForm) else ():
+            parents = {kinds[parent] for parent, child in arcs if child == name}
+            if s.variables in (name, said.Wildcard()) and parents and kinds[name] in suited[s.form]:
+                # Only a number's slope is made to curve.
+                may_be_straight = s.form == "curved" and "number" not in parents
+                if forms[name] not in (s.form, *["linear"] * may_be_straight):
+                    return False
+    return True
+
+
 def _tiers(order, names):
     rest = [name for name in names if not any(name in tier for tier in order.tiers)]
     return [rest if tier == (said.Wildcard(),) else tier for tier in order.tiers]

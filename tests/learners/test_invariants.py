@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -13,13 +14,21 @@ from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.scores.catalogue import SCORES
-from bandoler_gui.study.commands import Edit, SetLearner
+from bandoler_gui.study.commands import Edit, Redo, SetLearner, Undo
 from bandoler_gui.support import workers
 from bandoler_gui.support.errors import BandolerError
 from tests.learners.judging import judge
-from tests.obedience import obeys
+from tests.obedience import follows_forms, obeys
 from tests.oracles import all_dags
-from tests.worlds import network_of, random_network, random_statement, sizes_of, table_of
+from tests.worlds import (
+    mixed_frame,
+    network_of,
+    random_form,
+    random_network,
+    random_statement,
+    sizes_of,
+    table_of,
+)
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS)
 # For a longer hunt, ask for more seeds: BANDOLER_SEEDS=50.
@@ -34,6 +43,18 @@ PARAMETERS = {
 FOUR_NODE_DAGS = list(all_dags(4))
 NETWORK = random_network(6, 1, density=0.8)
 TABLE = table_of(NETWORK, 600)
+MIXED = mixed_frame(300)
+KINDS = dict(zip(MIXED.column_names, ["number"] * 3 + ["scale", "states", "states"], strict=True))
+SOFT = parse_knowledge("""
+    believe 0.9 weight -> ill fading 60
+    structure guess pain -> dose, dose -> age
+    exclude rows where age < 40
+    prefer rows where ward = east weight 2
+    expect ill: yes 0.9 given dose = 5 worth 20 rows
+    prior worth 30 rows: ward (east, north, west) = 0.2 0.3 0.5
+    penalty 0.5
+    require ward -> weight from 100 until 200
+""")
 
 
 def settings_for(learner, score="qnml", chunk=200, **others):
@@ -91,6 +112,61 @@ def test_every_snapshot_obeys_statements_that_come_and_go(learner, seed):
         assert_usable_and_obedient(study, network.names)
         most = max(most, len(study.knowledge))
     assert most >= 2
+
+
+def forms_of(study):
+    names, forms = study._loop.statistics.numbered.names, study._loop.structure.forms
+    return {names[child]: shown.form for child, shown in forms.items()}
+
+
+def random_command(study, random, learner):
+    names, other = list(KINDS), "b" if study.settings.learner == learner else learner
+    choices = {
+        Edit(add=(random_statement(names, random),)): 5,
+        Edit(add=(random_form(names, random),)): 5,
+        Edit(add=(SOFT[random.integers(len(SOFT))],)): 5,
+        Undo(): 2,
+        Redo(): 1,
+    }
+    weights = np.array([*choices.values(), 1 if other == "b" else 9])
+    return [*choices, SetLearner(other)][random.choice(len(weights), p=weights / weights.sum())]
+
+
+@pytest.mark.parametrize("seed", range(2 * SEEDS))
+@pytest.mark.parametrize("learner", ["lattice", "hc"])
+def test_the_default_score_obeys_on_mixed_columns_and_goes_on_alike_when_reopened(
+    learner, seed, tmp_path
+):
+    random, path = np.random.default_rng([seed, len(learner)]), tmp_path / "study.bandoler"
+    study, shown = Study(MIXED, settings_for(learner, "adaptive", chunk=25, seed=seed)), set()
+    while not study.finished:
+        study.save(path)
+        command, reopened = random_command(study, random, learner), Study.open(path)
+        for each in (study, reopened):
+            with suppress(BandolerError):
+                each.apply(command)
+            each.step()
+        (arcs, score, *_), forms = outcome(study), forms_of(study)
+        assert (arcs, pytest.approx(score)) == outcome(reopened)[:2]
+        assert forms == forms_of(reopened)
+        holding = [statement for statement in study.knowledge if statement.holds_at(study.rows)]
+        assert obeys(arcs, holding, list(KINDS))
+        if study.settings.learner == learner:
+            assert follows_forms(forms, arcs, holding, KINDS)
+        else:
+            assert set(forms.values()) == {"table"}
+        shown.update(forms.values())
+    assert len(shown) > 1
+
+
+@pytest.mark.parametrize("learner", ["lattice", "hc"])
+def test_the_default_score_repeats_exactly_whatever_the_column_order(learner):
+    runs = []
+    for frame in (MIXED, MIXED.select(MIXED.column_names[::-1])):
+        study = Study(frame, settings_for(learner, "adaptive", chunk=100), SOFT)
+        study.run()
+        runs.append((*outcome(study)[:2], forms_of(study)))
+    assert runs[0] == runs[1]
 
 
 @pytest.mark.parametrize("seed", range(12))
