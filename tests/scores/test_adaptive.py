@@ -96,9 +96,10 @@ def test_a_linear_family_gains_what_least_squares_does():
     x, group = random.normal(size=rows), random.integers(3, size=rows)
     y = np.exp(x + (group == 1) + random.normal(size=rows))
     table = table_of(x=x, group=np.array(list("abc"))[group], y=y)
-    design = np.column_stack([np.ones(rows), scores_of(table, 0), group == 1, group == 2])
-    (residual,) = np.linalg.lstsq(design, child := scores_of(table, 2))[1]
-    plain = rows / 2 * log(rows * child.var() / residual) - price(rows, 3, 1, [1, 2])
+    spread = np.cov([scores_of(table, 0), group == 1, group == 2, scores_of(table, 2)])
+    spread += np.diag(spread.diagonal() * (4 / rows + 1e-4))
+    residual = 1 / np.linalg.inv(spread)[-1, -1]
+    plain = rows / 2 * log(spread[-1, -1] / residual) - price(rows, 3, 1, [1, 2])
     assert gain(scorer := scorer_of(table), 2, (0, 1)) == pytest.approx(plain, abs=0.01)
     assert scorer.forms(Families.of([(2, (0, 1))])) == [FamilyForm(Form.LINEAR)]
 
@@ -255,6 +256,19 @@ def test_a_rare_outcome_keeps_its_weak_causes_in_a_table_that_fits_badly():
     assert {"age", "stroke"} in links
     assert {"smokes", "stroke"} in links
     assert study.model.scorer().arc_floor > 0.01
+
+
+@pytest.mark.parametrize("rows", [12, 20, 30, 60])
+def test_a_handful_of_independent_rows_gives_hardly_an_arc(rows):
+    columns = world("mixed", rows, 9, variables=20, degree=0).columns
+    assert len(Study(table_of(**columns), Settings(chunk="all")).run().arcs) <= 2
+
+
+def test_a_column_that_adds_up_two_others_is_their_common_effect():
+    for seed in range(5):
+        a, b = np.random.default_rng(seed).normal(size=(2, 1000))
+        study = Study(table_of(a=a, b=b, total=a + b), Settings(chunk="all", dialogue=False))
+        assert set(study.run().network.arcs) == {("a", "total"), ("b", "total")}
 
 
 def states_and_divisions(rows):

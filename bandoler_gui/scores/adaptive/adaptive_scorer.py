@@ -48,6 +48,11 @@ class AdaptiveScorer(TableScorer):
         floor = self._regressions.floor if self._has_regressions else 0.0
         return floor if floor * self.rows > log(self.rows * len(self.counts.sizes)) else 0.0
 
+    @property
+    def most_cells(self) -> float:
+        # On very few rows any larger table fits by chance, and a regression can stand in for it.
+        return min(self.rows / ChargedQnml.ROWS_A_CELL, MAX_CELLS)
+
     def cell_limits(self, arity: Ints) -> Floats:
         # A pair's table is safe at any size, as for fifty states that determine nine divisions.
         return np.where(arity <= 1, MAX_CELLS, self.most_cells)

@@ -4,12 +4,13 @@ from math import lgamma, log
 
 import numpy as np
 
-from bandoler_gui.counts.limits import ALWAYS_CELLS
 from bandoler_gui.counts.tables import Tables
 from bandoler_gui.scores.discrete.qnml import Qnml
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Floats, Ints
 
+# What a filled cell costs in nats, each time that the table is e times too large for its rows.
+_SPARSE_CELL = 0.4
 _LOG_FACTORIALS = np.array([lgamma(count + 1) for count in range(1024)])
 
 
@@ -25,14 +26,14 @@ def arc_charges(arity: Ints, context: ScoreContext) -> Floats:
 
 
 class ChargedQnml(Qnml):
-    """qNML, less a charge for the arcs, and another for a table that has more cells than rows."""
+    """qNML, less a charge for the arcs, and another for a table that is too large for the rows."""
 
     def of(self, tables: Tables, context: ScoreContext) -> Floats:
         scores = super().of(tables, context) - arc_charges(tables.arity, context)
-        cells = tables.configurations * tables.states
-        if len(cells) and cells.max() > max(context.rows, ALWAYS_CELLS):
+        excess = tables.configurations * tables.states * (self.ROWS_A_CELL / context.rows)
+        if excess.max(initial=0.0) > 1:
             # Such a table fits by chance, unless it also pays for saying which cells are filled.
             filled = np.add.reduceat(tables.counts > 0, tables.starts[:-1], dtype=np.int64)
-            sparsity = np.log(cells / max(context.rows, ALWAYS_CELLS)).clip(0.0)
-            scores -= context.penalty_weight * filled * sparsity * (tables.arity > 0)
+            each = _SPARSE_CELL * context.penalty_weight * np.log(excess).clip(0.0)
+            scores -= each * filled * (tables.arity > 0)
         return scores

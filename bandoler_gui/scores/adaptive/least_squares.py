@@ -4,7 +4,7 @@ A term's gain is n/2 times the log of a ratio: its residual variance given the e
 that given the child's terms too. Summed, that is the Gaussian log-likelihood ratio of Wilks.
 """
 
-from math import log, sqrt
+from math import exp, log, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +13,11 @@ from bandoler_gui.counts.moments import Covariances, TermLayout
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
-# Each variance is raised by this share, so that a column which copies another gains a finite sum.
-_RIDGE = 1e-5
+# Each term's variance is raised as if by so many rows of noise, and by this share. Normal scores are
+# no more exact than that, and a column that others determine must not turn on their errors.
+NOISY_ROWS, _NOISY_SHARE = 4.0, 1e-4
+# Those errors look like curves, so a curve must explain so many rows' worth of the whole variance.
+_FAINTEST_CURVE = 8.0
 
 
 class Prices(NamedTuple):
@@ -31,13 +34,15 @@ class _Factors(NamedTuple):
     lower: Floats
     terms: Ints
     sizes: Ints
+    # One number, by which each term's variance is multiplied.
+    inflation: Floats
 
 
 @helper
 def _push(sums: Floats, factors: _Factors, side: int, term: int) -> float:
     """Add a term to one factor, and return its residual sum of squares."""
     lower, terms, size = factors.lower, factors.terms, factors.sizes[side]
-    rest = max(sums[term, term], 0.0) * (1 + _RIDGE) + 1e-6
+    rest = max(sums[term, term], 0.0) * factors.inflation[0] + 1e-6
     for earlier in range(size):
         total = sums[terms[side, earlier], term]
         for column in range(earlier):
@@ -83,6 +88,7 @@ def _fit(
     child, outputs, parents = family
     starts, linear = layout.starts, layout.linear
     factors.sizes[0] = factors.sizes[1] = 0
+    factors.inflation[0] = 1 + NOISY_ROWS / max(rows, 1.0) + _NOISY_SHARE
     for term in range(starts[child], starts[child] + outputs):
         _push(sums, factors, 1, term)
     gain = 0.0
@@ -102,7 +108,8 @@ def _fit(
                 more = _add(sums, factors, starts[parent] + linear[parent], layout.curved[parent])
                 _remove(factors, layout.curved[parent])
                 profit = rows * more - prices.curved[child, parent]
-                if profit > most:
+                left = exp(-2 * gain / max(rows, 1.0))
+                if profit > most and rows * left * (1 - exp(-2 * more)) > _FAINTEST_CURVE:
                     best, most = slot, profit
         if best < 0:
             break
@@ -135,7 +142,7 @@ def least_squares(
         widest = max(widest, width)
     room = widest + widths.max()
     factors = _Factors(
-        np.empty((2, room, room)), np.empty((2, room), np.int64), np.zeros(2, np.int64)
+        np.empty((2, room, room)), np.empty((2, room), np.int64), np.zeros(2, np.int64), np.ones(1)
     )
     gains = np.empty((len(children), 2))
     for index, child in enumerate(children):

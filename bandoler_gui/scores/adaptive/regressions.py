@@ -90,7 +90,7 @@ class Regressions:
 
     def added_surcharges(self, children: Ints) -> Floats:
         """`result[i, v]`: what the floor costs an arc from v to child i."""
-        return np.minimum(self._floors[children, None], self._floors[:-1])
+        return np.asarray(np.minimum(self._floors[children, None], self._floors[:-1]))
 
     def gains(self, families: Families) -> Floats:
         """Each family's gain in nats over "no parents", less the price of its parameters."""
