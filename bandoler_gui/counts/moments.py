@@ -9,7 +9,7 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
 from bandoler_gui.support.arrays import Floats, Ints
 
-# A variable with more states than this has no terms, and takes part only in tables.
+# Unless it is a number, a variable with more states than this has no terms, and takes part only in tables.
 MOST_STATES = 60
 _A_NUMBER = Terms(2, cuts=(0.0,))
 
@@ -25,7 +25,10 @@ class TermLayout(NamedTuple):
     @classmethod
     def of(cls, terms: Sequence[Terms], most_terms: float) -> "TermLayout":
         """The layout of these terms. If they are more than `most_terms`, none is curved."""
-        sizes = [(t.linear, t.curved) if t.states <= MOST_STATES else (0, 0) for t in terms]
+        sizes = [
+            (t.linear, t.curved) if t.is_number or t.states <= MOST_STATES else (0, 0)
+            for t in terms
+        ]
         linear, curved = np.array(sizes, np.int64).reshape(-1, 2).T.copy()
         curved *= linear.sum() + curved.sum() <= most_terms
         return cls(np.cumsum([1, *(linear + curved)], dtype=np.int64), linear, curved)

@@ -24,7 +24,7 @@ _HANDICAP = 4.0
 # A multinomial's cost grows with the square of its states, so a search fits none with more.
 MOST_LOGISTIC_STATES = 8
 # A variable's traits, as bits. A graded variable is a number or a long scale.
-_NO_TERMS, _ORDERED, _GRADED = 1, 2, 4
+_NO_TERMS, _LACKED, _ORDERED, _GRADED = 1, 2, 4, 8
 
 
 def has_few_rows(counts: Counts) -> bool:
@@ -59,10 +59,9 @@ class FormChoice:
         self.is_number = np.array([own.is_number for own in terms])
         is_ordered = np.array([own.scale is not None for own in terms])
         is_graded = self.is_number | is_ordered & (sizes >= LONG_SCALE)
-        # Only tables allow for a column that some rows lack.
         has_no_terms = (sizes > MOST_STATES) & ~self.is_number | (sizes < 2)
-        has_no_terms |= counts.absent != NEVER_ABSENT
         traits = _NO_TERMS * has_no_terms + _ORDERED * is_ordered + _GRADED * is_graded
+        traits += _LACKED * (counts.absent != NEVER_ABSENT)
         # These two have a last entry for the padding of parents.
         self._traits = np.append(traits, 0)
         self._linear = np.append(np.where(is_ordered, 1, sizes - 1), 0)
@@ -101,6 +100,8 @@ class FormChoice:
         # With one parent and no order, a logistic regression is the table.
         differs = (arity > 1) | (traits & _ORDERED > 0)
         must = is_fixed | (cells > MAX_REQUIRED_CELLS)
+        # Only tables allow for a column that some rows lack.
+        regression &= (traits & _LACKED == 0) | (cells > MAX_REQUIRED_CELLS)
         regression &= must | differs & (is_graded | self._has_few_rows) & self._is_quick[children]
         is_small &= ~self.is_number[children] | (arity <= BINNED_PARENTS)
         handicap = np.where(is_graded | is_fixed, 0.0, _HANDICAP)

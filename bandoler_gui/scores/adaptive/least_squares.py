@@ -13,9 +13,9 @@ from bandoler_gui.counts.moments import Covariances, TermLayout
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import helper, kernel
 
-# Each term's variance is raised as if by so many rows of noise, and by this share. Normal scores are
-# no more exact than that, and a column that others determine must not turn on their errors.
-NOISY_ROWS, _NOISY_SHARE = 4.0, 1e-4
+# Each term's variance is raised as if by so many rows of noise, and by this share. Normal scores
+# are no more exact than that, and a column that others determine must not turn on their errors.
+_NOISY_ROWS, _NOISY_SHARE = 4.0, 1e-4
 # Those errors look like curves, so a curve must explain so many rows' worth of the whole variance.
 _FAINTEST_CURVE = 8.0
 
@@ -88,7 +88,7 @@ def _fit(
     child, outputs, parents = family
     starts, linear = layout.starts, layout.linear
     factors.sizes[0] = factors.sizes[1] = 0
-    factors.inflation[0] = 1 + NOISY_ROWS / max(rows, 1.0) + _NOISY_SHARE
+    factors.inflation[0] = 1 + _NOISY_ROWS / max(rows, 1.0) + _NOISY_SHARE
     for term in range(starts[child], starts[child] + outputs):
         _push(sums, factors, 1, term)
     gain = 0.0
