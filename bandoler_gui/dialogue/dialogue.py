@@ -22,6 +22,7 @@ from bandoler_gui.dialogue.prompts import (
 from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample, sample_posterior
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
+from bandoler_gui.dialogue.questions.shape import shaped_arcs
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import (
     Believe,
@@ -38,6 +39,8 @@ from bandoler_gui.support.workers import PollCancel
 
 # Statements are checked each time the rows have grown by this much.
 _CHECKPOINT = log(1.5)
+# The posterior leans on a direction that it gives more than this.
+_LEANING = 0.7
 _MOST_OPEN_ALERTS, _MOST_RAISED = 5, 1000
 
 
@@ -142,7 +145,12 @@ class Dialogue:
 
     def update_posterior(self, context: DialogueContext, score: str, undecided: set[Arc]) -> None:
         """Work out the confidence and the questions, under the study's own score."""
-        self.posterior = self._sample_posterior(context, score)[0]
+        posterior, scorer = self._sample_posterior(context, score)
+        if score == ADAPTIVE:
+            leaning = [arc for arc in undecided if posterior.confidence(arc).direction > _LEANING]
+            shaped = shaped_arcs(leaning, undecided, context.shown, scorer)
+            posterior = replace(posterior, from_shape=shaped)
+        self.posterior = posterior
         self.questions = tuple(questions(self.posterior, undecided, context))
 
     def runners_up(self, context: DialogueContext, score: str) -> tuple[Alternative, ...]:

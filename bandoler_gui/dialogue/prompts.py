@@ -123,6 +123,8 @@ class Confidence(NamedTuple):
 
     presence: float = 1.0
     direction: float = 1.0
+    # The links leave the direction open, and only the shape of a relation leans this way.
+    from_shape: bool = False
 
 
 @dataclass(frozen=True)

@@ -18,8 +18,8 @@ from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.support.arrays import Flags, Floats
 
 REGRESSION = "regression"
-# Terms beyond the linear ones are taken only while each term has this many rows.
-_ROWS_A_TERM = 8
+# Products of terms are taken only while each term has this many rows.
+_ROWS_A_TERM = 6
 _MOST_PRODUCTS, _MOST_INDICES = 45, 3
 # A narrower test is reported only if it shows this many deviations. So a link is called absent
 # only by a test that would have seen a curve.
@@ -92,7 +92,10 @@ class RegressionTest(IndependenceTest):
             fits = sum(map(len, more)) <= min(room - len(terms), most)
             return np.vstack([terms, *more]) if fits and more else terms
 
-        null = grown(np.vstack([np.ones(len(weights)), *linear]), curved)
+        null = np.vstack([np.ones(len(weights)), *linear, *curved])
+        # A curve that is left out would pass for a link, so these go only if they use up the rows.
+        if 2 * len(null) > weights.sum():
+            null = null[: 1 + sum(map(len, linear))]
         if len(given) > 1:
             null = grown(null, [_products(*two) for two in combinations(linear, 2)], _MOST_PRODUCTS)
             # Ramsey's RESET terms: chances saturate, and a normal score bends a sum of causes.

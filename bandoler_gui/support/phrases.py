@@ -11,6 +11,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def rounded(number: float) -> str:
+    """A measurement to three significant digits, or to the unit if that is finer."""
+    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
+
+
 def quoted(text: str) -> str:
     """The text in double quotes, on one line, cut short if it is long."""
     text = " ".join(text.split())

@@ -7,6 +7,9 @@ from bandoler_gui import Settings
 from bandoler_gui.study.warm_up import warm_up
 from benchmarks.dialogue import accusations, asking, bad_batches, changes, confidence, real_tables
 from benchmarks.dialogue.expert import NETWORKS
+from benchmarks.dialogue.numeric_changes import measure_numeric_changes
+from benchmarks.dialogue.numeric_claims import measure_numeric_claims, measure_true_experts
+from benchmarks.dialogue.numeric_confidence import measure_numeric_confidence
 
 
 def measure_dialogue(arguments: list[str]) -> None:
@@ -18,6 +21,11 @@ def measure_dialogue(arguments: list[str]) -> None:
             options.data, options.seeds, options.plot
         ),
         "changes": lambda: changes.measure_changes(options.seeds),
+        "numeric-claims": lambda: measure_numeric_claims(options.seeds),
+        "numeric-experts": lambda: measure_true_experts(options.seeds),
+        "numeric-confidence": lambda: measure_numeric_confidence(options.seeds),
+        "numeric-changes": lambda: measure_numeric_changes(options.seeds),
+        "tiers": lambda: real_tables.measure_tiers(options.seeds),
         "time": lambda: accusations.measure_time(options.seeds),
         "real": lambda: real_tables.measure_real_tables(options.seeds),
         "batches": lambda: bad_batches.measure_bad_batches(options.data, options.seeds),

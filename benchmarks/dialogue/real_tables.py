@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.reading import read_table
 from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.knowledge.statements import Forbid, Order, Relation, Require, Statement, Wildcard
 from bandoler_gui.network.variable import Variable
 from benchmarks import cases
@@ -21,6 +24,15 @@ _TABLES = {
     "titanic/titanic3.xlsx": ("age", "sex", "survived"),
     "adult/adult.data": (0, 9, -1),
     "heart/processed.cleveland.data": (0, 1, -1),
+}
+# Abalone's knowledge file has other names for its columns than its table.
+_ABALONE = {
+    "ShkW": "Shucked",
+    "ShlW": "Shell",
+    "VisW": "Viscera",
+    "WhW": "Whole",
+    "Len": "Length",
+    "Hei": "Height",
 }
 
 
@@ -42,6 +54,21 @@ def measure_real_tables(seeds: Sequence[int]) -> None:
         # Shuffled rows are not watched for changes.
         alerts = len(_finished(table, Settings(in_order=True)).raised)
         print_row(name, len(first), share(denied), share(coin), alerts)
+
+
+def measure_tiers(seeds: Sequence[int]) -> None:
+    print_header("Published tiers, over the seeds", "Table", "Prompts", "Statements under tension")
+    for name in ("abalone", "auto-mpg", "pima", "wine-red"):
+        path = cases.DATA / "tables" / "tiers" / f"{name}.txt"
+        table, text = read_table([path]), path.with_suffix(".knowledge.txt").read_text()
+        for short, column in _ABALONE.items() if name == "abalone" else ():
+            text = text.replace(short, column)
+        with TemporaryDirectory() as folder:
+            (renamed := Path(folder, "knowledge.txt")).write_text(text)
+            said = read_knowledge(renamed, table.schema)
+        studies = [_finished(table, Settings(seed=seed), *said) for seed in seeds]
+        statuses = [report.status for each in studies for report in each.snapshot().statements]
+        print_row(name, sum(len(each.raised) for each in studies), statuses.count(Status.TENSION))
 
 
 def _finished(table: Table, settings: Settings, *statements: Statement) -> Study:

@@ -127,7 +127,9 @@ def find_drift(
     rivals = _each_way(counts, families, shifted, evidence)
     ways = {i: evidence.at(each, [row])[0] for i, each in zip(shifted, rivals, strict=True)}
     # A changed family holds the whole of the change, and any other only a part of it.
-    first, *rest = sorted(shifted, key=lambda index: -ways[index].max())
+    # A score test ranks less finely, so there it also counts that no way round hides the change.
+    is_regressed = bool(evidence.is_regressed(families)[shifted].any())
+    first, *rest = sorted(shifted, key=lambda i: -ways[i].max() - is_regressed * ways[i].min())
     ranked = [first, *(index for index in rest if ways[index].min() >= THRESHOLD)]
     variables = tuple(families.children[ranked].tolist())
     witness = evidence.witness(families[first:][:1], row)

@@ -9,7 +9,7 @@ from bandoler_gui.dialogue.changes.regression_drift import FamilyRows, Regressio
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.support.arrays import Flags, Floats
-from bandoler_gui.support.phrases import listed
+from bandoler_gui.support.phrases import listed, rounded
 
 _QUARTILE = float(ndtri(0.75))
 
@@ -87,7 +87,7 @@ class _Periods:
         variable = self._context.schema.variables[parent]
         steps = [variable.states[end] for end in ends]
         if terms.is_number and terms.scale is not None:
-            steps = list(map(_rounded, terms.scale.inverse(terms.state_values[ends])))
+            steps = list(map(rounded, terms.scale.inverse(terms.state_values[ends])))
         was, now = (
             " to ".join(self._text(each[end], output) for end in ends) for each in (old, new)
         )
@@ -136,7 +136,7 @@ class _Periods:
         scores = self._rows.outputs[0]
         numbers = self._drift.rows.block.measurements.get(self._child)
         known = scale.inverse(scores) if numbers is None else numbers[self._rows.seen]
-        return _rounded(np.interp(mean[0], np.sort(scores), np.sort(known)))
+        return rounded(np.interp(mean[0], np.sort(scores), np.sort(known)))
 
     def _codes(self, variable: int) -> np.ndarray:
         return np.asarray(self._drift.rows.block.codes[variable, self._rows.seen])
@@ -150,8 +150,3 @@ class _Periods:
             for part in (~self._is_late, self._is_late)
         )
         return Change(sentence[0].upper() + sentence[1:], where, before, since)
-
-
-def _rounded(number: float) -> str:
-    """To three significant digits, or to the unit if that is finer."""
-    return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"

@@ -72,11 +72,13 @@ class RegressionClaimTester(ClaimTester):
         if presence < 1:
             return presence
         (early, late), shown = pair, self._context.shown
-        first, second = sorted(pair, key=shown.topological_order().index)
         parents = set(self.free.parents[late])
         # One that is linked to both may be their common effect, and so make them go together.
         shared = {other for other in parents if self.free.adjacent(other, early)}
         sets = [{*parents, *self.free.parents[early]}, *(parents - {each} for each in shared)]
         others = [self._test(pair, given) for given in (*sets, parents - shared)]
-        others.append(self._test((first, second), shown.parents[second]))
+        # The expert's conditions. A curve may show only one way round.
+        given = shown.parents[max(pair, key=shown.topological_order().index)]
+        both_ways = (self._test(way, given) for way in (pair, (late, early)))
+        others.append(max(both_ways, key=lambda test: test.z_score))
         return min([presence, *(test.shows(ELSEWHERE) for test in others if test.dof)])

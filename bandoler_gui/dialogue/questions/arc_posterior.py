@@ -24,6 +24,9 @@ from bandoler_gui.support.workers import side_by_side
 
 # Scores are divided by this. No table is quite a sample from a network, so they overstate.
 TEMPERATURE = 1.5
+# A curve or a logistic form can favour a direction. It is the true one only if the world has that
+# very form, so however many the rows, it is never shown as surer than this.
+MOST_FROM_SHAPE = 0.8
 # Parent sets this many nats short of a subset still turn up in the sample.
 _SLACK = 7.0
 _CHAINS = 2
@@ -45,6 +48,8 @@ class PosteriorSample:
 
     families: Families
     draws: Ints
+    # The shown arcs whose directions the sample leans on only because of a relation's shape.
+    from_shape: tuple[Arc, ...] = ()
 
     @cached_property
     def arc_chances(self) -> Floats:
@@ -56,10 +61,22 @@ class PosteriorSample:
         np.add.at(chances, arcs, shares[:, None])
         return np.minimum(chances[:-1], 1.0)
 
+    @cached_property
+    def tempered_chances(self) -> Floats:
+        """The same, but no surer of a direction than `MOST_FROM_SHAPE` if it is `from_shape`."""
+        chances = self.arc_chances.copy()
+        for arc in self.from_shape:
+            either = chances[arc] + chances[arc[::-1]]
+            chances[arc] = min(chances[arc], MOST_FROM_SHAPE * either)
+            chances[arc[::-1]] = either - chances[arc]
+        return chances
+
     def confidence(self, arc: Arc) -> Confidence:
-        forward, backward = float(self.arc_chances[arc]), float(self.arc_chances[arc[::-1]])
+        chances = self.tempered_chances
+        forward, backward = float(chances[arc]), float(chances[arc[::-1]])
         either = forward + backward
-        return Confidence(min(either, 1.0), forward / either if either else 0.5)
+        direction = forward / either if either else 0.5
+        return Confidence(min(either, 1.0), direction, arc in self.from_shape)
 
     def states(self, pairs: Ints) -> Ints:
         """Each pair (a, b) in each network: 0 if apart, 1 if a → b and 2 if b → a."""

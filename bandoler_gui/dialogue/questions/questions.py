@@ -29,7 +29,7 @@ def questions(
 
     More rows never settle a tie in direction; the other doubts wait for the last row.
     """
-    chances, shown = posterior.arc_chances, context.shown
+    chances, shown = posterior.tempered_chances, context.shown
     current = np.zeros(chances.shape, np.int64)
     for parent, child in shown.arcs:
         current[parent, child], current[child, parent] = 1, 2
@@ -42,6 +42,9 @@ def questions(
         return
     states = posterior.states(pairs)
     worth, settles = _worth(states, current[pairs[:, 0], pairs[:, 1]])
+    # The draws do not hold the doubt that tempering adds.
+    firsts, seconds = pairs.T
+    worth += np.abs(chances - posterior.arc_chances)[firsts, seconds]
     covered, asked = np.zeros(len(pairs), np.bool_), 0
     for index in np.argsort(-worth.round(9), kind="stable").tolist():
         first, second = pairs[index].tolist()
@@ -53,7 +56,7 @@ def questions(
         if current[first, second] == 2:
             first, second = second, first
         others = int(settles[index].sum())
-        prompt = _question((first, second), odds[:, first, second], others, context)
+        prompt = _question((first, second), posterior, others, context)
         if not context.is_settled(prompt.topic, 0.0):
             yield prompt
             covered |= settles[index]
@@ -80,10 +83,18 @@ def _worth(states: Ints, current: Ints) -> tuple[Floats, Flags]:
     return gains.sum(axis=1) / networks, settles
 
 
-def _question(pair: Arc, odds: Floats, others: int, context: DialogueContext) -> Prompt:
+def _question(
+    pair: Arc, posterior: PosteriorSample, others: int, context: DialogueContext
+) -> Prompt:
     first, second = (context.scope.names[variable] for variable in pair)
     also = f" This could also settle {counted(others, 'other arc')}." if others else ""
-    apart, forward, backward = np.maximum(odds, 0.0).tolist()
+    forward, backward = float(posterior.arc_chances[pair]), float(posterior.arc_chances[pair[::-1]])
+    apart = max(1 - forward - backward, 0.0)
+    shape = (
+        f" Only the shape of the relations favours {first} → {second}, which is weak evidence."
+        if pair in posterior.from_shape
+        else ""
+    )
     unknown = Settled(("question", *sorted((first, second))), FOR_GOOD)
     offered = (
         Answer(
@@ -109,7 +120,7 @@ def _question(pair: Arc, odds: Floats, others: int, context: DialogueContext) ->
         message=f"Does {first} cause {second}, {second} cause {first}, or neither?{also}",
         details=(
             f"Among networks that fit the data, {forward:.0%} have {first} → {second}, "
-            f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
+            f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link.{shape}"
         ),
         frequencies=context.frequencies(*pair),
         answers=tuple(a for a in offered if seen.get(a.kind) or is_possible(a, context)),

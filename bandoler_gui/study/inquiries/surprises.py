@@ -11,12 +11,19 @@ from bandoler_gui.data.encoded.block import (
     missing_of,
     row_ids_of,
 )
-from bandoler_gui.network.inference.prediction import predict
-from bandoler_gui.network.network import Network
+from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.findings import Findings
+from bandoler_gui.network.inference.value_model import Drawn, log_likelihood, over_values, terms_of
+from bandoler_gui.network.inference.value_prediction import Grid, predict_values
 from bandoler_gui.study.inquiries.rows import Row, rows_of
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.phrases import rounded
+
+_QUANTILES = (0.025, 0.5, 0.975)
+# A number with this share of the highest density lies at about the end of its 95% interval.
+_OUT_OF_PLACE = 0.15
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,8 @@ class Surprise:
 
     # Its cells go by `Surprises.columns`.
     row: Row
-    # Minus the log of the row's probability. Cells missing or set by intervention add nothing.
+    # Minus the log of the row's probability, with each number's normal score by its density.
+    # Cells that are missing or set by intervention add nothing.
     nats: float
     # The cell that is least likely given the rest of the row, and its likeliest state.
     variable: str
@@ -52,7 +60,7 @@ class SurprisingRows:
     count: int = 20
 
     def __call__(self, study: StudyView) -> Surprises:
-        network, schema = study.snapshot().network, study.schema
+        network, schema = over_values(study.snapshot().network), study.schema
         best, total, rows = [], 0.0, 0
         for block in study.model.admitted(network.names):
             nats = _nats(network, block)
@@ -71,41 +79,55 @@ class SurprisingRows:
         return np.lexsort((row_ids_of(block), -nats))[: max(self.count, 0)]
 
 
-def _nats(network: Network, block: Block) -> Floats:
+def _findings(network: Factorisation, block: Block) -> Findings:
+    """An imputed value counts as known, as it does in learning."""
+    terms, was_set = [terms_of(network, v) for v in range(len(block.codes))], family_mask_of(block)
+    return Findings.of_rows(terms, block.codes, block.numbers, np.zeros_like(was_set), was_set)
+
+
+def _nats(network: Factorisation, block: Block) -> Floats:
     nats, is_observed = np.zeros(len(block)), ~(missing_of(block) | family_mask_of(block))
-    for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
-        cells = tuple(block.codes[v] for v in (*parents, child))
-        nats -= is_observed[child] * np.log(table)[cells]
+    findings = _findings(network, block)
+    cases = dict(enumerate(map(Drawn, findings.values, findings.codes.astype(np.int64))))
+    for child in cases:
+        nats -= is_observed[child] * log_likelihood(network, child, cases)
     return nats
 
 
 def _blamed(
-    study: StudyView, network: Network, block: Block, rows: tuple[Row, ...]
+    study: StudyView, network: Factorisation, block: Block, rows: tuple[Row, ...]
 ) -> tuple[Surprise, ...]:
-    codes, was_set = block.codes, family_mask_of(block)
-    # An imputed value counts as known, as it does in learning.
-    unknown = np.zeros_like(was_set)
-    given_rest = [
-        predict(network, variable, codes, unknown, was_set, study.pulse).probabilities
-        for variable in range(len(codes))
-    ]
-    every = np.arange(len(block))
-    # Against the likeliest state, or a variable with many states would always take the blame.
-    odds = np.array(
-        [p[every, own] / p.max(axis=1) for p, own in zip(given_rest, codes, strict=True)]
-    )
-    odds[missing_of(block) | was_set] = np.inf
+    findings, every = _findings(network, block), np.arange(len(block))
+    grids = [Grid.of(terms_of(network, variable)) for variable in range(len(block.codes))]
+    masses = [predict_values(network, v, findings, study.pulse)[0] for v in range(len(grids))]
+    odds = np.empty(block.codes.shape)
+    for variable, (grid, own) in enumerate(zip(grids, masses, strict=True)):
+        heights = own if grid.edges is None else own / np.diff(grid.edges)
+        points = np.abs(findings.values[variable][:, None] - grid.values).argmin(axis=1)
+        # Against the likeliest state, or a variable with many states would always take the blame.
+        odds[variable] = heights[every, points] / heights.max(axis=1)
+    odds[missing_of(block) | findings.was_set] = np.inf
     found = []
     for at, (row, nats) in enumerate(zip(rows, _nats(network, block).tolist(), strict=True)):
         culprit = int(odds[:, at].argmin())
         name, states = network.names[culprit], network.variables[culprit].states
-        chances, own = given_rest[culprit][at], codes[culprit, at]
-        state, chance, expected = states[own], float(chances[own]), states[chances.argmax()]
+        grid, mass, code = grids[culprit], masses[culprit][at : at + 1], block.codes[culprit, at]
+        chances = grid.by_state(mass, len(states))[0]
+        state, chance, expected = states[code], float(chances[code]), states[chances.argmax()]
         sentence = (
             f"{name} is {state}, which has a chance of {percent(chance)} given the rest of the "
             f"row; {expected} has {percent(chances.max())}."
         )
-        if not odds[culprit, at] < 1:
+        scale = terms_of(network, culprit).scale
+        if grid.edges is not None and scale is not None and culprit in block.measurements:
+            low, middle, high = (
+                rounded(scale.inverse(grid.quantiles(mass, share))[0]) for share in _QUANTILES
+            )
+            sentence = (
+                f"{name} is {block.measurements[culprit][at]:g}, where the rest of the row "
+                f"suggests {middle} (95% interval {low} to {high})."
+            )
+        if not odds[culprit, at] < (1 if grid.edges is None else _OUT_OF_PLACE):
             sentence = "The row is rare as a whole, but no single cell is out of place."
         found.append(Surprise(row, nats, name, state, chance, expected, sentence))
     return tuple(found)
