@@ -53,7 +53,19 @@ def test_an_only_parent_has_the_measured_points_and_the_least_squares_line(study
     design = np.vander(age.of(curve.x), 2)
     errors = np.sqrt(np.diag(design @ covariance @ design.T))
     assert dose.of(curve.y) == pytest.approx(design @ line, abs=1e-3)
-    assert dose.of(curve.high) - dose.of(curve.low) == pytest.approx(2 * 1.96 * errors, rel=0.02)
+    widening = (dose.of(curve.high) - dose.of(curve.low)) / (2 * 1.96 * errors)
+    assert ((widening > 1) & (widening < 2.2)).all()
+
+
+def test_the_band_of_a_skewed_number_holds_its_true_median():
+    held = []
+    for seed in range(1, 21):
+        rows = world(200, seed)
+        columns = {"Age": rows["Age"], "Dose": np.exp(rows["Dose"] / 10)}
+        curve = RelationOf("Age", "Dose")(learned(columns, "require Age -> Dose")).curve
+        truth = np.exp(5 + 0.08 * (curve.x - 60))
+        held.append(((curve.low < truth) & (truth < curve.high)).mean())
+    assert 0.9 < np.mean(held) < 0.99
 
 
 def test_adjusted_points_follow_the_curve_where_the_measured_ones_go_the_other_way(study):

@@ -21,15 +21,15 @@ def test_the_river_leads_to_its_network_and_no_prompt(tmp_path):
         assert_nearly(study, "river.bif")
 
 
-def test_the_diabetes_clinic_leads_to_its_arcs_and_forms(tmp_path):
+def test_the_diabetes_clinic_leads_to_its_arcs_signs_and_forms(tmp_path):
     truth = (
-        "Exercise BMI, Sleep HbA1c, BMI HbA1c, Age Systolic, BMI Systolic, "
-        "BMI Triglycerides, Sex HDL, Triglycerides HDL, Age eGFR, Systolic eGFR, "
-        "HbA1c Retinopathy, Systolic Retinopathy"
+        "Exercise -1 BMI, Sleep 0 HbA1c, BMI 1 HbA1c, Age 1 Systolic, BMI 1 Systolic, "
+        "BMI 1 Triglycerides, Sex -1 HDL, Triglycerides -1 HDL, Age -1 eGFR, Systolic -1 eGFR, "
+        "HbA1c 1 Retinopathy, Systolic 1 Retinopathy"
     )
     with Study(*DIABETES.written_to(tmp_path), DIABETES.knowledge()) as study:
         snapshot = study.run()
-    arcs = {f"{a.parent.split()[0]} {a.child.split()[0]}" for a in snapshot.arcs}
+    arcs = {f"{a.parent.split()[0]} {a.sign} {a.child.split()[0]}" for a in snapshot.arcs}
     assert (arcs, snapshot.prompts) == (set(truth.split(", ")), ())
     network = snapshot.network
     forms = {network.names[child].split()[0]: it.form for child, it in network.regressions.items()}

@@ -47,7 +47,7 @@ def assert_agrees_with_its_study(user, table):
     arcs = {each.key[:2] for each in (*drawn, *scene.hidden) if each.in_network}
     assert arcs == set(truth.network.arcs)
     assert all(each.is_plain and each.strength < scene.least_strength for each in scene.hidden)
-    assert bool(workspace.pane.weak_arcs.count.text()) == bool(scene.hidden)
+    assert (workspace.pane.weak_arcs.count.text() or "0 ").startswith(f"{len(scene.hidden)} ")
     assert workspace.knowledge.list.count() == len(truth.knowledge)
     assert len(user.snapshot.prompts) == len(truth.prompts)
     assert user.window.toolbar.progress.text().startswith(f"{truth.rows:,} ")

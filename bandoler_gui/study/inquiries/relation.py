@@ -18,7 +18,7 @@ from bandoler_gui.support.phrases import counted, listed
 # So many rows become points at most, and a chance is averaged over so many.
 _MOST_POINTS, _MOST_AVERAGED = 1000, 1000
 # A regression's curve stops this share of the rows short of each end. There the normal scores rest
-# on a row or two, which would bend it by more than its band allows for.
+# on a row or two, and bend it for no reason.
 _TAIL = 0.02
 
 

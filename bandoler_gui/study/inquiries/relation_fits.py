@@ -13,17 +13,26 @@ from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.support.arrays import Flags, Floats
 
 Estimates = tuple[Floats, Floats, Floats]
-_TINY = 1e-12
+_TINY, _STEP = 1e-12, 1e-3
 
 
 def mean_scores(
     fit: Regression, parents: Sequence[Floats], place: int, grid: Floats, level: float
 ) -> Estimates:
-    """A number's mean normal score, with the other parents' terms at their means."""
+    """A number's mean normal score, with the other parents' terms at their means.
+
+    The interval is to be read in the variables' own units, so it allows for the error of their maps
+    to normal scores as well as for that of the coefficients.
+    """
     design = _with_parent(fit, _design(fit, parents).mean(axis=1), place, grid)
     mean = design @ fit.coefficients[:, 0]
-    error = np.sqrt(((design @ fit.covariance[:, 0, :, 0]) * design).sum(axis=1))
-    return mean, mean - _deviate(level) * error, mean + _deviate(level) * error
+    variance = ((design @ fit.covariance[:, 0, :, 0]) * design).sum(axis=1)
+    variance += _map_variance(mean, len(parents[0]))
+    if fit.parents[place].is_number:
+        ahead, behind = (fit.contribution(place, grid + side * _STEP)[:, 0] for side in (1, -1))
+        variance += ((ahead - behind) / (2 * _STEP)) ** 2 * _map_variance(grid, len(parents[0]))
+    reach = _deviate(level) * np.sqrt(variance)
+    return mean, mean - reach, mean + reach
 
 
 def regression_chances(
@@ -94,6 +103,18 @@ def wilson_interval(shares: Floats, rows: Floats, level: float) -> tuple[Floats,
     middle = (shares * rows + square / 2) / (rows + square)
     reach = np.sqrt(square * (rows * shares * (1 - shares) + square / 4)) / (rows + square)
     return middle - reach, middle + reach
+
+
+def _map_variance(scores: Floats, rows: int) -> Floats:
+    """The variance of a sample's quantiles in normal scores, beyond that of its mean and spread.
+
+    A regression's coefficients make up for those two.
+    """
+    from scipy.special import ndtr
+
+    scores = scores.clip(-3, 3)
+    density = np.exp(-(scores**2) / 2) / np.sqrt(2 * np.pi)
+    return np.asarray((ndtr(scores) * ndtr(-scores) / density**2 - 1 - scores**2 / 2) / rows)
 
 
 def _table_moments(

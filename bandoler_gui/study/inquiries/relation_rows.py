@@ -40,10 +40,15 @@ class FamilyRows:
 
     @cached_property
     def table(self) -> Floats:
-        """For a family that is a table, the Dirichlet parameters of its posterior."""
+        """For a family that is a table, Dirichlet parameters with the shown probabilities.
+
+        Each line is only as sure as its own rows and the prior make it. What lines borrow from
+        one regression does not average out over them, so it is not counted.
+        """
         *parents, child = (self._model.number_of(it.variable.name) for it in self._columns)
         cpt = self._model.cpt_counts(child, parents)
-        return np.asarray(np.maximum(cpt.counts, 0.0) + cpt.pseudo_counts)
+        rows = (np.maximum(cpt.counts, 0.0) + cpt.pseudo_counts).sum(axis=-1, keepdims=True)
+        return np.asarray(rows * self._model.cpt(child, parents).probabilities)
 
     def chances(self) -> Floats:
         """The fitted chance of each of the child's states, indexed `[row, state]`."""

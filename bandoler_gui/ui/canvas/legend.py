@@ -31,7 +31,8 @@ _DOUBTFUL = 0.95
 _EXPLANATION = """\
 A wider arc is a stronger dependence.
 A plus means that the effect rises with the cause, and a minus that it falls. Of two states, the \
-later counts as the higher. An arc with neither does both, or joins states that have no order.
+later counts as the higher. With neither, it does both, or the states have no order, or the rows \
+cannot tell.
 A fainter arc is less sure to be there: fewer of the networks that fit the data have the link.
 A paler arrowhead is a less sure direction, and a hollow one is undecided.
 A half-filled one rests only on the shape of the relation, which is weak evidence.

@@ -59,5 +59,5 @@ class StrengthSlider(QWidget):
         # The arcs of a network file, or of an earlier moment, have no strength.
         self.slider.setEnabled(any(self._strengths))
         text = f"{len(hidden):,} of {counted(len(arcs) + len(hidden), 'arc')} hidden"
-        self.count.setText(text if hidden else "")
+        self.count.setText(text if self.slider.value() else "")
         self.slider.setAccessibleDescription(text)

@@ -27,7 +27,7 @@ def test_signs_and_directions_from_shape_are_drawn_named_and_keyed(table):
     assert len({Picture(each).png() for each in shown}) == len(arcs)
     assert len({svg.picture(["Rain", "Wet"], [arc], {}).source for arc in arcs}) == len(arcs)
     unsigned, _, lowering, _, shaped = (strokes_of(each, None) for each in shown)
-    assert "Rain = yes goes with a lower chance of Wet = yes." in lowering[0].explanation
+    assert "Rain = yes goes with a lower chance of Wet = yes," in lowering[0].explanation
     assert "weak evidence" in shaped[0].explanation
     assert "Lowers" in LegendDrawing(lowering, 600).texts
     assert "Lowers" not in LegendDrawing(unsigned, 600).texts

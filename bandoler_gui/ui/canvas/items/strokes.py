@@ -177,7 +177,7 @@ def _trend(parent: Column, child: Column, sign: int) -> str:
     way = "higher" if sign > 0 else "lower"
     start = cause or f"Higher {parent.variable.name}"
     end = f"a {way} chance of {effect}" if effect else f"{way} {child.variable.name}"
-    return f"{start} goes with {end}."
+    return f"{start} goes with {end}, any other causes being equal."
 
 
 def _higher_state(column: Column) -> str:
