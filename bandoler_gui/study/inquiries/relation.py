@@ -154,9 +154,9 @@ class RelationOf:
             parts = [f"{dots}, as measured. They also reflect {others}, so no fit is drawn."]
         else:
             fitted = "chance" if not is_number else "median" if family.fit else "mean"
-            parts = [
-                f"{dots}. The line is the fitted {fitted}, with its {self.level:.0%} interval."
-            ]
+            line = f"The line is the fitted {fitted}"
+            line += " for each bin" * (family.fit is None and not found.parent_states)
+            parts = [f"{dots}. {line}, with its {self.level:.0%} interval."]
             if others:
                 held = "average" if fitted == "median" else "all the rows' mix of"
                 parts.append(f"Both are adjusted to {held} {others}.")

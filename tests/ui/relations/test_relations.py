@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from bandoler_gui import Study
+from bandoler_gui import Settings, Study
 from bandoler_gui.drawing import svg
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.study.examples import DIABETES
@@ -14,6 +14,7 @@ from bandoler_gui.ui.canvas.items.strokes import strokes_of
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.render import Picture
 from bandoler_gui.ui.queries.chart_axis import Axis
+from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 
 SLEEP, HBA1C, BMI = "Sleep (hours)", "HbA1c (mmol/mol)", "BMI (kg/m²)"
 
@@ -49,6 +50,19 @@ def test_an_axis_has_round_ticks_and_holds_every_number(numbers, texts):
     axis = Axis.of_numbers(np.array(numbers, float))
     assert [text for _, text in axis.ticks] == texts.split()
     assert all(0 < share < 1 for share in axis.shares(np.array(numbers)))
+
+
+@pytest.mark.parametrize(
+    ("settings", "words"),
+    [
+        (Settings(), "as measured"),
+        (Settings(score="bic"), "only by their bins"),
+        (Settings(learner="buntine"), "buntine needs tables"),
+    ],
+)
+def test_the_settings_say_what_becomes_of_numbers(qtbot, settings, words):
+    qtbot.addWidget(dialog := SettingsDialog(None, settings, has_study=False))
+    assert words in dialog.score_note.text()
 
 
 def test_the_inspector_draws_a_variable_and_an_arc_and_follows_a_change_of_form(user):
