@@ -34,6 +34,9 @@ def predict(
         Path | None, typer.Option("--output", "-o", help="A .csv or .tsv file for the predictions.")
     ] = None,
     folds: Annotated[int, typer.Option(min=0, help="For cross-validation; 0 skips it.")] = 5,
+    network_only: Annotated[
+        bool, typer.Option("--network-only", help="Add no ridge regression to the network.")
+    ] = False,
     knowledge: KnowledgeFiles = None,
     seed: LearningSeed = 0,
     as_json: JsonFlag = False,
@@ -55,14 +58,14 @@ def predict(
     elif tables and not as_json:
         # With no file to go to, the predictions take standard output from the accuracy.
         output = STANDARD_OUTPUT
-    asked = Predict(target, tuple(tables), output, importing)
+    asked = Predict(target, tuple(tables), output, importing, network_only)
     settings = Settings(seed=seed, importing=importing)
     outputs = [output] if output and output != STANDARD_OUTPUT else []
     with open_source(path, knowledge, settings, outputs) as (snapshot, study):
         if not (tables or (study and folds)):
             why = "--folds 0 tests nothing" if study else f"{path} has no rows to test on"
             raise BandolerError(f"Name a table of new rows to predict: {why}.")
-        tested = CrossValidate(target, folds)(study) if study and folds else None
+        tested = CrossValidate(target, folds, network_only)(study) if study and folds else None
         made = None
         if tables:
             try:
@@ -89,6 +92,9 @@ def _print(
 
 
 def _lines(accuracy: Accuracy) -> Iterator[str]:
+    if accuracy.values:
+        yield accuracy.values.sentence
+        yield "Of its bins:"
     yield accuracy.sentence
     area = "" if accuracy.auc is None else f" Area under the ROC curve: {accuracy.auc:.3f}."
     yield f"Log-loss: {accuracy.log_loss:.4f} nats a row. Brier score: {accuracy.brier:.4f}.{area}"
@@ -99,6 +105,10 @@ def _lines(accuracy: Accuracy) -> Iterator[str]:
     yield "  predicted  observed       rows"
     for each in accuracy.calibration:
         yield f"  {each.predicted:>9.1%}  {each.observed:>8.1%}  {each.rows:>9,}"
+
+
+def _value(value: float, low: float, high: float) -> dict[str, float]:
+    return {"value": value, "low": low, "high": high}
 
 
 def _plain(
@@ -112,5 +122,6 @@ def _plain(
         "states": made.states,
         "predicted": [made.likeliest(row) for row in range(len(made.probabilities))],
         "probabilities": [row if any(row) else None for row in made.probabilities.tolist()],
+        "values": None if made.values is None else [_value(*row) for row in made.values.tolist()],
         "accuracy": made.accuracy and asdict(made.accuracy),
     }

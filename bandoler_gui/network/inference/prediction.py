@@ -28,8 +28,13 @@ class RowPosteriors:
 
     # Indexed [row, state]. All zero where the cells that bear on the target are impossible.
     probabilities: Floats
-    # How many rows were too costly to answer exactly.
-    sampled: int
+    # For each row, how many independent cases its answer is worth. An exact one has infinity.
+    effective_sizes: Floats
+
+    @property
+    def sampled(self) -> int:
+        """How many rows were too costly to answer exactly."""
+        return int(np.isfinite(self.effective_sizes).sum())
 
 
 def predict(
@@ -47,7 +52,7 @@ def predict(
     """
     sizes, rows = network.sizes, codes.shape[1]
     if sizes[target] == 1:
-        return RowPosteriors(np.ones((rows, 1)), 0)
+        return RowPosteriors(np.ones((rows, 1)), np.full(rows, np.inf))
     unknown = unknown.copy()
     unknown[target] = True
     was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
@@ -60,7 +65,7 @@ def predict(
         findings = Findings.of_rows(network.terms, codes, {}, unknown, was_set)
         masses, worth = predict_values(over_values(network), target, findings, poll_cancel)
         by_state = Grid.of(network.terms[target]).by_state(masses, sizes[target])
-        return RowPosteriors(by_state, int(np.isfinite(worth).sum()))
+        return RowPosteriors(by_state, worth)
     used = sorted({variable for scope in scopes for variable in scope})
     partly_missing = [variable for variable in used if variable in free and variable in seen]
     planned = [*(tuple(v for v in scope if v in free) for scope in scopes), *zip(partly_missing)]
@@ -75,7 +80,8 @@ def predict(
             predict(network, target, codes[s], unknown[s], was_set[s], poll_cancel) for s in singles
         ]
         return RowPosteriors(
-            np.vstack([p.probabilities for p in found]), sum(p.sampled for p in found)
+            np.vstack([p.probabilities for p in found]),
+            np.hstack([p.effective_sizes for p in found]),
         )
     probabilities = np.empty((rows, sizes[target]))
     step = max(1, _CELLS_AT_ONCE // (tree.cells + len(used)))
@@ -91,7 +97,7 @@ def predict(
         for v in partly_missing:
             tables.append(1.0 * (unknown[v, part] | (np.c_[: sizes[v]] == codes[v, part])))
         probabilities[part] = tree.solve(tables, [target])[0][target].T
-    return RowPosteriors(probabilities, 0)
+    return RowPosteriors(probabilities, np.full(rows, np.inf))
 
 
 def _relevant_families(dag: Dag, target: int, free: set[int], relevant: set[int]) -> list[Scope]:
@@ -116,5 +122,6 @@ def _infer_row(
     try:
         beliefs = infer(network, given, do, targets=[name], effort=_EACH_ROW)
     except ImpossibleEvidenceError:
-        return RowPosteriors(np.zeros((1, network.sizes[target])), 0)
-    return RowPosteriors(np.array([list(beliefs.marginals[name].values())]), int(not beliefs.exact))
+        return RowPosteriors(np.zeros((1, network.sizes[target])), np.full(1, np.inf))
+    worth = np.inf if beliefs.exact else beliefs.margin**-2
+    return RowPosteriors(np.array([list(beliefs.marginals[name].values())]), np.full(1, worth))

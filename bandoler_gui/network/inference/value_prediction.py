@@ -38,9 +38,29 @@ class Grid:
         middles = (edges[:-1] + edges[1:]) / 2
         return cls(middles, np.searchsorted(terms.edges, middles, "right"), edges)
 
+    @property
+    def widths(self) -> Floats:
+        """What turns a density at each point into a probability."""
+        return np.ones(len(self.values)) if self.edges is None else np.diff(self.edges)
+
     def by_state(self, masses: Floats, states: int) -> Floats:
         """Each state's probability, from each point's."""
         return np.asarray(masses @ np.eye(states)[self.states])
+
+    def spread(self, chances: Floats) -> Floats:
+        """Each point's probability, from each state's. Within a bin, scores are standard normal."""
+        if self.edges is None:
+            return chances
+        shares = np.exp(-(self.values**2) / 2) * self.widths
+        return np.asarray(
+            chances[:, self.states] * shares / np.bincount(self.states, shares)[self.states]
+        )
+
+    def places(self, values: Floats) -> Ints:
+        """The point at which each of these values lies."""
+        if self.edges is None:
+            return values.astype(np.int64)
+        return np.searchsorted(self.edges[1:-1], values, "right")
 
     def quantiles(self, masses: Floats, share: float) -> Floats:
         """For a number, the score below which lies this share of each row's distribution."""
@@ -49,7 +69,7 @@ class Grid:
         step = np.minimum((below < share).sum(axis=1), masses.shape[1] - 1)
         at = np.arange(len(masses)), step
         excess = (below[at] - share) / np.maximum(masses[at], 1e-300)
-        return np.asarray(self.edges[step + 1] - excess.clip(0, 1) * np.diff(self.edges)[step])
+        return np.asarray(self.edges[step + 1] - excess.clip(0, 1) * self.widths[step])
 
 
 def predict_values(
@@ -93,7 +113,7 @@ def _conditional(
 ) -> Floats:
     """The target's distribution given its Markov blanket, indexed `[row, case, point]`."""
     cases = {**cases, target: Drawn(grid.values, grid.states)}
-    logs: Floats = np.zeros(1) if grid.edges is None else np.log(np.diff(grid.edges))
+    logs: Floats = np.log(grid.widths)
     for child in (target, *network.dag.children[target]):
         logs = logs + counts[child, :, None, None] * log_likelihood(network, child, cases)
     return normalised(logs)

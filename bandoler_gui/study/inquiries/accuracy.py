@@ -1,13 +1,14 @@
 """How good some predicted probabilities were: accuracy, discrimination and calibration."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import sqrt
 
 import numpy as np
 
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.study.inquiries.words import percent
-from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.study.inquiries.forecasting import LEVEL, Forecast
+from bandoler_gui.study.inquiries.words import amount, percent
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.phrases import counted
 
 _BINS = 10
@@ -26,6 +27,20 @@ class CalibrationBin:
     # The 95% Wilson interval of `observed`.
     low: float
     high: float
+
+
+@dataclass(frozen=True)
+class ValueAccuracy:
+    """How near some predicted numbers came, in their own units, and how their intervals held."""
+
+    # The mean absolute error, and that of always guessing the median.
+    error: float
+    baseline_error: float
+    # The intervals' level, the share of them that held the measured number, and their mean width.
+    level: float
+    coverage: float
+    width: float
+    sentence: str
 
 
 @dataclass(frozen=True)
@@ -57,6 +72,28 @@ class Accuracy:
     sentence: str
     calibration_sentence: str
     notes: tuple[str, ...] = ()
+    # For a target that is a number. All the rest is then of its bins.
+    values: ValueAccuracy | None = None
+
+
+def accuracy_of_forecast(found: Forecast, tested: Flags, setting: str) -> Accuracy:
+    """How good a forecast was in the `tested` rows. `setting` opens the sentence."""
+    chances, truth = found.probabilities[tested], found.truth[tested]
+    if found.values is None or found.measured is None or np.isnan(found.measured[tested]).all():
+        return accuracy_of(found.target, chances, truth, setting)
+    tested = tested & ~np.isnan(found.measured)
+    measured, (median, low, high) = found.measured[tested], found.values[tested].T
+    guess = float(np.median(measured))
+    error, baseline = (float(np.abs(measured - each).mean()) for each in (median, guess))
+    coverage = float(((low <= measured) & (measured <= high)).mean())
+    sentence = (
+        f"{setting}, {found.target.name} was predicted with a mean error of {amount(error)} in "
+        f"{counted(len(measured), 'row')}. Always guessing {amount(guess)} gets "
+        f"{amount(baseline)}. The {percent(LEVEL)} intervals held {percent(coverage)} of the "
+        "measured values."
+    )
+    values = ValueAccuracy(error, baseline, LEVEL, coverage, float((high - low).mean()), sentence)
+    return replace(accuracy_of(found.target, chances, truth, setting), values=values)
 
 
 def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: str) -> Accuracy:

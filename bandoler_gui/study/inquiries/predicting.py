@@ -10,13 +10,23 @@ import numpy as np
 from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
+from bandoler_gui.network.inference.measurements import is_far
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of
-from bandoler_gui.study.inquiries.forecasting import NO_TRUTH, Forecast, forecast
+from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of_forecast
+from bandoler_gui.study.inquiries.forecasting import (
+    LEVEL,
+    NO_TRUTH,
+    Forecast,
+    blend_note,
+    forecast,
+    sampling_notes,
+)
 from bandoler_gui.study.inquiries.saving import check_table_name, write_table
+from bandoler_gui.study.inquiries.stacking import blend_for
+from bandoler_gui.study.inquiries.words import amount, percent
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView
-from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
@@ -36,6 +46,8 @@ class Predictions:
     accuracy: Accuracy | None
     sentence: str
     notes: tuple[str, ...]
+    # For a number, in its own units: each row's median, and the two ends of its 95% interval.
+    values: Floats | None = None
 
     def likeliest(self, row: int) -> str | None:
         chances = self.probabilities[row]
@@ -48,42 +60,59 @@ class Predict:
 
     target: str
     tables: tuple[Path, ...]
-    # Gets the table's own columns, the likeliest state, and each state's probability.
+    # Gets the table's own columns, the likeliest state, and each state's probability; and for a
+    # number, its value and interval.
     output: Path | None = None
     # Overrules the study's options and the guesses.
     importing: ImportOptions = field(default_factory=ImportOptions)
+    # Leaves out the ridge regression that a study's rows may add to the network's predictions.
+    network_only: bool = False
 
     def __call__(self, study: StudyView) -> Predictions:
         study.model.need_rows()
-        return self.without_rows(study.snapshot(), study.pulse)
+        return self._answer(study.snapshot(), None if self.network_only else study, study.pulse)
 
     def without_rows(
         self, snapshot: Snapshot, pulse: Callable[[], None] = lambda: None
     ) -> Predictions:
         """The predictions of a snapshot's network, which may be a network file's."""
+        return self._answer(snapshot, None, pulse)
+
+    def _answer(
+        self, snapshot: Snapshot, study: StudyView | None, pulse: Callable[[], None]
+    ) -> Predictions:
         network = snapshot.network
         network.index(self.target)
         if self.output is not None:
             check_table_name(self.output, self.tables)
         title, raw, block, schema, notes = self._read(snapshot, pulse)
-        found = forecast(network, self.target, block, schema, pulse)
+        blend = blend_for(study, network, self.target) if study else None
+        found = forecast(network, self.target, block, schema, pulse, blend)
         possible = found.probabilities.any(axis=1)
-        notes += _new_states(network, block, schema)
+        notes += [blend_note("new rows'", blend.share)] if blend else []
+        notes += [*_new_states(network, block, schema), *_far_numbers(network, self.target, block)]
         if ruled_out := int((~possible).sum()):
             notes.append(
                 f"No prediction for {counted(ruled_out, 'row')} that the network rules out."
             )
-        if found.sampled:
-            notes.append(f"For {counted(found.sampled, 'row')}, the chances were sampled.")
+        notes += sampling_notes(found)
         accuracy = None
         if (has_truth := possible & (found.truth != NO_TRUTH)).any():
-            chances, truth = found.probabilities[has_truth], found.truth[has_truth]
-            accuracy = accuracy_of(found.target, chances, truth, f"In {title}")
+            accuracy = accuracy_of_forecast(found, has_truth, f"In {title}")
         if self.output is not None:
             write_table(self.output, dict(_columns(raw, found)))
         sentence = f"Predicted {self.target} for {counted(int(possible.sum()), 'row')} of {title}."
+        if found.values is not None and len(found.values) == 1:
+            median, low, high = map(amount, found.values[0])
+            sentence += f" It is about {median} ({percent(LEVEL)} interval {low} to {high})."
         return Predictions(
-            self.target, found.target.states, found.probabilities, accuracy, sentence, (*notes,)
+            self.target,
+            found.target.states,
+            found.probabilities,
+            accuracy,
+            sentence,
+            (*notes,),
+            found.values,
         )
 
     def _read(
@@ -133,16 +162,39 @@ def _new_states(network: Network, block: Block, schema: Schema) -> Iterator[str]
             yield f"The network knows no {known.name} of {listed(fresh, 'or')}: unknown in {rows}."
 
 
+def _far_numbers(network: Network, target: str, block: Block) -> Iterator[str]:
+    for variable, numbers in block.measurements.items() if network.terms else ():
+        name, scale = network.names[variable], network.terms[variable].scale
+        if scale and name != target and (rows := int(is_far(scale, numbers).sum())):
+            yield (
+                f"In {counted(rows, 'row')}, {name} is far outside the learned rows' range, "
+                f"{scale.numbers[0]:g} to {scale.numbers[-1]:g}, so the prediction is a guess."
+            )
+
+
 def _columns(raw: "Cells", found: Forecast) -> Iterator[tuple[str, tuple[list[str], Ints]]]:
     def fresh(name: str) -> str:
         return fresh(f"{name} (new)") if name in raw.columns else name
 
     for name, column in raw.columns.items():
         yield name, (column.texts.to_pylist(), column.indices.astype(np.int64))
-    name, states, possible = found.target.name, found.target.states, found.probabilities.any(axis=1)
+    name, states = found.target.name, found.target.states
+    possible = found.probabilities.sum(axis=1) > 0
     likeliest = np.where(possible, found.probabilities.argmax(axis=1), len(states))
     yield fresh(f"Predicted {name}"), ([*states, ""], likeliest)
+    if found.values is not None:
+        titles = ("value", f"{percent(LEVEL)} low", f"{percent(LEVEL)} high")
+        for title, numbers in zip(titles, found.values.T, strict=True):
+            yield fresh(f"Predicted {name} ({title})"), _cells(numbers, possible, _spelled)
     for state, chances in zip(states, found.probabilities.T, strict=True):
-        values, places = np.unique(chances, return_inverse=True)
-        texts = [*(f"{value:.6g}" for value in values.tolist()), ""]
-        yield fresh(f"P({name} = {state})"), (texts, np.where(possible, places, len(values)))
+        yield fresh(f"P({name} = {state})"), _cells(chances, possible, "{:.6g}".format)
+
+
+def _cells(numbers: Floats, shown: Flags, spell: Callable[[float], str]) -> tuple[list[str], Ints]:
+    distinct, places = np.unique(numbers, return_inverse=True)
+    return [*map(spell, distinct.tolist()), ""], np.where(shown, places, len(distinct))
+
+
+def _spelled(number: float) -> str:
+    """A number to six digits, or with all of its whole part."""
+    return f"{number:.0f}" if 1e5 <= abs(number) < 1e15 else f"{number:.6g}"

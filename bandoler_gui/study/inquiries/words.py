@@ -17,6 +17,12 @@ def points(difference: float) -> str:
     return f"{100 * difference:+.{2 if abs(difference) < 0.01 else 1}f}".replace("-", "−")
 
 
+def amount(number: float) -> str:
+    """A measured number to three digits, or with all of its whole part."""
+    text = f"{number:,.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
+    return text.replace("-", "−", number < 0)
+
+
 def nats(amount: float) -> str:
     """The size of a change in the score, with its unit."""
     if 0 < abs(amount) < 0.05:

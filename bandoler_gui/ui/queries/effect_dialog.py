@@ -15,8 +15,8 @@ from bandoler_gui.ui.queries.query_widgets import (
     SideDialog,
     as_of,
     page,
-    states_of,
 )
+from bandoler_gui.ui.queries.state_box import StateBox
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import TextLabel, button, label
@@ -30,7 +30,7 @@ _ADVICE = (
 _COLUMNS = {
     "": "",
     "If it were set": "By inference in the network, with the exposure cut off from its causes.",
-    "95% interval": "From refitting the tables to resampled rows. The arcs stay fixed.",
+    "95% interval": "From the uncertainty of the tables and regressions. The arcs stay fixed.",
     "As observed": "Among the cases that had this exposure, with nothing adjusted for.",
 }
 
@@ -43,8 +43,8 @@ class EffectDialog(SideDialog):
         self._focus, self._highlighter = focus, PathHighlighter(focus)
         self.effect: Effect | None = None
         self.exposure, self.outcome = NameBox("Exposure"), NameBox("Outcome")
-        self.exposed, self.baseline = NameBox("Set it to", ""), NameBox("Rather than", "")
-        self.state = NameBox("The outcome's state", "")
+        self.exposed, self.baseline = StateBox("Set it to"), StateBox("Rather than")
+        self.state = StateBox("The outcome's state")
         self.estimate = button("Estimate", self._ask, "primary")
         self.estimate.setDefault(True)
         grid = QGridLayout()
@@ -81,9 +81,9 @@ class EffectDialog(SideDialog):
             snapshot = self._study.snapshot
             self.exposure.offer_variables(snapshot)
             self.outcome.offer_variables(snapshot)
-            self.exposed.offer(states_of(snapshot, self.exposure.name))
-            self.baseline.offer(states_of(snapshot, self.exposure.name))
-            self.state.offer(states_of(snapshot, self.outcome.name))
+            self.exposed.offer_states(snapshot, self.exposure.name)
+            self.baseline.offer_states(snapshot, self.exposure.name)
+            self.state.offer_states(snapshot, self.outcome.name)
             self.estimate.setEnabled(self._question() is not None)
 
     def _question(self) -> EffectOf | None:
@@ -100,9 +100,11 @@ class EffectDialog(SideDialog):
                 contrast = question.contrast(snapshot.network)
             except BandolerError:
                 return  # Estimate says what is wrong.
-            self.exposed.choose(contrast.exposed)
-            self.baseline.choose(contrast.baseline)
-            self.state.choose(contrast.event)
+            boxes = (self.exposed, self.baseline, self.state)
+            states = (contrast.exposed, contrast.baseline, contrast.event)
+            for box, state in zip(boxes, states, strict=True):
+                if box.name is None:
+                    box.choose(state)
 
     def _clear_answer(self) -> None:
         super()._clear_answer()

@@ -6,11 +6,10 @@ from PySide6.QtCore import QObject, Signal
 
 from bandoler_gui.network.inference.marginals import Beliefs
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of
+from bandoler_gui.study.inquiries.live import BeliefsOf, beliefs_of, still_valid
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
-from bandoler_gui.ui.queries.query_widgets import states_of
 from bandoler_gui.ui.state.displays import Bars
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
@@ -46,13 +45,13 @@ class Evidence(QObject):
 
     def toggle(self, name: str, state: str, intervening: bool) -> None:
         """Observe or set a state; or, if that is how it stands already, take that back."""
-        if (self.do if intervening else self.given).get(name) == state:
+        if self._states(self.do if intervening else self.given).get(name) == state:
             self.forget(name)
         else:
             self.add(name, state, intervening=intervening)
 
     def add(self, name: str, state: str, *, intervening: bool) -> None:
-        """Observe or set a state, in place of any earlier finding for that variable."""
+        """Observe or set a state or a number, in place of any earlier finding for that variable."""
         given, do = _without(self.given, name), _without(self.do, name)
         (do if intervening else given)[name] = state
         self.shows_bars = True
@@ -92,10 +91,7 @@ class Evidence(QObject):
         if snapshot is None or snapshot is self._seen:
             return
         self._seen = snapshot
-        given, do = (
-            {name: state for name, state in found.items() if state in states_of(snapshot, name)}
-            for found in (self.given, self.do)
-        )
+        given, do = (still_valid(snapshot, found) for found in (self.given, self.do))
         is_wanted = self.shows_bars or self._is_watched
         if (given, do) != (self.given, self.do) or (is_wanted and not self._is_run_as_query):
             self._infer(given, do)
@@ -106,7 +102,7 @@ class Evidence(QObject):
         self.runner.stop()
         self._is_run_as_query, beliefs = False, None
         is_wanted = self.shows_bars or self._is_watched
-        if snapshot and is_wanted and _is_small(snapshot.network):
+        if snapshot and is_wanted and _is_quick(snapshot.network, {**given, **do}):
             try:
                 beliefs = beliefs_of(snapshot, given, do)
             except BandolerError as error:
@@ -123,12 +119,20 @@ class Evidence(QObject):
             self.runner.run(query)
         self._take(beliefs)
 
+    def _states(self, findings: Mapping[str, str]) -> dict[str, str]:
+        """The findings, with each number's bin in its place."""
+        if (snapshot := self._study.snapshot) is None:
+            return {}
+        valid = still_valid(snapshot, findings).items()
+        pairs = ((snapshot.network.variable(name), state) for name, state in valid)
+        return {variable.name: variable.states[variable.index(state)] for variable, state in pairs}
+
     def _take(self, beliefs: Beliefs | None) -> None:
         self.beliefs = beliefs
         if self.shows_bars:
             marginals = beliefs.marginals if beliefs else {}
             chances = {name: tuple(each.values()) for name, each in marginals.items()}
-            self._focus.show_bars(Bars(chances, self.given, self.do))
+            self._focus.show_bars(Bars(chances, self._states(self.given), self._states(self.do)))
         self.changed.emit()
 
 
@@ -136,6 +140,11 @@ def _without(findings: Mapping[str, str], name: str) -> dict[str, str]:
     return {other: state for other, state in findings.items() if other != name}
 
 
-def _is_small(network: Network) -> bool:
+def _is_quick(network: Network, findings: Mapping[str, str]) -> bool:
+    """Whether the answer is exact, and from few and small tables."""
+    variables = (each for each in network.variables if each.name in findings)
+    has_numbers = any(each.measurement(findings[each.name]) is not None for each in variables)
+    if network.large or (has_numbers and network.regressions):
+        return False
     probabilities = sum(table.size for table in network.tables)
     return len(network.variables) <= _FEW_VARIABLES and probabilities <= _FEW_PROBABILITIES

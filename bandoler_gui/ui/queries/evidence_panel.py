@@ -2,12 +2,14 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox
+from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from bandoler_gui.network.inference.marginals import Beliefs
 from bandoler_gui.study.inquiries import words
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.queries.evidence import Evidence
 from bandoler_gui.ui.queries.query_widgets import NameBox, SidePanel, states_of
+from bandoler_gui.ui.queries.state_box import takes_numbers
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import TextLabel, button, label
@@ -39,7 +41,10 @@ class EvidencePanel(SidePanel):
         self.observe = button("Observe", partial(self._add_finding, intervening=False), tip=tip)
         tip = "It was made so, which acts on its effects only."
         self.intervene = button("Set (do)", partial(self._add_finding, intervening=True), tip=tip)
-        self._choice = group(column(self.states, row(self.observe, self.intervene, None)))
+        self.number = QLineEdit(placeholderText="Or type the measured number")
+        self.number.setAccessibleName("Measured number")
+        buttons = row(self.observe, self.intervene, None)
+        self._choice = group(column(self.states, self.number, buttons))
         self.findings = Offers()
         self.clear = button("Clear all", evidence.clear, "link")
         self.summary, self.problem = TextLabel("muted"), TextLabel("error")
@@ -49,6 +54,8 @@ class EvidencePanel(SidePanel):
         self.variable.picked.connect(self._seek)
         self.states.itemSelectionChanged.connect(self._enable)
         self.states.activated.connect(lambda _: self._add_finding(intervening=False))
+        self.states.clicked.connect(lambda _: self.number.clear())
+        self.number.returnPressed.connect(partial(self._add_finding, intervening=False))
         focus.changed.connect(self._take_selection)
         evidence.changed.connect(self._show)
 
@@ -57,6 +64,7 @@ class EvidencePanel(SidePanel):
         self._take_selection()
 
     def _seek(self) -> None:
+        self.number.clear()
         if self.variable.name is not None:
             self._focus.seek(self.variable.name)
         self._show()
@@ -67,12 +75,22 @@ class EvidencePanel(SidePanel):
             if self._focus.names and self._focus.names[-1] != self.variable.name:
                 self.variable.choose(self._focus.names[-1])
                 self.states.clearSelection()
+                self.number.clear()
             self._show()
 
     def _add_finding(self, *, intervening: bool) -> None:
         name, line = self.variable.name, self.states.chosen
-        states = states_of(self._study.snapshot, name)
-        if name is not None and line is not None and line < len(states):
+        snapshot, number = self._study.snapshot, self.number.text().strip()
+        states = states_of(snapshot, name)
+        if snapshot and name is not None and number and takes_numbers(snapshot, name):
+            try:
+                snapshot.network.variable(name).index(number)
+            except BandolerError as error:
+                self.problem.say(str(error))
+                return
+            self.number.clear()
+            self._evidence.add(name, number, intervening=intervening)
+        elif name is not None and line is not None and line < len(states):
             self._evidence.add(name, states[line], intervening=intervening)
 
     def _enable(self) -> None:
@@ -92,6 +110,7 @@ class EvidencePanel(SidePanel):
         if states and self.states.chosen is None:
             self.states.selectRow(0)
         self._choice.setVisible(bool(states))
+        self.number.setVisible(takes_numbers(snapshot, name))
         listed = [(name, f"{name} is seen to be {s}") for name, s in evidence.given.items()]
         listed += [(name, f"{name} is set to {s}") for name, s in evidence.do.items()]
         if listed != self._listed:
@@ -101,10 +120,11 @@ class EvidencePanel(SidePanel):
             )
         self.clear.setVisible(bool(listed))
         self.problem.say(evidence.problem)
-        likelihood = _likelihood(beliefs) if beliefs and evidence.given else ""
+        has_numbers = any(s not in states_of(snapshot, n) for n, s in evidence.given.items())
+        likelihood = _likelihood(beliefs, has_numbers) if beliefs and evidence.given else ""
         self.summary.say("" if listed else _ADVICE, likelihood, beliefs.note if beliefs else "")
 
 
-def _likelihood(beliefs: Beliefs) -> str:
+def _likelihood(beliefs: Beliefs, has_numbers: bool) -> str:
     chance = words.percent(max(beliefs.evidence_probability, 1e-300))
-    return f"The chance of observing all this is {chance}."
+    return f"The chance of observing all this{', with each number in its bin,' * has_numbers} is {chance}."

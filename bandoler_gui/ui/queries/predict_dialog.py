@@ -3,12 +3,12 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from bandoler_gui.study.inquiries.accuracy import Accuracy
 from bandoler_gui.study.inquiries.predicting import Predict, Predictions
 from bandoler_gui.study.inquiries.validation import CrossValidate
-from bandoler_gui.study.inquiries.words import percent
+from bandoler_gui.study.inquiries.words import amount, percent
 from bandoler_gui.ui.queries.calibration_chart import CalibrationChart
 from bandoler_gui.ui.queries.query_runner import Query
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, as_of, page
@@ -26,7 +26,11 @@ _TESTING = (
 )
 _PREDICTING = (
     "Predict for a table reads new rows, and writes a copy of them with the likeliest state and "
-    "each state's chance."
+    "each state's chance. A number also gets a value, with its 95% interval."
+)
+_NETWORK_ONLY = (
+    "Otherwise a ridge regression on the other columns is mixed in, if held-out rows show that it "
+    "helps."
 )
 _BY_STATE = {
     "True state": "",
@@ -49,18 +53,21 @@ class PredictDialog(SideDialog):
         self.validate = button("Cross-validate", self._validate, "primary")
         self.validate.setDefault(True)
         self.predict = side_button("Predict for a table…", self._choose_table)
+        self.network_only = QCheckBox("Use the network only")
+        configure(self.network_only, "Use the network only", tip=_NETWORK_ONLY)
         choices = (Stretch(self.target), self.folds, self.validate, self.predict)
         question = row(label("Predict", wrap=False), *choices)
         self.advice, self.answer, self.notes = TextLabel("muted"), TextLabel("heading"), TextLabel()
         self.chart, self._reading = CalibrationChart(), label(look="muted")
-        self.measures = FigureTable("Measures", {"Measure": "", "Value": ""}, [0], most=3)
+        self.measures = FigureTable("Measures", {"Measure": "", "Value": ""}, [0], most=4)
         self.by_state = FigureTable("Accuracy by state", _BY_STATE, [0], most=5)
         tables = column(self.measures, self.by_state, None)
         figures = row(column(self.chart, None), tables, spacing=16)
         self._figures = group(column(figures, self._reading))
         answers = page(self.advice, self.answer, self._figures, self.notes, boxed=True)
-        self.fill(question, Stretch(answers), size=(720, 520))
+        self.fill(question, self.network_only, Stretch(answers), size=(720, 520))
         self.target.picked.connect(self._clear_answer)
+        self.network_only.toggled.connect(lambda _: self._clear_answer())
         self._study.changed.connect(self._offer)
 
     def present(self) -> None:
@@ -78,7 +85,8 @@ class PredictDialog(SideDialog):
         if refusal := refusal_to_write(self._study, output):
             self.answer.say(refusal)
             return
-        inquiry, show = Predict(target, (table,), output), partial(self._show_predictions, output)
+        inquiry = Predict(target, (table,), output, network_only=self.network_only.isChecked())
+        show = partial(self._show_predictions, output)
         query = Query(f"Predicting {table.name}", show, inquiry, locally=inquiry.without_rows)
         self.runner.run(query)
 
@@ -88,6 +96,7 @@ class PredictDialog(SideDialog):
             self.predict.setEnabled(self.target.name is not None)
             self.validate.setEnabled(self.target.name is not None and self._study.editable)
             self.folds.setEnabled(self._study.editable)
+            self.network_only.setEnabled(self._study.editable)
 
     def _clear_answer(self) -> None:
         super()._clear_answer()
@@ -99,7 +108,7 @@ class PredictDialog(SideDialog):
     def _validate(self) -> None:
         if (target := self.target.name) is not None:
             self._clear_answer()
-            inquiry = CrossValidate(target, self.folds.value())
+            inquiry = CrossValidate(target, self.folds.value(), self.network_only.isChecked())
             self.runner.run(Query(f"Learning {inquiry.folds} networks", self._show, inquiry))
 
     def _choose_table(self) -> None:
@@ -112,14 +121,14 @@ class PredictDialog(SideDialog):
 
     def _show_predictions(self, output: Path, found: Predictions) -> None:
         self._show(found.accuracy)
-        tested = found.accuracy.sentence if found.accuracy else ""
+        tested = _headline(found.accuracy) if found.accuracy else ""
         self.answer.say(f"{found.sentence} {tested}".strip())
         self.notes.say(f"Written to {output}", *found.notes, as_of(self._study.snapshot))
 
     def _show(self, found: Accuracy | None) -> None:
         self.accuracy = found
         self.advice.say()
-        self.answer.say(found.sentence if found else "")
+        self.answer.say(_headline(found) if found else "")
         self.notes.say(*((*found.notes, as_of(self._study.snapshot)) if found else ()))
         self._figures.setVisible(found is not None)
         if found:
@@ -127,11 +136,16 @@ class PredictDialog(SideDialog):
             self.measures.fill(_measures(found))
             self.by_state.fill(_by_state(found))
             what = found.calibrated_state or "the state predicted for it"
+            of_bins = f"Of its bins: {found.sentence} " if found.values else ""
             self._reading.setText(
-                f"The chart is of the chance that {found.target} is {what}, with 95% "
+                f"{of_bins}The chart is of the chance that {found.target} is {what}, with 95% "
                 "intervals. Well calibrated chances lie on the dashed line. "
                 + found.calibration_sentence
             )
+
+
+def _headline(found: Accuracy) -> str:
+    return (found.values or found).sentence
 
 
 def _measures(found: Accuracy) -> list[tuple[str, str]]:
@@ -141,6 +155,8 @@ def _measures(found: Accuracy) -> list[tuple[str, str]]:
     ]
     if found.auc is not None:
         lines.append(("Area under the ROC curve (1 is best)", f"{found.auc:.3f}"))
+    if found.values:
+        lines.insert(0, ("Mean width of the intervals", amount(found.values.width)))
     return lines
 
 

@@ -1,0 +1,162 @@
+"""Stacking: how far predictions should go beyond the network, as rows that were held out tell."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bandoler_gui.data.encoded.block import Block, join_blocks, missing_of, row_ids_of
+from bandoler_gui.data.feeds.table import Table
+from bandoler_gui.knowledge.compile.stages import is_staged
+from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.network.inference.ridge import Ridge, fit_ridge
+from bandoler_gui.network.inference.value_prediction import Grid
+from bandoler_gui.network.inference.value_sampling import normalised
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.inquiries.forecasting import Blend, findings_of, posterior, was_set
+from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.study_view import StudyView
+from bandoler_gui.support.arrays import Floats, Ints
+
+_FOLDS = 5
+# The ridge is fitted to at most so many rows, and its share is judged on about so many.
+_MOST_FITTED, _MOST_JUDGED = 10_000, 2_000
+_LEAST_ROWS = 20
+_SHARES = np.linspace(0.005, 0.995, 100)
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """The models that were learned without some of a study's rows, and those rows."""
+
+    study: StudyView
+    network: Network
+    ridge: Ridge | None
+    # With the network's columns.
+    held: Block
+    weights: Floats
+
+    @cached_property
+    def likelihoods(self) -> Floats:
+        """For held rows, in three lines: the truth's chance by each model, and the row's weight."""
+        if self.ridge is None:
+            return np.empty((3, 0))
+        target, schema = self.ridge.target, self.study.schema.part(self.network.names)
+        usable = _usable(self.held, target, _MOST_JUDGED)
+        rows = findings_of(self.network, self.held.picked(usable), schema)
+        masses, _ = posterior(self.network, target, rows, schema, self.study.pulse)
+        truth = (
+            np.arange(len(rows)),
+            Grid.of(self.network.terms[target]).places(rows.values[target]),
+        )
+        own = self.ridge.masses(rows, masses)
+        return np.array([masses[truth], own[truth], self.weights[usable]])
+
+
+def blend_for(study: StudyView, network: Network, target: str) -> Blend | None:
+    """The ridge regression and its share in a study's predictions, if it earns one."""
+    if (ridge := _ridge_for(study, network, target)) is None:
+        return None
+    judges = []
+    for fold in learn_folds(study, target, _FOLDS, with_ridge=True):
+        judges.append(fold)
+        if sum(each.likelihoods.shape[1] for each in judges) >= _MOST_JUDGED:
+            break
+    return blend_of(ridge, judges)
+
+
+def blend_of(ridge: Ridge | None, judges: Iterable[Fold]) -> Blend | None:
+    """The ridge with its posterior mean share, unless the network alone is likelier than a blend.
+
+    Beforehand the two are equally likely, and so is every share.
+    """
+    if ridge is None:
+        return None
+    alone, other, weights = np.hstack([fold.likelihoods for fold in judges])
+    gains = np.log(1 + np.outer(_SHARES, (other + 1e-12) / (alone + 1e-12) - 1)) @ weights
+    if np.logaddexp.reduce(gains) <= np.log(len(_SHARES)) + 1e-6:
+        return None
+    return Blend(ridge, float(normalised(gains) @ _SHARES))
+
+
+def deal_folds(study: StudyView, target: str, folds: int) -> tuple[Block, Ints]:
+    """The learned rows, and each one's fold. Each state's rows are dealt out evenly, at random."""
+    rows = join_blocks([block for _, block in study.model.kept()], study.schema)
+    states = rows.codes[study.schema.names.index(target)]
+    lots = np.random.default_rng((study.settings.seed, 2)).random(len(states))
+    return rows, np.lexsort((lots, states)).argsort() % folds
+
+
+def learn_folds(study: StudyView, target: str, folds: int, *, with_ridge: bool) -> Iterator[Fold]:
+    """Learn afresh without each fold, under the same settings and statements."""
+    from bandoler_gui.study.study import Study
+
+    snapshot, lost = study.snapshot(), study.model.lost_rows
+    names, settings = snapshot.network.names, _for_a_fold(snapshot.settings, study)
+    rows, fold_of = deal_folds(study, target, folds)
+    admitted, weights = _admitted(study, names)
+    for fold in range(folds):
+        training = rows.picked(np.flatnonzero(fold_of != fold))
+        knowledge = [
+            _rescheduled(statement, lost, len(training) / len(rows))
+            for statement in study.knowledge
+            if statement.until is None or statement.until > lost
+        ]
+        table = Table(snapshot.title, study.schema, training)
+        learned = Study(table, settings, knowledge, pulse=study.pulse)
+        network = learned.run().network
+        ridge = _ridge_for(learned, network, target) if with_ridge else None
+        places = np.flatnonzero(np.isin(row_ids_of(admitted), row_ids_of(rows)[fold_of == fold]))
+        held = admitted.picked(places).columns([*map(names.index, network.names)])
+        yield Fold(study, network, ridge, held, weights[places])
+
+
+def _ridge_for(study: StudyView, network: Network, name: str) -> Ridge | None:
+    """The ridge regression on the study's rows, as far as its settings and statements allow one.
+
+    It draws on no column that may not be linked with the target, and overrules no probabilities
+    that were stated for the target or its effects.
+    """
+    model, target = study.model, network.index(name)
+    number, allowed = model.number_of(name), model.biases.space.allowed
+    stated = {v for given in model.biases.score.pseudo_counts for v in given.counted}
+    if study.settings.score_in_use != "adaptive" or stated & {number, *model.dag.children[number]}:
+        return None
+    may_link = allowed[number] | allowed[:, number]
+    predictors = [v for v, other in enumerate(network.names) if may_link[model.number_of(other)]]
+    block, weights = _admitted(study, network.names)
+    if len(usable := _usable(block, target, _MOST_FITTED)) < _LEAST_ROWS:
+        return None
+    rows = findings_of(network, block.picked(usable), study.schema.part(network.names))
+    return fit_ridge(network.terms, target, predictors, rows, weights[usable], study.pulse)
+
+
+def _admitted(study: StudyView, names: tuple[str, ...]) -> tuple[Block, Floats]:
+    """The rows that the statements let in, and what each counts for."""
+    blocks = list(study.model.admitted(names))
+    weights = np.repeat([block.weight for block in blocks], [len(block) for block in blocks])
+    if half_life := study.settings.half_life:
+        weights = weights * 0.5 ** (np.arange(len(weights))[::-1] / half_life)
+    return join_blocks(blocks, study.schema.part(names)), weights
+
+
+def _usable(block: Block, target: int, most: int) -> Ints:
+    """At most so many of the rows that record the target, and in which nothing was set."""
+    rows = np.flatnonzero(~missing_of(block)[target] & ~was_set(block).any(axis=0))
+    return np.random.default_rng(0).permutation(rows)[:most]
+
+
+def _for_a_fold(settings: Settings, study: StudyView) -> Settings:
+    """A fold's settings: rows in the study's order, and in one chunk if that is as good."""
+    is_plain = settings.learner == "lattice" and not settings.half_life
+    at_once = is_plain and not any(map(is_staged, study.knowledge))
+    chunk = "all" if at_once else settings.chunk
+    return replace(settings, dialogue=False, in_order=True, chunk=chunk)
+
+
+def _rescheduled(statement: Statement, first: int, share: float) -> Statement:
+    """The statement with its start and end scaled to a fold: a share of the rows from `first`."""
+    since = int(max(statement.since - first, 0) * share)
+    until = statement.until and max(int((statement.until - first) * share), since + 1)
+    return replace(statement, since=since, until=until)
