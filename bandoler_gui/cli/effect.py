@@ -26,7 +26,8 @@ def effect(
     exposure: Annotated[str, typer.Option("--of", metavar="X[=x]", help="The exposure.")],
     outcome: Annotated[str, typer.Option("--on", metavar="Y[=y]", help="The outcome.")],
     baseline: Annotated[
-        str | None, typer.Option("--against", metavar="x", help="The exposure's other state.")
+        str | None,
+        typer.Option("--against", metavar="x", help="The exposure's other state or number."),
     ] = None,
     level: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     resamples: Annotated[int, typer.Option(help="How often to resample the rows.")] = 1000,

@@ -176,7 +176,7 @@ def test_predictions_sum_out_the_missing_numbers(seed):
     masses, worth = predict_values(network, target, findings)
     assert np.isinf(worth[:8]).all()
     assert np.isfinite(worth).any()
-    grid, errors = Grid.of(NUMBER), []
+    grid, errors = Grid.of(network, target), []
     for row in range(60):
         seen = {v: cases[v, row] for v in range(14) if v != target and not unknown[v, row]}
         mean, spread = conditional(covariance, target, seen)
@@ -201,7 +201,7 @@ def test_a_logistic_child_tells_about_its_parent_unless_it_was_set():
     scores, (masses, _) = np.linspace(-8, 8, 4001), predict_values(network, 0, findings)
     posterior = norm.pdf(scores) * expit(2 * scores - 1)
     expected = [posterior @ scores / posterior.sum(), 0]
-    assert masses @ Grid.of(NUMBER).values == pytest.approx(expected, abs=1e-3)
+    assert masses @ Grid.of(network, 0).values == pytest.approx(expected, abs=1e-3)
 
 
 def test_rows_of_bins_are_predicted_through_a_large_family():

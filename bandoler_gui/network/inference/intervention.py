@@ -8,11 +8,9 @@ import numpy as np
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.lazy_tables import tables_from
 from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.support.arrays import Floats
-
-# Stands for the table of a large family, which inference never reads.
-_NO_TABLE: Floats = np.empty(0)
+from bandoler_gui.network.regression.tabulation import table_of
 
 
 def intervened(
@@ -30,14 +28,14 @@ def intervened(
     if not settings:
         return network
     parents, regressions = list(network.dag.parents), dict(network.regressions)
-    tables = [_table_at_hand(network, child) for child in range(len(parents))]
+    tables = {v: network.tables[v] for v in range(len(parents)) if v not in network.large}
     for child, before in network.dag.families:
         if cut := {p for p in before if p in settings and (p, child) not in not_causal}:
             parents[child] = tuple(parent for parent in before if parent not in cut)
             if child in regressions:
-                own = regressions[child].parents
+                terms = regressions[child].parents
                 values = {
-                    place: (scores or {}).get(p, own[place].state_values[settings[p]])
+                    place: (scores or {}).get(p, terms[place].state_values[settings[p]])
                     for place, p in enumerate(before)
                     if p in cut
                 }
@@ -47,9 +45,10 @@ def intervened(
                 tables[child] = tables[child][index]
     cut_off = replace(network, dag=Dag(tuple(parents)), regressions=regressions)
     for child in network.large - cut_off.large:
-        grid = np.ix_(*(terms.state_values for terms in regressions[child].parents))
-        tables[child] = regressions[child].chances(grid)
-    return replace(cut_off, tables=tuple(tables))
+        own = regressions[child]
+        tables[child] = table_of(own) if own.parents else own.chances([])
+    entries = [tables[v] if v in tables else regressions[v] for v in range(len(parents))]
+    return replace(cut_off, tables=tables_from(network.names, entries))
 
 
 def ancestral_part(
@@ -58,18 +57,15 @@ def ancestral_part(
     """The network of the variables and their ancestors, and each one's new number in it."""
     kept = sorted(with_ancestors(network.dag, variables))
     number = {old: new for new, old in enumerate(kept)}
+    entries = [network.regressions[v] if v in network.large else network.tables[v] for v in kept]
     part = Factorisation(
         tuple(network.variables[old] for old in kept),
         Dag(tuple(tuple(number[parent] for parent in network.dag.parents[old]) for old in kept)),
-        tuple(_table_at_hand(network, old) for old in kept),
+        tables_from([network.names[old] for old in kept], entries),
         terms=tuple(network.terms[old] for old in kept) if network.terms else (),
         regressions={number[v]: each for v, each in network.regressions.items() if v in number},
     )
     return part, number
-
-
-def _table_at_hand(network: Factorisation, child: int) -> Floats:
-    return _NO_TABLE if child in network.large else network.tables[child]
 
 
 def _held_at(regression: Regression, values: Mapping[int, float]) -> Regression:

@@ -64,7 +64,7 @@ def predict(
     if any(scope[-1] in network.large for scope in scopes):
         findings = Findings.of_rows(network.terms, codes, {}, unknown, was_set)
         masses, worth = predict_values(over_values(network), target, findings, poll_cancel)
-        by_state = Grid.of(network.terms[target]).by_state(masses, sizes[target])
+        by_state = Grid.of(network, target).by_state(masses, sizes[target])
         return RowPosteriors(by_state, worth)
     used = sorted({variable for scope in scopes for variable in scope})
     partly_missing = [variable for variable in used if variable in free and variable in seen]

@@ -27,7 +27,6 @@ class Ridge:
     """A linear regression of a number's normal score, or a logistic one of states."""
 
     terms: Sequence[Terms]
-    target: int
     predictors: Sequence[int]
     # The terms' means, at which an unknown cell's terms are held.
     centres: Floats
@@ -39,8 +38,8 @@ class Ridge:
     variance: float = 0.0
     covariance: Floats | None = None
 
-    def masses(self, rows: Findings, fallback: Floats) -> Floats:
-        """The target's distribution over its grid in each row.
+    def masses(self, rows: Findings, grid: Grid, fallback: Floats) -> Floats:
+        """The target's distribution over the grid in each row.
 
         It cannot sum out an unknown cell, and knows no causes. So it gives way to `fallback` as
         far as its predictors are unknown, and wholly in a row with a cell that was set.
@@ -48,7 +47,6 @@ class Ridge:
         design = _centred(_design(self.terms, self.predictors, rows)[0], self.centres)
         logs = design @ self.coefficients
         if self.covariance is not None:
-            grid = Grid.of(self.terms[self.target])
             variances = self.variance * (1 + (design @ self.covariance * design).sum(axis=1))
             logs = np.log(grid.widths) - (grid.values - logs) ** 2 / 2 / np.c_[variances]
         known = self.importance @ ~rows.unknown[list(self.predictors)] * ~rows.was_set.any(axis=0)
@@ -78,7 +76,7 @@ def fit_ridge(
     parts = (design[:, 1:][:, owners == v] @ coefficients[1:][owners == v] for v in predictors)
     importance = np.array([(weights @ part**2).sum() + 1e-12 for part in parts])
     importance /= importance.sum()
-    return Ridge(terms, target, predictors, centres, coefficients, importance, variance, covariance)
+    return Ridge(terms, predictors, centres, coefficients, importance, variance, covariance)
 
 
 def _linear(design: Floats, scores: Floats, weights: Floats) -> tuple[Floats, float, Floats]:
@@ -87,7 +85,7 @@ def _linear(design: Floats, scores: Floats, weights: Floats) -> tuple[Floats, fl
     fits: list[tuple[float, tuple[Floats, float, Floats]]] = []
     rows = weights.sum() + 1
     for precisions in (_precisions(1, len(gram) - 1, spread) for spread in _SPREADS):
-        covariance = np.linalg.inv(gram + np.diag(precisions))
+        covariance = np.asarray(np.linalg.inv(gram + np.diag(precisions)), np.float64)
         coefficients = covariance @ products
         # One imagined row with the score's whole variance keeps a few rows from fitting exactly.
         variance = (weights @ scores**2 - coefficients @ products + 1) / rows

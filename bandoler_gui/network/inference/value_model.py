@@ -107,12 +107,12 @@ def _draw(
         mean = regression.outputs([cases[p].values for p in network.dag.parents[child]])[..., 0]
         logs: Floats | float = 0.0
         if in_bin.any():
-            edges = np.r_[-np.inf, terms.edges, np.inf]
+            edges = np.r_[-np.inf, regression.edges, np.inf]
             low, high = ((edges[bins + end] - mean) / regression.spread for end in (0, 1))
             truncated, log_mass = _truncated_normal(noise, low, high)
             noise, logs = np.where(in_bin, truncated, noise), in_bin * log_mass
         values = mean + regression.spread * noise
-        return Drawn(values, np.searchsorted(terms.edges, values, "right")), logs
+        return Drawn(values, np.searchsorted(regression.edges, values, "right")), logs
     each, uniform = chances(network, child, cases), ndtr(noise)
     below = each.cumsum(axis=-1) - each
     states = (uniform[..., None] >= below[..., 1:]).sum(axis=-1)

@@ -10,7 +10,6 @@ from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.findings import Findings
 from bandoler_gui.network.inference.value_model import Cases, Drawn, log_likelihood, terms_of
 from bandoler_gui.network.inference.value_sampling import complete, normalised
-from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.support.arrays import Floats, Ints
 
 # A number's normal score is told apart in about so many steps, as far out as this.
@@ -31,12 +30,13 @@ class Grid:
     edges: Floats | None = None
 
     @classmethod
-    def of(cls, terms: Terms) -> Self:
-        if not terms.is_number:
+    def of(cls, network: Factorisation, variable: int) -> Self:
+        if not (terms := terms_of(network, variable)).is_number:
             return cls(terms.state_values, np.arange(terms.states))
-        edges = np.unique(np.r_[np.linspace(-_REACH, _REACH, _STEPS + 1), terms.edges])
+        cuts = network.regressions.get(variable, terms).edges
+        edges = np.unique(np.r_[np.linspace(-_REACH, _REACH, _STEPS + 1), cuts])
         middles = (edges[:-1] + edges[1:]) / 2
-        return cls(middles, np.searchsorted(terms.edges, middles, "right"), edges)
+        return cls(middles, np.searchsorted(cuts, middles, "right"), edges)
 
     @property
     def widths(self) -> Floats:
@@ -83,7 +83,7 @@ def predict_values(
     That is infinite for a row in which every other cell that bears on the target is known, whose
     answer is exact. Elsewhere the exact answer is averaged over draws of the open cells.
     """
-    grid, findings = Grid.of(terms_of(network, target)), findings.bearing_on(network.dag, target)
+    grid, findings = Grid.of(network, target), findings.bearing_on(network.dag, target)
     masses, worth = np.empty((len(findings), len(grid.values))), np.full(len(findings), np.inf)
 
     def answer(rows: Ints, cases: Cases, draws: int) -> None:

@@ -70,7 +70,7 @@ class ValueSampler:
     def _run(self, rows: Ints, cases: int) -> tuple[Cases, Floats, Floats]:
         """The cases, their log weights, and their deviates in the proposal's standard units."""
         mean, factor, from_prior = self._mean[rows], self._factor[rows], cases // _PRIOR_EVERY
-        plain = _stratified_normal(self._random, self.deviates, cases)
+        plain = stratified_normal(self._random, self.deviates, cases)
         deviates, standard = mean + factor @ plain, np.tile(plain, (len(rows), 1, 1))
         deviates[..., :from_prior] = plain[:, :from_prior]
         standard[..., :from_prior] = np.linalg.solve(factor, deviates[..., :from_prior] - mean)
@@ -82,7 +82,7 @@ class ValueSampler:
         places = steered.cumsum(axis=0) - 1
 
         def noise(variable: int) -> Floats:
-            free = _stratified_normal(self._random, 1, cases)
+            free = stratified_normal(self._random, 1, cases)
             if not steered[variable].any():
                 return free
             own = deviates[np.arange(len(rows)), places[variable]]
@@ -152,7 +152,7 @@ def _tempered(logs: Floats) -> Floats:
     return normalised(power * logs)
 
 
-def _stratified_normal(random: np.random.Generator, deviates: int, cases: int) -> Floats:
+def stratified_normal(random: np.random.Generator, deviates: int, cases: int) -> Floats:
     """Standard normal deviates, `[deviate, case]`, from a Latin hypercube."""
     from scipy.special import ndtri
 

@@ -12,6 +12,8 @@ from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.network.adjustment import adjustment_set, causal_part
 from bandoler_gui.network.inference.intervention import ancestral_part
 from bandoler_gui.network.inference.marginals import ImpossibleEvidenceError, infer
+from bandoler_gui.network.inference.measurements import range_notes, scores_of
+from bandoler_gui.network.inference.value_model import over_values
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries import effect_warnings, effect_words
@@ -31,13 +33,14 @@ class EffectOf:
     """The inquiry for the causal effect of an exposure on an outcome.
 
     A state that is not chosen is one such as "yes", or else the last; the baseline is the first.
+    An exposure that is a number can be set to numbers. A number as the event stands for its bin.
     """
 
     exposure: str
     outcome: str
-    exposed: str | None = None
-    baseline: str | None = None
-    event: str | None = None
+    exposed: str | float | None = None
+    baseline: str | float | None = None
+    event: str | float | None = None
     level: float = 0.95
     resamples: int = 1000
 
@@ -56,7 +59,7 @@ class EffectOf:
             raise BandolerError(f'Choose two different variables, not "{self.exposure}" twice.')
         exposed = _chosen(exposure, self.exposed, self.baseline)
         baseline = _chosen(exposure, self.baseline, exposed, first=True)
-        event = _chosen(outcome, self.event, None)
+        event = outcome.states[outcome.index(_chosen(outcome, self.event, None))]
         return Contrast(exposure.name, exposed, baseline, outcome.name, event)
 
     def _answer(self, snapshot: Snapshot, study: StudyView | None) -> Effect:
@@ -67,7 +70,8 @@ class EffectOf:
         ends = network.index(self.exposure), network.index(self.outcome)
         hidden = [(network.index(a), network.index(b)) for a, b in snapshot.not_causal]
         path = shortest_path(causal_part(network.dag, hidden), *ends) or ()
-        rates = _counted_rates(study, network, contrast) if study else _rates(network, contrast)
+        binned = contrast.in_bins(network.variables[ends[0]])
+        rates = _counted_rates(study, network, binned) if study else _rates(network, binned)
         rows = study.model.counted_rows if study else None
         warnings = list(effect_warnings.about_arcs(snapshot, contrast))
         risks = adjustment = None
@@ -77,7 +81,9 @@ class EffectOf:
             risks = self._risks(snapshot, contrast, study, warnings)
             sentence = effect_words.answer(contrast, risks, self.level)
             if study:
-                warnings += effect_warnings.about_rows(study, contrast, rates, adjustment or ())
+                warnings += effect_warnings.about_rows(
+                    study, network, binned, rates, adjustment or ()
+                )
         else:
             ban = why_not(
                 self.exposure, self.outcome, snapshot.knowledge, snapshot.schema, snapshot.rows
@@ -97,7 +103,7 @@ class EffectOf:
             rows,
             self.level,
             sentence,
-            effect_words.observed(contrast, *rates),
+            effect_words.observed(binned, *rates),
             effect_words.adjusting(adjustment) if path else "",
             effect_words.assumptions(contrast, has_rows=bool(study), has_hidden=bool(hidden))
             if path
@@ -108,27 +114,31 @@ class EffectOf:
     def _risks(
         self, snapshot: Snapshot, contrast: Contrast, study: StudyView | None, notes: list[str]
     ) -> Risks:
-        from bandoler_gui.study.inquiries.bootstrap import CptBootstrap, risks
+        from bandoler_gui.study.inquiries.bootstrap import Bootstrap, Risk
 
         part, _ = ancestral_part(snapshot.network, [snapshot.network.index(self.outcome)])
         hidden = [arc for arc in snapshot.not_causal if arc[1] in part.names]
-        states, drawn = (contrast.exposed, contrast.baseline), np.empty((2, 0))
-        if study:
-            bootstrap = CptBootstrap(study, part)
-            part = bootstrap.fitted()
-            spared = [(part.index(a), part.index(b)) for a, b in hidden]
-            exposure = part.variable(self.exposure)
-            settings = [(part.index(self.exposure), exposure.index(state)) for state in states]
-            event = part.index(self.outcome), part.variable(self.outcome).index(contrast.event)
-            for some in bootstrap.resampled(self.resamples, study.settings.seed):
-                found = [risks(some, setting, event, spared, study.pulse) for setting in settings]
-                drawn = np.hstack([drawn, found])
-        beliefs = [
-            infer(part, do={self.exposure: state}, targets=[self.outcome], not_causal=hidden)
-            for state in states
+        spared, model = [(part.index(a), part.index(b)) for a, b in hidden], over_values(part)
+        exposure, drawn = part.index(self.exposure), np.empty((2, 0))
+        event = part.index(self.outcome), part.variable(self.outcome).index(contrast.event)
+        settings = [{self.exposure: state} for state in (contrast.exposed, contrast.baseline)]
+        states = [part.variables[exposure].index(do[self.exposure]) for do in settings]
+        risks = [
+            Risk(model, {exposure: state}, scores_of(part, do), event, spared)
+            for state, do in zip(states, settings, strict=True)
         ]
-        notes += filter(None, [beliefs[0].note])
-        exposed, baseline = (each.marginals[self.outcome][contrast.event] for each in beliefs)
+        notes += [note for do in settings for note in range_notes(part, do)]
+        notes += effect_warnings.about_numbers(model, contrast, spared)
+        if study:
+            for some in Bootstrap(study, part).resampled(self.resamples, study.settings.seed):
+                drawn = np.hstack([drawn, [risk.resampled(some, study.pulse) for risk in risks]])
+        if model.regressions:
+            exposed, baseline = (risk.by_values() for risk in risks)
+        else:
+            bins = [{self.exposure: part.variables[exposure].states[state]} for state in states]
+            beliefs = [infer(part, do=do, targets=[self.outcome], not_causal=hidden) for do in bins]
+            notes += filter(None, [beliefs[0].note])
+            exposed, baseline = (each.marginals[self.outcome][contrast.event] for each in beliefs)
         return Risks(
             self._figure(exposed, drawn[0]),
             self._figure(baseline, drawn[1]),
@@ -142,14 +152,16 @@ class EffectOf:
 
 
 def _chosen(
-    variable: Variable, state: str | None, taken: str | None, *, first: bool = False
+    variable: Variable, state: str | float | None, taken: str | float | None, *, first: bool = False
 ) -> str:
+    """The state's name, or the number's spelling."""
+    other = None if taken is None else variable.states[variable.index(taken)]
     if state is not None:
-        variable.index(state)
-        if state == taken:
+        name, number = variable.states[variable.index(state)], variable.measurement(state)
+        if taken is not None and (name, number) == (other, variable.measurement(taken)):
             raise BandolerError(f'Compare two different states of "{variable.name}".')
-        return state
-    if not (free := [s for s in variable.states if s not in (taken, GAP_STATE)]):
+        return name if number is None else str(state)
+    if not (free := [s for s in variable.states if s not in (other, GAP_STATE)]):
         raise BandolerError(f'"{variable.name}" has only one state, so nothing can be compared.')
     return free[0] if first else next((s for s in free if s.casefold() in _AFFIRMING), free[-1])
 

@@ -1,6 +1,8 @@
 """The answer to a question about an effect."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from bandoler_gui.network.variable import Variable
 
 
 @dataclass(frozen=True)
@@ -8,11 +10,17 @@ class Contrast:
     """A causal question: `exposure` set to `exposed` or `baseline`, for an `event`'s chance."""
 
     exposure: str
+    # Each is a state, or a number as it was spelled.
     exposed: str
     baseline: str
     outcome: str
     # A state of the outcome.
     event: str
+
+    def in_bins(self, exposure: Variable) -> "Contrast":
+        """The same question, with each number's bin in its place."""
+        states = [exposure.states[exposure.index(each)] for each in (self.exposed, self.baseline)]
+        return replace(self, exposed=states[0], baseline=states[1])
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,24 @@
 """Reasons to doubt an effect: in the arcs, in the statements and in the rows."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
 from bandoler_gui.counts.patterns import distinct_patterns
 from bandoler_gui.data.encoded.block import missing_of
 from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import with_ancestors, with_descendants
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.network.adjustment import causal_part, confounding_arcs, deciding_arcs
+from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.value_model import terms_of
 from bandoler_gui.study.inquiries.effect_values import Contrast, Rate
 from bandoler_gui.study.inquiries.words import percent
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
 _DOUBTFUL = 0.8
@@ -71,8 +75,36 @@ def _about_statements(snapshot: Snapshot, involved: set[str]) -> Iterator[str]:
             yield f"The data pull against {said}, which may be the sign of a hidden cause."
 
 
+def about_numbers(
+    network: Factorisation, contrast: Contrast, not_causal: Collection[Arc]
+) -> Iterator[str]:
+    """A warning if the exposure is set to numbers that a table on the way sees only as bins.
+
+    `network` has only the outcome's ancestors. If all see the same bin, the question is refused.
+    """
+    exposure = network.index(contrast.exposure)
+    if (binned := contrast.in_bins(network.variables[exposure])) == contrast:
+        return
+    effects = [v for v in network.dag.children[exposure] if (exposure, v) not in not_causal]
+    is_number = terms_of(network, exposure).is_number
+    tabled = [network.names[v] for v in effects if not (is_number and v in network.regressions)]
+    if not tabled:
+        return
+    seen = f"{contrast.exposure} enters the table of {listed(tabled)} only by its bin"
+    if binned.exposed == binned.baseline and len(tabled) == len(effects):
+        raise BandolerError(
+            f'{seen}, and {contrast.exposed} and {contrast.baseline} are both in "{binned.exposed}"'
+            ". Compare two different bins."
+        )
+    yield f"{seen}, so there this compares {binned.exposed} with {binned.baseline}."
+
+
 def about_rows(
-    study: StudyView, contrast: Contrast, rates: tuple[Rate, Rate], adjustment: tuple[str, ...]
+    study: StudyView,
+    network: Factorisation,
+    contrast: Contrast,
+    rates: tuple[Rate, Rate],
+    adjustment: tuple[str, ...],
 ) -> Iterator[str]:
     """Warnings on rare events, imputed values, binned confounders and lack of overlap."""
     for state, rate in zip((contrast.exposed, contrast.baseline), rates, strict=True):
@@ -93,7 +125,8 @@ def about_rows(
             f"In {percent(filled)} of the rows a gap in these variables was filled in from the "
             "network, and the interval does not allow for that."
         )
-    if binned := [name for name, c in zip(names[2:], columns[2:], strict=True) if c.cuts]:
+    numbers = [name for name, c in zip(names[2:], columns[2:], strict=True) if c.cuts]
+    if binned := [name for name in numbers if _is_seen_in_bins(network, name, contrast)]:
         yield f"Adjusting for {listed(binned)} in bins leaves some confounding within each bin."
     if not adjustment:
         return
@@ -105,3 +138,12 @@ def about_rows(
             f"For {percent(alone)} of the rows, one of the two states of {contrast.exposure} was "
             f"never seen with the same {listed(adjustment)}, so the network is guessing there."
         )
+
+
+def _is_seen_in_bins(network: Factorisation, name: str, contrast: Contrast) -> bool:
+    """Whether a confounder's measured value is lost on some way from it to the outcome."""
+    confounder = network.index(name)
+    on_the_way = with_ancestors(network.dag, [network.index(contrast.outcome)])
+    effects = on_the_way.intersection(network.dag.children[confounder])
+    effects.discard(network.index(contrast.exposure))
+    return not (terms_of(network, confounder).is_number and effects <= network.regressions.keys())

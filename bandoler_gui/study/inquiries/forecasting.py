@@ -99,9 +99,9 @@ def forecast(
         raise BandolerError(f'"{name}" has nothing but gaps, so there is nothing to predict.')
     findings, terms = findings_of(network, block, schema), terms_of(network, target)
     masses, effective_sizes = posterior(network, target, findings, schema, poll_cancel)
+    grid, numbers = Grid.of(network, target), np.full(256, NO_TRUTH)
     if blend is not None:
-        masses += blend.share * (blend.ridge.masses(findings, masses) - masses)
-    grid, numbers = Grid.of(terms), np.full(256, NO_TRUTH)
+        masses += blend.share * (blend.ridge.masses(findings, grid, masses) - masses)
     chances = grid.by_state(masses, terms.states)[:, real]
     totals = chances.sum(axis=1, keepdims=True)
     numbers[real] = range(len(real))
@@ -143,7 +143,7 @@ def posterior(
 
     A row on which no regression bears is answered from the tables, which sum its gaps out exactly.
     """
-    model, grid = over_values(network), Grid.of(terms_of(network, target))
+    model, grid = over_values(network), Grid.of(network, target)
     masses, worth = np.empty((len(rows), len(grid.values))), np.empty(len(rows))
     by_values = np.zeros(len(rows), np.bool_)
     if model.regressions:

@@ -31,6 +31,7 @@ class Fold:
     """The models that were learned without some of a study's rows, and those rows."""
 
     study: StudyView
+    target: str
     network: Network
     ridge: Ridge | None
     # With the network's columns.
@@ -42,15 +43,13 @@ class Fold:
         """For held rows, in three lines: the truth's chance by each model, and the row's weight."""
         if self.ridge is None:
             return np.empty((3, 0))
-        target, schema = self.ridge.target, self.study.schema.part(self.network.names)
+        target, schema = self.network.index(self.target), self.study.schema.part(self.network.names)
         usable = _usable(self.held, target, _MOST_JUDGED)
         rows = findings_of(self.network, self.held.picked(usable), schema)
         masses, _ = posterior(self.network, target, rows, schema, self.study.pulse)
-        truth = (
-            np.arange(len(rows)),
-            Grid.of(self.network.terms[target]).places(rows.values[target]),
-        )
-        own = self.ridge.masses(rows, masses)
+        grid = Grid.of(self.network, target)
+        truth = np.arange(len(rows)), grid.places(rows.values[target])
+        own = self.ridge.masses(rows, grid, masses)
         return np.array([masses[truth], own[truth], self.weights[usable]])
 
 
@@ -109,7 +108,7 @@ def learn_folds(study: StudyView, target: str, folds: int, *, with_ridge: bool) 
         ridge = _ridge_for(learned, network, target) if with_ridge else None
         places = np.flatnonzero(np.isin(row_ids_of(admitted), row_ids_of(rows)[fold_of == fold]))
         held = admitted.picked(places).columns([*map(names.index, network.names)])
-        yield Fold(study, network, ridge, held, weights[places])
+        yield Fold(study, target, network, ridge, held, weights[places])
 
 
 def _ridge_for(study: StudyView, network: Network, name: str) -> Ridge | None:

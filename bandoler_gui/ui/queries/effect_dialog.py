@@ -15,6 +15,7 @@ from bandoler_gui.ui.queries.query_widgets import (
     SideDialog,
     as_of,
     page,
+    states_of,
 )
 from bandoler_gui.ui.queries.state_box import StateBox
 from bandoler_gui.ui.state.focus import Focus
@@ -135,7 +136,10 @@ class EffectDialog(SideDialog):
         self.figures.fill(_lines(effect))
         self.figures.setColumnHidden(2, effect.rows is None)
         path = f"A shortest causal path: {' → '.join(effect.path)}." * bool(effect.path)
-        observed = "" if effect.risks else effect.observed_sentence
+        # The table's lines do not name the bins that a number's observed rate is of.
+        states = states_of(self._study.snapshot, effect.contrast.exposure)
+        are_states = {effect.contrast.exposed, effect.contrast.baseline} <= {*states}
+        observed = "" if effect.risks and are_states else effect.observed_sentence
         rest = (effect.adjustment_sentence, effect.assumptions, as_of(self._study.snapshot))
         self.details.say(observed, path, *rest)
 

@@ -127,4 +127,5 @@ class EvidencePanel(SidePanel):
 
 def _likelihood(beliefs: Beliefs, has_numbers: bool) -> str:
     chance = words.percent(max(beliefs.evidence_probability, 1e-300))
-    return f"The chance of observing all this{', with each number in its bin,' * has_numbers} is {chance}."
+    in_bins = ", with each number in its bin," * has_numbers
+    return f"The chance of observing all this{in_bins} is {chance}."
