@@ -119,3 +119,22 @@ def test_bad_input(bandoler, arguments, message):
     status, out, err = bandoler(command, CLINIC, *options)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_numbers_are_taken_and_given(bandoler, tmp_path):
+    table, project, exported = (tmp_path / name for name in ("t.csv", "s.bandoler", "s.bif"))
+    rows = [(20.5 + i * 7 % 60, 90.5 + i * 7 % 60 + i * 37 % 11) for i in range(90)]
+    pd.DataFrame(rows, columns=["age", "pressure"]).to_csv(table, index=False)
+    assert bandoler("learn", table, "-o", project, "-o", exported)[0] == 0
+    age = read_network(exported).variable("age")
+    by_number, by_bin = (
+        bandoler("query", exported, "--given", f"age={state}")[1]
+        for state in (52, age.states[age.index(52)])
+    )
+    assert by_number == by_bin
+    assert not json.loads(bandoler("query", project, "--given", "age=52", "--json")[1])["exact"]
+    assert bandoler("query", project, "--given", "age=nan")[0] == 2
+    found = json.loads(bandoler("predict", project, table, "--target", "pressure", "--json")[1])
+    assert found["values"][5]["low"] < rows[5][1] < found["values"][5]["high"]
+    tested = found["cross_validation"]["values"]
+    assert tested["error"] < tested["baseline_error"] / 3

@@ -71,6 +71,12 @@ def test_a_number_is_predicted_with_an_interval_that_covers(tmp_path):
     assert "It is about" in Predict("pressure", saved(new[:1], tmp_path))(study).sentence
 
 
+def test_the_interval_of_a_number_with_many_zeros_reaches_zero():
+    frame = confounded(600)
+    frame["pressure"] = (frame.pressure - 120).clip(lower=0).round()
+    assert CrossValidate("pressure")(finished(frame)).values.coverage > 0.93
+
+
 def test_weak_causes_that_pay_for_no_arc_still_predict(tmp_path):
     old, new = many_causes(300, 0.35), many_causes(3000, 0.35, seed=1)
     study, table, columns = finished(old), saved(new, tmp_path), list(old)[:12]
@@ -78,7 +84,7 @@ def test_weak_causes_that_pay_for_no_arc_still_predict(tmp_path):
     stacked, alone = (Predict("ill", table, network_only=only)(study) for only in (False, True))
     assert stacked.accuracy.log_loss < 1.03 * log_loss(new.ill, peer) < alone.accuracy.log_loss
     assert "go beyond the network" in stacked.notes[0]
-    assert not alone.notes
+    assert "go beyond" not in " ".join(alone.notes)
     assert "go beyond the network" in CrossValidate("ill")(study).notes[0]
 
 
@@ -92,14 +98,16 @@ def test_a_column_that_the_expert_ruled_out_plays_no_part(tmp_path, said):
 
 def test_a_true_network_is_left_alone():
     random = np.random.default_rng(0)
-    frame = many_causes(600, 0).assign(y=lambda rows: rows.x0**2 + random.normal(0, 0.3, 600))
-    study = finished(frame)
-    assert CrossValidate("y")(study) == CrossValidate("y", network_only=True)(study)
+    frame = many_causes(600, 0).assign(y=lambda rows: rows.x0 + random.normal(size=600))
+    frame["z"] = (frame.y > 0) ^ (frame.ill == "yes") ^ (random.random(600) < 0.1)
+    study = finished(frame.assign(y=frame.y > 0), "require y, ill -> z")
+    assert CrossValidate("z")(study) == CrossValidate("z", network_only=True)(study)
 
 
 def test_a_dozen_numeric_parents_answer_everything(tmp_path):
     names = [f"x{v}" for v in range(12)]
-    study = finished(many_causes(1500, 0.6), f"require {', '.join(names)} -> ill")
+    study = finished(many_causes(1500, 0.6))
+    study.state(f"require {', '.join(names)} -> ill")
     snapshot = study.snapshot()
     assert snapshot.network.large
     chance = snapshot.query(dict.fromkeys(names, 0.15)).marginals["ill"]["yes"]

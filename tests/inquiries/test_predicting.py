@@ -47,7 +47,7 @@ def test_cross_validation_comes_near_the_true_network(clinic, truth):
 def test_no_fold_sees_its_own_rows():
     """Required arcs let a network learn noise by heart."""
     noise = replace(network_of([4] * 5, []), tables=(np.full(4, 0.25),) * 5)
-    study = Study(table_of(noise, 300), knowledge="require v1, v2, v3, v4 -> v0")
+    study = Study(table_of(noise, 300), Settings(score="qnml"), "require v1, v2, v3, v4 -> v0")
     network, codes = study.run().network, study.table().block.codes
     by_heart = predict(network, 0, codes, np.zeros(codes.shape, bool)).probabilities
     assert (by_heart.argmax(axis=1) == codes[0]).mean() > 0.6

@@ -12,7 +12,7 @@ from bandoler_gui.support.arrays import Flags, Floats
 States = Mapping[str, str | float]
 
 # A number is far outside the rows' range if it passes an end by this share of the range.
-_FAR = 0.1
+_FAR = 0.2
 
 
 def scores_of(network: Factorisation, findings: States) -> dict[int, float]:

@@ -109,7 +109,13 @@ def forecast(
     values = measured = None
     if terms.is_number and terms.scale is not None:
         shares = (0.5, (1 - LEVEL) / 2, (1 + LEVEL) / 2)
-        values = terms.scale.inverse(np.column_stack([grid.quantiles(masses, s) for s in shares]))
+        scores = np.column_stack([grid.quantiles(masses, share) for share in shares])
+        if terms.is_tied:
+            from scipy.special import ndtr
+
+            # A number that many rows share, such as zero, stands for the whole run of its ranks.
+            scores = terms.scale.at_ranks(ndtr(scores))
+        values = terms.scale.inverse(scores)
         measured = np.where(has_truth, block.measurements.get(target, np.nan), np.nan)
     return Forecast(
         Variable(name, tuple(variable.states[state] for state in real)),

@@ -11,6 +11,7 @@ from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.inference.measurements import is_far
+from bandoler_gui.network.inference.value_model import terms_of
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of_forecast
 from bandoler_gui.study.inquiries.forecasting import (
@@ -163,13 +164,17 @@ def _new_states(network: Network, block: Block, schema: Schema) -> Iterator[str]
 
 
 def _far_numbers(network: Network, target: str, block: Block) -> Iterator[str]:
-    for variable, numbers in block.measurements.items() if network.terms else ():
-        name, scale = network.names[variable], network.terms[variable].scale
-        if scale and name != target and (rows := int(is_far(scale, numbers).sum())):
-            yield (
-                f"In {counted(rows, 'row')}, {name} is far outside the learned rows' range, "
-                f"{scale.numbers[0]:g} to {scale.numbers[-1]:g}, so the prediction is a guess."
-            )
+    far = {
+        network.names[variable]: is_far(scale, numbers)
+        for variable, numbers in block.measurements.items()
+        if (scale := terms_of(network, variable).scale) and network.names[variable] != target
+    }
+    if names := [name for name, rows in far.items() if rows.any()]:
+        yield (
+            f"In {counted(int(np.any([*far.values()], axis=0).sum()), 'row')}, "
+            f"{listed(names, 'or')} is far outside the range of the learned rows, which cannot "
+            "tell what happens there."
+        )
 
 
 def _columns(raw: "Cells", found: Forecast) -> Iterator[tuple[str, tuple[list[str], Ints]]]:

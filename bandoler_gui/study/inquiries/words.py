@@ -20,7 +20,7 @@ def points(difference: float) -> str:
 def amount(number: float) -> str:
     """A measured number to three digits, or with all of its whole part."""
     text = f"{number:,.0f}" if 100 <= abs(number) < 1e15 else f"{number:.3g}"
-    return text.replace("-", "−", number < 0)
+    return "−" + text[1:] if number < 0 else text
 
 
 def nats(amount: float) -> str:

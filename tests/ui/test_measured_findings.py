@@ -1,0 +1,55 @@
+"""Numbers typed as evidence and as exposures, and a number predicted, in the window."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from bandoler_gui.network.inference.marginals import LIVE, infer
+
+
+@pytest.fixture
+def learned(user, tmp_path):
+    random = np.random.default_rng(0)
+    age = random.normal(50, 10, 300).round(1)
+    pressure = (70 + age + random.normal(0, 5, 300)).round(1)
+    pd.DataFrame({"age": age, "pressure": pressure}).to_csv(tmp_path / "t.csv", index=False)
+    user.open(tmp_path / "t.csv")
+    user.state("require age -> pressure")
+    user.learn_to_end()
+    return user
+
+
+def test_a_number_is_observed_and_a_word_is_refused(learned):
+    user, panel, evidence = learned, learned.workspace.evidence_panel, learned.workspace.evidence
+    user.press("F2")
+    user.select(panel.variable, "age")
+    user.fill(panel.number, "old")
+    user.click(panel.observe)
+    assert "finite number" in panel.problem.text()
+    user.fill(panel.number, "120")
+    user.click(panel.observe)
+    wanted = infer(user.snapshot.network, {"age": 120}, effort=LIVE)
+    user.wait(lambda: evidence.beliefs == wanted)
+    assert "far outside the rows' range" in panel.summary.text()
+    highest = user.snapshot.network.variable("age").states[-1]
+    assert user.workspace.focus.bars.observed == {"age": highest}
+    evidence.toggle("age", highest, False)
+    assert not evidence.given
+
+
+def test_the_dialogs_take_and_give_numbers(learned):
+    user, actions = learned, learned.window.query_actions
+    user.workspace.focus.select("age", "pressure")
+    user.press("F4")
+    assert actions.effect.exposed.name == user.snapshot.network.variable("age").states[-1]
+    user.fill(actions.effect.exposed.lineEdit(), "60")
+    user.fill(actions.effect.baseline.lineEdit(), "4")
+    user.click(actions.effect.estimate)
+    user.wait(lambda: actions.effect.effect)
+    assert "Setting age to 60 rather than 4 " in actions.effect.answer.text()
+    assert "Observed rates" in actions.effect.details.text()
+    actions.effect.close()
+    user.press("Shift+F4")
+    user.click(actions.predict.validate)
+    user.wait(lambda: actions.predict.accuracy)
+    assert "pressure was predicted with a mean error of" in actions.predict.answer.text()
