@@ -33,7 +33,7 @@ def test_the_check_agrees_with_the_scorer():
     for _ in range(120):
         size = int(random.integers(4, 16))
         sizes = random.choice([2, 4, 7, 30, 70], size, p=[0.3, 0.4, 0.15, 0.12, 0.03]).tolist()
-        kinds = [random.choice(["plain", "scale", "number"]) if s < 9 else "plain" for s in sizes]
+        kinds = random.choice(["plain", "scale", "number"], size, p=[0.5, 0.25, 0.25])
         schema = Schema(tuple(map(column, [f"v{i}" for i in range(size)], sizes, kinds)))
         knowledge = parse_knowledge("require * -> v0" + "\nform v0 table" * (random.random() < 0.2))
         scorer = make_scorer("adaptive", Counts(sizes, terms=schema.terms), 0, lambda: None)

@@ -23,7 +23,7 @@ def suits(form: Form, column: Column) -> bool:
 
 def why_no_terms(column: Column) -> str | None:
     """Why the column can take no part in a regression, or None if it can."""
-    if (states := column.terms.states) > MOST_STATES:
+    if (states := column.terms.states) > MOST_STATES and not column.terms.is_number:
         return f"{column.variable.name} has {states} states, and a regression takes {MOST_STATES}"
     return f"{column.variable.name} has only one state" if states < 2 else None
 
