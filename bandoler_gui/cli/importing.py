@@ -69,6 +69,9 @@ def _from_flags(
         _Many, _option("--merge", "COLUMN=A,B->NAME", "Merge states, or rename one.")
     ] = None,
     order: Annotated[_Many, _option("--order", "COLUMN=A,B", "The order of the states.")] = None,
+    scale: Annotated[
+        _Many, _option("--scale", "COLUMN=A,B,C", "The states of an ordered scale, lowest first.")
+    ] = None,
     exact: Annotated[
         _Many, _option("--exact", "COLUMN", "Keep apart states that differ in case or spacing.")
     ] = None,
@@ -108,6 +111,8 @@ def _from_flags(
         flags.merge(column, states)
     for column, states in _pairs("--order", order):
         flags.choose(column, order=_items(states))
+    for column, states in _pairs("--scale", scale):
+        flags.choose(column, order=_items(states), ordered=True)
     return flags.options
 
 

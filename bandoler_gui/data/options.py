@@ -19,7 +19,8 @@ DEFAULT_BINS = 4
 MAX_BINS = 100
 # A blank cell is a gap whatever the markers are.
 DEFAULT_MISSING = ("?", "NA")
-VERSION = 1
+# Version 1 lacked `ordered`. Options without it are still written as that, for older readers.
+VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class ColumnOptions:
     gaps: Gaps | None = None
     # The column's own missing markers, in place of the table's. An empty tuple opts out.
     missing: tuple[str, ...] | None = None
+    # Whether its states, in their order, are a scale from low to high, such as stages of a disease.
+    ordered: bool | None = None
 
     def __post_init__(self) -> None:
         # Cuts are typed by hand, so a slip in one is told without its index.
@@ -120,7 +123,8 @@ class ImportOptions:
 
 def options_to_json(options: ImportOptions) -> dict[str, Any]:
     """The options as plain values for `json.dumps`, without what is unset."""
-    return json_checks.unstructure_versioned(options, VERSION)
+    has_ordered = any(column.ordered is not None for column in options.columns.values())
+    return json_checks.unstructure_versioned(options, VERSION if has_ordered else 1)
 
 
 def options_from_json(plain: object) -> ImportOptions:

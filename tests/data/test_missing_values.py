@@ -83,7 +83,7 @@ def test_false_alarms_stay_within_their_rate(monkeypatch):
     assert 0 < alarms <= 30
 
 
-def test_random_gaps_in_alarm_are_all_filled_and_telling_ones_are_kept(read):
+def test_random_gaps_in_alarm_are_all_filled_and_telling_ones_get_a_note(read):
     network, draw = read_network(shared_path("networks", "alarm.bif")), np.random.default_rng(0)
     codes = sample(network, 20_000, draw)
     columns = {
@@ -93,11 +93,36 @@ def test_random_gaps_in_alarm_are_all_filled_and_telling_ones_are_kept(read):
     assert [column.filled for column in read(csv_of(**columns)).schema.columns] == [True] * 37
     columns["CVP"][(columns["HR"] == "NORMAL") & (draw.random(20_000) < 0.15)] = ""
     table = read(csv_of(**columns))
-    assert [c.variable.name for c in table.schema.columns if not c.filled] == ["CVP"]
+    assert all(column.filled for column in table.schema.columns)
+    assert said(table, 'varies with another column in "CVP" (with "HR"). Filling assumes')
+
+
+@pytest.mark.parametrize(
+    ("among_men", "among_women", "is_state"),
+    [(1.0, 0.0, True), (0.99, 0.05, True), (0.9, 0.0, False), (0.5, 0.0, False), (1.0, 0.7, False)],
+)
+def test_gaps_are_a_state_only_where_the_column_does_not_apply(
+    read, among_men, among_women, is_state
+):
+    draw = np.random.default_rng(0)
+    sex = draw.choice(["f", "m"], 1000)
+    blank = draw.random(1000) < np.where(sex == "m", among_men, among_women)
+    table = read(csv_of(sex=sex, pregnant=np.where(blank, "", draw.choice(["no", "yes"], 1000))))
+    assert table.schema.column("pregnant").filled != is_state
+    assert bool(said(table, '"sex" seems to say where they do not apply')) == is_state
+    assert bool(said(table, "Filling assumes")) != is_state
+
+
+def test_zeros_far_below_the_other_numbers_get_a_note(read):
+    draw = np.random.default_rng(0)
+    is_zero = np.arange(300) < 40
+    pressure, alcohol = draw.normal(80, 10, 300).round(), draw.exponential(9, 300).round()
+    table = read(csv_of(pressure=pressure * ~is_zero, alcohol=alcohol * ~is_zero))
+    assert said(table, 'other numbers: 40 in "pressure". If they stand for gaps')
 
 
 def test_no_lifeboat_is_invented_on_the_titanic():
     table = read_table([shared_path("tables", "titanic", "titanic3.xlsx")])
     assert cells_of(table, "boat").count(GAP_STATE) == 823
-    assert any("predict other columns" in n and '823 in "boat"' in n for n in table.notes)
+    assert any("do not apply" in n and '823 in "boat"' in n for n in table.notes)
     assert table.schema.columns[table.schema.names.index("embarked")].filled

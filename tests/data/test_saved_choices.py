@@ -57,7 +57,7 @@ def test_a_schema_of_version_1_is_read_and_written_as_version_2():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "needs a newer BANDOLER"),
+        ({"version": 3}, "needs a newer BANDOLER"),
         ({"seperator": ";"}, 'Did you mean "separator"'),
         ({"separator": ";;"}, "one ASCII character"),
         ({"encoding": "rot13"}, 'no encoding "rot13"'),

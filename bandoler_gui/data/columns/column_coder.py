@@ -7,8 +7,9 @@ import numpy as np
 from bandoler_gui.data.cells.cells import ABSENT, GAP_TEXTS, ColumnCells
 from bandoler_gui.data.cells.numbers import plain_number
 from bandoler_gui.data.columns.infer_column import ColumnPlan
-from bandoler_gui.data.columns.state_names import StateNaming
+from bandoler_gui.data.columns.state_names import StateNaming, is_ordered_scale
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column
+from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.network.variable import MAX_STATES, Variable
 from bandoler_gui.support.arrays import Codes, Ints
 from bandoler_gui.support.errors import BandolerError
@@ -20,6 +21,8 @@ _UNKNOWN = -1
 _MANY_STATES = 50
 # Other spellings of a state, such as 1.0 for 1, are remembered up to this many texts.
 _MOST_SPELLINGS = 4 * MAX_STATES
+# A note comes once so many numbers, and this share of them, lie outside their column's sample.
+_MANY_OUTSIDE, _OUTSIDE_SHARE = 30, 0.1
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,18 @@ def with_gap_state(plan: ColumnPlan) -> Column:
     return replace(column, gap=gap)
 
 
+def _with_longer_scale(column: Column) -> Column:
+    """The column, with a normal score for its new last state if that continues its order."""
+    states, scale = column.variable.states, column.scale
+    if not is_ordered_scale(states):
+        return column
+    places = np.arange(len(states), dtype=np.float64)
+    if scale is None or len(scale.scores) != len(states) - 1:
+        return replace(column, scale=NormalScores.of_sample(places, np.ones(len(states))))
+    scores = (*scale.scores, 2 * scale.scores[-1] - scale.scores[-2])
+    return replace(column, scale=NormalScores(tuple(places.tolist()), scores))
+
+
 class ColumnCoder:
     """An encoder of one column's cells as state numbers. It adds states as they turn up."""
 
@@ -60,6 +75,8 @@ class ColumnCoder:
         self._code_of_text = {text: code_of[state] for text, state in plan.spellings.items()}
         # The plan's notes already mention the sample's texts that are not numbers.
         self._noted_topics = {"stray"} if plan.notes and plan.column.cuts else set()
+        # How many rows have come, and how many of them held a number outside the sample's range.
+        self._rows = self._outside = 0
 
     @property
     def drops_rows(self) -> bool:
@@ -74,10 +91,41 @@ class ColumnCoder:
     def encode(self, cells: ColumnCells) -> tuple[Codes, list[ColumnChange]]:
         """Each row's state number or `GAP`, and the changes that the rows needed, in order."""
         codes = self._known_codes(cells)
-        changes = []
+        changes, before = [], self.column
         if (codes == _UNKNOWN).any():
             changes = self._resolve(cells, codes)
+        if (row := self._row_that_outgrows(cells)) is not None:
+            earlier = [change for change in changes if change.row <= row]
+            column = earlier[-1].column if earlier else before
+            changes.insert(len(earlier), ColumnChange(row, column, self._outgrown_note()))
         return codes.astype(np.uint8).take(cells.indices), changes
+
+    def _row_that_outgrows(self, cells: ColumnCells) -> int | None:
+        """The row, if any, by which too many numbers lie outside the range of the first ones."""
+        scale, rows = self.column.scale, self._rows
+        self._rows += len(cells.indices)
+        if scale is None or self.column.cuts is None or "outgrown" in self._noted_topics:
+            return None
+        is_outside = (cells.measurements < scale.numbers[0]) | (
+            cells.measurements > scale.numbers[-1]
+        )
+        if not (is_outside.any() and len(cells.indices)):
+            return None
+        outside = self._outside + is_outside.take(cells.indices).cumsum()
+        self._outside = int(outside[-1])
+        limits = np.maximum(_OUTSIDE_SHARE * (rows + np.arange(len(outside))), _MANY_OUTSIDE)
+        return int(np.argmax(outside >= limits)) if (outside >= limits).any() else None
+
+    def _outgrown_note(self) -> str | None:
+        assert self.column.scale is not None
+        low, *_, high = self.column.scale.numbers
+        note = (
+            f"Many numbers of {quoted(self.column.variable.name)} lie outside {low:.6g} to "
+            f"{high:.6g}, the range of the first rows, which fixed its bins and its scale. Those "
+            "far outside cannot be told apart, which hides its links and can bring false ones. "
+            "Start a new study from rows that cover its range."
+        )
+        return self._note_once("outgrown", note)
 
     def _known_codes(self, cells: ColumnCells) -> Ints:
         if self.column.cuts is None:
@@ -125,8 +173,16 @@ class ColumnCoder:
             return code, self._note_once("merged", note)
         # Places are kept free for gaps and for the values that find none.
         if len(states) + (self.column.gap is None) + (OTHER_STATE not in states) < MAX_STATES:
+            was_scale = self.column.terms.is_scale
             self.column, code = with_state(self.column, state)
             self._code_of_key[self._naming.key(state)] = code
+            if self._plan.options.ordered is not False:
+                self.column = _with_longer_scale(self.column)
+            if was_scale and not self.column.terms.is_scale:
+                return code, (
+                    f"{name} is no longer taken as an ordered scale, since {quoted(state)} came "
+                    "late and out of order. To prevent that, list its states in the import options."
+                )
             note = f"{name} has grown to {_MANY_STATES} states, more than its first rows suggested."
             return code, note if code + 1 == _MANY_STATES else None
         self.column, code = with_state(self.column, OTHER_STATE)

@@ -19,6 +19,8 @@ from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.phrases import counted, listed, quoted
 
 _MARKER_LIKE = frozenset({"n/a", "#n/a", "nan", "null", "<na>", "na", "-999", "-9999"})
+# Zero stands apart if the next number is this many times further off than the next few are spaced.
+_STRAY_SPACINGS, _NEIGHBOURS = 5, 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class ColumnPlan:
     # The state that a gap holds until it is filled.
     provisional: int = 0
     notes: tuple[str, ...] = ()
+    # How many cells hold a zero that stands apart from the other numbers, and so may mean a gap.
+    stray_zeros: int = 0
 
     @property
     def name(self) -> str:
@@ -50,7 +54,7 @@ def chosen_role(options: ColumnOptions) -> Role | None:
     """The role that a column's own options state or imply."""
     if options.role is None and (options.cuts or options.bins or options.binning):
         return "bins"
-    return options.role or ("states" if options.order else None)
+    return options.role or ("states" if options.order or options.ordered else None)
 
 
 def infer_column(
@@ -81,13 +85,16 @@ def infer_column(
     if len(values) == 1 and not (gaps or options.role or context.more_to_come):
         return SetAside(name, f"every row holds {quoted(values.pop())}")
     notes = _describe_states(name, states, options, declared)
-    column = Column(Variable(name, states.names), scale=_scale_of(states, texts))
+    column = Column(Variable(name, states.names), scale=_scale_of(states, texts, options))
     return ColumnPlan(column, options, gaps, states.of_text, notes=notes)
 
 
-def _scale_of(states: States, texts: Mapping[str, int]) -> NormalScores | None:
+def _scale_of(
+    states: States, texts: Mapping[str, int], options: ColumnOptions
+) -> NormalScores | None:
     """The normal scores of the states, if they are an ordered scale."""
-    if not is_ordered_scale(states.names):
+    is_scale = is_ordered_scale(states.names) if options.ordered is None else options.ordered
+    if not is_scale or len(states.names) < 3:
         return None
     # Half a row each gives a place to the states that no row holds yet.
     counts = dict.fromkeys(states.names, 0.5)
@@ -127,7 +134,17 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
     gaps = len(cells.indices) - int(numbers.counts.sum())
     scale = NormalScores.of_sample(values, numbers.counts) if len(values) > 1 else None
     column = _bin_column(name, cuts, options, scale)
-    return ColumnPlan(column, options, gaps, fine=fine, notes=tuple(notes))
+    return ColumnPlan(
+        column, options, gaps, fine=fine, notes=tuple(notes), stray_zeros=_stray_zeros(numbers)
+    )
+
+
+def _stray_zeros(numbers: NumberCounts) -> int:
+    lowest = numbers.values[: _NEIGHBOURS + 1]
+    if len(lowest) <= _NEIGHBOURS or lowest[0] != 0 or numbers.counts[0] < 2:
+        return 0
+    spacing = (lowest[-1] - lowest[1]) / (_NEIGHBOURS - 1)
+    return int(numbers.counts[0]) if lowest[1] / _STRAY_SPACINGS > spacing else 0
 
 
 def _bin_column(

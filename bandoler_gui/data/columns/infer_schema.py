@@ -10,7 +10,7 @@ from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
 from bandoler_gui.data.columns.infer_column import ColumnPlan, chosen_role, infer_column
-from bandoler_gui.data.columns.missingness import informative_gaps
+from bandoler_gui.data.columns.missingness import inapplicable_gaps, informative_gaps
 from bandoler_gui.data.columns.states_or_numbers import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
@@ -73,6 +73,12 @@ def infer_columns(
         notes.append(f"Added {added}, which the earlier rows lack.")
     notes += _describe_bins(plans, f", going by {rows}" if more_to_come else "")
     notes += _describe_gaps(plans, predicted, options, f" in {rows}" if more_to_come else "")
+    notes += _describe_assumption(plans, predicted)
+    if zeros := {plan.name: plan.stray_zeros for plan in plans if plan.stray_zeros}:
+        notes.append(
+            f"Some zeros lie far below their column's other numbers: {gap_summary(zeros)}. "
+            "If they stand for gaps, make 0 a missing marker of those columns."
+        )
     notes += [note for plan in plans for note in plan.notes]
     return InferredColumns(tuple(plans), set_aside, tuple(notes))
 
@@ -113,7 +119,7 @@ def _with_joined_bins(plans: list[ColumnPlan], sample: Cells) -> list[ColumnPlan
 def _with_gaps(
     plans: list[ColumnPlan], sample: Cells, *, late: bool, more_to_come: bool
 ) -> tuple[list[ColumnPlan], dict[str, str]]:
-    """The plans with missing values decided on, and the column that informative ones predict."""
+    """The plans with missing values decided on, and the column that each one's gaps follow."""
     if late:
         return [replace(plan, column=with_gap_state(plan)) for plan in plans], {}
     if not (more_to_come or any(plan.gaps for plan in plans)):
@@ -122,7 +128,8 @@ def _with_gaps(
     undecided = [at for at, plan in enumerate(plans) if plan.gaps and plan.options.gaps is None]
     tested = [at for at in undecided if _may_be_imputed(plans[at], sample)]
     predicted = informative_gaps(codes, sizes, tested)
-    kept = {*undecided} - {*tested} | {*predicted}
+    inapplicable = inapplicable_gaps(codes, sizes, list(predicted))
+    kept, predicted = {*undecided} - {*tested} | {*inapplicable}, predicted | inapplicable
     decided = []
     for place, plan in enumerate(plans):
         column, commonest = plan.column, int(np.bincount(codes[place])[:GAP].argmax())
@@ -143,11 +150,17 @@ def _may_be_imputed(plan: ColumnPlan, sample: Cells) -> bool:
 
 def _describe_bins(plans: Sequence[ColumnPlan], basis: str) -> list[str]:
     guessed = [plan for plan in plans if plan.column.cuts and not plan.options.cuts]
-    return [
+    notes = [
         f"Cut {listed(names)} into {bins}{basis}."
         for binning, bins in _BINNINGS.items()
         if (names := [quoted(p.name) for p in guessed if (p.options.binning or "count") == binning])
     ]
+    if any(plan.column.terms.is_number for plan in guessed):
+        notes[-1] += " Bins serve the tables and exports; the default score uses the numbers."
+    with_state = [p for p in plans if p.column.cuts and p.column.gap is not None]
+    if names := [quoted(plan.name) for plan in with_state]:
+        notes.append(f"With a state for gaps, only the bins of {listed(names)} are learned from.")
+    return notes
 
 
 def _describe_gaps(
@@ -170,4 +183,21 @@ def _gap_treatment(plan: ColumnPlan, predicted: Mapping[str, str]) -> str:
     if plan.column.gap is None:
         return "cost their rows"
     kept = f"are kept as the state {plan.column.variable.states[plan.column.gap]}"
-    return f"{kept}, since they predict other columns" if plan.name in predicted else kept
+    if plan.name not in predicted:
+        return kept
+    return f"{kept}, since {quoted(predicted[plan.name])} seems to say where they do not apply"
+
+
+def _describe_assumption(plans: Sequence[ColumnPlan], predicted: Mapping[str, str]) -> list[str]:
+    pairs = [
+        f"{quoted(plan.name)} (with {quoted(predicted[plan.name])})"
+        for plan in plans
+        if plan.column.filled and plan.name in predicted
+    ]
+    note = (
+        f"How often a value is missing varies with another column in {listed(pairs or [''])}. "
+        "Filling assumes that, among rows that are alike otherwise, the missing values are like "
+        "those that were recorded. If a gap means something in itself, such as “not tested "
+        "because well”, keep that column's gaps as a state (in the import options, or --gaps)."
+    )
+    return [note] if pairs else []

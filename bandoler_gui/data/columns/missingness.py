@@ -1,4 +1,4 @@
-"""Tests whether a column's values are missing completely at random (MCAR).
+"""Tests whether a column's values are missing completely at random (MCAR), or do not apply.
 
 If gaps fall at random, the rows that have one are a random draw from the table, so the number of
 them that hold any state of another column is hypergeometric (Fisher's exact test). That stays true
@@ -16,6 +16,10 @@ FALSE_ALARM_RATE = 0.001
 # Each column's gaps are thinned until all the counting takes about this many steps.
 _WORK = 50_000_000
 _FEWEST_GAPS = 200
+# A column does not apply in the states of another in which at least this share of it is blank,
+_NEARLY_ALL = 0.97
+# if they hold all but this share of its gaps, and at most this share is blank in the other states.
+_FEW = 0.25
 
 
 def informative_gaps(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) -> dict[int, int]:
@@ -44,6 +48,32 @@ def informative_gaps(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) 
         )
         if tails.min() < threshold:
             found[column] = int(owners[tails.argmin()])
+    return found
+
+
+def inapplicable_gaps(codes: Codes, sizes: Sequence[int], tested: Sequence[int]) -> dict[int, int]:
+    """For each tested column that is blank just where another is in some states, that other.
+
+    Such gaps mean "does not apply", as for pregnancy among men. No row shows what they would hold.
+    """
+    if not tested:
+        return {}
+    most_rows = max(10 * _FEWEST_GAPS, _WORK // (len(tested) * len(codes)))
+    if codes.shape[1] > most_rows:
+        codes = codes.take(np.random.default_rng(0).choice(codes.shape[1], most_rows, False), 1)
+    starts, totals, found = np.cumsum([0, *sizes])[:-1], _state_counts(codes, sizes), {}
+    for column in tested:
+        hits = _state_counts(codes.compress(codes[column] >= sizes[column], axis=1), sizes)
+        is_blank = hits >= _NEARLY_ALL * totals
+        explained, stray, other_rows = (
+            np.add.reduceat(counts, starts)
+            for counts in (hits * is_blank, hits * ~is_blank, totals * ~is_blank)
+        )
+        fits = (stray <= _FEW * np.minimum(explained + stray, other_rows)) & (other_rows > 0)
+        # Where the other column is blank too, it explains nothing.
+        fits &= 2 * explained > np.count_nonzero(codes[column] >= sizes[column])
+        if fits.any():
+            found[column] = int((explained * fits).argmax())
     return found
 
 

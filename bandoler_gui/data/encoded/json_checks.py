@@ -1,6 +1,7 @@
 """Checks values from a saved file or a script against their type annotations, with cattrs."""
 
 import re
+import sys
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -81,7 +82,7 @@ def _has_origin(origin: object) -> Callable[[object], bool]:
 
 def _scalar_hook(value: object, kind: type) -> object:
     if kind is float and isinstance(value, int | float) and not isinstance(value, bool):
-        if abs(value) < 1e308:
+        if abs(value) <= sys.float_info.max:
             return float(value) + 0.0
     elif isinstance(value, kind) and isinstance(value, bool) == (kind is bool):
         if isinstance(value, str) and _UNREADABLE.search(value):

@@ -1,7 +1,7 @@
 """What each column of a table became."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bandoler_gui.network.regression.normal_scores import NormalScores
@@ -27,6 +27,10 @@ class Column:
     # The normal scores of a binned column's numbers, or of an ordered scale's state numbers.
     # Two tables that are read with the same choices have equal columns, but each its own scores.
     scale: NormalScores | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.variable.cuts != self.cuts:
+            object.__setattr__(self, "variable", replace(self.variable, cuts=self.cuts))
 
     @cached_property
     def terms(self) -> Terms:

@@ -16,7 +16,7 @@ from bandoler_gui.ui.widgets.controls import label
 from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row
 from bandoler_gui.ui.widgets.text import rich
 
-_ROLES = {"states": "States", "bins": "Numbers, in bins", "aside": "Set aside"}
+_ROLES = {"states": "States", "bins": "Numbers", "aside": "Set aside"}
 _BY_HAND = "hand"
 
 
@@ -47,6 +47,12 @@ class ColumnForm(Panel):
         self.histogram = HistogramView(lambda cuts: self._change(cuts=cuts))
         self.merges = QCheckBox("Merge states that differ in case or spacing")
         self.merges.clicked.connect(lambda on: self._change(merge_spellings=None if on else False))
+        self.ordered = QCheckBox("The states are a scale, in this order")
+        self.ordered.clicked.connect(lambda on: self._change(ordered=on))
+        self._bins_note = label(
+            "The default score learns from the numbers. Bins serve the tables and exports.",
+            look="muted",
+        )
         self.states = StateList(self._change)
         self._lay_out()
 
@@ -71,6 +77,7 @@ class ColumnForm(Panel):
         self.cuts.show_text(", ".join(repr(cut).removesuffix(".0") for cut in cuts))
         self.histogram.show_histogram(shown.histogram, cuts)
         self.merges.setChecked(own.merge_spellings is not False)
+        self.ordered.setChecked(shown.is_scale if own.ordered is None else own.ordered)
         self.states.show_column(shown, own)
         self._show_what_applies(shown.role or own.role)
 
@@ -88,7 +95,9 @@ class ColumnForm(Panel):
         form.addRow("Bins", self._bins)
         form.addRow("Cuts", self.cuts)
         form.addRow(self.histogram)
+        form.addRow(self._bins_note)
         form.addRow(self.merges)
+        form.addRow(self.ordered)
         self.setLayout(column(form, Stretch(self.states), None, margin=12))
 
     def _show_what_applies(self, role: str | None) -> None:
@@ -98,7 +107,9 @@ class ColumnForm(Panel):
             (self._bins, role == "bins"),
             (self.cuts, role == "bins"),
             (self.histogram, role == "bins" and self._shown.histogram is not None),
+            (self._bins_note, role == "bins" and self._shown.missing_treatment != "state"),
             (self.merges, role == "states"),
+            (self.ordered, role == "states" and len(self._shown.states) > 2),
         ):
             self._form.setRowVisible(part, applies)
         self.states.setVisible(bool(self._shown.states or self._own.renames) and role != "aside")
@@ -112,7 +123,7 @@ class ColumnForm(Panel):
     def _choose_role(self, role: str | None) -> None:
         if role is None:
             # Each of these would imply a role.
-            self._change(role=None, order=(), binning=None, bins=None, cuts=None)
+            self._change(role=None, order=(), ordered=None, binning=None, bins=None, cuts=None)
         else:
             self._change(role=role)
 

@@ -44,6 +44,8 @@ class ColumnPreview:
     missing_treatment: Gaps | None = None
     cuts: tuple[float, ...] = ()
     histogram: Histogram | None = None
+    # Whether its states are taken as an ordered scale.
+    is_scale: bool = False
 
 
 @dataclass(frozen=True)
