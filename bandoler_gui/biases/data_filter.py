@@ -106,9 +106,7 @@ class DataFilter:
         """What is counted of the rows that come after `start` others: a block for each weight."""
         if not (self.excluded or self.preferred or self.interventions):
             return [block]
-        weights = np.ones(len(block))
-        for rule in (*self.excluded, *self.preferred):
-            weights[rule.applies(block, start)] *= rule.weight
+        weights = self.weights(block, start)
         if self.interventions:
             was_set = self.intervention_mask(block, start)
             block = replace(
@@ -121,6 +119,13 @@ class DataFilter:
             replace(block.picked(np.flatnonzero(weights == weight)), weight=block.weight * weight)
             for weight in np.unique(weights[weights > 0]).tolist()
         ]
+
+    def weights(self, block: Block, start: int) -> Floats:
+        """What each row counts for."""
+        weights = np.ones(len(block))
+        for rule in (*self.excluded, *self.preferred):
+            weights[rule.applies(block, start)] *= rule.weight
+        return weights
 
     def intervention_mask(self, block: Block, start: int) -> Flags:
         """Which cells were set by intervention."""

@@ -40,6 +40,15 @@ class RowBuffer:
         # The kept rows run from `first` to `stop`, numbered from the first that ever came.
         self.first, self.stop = stop - sum(self.batches), stop
 
+    def rewrite(self, blocks: Iterable[Block]) -> None:
+        """Keep new versions of what `blocks` gave. They will still leave as they came."""
+        lengths, parts = iter(self.batches), []
+        for block in blocks:
+            start = 0
+            while start < len(block):
+                parts.append(block.rows(start, start := start + next(lengths)))
+        self.replace(parts, self.stop)
+
     def add(self, block: Block) -> None:
         """Keep new rows, and let the oldest go if they are over the budget or forgotten."""
         self.stop += len(block)

@@ -1,0 +1,1 @@
+"""The parts of structural EM: what missing values are imputed from, and how."""
