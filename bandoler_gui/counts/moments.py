@@ -9,7 +9,7 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
 from bandoler_gui.support.arrays import Floats, Ints
 
-# Unless it is a number, a variable with more states than this has no terms, and takes part only in tables.
+# With more states than this, any variable but a number has no terms, and is only in tables.
 MOST_STATES = 60
 _A_NUMBER = Terms(2, cuts=(0.0,))
 
