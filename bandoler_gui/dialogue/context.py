@@ -74,12 +74,15 @@ class DialogueContext:
     @cached_property
     def independence_test(self) -> IndependenceTest:
         """The test by which claims about links are judged."""
-        of_tables = GTest(self.counts, self.table)
-        if not self.has_regressions:
-            return of_tables
+        if self.has_regressions:
+            return self.regression_test(TESTED_ROWS)
+        return GTest(self.counts, self.table)
+
+    def regression_test(self, most: int) -> RegressionTest:
+        """The test by regression, on at most so many of the rows."""
         floor = make_scorer(ADAPTIVE, self.counts, 0, lambda: None).arc_floor
-        numbers = self.oldest + spread_over(self.counts.stop - self.oldest, TESTED_ROWS)
-        return RegressionTest(self.picked(numbers), of_tables, floor)
+        numbers = self.oldest + spread_over(self.counts.stop - self.oldest, most)
+        return RegressionTest(self.picked(numbers), GTest(self.counts, self.table), floor)
 
     def measured(self, block: Block, weights: Floats) -> MeasuredRows:
         """Some of the kept rows. A gap that is a state of its own counts as observed."""

@@ -23,6 +23,7 @@ from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample, sampl
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
 from bandoler_gui.dialogue.questions.shape import shaped_arcs
+from bandoler_gui.dialogue.questions.fragile_links import fragile_links
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import (
     Believe,
@@ -150,6 +151,8 @@ class Dialogue:
             leaning = [arc for arc in undecided if posterior.confidence(arc).direction > _LEANING]
             shaped = shaped_arcs(leaning, undecided, context.shown, scorer)
             posterior = replace(posterior, from_shape=shaped)
+        if context.has_regressions:
+            posterior = replace(posterior, fragile=tuple(fragile_links(context)))
         self.posterior = posterior
         self.questions = tuple(questions(self.posterior, undecided, context))
 

@@ -18,6 +18,9 @@ _ABSENCE_DEVIATIONS, _PRESENCE_DEVIATIONS = map(float, -ndtri([ABSENCE_LEVEL, PR
 _FAINTEST = NEGLIGIBLE / 10
 # A link must be this many times the floor for misfit, which is only a typical trace.
 _ABOVE_FLOOR = 2.0
+# A link has cancelled when it keeps less than this share of its information, which is about a
+# quarter of its correlation.
+_CANCELLED = 1 / 16
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,11 @@ class CiTestResult:
     def presence(self) -> float:
         """From 1 up, the link is established."""
         return max(min(self.shows(_PRESENCE_DEVIATIONS), self.information / _FAINTEST), 0.0)
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether it gives not even a hint of a link."""
+        return self.shows(2.0) < 1
 
     @property
     def faintest(self) -> float:
@@ -101,6 +109,11 @@ class CiTestResult:
         # With no freedom the other variables fix one of the pair, and the data cannot speak.
         noncentrality = 2 * self.rows * information
         return float(chndtr(self.statistic, self.dof, noncentrality)) if self.dof else 1.0
+
+
+def cancellation_evidence(shown: CiTestResult, hidden: CiTestResult) -> float:
+    """From 1 up, a link that one test establishes is all but gone in another, quiet one."""
+    return min(shown.presence, hidden.below(max(_CANCELLED * shown.information, NEGLIGIBLE)))
 
 
 class IndependenceTest(Protocol):

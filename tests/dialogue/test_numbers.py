@@ -1,6 +1,7 @@
 """The dialogue on synthetic measurements."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,9 @@ from bandoler_gui import Settings, Study
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.dialogue.questions.shape import with_arc_turned
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.counts.families import Families
+from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample
+from bandoler_gui.dialogue.questions.fragile_links import fragile_links
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.study.inquiries.surprises import SurprisingRows
 
@@ -160,3 +164,17 @@ def test_a_surprising_number_is_told_by_its_value():
 def test_a_number_in_other_units_is_suggested_as_a_duplicate():
     columns = {"kg": AGE, "lb": 2.2 * AGE + NOISE / 2, "other": NOISE[::-1]}
     assert "duplicate" in [each.kind for each in Study(pa.table(columns)).suggestions()]
+
+
+def test_a_link_that_a_common_effect_could_have_made_is_not_shown_as_sure():
+    e, f, g = noise(3, 5000)
+    # The effect of a on c cancels that through b, so a and c look like independent causes of b.
+    study = finished("require a -> b\nforbid c -> a", a=e, b=e + f, c=f + g)
+    shown = Dag.from_arcs(3, [(0, 1), (0, 2), (1, 2)])
+    context = replace(study._loop.context(), shown=shown)
+    found = tuple(fragile_links(context))
+    assert found == (((0, 2), (1, 2)),)
+    sure = PosteriorSample(Families.of(shown.families), np.arange(3)[None], fragile=found)
+    assert [sure.confidence(arc)[:2] for arc in shown.arcs] == [(1, 1), (0.8, 1), (1, 0.8)]
+    study.state("order b < c")
+    assert not list(fragile_links(replace(study._loop.context(), shown=shown)))

@@ -4,16 +4,11 @@ from dataclasses import replace
 
 from bandoler_gui.dialogue.contradictions.claim_tester import ELSEWHERE, THRESHOLD, ClaimTester
 from bandoler_gui.dialogue.contradictions.claims import Cancellation, Claim, Finding
-from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult
+from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult, cancellation_evidence
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.scores.catalogue import CHECKING, make_scorer
 from bandoler_gui.scores.scorer import Demand
 
-# A link has cancelled when it keeps less than this share of its information, which is about a
-# quarter of its correlation.
-_CANCELLED = 1 / 16
-# It has not if it still shows this many deviations.
-_QUIET = 2.0
 # The most evidence for a link that the free network does without.
 _UNCONVINCING = 0.9
 
@@ -46,12 +41,12 @@ class RegressionClaimTester(ClaimTester):
         """The clearest case of a link that one network needs, where the other finds none."""
         cases = []
         for pair in (arc for arc in needing.arcs if not other.adjacent(*arc)):
-            shown = self._test(pair, needing.parents[pair[1]])
             early, late = sorted(pair, key=other.topological_order().index)
             hidden = self._test((early, late), other.parents[late])
-            gone = hidden.below(max(_CANCELLED * shown.information, NEGLIGIBLE))
-            evidence = min(shown.presence, gone) * (hidden.shows(_QUIET) < 1)
-            cases.append(Cancellation(pair, shown, hidden, evidence))
+            if hidden.is_quiet:
+                shown = self._test(pair, needing.parents[pair[1]])
+                evidence = cancellation_evidence(shown, hidden)
+                cases.append(Cancellation(pair, shown, hidden, evidence))
         return max(cases, key=lambda case: case.evidence, default=None)
 
     def _table_loss(self, obedient: Dag) -> float:
@@ -73,9 +68,9 @@ class RegressionClaimTester(ClaimTester):
             return presence
         (early, late), shown = pair, self._context.shown
         parents = set(self.free.parents[late])
-        # One that is linked to both may be their common effect, and so make them go together.
-        shared = {other for other in parents if self.free.adjacent(other, early)}
-        sets = [{*parents, *self.free.parents[early]}, *(parents - {each} for each in shared)]
+        # One that is linked to both may be their common cause, or their common effect.
+        shared = {v for v in range(len(shown)) if all(self.free.adjacent(v, end) for end in pair)}
+        sets = [{*parents, *self.free.parents[early]}, *(parents ^ {each} for each in shared)]
         others = [self._test(pair, given) for given in (*sets, parents - shared)]
         # The expert's conditions. A curve may show only one way round.
         given = shown.parents[max(pair, key=shown.topological_order().index)]

@@ -24,7 +24,7 @@ from bandoler_gui.support.workers import side_by_side
 
 # Scores are divided by this. No table is quite a sample from a network, so they overstate.
 TEMPERATURE = 1.5
-# A curve or a logistic form can favour a direction. It is the true one only if the world has that
+# A curve or a logistic form can favour a network. It is the true one only if the world has that
 # very form, so however many the rows, it is never shown as surer than this.
 MOST_FROM_SHAPE = 0.8
 # Parent sets this many nats short of a subset still turn up in the sample.
@@ -50,6 +50,8 @@ class PosteriorSample:
     draws: Ints
     # The shown arcs whose directions the sample leans on only because of a relation's shape.
     from_shape: tuple[Arc, ...] = ()
+    # The shown links that a common effect could have made, each with the arc that would then turn.
+    fragile: tuple[tuple[Arc, Arc], ...] = ()
 
     @cached_property
     def arc_chances(self) -> Floats:
@@ -63,9 +65,12 @@ class PosteriorSample:
 
     @cached_property
     def tempered_chances(self) -> Floats:
-        """The same, but no surer of a direction than `MOST_FROM_SHAPE` if it is `from_shape`."""
+        """The same, but no surer than `MOST_FROM_SHAPE` of what rests on the forms."""
         chances = self.arc_chances.copy()
-        for arc in self.from_shape:
+        for (first, second), _ in self.fragile:
+            either = max(chances[first, second] + chances[second, first], MOST_FROM_SHAPE)
+            chances[[first, second], [second, first]] *= MOST_FROM_SHAPE / either
+        for arc in (*self.from_shape, *(arc for _, arc in self.fragile)):
             either = chances[arc] + chances[arc[::-1]]
             chances[arc] = min(chances[arc], MOST_FROM_SHAPE * either)
             chances[arc[::-1]] = either - chances[arc]

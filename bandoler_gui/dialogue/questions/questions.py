@@ -90,11 +90,6 @@ def _question(
     also = f" This could also settle {counted(others, 'other arc')}." if others else ""
     forward, backward = float(posterior.arc_chances[pair]), float(posterior.arc_chances[pair[::-1]])
     apart = max(1 - forward - backward, 0.0)
-    shape = (
-        f" Only the shape of the relations favours {first} → {second}, which is weak evidence."
-        if pair in posterior.from_shape
-        else ""
-    )
     unknown = Settled(("question", *sorted((first, second))), FOR_GOOD)
     offered = (
         Answer(
@@ -120,8 +115,25 @@ def _question(
         message=f"Does {first} cause {second}, {second} cause {first}, or neither?{also}",
         details=(
             f"Among networks that fit the data, {forward:.0%} have {first} → {second}, "
-            f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link.{shape}"
+            f"{backward:.0%} have {second} → {first}, and {apart:.0%} have no link."
+            f"{_caveat(pair, posterior, context)}"
         ),
         frequencies=context.frequencies(*pair),
         answers=tuple(a for a in offered if seen.get(a.kind) or is_possible(a, context)),
     )
+
+
+def _caveat(pair: Arc, posterior: PosteriorSample, context: DialogueContext) -> str:
+    """Why those shares overstate, if they do."""
+    names = context.scope.names
+    for link, turning in posterior.fragile:
+        if pair in (link, turning):
+            first, second, other = (names[variable] for variable in (*link, turning[0]))
+            return (
+                f" But {first} and {second} go together only once {other} is known, as they "
+                "would if both caused it."
+            )
+    if pair in posterior.from_shape:
+        arrow = f"{names[pair[0]]} → {names[pair[1]]}"
+        return f" Only the shape of the relations favours {arrow}, which is weak evidence."
+    return ""
