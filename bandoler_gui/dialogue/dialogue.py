@@ -20,10 +20,10 @@ from bandoler_gui.dialogue.prompts import (
     Status,
 )
 from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample, sample_posterior
+from bandoler_gui.dialogue.questions.fragile_links import fragile_links
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
 from bandoler_gui.dialogue.questions.shape import shaped_arcs
-from bandoler_gui.dialogue.questions.fragile_links import fragile_links
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.statements import (
     Believe,

@@ -8,12 +8,12 @@ import pyarrow as pa
 import pytest
 
 from bandoler_gui import Settings, Study
-from bandoler_gui.dialogue.prompts import Status
-from bandoler_gui.dialogue.questions.shape import with_arc_turned
-from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.counts.families import Families
+from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample
 from bandoler_gui.dialogue.questions.fragile_links import fragile_links
+from bandoler_gui.dialogue.questions.shape import with_arc_turned
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.study.inquiries.surprises import SurprisingRows
 

@@ -32,5 +32,8 @@ def fragile_links(context: DialogueContext) -> Iterator[tuple[Arc, Arc]]:
     for parent, other, child in triangles:
         given = tuple(each for each in shown.parents[child] if each != parent)
         hidden = test.test((parent, child), tuple(each for each in given if each != other))
-        if hidden.is_quiet and cancellation_evidence(test.test((parent, child), given), hidden) >= 1:
+        if (
+            hidden.is_quiet
+            and cancellation_evidence(test.test((parent, child), given), hidden) >= 1
+        ):
             yield (parent, child), (other, child)
