@@ -170,11 +170,12 @@ def test_a_link_that_a_common_effect_could_have_made_is_not_shown_as_sure():
     e, f, g = noise(3, 5000)
     # The effect of a on c cancels that through b, so a and c look like independent causes of b.
     study = finished("require a -> b\nforbid c -> a", a=e, b=e + f, c=f + g)
-    shown = Dag.from_arcs(3, [(0, 1), (0, 2), (1, 2)])
+    a, b, c = map(study._loop.context().schema.names.index, "abc")
+    shown = Dag.from_arcs(3, arcs := [(a, b), (a, c), (b, c)])
     context = replace(study._loop.context(), shown=shown)
     found = tuple(fragile_links(context))
-    assert found == (((0, 2), (1, 2)),)
+    assert found == (((a, c), (b, c)),)
     sure = PosteriorSample(Families.of(shown.families), np.arange(3)[None], fragile=found)
-    assert [sure.confidence(arc)[:2] for arc in shown.arcs] == [(1, 1), (0.8, 1), (1, 0.8)]
+    assert [sure.confidence(arc)[:2] for arc in arcs] == [(1, 1), (0.8, 1), (1, 0.8)]
     study.state("order b < c")
     assert not list(fragile_links(replace(study._loop.context(), shown=shown)))

@@ -23,7 +23,7 @@ def fragile_links(context: DialogueContext) -> Iterator[tuple[Arc, Arc]]:
         if not space.is_required[child, parent] and parent not in space.partners[child]
         for other in shown.parents[child]
         # The statements must let the other be the child's effect.
-        if parent in shown.parents[other] and space.allowed[other, child]
+        if shown.adjacent(parent, other) and space.allowed[other, child]
         if not space.is_required[child, other]
     ]
     if not triangles:

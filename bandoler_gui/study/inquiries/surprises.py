@@ -98,12 +98,12 @@ def _blamed(
     study: StudyView, network: Factorisation, block: Block, rows: tuple[Row, ...]
 ) -> tuple[Surprise, ...]:
     findings, every = _findings(network, block), np.arange(len(block))
-    grids = [Grid.of(terms_of(network, variable)) for variable in range(len(block.codes))]
+    grids = [Grid.of(network, variable) for variable in range(len(block.codes))]
     masses = [predict_values(network, v, findings, study.pulse)[0] for v in range(len(grids))]
     odds = np.empty(block.codes.shape)
     for variable, (grid, own) in enumerate(zip(grids, masses, strict=True)):
-        heights = own if grid.edges is None else own / np.diff(grid.edges)
-        points = np.abs(findings.values[variable][:, None] - grid.values).argmin(axis=1)
+        heights = own / grid.widths
+        points = grid.places(findings.values[variable])
         # Against the likeliest state, or a variable with many states would always take the blame.
         odds[variable] = heights[every, points] / heights.max(axis=1)
     odds[missing_of(block) | findings.was_set] = np.inf
