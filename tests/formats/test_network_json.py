@@ -1,4 +1,4 @@
-"""Our own form of a network keeps its version 1, and checks whatever it is given."""
+"""Our own form of a network keeps its versions, and checks whatever it is given."""
 
 import json
 from pathlib import Path
@@ -23,6 +23,15 @@ def test_version_1_opens_and_is_what_we_write(tmp_path):
     assert (tmp_path / "n.json").read_text() == VERSION_1.read_text()
 
 
+def test_version_2_opens_and_is_what_we_write(tmp_path):
+    network = read_network(saved := VERSION_1.with_name("network-v2.json"))
+    assert network.forms == {"dose": "table", "level": "linear", "ill": "logistic"}
+    low, high = (network.query({"dose": dose}).marginals["ill"]["yes"] for dose in (2, 8))
+    assert low < 0.3 < 0.7 < high
+    write_network(network, tmp_path / "n.json")
+    assert (tmp_path / "n.json").read_text() == saved.read_text()
+
+
 def test_nothing_is_lost(tmp_path):
     write_network(AWKWARD, tmp_path / "n.json")
     found = read_network(tmp_path / "n.json")
@@ -31,8 +40,8 @@ def test_nothing_is_lost(tmp_path):
 
 
 def test_a_newer_version_is_refused(read):
-    with pytest.raises(BandolerError, match=r"^n\.json: .*version 2 .* Update BANDOLER"):
-        read("n.json", VERSION_1.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(BandolerError, match=r"^n\.json: .*version 3 .* Update BANDOLER"):
+        read("n.json", VERSION_1.read_text().replace('"version": 1', '"version": 3'))
 
 
 @pytest.mark.parametrize("wrong", [None, True, 1.5, [[None]], {"a": 1}, "\ud800", [10**400]])

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
-from bandoler_gui import BandolerError, Settings, Study, write_network
+from bandoler_gui import BandolerError, Settings, Study, read_network, write_network
 from bandoler_gui.study.inquiries.tables import TableOf
 
 
@@ -92,3 +92,18 @@ def test_the_command_line_reports_it(tmp_path, capsys):
     result = json.loads(capsys.readouterr().out)
     assert (result["families"]["y"], result["families"]["x0"]) == ("linear", "table")
     assert [each["sign"] for each in result["relations"]] == [1, -1] * 6
+
+
+def test_the_network_json_needs_no_table(dozen, tmp_path):
+    network = dozen.snapshot().network
+    write_network(network, path := tmp_path / "wide.json")
+    read = read_network(path)
+    assert (read.dag, read.large) == (network.dag, {12})
+    assert (read.regressions[12].coefficients == network.regressions[12].coefficients).all()
+
+
+def test_an_expectation_moves_a_large_family():
+    study = Study(wide(12), Settings(dialogue=False, chunk=600), required(12))
+    highest = study.run().network.variable("y").states[3]
+    study.state(f'expect y: "{highest}" 0.95 worth 5000')
+    assert study.snapshot().query().marginals["y"][highest] > 0.7

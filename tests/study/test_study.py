@@ -14,7 +14,7 @@ TABLE = table_of(NETWORK, 1000)
 
 
 def test_probabilities_are_posterior_means_under_the_chosen_prior():
-    study = Study(TABLE)
+    study = Study(TABLE, Settings(score="qnml"))
     study.run()
     study.apply(SetPrior(Prior("laplace")))
     network = study.snapshot().network
@@ -28,7 +28,7 @@ def test_probabilities_are_posterior_means_under_the_chosen_prior():
 
 
 def test_each_chunk_is_predicted_before_it_is_learned():
-    study = Study(TABLE, Settings(chunk=400, in_order=True))
+    study = Study(TABLE, Settings(chunk=400, in_order=True, score="qnml"))
     study.step()
     network = study.snapshot().network
     study.step()

@@ -1,19 +1,32 @@
 """BANDOLER's own versioned form of a network, as JSON. It loses nothing."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble, check_acyclic
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.common.positions import point_in
 from bandoler_gui.formats.common.table_draft import TableDraft
+from bandoler_gui.formats.networks.regression_json import (
+    RegressionEntry,
+    ScaleEntry,
+    checked_regression,
+    checked_terms,
+    regression_entry,
+    scale_entry,
+)
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.lazy_tables import tables_from
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.support.arrays import Floats
 
 FORMAT = "bandoler-network"
-VERSION = 1
+# Version 2 adds scales and regressions. A network with no regression is still written as version 1.
+VERSION = 2
 
 
 @dataclass(kw_only=True)
@@ -22,7 +35,10 @@ class _Variable:
     states: list[str]
     parents: list[str] = field(default_factory=list)
     position: list[float] = field(default_factory=list)
-    probabilities: list[list[float]]
+    # A large regression has none.
+    probabilities: list[list[float]] | None = None
+    scale: ScaleEntry | None = None
+    regression: RegressionEntry | None = None
 
 
 @dataclass
@@ -42,17 +58,26 @@ def parse(text: str, notes: list[str]) -> Network:
     _check_version(data)
     document = _document(data)
     declarations, definitions = [], []
-    for entry in document.variables:
+    for place, entry in enumerate(document.variables):
         position = point_in(str(entry.position))
         declarations.append(Declaration(0, entry.name, tuple(entry.states), position))
-        definitions.append(Definition(0, entry.name, tuple(entry.parents), partial(_fill, entry)))
-    return assemble(document.name, declarations, definitions, NameRules("JSON"))
+        if entry.probabilities is None and entry.regression is None:
+            raise FormatError(0, f"variables[{place}].probabilities is missing.")
+        parents = () if entry.probabilities is None else tuple(entry.parents)
+        definitions.append(Definition(0, entry.name, parents, partial(_fill, entry)))
+    network = assemble(document.name, declarations, definitions, NameRules("JSON"))
+    has_regressions = any(entry.regression for entry in document.variables)
+    return _with_regressions(network, document.variables) if has_regressions else network
 
 
 def serialise(network: Network, notes: list[str]) -> str:
     """The network as JSON, with a variable to a line so that files compare well."""
-    dump = partial(json.dumps, ensure_ascii=False)
-    header = {"format": FORMAT, "version": VERSION, "name": network.name}
+    dump = partial(json.dumps, ensure_ascii=False, default=vars)
+    header = {
+        "format": FORMAT,
+        "version": VERSION if network.regressions else 1,
+        "name": network.name,
+    }
     head = "".join(f"  {dump(key)}: {dump(value)},\n" for key, value in header.items())
     entries = (_entry(network, place) for place in range(len(network.variables)))
     variables = ",\n".join(f"    {dump(entry)}" for entry in entries)
@@ -66,9 +91,40 @@ def _entry(network: Network, place: int) -> dict[str, Any]:
         states=list(variable.states),
         parents=[network.names[parent] for parent in network.dag.parents[place]],
         position=list(map(float, network.positions.get(variable.name, ()))),
-        probabilities=network.tables[place].reshape(-1, len(variable.states)).tolist(),
+        scale=scale_entry(network.terms[place]) if network.regressions else None,
     )
-    return {key: value for key, value in vars(entry).items() if value or key != "position"}
+    if place not in network.large:
+        entry.probabilities = network.tables[place].reshape(-1, len(variable.states)).tolist()
+    if place in network.regressions:
+        entry.regression = regression_entry(network.regressions[place], entry.parents)
+    return {key: value for key, value in vars(entry).items() if value or key == "parents"}
+
+
+def _with_regressions(network: Network, entries: list[_Variable]) -> Network:
+    """The whole network, from one in which a regression with no table has no parents either."""
+    terms = {e.name: checked_terms(e.name, len(e.states), e.scale) for e in entries}
+    tables: list[Floats | Regression] = list(network.tables)
+    regressions = {}
+    for place, entry in enumerate(entries):
+        if entry.regression is None:
+            continue
+        parents = {name: terms[name] for name in entry.parents if name in terms}
+        if len(parents) < len(entry.parents):
+            raise FormatError(0, f'the parents of "{entry.name}" must be variables, each once.')
+        own = checked_regression(entry.name, terms[entry.name], parents, entry.regression)
+        regressions[place] = own
+        if entry.probabilities is None:
+            tables[place] = own
+    places = {name: place for place, name in enumerate(terms)}
+    dag = Dag(tuple(tuple(places[name] for name in entry.parents) for entry in entries))
+    check_acyclic(dag, network.names, [0] * len(entries))
+    return replace(
+        network,
+        dag=dag,
+        tables=tables_from(network.names, tables),
+        terms=tuple(terms.values()),
+        regressions=regressions,
+    )
 
 
 def _check_version(data: object) -> None:
@@ -83,10 +139,14 @@ def _check_version(data: object) -> None:
 
 
 def _fill(entry: _Variable, table: TableDraft) -> None:
-    if any(len(row) != table.states for row in entry.probabilities):
+    # A regression takes the place of this even split.
+    rows = (
+        [[1 / table.states] * table.states] if entry.probabilities is None else entry.probabilities
+    )
+    if any(len(row) != table.states for row in rows):
         what = f'the "probabilities" of "{entry.name}"'
         raise FormatError(0, f"each row of {what} must have {table.states} numbers.")
-    table.set_rows([repr(number) for row in entry.probabilities for number in row], 0)
+    table.set_rows([repr(number) for row in rows for number in row], 0)
 
 
 def _document(data: object) -> _Document:

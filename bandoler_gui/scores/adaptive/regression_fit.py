@@ -1,5 +1,6 @@
 """Parameter learning for the families that are regressions."""
 
+from collections.abc import Callable
 from functools import cached_property
 from math import log, sqrt
 from typing import NamedTuple
@@ -26,8 +27,8 @@ class Fit(NamedTuple):
     """A fitted regression, and what each of its parents is worth."""
 
     regression: Regression
-    # For each parent, the nats a row that the fit would lose without it. Empty unless asked for.
-    strengths: tuple[float, ...]
+    # Works out, for each parent, the nats a row that the fit would lose without it.
+    strengths: Callable[[], list[float]]
 
 
 class _Cases(NamedTuple):
@@ -58,8 +59,6 @@ class RegressionFitter:
         form: FamilyForm,
         table: Floats | None = None,
         imagined: Counts | None = None,
-        *,
-        with_strengths: bool = False,
     ) -> Fit:
         """The family's regression. The `imagined` rows are counted beside the real ones.
 
@@ -69,7 +68,6 @@ class RegressionFitter:
         own, others = terms[child], tuple(terms[parent] for parent in parents)
         curved = tuple(parent in form.curved for parent in parents)
         spans = spans_of(others, curved)
-        dropped = spans if with_strengths else []
         extra = []
         if imagined is not None:
             block, weights = imagined.sample(_MOST_ROWS)
@@ -82,8 +80,8 @@ class RegressionFitter:
                 cases = self._rows(family, form, extra)
                 edges = _calibrated_edges(own, coefficients[:, 0] @ cases.design, spread, cases)
             fitted = (coefficients, covariance, spread, edges)
-            strengths = tuple(_linear_strength(gram, span) for span in dropped)
-            return Fit(Regression(form.form, own, others, curved, *fitted), strengths)
+            regression = Regression(form.form, own, others, curved, *fitted)
+            return Fit(regression, lambda: [_linear_strength(gram, span) for span in spans])
         if table is None or any(parent.is_number for parent in others):
             cases = self._rows(family, form, extra)
         else:
@@ -93,7 +91,7 @@ class RegressionFitter:
         model = LogisticModel(cases.design, seen, _prior_shape(others, spans), scores)
         regression = Regression(form.form, own, others, curved, *model.posterior())
         rows = max(cases.weights.sum(), 1.0)
-        return Fit(regression, tuple(model.loss_without(span) / rows for span in dropped))
+        return Fit(regression, lambda: [model.loss_without(span) / rows for span in spans])
 
     @cached_property
     def _sample(self) -> tuple[Block, Floats]:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from math import expm1
 from typing import Literal
 
 from bandoler_gui.graphs.arc_report import ArcReport
@@ -9,9 +10,11 @@ from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import shortest_path
 from bandoler_gui.knowledge.checks.consistency import why_not
 from bandoler_gui.knowledge.language.printer import brief, cited
-from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.knowledge.statements import Knowledge, Require
 from bandoler_gui.network.mutual_information import conditional_entropy
+from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.separation import separation
+from bandoler_gui.study.inquiries.relation_words import UNDER_FLOOR, relation_sentences
 from bandoler_gui.study.inquiries.words import nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
 from bandoler_gui.study.study_view import StudyView
@@ -59,13 +62,13 @@ class ExplainArc:
             raise BandolerError(f'Choose two different variables, not "{self.parent}" twice.')
         snapshot, pair = study.snapshot(), (self.parent, self.child)
         arc = next((a for a in snapshot.arcs if (a.parent, a.child) == pair), None)
-        account = _why(study, ends, arc) if arc else _why_not(study, snapshot, ends, pair)
+        account = _why(study, snapshot, ends, arc) if arc else _why_not(study, snapshot, ends, pair)
         first_seen, since, history = _history(snapshot, pair)
         details = (*account.details, *_belief(study, ends), *history)
         return replace(account, details=details, first_seen=first_seen, since=since)
 
 
-def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
+def _why(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> ArcAccount:
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
     model, (tail, head) = study.model, ends
@@ -73,7 +76,10 @@ def _why(study: StudyView, ends: Arc, arc: ArcReport) -> ArcAccount:
     worth = -ScoreDeltas(model).gain(without) if model.counted_rows else None
     details = [_direction(study, arc)]
     if worth is not None:
-        details[:0] = [_strength(study, ends, arc)]
+        details[:0] = [
+            _strength(study, snapshot, ends, arc),
+            *relation_sentences(snapshot.network, arc),
+        ]
     if study.model.has_confidence:
         sure = f"{arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction"
         details.append(f"Confidence: {sure}.")
@@ -131,7 +137,7 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     if not model.counted_rows:
         return account("no rows", "No rows have been learned yet.")
     if worth is None:
-        return account("too large", f"The table of {child} would be too large for {_rows(study)}.")
+        return account("too large", f"{child} would have too many parameters for {_rows(study)}.")
     if is_reversal:
         tie = "Either direction fits the data equally well."
         return account("reversed", f"The arc runs the other way. {cost if worth else tie}")
@@ -143,28 +149,47 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
         return account("limit", sentence, cost)
     if worth > 0:
         return account("data", f"The learner has not taken it up. {cost}")
-    sentence = f"What {parent} adds to predicting {child} does not pay for a larger table. {cost}"
+    if worth + deltas.floor_cost(tail, head) > 0:
+        stated = f'The statement "{brief(Require(*pair))}" adds it.'
+        return account(
+            "data", f"{parent} adds a little to predicting {child}. {UNDER_FLOOR}", cost, stated
+        )
+    is_table = deltas.form_with(tail, head) is Form.TABLE
+    price = "a larger table" if is_table else "a larger regression"
+    sentence = f"What {parent} adds to predicting {child} does not pay for {price}. {cost}"
     if paths := separation(snapshot.network, parent, child, most_paths=1).paths:
         linked = f"The two are related already, by {paths[0].text}."
         return replace(account("data", sentence, linked), path=paths[0].variables)
     return account("data", sentence, "A weak link could still show with more rows.")
 
 
-def _strength(study: StudyView, ends: Arc, arc: ArcReport) -> str:
+def _strength(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> str:
     model, (tail, head) = study.model, ends
+    regression = snapshot.network.regressions.get(snapshot.network.index(arc.child))
+    left = " that its other parents leave" * (len(model.dag.parents[head]) > 1)
+    amount = f"{arc.strength:.2g} nats a row"
+    if regression and regression.child.is_number:
+        share = percent(-expm1(-2 * arc.strength))
+        return f"{arc.parent} explains {share} of the variation in {arc.child}{left} ({amount})."
+    if regression:
+        return f"Knowing {arc.parent} lessens the uncertainty about {arc.child}{left} by {amount}."
     counts = model.family_counts(head)
     before = conditional_entropy(counts.sum(axis=model.dag.parents[head].index(tail)))
-    share = 1 - conditional_entropy(counts) / before if before > 0 else 0.0
-    left = " that its other parents leave" * (counts.ndim > 2)
+    share = percent(max(1 - conditional_entropy(counts) / before, 0.0) if before > 0 else 0.0)
     return (
-        f"Knowing {arc.parent} removes {percent(max(share, 0.0))} of the uncertainty about "
-        f"{arc.child}{left} ({arc.strength:.2g} nats a row)."
+        f"Knowing {arc.parent} removes {share} of the uncertainty about {arc.child}{left} "
+        f"({amount})."
     )
 
 
 def _direction(study: StudyView, arc: ArcReport) -> str:
     if not arc.causal:
         return "It stands for a hidden cause, so its direction means nothing."
+    if arc.from_shape:
+        return (
+            "Its direction rests on the shape of the relation alone, which fits better this way "
+            "round. That is weak evidence: the links would be the same the other way."
+        )
     if arc.undecided:
         return "Its direction is undecided: the data fit the other way round just as well."
     clash = why_not(arc.child, arc.parent, study.knowledge, study.schema, study.rows)

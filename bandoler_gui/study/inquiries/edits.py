@@ -1,7 +1,7 @@
 """The single changes to the network that come nearest to paying, best first."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
@@ -11,6 +11,7 @@ from bandoler_gui.graphs.reachability import leads_to
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
+from bandoler_gui.study.inquiries.relation_words import UNDER_FLOOR
 from bandoler_gui.study.inquiries.words import nats
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
@@ -31,6 +32,8 @@ class NextEdit:
     # The statement that makes the change, and the one that rules it out.
     apply: Statement
     block: Statement
+    # Whether only the floor for misfit keeps an addition from paying.
+    is_under_floor: bool = False
 
     @property
     def title(self) -> str:
@@ -38,7 +41,8 @@ class NextEdit:
 
     @property
     def sentence(self) -> str:
-        return f"It would {'raise' if self.gain > 0 else 'lower'} the score by {nats(self.gain)}."
+        change = f"It would {'raise' if self.gain > 0 else 'lower'} the score by {nats(self.gain)}."
+        return f"{change} {UNDER_FLOOR}" if self.is_under_floor else change
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,7 @@ def _ranked(study: StudyView, around: str | None) -> Iterator[NextEdit]:
     model = study.model
     dag, space, names = model.dag, model.biases.space, model.names
     centre = None if around is None else study.model.number_of(around)
-    gains = ScoreDeltas(model).toggling_gains()
+    gains = (deltas := ScoreDeltas(model)).toggling_gains()
     # Where an arc stands, the entry for the opposite arc becomes that of its reversal.
     for parent, child in dag.arcs:
         gains[parent, child] += gains[child, parent]
@@ -83,6 +87,8 @@ def _ranked(study: StudyView, around: str | None) -> Iterator[NextEdit]:
         if is_idle or leads_to(changed, head, head) or not space.contains(changed):
             continue
         edit = _edit(kind, names[tail], names[head], gain)
+        if kind == "add" and gain <= 0 < gain + deltas.floor_cost(tail, head):
+            edit = replace(edit, is_under_floor=True)
         if _can_be_stated(study, edit):
             added.update([(tail, head)] * (kind == "add"))
             yield edit

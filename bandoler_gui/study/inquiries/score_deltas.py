@@ -4,6 +4,9 @@ import numpy as np
 
 from bandoler_gui.counts.families import Families, toggled
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.regression.forms import Form
+from bandoler_gui.scores.adaptive.regressions import regressions_of
+from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.scores.scorer import TOLERANCE, Demand
 from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.support.arrays import Floats
@@ -13,6 +16,7 @@ class ScoreDeltas:
     """What changes to the shown network would add to its score."""
 
     def __init__(self, model: ModelView) -> None:
+        self._biases = model.biases
         self._dag, self._space, self._scorer = model.dag, model.biases.space, model.scorer()
 
     def fits(self, parent: int, child: int) -> bool:
@@ -24,10 +28,24 @@ class ScoreDeltas:
         gain = self._scorer.gain(self._dag, changed)
         return 0.0 if is_tie(gain) else gain
 
+    def form_with(self, parent: int, child: int) -> Form:
+        """The form that the child's family would have with this parent added."""
+        grown = Families.of([toggled(self._dag.families[child], parent)])
+        return self._scorer.forms(grown)[0].form
+
+    def floor_cost(self, parent: int, child: int) -> float:
+        """The nats that the floor for misfit adds to the price of this arc."""
+        scorer, bias, ignored = self._scorer, self._biases.score, tuple(self._biases.data.ignored)
+        if not scorer.arc_floor:
+            return 0.0
+        context = ScoreContext(scorer.rows, len(self._dag) - len(ignored), bias.penalty_weight)
+        fitted = regressions_of(scorer.counts, context, bias.forms, ignored, scorer.poll_cancel)
+        return float(fitted.added_surcharges(np.array([child]))[0, parent])
+
     def toggling_gains(self) -> Floats:
         """`result[child, parent]`: what adding that arc gains, or dropping it if it is there.
 
-        An arc that is not allowed, or whose table is too large, gets minus infinity.
+        An arc that is not allowed, or whose family is too large, gets minus infinity.
         """
         scorer, dag = self._scorer, self._dag
         own = scorer.scores_of(dag)

@@ -90,6 +90,7 @@ class OnlineLoop:
     def resumed(cls, saved: SavedLoop, poll_cancel: PollCancel) -> Self:
         """The loop as it stood when it was saved, without its caches."""
         loop = cls(saved, saved.settings, saved.undo_history, poll_cancel)
+        loop.statistics.counts.is_complete = saved.finished
         loop.statistics.resume(saved.statistics, poll_cancel)
         loop.structure.resume(saved.structure)
         if saved.dialogue is not None:
@@ -159,6 +160,7 @@ class OnlineLoop:
     def absorb(self, block: Block, schema: Schema) -> None:
         """Count new rows, which may bring new states and columns."""
         started = perf_counter()
+        self.statistics.counts.is_complete = False
         if self.statistics.grow_to(schema):
             self.structure.recompile()
         block = self._em.imputed(block, self._seed(_IMPUTATION))
@@ -217,6 +219,7 @@ class OnlineLoop:
 
     def search(self, *, closing: bool = False) -> None:
         """Make a full search. The closing one also runs structural EM until it settles."""
+        self.statistics.counts.is_complete |= closing
         self._revise(thoroughly=True, closing=closing)
         self._searched = self.statistics.counts.log_growth
 

@@ -39,8 +39,13 @@ class CptEstimator:
         self._flat_prior: Floats = np.zeros(0)
         self._flat_prior_for: object = None
 
-    def predict_and_add(self, block: Block, families: Families, prior: Prior) -> float:
-        """Add the rows to the store, and return the nats that plain tables lost beforehand."""
+    def predict_and_add(
+        self, block: Block, families: Families, prior: Prior, apart: Sequence[int] = ()
+    ) -> float:
+        """Add the rows to the store, and return the nats that plain tables lost beforehand.
+
+        The variables that are predicted `apart` add nothing to that.
+        """
         before = self.running.of(families).counts.copy()
         self._counts.append(block)
         tables = self.running.of(families)
@@ -54,6 +59,9 @@ class CptEstimator:
                 cells = np.diff(tables.starts)
                 self._flat_prior = np.repeat(prior.per_cell(1.0 * cells), cells)
             self._flat_prior_for = key
+        for index in np.flatnonzero(np.isin(families.children, apart)) if apart else ():
+            own = slice(tables.starts[index], tables.starts[index + 1])
+            before[own] = tables.counts[own]
         loss = _loss(before, tables.counts, tables.starts, tables.states, self._flat_prior)
         return loss / block.weight
 

@@ -1,12 +1,12 @@
 """The shown network's probabilities: its regressions, and the tables that shrink towards them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
 from bandoler_gui.counts.absent_columns import NEVER_ABSENT
 from bandoler_gui.counts.moments import MOST_STATES
-from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.block import Block, family_mask_of
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.network.regression.regression import Regression
@@ -55,9 +55,7 @@ class Probabilities:
         if child not in self._fits:
             table = None if child in self.large else self._cpt_counts[child].counts
             imagined = self._expert.sampled if child in self._stated else None
-            self._fits[child] = self._fitter.fit(
-                self._families[child], form, table, imagined, with_strengths=True
-            )
+            self._fits[child] = self._fitter.fit(self._families[child], form, table, imagined)
         return self._fits[child]
 
     def cpt(self, child: int) -> Cpt:
@@ -71,6 +69,10 @@ class Probabilities:
             self._cpts[child] = shrunk_cpt(counts, pseudo_counts, target)
         return self._cpts[child]
 
+    def table_counts(self, child: int) -> Floats:
+        """The counts of a family that is not large."""
+        return self._cpt_counts[child].counts
+
     def chances(self, child: int, block: Block) -> Floats:
         """Indexed `[row, state]`: the variable's distribution given its parents' states."""
         states = block.codes[list(self._families[child][1])]
@@ -78,6 +80,14 @@ class Probabilities:
             return lines_at(self._large(child), states).chances
         table = self.cpt(child).probabilities
         return np.broadcast_to(table[tuple(states)], (len(block), table.shape[-1]))
+
+    def loss(self, children: Iterable[int], block: Block) -> float:
+        """The nats that these variables' tables lose in predicting the rows."""
+        counts_for, rows, loss = ~family_mask_of(block), np.arange(len(block)), 0.0
+        for child in children:
+            chances = self.chances(child, block)[rows, block.codes[child]]
+            loss -= float(np.log(chances) @ counts_for[child])
+        return loss
 
     def _large(self, child: int) -> Regression:
         fit = self.fit(child)

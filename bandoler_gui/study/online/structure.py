@@ -5,13 +5,11 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 
-import numpy as np
-
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running_tables import RunningTables
 from bandoler_gui.counts.tables import Tables
-from bandoler_gui.data.encoded.block import Block, family_mask_of
+from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -28,7 +26,8 @@ from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.lazy_tables import LARGE_CELLS
 from bandoler_gui.network.regression.forms import FamilyForm
 from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.scores.catalogue import make_scorer
+from bandoler_gui.scores.adaptive.blocked_arcs import blocked_arcs
+from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
 from bandoler_gui.study.online.learner_limits import check_feasible_for_learner
 from bandoler_gui.study.online.learner_report import LearnerReport, report_of
@@ -39,6 +38,9 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import CancelledError
 from bandoler_gui.support.workers import PollCancel
+
+# Up to so many variables, the timeline's log-loss shrinks the tables with more cells than rows.
+_FEW_VARIABLES = 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,7 @@ class StructureState:
         self._scorer = make_scorer(name, self._counts, settings.cache_bytes, poll_cancel)
         self.cpts = CptEstimator(self._scorer)
         self._probabilities: tuple[object, Probabilities] | None = None
+        self._blocked: tuple[object, list[Arc]] | None = None
         self._window_tables = RunningTables(self._counts)
         # How many families the learners have scored.
         self.score_calls = 0
@@ -105,18 +108,16 @@ class StructureState:
     @property
     def probabilities(self) -> Probabilities:
         """The shown network's regressions and tables. They hold until the study next changes."""
-        counts, parts = self._counts, self.biases.score.pseudo_counts
-        stamp = (counts.data_version, counts.expected_rows, self.families, self.settings)
-        if self._probabilities is None or self._probabilities[0] != stamp:
-            is_adaptive = self.settings.score_in_use == "adaptive"
+        parts = self.biases.score.pseudo_counts
+        if self._probabilities is None or self._probabilities[0] != self._stamp:
             found = Probabilities(
                 self._scorer,
                 self.families.as_tuples(),
                 self.cpt_counts(),
-                self.forms if is_adaptive else None,
+                self.forms if self._is_adaptive else None,
                 {child for part in parts for child in part.counted},
             )
-            self._probabilities = stamp, found
+            self._probabilities = self._stamp, found
         return self._probabilities[1]
 
     @property
@@ -157,19 +158,31 @@ class StructureState:
         ]
         return set(self.dag.arcs) - compelled_arcs(self.dag, given)
 
+    @property
+    def blocked_arcs(self) -> list[Arc]:
+        """The arcs that would pay, but whose families are too large to propose. Best first."""
+        if not self._counts.retained:
+            return []
+        if self._blocked is None or self._blocked[0] != self._stamp:
+            with self._uninterrupted():
+                self._blocked = self._stamp, blocked_arcs(self._scorer, self.dag, self.biases)
+        return self._blocked[1]
+
     def cpt_counts(self, only: int | None = None) -> list[CptCounts]:
         """The counts and pseudo-counts behind each CPT, or one variable's. Large ones have none."""
         return self.cpts.counts(self._counted, self.settings.prior, only)
 
     def predict_and_add(self, block: Block) -> float:
         """Count the rows, and return the nats lost in predicting them beforehand."""
-        counted, loss = self._counted, 0.0
-        if counted is not self.families:
-            probabilities, counts_for = self.probabilities, ~family_mask_of(block)
-            for child in probabilities.large:
-                chances = probabilities.chances(child, block)[range(len(block)), block.codes[child]]
-                loss -= float(np.log(chances) @ counts_for[child])
-        return loss + self.cpts.predict_and_add(block, counted, self.settings.prior)
+        counted, families, loss = self._counted, self.families, 0.0
+        apart = [] if counted is families else sorted(self.probabilities.large)
+        # Shrinking every table at every chunk would double a study's time.
+        if self._is_adaptive and len(families) <= _FEW_VARIABLES:
+            is_sparse = counted.cells(self._counts.sizes) > self._counts.weight
+            apart += counted.children[is_sparse & (counted.arity > 1)].tolist()
+        if apart:
+            loss = self.probabilities.loss(apart, block)
+        return loss + self.cpts.predict_and_add(block, counted, self.settings.prior, apart)
 
     def new_scorer(self, poll_cancel: PollCancel) -> TableScorer:
         """A scorer under the biases in force, whose use leaves the learner's caches alone."""
@@ -294,6 +307,17 @@ class StructureState:
         self._hand_over()
         if saved.lasting_counts is not None:
             self.cpts.running.adopt(self._counted, saved.lasting_counts)
+
+    @property
+    def _is_adaptive(self) -> bool:
+        return self.settings.score_in_use == ADAPTIVE
+
+    @property
+    def _stamp(self) -> object:
+        """Changes whenever the rows, the network, the statements or the settings do."""
+        counts = self._counts
+        rows = (counts.data_version, counts.expected_rows, counts.is_complete)
+        return (rows, self.families, self.settings)
 
     @property
     def _counted(self) -> Families:

@@ -7,14 +7,12 @@ from bandoler_gui.biases.sources import Sources
 from bandoler_gui.dialogue.prompts import StatementCheck
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Dag
-from bandoler_gui.knowledge.statements import Statement
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import Require, Statement
 from bandoler_gui.network.lazy_tables import tables_from
-from bandoler_gui.network.mutual_information import parent_information
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.network.regression.terms import Terms
-from bandoler_gui.network.signs import has_order, regression_sign, table_signs
-from bandoler_gui.scores.adaptive.regression_fit import Fit
+from bandoler_gui.study.online.arc_relations import relations_of
 from bandoler_gui.study.online.feeds import FeedChain
 from bandoler_gui.study.online.idle_statements import idle_statements
 from bandoler_gui.study.online.learner_report import alternatives_of, learner_notes
@@ -25,6 +23,7 @@ from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted
 
 _WIDE, _ROWS_A_VARIABLE = 50, 5
+_MOST_BLOCKED = 3
 
 
 def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> Snapshot:
@@ -84,10 +83,16 @@ def _notes(loop: OnlineLoop) -> Iterator[str]:
             f"correlation of about {sqrt(-expm1(-2 * floor)):.2f} is not drawn, however many the "
             'rows. The statement "penalty 0.5" admits weaker ones.'
         )
+    names, space = statistics.numbered.names, structure.biases.space
+    for parent, child in structure.blocked_arcs[:_MOST_BLOCKED] if loop.finished else ():
+        statement = brief(Require(names[parent], names[child]))
+        yield (
+            f"{names[parent]} → {names[child]} would pay, but the family of {names[child]} would "
+            f'be too large for a search to propose. The statement "{statement}" adds it.'
+        )
     if statistics.filter.excluded:
         learned = counted(statistics.rows, "row")
         yield f"Your statements left out {statistics.excluded:,} of {learned}."
-    names, space = statistics.numbered.names, structure.biases.space
     yield from learner_notes(structure.report, settings, space, names)
     if waiting := len(loop.not_yet.waiting):
         yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
@@ -106,14 +111,11 @@ def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
         axes = sorted(range(len(parents)), key=[place[parent] for parent in parents].__getitem__)
         if fit := probabilities.fit(child):
             regressions[place[child]] = fit.regression.reordered(axes)
-            relations = _of_regression(fit)
         if child in probabilities.large:
             tables.append(regressions[place[child]])
         else:
-            cpt = probabilities.cpt(child)
-            tables.append(cpt.probabilities.transpose(*axes, -1).copy())
-            if not fit:
-                relations = _of_table(cpt.counts, [terms[member] for member in (*parents, child)])
+            tables.append(probabilities.cpt(child).probabilities.transpose(*axes, -1).copy())
+        relations = relations_of((child, parents), probabilities, terms)
         for axis in axes:
             parent, (strength, sign) = parents[axis], relations[axis]
             arc = ArcReport(
@@ -136,16 +138,3 @@ def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
         regressions=regressions,
     )
     return network, tuple(arcs)
-
-
-def _of_regression(fit: Fit) -> list[tuple[float, int]]:
-    """Each parent's strength and sign."""
-    return [(own, regression_sign(fit.regression, at)) for at, own in enumerate(fit.strengths)]
-
-
-def _of_table(counts: Floats, members: list[Terms]) -> list[tuple[float, int]]:
-    """Each parent's strength and sign. The child is the last of the `members`."""
-    axes = range(len(members) - 1)
-    ordered = [axis for axis in axes if has_order(members[axis])] * has_order(members[-1])
-    signs = dict(zip(ordered, table_signs(counts, ordered), strict=True)) if ordered else {}
-    return [(parent_information(counts, axis), signs.get(axis, 0)) for axis in axes]

@@ -12,6 +12,8 @@ from bandoler_gui.drawing.svg import legend, picture
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.network.network import Network
+from bandoler_gui.study.inquiries.relation_words import form_sentence, is_curved
 from bandoler_gui.study.inquiries.rows import ranges_of
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.words import percent
@@ -48,13 +50,14 @@ def network(
         "p",
         "An arc says that one variable helps to predict another. It is a cause only if nothing "
         "unrecorded affects both, and its direction is decided. Strength is the information, in "
-        "nats a row, that the parent adds to the child's other parents.",
+        "nats a row, that the parent adds to the child's other parents. “Raises” and “lowers” take "
+        "the states in the order in which they are listed below.",
         class_="muted",
     )
     arcs = sorted(snapshot.arcs, key=lambda arc: -arc.strength)
     header = ("From", "To", "Remarks", "Strength", "Sure of link", "Sure of direction")
     shown = len(header) if study.model.has_confidence else 4
-    rows = [_arc(arc)[:shown] for arc in arcs]
+    rows = [_arc(arc, snapshot.network)[:shown] for arc in arcs]
     yield _folded(f"The {len(arcs):,} arcs", header[:shown], rows, numbers=shown - 3)
 
 
@@ -139,8 +142,11 @@ def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     yield tag("p", "Each entry comes with its 95% credible interval.", class_="muted")
     for child, name in enumerate(snapshot.network.names):
         study.pulse()
+        regression = snapshot.network.regressions.get(child)
+        form = [form_sentence(name, regression)] if regression else []
         if (cells := snapshot.network.cells(child)) > _MOST_CELLS:
-            yield tag("p", f"The table of {name} has {cells:,} entries, too many to show.")
+            large = f"The table of {name} has {cells:,} entries, too many to show."
+            yield tag("p", " ".join([*form, large]))
             continue
         found = TableOf(name)(study)
         rows = [
@@ -153,7 +159,11 @@ def probabilities(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
         ]
         states = [f"{name}: {state}" for state in found.variable.states]
         header = (*(parent.name for parent in found.parents), *states, "Rows")
-        yield tag("details", tag("summary", found.sentence), table(header, rows, len(states) + 1))
+        yield tag(
+            "details",
+            tag("summary", " ".join([found.sentence, *form])),
+            table(header, rows, len(states) + 1),
+        )
 
 
 def repeating(snapshot: Snapshot, recipe: Reproduction) -> Iterator[Content]:
@@ -185,10 +195,14 @@ def _excluded_rows(model: ModelView) -> dict[str, Ints]:
     return {text: np.unique(np.concatenate(parts)) for text, parts in found.items()}
 
 
-def _arc(arc: ArcReport) -> tuple[str, ...]:
+def _arc(arc: ArcReport, network: Network) -> tuple[str, ...]:
     remarks = {
+        "raises": arc.sign > 0,
+        "lowers": arc.sign < 0,
+        "curved": is_curved(network, arc),
         "required": arc.required,
-        "direction undecided": arc.undecided and arc.causal,
+        "direction undecided": arc.undecided and arc.causal and not arc.from_shape,
+        "direction from shape alone": arc.from_shape and arc.causal,
         "not causal: a shared hidden cause": not arc.causal,
     }
     remark = "; ".join(text for text, holds in remarks.items() if holds)
