@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
+from itertools import pairwise
 from math import inf, isfinite
 
 from bandoler_gui.support.errors import BandolerError, did_you_mean
@@ -27,6 +28,14 @@ class Variable:
     @property
     def is_binned(self) -> bool:
         return bool(self.cuts or self._labelled_bins())
+
+    @property
+    def labelled_cuts(self) -> tuple[float, ...] | None:
+        """The cuts that its states' labels spell out, if they are all bins and in order."""
+        bins = list(self._labelled_bins().values())
+        cuts = tuple(low for low, _ in bins[1:])
+        is_whole = len(bins) == len(self.states) and bins == list(pairwise((-inf, *cuts, inf)))
+        return cuts if is_whole else None
 
     def find(self, state: str | float) -> int | None:
         """The state with this name; or else the bin that holds this number, or its equal."""

@@ -138,3 +138,6 @@ def test_numbers_are_taken_and_given(bandoler, tmp_path):
     assert found["values"][5]["low"] < rows[5][1] < found["values"][5]["high"]
     tested = found["cross_validation"]["values"]
     assert tested["error"] < tested["baseline_error"] / 3
+    found = json.loads(bandoler("predict", exported, table, "--target", "pressure", "--json")[1])
+    expected = read_network(exported).query({"age": rows[5][0]}).marginals["pressure"]
+    assert found["probabilities"][5] == pytest.approx([*expected.values()])

@@ -115,5 +115,6 @@ def _conditional(
     cases = {**cases, target: Drawn(grid.values, grid.states)}
     logs: Floats = np.log(grid.widths)
     for child in (target, *network.dag.children[target]):
-        logs = logs + counts[child, :, None, None] * log_likelihood(network, child, cases)
+        if counts[child].any():
+            logs = logs + counts[child, :, None, None] * log_likelihood(network, child, cases)
     return normalised(logs)

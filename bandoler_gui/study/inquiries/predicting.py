@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block, join_blocks
-from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.inference.measurements import is_far
 from bandoler_gui.network.inference.value_model import terms_of
@@ -140,7 +140,10 @@ class Predict:
             raise BandolerError(f"{reader.title} has none of the columns {listed(names)}.")
         # No row is dropped for a missing value, and none becomes a new state.
         schema = snapshot.schema.part(names)
-        columns = tuple(replace(column, filled=column.gap is None) for column in schema.columns)
+        columns = tuple(
+            replace(column, filled=column.gap is None, cuts=_cuts_for(column, cells))
+            for column in schema.columns
+        )
         encoder = Encoder(reader.title, options, replace(schema, columns=columns))
         runs = encoder.encode(cells)
         block = join_blocks([run.block for run in runs], encoder.schema)
@@ -154,6 +157,15 @@ class Predict:
         own = self.importing
         missing = learned.missing if own.missing is None else own.missing
         return replace(own, missing=missing, columns={**learned.columns, **own.columns})
+
+
+def _cuts_for(column: Column, cells: "Cells") -> tuple[float, ...] | None:
+    """The column's cuts. A network file's bins have only labels, which serve if no cell is one."""
+    variable = column.variable
+    if column.cuts or variable.name not in cells.columns or not variable.labelled_cuts:
+        return column.cuts
+    texts = cells.columns[variable.name].texts.to_pylist()
+    return None if {*texts} & {*variable.states} else variable.labelled_cuts
 
 
 def _new_states(network: Network, block: Block, schema: Schema) -> Iterator[str]:
