@@ -55,6 +55,7 @@ def shrunk_cpt(counts: Floats, pseudo_counts: Floats, regression: Regression) ->
     means, variances = _posterior(seen, target, regression.parameters)
     spreads, imagined = means * (1 - means), pseudo_counts.sum(axis=1, keepdims=True)
     worth = _worth(spreads.sum(axis=1, keepdims=True), variances.sum(axis=1, keepdims=True))
+    worth = np.maximum(worth, seen.sum(axis=1, keepdims=True) + _CONCENTRATIONS[0])
     probabilities = (worth * means + pseudo_counts) / (worth + imagined)
     concentrations = _worth(spreads, variances) + imagined
     return Cpt(counts, probabilities.reshape(counts.shape), concentrations.reshape(counts.shape))
@@ -83,10 +84,11 @@ def _posterior(seen: Floats, target: Lines, parameters: int) -> Lines:
     pull, squared, borrowed, own = (weights @ np.array(by_size))[:, size_of, None]
     gaps = np.where(rows[:, None] > 0, seen / rows.clip(1e-12)[:, None] - target.chances, 0.0)
     means = target.chances + (1 - pull) * gaps
+    # The delta method's variance has no bound, but that of a probability has.
+    doubt, most = target.variances * borrowed / squared, target.chances * (1 - target.chances)
+    from_regression = squared * doubt * most / (doubt + most + 1e-300)
     from_concentration = (squared - pull**2) * gaps**2
-    return Lines(
-        means, own * means * (1 - means) + borrowed * target.variances + from_concentration
-    )
+    return Lines(means, own * means * (1 - means) + from_regression + from_concentration)
 
 
 def _raked(chances: Floats, seen: Floats) -> Floats:
