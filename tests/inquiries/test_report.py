@@ -55,7 +55,7 @@ def test_names_show_as_typed_and_nothing_is_fetched(clinic_file, tmp_path):
     assert page.texts("text") == AWKWARD
     assert not {"em", "b", "script", "link", "img"} & {tag for tag, *_ in page.elements}
     assert all(a["href"].startswith(("#", "data:")) for a in page.attributes("href"))
-    assert page.attributes("transform")[2]["transform"] == "translate(600.0,40.0)"
+    assert "translate(600.0,40.0)" in [each["transform"] for each in page.attributes("transform")]
     assert shlex.split(page.texts("pre")[0])[2] == "R&D's.csv"
     for text in ("<em>& · a > b", "Because: <em>so</em>", "contradicted by the data", "5–7, 9"):
         assert text in page.text

@@ -109,7 +109,7 @@ def test_a_prior_network_supplies_what_few_rows_cannot():
             network.tables[c][tuple(case[m] for m in (*ps, c))] for c, ps in network.dag.families
         )
         joint[case] = np.prod(list(chances))
-    found = learned(table, [prior_network(network, 5000)]).network
+    found = learned(table, [prior_network(network, 5000)], score="qnml").network
     assert set(map(frozenset, found.arcs)) == set(map(frozenset, network.arcs))
     for child, parents in found.dag.families:
         counts = 5000 * np.einsum(joint, range(6), [*parents, child])

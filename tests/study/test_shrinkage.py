@@ -54,6 +54,22 @@ def test_a_line_with_no_rows_gets_the_regressions_answer(form):
     assert study.snapshot().network.tables[4].reshape(-1, 2) == pytest.approx(table.probabilities)
 
 
+def test_an_unseen_case_is_not_passed_off_as_impossible():
+    table = TableOf("bowl")(
+        learned(shapes(40), "require x, down, ill, idle -> bowl\nform bowl table")
+    )
+    assert ((table.low <= table.probabilities) & (table.probabilities <= table.high)).all()
+    assert table.high[table.counts.sum(axis=1) == 0].min() > 0.01
+
+
+def test_a_prior_network_outweighs_a_few_rows(tmp_path):
+    truth = learned(sparse_family("parity", 5000, 1)[0], REQUIRED).snapshot().network
+    write_network(truth, path := tmp_path / "prior.bif")
+    stated = f'{REQUIRED}\nprior worth 50000 rows: file "{path.as_posix()}"'
+    found = learned(sparse_family("additive", 100, 1)[0], stated).snapshot().network
+    assert abs(found.tables[4] - truth.tables[4]).max() < 0.05
+
+
 def test_a_heavy_prior_evens_the_table_out_and_can_be_undone():
     study = learned(sparse_family("additive", 300, 1)[0], REQUIRED)
     before = study.snapshot().network.tables[4]

@@ -90,7 +90,7 @@ class RegressionFitter:
         scores = own.of(own.state_values, curved=False)[0] if form.form is Form.LINEAR else None
         model = LogisticModel(cases.design, seen, _prior_shape(others, spans), scores)
         regression = Regression(form.form, own, others, curved, *model.posterior())
-        rows = max(cases.weights.sum(), 1.0)
+        rows = max(float(cases.weights.sum()), 1.0)
         return Fit(regression, lambda: [model.loss_without(span) / rows for span in spans])
 
     @cached_property

@@ -11,6 +11,9 @@ from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted, listed
 
 FEW_ROWS = 10
+# A beta with a smaller parameter is a spike whose interval misses its own mean. That would pass an
+# unseen case off as impossible, so `adaptive` takes the far end of the interval from this one.
+_LEAST_SHAPE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,10 @@ class TableOf:
         # Taking old rows out of weighted counts can leave a trace below zero.
         counts = np.maximum(cpt.counts, 0.0).reshape(-1, states)
         chances, totals = (array.reshape(-1, states) for array in cpt[1:])
-        tails = ((1 - self.level) / 2, (1 + self.level) / 2)
-        low, high = (_quantile(chances * totals, (1 - chances) * totals, tail) for tail in tails)
+        own, rest, tail = chances * totals, (1 - chances) * totals, (1 - self.level) / 2
+        least = _LEAST_SHAPE * (study.settings.score_in_use == "adaptive")
+        low = _quantile(own, np.maximum(rest, least), tail)
+        high = _quantile(np.maximum(own, least), rest, 1 - tail)
         shown = tuple(variables[parent] for parent in parents)
         sentence = _sentence(self.variable, shown, counts.sum(axis=1))
         return VariableTable(
