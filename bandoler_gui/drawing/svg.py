@@ -131,15 +131,14 @@ def _kind(arc: ArcReport) -> str:
 def _sign(points: Floats, sign: int) -> Markup:
     """A plus or a minus in a ring, on a line."""
     travelled = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
-    place = [np.interp(_SIGN_SHARE * travelled[-1], travelled, axis) for axis in points.T]
+    x, y = (np.interp(_SIGN_SHARE * travelled[-1], travelled, axis) for axis in points.T)
+    ring = {"cx": f"{x:.1f}", "cy": f"{y:.1f}", "r": 5.5, "fill": "#fff"}
+    lines = f"M{x - 3.3:.1f} {y:.1f}h6.6" + "m-3.3-3.3v6.6" * (sign > 0)
     return tag(
         "g",
         tag("title", _SIGNS[sign]),
-        tag("circle", r=5.5, fill="#fff", stroke=_KINDS["learned"][0]),
-        tag(
-            "path", d="M-3.3 0H3.3" + "M0-3.3V3.3" * (sign > 0), stroke="#1b2530", stroke_width=1.6
-        ),
-        transform=f"translate({_points(np.array([place]))})",
+        tag("circle", **ring, stroke=_KINDS["learned"][0]),
+        tag("path", d=lines, stroke="#1b2530", stroke_width=1.6),
     )
 
 

@@ -6,10 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
-from bandoler_gui import Settings, Study
+from bandoler_gui import Settings
 from bandoler_gui.drawing import svg
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.study.examples import DIABETES
+from bandoler_gui.study.network_snapshot import view_network
+from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.canvas.items.strokes import strokes_of
 from bandoler_gui.ui.canvas.legend import LegendDrawing
 from bandoler_gui.ui.canvas.render import Picture
@@ -19,16 +21,16 @@ from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 SLEEP, HBA1C, BMI = "Sleep (hours)", "HbA1c (mmol/mol)", "BMI (kg/m²)"
 
 
-def test_signs_and_directions_from_shape_are_drawn_named_and_keyed(table):
-    snapshot = Study(table).run()
-    plain = ArcReport("Rain", "Wet", 0.1)
+def test_signs_and_directions_from_shape_are_drawn_named_and_keyed():
+    snapshot = view_network(resource_path("examples", "clinic.bif"), Settings())
+    plain = ArcReport("Smoking", "Cough", 0.1)
     arcs = [plain, *(replace(plain, sign=sign) for sign in (1, -1))]
     arcs += [replace(plain, undecided=True), replace(plain, undecided=True, from_shape=True)]
     shown = [replace(snapshot, arcs=(arc,)) for arc in arcs]
     assert len({Picture(each).png() for each in shown}) == len(arcs)
-    assert len({svg.picture(["Rain", "Wet"], [arc], {}).source for arc in arcs}) == len(arcs)
+    assert len({svg.picture(["Smoking", "Cough"], [arc], {}).source for arc in arcs}) == len(arcs)
     unsigned, _, lowering, _, shaped = (strokes_of(each, None) for each in shown)
-    assert "Rain = yes goes with a lower chance of Wet = yes," in lowering[0].explanation
+    assert "Smoking = yes goes with a lower chance of Cough = yes," in lowering[0].explanation
     assert "weak evidence" in shaped[0].explanation
     assert "Lowers" in LegendDrawing(lowering, 600).texts
     assert "Lowers" not in LegendDrawing(unsigned, 600).texts
