@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from bandoler_gui.study.snapshot import Mark, Moment, Snapshot
@@ -37,6 +37,7 @@ MARK_STYLES = {
     "prompt": MarkStyle("◆ The data disagreed", "warning", ("<|>", 0.12, 5)),
     "revision": MarkStyle("● The learner revised", "good", ("o", 0.5, 6)),
 }
+_SPACING = 6
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class HistoryChart(Panel):
         self._latest = label(look="heading", wrap=False)
         self._unit = label(look="muted", wrap=False)
         self._unit.setFont(font(11))
-        # In a narrow window the unit is cut, and the charts keep their equal widths.
+        # In a narrow window the unit is left out, and the charts keep their equal widths.
         self._unit.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._plot = plot = configure(pg.PlotWidget(enableMenu=False), series.title)
         plot.setAcceptDrops(False)
@@ -85,7 +86,7 @@ class HistoryChart(Panel):
         plot.addItem(self._cursor, ignoreBounds=True)
         plot.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         plot.viewport().installEventFilter(self)
-        heading = row(title, self._latest, Stretch(self._unit), spacing=6)
+        heading = row(title, self._latest, Stretch(self._unit), spacing=_SPACING)
         self.setLayout(column(heading, plot, spacing=2))
         self._recolour()
 
@@ -93,6 +94,9 @@ class HistoryChart(Panel):
         super().changeEvent(event)
         if event.type() == QEvent.Type.StyleChange and self._ink not in ("", THEME.ink):
             self._recolour()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_figure()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QMouseEvent) and event.buttons() & Qt.MouseButton.LeftButton:
@@ -136,7 +140,10 @@ class HistoryChart(Panel):
         past = (it for it in reversed(self._history) if it.rows <= (self._moment or it.rows))
         value = next(filter(np.isfinite, map(self._series.value, past)), None)
         self._latest.setText("" if value is None else format(value, self._series.form))
-        self._unit.setText("" if value is None else self._series.unit)
+        unit, room = self._series.unit, self.width() - self._latest.x()
+        room -= self._latest.sizeHint().width() + _SPACING
+        fits = self._unit.fontMetrics().horizontalAdvance(unit) <= room
+        self._unit.setText(unit if fits and value is not None else "")
 
     def _recolour(self) -> None:
         self._ink = THEME.ink
