@@ -81,7 +81,7 @@ def test_a_gap_that_is_a_state_is_evidence_but_never_predicted(clinic_file, tmp_
     frame = pd.read_csv(clinic_file)[["Heart_disease", "ECG", "Chest_pain"]]
     frame.loc[(frame.Heart_disease == "no") & (frame.index % 2 == 0), "ECG"] = None
     frame.to_csv(tmp_path / "gaps.csv", index=False)
-    study = Study(tmp_path / "gaps.csv")
+    study = Study(tmp_path / "gaps.csv", Settings(importing=ImportOptions(gaps="state")))
     network, table = study.run().network, (tmp_path / "gaps.csv",)
     row = int(frame.ECG.isna().idxmax())
     given = {"ECG": "(missing)", "Chest_pain": frame.Chest_pain[row]}
