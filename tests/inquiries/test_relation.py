@@ -7,8 +7,9 @@ from scipy import stats
 from scipy.special import expit
 
 from bandoler_gui import BandolerError, Settings, Study
-from bandoler_gui.study.inquiries import relation, relation_rows
+from bandoler_gui.study.inquiries import relation
 from bandoler_gui.study.inquiries.relation import RelationOf, form_in_words
+from bandoler_gui.study.inquiries.relations import family_rows
 from bandoler_gui.study.inquiries.tables import TableOf
 
 ORDER = "order Age < Dose < Level, Sick, Pain\nforbid Level -- Sick, Pain\nforbid Sick -- Pain"
@@ -151,7 +152,7 @@ def test_blank_and_excluded_rows_are_no_points(rows):
 
 
 def test_many_rows_are_thinned_the_same_way_each_time(study, rows, monkeypatch):
-    monkeypatch.setattr(relation_rows, "_MOST_ROWS", 400)
+    monkeypatch.setattr(family_rows, "_MOST_ROWS", 400)
     monkeypatch.setattr(relation, "_MOST_POINTS", 100)
     first, second = (RelationOf("Age", "Dose")(study) for _ in range(2))
     assert first.points.tolist() == second.points.tolist()

@@ -8,8 +8,8 @@ import numpy as np
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.study.inquiries import relation_fits as fits
-from bandoler_gui.study.inquiries.relation_rows import FamilyRows
+from bandoler_gui.study.inquiries.relations import fits
+from bandoler_gui.study.inquiries.relations.family_rows import FamilyRows
 from bandoler_gui.study.inquiries.words import check_level
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Flags, Floats

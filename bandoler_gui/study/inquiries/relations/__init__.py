@@ -1,0 +1,1 @@
+"""The rows and the fitted curves behind the inquiry for a relation."""
