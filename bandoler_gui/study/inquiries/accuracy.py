@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.study.inquiries.forecasting import LEVEL, Forecast
+from bandoler_gui.study.inquiries.forecasts.forecasting import LEVEL, Forecast
 from bandoler_gui.study.inquiries.words import amount, percent
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.phrases import counted

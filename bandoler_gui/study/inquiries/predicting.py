@@ -14,7 +14,7 @@ from bandoler_gui.network.inference.measurements import is_far
 from bandoler_gui.network.inference.value_model import terms_of
 from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of_forecast
-from bandoler_gui.study.inquiries.forecasting import (
+from bandoler_gui.study.inquiries.forecasts.forecasting import (
     LEVEL,
     NO_TRUTH,
     Forecast,
@@ -22,8 +22,8 @@ from bandoler_gui.study.inquiries.forecasting import (
     forecast,
     sampling_notes,
 )
+from bandoler_gui.study.inquiries.forecasts.stacking import blend_for
 from bandoler_gui.study.inquiries.saving import check_table_name, write_table
-from bandoler_gui.study.inquiries.stacking import blend_for
 from bandoler_gui.study.inquiries.words import amount, percent
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView

@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from bandoler_gui.study.inquiries.accuracy import Accuracy, accuracy_of_forecast
-from bandoler_gui.study.inquiries.forecasting import (
+from bandoler_gui.study.inquiries.forecasts.forecasting import (
     NO_TRUTH,
     blend_note,
     forecast,
     joined,
     sampling_notes,
 )
-from bandoler_gui.study.inquiries.stacking import blend_of, learn_folds
+from bandoler_gui.study.inquiries.forecasts.stacking import blend_of, learn_folds
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted

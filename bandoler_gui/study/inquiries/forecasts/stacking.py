@@ -14,7 +14,12 @@ from bandoler_gui.network.inference.ridge import Ridge, fit_ridge
 from bandoler_gui.network.inference.value_prediction import Grid
 from bandoler_gui.network.inference.value_sampling import normalised
 from bandoler_gui.network.network import Network
-from bandoler_gui.study.inquiries.forecasting import Blend, findings_of, posterior, was_set
+from bandoler_gui.study.inquiries.forecasts.forecasting import (
+    Blend,
+    findings_of,
+    posterior,
+    was_set,
+)
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats, Ints

@@ -1,0 +1,1 @@
+"""What predictions and cross-validation share: forecasts for rows, and their stacking."""
