@@ -120,7 +120,9 @@ class AdaptiveScorer(TableScorer):
     @property
     def _regressions(self) -> Regressions:
         context = self._context()
-        return regressions_of(self.counts, context, self._forms, self._ignored, self.poll_cancel)
+        return regressions_of(
+            self.counts, context, self._forms, self._ignored, self.prior_counts, self.poll_cancel
+        )
 
     @property
     def _no_parents(self) -> Floats:

@@ -8,6 +8,7 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.moments import Covariances, Moments, TermLayout
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import family_mask_of
+from bandoler_gui.scores.adaptive.imagined_rows import ImaginedRows
 from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
 from bandoler_gui.scores.adaptive.logistic import FittedRows, logistic_gains
 from bandoler_gui.support.arrays import Flags, Floats, Ints
@@ -23,7 +24,14 @@ _NOISE = 6.0
 class LogisticSample:
     """The rows that logistic regressions are fitted on. The Gram matrix speaks for the rest."""
 
-    def __init__(self, counts: Counts, layout: TermLayout, covariances: Covariances) -> None:
+    def __init__(
+        self,
+        counts: Counts,
+        layout: TermLayout,
+        covariances: Covariances,
+        imagined: ImaginedRows | None,
+    ) -> None:
+        self._imagined = imagined
         self._counts, self._layout, self._covariances = counts, layout, covariances
         affordable = int(counts.budget_bytes / 4 / (8 * layout.starts[-1]))
         most = max(FITTED_ROWS, min(FINAL_ROWS, affordable) * counts.is_complete)
@@ -68,10 +76,12 @@ class LogisticSample:
         design = self._layout.design(counts.terms, block)
         states = counts.sizes * [not own.is_number for own in counts.terms]
         rows = FittedRows(design, block.codes, family_mask_of(block), weights, states)
-        if self._size == counts.retained:
+        if self._size == counts.retained and self._imagined is None:
             return rows, None
         (moments := Moments(self._layout)).add(design, block, weights)
-        return rows, moments.covariances()
+        if self._imagined is None:
+            return rows, moments.covariances()
+        return self._imagined.fitted_with(rows, moments, self._size / max(counts.retained, 1))
 
 
 def _explained(gain: Floats, outputs: Ints) -> Floats:

@@ -14,9 +14,11 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.scores.adaptive.charged_qnml import arc_charges
 from bandoler_gui.scores.adaptive.form_choice import MOST_LOGISTIC_STATES
+from bandoler_gui.scores.adaptive.imagined_rows import ImaginedRows, imagined_rows
 from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
 from bandoler_gui.scores.adaptive.logistic_sample import LogisticSample
 from bandoler_gui.scores.adaptive.misfit import arc_floor, variable_floors
+from bandoler_gui.scores.discrete.prior_counts import PriorCounts
 from bandoler_gui.scores.discrete.qnml import penalties
 from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Flags, Floats, Ints
@@ -56,6 +58,7 @@ class Regressions:
         forms: Mapping[int, Form],
         ignored: tuple[int, ...],
         moments: Moments,
+        imagined: ImaginedRows | None,
     ) -> None:
         self._counts, self._context = counts, context
         self.poll_cancel: PollCancel = lambda: None
@@ -75,12 +78,17 @@ class Regressions:
         used = np.setdiff1d(np.arange(len(linear)), ignored)
         floor = arc_floor(self._covariances, self.layout, counts.terms, used)
         floors = variable_floors(floor, self._covariances, self.layout, self.is_number)
-        self._sample = LogisticSample(counts, self.layout, self._covariances)
+        # The misfit above is that of the real rows alone.
+        if imagined is not None:
+            self._covariances = imagined.covariances_with(moments)
+        self._sample = LogisticSample(counts, self.layout, self._covariances, imagined)
         if not self.is_number[used].all():
             floors = floors.clip(self._sample.floor)
         self.floor = context.penalty_weight * floor
         # Each variable's floor in nats, with a last one of zero for the padding of parents.
         self._floors = context.penalty_weight * counts.weight * np.append(floors, 0.0)
+        if imagined is not None:
+            self._floors[:-1] += context.penalty_weight * imagined.floors
         self._known: dict[int, tuple[float, bool]] = {}
 
     def surcharges(self, families: Families) -> Floats:
@@ -225,13 +233,16 @@ def regressions_of(
     context: ScoreContext,
     forms: Mapping[int, Form],
     ignored: tuple[int, ...],
+    prior_counts: PriorCounts,
     poll_cancel: PollCancel,
 ) -> Regressions:
     """A store's regressions, which its scorers share so that none fits a family again."""
-    key = (counts.data_version, counts.is_complete, context, forms, ignored)
+    key = (counts.data_version, counts.is_complete, context, forms, ignored, prior_counts.key)
     if counts not in _latest or _latest[counts][0] != key:
         moments = moments_of(counts, poll_cancel)
-        _latest[counts] = key, Regressions(proxy(counts), context, forms, ignored, moments)
+        imagined = imagined_rows(prior_counts, counts.terms, moments.layout)
+        fresh = Regressions(proxy(counts), context, forms, ignored, moments, imagined)
+        _latest[counts] = key, fresh
     regressions = _latest[counts][1]
     regressions.poll_cancel = poll_cancel
     return regressions
