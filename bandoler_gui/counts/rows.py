@@ -82,7 +82,7 @@ class PackedRows:
     def picked(self, places: Ints) -> tuple[Block, Floats]:
         """The rows at some ascending places, and the weight of each."""
         rows, words, family_mask = self.packed, places // 64, None
-        span = rows.counted[:, words[0] : words[-1] + 1]
+        span = rows.counted[:, words[0] : words[-1] + 1] if len(places) else rows.counted[:, :0]
         if len(masked := np.flatnonzero((span != _ALL).any(axis=1))):
             bits = rows.counted[np.ix_(masked, words)] >> (places % 64).astype(np.uint64)
             family_mask = np.zeros((len(rows.codes), len(places)), np.bool_)

@@ -1,7 +1,7 @@
 """Moments that remember how many rows they have seen, and catch up on the new ones only."""
 
 from math import exp, sqrt
-from weakref import WeakKeyDictionary, proxy
+from weakref import proxy
 
 import numpy as np
 
@@ -14,14 +14,11 @@ _CELLS_AT_ONCE = 1 << 19
 # The Gram matrix may take this share of the rows' budget, and in any case this many terms.
 _BUDGET_SHARE, _ALWAYS_TERMS = 1 / 16, 500
 
-_of_store: "WeakKeyDictionary[Counts, RunningMoments]" = WeakKeyDictionary()
-
 
 def moments_of(store: Counts, poll_cancel: PollCancel = lambda: None) -> Moments:
     """The moments of a store's retained rows. All who ask share them, and they change in place."""
-    if store not in _of_store:
-        _of_store[store] = RunningMoments(proxy(store))
-    return _of_store[store].caught_up(poll_cancel)
+    running = store.shared("moments", None, lambda: RunningMoments(proxy(store)))
+    return running.caught_up(poll_cancel)
 
 
 class RunningMoments:

@@ -1,10 +1,10 @@
 """The counts store: the one door through which everything above sees the rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from math import log
-from typing import Protocol
+from typing import Protocol, TypeVar, cast
 from weakref import WeakSet
 
 import numpy as np
@@ -19,6 +19,7 @@ from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
+_Value = TypeVar("_Value")
 _SMALLEST_WINDOW = 512
 # A row that has faded to this share of its weight is dropped.
 _FAINTEST = 1 / 256
@@ -69,6 +70,7 @@ class Counts:
         self.log_fade = 0.0
         # Rises by ln 2 whenever as much weight has come as was there before.
         self.log_growth = 0.0
+        self._shared: dict[str, tuple[object, object]] = {}
 
     @property
     def sizes(self) -> Ints:
@@ -108,6 +110,12 @@ class Counts:
             self.first, self.weight, self.absent = window.first, window.weight, window.absent
             for block in window.blocks:
                 self._rows.append(block, self.room)
+
+    def shared(self, name: str, key: object, make: Callable[[], _Value]) -> _Value:
+        """A value that all who read these rows share. It is made again when its key changes."""
+        if name not in self._shared or self._shared[name][0] != key:
+            self._shared[name] = key, make()
+        return cast(_Value, self._shared[name][1])
 
     def append(self, block: Block) -> None:
         """Add rows, first letting the oldest go if the budget asks for it."""

@@ -28,6 +28,7 @@ from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.scores.adaptive import logistic_sample
 from bandoler_gui.scores.adaptive.adaptive_scorer import AdaptiveScorer
 from bandoler_gui.scores.adaptive.blocked_arcs import blocked_arcs
+from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.scores.catalogue import make_scorer
 from benchmarks.worlds import KINDS, world
 from tests.oracles import plain_score, regret
@@ -269,6 +270,17 @@ def test_a_column_that_adds_up_two_others_is_their_common_effect():
         a, b = np.random.default_rng(seed).normal(size=(2, 1000))
         study = Study(table_of(a=a, b=b, total=a + b), Settings(chunk="all", dialogue=False))
         assert set(study.run().network.arcs) == {("a", "total"), ("b", "total")}
+
+
+def test_numbered_states_are_left_to_tables_and_coarse_numbers_are_not():
+    scales = table_of(**world("ordinal", 4000, 1, variables=6).columns)
+    assert graded_variables(counts_of(scales)).all()
+    random = np.random.default_rng(0)
+    numbered = {
+        name: random.permutation(6)[line]
+        for name, line in world("ordinal", 4000, 1, variables=6).columns.items()
+    }
+    assert not graded_variables(counts_of(table_of(**numbered))).any()
 
 
 def states_and_divisions(rows):

@@ -121,7 +121,7 @@ class AdaptiveScorer(TableScorer):
     def _regressions(self) -> Regressions:
         context = self._context()
         return regressions_of(
-            self.counts, context, self._forms, self._ignored, self.prior_counts, self.poll_cancel
+            self.counts, context, self._forms, self._ignored, self.poll_cancel, self.prior_counts
         )
 
     @property

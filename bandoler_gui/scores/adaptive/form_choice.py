@@ -11,7 +11,7 @@ from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS, MAX_REQUIRED_SLOPES, 
 from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.network.regression.forms import Form
-from bandoler_gui.scores.adaptive.misfit import LONG_SCALE
+from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
 # Beyond this many rows, a family of plain states is left to its table, which is far quicker.
@@ -23,7 +23,7 @@ BINNED_PARENTS = 2
 _HANDICAP = 4.0
 # A multinomial's cost grows with the square of its states, so a search fits none with more.
 MOST_LOGISTIC_STATES = 8
-# A variable's traits, as bits. A graded variable is a number or a long scale.
+# A variable's traits, as bits.
 _NO_TERMS, _LACKED, _ORDERED, _GRADED = 1, 2, 4, 8
 
 
@@ -58,7 +58,7 @@ class FormChoice:
         )
         self.is_number = np.array([own.is_number for own in terms])
         is_ordered = np.array([own.scale is not None for own in terms])
-        is_graded = self.is_number | is_ordered & (sizes >= LONG_SCALE)
+        is_graded = graded_variables(counts)
         has_no_terms = (sizes > MOST_STATES) & ~self.is_number | (sizes < 2)
         traits = _NO_TERMS * has_no_terms + _ORDERED * is_ordered + _GRADED * is_graded
         traits += _LACKED * (counts.absent != NEVER_ABSENT)

@@ -40,7 +40,7 @@ class LogisticSample:
     @property
     def floor(self) -> float:
         """The gain in nats a row that sampling could make up. It is 0 if every row is fitted."""
-        return _NOISE * (1 / self._size - 1 / self._counts.retained)
+        return _NOISE * (1 / max(self._size, 1) - 1 / max(self._counts.retained, 1))
 
     def gains(
         self,

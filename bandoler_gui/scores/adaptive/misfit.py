@@ -5,16 +5,15 @@ The trace grows with the rows, while a penalty grows with their logarithm. So wi
 rows would bring more false arcs. All the figures here are in nats a row.
 """
 
-from collections.abc import Sequence
 from math import log, sqrt
 
 import numpy as np
 
 from bandoler_gui.counts.moments import Covariances, TermLayout
-from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
+from bandoler_gui.network.regression.terms import SPLINE_TERMS
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
-# A scale with at least this many states is taken for a coarse reading of a number.
+# Only a scale with at least this many states is taken for a coarse reading of a number.
 LONG_SCALE = 4
 # Ties cost a normal score a share of its variance: a tenth on a five-point scale. The floor rises
 # by this much with the mean of those shares, each taken as at most `_MOST_TIED`.
@@ -30,13 +29,12 @@ _TRACE_SHARE = 0.1
 
 
 def arc_floor(
-    covariances: Covariances, layout: TermLayout, terms: Sequence[Terms], used: Ints
+    covariances: Covariances, layout: TermLayout, used: Ints, is_number: Flags, is_graded: Flags
 ) -> float:
     """The floor for a network of the variables that are `used`."""
-    numbers = np.array([v for v in used if terms[v].is_number], np.int64)
-    scales = [v for v in used if terms[v].is_scale and terms[v].states >= LONG_SCALE]
+    numbers, graded = used[is_number[used]], used[is_graded[used]]
     sums, rows = covariances.sums[0], max(covariances.rows[0], 1.0)
-    variances = sums.diagonal()[layout.starts[[*numbers, *scales]]] / rows
+    variances = sums.diagonal()[layout.starts[graded]] / rows
     # Until the whole sample has come, a variance is off by chance too.
     tied = max((1 - variances).clip(-_MOST_TIED, _MOST_TIED).sum(), 0.0)
     size = max(len(used), 1)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property, partial
 from typing import NamedTuple
-from weakref import WeakKeyDictionary, proxy
+from weakref import proxy
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from bandoler_gui.counts.store import Counts
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.scores.adaptive.charged_qnml import arc_charges
 from bandoler_gui.scores.adaptive.form_choice import MOST_LOGISTIC_STATES
+from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.scores.adaptive.imagined_rows import ImaginedRows, imagined_rows
 from bandoler_gui.scores.adaptive.least_squares import Prices, least_squares
 from bandoler_gui.scores.adaptive.logistic_sample import LogisticSample
@@ -76,7 +77,9 @@ class Regressions:
         self._multinomial = linear + curved * is_multinomial
         self._plain = np.where(self._form_is[Form.LOGISTIC], self._multinomial, linear)
         used = np.setdiff1d(np.arange(len(linear)), ignored)
-        floor = arc_floor(self._covariances, self.layout, counts.terms, used)
+        floor = arc_floor(
+            self._covariances, self.layout, used, self.is_number, graded_variables(counts)
+        )
         floors = variable_floors(floor, self._covariances, self.layout, self.is_number)
         # The misfit above is that of the real rows alone.
         if imagined is not None:
@@ -225,24 +228,23 @@ class Regressions:
         return Prices(table[:, linear], bending)
 
 
-_latest: "WeakKeyDictionary[Counts, tuple[object, Regressions]]" = WeakKeyDictionary()
-
-
 def regressions_of(
     counts: Counts,
     context: ScoreContext,
     forms: Mapping[int, Form],
     ignored: tuple[int, ...],
-    prior_counts: PriorCounts,
     poll_cancel: PollCancel,
+    prior_counts: PriorCounts | None = None,
 ) -> Regressions:
     """A store's regressions, which its scorers share so that none fits a family again."""
-    key = (counts.data_version, counts.is_complete, context, forms, ignored, prior_counts.key)
-    if counts not in _latest or _latest[counts][0] != key:
+    imagined = prior_counts and prior_counts.key
+    key = (counts.data_version, counts.is_complete, context, forms, ignored, imagined)
+
+    def make() -> Regressions:
         moments = moments_of(counts, poll_cancel)
-        imagined = imagined_rows(prior_counts, counts.terms, moments.layout)
-        fresh = Regressions(proxy(counts), context, forms, ignored, moments, imagined)
-        _latest[counts] = key, fresh
-    regressions = _latest[counts][1]
+        imagined = prior_counts and imagined_rows(prior_counts, counts.terms, moments.layout)
+        return Regressions(proxy(counts), context, forms, ignored, moments, imagined)
+
+    regressions = counts.shared("regressions", key, make)
     regressions.poll_cancel = poll_cancel
     return regressions
