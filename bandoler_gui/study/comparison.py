@@ -13,6 +13,7 @@ from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.regression.tabulation import lines_at
 from bandoler_gui.study.comparison_types import (
     DEFAULT_HELD_OUT,
     MOST_HELD_OUT,
@@ -101,7 +102,11 @@ def _log_loss(network: Network, blocks: list[Block], schema: Schema) -> float | 
     columns, loss = [schema.names.index(name) for name in network.names], 0.0
     for block in (block.columns(columns) for block in blocks):
         for child, parents in network.dag.families:
-            nats = -np.log(network.tables[child][tuple(block.codes[[*parents, child]])])
+            if child in network.large:
+                lines = lines_at(network.regressions[child], block.codes[list(parents)]).chances
+                nats = -np.log(lines[np.arange(len(block)), block.codes[child]])
+            else:
+                nats = -np.log(network.tables[child][tuple(block.codes[[*parents, child]])])
             counts = slice(None) if block.family_mask is None else ~block.family_mask[child]
             loss += block.weight * float(nats[counts].sum())
     weight = sum(block.weight * len(block) for block in blocks)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pytest
 
 from bandoler_gui import BandolerError, Settings, Study, read_network, write_network
+from bandoler_gui.study.comparison import Entrant, compare
 from bandoler_gui.study.inquiries.tables import TableOf
 
 
@@ -107,3 +108,10 @@ def test_an_expectation_moves_a_large_family():
     highest = study.run().network.variable("y").states[3]
     study.state(f'expect y: "{highest}" 0.95 worth 5000')
     assert study.snapshot().query().marginals["y"][highest] > 0.7
+
+
+def test_learners_are_compared_on_a_large_family(dozen):
+    settings = dozen.snapshot().settings
+    found = compare(dozen.table(), [Entrant("hc")], settings, dozen.knowledge, held_out=0.2)
+    # Twelve even splits in four, and a child that its parents tell much about.
+    assert 12 < found.outcomes[0].log_loss / np.log(4) < 12.8
