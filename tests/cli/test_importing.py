@@ -65,3 +65,11 @@ def test_a_bad_flag_gets_one_message(bandoler, table, flags, message):
     status, out, err = bandoler("columns", table, *LAYOUT, *NAMES, *flags.split(maxsplit=1))
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_a_scale_is_saved_with_its_order(bandoler, table, tmp_path):
+    saved = tmp_path / "choices.json"
+    flags = ["--scale", "sex=x,m,f", "--save-import", saved]
+    assert bandoler("columns", table, *LAYOUT, *NAMES, *flags)[0] == 0
+    (sex,) = (c for c in json.loads(saved.read_text())["columns"].values() if c["name"] == "sex")
+    assert (sex["order"], sex["ordered"]) == (["x", "m", "f"], True)

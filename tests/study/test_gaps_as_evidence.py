@@ -135,3 +135,16 @@ def test_a_required_family_too_large_for_a_table_imputes_its_child():
     study = Study(table, Settings(in_order=True), said)
     study.run()
     assert np.corrcoef(counted(study)["y"][::3], y[::3])[0, 1] > 0.85
+
+
+def test_a_number_that_was_set_is_not_drawn_from_its_parents():
+    random = np.random.default_rng(0)
+    a, noise = random.normal(size=(2, 2000))
+    is_set = np.arange(2000) >= 1000
+    b = pa.array(np.where(is_set, noise, a + noise / 3), mask=random.random(2000) < 0.4)
+    said = "require a -> b\nintervention b in rows 1001-2000"
+    study = Study(pa.table({"a": a, "b": b}), Settings(in_order=True), said)
+    study.run()
+    drawn, is_gap = counted(study)["b"], b.is_null().to_numpy(zero_copy_only=False)
+    assert np.corrcoef(drawn[is_gap & ~is_set], a[is_gap & ~is_set])[0, 1] > 0.85
+    assert abs(np.corrcoef(drawn[is_gap & is_set], a[is_gap & is_set])[0, 1]) < 0.15

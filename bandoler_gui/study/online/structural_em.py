@@ -29,6 +29,8 @@ _ERROR, _CLOSING_ERROR = 0.25, 0.03
 _MOST_ROUNDS = 8
 # The imputer is fitted on about this many cells at most, and in any case on so many rows.
 _SAMPLE_CELLS, _SAMPLE_ROWS = 2_000_000, 5000
+# While a table's end is still to come, this many cells will do.
+_INTERIM_CELLS = 100_000
 
 
 class StructuralEm:
@@ -69,8 +71,10 @@ class StructuralEm:
         if not (counts.retained and self._filled.any()):
             return
         settling = closing or self._breaks_statements
-        is_due = counts.log_growth - self._renewed >= _RENEWAL or self._fitted_to[0] != self._shape
-        if not (settling or is_due):
+        # Just before a table's end, the closing rounds are near enough.
+        is_ending = 0 < counts.expected_rows - statistics.rows < counts.weight / 3
+        is_due = counts.log_growth - self._renewed >= _RENEWAL and not is_ending
+        if not (settling or is_due or self._fitted_to[0] != self._shape):
             return
         state = self._renewed, self._imputer, self._fitted_to, self._stated
         kept = [block for _, block in statistics.kept()]
@@ -83,14 +87,15 @@ class StructuralEm:
             raise
 
     def _renew(self, seed: Seed, *, settling: bool) -> None:
-        structure = self._structure
-        self._renewed, self._stated = self._statistics.counts.log_growth, self._stated_now
+        structure, statistics = self._structure, self._statistics
+        is_interim = not settling and statistics.rows < statistics.counts.expected_rows
+        self._renewed, self._stated = statistics.counts.log_growth, self._stated_now
         for round_ in range(_MOST_ROUNDS if settling else 1):
-            if (rows := self._sample()) is None:
+            if (rows := self._sample(is_interim=is_interim)) is None:
                 return
             before, own = structure.dag, (*seed, round_)
             self._fit(rows, own, _CLOSING_ERROR if settling else _ERROR)
-            if not self._statistics.buffer.can_replay:
+            if not statistics.buffer.can_replay:
                 return
             self._redraw(self._filled, own)
             if round_ and _links(structure.dag) == _links(before):
@@ -138,10 +143,10 @@ class StructuralEm:
         evidence = ObservedEvidence(rows, context, is_charged, scorer.arc_floor)
         return EstablishedNetwork(evidence, scorer, used, self._stated)
 
-    def _sample(self) -> CompletedRows | None:
+    def _sample(self, *, is_interim: bool = False) -> CompletedRows | None:
         """The kept rows that count, with their weights; or an even sample of very many."""
         statistics, parts = self._statistics, []
-        most = max(_SAMPLE_CELLS // len(statistics.columns), _SAMPLE_ROWS)
+        most = max((_INTERIM_CELLS if is_interim else _SAMPLE_CELLS) // len(statistics.columns), _SAMPLE_ROWS)
         share = most / max(statistics.rows - statistics.buffer.first, 1)
         for start, kept in statistics.kept():
             block, turns = kept.columns(statistics.columns), start + np.arange(len(kept))
