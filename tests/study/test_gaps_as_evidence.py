@@ -142,8 +142,9 @@ def test_a_number_that_was_set_is_not_drawn_from_its_parents():
     a, noise = random.normal(size=(2, 2000))
     is_set = np.arange(2000) >= 1000
     b = pa.array(np.where(is_set, noise, a + noise / 3), mask=random.random(2000) < 0.4)
-    said = "require a -> b\nintervention b in rows 1001-2000"
-    study = Study(pa.table({"a": a, "b": b}), Settings(in_order=True), said)
+    said = "require a -> b\nintervention set"
+    table = pa.table({"a": a, "b": b, "set": np.where(is_set, "b", "none")})
+    study = Study(table, Settings(in_order=True), said)
     study.run()
     drawn, is_gap = counted(study)["b"], b.is_null().to_numpy(zero_copy_only=False)
     assert np.corrcoef(drawn[is_gap & ~is_set], a[is_gap & ~is_set])[0, 1] > 0.85

@@ -104,7 +104,7 @@ def test_each_column_can_be_reshaped_and_the_choices_saved(importer, visits):
     form, states, histogram = me.form, me.form.states, me.form.histogram
     assert me.file.separator.currentText() == "Semicolon (guessed)"
     assert "every row has a different value" in form.reason.text()
-    me.choose(form.role, "Numbers, in bins")
+    me.choose(form.role, "Numbers")
 
     me.select(1)
     me.type(form.name, "Age")

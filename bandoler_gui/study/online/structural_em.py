@@ -146,7 +146,10 @@ class StructuralEm:
     def _sample(self, *, is_interim: bool = False) -> CompletedRows | None:
         """The kept rows that count, with their weights; or an even sample of very many."""
         statistics, parts = self._statistics, []
-        most = max((_INTERIM_CELLS if is_interim else _SAMPLE_CELLS) // len(statistics.columns), _SAMPLE_ROWS)
+        most = max(
+            (_INTERIM_CELLS if is_interim else _SAMPLE_CELLS) // len(statistics.columns),
+            _SAMPLE_ROWS,
+        )
         share = most / max(statistics.rows - statistics.buffer.first, 1)
         for start, kept in statistics.kept():
             block, turns = kept.columns(statistics.columns), start + np.arange(len(kept))

@@ -16,7 +16,9 @@ from bandoler_gui.support.arrays import Floats
 
 # Draws magnify the arcs that they come from. So an arc's profit and its significance must reach
 # these many nats, times the share of the rows in which an end of it is drawn.
-_PROFIT_MARGIN, _SIGNIFICANCE_MARGIN = 4.0, 7.0
+_PROFIT_MARGIN, _SIGNIFICANCE_MARGIN = 10.0, 7.0
+# But this profit is always enough: by itself it would give an arc a confidence of 95%.
+_SURE_PROFIT = 4.4
 # With fewer of its rows drawn than this, the score's own verdict on an arc stands.
 _FEW_MISSING = 0.05
 
@@ -37,7 +39,7 @@ class Evidence(NamedTuple):
     def surplus(self) -> float:
         """The nats by which it clears both margins. If it does, the arc is established."""
         return min(
-            self.profit - _PROFIT_MARGIN * self.missing,
+            self.profit - min(_PROFIT_MARGIN * self.missing, _SURE_PROFIT),
             self.significance - _SIGNIFICANCE_MARGIN * self.missing,
         )
 
