@@ -21,7 +21,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 
@@ -31,9 +31,9 @@ _RETURN = 4
 TESTED_ROWS = 50_000
 
 
-def checks_by_regression(score: str, terms: Sequence[Terms]) -> bool:
+def checks_by_regression(score: str, counts: Counts) -> bool:
     """Whether a study under this score has variables whose links tables would misjudge."""
-    return score == ADAPTIVE and any(map(is_measured, terms))
+    return score == ADAPTIVE and bool(graded_variables(counts).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +66,11 @@ class DialogueContext:
     def blocks(self) -> list[Block]:
         return list(self.read_rows())
 
-    @property
+    @cached_property
     def has_regressions(self) -> bool:
         """Whether statements are checked by regressions, and not by count tables alone."""
-        return checks_by_regression(self.score, self.schema.terms)
+        may_have = any(map(is_measured, self.schema.terms))
+        return may_have and checks_by_regression(self.score, self.counts)
 
     @cached_property
     def independence_test(self) -> IndependenceTest:

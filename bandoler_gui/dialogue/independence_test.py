@@ -61,8 +61,11 @@ class CiTestResult:
 
     @property
     def is_quiet(self) -> bool:
-        """Whether it gives not even a hint of a link."""
-        return self.shows(2.0) < 1
+        """Whether it gives no hint of a link, or shows only a negligible one.
+
+        The floor excuses nothing here: a rough fit is no evidence of independence either.
+        """
+        return self.z_score < 2 or self.information < NEGLIGIBLE
 
     @property
     def faintest(self) -> float:

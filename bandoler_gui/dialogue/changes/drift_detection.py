@@ -12,9 +12,10 @@ from bandoler_gui.counts.limits import MAX_CELLS, MAX_REQUIRED_CELLS
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.dialogue.changes.regression_drift import RegressionDrift
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.measured_rows import has_terms, is_measured
+from bandoler_gui.dialogue.measured_rows import has_terms
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
+from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.compiled import kernel
 
@@ -54,7 +55,7 @@ class _Evidence:
         self._context, self._counts, self._start = context, counts, start
         self._is_number = np.array([own.is_number for own in counts.terms])
         # The last entries are for the padding of parents.
-        self._is_measured = np.array([*map(is_measured, counts.terms), False])
+        self._is_measured = np.append(graded_variables(counts), False)
         self._has_terms = np.array([*map(has_terms, counts.terms), True])
 
     @cached_property

@@ -39,7 +39,7 @@ def suggest(
     scorer = make_scorer(settings.score_in_use, counts, settings.cache_bytes, poll_cancel)
     said = set(map(meaning, knowledge))
     test: IndependenceTest = GTest(counts)
-    if counts.retained and checks_by_regression(settings.score_in_use, counts.terms):
+    if counts.retained and checks_by_regression(settings.score_in_use, counts):
         test = RegressionTest(MeasuredRows(counts, *counts.sample(STUDIED_ROWS)), test)
     found = study_data(scorer, test, biases, schema.names)
     return tuple(each for each in found if meaning(each.statement) not in said)
