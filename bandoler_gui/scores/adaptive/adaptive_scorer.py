@@ -57,6 +57,11 @@ class AdaptiveScorer(TableScorer):
         # A pair's table is safe at any size, as for fifty states that determine nine divisions.
         return np.where(arity <= 1, MAX_CELLS, self.most_cells)
 
+    def floor_cost(self, parent: int, child: int) -> float:
+        if not self.arc_floor:
+            return 0.0
+        return float(self._regressions.added_surcharges(np.array([child]))[0, parent])
+
     def set_biases(self, biases: Biases) -> None:
         super().set_biases(biases)
         self._forms = biases.score.forms

@@ -36,7 +36,7 @@ def graded_variables(counts: Counts) -> Flags:
 
 
 def _missed_share(counts: Counts, block: Block, is_long: Flags) -> float:
-    """Of the variance that the scales' states explain elsewhere, the share that scores miss."""
+    """Of what a scale's states explain elsewhere, the share that its score misses, on average."""
     used = [v for v, own in enumerate(counts.terms) if own.is_number or own.states <= MOST_STATES]
     parts = [
         own.of(own.values(block.codes[v], block.measurements.get(v)), curved=False)
@@ -47,13 +47,14 @@ def _missed_share(counts: Counts, block: Block, is_long: Flags) -> float:
     terms = np.vstack(parts, dtype=np.float32)
     terms -= terms.mean(axis=1, keepdims=True)
     terms /= np.sqrt(np.einsum("tr,tr->t", terms, terms))[:, None] + 1e-6
-    missed = explained = 0.0
+    shares = []
     for scale in np.intersect1d(used, np.flatnonzero(is_long)).tolist():
         states = counts.terms[scale].states
         indicators = np.eye(states, dtype=np.float32).take(block.codes[scale], axis=0)
         by_states = ((terms @ indicators) ** 2 / indicators.sum(axis=0).clip(1)).sum(axis=1)
         by_score = (terms @ terms[owners == scale][0]) ** 2
         linked = (owners != scale) & (rows * by_states > states + _BEYOND_CHANCE)
-        missed += float((by_states - by_score - (states - 2) / rows)[linked].sum())
-        explained += float(by_states[linked].sum())
-    return missed / max(explained, 1e-9)
+        if linked.any():
+            missed = by_states - by_score - (states - 2) / rows
+            shares.append(missed[linked].sum() / by_states[linked].sum())
+    return float(np.mean(shares)) if shares else 0.0

@@ -234,15 +234,14 @@ def regressions_of(
     forms: Mapping[int, Form],
     ignored: tuple[int, ...],
     poll_cancel: PollCancel,
-    prior_counts: PriorCounts | None = None,
+    prior_counts: PriorCounts,
 ) -> Regressions:
     """A store's regressions, which its scorers share so that none fits a family again."""
-    imagined = prior_counts and prior_counts.key
-    key = (counts.data_version, counts.is_complete, context, forms, ignored, imagined)
+    key = (counts.data_version, counts.is_complete, context, forms, ignored, prior_counts.key)
 
     def make() -> Regressions:
         moments = moments_of(counts, poll_cancel)
-        imagined = prior_counts and imagined_rows(prior_counts, counts.terms, moments.layout)
+        imagined = imagined_rows(prior_counts, counts.terms, moments.layout)
         return Regressions(proxy(counts), context, forms, ignored, moments, imagined)
 
     regressions = counts.shared("regressions", key, make)

@@ -90,6 +90,10 @@ class TableScorer(Scorer):
         """How many families it and its derived scorers have scored, not counting cache hits."""
         return self._tally.calls
 
+    def floor_cost(self, parent: int, child: int) -> float:
+        """The nats that `arc_floor` adds to the price of this arc."""
+        return 0.0
+
     def cell_limits(self, arity: Ints) -> Floats:
         """The largest table that a search should propose now, for each number of parents."""
         return np.full(arity.shape, self.most_cells)

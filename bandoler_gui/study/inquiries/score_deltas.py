@@ -5,8 +5,6 @@ import numpy as np
 from bandoler_gui.counts.families import Families, toggled
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.regression.forms import Form
-from bandoler_gui.scores.adaptive.regressions import regressions_of
-from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.scores.scorer import TOLERANCE, Demand
 from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.support.arrays import Floats
@@ -35,12 +33,7 @@ class ScoreDeltas:
 
     def floor_cost(self, parent: int, child: int) -> float:
         """The nats that the floor for misfit adds to the price of this arc."""
-        scorer, bias, ignored = self._scorer, self._biases.score, tuple(self._biases.data.ignored)
-        if not scorer.arc_floor:
-            return 0.0
-        context = ScoreContext(scorer.rows, len(self._dag) - len(ignored), bias.penalty_weight)
-        fitted = regressions_of(scorer.counts, context, bias.forms, ignored, scorer.poll_cancel)
-        return float(fitted.added_surcharges(np.array([child]))[0, parent])
+        return self._scorer.floor_cost(parent, child)
 
     def toggling_gains(self) -> Floats:
         """`result[child, parent]`: what adding that arc gains, or dropping it if it is there.
