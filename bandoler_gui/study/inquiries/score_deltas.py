@@ -14,7 +14,6 @@ class ScoreDeltas:
     """What changes to the shown network would add to its score."""
 
     def __init__(self, model: ModelView) -> None:
-        self._biases = model.biases
         self._dag, self._space, self._scorer = model.dag, model.biases.space, model.scorer()
 
     def fits(self, parent: int, child: int) -> bool:
