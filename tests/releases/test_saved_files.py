@@ -97,6 +97,7 @@ def test_the_released_choices_knowledge_and_network_give_the_released_study():
     knowledge = read_knowledge(RELEASE / "ward.knowledge")
     learned = Study(RELEASE / "synthetic-ward.csv", settings, knowledge).run()
     assert learned.knowledge == Study.open(RELEASE / "changed.bandoler").knowledge
-    for network in (learned.network, read_network(RELEASE / "network.json")):
+    # Learning again makes other random draws in the gaps of `stroke`.
+    for network, error in ((learned.network, 0.01), (read_network(RELEASE / "network.json"), None)):
         assert sorted(map(list, network.arcs)) == expected["arcs"]
-        assert stroke_in_smokers(network) == pytest.approx(expected["stroke"])
+        assert stroke_in_smokers(network) == pytest.approx(expected["stroke"], abs=error)
