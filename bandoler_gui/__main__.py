@@ -20,6 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         # Python's last collections would spend half a second on the libraries' objects.
         atexit.register(gc.freeze)
+        # Idle BLAS threads spin, and so take the cores from the engine's own.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     import multiprocessing
 
     multiprocessing.freeze_support()

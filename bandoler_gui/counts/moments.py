@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.network.regression.terms import SPLINE_TERMS, Terms
+from bandoler_gui.network.regression.terms import KNOTS, Terms, spline_weights
 from bandoler_gui.support.arrays import Floats, Ints
+from bandoler_gui.support.compiled import kernel
 
 # With more states than this, any variable but a number has no terms, and is only in tables.
 MOST_STATES = 60
-_A_NUMBER = Terms(2, cuts=(0.0,))
 
 
 class TermLayout(NamedTuple):
@@ -43,9 +43,7 @@ class TermLayout(NamedTuple):
             found = own.of(values, curved=bool(self.curved[variable]) and not own.is_number)
             matrix[start : start + len(found)] = found
             splined += [start] * bool(own.is_number and self.curved[variable])
-        # All the numbers' splines at once, since a chunk is often short and wide.
-        places = np.array(splined, np.int64) + np.arange(1 + SPLINE_TERMS)[:, None]
-        matrix[places] = _A_NUMBER.of(matrix[places[0]])
+        _add_splines(matrix, np.array(splined, np.int64), KNOTS, spline_weights())
         return matrix
 
 
@@ -70,7 +68,7 @@ class Moments:
     def add(self, design: Floats, block: Block, weights: Floats, sign: float = 1.0) -> None:
         """Add rows, or with a sign of -1 take them out."""
         weighted = design * np.sqrt(weights)
-        self._gram += sign * (weighted @ weighted.T)
+        (np.add if sign > 0 else np.subtract)(self._gram, weighted @ weighted.T, out=self._gram)
         if block.family_mask is not None:
             for variable in np.flatnonzero(block.family_mask.any(axis=1)).tolist():
                 masked = weighted[:, block.family_mask[variable]]
@@ -87,10 +85,29 @@ class Moments:
 
     def covariances(self) -> Covariances:
         """The centred matrices. The first is that of all the rows."""
-        sums = np.array([self._gram, *map(self.gram, self._masked)])
-        rows = sums[:, 0, 0].clip(0.0)
-        for matrix, weight in zip(sums, rows, strict=True):
-            matrix -= np.outer(matrix[0], matrix[0] / max(weight, 1e-9))
+        grams = [self._gram, *map(self.gram, self._masked)]
+        sums = np.empty((len(grams), *self._gram.shape))
+        rows = np.array([max(gram[0, 0], 0.0) for gram in grams])
+        for centred, gram, weight in zip(sums, grams, rows, strict=True):
+            np.outer(gram[0], gram[0] / -max(weight, 1e-9), out=centred)
+            centred += gram
         which = np.zeros(len(self.layout.linear), np.int64)
         which[list(self._masked)] = range(1, len(sums))
         return Covariances(sums, rows, which)
+
+
+@kernel
+def _add_splines(design: Floats, starts: Ints, knots: Floats, weights: Floats) -> None:
+    """Fill in the curved terms after each number's score, as `Terms.of` does but much sooner."""
+    for start in starts:
+        scores = design[start]
+        for term in range(len(weights)):
+            line = design[start + 1 + term]
+            constant, slope = weights[term, 0], weights[term, 1]
+            for row in range(len(scores)):
+                line[row] = constant + slope * scores[row]
+            for place, knot in enumerate(knots):
+                weight = weights[term, 2 + place]
+                for row in range(len(scores)):
+                    past = max(scores[row] - knot, 0.0)
+                    line[row] += weight * past * past * past

@@ -65,6 +65,7 @@ def price(rows, variables, outputs, terms):
     """Of parents with these numbers of terms."""
     each = (regret((t + 1) * (outputs + 1), rows) - regret(t + 1, rows) for t in terms)
     parameters = sum(each) - len(terms) * regret(outputs + 1, rows)
+    parameters += 20 * sum(terms) * outputs / rows
     arcs = len(terms) * (1 + log(variables)) - lgamma(len(terms) + 1)
     return parameters * rows / (rows - len(terms) / 2 - 3) + arcs
 

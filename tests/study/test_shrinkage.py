@@ -87,7 +87,7 @@ def test_an_expectation_moves_its_own_lines_and_the_regression():
     for x in (lowest, -1.3):
         assert before.query({"x": x}).marginals["ill"]["yes"] < 0.1
         assert after.snapshot().query({"x": x}).marginals["ill"]["yes"] > 0.75
-    assert TableOf("ill")(after).probabilities[3, 1] > 0.9
+    assert TableOf("ill")(after).probabilities[-1, 1] > 0.9
 
 
 def test_a_number_with_many_zeros_keeps_its_shares():

@@ -11,8 +11,8 @@ from bandoler_gui.network.regression.normal_scores import NormalScores, mean_sco
 from bandoler_gui.support.arrays import Codes, Floats
 
 # The knots of a number's natural cubic spline, in normal scores. It is straight beyond them.
-_KNOTS = np.array([-2.0, -0.85, 0.0, 0.85, 2.0])
-SPLINE_TERMS = len(_KNOTS) - 2
+KNOTS = np.array([-2.0, -0.85, 0.0, 0.85, 2.0])
+SPLINE_TERMS = len(KNOTS) - 2
 # The ranks within a bin at which its numbers are looked at.
 _WITHIN_BIN = (np.arange(64) + 0.5) / 64
 
@@ -118,23 +118,30 @@ class Terms:
         return np.vstack([self.scale.of(self.state_values), indicators[1:-1]])
 
 
+@cache
+def spline_weights() -> Floats:
+    """The curved terms, as weights on 1, the score, and its cube past each knot.
+
+    For normal scores they are uncorrelated, with mean 0 and variance 1.
+    """
+    # The natural spline's usual basis, which is straight past the last knot too.
+    cubes = np.eye(2 + len(KNOTS))[2:]
+    slopes = (cubes[:-1] - cubes[-1]) / (KNOTS[-1] - KNOTS[:-1, None])
+    natural = np.vstack([np.eye(2, 2 + len(KNOTS)), slopes[:-1] - slopes[-1]])
+    grid = np.linspace(-6, 6, 601)
+    basis, density = natural @ _truncated_powers(grid), np.exp(-(grid**2) / 2)
+    gram = basis * (density / density.sum()) @ basis.T
+    return np.asarray(np.linalg.inv(np.linalg.cholesky(gram))[2:] @ natural, np.float64)
+
+
 def _spline(scores: Floats) -> Floats:
-    """The curved terms: for normal scores they are uncorrelated, with mean 0 and variance 1."""
-    return np.tensordot(_orthonormalising(), _truncated_powers(scores), axes=1)
+    return np.tensordot(spline_weights(), _truncated_powers(scores), axes=1)
 
 
 def _truncated_powers(scores: Floats) -> Floats:
-    """The natural spline's usual basis, of which the first two are 1 and the score."""
-    past = np.maximum(scores - _KNOTS.reshape(-1, *[1] * scores.ndim), 0.0)
-    cubes = past * past * past
-    spans = (_KNOTS[-1] - _KNOTS[:-1]).reshape(-1, *[1] * scores.ndim)
-    slopes = (cubes[:-1] - cubes[-1]) / spans
-    return np.concatenate([np.ones_like(scores)[None], scores[None], slopes[:-1] - slopes[-1]])
-
-
-@cache
-def _orthonormalising() -> Floats:
-    grid = np.linspace(-6, 6, 601)
-    basis, density = _truncated_powers(grid), np.exp(-(grid**2) / 2)
-    gram = basis * (density / density.sum()) @ basis.T
-    return np.asarray(np.linalg.inv(np.linalg.cholesky(gram))[2:], np.float64)
+    powers = np.empty((2 + len(KNOTS), *scores.shape))
+    powers[0], powers[1] = 1.0, scores
+    for place, knot in enumerate(KNOTS, 2):
+        past = np.maximum(scores - knot, 0.0)
+        powers[place] = past * past * past
+    return powers

@@ -12,6 +12,7 @@ import numpy as np
 from bandoler_gui.counts.moments import Covariances, TermLayout
 from bandoler_gui.network.regression.terms import SPLINE_TERMS
 from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.compiled import kernel
 
 # Only a scale with at least this many states is taken for a coarse reading of a number.
 LONG_SCALE = 4
@@ -22,8 +23,12 @@ _COARSE, _MOST_TIED = 0.065, 0.2
 _MIXED = 0.004
 # The floor rises by this much with the square root of the measured misfit, up to `_HIGHEST`.
 _RISE, _HIGHEST = 0.06, 0.02
+# A floor that comes to fewer nats than this on all the rows is not worth working out in detail.
+_NEGLIGIBLE = 0.5
 # A curve that shows in one direction only is what the curved form fits, so it counts for little.
 _ONE_WAY = 0.1
+# The misfit that the worst pair shows by chance, in nats: so much, and so much by ln(numbers).
+_CHANCE, _CHANCE_A_LOG = 2.0, 1.5
 # A trace is at most this share of the links that leave it.
 _TRACE_SHARE = 0.1
 
@@ -41,9 +46,12 @@ def arc_floor(
     share = len(numbers) / size
     floor = _COARSE * tied / size + _MIXED * 4 * share * (1 - share)
     if len(numbers) > 1 and layout.curved.any():
-        misfits = _misfits(sums, rows, layout.starts[numbers])
+        own = layout.starts[numbers, None] + np.arange(1 + SPLINE_TERMS)
+        blocks = sums[own[:, :, None], own[:, None, :]] + 1e-4 * rows * np.eye(own.shape[1])
+        whitening = np.linalg.inv(np.linalg.cholesky(blocks))
+        misfits = _misfits(sums, float(rows), layout.starts[numbers], whitening)
         floor += _RISE * sqrt(misfits.sum() / size)
-    return float(min(floor, _HIGHEST))
+    return float(min(floor, _HIGHEST)) if floor * rows > _NEGLIGIBLE else 0.0
 
 
 def variable_floors(
@@ -55,37 +63,46 @@ def variable_floors(
     """
     floors, having = np.full(len(is_number), floor), np.flatnonzero(layout.linear)
     if floor and len(having):
-        widths = (layout.linear + layout.curved * is_number)[having]
-        edges = np.cumsum(widths) - widths
-        terms = np.repeat(layout.starts[having] - edges, widths) + np.arange(widths.sum())
-        sums = covariances.sums[0][terms][:, terms]
-        variances = sums.diagonal().clip(1e-6)
+        sums, starts = covariances.sums[0], layout.starts[having]
+        owners = np.repeat(np.arange(len(having)), (layout.linear + layout.curved)[having])
+        is_linear = np.arange(1, len(sums)) < (starts + layout.linear[having])[owners]
+        # A scale's curved terms overlap its score, and so would count twice.
+        precisions = (is_linear | is_number[having][owners]) / sums.diagonal()[1:].clip(1e-6)
         # Half the sum of the terms' squared correlations is about the mutual information.
-        squares = np.add.reduceat(sums**2 / variances[:, None], edges) / variances
-        links = np.add.reduceat(squares, edges, axis=1) / 2
+        squares = np.add.reduceat(sums[1:][is_linear, 1:] ** 2 * precisions, starts - 1, axis=1)
+        edges = np.searchsorted(owners[is_linear], np.arange(len(having)))
+        links = np.add.reduceat(squares * precisions[is_linear, None], edges) / 2
         np.fill_diagonal(links, 0.0)
-        floors[having] = np.minimum(_TRACE_SHARE * links.max(axis=1), floor)
+        strongest = np.maximum(links.max(axis=0), links.max(axis=1))
+        floors[having] = np.minimum(_TRACE_SHARE * strongest, floor)
     return floors
 
 
-def _misfits(sums: Floats, rows: float, starts: Ints) -> Floats:
-    """For each number, the most by which its tie to another departs from a bivariate normal."""
-    size, width = len(starts), 1 + SPLINE_TERMS
-    own = starts[:, None] + np.arange(width)
-    blocks = sums[own[:, :, None], own[:, None, :]] + 1e-4 * (rows + 1) * np.eye(width)
-    whitening = np.linalg.inv(np.linalg.cholesky(blocks))
+@kernel
+def _misfits(sums: Floats, rows: float, starts: Ints, whitening: Floats) -> Floats:
+    """For each number, the most by which its tie to another departs from a bivariate normal.
 
-    def correlations(term: int) -> Floats:
-        """`result[i, j, k]`: of number i's whitened `term` with number j's k-th."""
-        mixed = (whitening[:, None, term] @ sums[own])[:, 0, own]
-        return np.asarray((whitening @ mixed.transpose(1, 2, 0)).transpose(2, 0, 1))
-
-    of_scores = correlations(0)
-    linear = of_scores[..., 0] ** 2
-    bends = (of_scores[..., 1:] ** 2).sum(axis=2) / (2 - 2 * linear.clip(0, 0.999))
-    # A natural spline's first term is near the square, which tells of a changing spread.
-    spread = (correlations(1)[..., 1] - linear) ** 2 / 2
-    misfit = np.minimum(bends, bends.T) + _ONE_WAY * np.maximum(bends, bends.T) + spread
-    np.fill_diagonal(misfit, 0.0)
-    by_chance = (2 + 1.5 * log(size)) / max(rows, 1.0)
-    return np.asarray((misfit.max(axis=1) - by_chance).clip(0.0))
+    `whitening[i]` is lower triangular, and makes number i's terms uncorrelated.
+    """
+    size, width = len(starts), whitening.shape[1]
+    worst, correlations = np.zeros(size), np.empty((width, width))
+    for i in range(size):
+        for j in range(i):
+            for a in range(width):
+                for b in range(width if a == 0 else 2 if a == 1 else 1):
+                    total = 0.0
+                    for c in range(a + 1):
+                        for d in range(b + 1):
+                            product = whitening[i, a, c] * whitening[j, b, d]
+                            total += product * sums[starts[i] + c, starts[j] + d]
+                    correlations[a, b] = total
+            linear, one_way, other_way = min(correlations[0, 0] ** 2, 0.999), 0.0, 0.0
+            for term in range(1, width):
+                one_way += correlations[0, term] ** 2 / (2 - 2 * linear)
+                other_way += correlations[term, 0] ** 2 / (2 - 2 * linear)
+            # A natural spline's first term is near the square, which tells of a changing spread.
+            spread = (correlations[1, 1] - linear) ** 2 / 2
+            misfit = min(one_way, other_way) + _ONE_WAY * max(one_way, other_way) + spread
+            misfit -= (_CHANCE + _CHANCE_A_LOG * log(size)) / rows
+            worst[i], worst[j] = max(worst[i], misfit), max(worst[j], misfit)
+    return worst

@@ -25,6 +25,8 @@ from bandoler_gui.scores.discrete.score import ScoreContext
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 from bandoler_gui.support.workers import PollCancel, in_slices
 
+# On a few dozen rows a slope gains more by chance, so it also pays this many nats over the rows.
+_SMALL_SAMPLE = 20.0
 # A child with more log odds than this gets no curved terms, since their fit would be slow.
 _MOST_CURVED_OUTPUTS = 3
 
@@ -220,6 +222,7 @@ class Regressions:
         context, linear, curved = self._context, self.layout.linear, self.layout.curved
         terms, responses = np.indices(((linear + curved).max() + 1, outputs.max() + 1)) + 1
         table = penalties(terms.ravel(), responses.ravel(), context.rows).reshape(terms.shape)
+        table += _SMALL_SAMPLE * (terms - 1) * (responses - 1) / context.rows
         table = context.penalty_weight * (table - table[0]).T[outputs]
         charge = arc_charges(np.array(1), context) + self.added_surcharges(np.arange(len(linear)))
         bending = table[:, linear + curved] - table[:, linear] + charge
