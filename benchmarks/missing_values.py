@@ -10,7 +10,7 @@ from bandoler_gui import Settings, Study
 from bandoler_gui.data.options import ImportOptions
 from benchmarks import judge
 from benchmarks.printing import print_header, print_row
-from benchmarks.worlds import world
+from benchmarks.worlds import KINDS, world
 
 COLUMN_KINDS = ("2 states", "3 states", "5 states", "scale", "number", "zeros")
 
@@ -37,6 +37,13 @@ def independent(kind: str, rows: int, seed: int, variables: int = 20) -> dict[st
             column = random.choice(list("abcde")[: int(own[0])], rows)
         columns[f"x{place}"] = column
     return columns
+
+
+def measure_blanks(seeds: Sequence[int]) -> None:
+    """False arcs from blanks, true ones despite them, and the bias where they are not at random."""
+    false_arcs((300, 2_000), seeds)
+    true_arcs(KINDS, 5_000, 0.2, seeds)
+    missing_at_random(20_000, seeds)
 
 
 def false_arcs(sizes: Sequence[int], seeds: Sequence[int]) -> None:

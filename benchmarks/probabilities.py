@@ -4,7 +4,7 @@ The rows are synthetic. For most figures they have four three-level parents of a
 child, all stated as required.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -18,7 +18,8 @@ from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.study import Study
 from bandoler_gui.support.arrays import Floats
-from benchmarks.cases import network_named
+from benchmarks.cases import NETWORKS, network_named
+from benchmarks.printing import print_header, print_row
 
 # How the child's log odds follow from its parents.
 KINDS = ("additive", "half additive", "parity")
@@ -62,6 +63,19 @@ def table_accuracy(
         chances, low, high = table.probabilities[:, 1], table.low[:, 1], table.high[:, 1]
         found.append([abs(chances - truth), (low <= truth) & (truth <= high), high - low])
     return Accuracy(*np.mean(found, axis=(0, 2)).tolist())
+
+
+def compare_tables(seeds: Sequence[int]) -> None:
+    """Shrunk tables beside plain ones: on a sparse family, and on the public networks."""
+    title = "Four parents on 300 rows: mean error · coverage of 95% intervals"
+    print_header(title, "The child's log odds", "adaptive", "qnml")
+    for kind in KINDS:
+        found = (table_accuracy(kind, seeds=seeds, score=score) for score in ("adaptive", "qnml"))
+        print_row(kind, *(f"{error:.3f} · {coverage:.0%}" for error, coverage, _ in found))
+    print_header("Held-out nats a row that shrinking saves", "Network", "300 rows", "20,000 rows")
+    for name in NETWORKS[:6]:
+        losses = (held_out_losses(name, rows, seeds[0]) for rows in (300, 20_000))
+        print_row(name, *(f"{plain - shrunk:+.3f}" for shrunk, plain in losses))
 
 
 def held_out_losses(name: str, rows: int, seed: int) -> tuple[float, float]:
