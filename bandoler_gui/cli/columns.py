@@ -63,5 +63,7 @@ def _print(feed: Feed, *, as_json: bool) -> None:
 
 def _describe(column: Column) -> str:
     kind = "states" if column.cuts is None else "bins"
+    if column.terms.is_scale:
+        kind = "ordered states"
     filled = "; gaps are filled" if column.filled else ""
     return f"{kind}: {', '.join(column.variable.states)}{filled}"

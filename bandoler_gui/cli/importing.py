@@ -72,6 +72,9 @@ def _from_flags(
     scale: Annotated[
         _Many, _option("--scale", "COLUMN=A,B,C", "The states of an ordered scale, lowest first.")
     ] = None,
+    unordered: Annotated[
+        _Many, _option("--unordered", "COLUMN", "Its values are labels, with no order.")
+    ] = None,
     exact: Annotated[
         _Many, _option("--exact", "COLUMN", "Keep apart states that differ in case or spacing.")
     ] = None,
@@ -113,6 +116,8 @@ def _from_flags(
         flags.choose(column, order=_items(states))
     for column, states in _pairs("--scale", scale):
         flags.choose(column, order=_items(states), ordered=True)
+    for column in unordered or ():
+        flags.choose(column, role="states", ordered=False)
     return flags.options
 
 

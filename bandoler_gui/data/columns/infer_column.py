@@ -6,10 +6,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
+from bandoler_gui.data.cells.numbers import plain_number
 from bandoler_gui.data.columns import binning
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
 from bandoler_gui.data.columns.state_names import StateNaming, States, is_ordered_scale, states_of
-from bandoler_gui.data.columns.states_or_numbers import NumberCounts, RoleContext, guess_role
+from bandoler_gui.data.columns.states_or_numbers import (
+    NumberCounts,
+    RoleContext,
+    guess_role,
+    may_be_codes,
+)
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
 from bandoler_gui.network.regression.normal_scores import NormalScores
@@ -40,6 +46,8 @@ class ColumnPlan:
     notes: tuple[str, ...] = ()
     # How many cells hold a zero that stands apart from the other numbers, and so may mean a gap.
     stray_zeros: int = 0
+    # Whether its numbers were guessed to have an order, though they could be labels.
+    may_be_codes: bool = False
 
     @property
     def name(self) -> str:
@@ -86,7 +94,9 @@ def infer_column(
         return SetAside(name, f"every row holds {quoted(values.pop())}")
     notes = _describe_states(name, states, options, declared)
     column = Column(Variable(name, states.names), scale=_scale_of(states, texts, options))
-    return ColumnPlan(column, options, gaps, states.of_text, notes=notes)
+    is_guess = column.scale is not None and options.ordered is None and not options.order
+    coded = is_guess and plain_number(states.names[0]) is not None
+    return ColumnPlan(column, options, gaps, states.of_text, notes=notes, may_be_codes=coded)
 
 
 def _scale_of(
@@ -135,7 +145,13 @@ def _plan_bins(name: str, cells: ColumnCells, counts: Ints, options: ColumnOptio
     scale = NormalScores.of_sample(values, numbers.counts) if len(values) > 1 else None
     column = _bin_column(name, cuts, options, scale)
     return ColumnPlan(
-        column, options, gaps, fine=fine, notes=tuple(notes), stray_zeros=_stray_zeros(numbers)
+        column,
+        options,
+        gaps,
+        fine=fine,
+        notes=tuple(notes),
+        stray_zeros=_stray_zeros(numbers),
+        may_be_codes=options.role is None and may_be_codes(numbers),
     )
 
 

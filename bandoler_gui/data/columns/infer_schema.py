@@ -72,6 +72,11 @@ def infer_columns(
         added = listed([quoted(plan.name) for plan in plans])
         notes.append(f"Added {added}, which the earlier rows lack.")
     notes += _describe_bins(plans, f", going by {rows}" if more_to_come else "")
+    if coded := [quoted(plan.name) for plan in plans if plan.may_be_codes]:
+        notes.append(
+            f"The numbers in {listed(coded)} are taken to run from low to high. If a column's are "
+            "only labels, make them states with no order (in the import options, or --unordered)."
+        )
     notes += _describe_gaps(plans, predicted, options, f" in {rows}" if more_to_come else "")
     notes += _describe_assumption(plans, predicted)
     if zeros := {plan.name: plan.stray_zeros for plan in plans if plan.stray_zeros}:

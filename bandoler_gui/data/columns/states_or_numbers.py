@@ -20,6 +20,8 @@ _MANY_TEXTS = 30
 # Numbers stay numbers beside a few words such as "unknown", or a small share of slips.
 _STRAY_WORDS = 3
 _STRAY_SHARE = 0.05
+# Whole numbers may be codes if there are at most so many, and each has so many rows on average.
+_MOST_CODES, _ROWS_A_CODE = 60, 3
 _TEXTS_FOR_DATES = 200
 _IDENTIFIER_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uuid)$|^id[\W_])|[a-z](Id|ID)$")
 _ALL_DIFFERENT = "every row has a different value"
@@ -78,6 +80,14 @@ def guess_role(
     if distinct >= MAX_STATES - context.more_to_come:
         return SetAside(name, f"its {distinct:,} different values are too many to be states")
     return "states"
+
+
+def may_be_codes(numbers: NumberCounts) -> bool:
+    """Whether the numbers run from 0 or 1 with no hole, as the codes of sites or regions do."""
+    values = numbers.values
+    if not FEW_VALUES < len(values) <= min(_MOST_CODES, numbers.counts.sum() / _ROWS_A_CODE):
+        return False
+    return bool(values[0] in (0, 1) and (np.diff(values) == 1).all())
 
 
 def _holds_dates(cells: ColumnCells, counts: Ints) -> bool:
