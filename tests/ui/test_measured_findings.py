@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from bandoler_gui.network.inference.marginals import LIVE, infer
 
@@ -35,6 +37,33 @@ def test_a_number_is_observed_and_a_word_is_refused(learned):
     assert user.workspace.focus.bars.observed == {"age": highest}
     evidence.toggle("age", highest, False)
     assert not evidence.given
+
+
+def test_a_number_that_was_observed_can_be_set_instead(learned):
+    user, panel, evidence = learned, learned.workspace.evidence_panel, learned.workspace.evidence
+    user.press("F2")
+    user.select(panel.variable, "age")
+    user.fill(panel.number, "70")
+    user.click(panel.observe)
+    user.click(panel.intervene)
+    assert (evidence.given, evidence.do) == ({}, {"age": "70"})
+    panel.states.setFocus()
+    QTest.keyClick(panel.states, Qt.Key.Key_Up)
+    user.click(panel.observe)
+    assert evidence.given == {"age": user.snapshot.network.variable("age").states[-2]}
+
+
+def test_two_numbers_in_one_bin_show_no_observed_difference(learned):
+    user, dialog = learned, learned.window.query_actions.effect
+    user.press("F4")
+    user.select(dialog.exposure, "age")
+    user.select(dialog.outcome, "pressure")
+    user.fill(dialog.exposed.lineEdit(), "72")
+    user.fill(dialog.baseline.lineEdit(), "70")
+    user.click(dialog.estimate)
+    user.wait(lambda: dialog.effect)
+    assert dialog.figures.isColumnHidden(3)
+    assert "Both numbers lie in one bin" in dialog.details.text()
 
 
 def test_the_dialogs_take_and_give_numbers(learned):

@@ -69,7 +69,8 @@ class EffectOf:
         network, contrast = snapshot.network, self.contrast(snapshot.network)
         ends = network.index(self.exposure), network.index(self.outcome)
         hidden = [(network.index(a), network.index(b)) for a, b in snapshot.not_causal]
-        path = shortest_path(causal_part(network.dag, hidden), *ends) or ()
+        causal = causal_part(network.dag, hidden)
+        path = shortest_path(causal, *ends) or ()
         binned = contrast.in_bins(network.variables[ends[0]])
         rates = _counted_rates(study, network, binned) if study else _rates(network, binned)
         rows = study.model.counted_rows if study else None
@@ -89,7 +90,8 @@ class EffectOf:
                 self.exposure, self.outcome, snapshot.knowledge, snapshot.schema, snapshot.rows
             )
             banning = [brief(statement) for statement in ban.statements] if ban else []
-            sentence = effect_words.no_path(contrast, rows, banning)
+            reverse = [network.names[each] for each in shortest_path(causal, *ends[::-1]) or ()]
+            sentence = effect_words.no_path(contrast, rows, banning, reverse)
         if study and study.model.uncounted_rows:
             warnings.append(
                 f"This goes by the last {rows:,} rows, which are all that are in memory."
@@ -130,6 +132,7 @@ class EffectOf:
         notes += [note for do in settings for note in range_notes(part, do)]
         notes += effect_warnings.about_numbers(model, contrast, spared)
         if study:
+            notes += effect_warnings.about_tails(part, contrast, study.model.counted_rows)
             for some in Bootstrap(study, part).resampled(self.resamples, study.settings.seed):
                 drawn = np.hstack([drawn, [risk.resampled(some, study.pulse) for risk in risks]])
         if model.regressions:

@@ -1,6 +1,7 @@
 """Reasons to doubt an effect: in the arcs, in the statements and in the rows."""
 
 from collections.abc import Collection, Iterator
+from statistics import NormalDist
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from bandoler_gui.knowledge.compile.scope import Scope, terms_in
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.network.adjustment import causal_part, confounding_arcs, deciding_arcs
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.measurements import is_far
 from bandoler_gui.network.inference.value_model import terms_of
 from bandoler_gui.study.inquiries.effect_values import Contrast, Rate
 from bandoler_gui.study.inquiries.words import percent
@@ -22,7 +24,7 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
 _DOUBTFUL = 0.8
-_FEW_EVENTS = 10
+_FEW_EVENTS = _FEW_ROWS = 10
 # A smaller share of the rows is not worth a warning.
 _NOTABLE_SHARE = 0.05
 
@@ -97,6 +99,25 @@ def about_numbers(
             ". Compare two different bins."
         )
     yield f"{seen}, so there this compares {binned.exposed} with {binned.baseline}."
+
+
+def about_tails(network: Factorisation, contrast: Contrast, rows: int) -> Iterator[str]:
+    """A warning on each number that few rows reach. One far outside their range has its own."""
+    exposure = network.index(contrast.exposure)
+    scale = terms_of(network, exposure).scale
+    for state in (contrast.exposed, contrast.baseline):
+        number = network.variables[exposure].measurement(state)
+        if scale is None or number is None or is_far(scale, np.array(number)):
+            continue
+        # Tied numbers take their middle rank, so an end that many rows share is no tail.
+        rank = NormalDist().cdf(float(scale.of(np.array(number))))
+        is_outside = not scale.numbers[0] <= number <= scale.numbers[-1]
+        if is_outside or rows * min(rank, 1 - rank) < _FEW_ROWS:
+            yield (
+                f"{'No' if is_outside else 'Few'} rows have {contrast.exposure} as "
+                f"{'high' if number > scale.inverse(np.array(0.0)) else 'low'} as {state}. The "
+                "answer there rests on the fitted curve's shape, which the interval takes as given."
+            )
 
 
 def about_rows(

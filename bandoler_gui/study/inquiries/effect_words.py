@@ -27,18 +27,23 @@ def answer(contrast: Contrast, risks: Risks, level: float) -> str:
     return f"{text}."
 
 
-def no_path(contrast: Contrast, rows: int | None, banning: Sequence[str]) -> str:
-    """The sentence for a network that has no causal path between the two."""
+def no_path(
+    contrast: Contrast, rows: int | None, banning: Sequence[str], reverse: Sequence[str] = ()
+) -> str:
+    """The sentence for a network with no causal path. `reverse` is one from outcome to exposure."""
     path = f"causal path from {contrast.exposure} to {contrast.outcome}"
     if rows is None:
         return f"This network has no {path}, so it gives no estimate of an effect."
     if banning:
         said = listed([f"“{text}”" for text in banning])
         return f"The network has no {path}, and you ruled out a direct one by saying {said}."
-    return (
-        f"No {path} was found in {counted(rows, 'row')}. That does not show that there is no "
-        "effect: a weak one may need more rows."
-    )
+    found = f"No {path} was found in {counted(rows, 'row')}."
+    if reverse:
+        return (
+            f"{found} The network links them the other way round: {' → '.join(reverse)}. Rows "
+            "often cannot tell a direction, so if you know which comes first, say so and ask again."
+        )
+    return f"{found} That does not show that there is no effect: a weak one may need more rows."
 
 
 def observed(contrast: Contrast, exposed: Rate, baseline: Rate) -> str:
@@ -50,6 +55,11 @@ def observed(contrast: Contrast, exposed: Rate, baseline: Rate) -> str:
         counts = "" if rate.rows is None else f" ({rate.events:,} of {counted(rate.rows, 'row')})"
         return f"{percent(rate.share)} with {contrast.exposure} = {state}{counts}"
 
+    if contrast.exposed == contrast.baseline:
+        return (
+            "Both numbers lie in one bin, so there are no observed rates to compare. That of "
+            f"{contrast.outcome} = {contrast.event} is {spelled(exposed, contrast.exposed)}."
+        )
     return (
         f"Observed rates of {contrast.outcome} = {contrast.event}, with no adjustment: "
         f"{spelled(baseline, contrast.baseline)}, and {spelled(exposed, contrast.exposed)}."

@@ -17,7 +17,7 @@ from bandoler_gui.ui.queries.query_widgets import (
     page,
     states_of,
 )
-from bandoler_gui.ui.queries.state_box import StateBox
+from bandoler_gui.ui.queries.state_box import StateBox, takes_numbers
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import TextLabel, button, label
@@ -136,12 +136,21 @@ class EffectDialog(SideDialog):
         self.figures.fill(_lines(effect))
         self.figures.setColumnHidden(2, effect.rows is None)
         path = f"A shortest causal path: {' → '.join(effect.path)}." * bool(effect.path)
+        self.figures.setColumnHidden(3, self._is_within_one_bin(effect))
         # The table's lines do not name the bins that a number's observed rate is of.
         states = states_of(self._study.snapshot, effect.contrast.exposure)
         are_states = {effect.contrast.exposed, effect.contrast.baseline} <= {*states}
         observed = "" if effect.risks and are_states else effect.observed_sentence
         rest = (effect.adjustment_sentence, effect.assumptions, as_of(self._study.snapshot))
         self.details.say(observed, path, *rest)
+
+    def _is_within_one_bin(self, effect: Effect) -> bool:
+        """Observed rates go by bins, so two numbers in one would seem to make no difference."""
+        snapshot, name = self._study.snapshot, effect.contrast.exposure
+        if snapshot is None or not takes_numbers(snapshot, name):
+            return False
+        binned = effect.contrast.in_bins(snapshot.network.variable(name))
+        return binned.exposed == binned.baseline
 
 
 def _lines(effect: Effect) -> list[tuple[str, ...]]:

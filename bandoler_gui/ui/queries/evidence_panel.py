@@ -53,7 +53,9 @@ class EvidencePanel(SidePanel):
         self.fill(self.bars, self.variable, self._choice, *listing)
         self.variable.picked.connect(self._seek)
         self.states.itemSelectionChanged.connect(self._enable)
+        self.states.activated.connect(lambda _: self.number.clear())
         self.states.activated.connect(lambda _: self._add_finding(intervening=False))
+        self.states.itemSelectionChanged.connect(self._drop_number)
         self.states.clicked.connect(lambda _: self.number.clear())
         self.number.returnPressed.connect(partial(self._add_finding, intervening=False))
         focus.changed.connect(self._take_selection)
@@ -84,14 +86,21 @@ class EvidencePanel(SidePanel):
         states = states_of(snapshot, name)
         if snapshot and name is not None and number and takes_numbers(snapshot, name):
             try:
-                snapshot.network.variable(name).index(number)
+                its_bin = snapshot.network.variable(name).index(number)
             except BandolerError as error:
                 self.problem.say(str(error))
                 return
-            self.number.clear()
+            # The number stays, so that the other button acts on it and not on some bin.
+            self.states.selectRow(its_bin)
+            self.number.selectAll()
             self._evidence.add(name, number, intervening=intervening)
         elif name is not None and line is not None and line < len(states):
             self._evidence.add(name, states[line], intervening=intervening)
+
+    def _drop_number(self) -> None:
+        """A bin that is chosen with the keys takes the place of a typed number."""
+        if self.states.hasFocus():
+            self.number.clear()
 
     def _enable(self) -> None:
         for each in (self.observe, self.intervene):
