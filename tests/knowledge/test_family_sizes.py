@@ -1,5 +1,7 @@
 """A required family that is too large for a table is accepted just when it can be a regression."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -9,6 +11,7 @@ from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.knowledge.checks.consistency import ClashError, check_knowledge
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.network.variable import Variable
@@ -75,12 +78,16 @@ def test_tables_alone_cannot_hold_a_dozen_numeric_parents(settings, cause, way_o
     with pytest.raises(LearnerLimitError) as refusal:
         Study(FRAME, settings, f"forbid x1 -> x2\n{DOZEN} from 100")
     text = str(refusal.value)
-    assert text.startswith(f"The {cause} keeps every family as a table, but from row 100 the table")
-    assert f"honour:\n  {DOZEN} from 100\nRequire fewer parents, or choose {way_out}, which" in text
+    assert text.startswith("This statement cannot hold, because from row 100 the table")
+    assert f"(the {cause} keeps every family as a table, but {way_out} can fit" in text
+    # The release raised a clash, and the window offers to drop a clash's statements.
+    crossed = pickle.loads(pickle.dumps(refusal.value))
+    assert isinstance(crossed, ClashError)
+    assert list(map(brief, crossed.statements)) == [f"{DOZEN} from 100"]
 
 
 def test_a_dozen_numeric_parents_are_accepted_and_then_bar_a_papers_learner():
     study = Study(FRAME, Settings("hc"), DOZEN)
-    with pytest.raises(LearnerLimitError, match="The learner buntine keeps every family"):
+    with pytest.raises(LearnerLimitError, match="the learner buntine keeps every family"):
         study.apply(SetLearner("buntine"))
     assert study.settings.learner == "hc"

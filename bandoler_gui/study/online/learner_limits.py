@@ -7,6 +7,7 @@ from functools import partial
 from bandoler_gui.biases.feasible_network import UndecidedError, find_witness
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.knowledge.checks.consistency import ClashError
 from bandoler_gui.knowledge.checks.family_sizes import oversized_tables
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
@@ -21,6 +22,10 @@ from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.minimal_conflict import minimal_conflict
 from bandoler_gui.support.phrases import counted, listed
+
+
+class TableLimitError(ClashError, LearnerLimitError):
+    """Statements that need too large a table. It is a clash wherever every family is a table."""
 
 
 def check_feasible_for_learner(
@@ -67,10 +72,10 @@ def _check_tables(knowledge: Knowledge, scope: Scope, settings: Settings, when: 
         limited, ways = f"learner {settings.learner}", [f"the learner {listed(others, 'or')}"]
     if settings.score != ADAPTIVE:
         ways.append(f"the score {ADAPTIVE}")
-    raise LearnerLimitError(
-        f"The {limited} keeps every family as a table, but {when}{too_large(culprits)}. "
-        f"So it cannot honour:{_lines(culprits)}"
-        f"\nRequire fewer parents, or choose {' with '.join(ways)}, which can fit a regression."
+    raise TableLimitError(
+        culprits,
+        f"{when}{too_large(culprits)} (the {limited} keeps every family as a table, "
+        f"but {' with '.join(ways)} can fit a regression)",
     )
 
 
