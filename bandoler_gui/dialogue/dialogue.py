@@ -19,7 +19,7 @@ from bandoler_gui.dialogue.prompts import (
     StatementCheck,
     Status,
 )
-from bandoler_gui.dialogue.questions.arc_posterior import PosteriorSample, sample_posterior
+from bandoler_gui.dialogue.questions.arc_posterior import Ceiling, PosteriorSample, sample_posterior
 from bandoler_gui.dialogue.questions.fragile_links import fragile_links
 from bandoler_gui.dialogue.questions.questions import questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
@@ -144,7 +144,13 @@ class Dialogue:
         self._last_check = self._counts.log_growth
         return [p for p in self._contradictions if (p.topic, p.statements) not in was_open]
 
-    def update_posterior(self, context: DialogueContext, score: str, undecided: set[Arc]) -> None:
+    def update_posterior(
+        self,
+        context: DialogueContext,
+        score: str,
+        undecided: set[Arc],
+        ceilings: tuple[Ceiling, ...] = (),
+    ) -> None:
         """Work out the confidence and the questions, under the study's own score."""
         posterior, scorer = self._sample_posterior(context, score)
         if score == ADAPTIVE:
@@ -153,7 +159,7 @@ class Dialogue:
             posterior = replace(posterior, from_shape=shaped)
         if context.has_regressions:
             posterior = replace(posterior, fragile=tuple(fragile_links(context)))
-        self.posterior = posterior
+        self.posterior = replace(posterior, ceilings=ceilings)
         self.questions = tuple(questions(self.posterior, undecided, context))
 
     def runners_up(self, context: DialogueContext, score: str) -> tuple[Alternative, ...]:

@@ -55,3 +55,12 @@ def posterior_mean(counts: Floats, per_cell: float | Floats) -> Floats:
     smoothed = counts + per_cell
     table: Floats = smoothed / smoothed.sum(axis=-1, keepdims=True)
     return table
+
+
+def imputation_inflation(complete_share: Floats | float) -> Floats:
+    """How many times larger an estimate's variance is than its imputed rows make it seem.
+
+    Only the complete rows are taken to inform it, and the draws in the rest add their own noise.
+    """
+    share = np.maximum(complete_share, 1e-3)
+    return np.asarray(1 / share + 1 - share)

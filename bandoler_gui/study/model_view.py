@@ -4,7 +4,10 @@ from collections.abc import Iterator, Sequence
 from math import prod
 from typing import TYPE_CHECKING
 
-from bandoler_gui.data.encoded.block import Block
+import numpy as np
+
+from bandoler_gui.data.encoded.block import Block, family_mask_of, missing_of
+from bandoler_gui.network.estimation import imputation_inflation
 from bandoler_gui.network.lazy_tables import check_table_size
 from bandoler_gui.network.shrinkage import Cpt
 from bandoler_gui.support.arrays import Floats
@@ -15,6 +18,9 @@ if TYPE_CHECKING:
     from bandoler_gui.scores.discrete.table_scorer import TableScorer
     from bandoler_gui.study.online.loop import OnlineLoop
     from bandoler_gui.study.online.parameters import CptCounts
+
+# A line's share of complete rows leans on the whole table's, as if by so many rows.
+_USUAL_ROWS = 5
 
 
 class ModelView:
@@ -81,15 +87,45 @@ class ModelView:
         return self._structure.cpts.counted_now(family, prior).reordered(parents)
 
     def cpt(self, child: int, parents: Sequence[int]) -> Cpt:
-        """A copy of a variable's CPT as it is shown, with its parents' axes in this order."""
+        """A copy of a variable's CPT as it is shown, with its parents' axes in this order.
+
+        Its concentrations allow for imputed cells.
+        """
         self._check_table_size(child)
         axes = (*map(self.dag.parents[child].index, parents), -1)
-        cpt = self._structure.probabilities.cpt(child)
-        return Cpt(*(array.transpose(axes).copy() for array in cpt))
+        shown = self._structure.probabilities.cpt(child)
+        cpt = Cpt(*(array.transpose(axes).copy() for array in shown))
+        if (shares := self._complete_shares([*parents, child])) is None:
+            return cpt
+        imagined = self.cpt_counts(child, parents).pseudo_counts.sum(axis=-1, keepdims=True)
+        from_rows = (cpt.concentrations - imagined).clip(0.0)
+        lost = from_rows * (1 - 1 / imputation_inflation(shares))
+        return cpt._replace(concentrations=cpt.concentrations - lost)
 
     def scorer(self) -> "TableScorer":
         """A scorer of its own, under the biases in force."""
         return self._structure.new_scorer(self._poll_cancel)
+
+    def _complete_shares(self, members: Sequence[int]) -> Floats | None:
+        """For each line of the last member's table, the share of its rows with nothing imputed.
+
+        None if that is all of them.
+        """
+        columns = self._statistics.numbered.columns
+        if not any(filled := [columns[member].filled for member in members]):
+            return None
+        shape = [*(len(self.variables[member].states) for member in members[:-1]), 1]
+        rows, complete = np.zeros((2, prod(shape)))
+        for block in self.admitted([self.names[member] for member in members]):
+            lines = np.ravel_multi_index((*block.codes[:-1], np.zeros(len(block), int)), shape)
+            weights = block.weight * ~family_mask_of(block)[-1]
+            is_complete = ~missing_of(block)[filled].any(axis=0)
+            rows += np.bincount(lines, weights, len(rows))
+            complete += np.bincount(lines, weights * is_complete, len(rows))
+        if complete.sum() == rows.sum():
+            return None
+        usual = complete.sum() / rows.sum()
+        return np.reshape((complete + _USUAL_ROWS * usual) / (rows + _USUAL_ROWS), shape)
 
     def _check_table_size(self, child: int) -> None:
         parents = self.dag.parents[child]

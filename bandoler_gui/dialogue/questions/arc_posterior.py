@@ -39,6 +39,15 @@ _COMMON = 0.08
 _LONGEST_PATH = 5
 
 
+@dataclass(frozen=True)
+class Ceiling:
+    """The most confidence that an arc may be shown with, whatever the sample says."""
+
+    arc: Arc
+    presence: float
+    direction: float
+
+
 @dataclass(frozen=True, eq=False)
 class PosteriorSample:
     """Networks drawn from the posterior over structures.
@@ -52,6 +61,8 @@ class PosteriorSample:
     from_shape: tuple[Arc, ...] = ()
     # The shown links that a common effect could have made, each with the arc that would then turn.
     fragile: tuple[tuple[Arc, Arc], ...] = ()
+    # For the shown arcs whose families have imputed cells.
+    ceilings: tuple[Ceiling, ...] = ()
 
     @cached_property
     def arc_chances(self) -> Floats:
@@ -65,7 +76,7 @@ class PosteriorSample:
 
     @cached_property
     def tempered_chances(self) -> Floats:
-        """The same, but no surer than `MOST_FROM_SHAPE` of what rests on the forms."""
+        """The same, but no surer than `MOST_FROM_SHAPE` of the forms, nor than the ceilings."""
         chances = self.arc_chances.copy()
         for (first, second), _ in self.fragile:
             either = max(chances[first, second] + chances[second, first], MOST_FROM_SHAPE)
@@ -74,6 +85,12 @@ class PosteriorSample:
             either = chances[arc] + chances[arc[::-1]]
             chances[arc] = min(chances[arc], MOST_FROM_SHAPE * either)
             chances[arc[::-1]] = either - chances[arc]
+        for ceiling in self.ceilings:
+            arc = ceiling.arc
+            if either := chances[arc] + chances[arc[::-1]]:
+                direction = min(chances[arc] / either, ceiling.direction)
+                either = min(either, ceiling.presence)
+                chances[arc], chances[arc[::-1]] = either * direction, either * (1 - direction)
         return chances
 
     def confidence(self, arc: Arc) -> Confidence:

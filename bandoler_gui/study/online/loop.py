@@ -267,8 +267,8 @@ class OnlineLoop:
                 text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
                 self.timeline.marks.append(Mark(self.statistics.rows, "prompt", text))
             if not briskly:
-                undecided = self.structure.undecided_arcs
-                self.dialogue.update_posterior(context, self.settings.score_in_use, undecided)
+                undecided, score = self.structure.undecided_arcs, self.settings.score_in_use
+                self.dialogue.update_posterior(context, score, undecided, self._em.ceilings())
         except CancelledError:
             # Its caches are half updated, and the check is due again.
             seen = replace(self.dialogue.state(), last_check=0.0)

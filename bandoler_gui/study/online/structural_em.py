@@ -7,11 +7,14 @@ import numpy as np
 
 from bandoler_gui.biases.data_filter import quasi_random
 from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.dialogue.questions.arc_posterior import Ceiling
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.network.regression.forms import FamilyForm
 from bandoler_gui.scores.catalogue import ADAPTIVE
 from bandoler_gui.scores.discrete.score import ScoreContext
+from bandoler_gui.scores.discrete.table_scorer import TableScorer
+from bandoler_gui.study.online.gaps.ceilings import ceilings_of
 from bandoler_gui.study.online.gaps.established import EstablishedNetwork
 from bandoler_gui.study.online.gaps.evidence import ObservedEvidence
 from bandoler_gui.study.online.gaps.imputer import Imputer, steps_to_converge
@@ -86,6 +89,18 @@ class StructuralEm:
                 self._replace_kept(kept)
             raise
 
+    def ceilings(self) -> tuple[Ceiling, ...]:
+        """The most confidence that the observed cells allow the shown arcs."""
+        structure = self._structure
+        if not (structure.dag.arcs and self._filled.any()) or (rows := self._sample()) is None:
+            return ()
+        evidence = self._evidence(rows, structure.cpts.scorer)
+        space, priors = structure.biases.space, structure.biases.score.arc_priors
+        linked = {*space.required, *space.linked, *((b, a) for a, b in space.linked)}
+        linked |= {arc for arc, prior in priors.items() if prior.nats > 0}
+        directed = set(structure.given_directions)
+        return tuple(ceilings_of(evidence, structure.dag, structure.forms, linked, directed))
+
     def _renew(self, seed: Seed, *, settling: bool) -> None:
         structure, statistics = self._structure, self._statistics
         is_interim = not settling and statistics.rows < statistics.counts.expected_rows
@@ -136,12 +151,14 @@ class StructuralEm:
         self._statistics.replay()
 
     def _established(self, rows: CompletedRows) -> EstablishedNetwork:
+        scorer = self._structure.new_scorer(self._structure.cpts.scorer.poll_cancel)
+        return EstablishedNetwork(self._evidence(rows, scorer), scorer, self._used, self._stated)
+
+    def _evidence(self, rows: CompletedRows, scorer: TableScorer) -> ObservedEvidence:
         structure, used = self._structure, self._used
-        scorer = structure.new_scorer(structure.cpts.scorer.poll_cancel)
         context = ScoreContext(scorer.rows, int(used.sum()), structure.biases.score.penalty_weight)
         is_charged = structure.settings.score_in_use == ADAPTIVE
-        evidence = ObservedEvidence(rows, context, is_charged, scorer.arc_floor)
-        return EstablishedNetwork(evidence, scorer, used, self._stated)
+        return ObservedEvidence(rows, context, is_charged, scorer.arc_floor)
 
     def _sample(self, *, is_interim: bool = False) -> CompletedRows | None:
         """The kept rows that count, with their weights; or an even sample of very many."""

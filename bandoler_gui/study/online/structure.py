@@ -147,16 +147,20 @@ class StructureState:
     @property
     def undecided_arcs(self) -> set[Arc]:
         """Those that could turn with no loss of score, and against no statement or experiment."""
+        return set(self.dag.arcs) - compelled_arcs(self.dag, self.given_directions)
+
+    @property
+    def given_directions(self) -> list[Arc]:
+        """The shown arcs that a statement or an experiment directs."""
         priors, allowed = self.biases.score.arc_priors, self.biases.space.allowed
         targets = {rule.intervened for rule in self.biases.data.interventions}
-        given = [
+        return [
             arc
             for arc in self.dag.arcs
             if not allowed[arc]
             or (arc in priors and priors[arc].nats > priors[arc[1], arc[0]].nats)
             or not targets.isdisjoint(arc)
         ]
-        return set(self.dag.arcs) - compelled_arcs(self.dag, given)
 
     @property
     def blocked_arcs(self) -> list[Arc]:

@@ -20,7 +20,7 @@ _PROFIT_MARGIN, _SIGNIFICANCE_MARGIN = 10.0, 7.0
 # But this profit is always enough: by itself it would give an arc a confidence of 95%.
 _SURE_PROFIT = 4.4
 # With fewer of its rows drawn than this, the score's own verdict on an arc stands.
-_FEW_MISSING = 0.05
+FEW_MISSING = 0.05
 
 
 class Evidence(NamedTuple):
@@ -46,7 +46,7 @@ class Evidence(NamedTuple):
     @property
     def is_unpaid(self) -> bool:
         """Whether the arc could only be shown thanks to draws."""
-        return self.missing >= _FEW_MISSING and min(self.profit, self.significance) < 0
+        return self.missing >= FEW_MISSING and min(self.profit, self.significance) < 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +60,13 @@ class ObservedEvidence:
     is_charged: bool
     floor: float
 
-    def of(self, family: Family, form: FamilyForm, tested: list[int]) -> dict[int, Evidence]:
-        """The evidence for the `tested` parents of a family in this form."""
+    def of(
+        self, family: Family, form: FamilyForm, tested: list[int], *, complete_cases: bool = False
+    ) -> dict[int, Evidence]:
+        """The evidence for the `tested` parents of a family in this form.
+
+        A regression takes draws for the other parents, unless only `complete_cases` are wanted.
+        """
         rows, (child, parents), found = self.rows, family, {}
         counted = rows.weights * ~rows.masked[child]
         terms = {} if form.form is Form.TABLE else self._terms(family, form, tested)
@@ -69,8 +74,8 @@ class ObservedEvidence:
             weights = counted * ~(rows.gaps[child] | rows.gaps[parent])
             missing = float(1 - weights.sum() / max(counted.sum(), 1e-9))
             others = [other for other in parents if other != parent]
-            if form.form is Form.TABLE:
-                # A table is so flexible that another parent's draws would echo this one's part.
+            # A table is so flexible that another parent's draws would echo this one's part.
+            if complete_cases or form.form is Form.TABLE:
                 weights *= ~rows.gaps[others].any(axis=0)
             if weights.sum() < 2:
                 found[parent] = Evidence(-inf, -inf, missing)
