@@ -9,11 +9,17 @@ from bandoler_gui import Study
 from bandoler_gui.study.inquiries.tables import TableOf
 from benchmarks.missing_values import blanked
 from benchmarks.printing import print_header, print_row
-from benchmarks.worlds import world
+from benchmarks.worlds import KINDS, world
 
 # The chance of Y = yes, indexed by the states of its two parents.
 _TRUTH = np.array([[0.15, 0.45], [0.5, 0.85]])
 BLANKINGS = ("none", "child", "parents", "all", "child, by a parent")
+
+
+def measure_honesty(seeds: Sequence[int]) -> None:
+    """The coverage of intervals, and the share of sure arcs that are wrong."""
+    interval_coverage(500, seeds)
+    sure_arcs(KINDS, 500, 0.3, seeds[:3])
 
 
 def covered(blanking: str, rows: int, seed: int) -> float:
