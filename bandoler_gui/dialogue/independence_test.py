@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import ceil, inf, sqrt
 from typing import Protocol
 
-from scipy.special import chndtr, ndtri
+from scipy.special import chdtrc, chndtr, ndtri
 
 from bandoler_gui.graphs.dag import Arc
 
@@ -45,6 +45,11 @@ class CiTestResult:
     def information(self) -> float:
         """The conditional mutual information in nats a row, less what chance would show."""
         return max(self.statistic - self.dof, 0.0) / max(2 * self.rows, 1.0)
+
+    @property
+    def p_value(self) -> float:
+        """The chance of so large a statistic, were there no link."""
+        return float(chdtrc(self.dof, self.statistic)) if self.dof else 1.0
 
     @property
     def z_score(self) -> float:

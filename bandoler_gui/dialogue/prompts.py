@@ -18,6 +18,7 @@ class Status(Enum):
     UNCHECKED = "too few rows to check"
     SUPPORTED = "supported by the data"
     UNDIRECTED = "data of this kind cannot tell the direction"
+    LEANING = "the data lean against this"
     TENSION = "kept as a fact, though the data pull against it"
     CONTRADICTED = "contradicted by the data"
     UNTESTABLE = "not something that data can check"
@@ -29,6 +30,35 @@ class Status(Enum):
 
 
 @dataclass(frozen=True)
+class EffectSize:
+    """How strongly two variables go together, with its 95% interval."""
+
+    # "risk difference", "mean difference" or "correlation".
+    measure: str
+    estimate: float
+    low: float
+    high: float
+    # The same in plain words, with what was allowed for.
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one pair of a statement stands with the data."""
+
+    # What is claimed: "arc", "link", "path", "no arc", "no link", "no path" or "probabilities".
+    claim: str
+    first: str
+    second: str
+    # `UNDIRECTED` means that the link is supported, and that the rows cannot tell its direction.
+    status: Status
+    size: EffectSize | None = None
+    # Of the test that the two are independent, and the statistics behind it.
+    p_value: float | None = None
+    details: str = ""
+
+
+@dataclass(frozen=True)
 class StatementCheck:
     """A statement's status, and the evidence at each check so far."""
 
@@ -37,8 +67,10 @@ class StatementCheck:
     rows_needed: int | None = None
     # (rows, evidence) at each check. At 1 it is supported, and at -1 contradicted.
     evidence: tuple[tuple[int, float], ...] = ()
-    # Under tension: what the data show, in plain words.
+    # Where the data pull or lean against it: what they show, in plain words.
     remark: str = ""
+    # One for each link that it asserts, and for the other pairs that the data speak of.
+    verdicts: tuple[Verdict, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -104,6 +136,8 @@ class Prompt:
     would_remove: tuple[NamedArc, ...] = ()
     # Whether learning should stop for it, where the expert has left that on.
     pauses: bool = False
+    # Other statements that the reason takes for granted. They are not themselves disputed.
+    premises: Knowledge = ()
 
     @property
     def topic(self) -> tuple[str, ...]:

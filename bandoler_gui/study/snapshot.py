@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status
+from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.network.inference.marginals import Beliefs, infer
@@ -23,8 +23,9 @@ class StatementReport:
     rows_needed: int | None = None
     # (rows, evidence) at each check. At 1 it is supported, and at -1 contradicted.
     evidence: tuple[tuple[int, float], ...] = ()
-    # For a fact that the data pull against: what they show, in plain words.
+    # Where the data pull or lean against it: what they show, in plain words.
     remark: str = ""
+    verdicts: tuple[Verdict, ...] = ()
 
     @property
     def reason(self) -> str:

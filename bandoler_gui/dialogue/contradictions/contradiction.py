@@ -25,6 +25,8 @@ class Contradiction:
     finding: Finding
     # The network that the data alone prefer.
     free: Dag
+    # Other statements that the reason takes for granted.
+    premises: Knowledge = ()
 
     @property
     def is_about_direction(self) -> bool:

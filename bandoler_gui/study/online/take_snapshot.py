@@ -58,7 +58,7 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
 def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> StatementReport:
     idle = idle_status(statement, loop.statistics.rows, unused)
     check = StatementCheck(idle) if idle else loop.dialogue.statement_check(statement)
-    return StatementReport(statement, check.status, check.rows_needed, check.evidence, check.remark)
+    return StatementReport(statement, **vars(check))
 
 
 def _notes(loop: OnlineLoop) -> Iterator[str]:

@@ -29,6 +29,7 @@ _SIGNS = {
     Status.UNCHECKED: ("?", THEME.muted),
     Status.SUPPORTED: ("✓", THEME.good),
     Status.UNDIRECTED: ("↔", THEME.muted),
+    Status.LEANING: ("↘", THEME.muted),
     Status.TENSION: ("≈", THEME.warning),
     Status.CONTRADICTED: ("!", THEME.warning),
     Status.UNTESTABLE: ("–", THEME.muted),
