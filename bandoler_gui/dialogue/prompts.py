@@ -21,6 +21,7 @@ class Status(Enum):
     LEANING = "the data lean against this"
     TENSION = "kept as a fact, though the data pull against it"
     CONTRADICTED = "contradicted by the data"
+    OVERRULED = "overruled by the data, which the network follows"
     UNTESTABLE = "not something that data can check"
     WEIGHED = "weighed against the data, which may overrule it"
     OFF = "switched off"

@@ -32,6 +32,7 @@ _SIGNS = {
     Status.LEANING: ("↘", THEME.muted),
     Status.TENSION: ("≈", THEME.warning),
     Status.CONTRADICTED: ("!", THEME.warning),
+    Status.OVERRULED: ("↷", THEME.muted),
     Status.UNTESTABLE: ("–", THEME.muted),
     Status.WEIGHED: ("%", THEME.accent),
     Status.OFF: ("⊘", THEME.muted),
