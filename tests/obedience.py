@@ -1,7 +1,7 @@
 """Whether a network obeys hard statements, worked out from their definitions alone."""
 
 from collections import Counter
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import combinations, permutations, product
 
 import networkx as nx
@@ -14,6 +14,7 @@ def obeys(arcs, knowledge, names):
     """The only wildcard that it knows is the bare one."""
     arcs = frozenset(arcs)
     hidden = {frozenset((s.first, s.second)) for s in knowledge if isinstance(s, said.HiddenCause)}
+    hidden -= {frozenset(arc) for s in knowledge for arc in _required_arcs(s, names)}
     causes = frozenset(arc for arc in arcs if frozenset(arc) not in hidden)
     if _paths(arcs) is None:
         return False
@@ -42,11 +43,22 @@ def _paths(arcs):
     return frozenset(nx.transitive_closure_dag(graph).edges) if is_acyclic else None
 
 
-def _holds(s, arcs, joined, names):
-    def each(selection):
-        terms = selection if isinstance(selection, tuple) else (selection,)
-        return set(names) if said.Wildcard() in terms else set(terms)
+def _each(selection, names):
+    terms = selection if isinstance(selection, tuple) else (selection,)
+    return set(names) if said.Wildcard() in terms else set(terms)
 
+
+def _required_arcs(s, names):
+    match s:
+        case said.Require(first, second, Relation.ARC):
+            return product(_each(first, names), _each(second, names))
+        case said.Structure(Extent.EXACTLY | Extent.AT_LEAST, drawn):
+            return drawn
+    return ()
+
+
+def _holds(s, arcs, joined, names):
+    each = partial(_each, names=names)
     causes, parents = joined[Relation.ARC], Counter(child for _, child in arcs)
     match s:
         case said.Require(first, second, relation):

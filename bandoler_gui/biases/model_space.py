@@ -45,7 +45,8 @@ class Limit:
 class ModelSpace:
     """The networks over `size` variables that obey every rule here.
 
-    A pair has its lower number first. Paths never run through a confounded pair's link.
+    A pair has its lower number first. Hidden causes make the model an acyclic directed mixed graph
+    (ADMG), in which a pair may have both an arc and a hidden cause.
     """
 
     size: int
@@ -57,7 +58,7 @@ class ModelSpace:
     forbidden_paths: tuple[Ban, ...] = ()
     # Orders chain through the variables that they share, and no path runs against them.
     orders: Mapping[Tiers, Sources] = field(default_factory=dict)
-    # Pairs that share a hidden cause, and whose link is therefore not causal.
+    # Pairs that share a hidden cause. Their link is not causal, unless it is a required arc.
     confounded: Mapping[Arc, Sources] = field(default_factory=dict)
     isolated: Mapping[int, Sources] = field(default_factory=dict)
     limits: tuple[Limit, ...] = ()
@@ -74,9 +75,16 @@ class ModelSpace:
         return self.on_timeline and not (self.required_paths or self.forbidden_paths)
 
     @cached_property
-    def is_confounded(self) -> Flags:
+    def shares_cause(self) -> Flags:
+        """`shares_cause[a, b]`: the two have a hidden cause, even if one also causes the other."""
         one_way = self._matrix(self.confounded)
         return one_way | one_way.T
+
+    @cached_property
+    def is_confounded(self) -> Flags:
+        """`is_confounded[a, b]`: their link only stands for a hidden cause, and carries no path."""
+        required = self._matrix(self.required)
+        return self.shares_cause & ~(required | required.T)
 
     @cached_property
     def banned(self) -> Flags:
@@ -171,6 +179,7 @@ class ModelSpace:
         )
 
     def causal_part(self, dag: Dag) -> Dag:
+        """The network without the links that only stand for a hidden cause."""
         if not self.confounded:
             return dag
         return Dag.from_arcs(len(dag), [arc for arc in dag.arcs if not self.is_confounded[arc]])

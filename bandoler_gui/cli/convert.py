@@ -38,7 +38,8 @@ def _convert(source: Path, target: Path, notes: list[str], encoding: str | None)
         with Study.open(source) as study:
             if is_knowledge_file(target):
                 return write_knowledge(study.knowledge, target, study.schema)
-            return write_network(study.snapshot().network, target)
+            snapshot = study.snapshot()
+            return write_network(snapshot.network, target, snapshot.graph)
     if is_knowledge_file(target):
         files_read: set[Path] = set()
         knowledge = read_knowledge(source, notes=notes, files_read=files_read, encoding=encoding)

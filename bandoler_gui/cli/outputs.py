@@ -95,7 +95,7 @@ class Outputs:
         elif _is_picture(path):
             self._write_picture(snapshot, path)
         else:
-            return write_network(snapshot.network, path)
+            return write_network(snapshot.network, path, snapshot.graph)
         return ()
 
     def _save(self, path: Path, study: Study) -> tuple[str, ...]:

@@ -18,6 +18,9 @@ def print_for_person(
         remark = "  # the direction is undecided" if arc.undecided else ""
         remark = remark if arc.causal else "  # not causal: they share a hidden cause"
         print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
+    for edge in snapshot.bidirected:
+        remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
+        print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
     print_notes(notes)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
@@ -46,6 +49,8 @@ def print_for_program(
         "families": snapshot.network.forms,
         "undecided": [(arc.parent, arc.child) for arc in snapshot.arcs if arc.undecided],
         "not_causal": list(snapshot.not_causal),
+        "confounded": snapshot.confounded,
+        "hidden": snapshot.hidden,
         "excluded": snapshot.excluded,
         "score": snapshot.score,
         "seconds": study.seconds,

@@ -10,7 +10,7 @@ import numpy as np
 from bandoler_gui.drawing.boxes import Box
 from bandoler_gui.drawing.layout import finish_layout, plan_layout
 from bandoler_gui.drawing.routing import Router, curve
-from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.support.arrays import Floats, Point
 from bandoler_gui.support.markup import Markup, tag
 from bandoler_gui.support.phrases import counted
@@ -34,16 +34,21 @@ _KINDS = {
     "undecided": ("#66758a", "7 4", "Direction undecided"),
     "shape": ("#66758a", "7 4", "Direction from the relation's shape alone"),
     "hidden": ("#7a5c00", "2 4", "Shared hidden cause"),
+    "suspected": ("#7a5c00", "7 4", "Suspected hidden cause"),
 }
+_TWO_HEADED = ("hidden", "suspected")
 
 
 def notebook_picture(
-    names: Sequence[str], arcs: Sequence[ArcReport], positions: Mapping[str, Point]
+    names: Sequence[str],
+    arcs: Sequence[ArcReport],
+    positions: Mapping[str, Point],
+    bidirected: Sequence[BidirectedEdge] = (),
 ) -> str:
     """The picture as HTML for a Jupyter notebook."""
     # Its own background, since the notebook's may be dark.
     style = "overflow-x:auto;background:#fff;padding:8px"
-    return tag("div", picture(names, arcs, positions), style=style).source
+    return tag("div", picture(names, arcs, positions, bidirected=bidirected), style=style).source
 
 
 def picture(
@@ -51,6 +56,7 @@ def picture(
     arcs: Sequence[ArcReport],
     positions: Mapping[str, Point],
     poll_cancel: Callable[[], None] = lambda: None,
+    bidirected: Sequence[BidirectedEdge] = (),
 ) -> Markup:
     """A network as an SVG element. Variables that have no position go below those that do."""
     boxes = _boxes(names, arcs, positions, poll_cancel)
@@ -63,10 +69,15 @@ def picture(
         points.append(line)
         thickness = 1.1 + 2.2 * sqrt(arc.strength / strongest)
         stroke = _stroke(line, _kind(arc), thickness, arc.undecided or arc.from_shape)
-        title = tag("title", f"{arc.parent} → {arc.child}")
+        title = tag("title", f"{arc.parent} {'→' if arc.causal else '↔'} {arc.child}")
         if arc.sign and arc.causal:
             stroke.append(_sign(line, arc.sign))
         strokes.append(tag("g", title, stroke, opacity=f"{0.35 + 0.65 * arc.presence:.2f}"))
+    for edge in bidirected:
+        route = router.route((edge.first, edge.second, 1), aside=True)
+        points.append(line := curve(boxes[edge.first], boxes[edge.second], route))
+        stroke = _stroke(line, _kind(edge), 1.8, edge.suspected)
+        strokes.append(tag("g", tag("title", f"{edge.first} ↔ {edge.second}"), stroke))
     low, high = np.vstack(points).min(axis=0) - _MARGIN, np.vstack(points).max(axis=0) + _MARGIN
     width, height = high - low
     return tag(
@@ -84,11 +95,12 @@ def picture(
     )
 
 
-def legend(arcs: Sequence[ArcReport]) -> Markup:
+def legend(arcs: Sequence[ArcReport], bidirected: Sequence[BidirectedEdge] = ()) -> Markup:
     """The key to the kinds of arc that occur, as HTML."""
-    present, line = set(map(_kind, arcs)), np.array([[5.0, 7], [20, 7], [44, 7]])
+    present = {*map(_kind, arcs), *map(_kind, bidirected)}
+    line = np.array([[5.0, 7], [20, 7], [44, 7]])
     samples = {
-        meaning: _stroke(line, kind, 2, kind in ("undecided", "shape"))
+        meaning: _stroke(line, kind, 2, kind in ("undecided", "shape", "suspected"))
         for kind, (*_, meaning) in _KINDS.items()
         if kind in present
     }
@@ -120,7 +132,9 @@ def _boxes(
     return {name: Box(*placed[name], width) for name, width in widths.items()}
 
 
-def _kind(arc: ArcReport) -> str:
+def _kind(arc: ArcReport | BidirectedEdge) -> str:
+    if isinstance(arc, BidirectedEdge):
+        return "suspected" if arc.suspected else "hidden"
     if not arc.causal:
         return "hidden"
     if arc.required:
@@ -146,7 +160,7 @@ def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list
     colour, dashes, _ = _KINDS[kind]
     dashes = dashes or (_KINDS["undecided"][1] if is_undecided else None)
     heads, size = [], 7 + 1.2 * width
-    for _ in range(1 + (kind == "hidden")):
+    for _ in range(1 + (kind in _TWO_HEADED)):
         # The line stops at the head's base, or it would blunt the tip.
         tip, far = points[-1], np.hypot(*(points - points[-1]).T) > size
         shaft = points[far] if far.any() else points[:1]

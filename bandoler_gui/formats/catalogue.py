@@ -33,8 +33,11 @@ class NetworkFormat(_Format[Network]):
     """A file format that holds states and probabilities."""
 
 
+@dataclass(frozen=True)
 class GraphFormat(_Format[Graph]):
     """A file format that holds structure alone."""
+
+    has_hidden_causes: bool = True
 
 
 FileFormat = NetworkFormat | GraphFormat
@@ -103,6 +106,7 @@ FILE_FORMATS: tuple[FileFormat, ...] = (
         ),
         model_string.parse,
         model_string.serialise,
+        has_hidden_causes=False,
     ),
     GraphFormat(
         "Tetrad graph",

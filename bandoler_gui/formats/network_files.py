@@ -2,6 +2,8 @@
 
 import gzip
 import os
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from bandoler_gui.data.readers.source import Source
@@ -13,6 +15,7 @@ from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import check_output, write_atomically
+from bandoler_gui.support.phrases import listed
 
 # By extension.
 FORMATS = {extension: found for found in FILE_FORMATS for extension in found.extensions}
@@ -78,15 +81,24 @@ def read_network_or_graph(
     return content
 
 
-def write_network(network: Network, path: str | Path) -> tuple[str, ...]:
-    """Writes the network whole or not at all, and returns notes on what had to change."""
-    found = check_writable(path := Path(path))
-    if isinstance(found, GraphFormat):
-        note = f"{path.name} holds the structure only, with no states or probabilities."
-        return (note, *write_graph(Graph.of(network), path))
+def write_network(
+    network: Network, path: str | Path, graph: Graph | None = None
+) -> tuple[str, ...]:
+    """Writes the network whole or not at all, and returns notes on what had to change.
+
+    `graph` is its structure with any hidden causes, for the formats that can hold those.
+    """
+    found, plain = check_writable(path := Path(path)), Graph.of(network)
+    graph = plain if graph is None else replace(graph, positions=network.positions)
     notes: list[str] = []
-    _write(found.format(network, notes), path)
-    return tuple(notes)
+    if isinstance(found, GraphFormat):
+        notes.append(f"{path.name} holds the structure only, with no states or probabilities.")
+        if found.has_hidden_causes:
+            return (*notes, *write_graph(graph, path))
+        notes += write_graph(plain, path)
+    else:
+        _write(found.format(network, notes), path)
+    return (*notes, *_lost_hidden_causes(plain, graph))
 
 
 def write_graph(graph: Graph, path: Path) -> tuple[str, ...]:
@@ -111,6 +123,17 @@ def check_writable(path: Path) -> FileFormat:
         raise BandolerError(f"{path}: the extension names no network format. Use {known}.")
     check_output(path)
     return FORMATS[_extension(path)]
+
+
+def _lost_hidden_causes(written: Graph, graph: Graph) -> Iterator[str]:
+    causes = set(graph.arcs)
+    links = [arc for arc in written.arcs if arc not in causes]
+    if links:
+        arcs = listed([f"{parent} → {child}" for parent, child in links])
+        yield f"The file has an ordinary arc for each hidden cause: {arcs}."
+    linked = set(map(frozenset, links))
+    if lost := [f"{a} ↔ {b}" for a, b in graph.hidden_causes if frozenset((a, b)) not in linked]:
+        yield f"This format cannot hold the hidden cause in {listed(lost)}. DOT and dagitty can."
 
 
 def _write(text: str, path: Path) -> None:

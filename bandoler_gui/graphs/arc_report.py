@@ -1,4 +1,4 @@
-"""What is known about one arc."""
+"""What is known about one arc, or one two-headed edge."""
 
 from dataclasses import dataclass
 
@@ -25,3 +25,13 @@ class ArcReport:
     sign: int = 0
     # The links leave its direction undecided, but the shape of the relation leans this way.
     from_shape: bool = False
+
+
+@dataclass(frozen=True)
+class BidirectedEdge:
+    """A two-headed edge by name: a hidden cause of both its ends, beside any arc between them."""
+
+    first: str
+    second: str
+    # The rows point to it, and no statement says so.
+    suspected: bool = False

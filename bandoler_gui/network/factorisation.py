@@ -1,11 +1,11 @@
 """A joint distribution as a product of conditional probability tables (CPTs)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 
-from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.network.lazy_tables import LARGE_CELLS
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.regression import Regression
@@ -61,6 +61,10 @@ class Factorisation:
     def arcs(self) -> tuple[tuple[str, str], ...]:
         names = self.names
         return tuple((names[parent], names[child]) for parent, child in self.dag.arcs)
+
+    def numbered(self, pairs: Iterable[tuple[str, str]]) -> list[Arc]:
+        """Pairs of names, as pairs of the variables' numbers."""
+        return [(self.index(first), self.index(second)) for first, second in pairs]
 
     def variable(self, name: str) -> Variable:
         return self.variables[self.index(name)]

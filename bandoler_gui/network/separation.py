@@ -1,12 +1,13 @@
 """D-separation: whether one variable tells about another, and by which open paths."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from itertools import pairwise
 
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.graphs.reachability import shortest_path, with_ancestors
+from bandoler_gui.network.adjustment import causal_part, with_latents
 from bandoler_gui.network.graph import Pair
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.errors import BandolerError
@@ -20,9 +21,9 @@ class OpenPath:
     """An open (active) path between two variables, with its description."""
 
     variables: tuple[str, ...]
-    # Each as (parent, child).
+    # Each as (parent, child). A step through a hidden cause is no arc.
     arcs: tuple[Pair, ...]
-    # Such as "Cough ← Bronchitis → Breathless".
+    # Such as "Cough ← Bronchitis → Breathless", with ↔ for a hidden cause.
     text: str
     # What kind of path it is, or which given variable opens it.
     reason: str
@@ -41,9 +42,19 @@ class Separation:
 
 
 def separation(
-    network: Network, first: str, second: str, given: Iterable[str] = (), most_paths: int = 20
+    network: Network,
+    first: str,
+    second: str,
+    given: Iterable[str] = (),
+    most_paths: int = 20,
+    *,
+    not_causal: Collection[Pair] = (),
+    confounded: Collection[Pair] = (),
 ) -> Separation:
-    """Whether two variables are d-separated by those `given`, and if not, the open paths."""
+    """Whether two variables are d-separated by those `given`, and if not, the open paths.
+
+    The ends of a `not_causal` arc share a hidden cause, and so do the `confounded` pairs.
+    """
     names, given = network.names, list(dict.fromkeys(given))
     start, end, known = network.index(first), network.index(second), set(map(network.index, given))
     if start == end:
@@ -51,8 +62,10 @@ def separation(
     for name in (first, second):
         if name in given:
             raise BandolerError(f'"{name}" cannot be both asked about and given.')
-    found, complete = _open_paths(network.dag, start, end, known, max(most_paths, 1))
-    paths = tuple(_describe_path(network.dag, names, path, known) for path in found)
+    links, pairs = map(network.numbered, (not_causal, confounded))
+    dag = with_latents(causal_part(network.dag, links), [*links, *pairs])
+    found, complete = _open_paths(dag, start, end, known, max(most_paths, 1))
+    paths = tuple(_describe_path(dag, names, path, known) for path in found)
     once = f"Once {listed(given)} {'is' if len(given) == 1 else 'are'} known, " if given else ""
     if paths:
         count = f"{'' if complete else 'at least '}{counted(len(paths), 'open path')}"
@@ -110,14 +123,19 @@ def _describe_path(
     if colliders := [variable for variable, down in turns if down]:
         reason = " ".join(_opening(dag, names, collider, given) for collider in colliders)
     elif turns:
-        reason = f"{names[turns[0][0]]} leads to both."
+        fork = turns[0][0]
+        reason = f"{names[fork] if fork < len(names) else 'A hidden cause'} leads to both."
     else:
         cause, effect = (path[0], path[-1])[:: 1 if steps[0][2] else -1]
         reason = f"{names[cause]} leads {'directly ' * (len(steps) == 1)}to {names[effect]}."
+    # Hidden causes are numbered after the variables, and have no names.
+    seen = [(a, b, down) for a, b, down in steps if b < len(names)]
+    arcs = [(a, b) if down else (b, a) for a, b, down in seen if a < len(names)]
+    signs = [("↔" if a >= len(names) else "→" if down else "←", b) for a, b, down in seen]
     return OpenPath(
-        tuple(names[variable] for variable in path),
-        tuple((names[a], names[b]) if down else (names[b], names[a]) for a, b, down in steps),
-        names[path[0]] + "".join(f" {'→' if down else '←'} {names[b]}" for _, b, down in steps),
+        tuple(names[variable] for variable in path if variable < len(names)),
+        tuple((names[a], names[b]) for a, b in arcs),
+        names[path[0]] + "".join(f" {sign} {names[b]}" for sign, b in signs),
         reason,
     )
 

@@ -5,12 +5,17 @@ from dataclasses import dataclass
 
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
-from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.inference.marginals import Beliefs, infer
 from bandoler_gui.network.inference.measurements import States
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.separation import Separation, separation
 from bandoler_gui.study.settings import Settings
+
+# Hidden causes of more unlinked pairs than this would hide the network, so none is drawn.
+_MOST_UNLINKED_DRAWN = 24
 
 
 @dataclass(frozen=True)
@@ -108,6 +113,9 @@ class Snapshot:
     alternatives: Alternatives | None = None
     # What the expert could settle and the data cannot, best first.
     questions: tuple[Prompt, ...] = ()
+    # The pairs that share a hidden cause: by a statement; and, unconfirmed, by what the rows show.
+    confounded: tuple[NamedArc, ...] = ()
+    hidden: tuple[NamedArc, ...] = ()
 
     @property
     def knowledge(self) -> Knowledge:
@@ -118,6 +126,32 @@ class Snapshot:
         """The arcs that stand for a hidden cause."""
         return tuple((arc.parent, arc.child) for arc in self.arcs if not arc.causal)
 
+    @property
+    def graph(self) -> Graph:
+        """The causal arcs and the stated hidden causes: an acyclic directed mixed graph (ADMG)."""
+        links, network = set(self.not_causal), self.network
+        causes = tuple(arc for arc in network.arcs if arc not in links)
+        return Graph(network.names, causes, (), self.confounded, network.positions)
+
+    @property
+    def bidirected(self) -> tuple[BidirectedEdge, ...]:
+        """The two-headed edges to draw, apart from the arcs that themselves stand for one."""
+        is_causal = {frozenset((arc.parent, arc.child)): arc.causal for arc in self.arcs}
+        beside = [pair for pair in self.confounded if is_causal.get(frozenset(pair))]
+        unlinked = [pair for pair in self.confounded if frozenset(pair) not in is_causal]
+        stated = beside + (unlinked if len(unlinked) <= _MOST_UNLINKED_DRAWN else [])
+        return (
+            *(BidirectedEdge(*pair) for pair in stated),
+            *(BidirectedEdge(*pair, suspected=True) for pair in self.hidden),
+        )
+
+    def separation(
+        self, first: str, second: str, given: Iterable[str] = (), most_paths: int = 20
+    ) -> Separation:
+        """Whether two variables are d-separated. Paths also run through stated hidden causes."""
+        hidden = {"not_causal": self.not_causal, "confounded": self.confounded}
+        return separation(self.network, first, second, given, most_paths, **hidden)
+
     def query(self, given: States | None = None, do: States | None = None) -> Beliefs:
         """Every marginal. An intervention does not act along a hidden confounder's link."""
         return infer(self.network, given, do, not_causal=self.not_causal)
@@ -125,7 +159,9 @@ class Snapshot:
     def _repr_html_(self) -> str:
         from bandoler_gui.drawing.svg import notebook_picture
 
-        return notebook_picture(self.network.names, self.arcs, self.network.positions)
+        return notebook_picture(
+            self.network.names, self.arcs, self.network.positions, self.bidirected
+        )
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,9 @@ def test_the_compiled_space_holds_exactly_the_obedient_networks():
     random = np.random.default_rng(1)
     for _ in range(25):
         knowledge = draw(random, 3)
+        first, second = random.permutation(NAMES)[:2].tolist()
+        both = [HiddenCause(first, second), Require(first, second)]
+        knowledge += both[: random.integers(3)]
         if satisfiable(knowledge):
             space = compile_knowledge(knowledge, schema_of()).space
             for dag, arcs in DAGS.items():
@@ -93,7 +96,6 @@ def test_an_arc_is_explained_exactly_when_no_obedient_network_has_it():
         ("limit 1 parent\nrequire Age, B -> C", "C would have 2 parents, and the limit is 1"),
         ("no causes of B\nrequire Age ~> B", "no way for a path from Age to B"),
         ("model forest\nstructure at least Age -- B -- C -- Age", "cannot be given directions"),
-        ("hidden Age <-> B\nrequire Age -> B", "both causal and not"),
         ("hidden Age <-> B\nforbid Age -- B", "which is forbidden"),
         ("believe 0.7 Age -> B\nbelieve 0.3 B -> Age", "cannot be shared out"),
         ("believe 0.7 Age -> B\nbelieve 0.6 B -- Age", "cannot be shared out"),
@@ -118,6 +120,7 @@ def test_each_kind_of_clash_is_explained(text, reason):
         "order Age < B\norder C < D\nrequire B -> C\nrequire D -> Age",
         "tiers Age < B\nrequire B -> C\nrequire C -> Age",
         "no causes of Age, B\nhidden Age <-> B\nrequire Age -- B",
+        "hidden Age <-> B\nrequire Age -> B\nrequire B -> C\nrequire Age ~> C\nforbid Age -> C",
     ],
 )
 def test_statements_that_only_seem_to_clash_have_an_obedient_network(text):

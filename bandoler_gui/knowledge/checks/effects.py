@@ -64,7 +64,11 @@ def _on_space(space: ModelSpace, names: _Names) -> Iterator[str]:
         (space.required, "Every network has", "→"),
         (space.linked, "Every network links, one way or the other,", "—"),
         (space.required_paths, "Every network has a path for", "⇝"),
-        (space.confounded, "No ban on causes applies to, and no path runs through,", "↔"),
+        (
+            space.confounded,
+            "No ban on causes applies to, and only a required arc is causal in,",
+            "↔",
+        ),
     ):
         if pairs:
             yield f"{opening} {_pairs(list(pairs), sign, names)}."

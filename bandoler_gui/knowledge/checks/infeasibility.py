@@ -62,9 +62,8 @@ def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
         for variable in sorted(set(pair) & set(space.isolated)):
             yield f"{names[variable]} cannot be both left out and linked"
     for a, b in space.confounded:
-        if (a, b) in space.required or (b, a) in space.required:
-            yield f"the link between {names[a]} and {names[b]} would be both causal and not"
-        if space.banned[a, b] and space.banned[b, a] and not {a, b} & set(space.isolated):
+        is_banned = space.is_confounded[a, b] and space.banned[a, b] and space.banned[b, a]
+        if is_banned and not {a, b} & set(space.isolated):
             yield f"a hidden cause would link {names[a]} and {names[b]}, which is forbidden"
     for a, b in sorted(space.fixed_arcs):
         if space.banned[a, b]:

@@ -13,7 +13,6 @@ from bandoler_gui.knowledge.language.printer import brief, cited
 from bandoler_gui.knowledge.statements import Knowledge, Require
 from bandoler_gui.network.mutual_information import conditional_entropy
 from bandoler_gui.network.regression.forms import Form
-from bandoler_gui.network.separation import separation
 from bandoler_gui.study.inquiries.relation_words import UNDER_FLOOR, relation_sentences
 from bandoler_gui.study.inquiries.words import nats, percent
 from bandoler_gui.study.snapshot import Snapshot, structures
@@ -157,7 +156,7 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     is_table = deltas.form_with(tail, head) is Form.TABLE
     price = "a larger table" if is_table else "a larger regression"
     sentence = f"What {parent} adds to predicting {child} does not pay for {price}. {cost}"
-    if paths := separation(snapshot.network, parent, child, most_paths=1).paths:
+    if paths := snapshot.separation(parent, child, most_paths=1).paths:
         linked = f"The two are related already, by {paths[0].text}."
         return replace(account("data", sentence, linked), path=paths[0].variables)
     return account("data", sentence, "A weak link could still show with more rows.")

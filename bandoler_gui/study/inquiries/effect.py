@@ -9,7 +9,8 @@ from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.graphs.reachability import shortest_path
 from bandoler_gui.knowledge.checks.consistency import why_not
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.network.adjustment import adjustment_set, causal_part
+from bandoler_gui.knowledge.statements import HiddenCause
+from bandoler_gui.network.adjustment import adjustment_set, causal_part, confounding_arcs
 from bandoler_gui.network.inference.intervention import ancestral_part
 from bandoler_gui.network.inference.marginals import ImpossibleEvidenceError, infer
 from bandoler_gui.network.inference.measurements import range_notes, scores_of
@@ -68,8 +69,8 @@ class EffectOf:
             raise BandolerError(f"An interval needs at least {_LEAST_RESAMPLES} resamples.")
         network, contrast = snapshot.network, self.contrast(snapshot.network)
         ends = network.index(self.exposure), network.index(self.outcome)
-        hidden = [(network.index(a), network.index(b)) for a, b in snapshot.not_causal]
-        causal = causal_part(network.dag, hidden)
+        links, confounded = map(network.numbered, (snapshot.not_causal, snapshot.confounded))
+        causal = causal_part(network.dag, links)
         path = shortest_path(causal, *ends) or ()
         binned = contrast.in_bins(network.variables[ends[0]])
         rates = _counted_rates(study, network, binned) if study else _rates(network, binned)
@@ -77,10 +78,12 @@ class EffectOf:
         warnings = list(effect_warnings.about_arcs(snapshot, contrast))
         risks = adjustment = None
         if path:
-            if (chosen := adjustment_set(network.dag, *ends, hidden)) is not None:
+            if (chosen := adjustment_set(network.dag, *ends, links, confounded)) is not None:
                 adjustment = tuple(network.names[variable] for variable in chosen)
             risks = self._risks(snapshot, contrast, study, warnings)
             sentence = effect_words.answer(contrast, risks, self.level)
+            if confounding_arcs(network.dag, *ends, links, confounded):
+                sentence = effect_words.not_identified(contrast, sentence)
             if study:
                 warnings += effect_warnings.about_rows(
                     study, network, binned, rates, adjustment or ()
@@ -90,6 +93,8 @@ class EffectOf:
                 self.exposure, self.outcome, snapshot.knowledge, snapshot.schema, snapshot.rows
             )
             banning = [brief(statement) for statement in ban.statements] if ban else []
+            if not banning and (ends in confounded or ends[::-1] in confounded):
+                banning = [brief(HiddenCause(self.exposure, self.outcome))]
             reverse = [network.names[each] for each in shortest_path(causal, *ends[::-1]) or ()]
             sentence = effect_words.no_path(contrast, rows, banning, reverse)
         if study and study.model.uncounted_rows:
@@ -107,7 +112,7 @@ class EffectOf:
             sentence,
             effect_words.observed(binned, *rates),
             effect_words.adjusting(adjustment) if path else "",
-            effect_words.assumptions(contrast, has_rows=bool(study), has_hidden=bool(hidden))
+            effect_words.assumptions(contrast, has_rows=bool(study), has_hidden=bool(confounded))
             if path
             else "",
             tuple(warnings),

@@ -35,7 +35,7 @@ def about_arcs(snapshot: Snapshot, contrast: Contrast) -> Iterator[str]:
     dag, exposure, outcome = network.dag, *map(network.index, (contrast.exposure, contrast.outcome))
     arcs = {(network.index(arc.parent), network.index(arc.child)): arc for arc in snapshot.arcs}
     hidden = [ends for ends, arc in arcs.items() if not arc.causal]
-    causal = causal_part(dag, hidden)
+    causal, confounded = causal_part(dag, hidden), network.numbered(snapshot.confounded)
     undecided = [ends for ends, arc in arcs.items() if arc.undecided and arc.causal]
     on_paths = with_descendants(causal, [exposure]) & with_ancestors(causal, [outcome])
     if deciding := deciding_arcs(causal, exposure, outcome, undecided):
@@ -45,12 +45,15 @@ def about_arcs(snapshot: Snapshot, contrast: Contrast) -> Iterator[str]:
             f"{'the effect could differ or vanish' if on_paths else 'there could be an effect'}. "
             "Say which is the cause."
         )
-    if on_paths and (spoiling := confounding_arcs(dag, exposure, outcome, hidden)):
+    if on_paths and (spoiling := confounding_arcs(dag, exposure, outcome, hidden, confounded)):
         links = listed([f"{names[a]} ↔ {names[b]}" for a, b in spoiling])
         yield f"These rows may not tell the effect apart from the hidden cause in {links}."
     elif near := [ends for ends in hidden if {exposure, outcome, *on_paths} & {*ends}]:
         links = listed([f"{names[a]} ↔ {names[b]}" for a, b in near])
         yield f"This rests on a hidden cause, in {links}. No effect is counted along such a link."
+    elif near := [ends for ends in confounded if {exposure, *on_paths} & {*ends} and on_paths]:
+        links = listed([f"{names[a]} ↔ {names[b]}" for a, b in near])
+        yield f"This allows for a hidden cause, in {links}."
     for (tail, head), arc in arcs.items():
         if arc.causal and not arc.required and (head == exposure or {tail, head} <= on_paths):
             named = f"{arc.parent} → {arc.child}"

@@ -27,6 +27,14 @@ def answer(contrast: Contrast, risks: Risks, level: float) -> str:
     return f"{text}."
 
 
+def not_identified(contrast: Contrast, answered: str) -> str:
+    """The answer where a stated hidden cause keeps any number of rows from telling the effect."""
+    return (
+        f"These rows cannot tell the effect of {contrast.exposure} on {contrast.outcome} from that "
+        f"of a hidden cause. These figures mix the two. {answered}"
+    )
+
+
 def no_path(
     contrast: Contrast, rows: int | None, banning: Sequence[str], reverse: Sequence[str] = ()
 ) -> str:

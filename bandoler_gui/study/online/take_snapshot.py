@@ -1,12 +1,12 @@
 """Takes a snapshot: the study as its users see it, in the table's own order, with names."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import expm1, sqrt
 
 from bandoler_gui.biases.sources import Sources
-from bandoler_gui.dialogue.prompts import StatementCheck
+from bandoler_gui.dialogue.prompts import NamedArc, StatementCheck
 from bandoler_gui.graphs.arc_report import ArcReport
-from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Require, Statement
 from bandoler_gui.network.lazy_tables import tables_from
@@ -52,7 +52,16 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
         redo=history.redo,
         excluded=statistics.excluded,
         alternatives=alternatives_of(structure.report, space, names),
+        confounded=_in_table_order(space.confounded, loop),
     )
+
+
+def _in_table_order(pairs: Iterable[Arc], loop: OnlineLoop) -> tuple[NamedArc, ...]:
+    """Unordered pairs by name, without those of a variable that is left out."""
+    statistics, left_out = loop.statistics, loop.structure.biases.space.isolated
+    names, columns = statistics.schema.names, statistics.columns
+    kept = (sorted((columns[a], columns[b])) for a, b in pairs if not left_out.keys() & {a, b})
+    return tuple((names[a], names[b]) for a, b in sorted(kept))
 
 
 def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> StatementReport:

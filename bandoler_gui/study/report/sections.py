@@ -39,10 +39,16 @@ def network(
     """The picture of the network, and its arcs with their strength and confidence."""
     yield tag(
         "figure",
-        picture(snapshot.network.names, snapshot.arcs, positions, study.pulse),
+        picture(snapshot.network.names, snapshot.arcs, positions, study.pulse, snapshot.bidirected),
         class_="wide",
     )
-    yield legend(snapshot.arcs)
+    yield legend(snapshot.arcs, snapshot.bidirected)
+    for pairs, opening in (
+        (snapshot.confounded, "By the statements, something unrecorded acts on both ends of"),
+        (snapshot.hidden, "The rows suggest that something unrecorded acts on both ends of"),
+    ):
+        if pairs:
+            yield tag("p", f"{opening} {listed([f'{a} ↔ {b}' for a, b in pairs])}.")
     if not snapshot.arcs:
         yield tag("p", f"No arc was found in {counted(snapshot.rows, 'row')}.")
         return

@@ -23,7 +23,10 @@ _ALWAYS = {
     StrokeKind.FORBIDDEN.legend: Stroke("", "", StrokeKind.FORBIDDEN, directed=False),
 }
 _RARER = (
-    Stroke("", "", StrokeKind.NOT_CAUSAL, directed=False),
+    *(
+        Stroke("", "", kind, directed=False)
+        for kind in (StrokeKind.NOT_CAUSAL, StrokeKind.CONFOUNDED, StrokeKind.SUSPECTED)
+    ),
     *(Stroke("", "", kind) for kind in (StrokeKind.WOULD_ADD, StrokeKind.WOULD_REMOVE)),
     *(Stroke("", "", kind) for kind in (StrokeKind.MISSING, StrokeKind.EXTRA, StrokeKind.REVERSED)),
 )
@@ -52,9 +55,8 @@ class LegendDrawing:
         self._placed: list[tuple[QPointF, str, Stroke | None]] = []
         x = y = 0.0
         for text, stroke in entries.items():
-            needed = (_SAMPLE + 8) * bool(stroke) + QFontMetricsF(self._font).horizontalAdvance(
-                text
-            )
+            sample = _sample_length(stroke) + 8 if stroke else 0
+            needed = sample + QFontMetricsF(self._font).horizontalAdvance(text)
             if x and x + needed > width:
                 x, y = 0.0, y + _LINE
             self._placed.append((QPointF(x, y), text, stroke))
@@ -67,9 +69,10 @@ class LegendDrawing:
             x, y = corner.x(), corner.y() + _LINE / 2
             if stroke:
                 painter.setOpacity(opacity_of(stroke.presence))
-                StrokeShape(stroke, np.array([(x, y), (x + _SAMPLE, y)])).paint(painter)
+                end = x + _sample_length(stroke)
+                StrokeShape(stroke, np.array([(x, y), (end, y)])).paint(painter)
                 painter.setOpacity(1)
-                x += _SAMPLE + 8
+                x = end + 8
             painter.setPen(QColor(THEME.muted))
             area = QRectF(x, corner.y(), 300, _LINE)
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter, text)
@@ -101,6 +104,11 @@ class Legend(QWidget):
         self.drawing = LegendDrawing(self._scene.strokes + self._scene.hidden, self.width() - 12)
         self.setFixedHeight(self.drawing.height)
         self.update()
+
+
+def _sample_length(stroke: Stroke) -> int:
+    """Two heads and a badge need more room, for the dashes to show between them."""
+    return _SAMPLE * (1 + stroke.is_two_headed)
 
 
 def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:

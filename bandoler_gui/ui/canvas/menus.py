@@ -130,7 +130,11 @@ class Menus:
         for verb, kind in (("Require", said.Require), ("Forbid", said.Forbid)):
             for pair in both_ways:
                 paths._state(verb, kind(*pair, Relation.PATH))
-        self._state("Not causal", said.HiddenCause(first, second))
+        is_cause = any(
+            arc.required and arc.causal and {arc.parent, arc.child} == {first, second}
+            for arc in self._snapshot.arcs
+        )
+        self._state("As well" if is_cause else "Not causal", said.HiddenCause(first, second))
         self._menu.addSeparator()
         for parent, child in both_ways:
             why = "Why" if (parent, child) in self._snapshot.network.arcs else "Why not"

@@ -1,6 +1,6 @@
 """D-separation: whether one variable can tell about another, with the open paths lit."""
 
-from bandoler_gui.network.separation import Separation, separation
+from bandoler_gui.network.separation import Separation
 from bandoler_gui.ui.queries.query_runner import Query, structure
 from bandoler_gui.ui.queries.query_widgets import NameBox, PathHighlighter, SidePanel, form
 from bandoler_gui.ui.state.focus import Focus
@@ -78,7 +78,7 @@ class PathsPanel(SidePanel):
         query = Query(
             "Tracing the paths",
             self._show,
-            locally=lambda snapshot, _: separation(snapshot.network, first, second, given),
+            locally=lambda snapshot, _: snapshot.separation(first, second, given),
             depends_on=structure,
         )
         self.runner.run(query)

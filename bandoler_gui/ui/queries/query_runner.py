@@ -49,7 +49,7 @@ def everything(snapshot: Snapshot) -> object:
 
 def structure(snapshot: Snapshot) -> object:
     """A `depends_on` for a query that only a change of the graph makes stale."""
-    return snapshot.network.names, snapshot.network.arcs
+    return snapshot.network.names, snapshot.network.arcs, snapshot.not_causal, snapshot.confounded
 
 
 class QueryRunner(QWidget):

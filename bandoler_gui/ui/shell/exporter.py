@@ -19,7 +19,6 @@ from bandoler_gui.study.report.writing import WriteReport
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import write_atomically
-from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.canvas.render import PICTURE_KINDS, Picture
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.queries.query_widgets import as_of
@@ -120,10 +119,7 @@ class Exporter:
     def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         network, placed = snapshot.network, self._scene.placement.positions
         positions = {name: placed[name] for name in network.names}
-        notes = list(write_network(replace(network, positions=positions), path))
-        if hidden := [f"{parent} → {child}" for parent, child in snapshot.not_causal]:
-            notes.append(f"The file has an ordinary arc for each hidden cause: {listed(hidden)}.")
-        return notes
+        return write_network(replace(network, positions=positions), path, snapshot.graph)
 
     def _write_picture(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         write_atomically(path, Picture(snapshot, (self._scene, self._focus)).as_file(path))

@@ -133,6 +133,8 @@ def _supersedes(new: PairStatement, old: PairStatement) -> bool:
         # A belief would have no effect while a statement settles the same question.
         settles = theirs <= ours or not ours & theirs
         return settles and not paths and not isinstance(old, said.HiddenCause)
+    if {type(new), type(old)} == {said.HiddenCause, said.Require}:
+        return False
     if paths:
         return not ours & theirs and said.HiddenCause not in (type(new), type(old))
     return not ours & theirs or (type(new) is type(old) and (ours <= theirs or theirs <= ours))

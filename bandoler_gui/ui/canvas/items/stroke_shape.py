@@ -27,11 +27,18 @@ _Glyph = tuple[tuple[float, float, float, float], ...]
 _ALARM: _Glyph = ((0, -3.4, 0, 0.6), (0, 3.3, 0, 3.4))
 _STAR: _Glyph = tuple((0, 0, 3.7 * sin(k * tau / 5), -3.7 * cos(k * tau / 5)) for k in range(5))
 _SLASH: _Glyph = ((-2.4, 3, 2.4, -3),)
+# One unseen cause, with a branch to each end.
+_FORK: _Glyph = ((-3, 2.2, 0, -3), (0, -3, 3, 2.2))
+_QUERY: _Glyph = (
+    *((-2, -2.2, -0.9, -3.6), (-0.9, -3.6, 1.2, -3.6), (1.2, -3.6, 2.1, -1.8)),
+    *((2.1, -1.8, 0, 0.2), (0, 0.2, 0, 0.9), (0, 3.6, 0, 3.7)),
+)
 _BADGES: dict[StrokeKind, _Glyph] = {
     StrokeKind.REQUIRED: ((-3, 0.2, -0.9, 2.4), (-0.9, 2.4, 3, -2.2)),
     StrokeKind.FORBIDDEN: ((-2.3, -2.3, 2.3, 2.3), (-2.3, 2.3, 2.3, -2.3)),
-    # A fork: one unseen cause, with a branch to each end.
-    StrokeKind.NOT_CAUSAL: ((-3, 2.2, 0, -3), (0, -3, 3, 2.2)),
+    StrokeKind.NOT_CAUSAL: _FORK,
+    StrokeKind.CONFOUNDED: _FORK,
+    StrokeKind.SUSPECTED: _QUERY,
     StrokeKind.WOULD_ADD: _STAR,
     StrokeKind.WOULD_REMOVE: _SLASH,
     # The legend tells these from the preview's, which are never on show with them.
@@ -66,27 +73,35 @@ class StrokeShape:
         travelled = np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
         length = float(travelled[-1])
 
-        head = min(7.5 + 1.3 * self._width, length) if stroke.directed else 0.0
-        badge, sign, aside = _mark_stops(stroke, length, head)
-        stops = (length - head, length, (length - head) / 2, badge, sign)
+        heads = 2 if stroke.is_two_headed else int(stroke.directed)
+        head = min(7.5 + 1.3 * self._width, length / heads) if heads else 0.0
+        # A second head takes this much from the start, and leaves the middle where it was.
+        tail = head * stroke.is_two_headed
+        badge, sign, aside = _mark_stops(stroke, length, head - tail)
+        stops = (tail, 0, length - head, length, (length - head + tail) / 2, badge, sign)
         across, down = (np.interp(stops, travelled, points[:, axis]).tolist() for axis in (0, 1))
-        neck, tip, self.middle, self.badge, self.sign = map(QPointF, across, down)
+        start, back_tip, neck, tip, self.middle, self.badge, self.sign = map(QPointF, across, down)
         # The time to paint a line grows with its corners.
         stride = 1 + len(points) // 60
-        shaft = [QPointF(x, y) for x, y in points[travelled < length - head][::stride].tolist()]
+        between = points[(tail < travelled) & (travelled < length - head)]
+        shaft = [start, *(QPointF(x, y) for x, y in between[stride - 1 :: stride].tolist())]
         self.path = QPainterPath()
         self.path.addPolygon(QPolygonF([*shaft, neck]))
-        wing = QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
+        wing = _wing(neck, tip)
         if stroke.sign and aside:
             self.sign += wing * (aside / max(hypot(wing.x(), wing.y()), 1e-9))
         self._head = QPainterPath()
         self._head.addPolygon(QPolygonF([tip, neck + wing, neck - wing, tip]))
+        if stroke.is_two_headed:
+            back = _wing(start, back_tip)
+            self._head.addPolygon(QPolygonF([back_tip, start + back, start - back, back_tip]))
         self._half_head = QPolygonF([tip, neck + wing, neck]) if stroke.from_shape else None
 
     def paint(self, painter: QPainter, zoom: float = 1.0, *, emphasised: bool = False) -> None:
         """Paint it. It is `emphasised` if it touches a selected variable, to show from afar."""
         stroke = self._stroke
-        is_plain, is_open = stroke.is_plain, stroke.undecided or stroke.from_shape
+        is_plain = stroke.is_plain
+        is_open = stroke.undecided or stroke.from_shape or stroke.kind is StrokeKind.SUSPECTED
         usual = THEME.warning if stroke.disputed else getattr(THEME, stroke.kind.theme_colour)
         colour = QColor(THEME.ink if emphasised and is_plain else usual)
         if zoom < _FAR and is_plain and not stroke.traced:
@@ -102,16 +117,17 @@ class StrokeShape:
         is_thin = is_plain and zoom != 1 and self._width * zoom < _THIN
         pen = _pen(colour, min(self._width, 0.99 / zoom) if is_thin else self._width)
         pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
-        if not stroke.in_network:
-            pen.setDashPattern([0.1, 2.4])
-        elif stroke.kind is StrokeKind.NOT_CAUSAL:
+        if stroke.is_two_headed:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
-            pen.setDashPattern([length / self._width for length in (8, 2.5, 2, 2.5)])
+            dashes = (5, 3) if is_open else (8, 2.5, 2, 2.5)
+            pen.setDashPattern([length / self._width for length in dashes])
+        elif not stroke.in_network:
+            pen.setDashPattern([0.1, 2.4])
         elif is_open:
             pen.setCapStyle(Qt.PenCapStyle.FlatCap)
             pen.setDashPattern([7 / self._width, 3.5 / self._width])
         painter.strokePath(self.path, pen)
-        if stroke.directed:
+        if stroke.directed or stroke.is_two_headed:
             painter.setPen(_pen(colour, 1.2))
             sureness = 0.0 if is_open else max(2 * round(stroke.direction, 1) - 1, 0)
             painter.setBrush(blend(QColor(THEME.canvas), colour, sureness))
@@ -138,6 +154,11 @@ class StrokeShape:
         painter.fillRect(QRectF(x - 3.3, y - 0.8, 6.6, 1.6), ink)
         if self._stroke.sign > 0:
             painter.fillRect(QRectF(x - 0.8, y - 3.3, 1.6, 6.6), ink)
+
+
+def _wing(neck: QPointF, tip: QPointF) -> QPointF:
+    """From the middle of an arrowhead's base to one of its corners."""
+    return QPointF(neck.y() - tip.y(), tip.x() - neck.x()) * 0.42
 
 
 def _mark_stops(stroke: Stroke, length: float, head: float) -> tuple[float, float, float]:

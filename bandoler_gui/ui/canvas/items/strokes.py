@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.dialogue.prompts import Prompt
-from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
 from bandoler_gui.study.snapshot import Snapshot
@@ -30,6 +30,12 @@ class StrokeKind(Enum):
         "hidden",
         "Neither causes the other: you stated that they share a hidden cause.",
     )
+    CONFOUNDED = "Hidden cause", "hidden", "You stated that they share a hidden cause."
+    SUSPECTED = (
+        "Suspected hidden cause",
+        "hidden",
+        "The rows suggest that neither causes the other, and something unrecorded acts on both.",
+    )
     WOULD_ADD = "Would be added", "good", "It would be added if you trust the data."
     WOULD_REMOVE = "Would be removed", "faint", "It would be removed if you trust the data."
     MISSING = "Only in {}", "good", "It is in {}, but not in this network."
@@ -40,12 +46,16 @@ class StrokeKind(Enum):
         self.legend, self.theme_colour, self.tooltip = legend, theme_colour, tooltip
 
 
+# These stand beside the network's arcs, and are none of them.
+_BESIDE_ARCS = (StrokeKind.CONFOUNDED, StrokeKind.SUSPECTED)
+_NO_ARCS = (StrokeKind.FORBIDDEN, StrokeKind.WOULD_ADD, StrokeKind.MISSING, *_BESIDE_ARCS)
+
 Key = tuple[str, str, StrokeKind]
 
 
 @dataclass(frozen=True)
 class Stroke:
-    """A line between two variables: an arc, a ban, or a difference from another network."""
+    """A line between two variables: an arc, a ban, a hidden cause or a difference."""
 
     source: str
     target: str
@@ -54,7 +64,7 @@ class Stroke:
     undecided: bool = False
     # A statement about it is in an open prompt.
     disputed: bool = False
-    # False for a ban on either direction, and for a link that is not causal.
+    # False for a ban on either direction, and for a hidden cause.
     directed: bool = True
     # How many strokes between the same two variables come before it. The first may go straight.
     rank: int = 0
@@ -78,7 +88,11 @@ class Stroke:
 
     @property
     def in_network(self) -> bool:
-        return self.kind not in (StrokeKind.FORBIDDEN, StrokeKind.WOULD_ADD, StrokeKind.MISSING)
+        return self.kind not in _NO_ARCS
+
+    @property
+    def is_two_headed(self) -> bool:
+        return self.kind is StrokeKind.NOT_CAUSAL or self.kind in _BESIDE_ARCS
 
     @property
     def ends(self) -> frozenset[str]:
@@ -91,7 +105,8 @@ class Stroke:
 
     @property
     def explanation(self) -> str:
-        lines = [f"{self.source} {'→' if self.directed else '—'} {self.target}"]
+        sign = "↔" if self.is_two_headed else "→" if self.directed else "—"
+        lines = [f"{self.source} {sign} {self.target}"]
         lines += filter(None, (self.trend, self.kind.tooltip.format(self.other)))
         if self.from_shape:
             lines.append("Only the shape of the relation suggests this direction: weak evidence.")
@@ -131,6 +146,7 @@ def strokes_of(
     strokes = [_of_arc(arc, columns, disputed_links, traced, leaving) for arc in snapshot.arcs]
     if overlay:
         strokes = _with_overlay(strokes, overlay)
+    strokes += [_of_bidirected(edge, traced) for edge in snapshot.bidirected]
     strokes += _bans(snapshot, scope, disputed)
     if previewed:
         strokes += [Stroke(*pair, StrokeKind.WOULD_ADD) for pair in previewed.would_add]
@@ -169,6 +185,12 @@ def _of_arc(
         trend=_trend(columns[arc.parent], columns[arc.child], sign) if sign else "",
         from_shape=arc.from_shape and arc.causal,
     )
+
+
+def _of_bidirected(edge: BidirectedEdge, traced: Collection[frozenset[str]]) -> Stroke:
+    kind = StrokeKind.SUSPECTED if edge.suspected else StrokeKind.CONFOUNDED
+    is_traced = not edge.suspected and frozenset((edge.first, edge.second)) in traced
+    return Stroke(edge.first, edge.second, kind, directed=False, traced=is_traced)
 
 
 def _trend(parent: Column, child: Column, sign: int) -> str:
