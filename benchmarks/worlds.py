@@ -29,23 +29,34 @@ class World:
 
     columns: dict[str, np.ndarray]
     arcs: tuple[tuple[str, str], ...]
+    # The pairs that share a cause which has no column.
+    hidden: tuple[tuple[str, str], ...] = ()
 
     @property
     def frame(self) -> pa.Table:
         return pa.table(self.columns)
 
 
-def world(kind: str, rows: int, seed: int, variables: int = 15, degree: float = 3) -> World:
-    """Weights of ±0.4 to 1 on standardised parents, and unit noise. The seed fixes the model."""
+def world(
+    kind: str, rows: int, seed: int, variables: int = 15, degree: float = 3, hidden: int = 0
+) -> World:
+    """Weights of ±0.4 to 1 on standardised parents, and unit noise. The seed fixes the model.
+
+    Each of the `hidden` causes is one more parent of two variables that no arc joins.
+    """
     model = np.random.default_rng([seed, (*KINDS, *OTHER_KINDS).index(kind)])
     noise = np.random.default_rng([seed, rows, 1])
     pairs = combinations(range(variables), 2)
     arcs = [pair for pair in pairs if model.random() < degree / (variables - 1)]
+    apart = sorted({*combinations(range(variables), 2)} - {*arcs})
+    confounded = [apart.pop(model.integers(len(apart))) for _ in range(hidden)]
+    latents = {pair: noise.normal(size=rows) for pair in confounded}
     share_with_states = {"mixed": 0.5, "logistic": 1.0}.get(kind, 0.0)
     causes: list[Floats] = []
     columns: list[np.ndarray] = []
     for child in range(variables):
         parents = [causes[parent] for parent, head in arcs if head == child]
+        parents += [latent for pair, latent in latents.items() if child in pair]
         if model.random() < share_with_states:
             states = int(model.integers(2, 4))
             logits = [np.zeros(rows)]
@@ -59,7 +70,7 @@ def world(kind: str, rows: int, seed: int, variables: int = 15, degree: float = 
         value = value + (noise.normal(size=rows) if errors is None else errors)
         causes.append(_standardised(value))
         columns.append(_recorded(kind, causes[-1], model, noise))
-    return _shuffled(columns, arcs, model)
+    return _shuffled(columns, arcs, model, confounded)
 
 
 def gaussian(name: str, rows: int, seed: int) -> World:
@@ -104,9 +115,12 @@ def _standardised(values: np.ndarray) -> Floats:
 
 
 def _shuffled(
-    columns: list[np.ndarray], arcs: Iterable[tuple[int, int]], random: np.random.Generator
+    columns: list[np.ndarray],
+    arcs: Iterable[tuple[int, int]],
+    random: np.random.Generator,
+    confounded: Iterable[tuple[int, int]] = (),
 ) -> World:
     order = random.permutation(len(columns)).tolist()
     names = {variable: f"x{place}" for place, variable in enumerate(order)}
-    named = tuple((names[parent], names[child]) for parent, child in arcs)
-    return World({names[variable]: columns[variable] for variable in order}, named)
+    named, hidden = (tuple((names[a], names[b]) for a, b in pairs) for pairs in (arcs, confounded))
+    return World({names[variable]: columns[variable] for variable in order}, named, hidden)
