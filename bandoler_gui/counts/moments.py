@@ -6,12 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.network.regression.terms import KNOTS, Terms, spline_weights
+from bandoler_gui.network.regression.terms import KNOTS, MOST_STATES, Terms, spline_weights
 from bandoler_gui.support.arrays import Floats, Ints
 from bandoler_gui.support.compiled import kernel
-
-# With more states than this, any variable but a number has no terms, and is only in tables.
-MOST_STATES = 60
 
 
 class TermLayout(NamedTuple):

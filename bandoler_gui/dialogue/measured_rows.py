@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
-from bandoler_gui.network.regression.terms import Terms
+from bandoler_gui.network.regression.terms import MOST_STATES, Terms
 from bandoler_gui.scores.adaptive.misfit import LONG_SCALE
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 

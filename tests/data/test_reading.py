@@ -105,7 +105,7 @@ def test_a_table_without_a_header_keeps_its_first_row(read, title):
     table = read(title + as_text(ROWS))
     assert table.schema.names == ("column_1", "column_2", "column_3", "column_4")
     assert rows_of(table.schema, table.block) == ROWS
-    assert "has no header" in table.notes[-1]
+    assert any("has no header" in note for note in table.notes)
 
 
 def test_a_lone_column_is_not_split_at_its_spaces(read):

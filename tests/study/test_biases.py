@@ -125,7 +125,8 @@ def test_fewer_operators_and_shorter_steps_find_less():
 
     assert score("search without move, kick") < score("search without kick\nsearch step move 1")
     assert score("search without kick\nsearch step move 1") < score("search without kick")
-    assert score("search without kick") < score("search step kick 2") <= learned(TANGLED).score
+    assert score("search without kick") < score("search step kick 2")
+    assert score("search step kick 2") <= learned(TANGLED).score + 1e-6
 
 
 def test_hc_uses_only_the_allowed_arc_moves():

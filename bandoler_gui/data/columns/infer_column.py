@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ColumnCells, ColumnHints
-from bandoler_gui.data.cells.numbers import plain_number
 from bandoler_gui.data.columns import binning
 from bandoler_gui.data.columns.hartemink import FineBins, fine_bin_count
 from bandoler_gui.data.columns.state_names import StateNaming, States, is_ordered_scale, states_of
@@ -95,7 +94,7 @@ def infer_column(
     notes = _describe_states(name, states, options, declared)
     column = Column(Variable(name, states.names), scale=_scale_of(states, texts, options))
     is_guess = column.scale is not None and options.ordered is None and not options.order
-    coded = is_guess and plain_number(states.names[0]) is not None
+    coded = is_guess and all(name.isdigit() for name in states.names)
     return ColumnPlan(column, options, gaps, states.of_text, notes=notes, may_be_codes=coded)
 
 

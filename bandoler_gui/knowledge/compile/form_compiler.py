@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.data.encoded.schema import Column
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import FixForm, Statement
 from bandoler_gui.network.regression.forms import Form
+from bandoler_gui.network.regression.terms import MOST_STATES
 
 
 def suits(form: Form, column: Column) -> bool:

@@ -13,6 +13,8 @@ from bandoler_gui.support.arrays import Codes, Floats
 # The knots of a number's natural cubic spline, in normal scores. It is straight beyond them.
 KNOTS = np.array([-2.0, -0.85, 0.0, 0.85, 2.0])
 SPLINE_TERMS = len(KNOTS) - 2
+# With more states than this, any variable but a number has no terms, and is only in tables.
+MOST_STATES = 60
 # The ranks within a bin at which its numbers are looked at.
 _WITHIN_BIN = (np.arange(64) + 0.5) / 64
 

@@ -8,9 +8,9 @@ import numpy as np
 from bandoler_gui.counts.absent_columns import NEVER_ABSENT
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.limits import MAX_REQUIRED_CELLS, MAX_REQUIRED_SLOPES, MAX_SLOPES
-from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.network.regression.forms import Form
+from bandoler_gui.network.regression.terms import MOST_STATES
 from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.support.arrays import Flags, Floats, Ints
 

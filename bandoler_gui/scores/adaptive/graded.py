@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.network.regression.terms import MOST_STATES
 from bandoler_gui.scores.adaptive.misfit import LONG_SCALE
 from bandoler_gui.support.arrays import Flags
 

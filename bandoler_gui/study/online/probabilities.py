@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Mapping
 import numpy as np
 
 from bandoler_gui.counts.absent_columns import NEVER_ABSENT
-from bandoler_gui.counts.moments import MOST_STATES
 from bandoler_gui.data.encoded.block import Block, family_mask_of
 from bandoler_gui.graphs.dag import Family
 from bandoler_gui.network.regression.forms import FamilyForm, Form
 from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.network.regression.tabulation import lines_at
+from bandoler_gui.network.regression.terms import MOST_STATES
 from bandoler_gui.network.shrinkage import Cpt, dirichlet_cpt, regression_cpt, shrunk_cpt
 from bandoler_gui.scores.adaptive.regression_fit import Fit, RegressionFitter
 from bandoler_gui.scores.discrete.table_scorer import TableScorer
