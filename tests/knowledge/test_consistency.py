@@ -89,10 +89,26 @@ def test_an_arc_is_explained_exactly_when_no_obedient_network_has_it():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
+        ("forbid Age -- B", "Age and B would be directly linked, which is forbidden"),
+        ("no causes of B", "Age would be a direct cause of B, which is forbidden"),
+        ("ignore B", "B is left out, but would be linked"),
+        ("require B -> Age", "the arcs would make a cycle, in which Age causes itself"),
+    ],
+)
+def test_an_arc_that_is_only_supposed_is_not_called_required(text, reason):
+    assert why_not("Age", "B", parse_knowledge(text), schema_of()).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
         ("require Age -> B\nrequire B ~> Age", "make a cycle"),
         ("order Age < B\nrequire B -> Age", "B would lead to Age, against the order"),
         ("order Age < B\norder B < Age", "before itself"),
-        ("require Age -- B\nforbid B -- Age", "both required and forbidden"),
+        (
+            "require Age -- B\nforbid B -- Age",
+            "Age and B would be directly linked, which is forbid",
+        ),
         ("limit 1 parent\nrequire Age, B -> C", "C would have 2 parents, and the limit is 1"),
         ("no causes of B\nrequire Age ~> B", "no way for a path from Age to B"),
         ("model forest\nstructure at least Age -- B -- C -- Age", "cannot be given directions"),
@@ -100,7 +116,10 @@ def test_an_arc_is_explained_exactly_when_no_obedient_network_has_it():
         ("believe 0.7 Age -> B\nbelieve 0.3 B -> Age", "cannot be shared out"),
         ("believe 0.7 Age -> B\nbelieve 0.6 B -- Age", "cannot be shared out"),
         ("penalty 2\npenalty 3", 'set "penalty" differently'),
-        ("require B -> C until 200\nforbid B -> C from 150", "from row 150 an arc from B to C"),
+        (
+            "require B -> C until 200\nforbid B -> C from 150",
+            "from row 150 B would be a direct cause",
+        ),
     ],
 )
 def test_each_kind_of_clash_is_explained(text, reason):

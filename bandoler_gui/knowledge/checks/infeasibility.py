@@ -18,7 +18,11 @@ from bandoler_gui.support.phrases import counted
 
 
 def explain_infeasibility(knowledge: Sequence[Statement], scope: Scope) -> str | None:
-    """Why no network obeys the statements, as words to follow "because"; or None if one does."""
+    """Why no network obeys the statements, as words to follow "because"; or None if one does.
+
+    One of them may be an arc that is only supposed, so a reason says what would follow from them,
+    and never that the expert required it.
+    """
     space = compile_space(knowledge, scope)
     reasons = chain(
         _disagreements(knowledge, scope),
@@ -60,19 +64,18 @@ def _plain_conflicts(space: ModelSpace, names: Sequence[str]) -> Iterator[str]:
         yield "they leave no column to learn from"
     for pair in [*space.required, *space.linked, *space.required_paths]:
         for variable in sorted(set(pair) & set(space.isolated)):
-            yield f"{names[variable]} cannot be both left out and linked"
+            yield f"{names[variable]} is left out, but would be linked"
     for a, b in space.confounded:
         is_banned = space.is_confounded[a, b] and space.banned[a, b] and space.banned[b, a]
         if is_banned and not {a, b} & set(space.isolated):
             yield f"a hidden cause would link {names[a]} and {names[b]}, which is forbidden"
     for a, b in sorted(space.fixed_arcs):
         if space.banned[a, b]:
-            what = (
-                "an arc from {} to {}" if (a, b) in space.required else "a link between {} and {}"
-            )
-            yield f"{what.format(names[a], names[b])} is both required and forbidden"
+            what = "{} and {} would be directly linked"
+            what = what if space.banned[b, a] else "{} would be a direct cause of {}"
+            yield f"{what.format(names[a], names[b])}, which is forbidden"
     for variable in np.flatnonzero(space.causes.diagonal()).tolist():
-        yield f"they make a cycle, in which {names[variable]} would cause itself"
+        yield f"the arcs would make a cycle, in which {names[variable]} causes itself"
     for a, b in np.argwhere(space.causes & space.barred):
         ban = "against the order" if space.ordered[b, a] else "which is forbidden"
         yield f"{names[a]} would lead to {names[b]}, {ban}"
@@ -94,9 +97,9 @@ def _lack_of_witness(space: ModelSpace, scope: Scope, forms: Mapping[int, Form])
     if witness is None:
         if len(space.required_paths) == 1:
             ((a, b),) = space.required_paths
-            yield f"they leave no way for a path from {names[a]} to {names[b]}"
+            yield f"there would be no way for a path from {names[a]} to {names[b]}"
         elif space.required_paths:
-            yield "they leave no way for all the required paths"
+            yield "there would be no way for all the required paths"
         else:
             yield "the required links cannot be given directions that obey them"
         return
