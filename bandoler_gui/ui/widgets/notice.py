@@ -33,7 +33,8 @@ class Notice(Panel):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.offer = button("", lambda: self._on_offer and self._on_offer())
         self.offers = Offers()
-        self._body = group(column(row(Stretch(self.message), self.offer), self.offers), "clear")
+        self._lines = column(row(Stretch(self.message), self.offer), self.offers)
+        self._body = group(self._lines, "clear")
         self._dismiss = dismiss_button("Dismiss", self.hide)
         area = scroll_area(self._body, "clear")
         area.viewport().setAutoFillBackground(False)
@@ -94,6 +95,8 @@ class Notice(Panel):
         self.offers.show_offers(offers)
         set_look(self, look)
         self.show()
+        # On first showing, the area resizes the body without telling the body's layout.
+        self._lines.invalidate()
         self.raise_()
         self._place()
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, self.message.text()))
