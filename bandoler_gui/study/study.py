@@ -7,6 +7,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import Any, Self
 
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import Prompt, Suggestion
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -53,7 +54,8 @@ class Study(StudyView):
         feeds = FeedChain.open(rows, settings, pulse, follow=follow)
         reading = perf_counter() - started
         try:
-            undo_history = UndoHistory.starting(_statements(knowledge), settings.prior)
+            statements = _statements(knowledge, feeds.feed.schema)
+            undo_history = UndoHistory.starting(statements, settings.prior)
             check_knowledge(undo_history.revision.knowledge, feeds.feed.schema)
             loop = OnlineLoop(feeds.feed.schema, settings, undo_history, pulse)
         except BandolerError:
@@ -138,11 +140,11 @@ class Study(StudyView):
 
     def state(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
         """Add statements, given as values or in the knowledge language."""
-        return self.apply(Edit(add=_statements(knowledge)))
+        return self.apply(Edit(add=_statements(knowledge, self.schema)))
 
     def withdraw(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
         """Take back statements, given as they were stated."""
-        return self.apply(Edit(remove=_statements(knowledge)))
+        return self.apply(Edit(remove=_statements(knowledge, self.schema)))
 
     def answer(self, prompt: Prompt, kind: str) -> list[Prompt]:
         """Give the prompt's answer of that kind, such as "withdraw", as one undo step."""
@@ -213,7 +215,7 @@ class Study(StudyView):
                 return
 
 
-def _statements(knowledge: str | Iterable[Statement]) -> Knowledge:
+def _statements(knowledge: str | Iterable[Statement], schema: Schema) -> Knowledge:
     if isinstance(knowledge, str):
-        return parse_knowledge(knowledge, NetworkFiles())
+        return parse_knowledge(knowledge, NetworkFiles(), schema.header)
     return tuple(knowledge)

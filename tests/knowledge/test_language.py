@@ -141,7 +141,7 @@ def test_statements_read_back_identically():
     ("text", "message"),
     [
         ("requier A -> B", 'Did you mean "require"'),
-        ("requireA -> B", "No statement starts with"),
+        ("requireA B", 'Did you mean "require"'),
         ("require A B", "The form is: require A -> B"),
         ("form A quadratic", "The form is: form A, B linear, or the same with table, curved"),
         ("order A <", "The form is: order A, B"),

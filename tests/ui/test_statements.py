@@ -4,6 +4,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtWidgets import QApplication, QFileDialog, QLabel
 
+from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.ui.statements.typing_help import EXAMPLE_SENTENCES, TypingHelp
 from tests.ui.geometry import assert_no_labels_overlap
 
 
@@ -89,6 +91,42 @@ def test_tiers_and_refused_statements(user, table):
         assert all(part in entry.error.text() for part in expected)
         assert entry.line.text() == typed
     assert user.statements == {"order Sprinkler < Wet"}
+
+
+def test_a_sentence_shows_how_it_is_understood_before_it_is_stated(user, table):
+    table.write_text(table.read_text().replace("Day", "Outlook").replace("Wet", "Wet grass"))
+    user.open(table)
+    entry = user.workspace.knowledge.entry
+    user.press("Ctrl+K")
+    user.type("Wet grass does not cause ra")
+    assert entry.form.text().startswith("As in: “A causes B”")
+    user.type("\t")
+    assert entry.form.text().startswith("Understood as: Wet grass does not lead to Rain, directly")
+    assert "To rule out only an arc" in entry.form.text()
+    user.type("\n")
+    user.wait_for_statements('forbid "Wet grass" ~> Rain')
+    # Its last word is also the start of a name.
+    user.state("slippery is left out")
+    user.wait_for_statements('forbid "Wet grass" ~> Rain', "ignore Slippery")
+
+
+def test_how_to_type_shows_sentences_that_can_be_typed(user, table):
+    user.open(table)
+    user.press("Ctrl+K")
+    user.click(user.workspace.knowledge.forms)
+    user.wait(lambda: user.window.findChild(TypingHelp))
+    labels = {it.text(): it for it in user.window.findChild(TypingHelp).findChildren(QLabel)}
+    for sentence, meaning in EXAMPLE_SENTENCES.items():
+        assert parse_knowledge(sentence)
+        user.wait(lambda it=labels[meaning]: it.height() >= it.heightForWidth(it.width()))
+    user.window.findChild(TypingHelp).close()
+
+
+def test_a_windows_first_message_is_shown_whole(user):
+    notice = user.window.notice
+    notice.tell("Loaded", ["A note"] * 12)
+    QApplication.processEvents()
+    assert notice.message.height() >= 13 * notice.message.fontMetrics().height()
 
 
 def test_names_that_look_like_markup_stay_text(user, table):

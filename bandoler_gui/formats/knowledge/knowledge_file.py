@@ -1,7 +1,7 @@
 """Reads and writes knowledge files: our own text, Tetrad's, and lists of arcs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bandoler_gui.data.encoded.schema import Column, Schema
@@ -11,8 +11,8 @@ from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.formats.knowledge.tetrad_knowledge import format_tetrad, is_tetrad, parse_tetrad
 from bandoler_gui.knowledge.checks.validation import check_statement
 from bandoler_gui.knowledge.compile.scope import Scope, terms_in
-from bandoler_gui.knowledge.language.parser import numbered_statements
-from bandoler_gui.knowledge.language.printer import VERSION, VERSION_LINE, format_knowledge
+from bandoler_gui.knowledge.language.parser import ParsedLine, parse_lines
+from bandoler_gui.knowledge.language.printer import VERSION, VERSION_LINE, brief, format_knowledge
 from bandoler_gui.knowledge.statements import FixForm, Knowledge, LimitParents, Statement, Wildcard
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.errors import BandolerError
@@ -45,7 +45,8 @@ def read_knowledge(
 ) -> Knowledge:
     """The file's statements. Given a schema, a faulty one is refused with its line.
 
-    `notes` gets what had to be assumed, and `known` may define groups that the file uses.
+    `notes` gets what had to be assumed, and how each plain sentence was understood.
+    `known` may define groups that the file uses.
     `files_read` gets this file, and the network files that it names.
     `encoding` is this file's. `table_encoding` stands in for it only if the file is not Unicode.
     """
@@ -65,7 +66,9 @@ def read_knowledge(
             raise BandolerError('line 1: a list of arcs must start with the header "from,to".')
         else:
             _check_version(text)
-            numbered = list(numbered_statements(text + "\n", networks))
+            lines = list(parse_lines(text + "\n", networks, schema.header if schema else ()))
+            numbered = [(line.number, each) for line in lines for each in line.statements]
+            notes += _how_understood(lines, path.name)
     except BandolerError as error:
         raise BandolerError(f"{path}, {error}") from None
     statements = tuple(statement for _, statement in numbered)
@@ -98,6 +101,19 @@ def write_knowledge(
             text = format_knowledge(knowledge)
     write_atomically(path, text.encode())
     return notes
+
+
+def _how_understood(lines: Sequence[ParsedLine], file_name: str) -> Iterator[str]:
+    """A note for each plain sentence. A remark on the meaning of some words is made only once."""
+    remarks = {""}
+    for line in (line for line in lines if line.is_sentence):
+        keywords = "; ".join(map(brief, line.statements))
+        remark = "" if line.remark in remarks else f" {line.remark}"
+        remarks.add(line.remark)
+        yield (
+            f"{file_name}, line {line.number}, is understood as: {line.in_plain_words} "
+            f"({keywords}).{remark}"
+        )
 
 
 def _check_version(text: str) -> None:

@@ -1,1 +1,1 @@
-"""The knowledge language: its grammar, parser and printer, and statements in plain words."""
+"""The knowledge language: its grammar, parser and printer, and plain sentences both ways."""

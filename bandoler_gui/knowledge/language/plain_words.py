@@ -10,7 +10,7 @@ from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.support.phrases import counted, listed
 
 # Each dial's sentence, and the noun that its number counts.
-_DIALS = {
+DIAL_WORDS = {
     Dial.PENALTY: ("Complexity costs {} times as much as usual", ""),
     Dial.EFFORT: ("The search makes {} times the usual effort", ""),
     Dial.BEAM: ("The search pursues {} at once", "network"),
@@ -74,13 +74,14 @@ def _with_bins_named(statement: said.Expect, schema: Schema) -> said.Expect:
 def _claim(statement: Statement) -> str:
     match statement:
         case said.Require(first, second, relation):
-            return _relation(first, second, relation, holds=True)
+            return _relation(first, second, relation)
         case said.Forbid(first, second, relation):
-            return _relation(first, second, relation, holds=False)
-        case said.Believe(probability, first, second, relation, fading):
-            fade = "" if fading is None else f", halving every {counted(fading, 'row')}"
-            claim = _relation(first, second, relation, holds=True)
-            return f"{claim} ({percentage(probability)} likely{fade})"
+            return _relation(first, second, relation, "not ")
+        case said.Believe():
+            return _belief(statement)
+        case said.HiddenCause(first, second) if not _is_pair(first, second):
+            verb = _verb(first, "shares", "share")
+            return f"{_subject(first)} {verb} a hidden cause with {_named(second)}"
         case said.HiddenCause(first, second):
             return f"{_subject(first)} and {_named(second)} share a hidden cause"
         case said.NoCauses(variables):
@@ -127,21 +128,34 @@ def _claim(statement: Statement) -> str:
             words = [OPERATOR_WORDS.get(operator, operator) for operator in operators]
             return f"The search does not {listed(words, 'or')}"
         case said.Tune(dial, value):
-            sentence, noun = _DIALS[dial]
+            sentence, noun = DIAL_WORDS[dial]
             return sentence.format(amount(value, noun) if noun else f"{value:g}")
     raise TypeError(f"{statement!r} is no kind of statement.")
 
 
-def _relation(first: Selection, second: Selection, relation: Relation, *, holds: bool) -> str:
-    subject, negation = _subject(first), "" if holds else "not "
-    target = _named(second, "and" if holds else "or")
+def _belief(belief: said.Believe) -> str:
+    """A belief under one half is put as the doubt that it is."""
+    first, second, relation = belief.first, belief.second, belief.relation
+    fade = "" if belief.fading is None else f", halving every {counted(belief.fading, 'row')}"
+    chance = percentage(belief.probability)
+    if belief.probability >= 0.5:
+        return f"{_relation(first, second, relation)} ({chance} likely{fade})"
+    is_both = relation is Relation.LINK and _is_pair(first, second)
+    it_is = "they are" if is_both else _verb(first, "it is", "they are")
+    doubt = _relation(first, second, relation, "probably not ")
+    return f"{doubt} ({chance} chance that {it_is}{fade})"
+
+
+def _relation(first: Selection, second: Selection, relation: Relation, negation: str = "") -> str:
+    subject, target = _subject(first), _named(second, "or" if negation else "and")
     if relation is Relation.PATH:
-        verb = _verb(first, "leads", "lead") if holds else f"{_verb(first, 'does', 'do')} not lead"
+        verb = _verb(first, "leads", "lead")
+        verb = f"{_verb(first, 'does', 'do')} {negation}lead" if negation else verb
         return f"{subject} {verb} to {target}, directly or through others"
     if relation is Relation.ARC:
         role = _verb(first, f"is {negation}a direct cause", f"are {negation}direct causes")
         return f"{subject} {role} of {target}"
-    if isinstance(first, str) and isinstance(second, str):
+    if _is_pair(first, second):
         return f"{subject} and {target} are {negation}directly linked"
     return f"{subject} {_verb(first, 'is', 'are')} {negation}directly linked with {target}"
 
@@ -174,6 +188,10 @@ def _rows(statement: said.Exclude | said.Prefer) -> str:
     if len(statement.ranges) > 6 and not statement.conditions:
         return f"{sum(last + 1 - first for first, last in statement.ranges):,} chosen rows"
     return spell_rows(statement)
+
+
+def _is_pair(first: Selection, second: Selection) -> bool:
+    return isinstance(first, str) and isinstance(second, str)
 
 
 def _subject(selection: Selection) -> str:

@@ -37,7 +37,7 @@ def format_statement(statement: Statement) -> str:
     if statement.until is not None:
         words.append(f"until {statement.until}")
     if statement.note:
-        words.append(f"because {_quoted(statement.note)}")
+        words.append(f"because {quote_text(statement.note)}")
     return " ".join(words)
 
 
@@ -54,7 +54,7 @@ def cited(statements: Iterable[Statement]) -> str:
 
 def quote(name: str) -> str:
     """A name as a statement spells it."""
-    return name if re.fullmatch(BARE_NAME, name) else _quoted(name)
+    return name if re.fullmatch(BARE_NAME, name) else quote_text(name)
 
 
 def spell_term(term: Term) -> str:
@@ -140,7 +140,8 @@ def _body(statement: Statement) -> str:
     raise TypeError(f"{statement!r} is no kind of statement.")
 
 
-def _quoted(text: str) -> str:
+def quote_text(text: str) -> str:
+    """Any text in double quotes, as a statement spells a note."""
     return '"' + "".join(ESCAPES.get(letter, letter) for letter in text) + '"'
 
 

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QListView
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.compile.scope import Scope
-from bandoler_gui.knowledge.language.grammar import FORMS
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.language.printer import format_statement
 from bandoler_gui.knowledge.statements import Knowledge, meaning
@@ -19,6 +18,7 @@ from bandoler_gui.ui.panels.statement_entry import StatementEntry
 from bandoler_gui.ui.state.edits import mark_as_facts, set_enabled, variables_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
+from bandoler_gui.ui.statements.typing_help import TypingHelp
 from bandoler_gui.ui.widgets.controls import button, tick_box
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row, scroll_area
@@ -46,11 +46,6 @@ _INVITATION = (
     "Drag from a cause to its effect on the network, right-click an arc, sort the variables "
     "under Tiers, or choose New statement. File ▸ Load knowledge reads statements from a file."
 )
-_AROUND_ANY = (
-    'Around any of them: off fact require A -> B from 500 until 5000 because "Seen in trials"',
-    "Where a form shows A, a list, a wildcard such as Lab* or a group such as @Habits will do.",
-)
-_FORM_LINES = (*(f"•  {form}" for form in FORMS.values()), *_AROUND_ANY)
 _EFFECTS_HEIGHT = 200
 
 
@@ -96,8 +91,7 @@ class KnowledgePanel(Panel):
         study.changed.connect(self._follow)
 
     def show_forms(self) -> None:
-        opening = "A typed statement takes one of these forms."
-        self._statement_actions.notice.tell(opening, _FORM_LINES)
+        TypingHelp.show_one(self.window(), lambda: TypingHelp(self.window()))
 
     def _selected(self) -> Knowledge:
         return tuple(self._reports[place].statement for place in self.list.selected_rows)

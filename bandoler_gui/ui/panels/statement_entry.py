@@ -1,4 +1,4 @@
-"""The line for typing a statement, with completion and its error beside it."""
+"""The line for typing a statement, with completion, and how it is understood beside it."""
 
 from PySide6.QtCore import QEvent, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QCompleter, QLineEdit, QListView, QWidget
 
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.knowledge.language.grammar import FORMS
-from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.knowledge.language.parser import EXAMPLES, ParsedLine, parse_knowledge
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
-from bandoler_gui.ui.statements.completion import complete
+from bandoler_gui.ui.statements.completion import complete, understood
 from bandoler_gui.ui.widgets.controls import TextLabel, configure
 from bandoler_gui.ui.widgets.file_dialogs import files_read
 from bandoler_gui.ui.widgets.layouts import column
@@ -28,7 +28,7 @@ class StatementEntry(QWidget):
         self.error, self.form = TextLabel("error"), TextLabel("muted")
         self.line.returnPressed.connect(self._submit)
         self.line.textEdited.connect(self.error.hide)
-        self.line.verb_changed.connect(self._show_form)
+        self.line.read.connect(self._show_reading)
         self.line.textChanged.connect(lambda text: None if text else self.form.hide())
         self.setLayout(column(self.error, self.form, self.line, spacing=6))
         study.replaced.connect(self.error.hide)
@@ -37,13 +37,17 @@ class StatementEntry(QWidget):
     def _follow(self) -> None:
         self.setEnabled(self._study.editable)
 
-    def _show_form(self, verb: str) -> None:
-        self.form.say(f"As in: {FORMS[verb]}" if verb in FORMS else "")
+    def _show_reading(self, line: ParsedLine | None, verb: str) -> None:
+        if line is not None:
+            self.form.say(f"Understood as: {line.in_plain_words}.", line.remark)
+        else:
+            self.form.say(f"As in: {FORMS.get(verb, EXAMPLES)}" if self.line.text() else "")
 
     def _submit(self) -> None:
         text, files = self.line.text(), NetworkFiles(self._study.home.parent, files_read(self))
+        snapshot = self._study.snapshot
         try:
-            statements = parse_knowledge(text, files)
+            statements = parse_knowledge(text, files, snapshot.schema.header if snapshot else ())
         except BandolerError as error:
             self._refuse(error)
             return
@@ -62,11 +66,11 @@ class StatementEntry(QWidget):
 
 
 class _CompletingLine(QLineEdit):
-    # With the opening word of what is being typed.
-    verb_changed = Signal(str)
+    # With what is being typed, if that is a whole statement, and its opening word.
+    read = Signal(object, str)
 
     def __init__(self, study: RemoteStudy) -> None:
-        super().__init__(placeholderText="Or type one, then Enter", maxLength=2**31 - 1)
+        super().__init__(placeholderText="Or type: A causes B", maxLength=2**31 - 1)
         configure(self, "Statement", look="entry")
         self._study = study
         self._word_start = 0
@@ -110,8 +114,13 @@ class _CompletingLine(QLineEdit):
         if (snapshot := self._study.snapshot) is None:
             return
         found = complete(self.text()[: self.cursorPosition()], snapshot.schema, snapshot.knowledge)
-        self._word_start, offers = found.start, list(found.offers)
-        self.verb_changed.emit(found.verb)
+        line = understood(self.text(), snapshot.schema, snapshot.knowledge)
+        # Enter must submit a whole sentence, and not turn its last word into some name.
+        self._word_start, offers = (
+            found.start,
+            [] if line and line.is_sentence else list(found.offers),
+        )
+        self.read.emit(line, found.verb)
         self._offers.setStringList(offers)
         if offers:
             self._completer.complete()

@@ -1,13 +1,17 @@
-"""Which words may come next in a statement that is being typed."""
+"""What a statement that is being typed says so far, and which words may come next."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandoler_gui.data.encoded.schema import Schema
-from bandoler_gui.knowledge.language.grammar import KEYWORDS, PREFIXES, QUOTED
+from bandoler_gui.knowledge.checks.validation import check_statement
+from bandoler_gui.knowledge.compile.scope import Scope
+from bandoler_gui.knowledge.language.grammar import FORMS, KEYWORDS, PREFIXES, QUOTED
+from bandoler_gui.knowledge.language.parser import ParsedLine, parse_lines
 from bandoler_gui.knowledge.language.printer import BARE_NAME, quote, spell_term
 from bandoler_gui.knowledge.statements import OPERATORS, Group, Knowledge, Members
 from bandoler_gui.network.regression.forms import Form
+from bandoler_gui.support.errors import BandolerError
 
 _NAME = rf"(?:{QUOTED}|{BARE_NAME})"
 # The name that is still being typed, or else any whole word or sign.
@@ -38,6 +42,18 @@ _LATER = {
     "search": " ".join([*OPERATORS, "arcs"]),
 }
 _ANYWHERE = ("from", "until", "because")
+# What may follow a name in a plain sentence.
+_VERBS = (
+    "causes",
+    "comes before",
+    "does not cause",
+    "has no causes",
+    "has no effects",
+    "is caused by",
+    "is not a direct cause of",
+    "is unrelated to",
+    "leads to",
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,18 @@ class Completion:
     offers: tuple[str, ...]
 
 
+def understood(text: str, schema: Schema, knowledge: Knowledge) -> ParsedLine | None:
+    """The line as it is read, once it is a whole statement about this table. No file is opened."""
+    try:
+        lines = list(parse_lines(text, names=schema.header))
+        scope = Scope(knowledge, schema)
+        for statement in (each for line in lines for each in line.statements):
+            check_statement(replace(statement, enabled=True), scope)
+    except BandolerError:
+        return None
+    return lines[0] if len(lines) == 1 else None
+
+
 def complete(before: str, schema: Schema, knowledge: Knowledge) -> Completion:
     """The offers for the text before the cursor."""
     tokens = list(_TOKEN.finditer(before))
@@ -61,16 +89,19 @@ def complete(before: str, schema: Schema, knowledge: Knowledge) -> Completion:
         del words[0]
     verb = words[0] if words else ""
     states = _states(before[:start], schema) if verb in ("expect", "exclude", "prefer") else ()
+    groups = (Members(s.name) for s in knowledge if isinstance(s, Group) and s.enabled)
+    names = (*map(quote, schema.names), *map(spell_term, groups))
     candidates: tuple[str, ...]
     if "#" in words or words[-1:] in (["because"], ["file"]) or not (typed or states):
         candidates = ()
     elif states or not words:
-        candidates = states or KEYWORDS
+        candidates = states or (*names, *KEYWORDS)
     elif len(words) == 1 and verb in _NEXT:
         candidates = tuple(_NEXT[verb].split())
+    elif verb not in FORMS:
+        follows_name = _bare(tokens[-1][0]) in map(_bare, names)
+        candidates = (*_VERBS, *_ANYWHERE) if follows_name else names
     else:
-        groups = (Members(s.name) for s in knowledge if isinstance(s, Group) and s.enabled)
-        names = (*map(quote, schema.names), *map(spell_term, groups))
         candidates = (*names, *_LATER.get(verb, "").split(), *_ANYWHERE)
     # A word that is complete needs no offer, so Enter can submit it. Nor does a number.
     if typed in candidates or (typed[:1].isdigit() and verb not in ("require", "forbid")):
