@@ -35,7 +35,7 @@ def compare_and_report(
         if len(paths) > 1 or sets_options(settings, knowledge):
             raise BandolerError("A project is compared on its own, and with its own settings.")
         with Study.open(paths[0]) as study:
-            table, settings, statements = study.table(), study.snapshot().settings, study.knowledge
+            table, settings, statements = study.table(), study.settings, study.knowledge
     else:
         table, statements = read_table(paths, settings.importing), ()
     notes = list(table.notes)

@@ -51,6 +51,7 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
     outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], write_picture)
     interruption = Interruption()
     with _study(job, interruption) as study:
+        study.previews_prompts = False
         notes = state_knowledge(
             study, job.knowledge, job.settings.importing.encoding, outputs.paths
         )
@@ -82,6 +83,8 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
                     f"Ctrl+C stopped the learning. The results are from the {study.rows:,} rows so "
                     "far, and the search is unfinished. A saved project can go on from here."
                 )
+            # After Ctrl+C, nothing waits for a search.
+            study.previews_prompts = not interruption.requested
             snapshot = study.snapshot()
             notes[:0] = snapshot.notes
             if is_cut_short and not snapshot.history:

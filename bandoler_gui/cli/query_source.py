@@ -26,6 +26,7 @@ def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
     from bandoler_gui.study.study import Study
 
     with Study.open(path) as study:
+        study.previews_prompts = False
         return study.snapshot()
 
 
@@ -52,6 +53,7 @@ def open_source(
     if is_project_file(path) and settings.seed != Settings.seed:
         raise BandolerError(f"{path} keeps its own seed, so it takes no --seed.")
     with Study.open(path) if is_project_file(path) else Study(path, settings) as study:
+        study.previews_prompts = False
         print_notes(state_knowledge(study, knowledge, encoding, outputs))
         if not is_project_file(path):
             print_notes(study.run().notes)

@@ -1,33 +1,43 @@
 """Prints a study's results, for a person or for a program."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 
 from bandoler_gui.cli.printing import print_json, print_notes
-from bandoler_gui.dialogue.prompts import Prompt, Suggestion
-from bandoler_gui.knowledge.language.printer import format_statement, quote
+from bandoler_gui.dialogue.differences import arc_changes
+from bandoler_gui.dialogue.prompts import Prompt, Suggestion, Verdict
+from bandoler_gui.dialogue.verdict_words import (
+    is_imposed,
+    objections_first,
+    sentences_of,
+    status_of,
+    title_of,
+)
+from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.knowledge.language.printer import brief, format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
+
+_MOST_VERDICTS = 12
 
 
 def print_for_person(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
     """Prints the results as text: the arcs to standard output, and all else to standard error."""
+    verdicts = snapshot.verdicts_by_pair()
     for arc in snapshot.arcs:
-        remark = "  # the direction is undecided" if arc.undecided else ""
-        remark = remark if arc.causal else "  # not causal: they share a hidden cause"
-        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
+        remark = "; ".join(_remarks(arc, verdicts.get(frozenset((arc.parent, arc.child)))))
+        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark and f'  # {remark}'}")
     for edge in snapshot.bidirected:
         remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
         print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
     print_notes(notes)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
-    for prompt in study.raised:
-        print(
-            f"{prompt.kind.capitalize()} at row {prompt.row:,}: {prompt.message}", file=sys.stderr
-        )
+    for line in (*_statement_lines(snapshot), *_prompt_lines(study, snapshot)):
+        print(line, file=sys.stderr)
     print_notes((question.message for question in snapshot.questions), "Question")
     print(
         f"Rows: {snapshot.rows:,}. Variables: {len(snapshot.network.variables):,}. "
@@ -42,6 +52,7 @@ def print_for_program(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
     """Prints the results as one JSON object."""
+    verdicts = snapshot.verdicts_by_pair()
     result = {
         "rows": snapshot.rows,
         "variables": {variable.name: variable.states for variable in snapshot.network.variables},
@@ -55,7 +66,13 @@ def print_for_program(
         "score": snapshot.score,
         "seconds": study.seconds,
         "confidence": [
-            {"arc": (a.parent, a.child), "presence": a.presence, "direction": a.direction}
+            {
+                "arc": (a.parent, a.child),
+                "presence": a.presence,
+                "direction": a.direction,
+                "link_stated": is_imposed(a, verdicts.get(frozenset((a.parent, a.child)))),
+                "direction_stated": a.direction_stated,
+            }
             for a in snapshot.arcs
         ],
         "relations": [
@@ -69,10 +86,18 @@ def print_for_program(
                 "rows_needed": report.rows_needed,
                 "evidence": report.evidence,
                 "remark": report.remark,
+                "summary": report.reason,
+                "verdicts": [
+                    asdict(verdict) | {"status": verdict.status.name.lower()}
+                    for verdict in report.verdicts
+                ],
             }
             for report in snapshot.statements
         ],
-        "prompts": [_prompt(prompt) for prompt in (*study.raised, *snapshot.questions)],
+        "prompts": [
+            *(_prompt(prompt, now) for prompt, now in _raised(study, snapshot)),
+            *(_prompt(question, question) for question in snapshot.questions),
+        ],
         "runners_up": [
             {"gain": each.gain, "add": each.would_add, "remove": each.would_remove}
             for each in study.runners_up()
@@ -89,14 +114,57 @@ def print_for_program(
     print_json(result)
 
 
-def _prompt(prompt: Prompt) -> dict[str, object]:
+def _remarks(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
+    if not arc.causal:
+        yield "not causal: they share a hidden cause"
+    elif arc.undecided:
+        yield "the direction is undecided"
+    if is_imposed(arc, verdict):
+        yield f"yours: {status_of(verdict)}" if verdict else "yours"
+
+
+def _statement_lines(snapshot: Snapshot) -> Iterator[str]:
+    """How each statement that data can check stands, and then each of its pairs."""
+    for report in snapshot.statements:
+        if report.verdicts or report.evidence:
+            yield f"Statement “{brief(report.statement)}”: {report.reason}"
+            verdicts = objections_first(report.verdicts)
+            for verdict in verdicts[:_MOST_VERDICTS]:
+                yield f"  {title_of(verdict)}: {sentences_of(verdict)}"
+            if more := len(verdicts[_MOST_VERDICTS:]):
+                yield f"  and {more:,} more, which --json lists"
+
+
+def _prompt_lines(study: Study, snapshot: Snapshot) -> Iterator[str]:
+    for prompt, now in _raised(study, snapshot):
+        yield f"{prompt.kind.capitalize()} at row {prompt.row:,}: {prompt.message}"
+        if prompt.kind == "contradiction" and now is None:
+            yield "  It is no longer open."
+        elif now is not None and now.is_previewed:
+            changes = arc_changes(now.would_add, now.would_remove, around=now.variables)
+            yield f"  If you trust the data: {now.answers[0].explanation} This {changes}."
+
+
+def _raised(study: Study, snapshot: Snapshot) -> list[tuple[Prompt, Prompt | None]]:
+    """Each contradiction and change as it was first raised, and as it stands if it is open."""
+    still_open = {(prompt.topic, prompt.row): prompt for prompt in snapshot.prompts}
+    return [(prompt, still_open.get((prompt.topic, prompt.row))) for prompt in study.raised]
+
+
+def _prompt(prompt: Prompt, now: Prompt | None) -> dict[str, object]:
+    """A prompt as it was raised. If it is open, its answers and their preview are those of now."""
+    previewed = now if now is not None and now.is_previewed else None
     return {
         "kind": prompt.kind,
         "row": prompt.row,
         "statements": list(map(format_statement, prompt.statements)),
+        "premises": list(map(format_statement, prompt.premises)),
         "variables": prompt.variables,
         "message": prompt.message,
         "details": prompt.details,
+        "open": now is not None,
+        "would_add": previewed and previewed.would_add,
+        "would_remove": previewed and previewed.would_remove,
         "answers": [
             {
                 "kind": answer.kind,
@@ -104,6 +172,6 @@ def _prompt(prompt: Prompt) -> dict[str, object]:
                 "add": list(map(format_statement, answer.add)),
                 "remove": list(map(format_statement, answer.remove)),
             }
-            for answer in prompt.answers
+            for answer in (now or prompt).answers
         ],
     }

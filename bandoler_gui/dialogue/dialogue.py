@@ -13,6 +13,7 @@ from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.tracker import ContradictionTracker
 from bandoler_gui.dialogue.prompts import (
     Alternative,
+    Answer,
     Confidence,
     Prompt,
     Settled,
@@ -124,25 +125,39 @@ class Dialogue:
         is_soft = isinstance(statement, Believe | Structure)
         return StatementCheck(Status.WEIGHED if is_soft else Status.UNTESTABLE)
 
-    def drop_answered(self, knowledge: Knowledge, settled: tuple[Settled, ...]) -> None:
-        """Close what a command has dealt with, without waiting for a check."""
-        topics = {each.topic for each in settled}
+    def drop_answered(
+        self, knowledge: Knowledge, settled: tuple[Settled, ...], answer: Answer | None = None
+    ) -> None:
+        """Close what a command has dealt with, without waiting for a check.
+
+        An answer that rewrites a statement leaves the disputes about its other pairs open.
+        """
+        topics, standing = {each.topic for each in settled}, set(knowledge)
+        if answer is not None and answer.topic and answer.add:
+            topics.add(answer.topic)
+            standing.update(answer.remove)
         self._contradictions = tuple(
             p
             for p in self._contradictions
-            if set(p.statements) <= set(knowledge) and p.topic not in topics
+            if set(p.statements) <= standing and p.topic not in topics
         )
         self.questions = ()
         self._open_alerts(settled)
 
     def check(self, context: DialogueContext) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
-        was_open = {(prompt.topic, prompt.statements) for prompt in self._contradictions}
-        self._contradictions = tuple(
-            replace(prompt, row=self._raise(prompt).row) for prompt in self._tracker.check(context)
-        )
-        self._last_check = self._counts.log_growth
-        return [p for p in self._contradictions if (p.topic, p.statements) not in was_open]
+        was_open, standing = {p.topic: p for p in self._contradictions}, set(context.knowledge)
+        prompts, fresh = [], []
+        for prompt in self._tracker.check(context):
+            old = was_open.get(prompt.topic)
+            # A dispute goes on when the answer to another has rewritten its statement.
+            if old and (old.statements == prompt.statements or set(old.statements) - standing):
+                prompts.append(replace(prompt, row=old.row))
+            else:
+                prompts.append(replace(prompt, row=self._raise(prompt).row))
+                fresh.append(prompts[-1])
+        self._contradictions, self._last_check = tuple(prompts), self._counts.log_growth
+        return fresh
 
     def update_posterior(
         self,

@@ -1,6 +1,6 @@
 """What the dialogue tells the expert."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import NamedTuple
 
@@ -98,9 +98,9 @@ class Settled:
 class Answer:
     """One way to settle a prompt, as one undo step.
 
-    The kinds for a contradiction are "withdraw", "reverse", "narrow", "soften", "keep", "hidden",
-    "selection", "set aside" and "later"; for a question "forward", "backward", "neither", "hidden"
-    and "unknown"; and for a change "forget", "keep" and "set aside".
+    The kinds for a contradiction are "narrow", "withdraw", "reverse", "soften", "keep", "hidden",
+    "both", "selection", "set aside" and "later"; for a question "forward", "backward", "neither",
+    "hidden" and "unknown"; and for a change "forget", "keep" and "set aside".
     """
 
     kind: str
@@ -115,6 +115,8 @@ class Answer:
     # The rows that it would set aside, by their numbers in the table: how many, and the first few.
     rows: int = 0
     examples: tuple[int, ...] = ()
+    # For an answer to a contradiction, that prompt's topic.
+    topic: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -131,14 +133,17 @@ class Prompt:
     # The statistics behind the message.
     details: str
     frequencies: Frequencies
+    # For a contradiction, the first is the smallest change that settles it in the data's favour.
     answers: tuple[Answer, ...]
-    # How the network that the data prefer differs from the shown one, round this prompt.
-    would_add: tuple[NamedArc, ...] = ()
-    would_remove: tuple[NamedArc, ...] = ()
+    # If `is_previewed`: the arcs that a contradiction's first answer would add and remove now.
+    # They follow the study from moment to moment, so they make no prompt differ from another.
+    would_add: tuple[NamedArc, ...] = field(default=(), compare=False)
+    would_remove: tuple[NamedArc, ...] = field(default=(), compare=False)
     # Whether learning should stop for it, where the expert has left that on.
     pauses: bool = False
     # Other statements that the reason takes for granted. They are not themselves disputed.
     premises: Knowledge = ()
+    is_previewed: bool = field(default=False, compare=False)
 
     @property
     def topic(self) -> tuple[str, ...]:

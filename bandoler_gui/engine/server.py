@@ -42,6 +42,7 @@ from bandoler_gui.study.project.on_disk import (
     is_project_file,
 )
 from bandoler_gui.study.settings import Settings
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
 from bandoler_gui.study.warm_up import warm_up
 from bandoler_gui.support.errors import BandolerError, CancelledError
@@ -180,7 +181,7 @@ class Server:
             if len(request.paths) > 1:
                 raise BandolerError("Open a project on its own, and then add rows to it.")
             study = Study.open(request.paths[0], pulse=self._poll_cancel)
-            snapshot = study.snapshot()
+            snapshot = _first_snapshot(study)
         elif len(request.paths) == 1 and is_network_file(request.paths[0]):
             study, snapshot = None, view_network(request.paths[0], settings)
         else:
@@ -188,7 +189,7 @@ class Server:
                 knowledge = () if request.paths else CLINIC.knowledge()
             rows = request.paths or CLINIC.table()
             study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._poll_cancel)
-            snapshot = study.snapshot()
+            snapshot = _first_snapshot(study)
         self._poll_cancel()
         self._replace(study)
         self._pipe.send(Opened(self._id, snapshot, study.layout if study else {}))
@@ -357,6 +358,12 @@ class Server:
         if (activity := Activity(running, busy, long_search)) != self._activity:
             self._activity = activity
             self._pipe.send(activity)
+
+
+def _first_snapshot(study: Study) -> Snapshot:
+    # The window asks for a preview when it shows one, so that no frame waits for a search.
+    study.previews_prompts = False
+    return study.snapshot()
 
 
 def _cancellation(request: Request | None) -> CancelledError:

@@ -25,6 +25,8 @@ class ArcReport:
     sign: int = 0
     # The links leave its direction undecided, but the shape of the relation leans this way.
     from_shape: bool = False
+    # Statements rule out the other direction, so `direction` says nothing of the data.
+    direction_stated: bool = False
 
 
 @dataclass(frozen=True)

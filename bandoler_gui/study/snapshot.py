@@ -1,10 +1,11 @@
 """An immutable picture of a study at one moment."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
+from bandoler_gui.dialogue.verdict_words import is_denial, tally
 from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.network.graph import Graph
@@ -34,9 +35,10 @@ class StatementReport:
 
     @property
     def reason(self) -> str:
-        """The status in words, with what goes with it."""
+        """The status in words, or the count of its pairs' verdicts, with what goes with it."""
         needed = f" (about {self.rows_needed:,} would do)" if self.rows_needed else ""
-        return f"{self.status.value}{needed}{self.remark and f'. {self.remark}'}"
+        standing = tally(self.verdicts) or f"{self.status.value}{needed}"
+        return f"{standing}{self.remark and f'. {self.remark}'}"
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,12 @@ class Snapshot:
         hidden = {"not_causal": self.not_causal, "confounded": self.confounded}
         return separation(self.network, first, second, given, most_paths, **hidden)
 
+    def verdicts_by_pair(self) -> dict[frozenset[str], Verdict]:
+        """A verdict on each pair of variables that has one, on a link before a ban."""
+        found = [v for s in self.statements for v in s.verdicts if v.claim != "probabilities"]
+        found.sort(key=lambda verdict: (not is_denial(verdict), verdict.claim != "path"))
+        return {frozenset((verdict.first, verdict.second)): verdict for verdict in found}
+
     def query(self, given: States | None = None, do: States | None = None) -> Beliefs:
         """Every marginal. An intervention does not act along a hidden confounder's link."""
         return infer(self.network, given, do, not_causal=self.not_causal)
@@ -172,3 +180,9 @@ class Preview:
     would_remove: tuple[NamedArc, ...]
     # How many more of the rows so far would be left out.
     rows_set_aside: int
+
+    def shown_on(self, prompt: Prompt) -> Prompt:
+        """The prompt, with these changes as its own."""
+        return replace(
+            prompt, would_add=self.would_add, would_remove=self.would_remove, is_previewed=True
+        )

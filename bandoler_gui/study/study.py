@@ -21,7 +21,6 @@ from bandoler_gui.study.online.suggestions import STUDIED_ROWS, suggest
 from bandoler_gui.study.project.project_file import Project, read_project, write_project
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.study.statement_status import stated_at
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.errors import BandolerError, CancelledError
@@ -84,30 +83,12 @@ class Study(StudyView):
     def step(self, *, briskly: bool = False) -> list[Prompt]:
         """Learn the next chunk, and return the contradictions and changes that it raised.
 
-        With `briskly`, the arcs' confidence and the questions wait for the last row.
+        With `briskly`, the arcs' confidence and the questions wait for the last row, and the
+        prompts that are returned have no preview.
         A broken row ends the study on the rows before it, and then raises `BandolerError`.
         """
-        if self.finished:
-            return []
-        if self._source_ended:
-            return self.finish()
-        before = self.rows
-        try:
-            self._absorb_chunk()
-        except BandolerError:
-            self._loop.end_chunk(before)
-            # The broken row is told of only once, so it goes before a cancel.
-            with suppress(CancelledError):
-                self.finish()
-            raise
-        if self._loop.end_chunk(before):
-            self._feeds.bring_forward(self._loop.statistics.comes_first)
-        alerts = self._loop.watch_for_drift() if self.is_in_time_order else []
-        if self._feeds.feed.exhausted:
-            return alerts + self.finish()
-        if self.rows == before:
-            return self._loop.search_while_idle()
-        return alerts + self._loop.follow(briskly=briskly)
+        raised = self._step(briskly=briskly)
+        return raised if briskly else self._previewed(raised)
 
     def run(self) -> Snapshot:
         """Learn to the end. A contradiction does not stop it: the statement holds."""
@@ -117,14 +98,7 @@ class Study(StudyView):
 
     def finish(self) -> list[Prompt]:
         """Take no more rows from the source, and make the closing search."""
-        if self.finished:
-            return []
-        self.close()
-        self._source_ended = True
-        self._loop.release_waiting()
-        self._loop.search(closing=True)
-        self._loop.finished = True
-        return self._loop.check()
+        return self._previewed(self._finish())
 
     def repeat_warnings(self, rows: Rows) -> tuple[str, ...]:
         """Warnings on rows that `add_rows` would count twice. Asking changes nothing."""
@@ -157,15 +131,15 @@ class Study(StudyView):
         A cancel before that changes nothing. After it the command holds, and the study is
         unfinished until a `step` has made the check.
         """
-        if not self._loop.apply(stated_at(command, self.rows)):
+        if (current := self._up_to_date(command)) is None or not self._loop.apply(current):
             return []
         self._feeds.bring_forward(self._loop.statistics.comes_first)
         redrawn()
-        return self._loop.check()
+        return self._previewed(self._loop.check())
 
     def apply_without_search(self, command: Command) -> None:
         """Carry out a command at once. The network obeys it, and the next `step` searches."""
-        if self._loop.apply(stated_at(command, self.rows), searching=False):
+        if (current := self._up_to_date(command)) and self._loop.apply(current, searching=False):
             self._feeds.bring_forward(self._loop.statistics.comes_first)
             self._loop.finished = False
 
@@ -193,6 +167,39 @@ class Study(StudyView):
         self.layout = {}
         self._source_ended = loop.finished
         self._attach()
+
+    def _step(self, *, briskly: bool) -> list[Prompt]:
+        if self.finished:
+            return []
+        if self._source_ended:
+            return self._finish()
+        before = self.rows
+        try:
+            self._absorb_chunk()
+        except BandolerError:
+            self._loop.end_chunk(before)
+            # The broken row is told of only once, so it goes before a cancel.
+            with suppress(CancelledError):
+                self._finish()
+            raise
+        if self._loop.end_chunk(before):
+            self._feeds.bring_forward(self._loop.statistics.comes_first)
+        alerts = self._loop.watch_for_drift() if self.is_in_time_order else []
+        if self._feeds.feed.exhausted:
+            return alerts + self._finish()
+        if self.rows == before:
+            return self._loop.search_while_idle()
+        return alerts + self._loop.follow(briskly=briskly)
+
+    def _finish(self) -> list[Prompt]:
+        if self.finished:
+            return []
+        self.close()
+        self._source_ended = True
+        self._loop.release_waiting()
+        self._loop.search(closing=True)
+        self._loop.finished = True
+        return self._loop.check()
 
     def _attach(self) -> None:
         statistics = self._loop.statistics

@@ -1,5 +1,7 @@
 """All that can be asked of a study without changing it. Importing this loads no compiler."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -13,11 +15,14 @@ from bandoler_gui.study.model_view import ModelView
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Preview, Snapshot
 from bandoler_gui.study.statement_status import stated_at
+from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.workers import PollCancel
 
 if TYPE_CHECKING:
     from bandoler_gui.study.online.feeds import FeedChain
     from bandoler_gui.study.online.loop import OnlineLoop
+
+MOST_PREVIEWED = 10
 
 
 class StudyView:
@@ -28,6 +33,10 @@ class StudyView:
     _feeds: "FeedChain"
     # No more rows are taken from the source, though the closing search may still be owed.
     _source_ended: bool
+    # Whether open contradictions come with `would_add` and `would_remove`, at a search for each.
+    previews_prompts = True
+    # The moment at which some answers were last tried, and what each would change.
+    _tried: tuple[object, dict[Answer, Preview]] = (None, {})
 
     @property
     def model(self) -> ModelView:
@@ -88,7 +97,7 @@ class StudyView:
     @property
     def prompts(self) -> tuple[Prompt, ...]:
         """The contradictions and changes that await an answer."""
-        return self._loop.dialogue.open
+        return tuple(self._previewed(self._loop.dialogue.open))
 
     @property
     def questions(self) -> tuple[Prompt, ...]:
@@ -99,7 +108,7 @@ class StudyView:
         """An immutable picture of the study as it stands."""
         from bandoler_gui.study.online.take_snapshot import snapshot_of
 
-        return snapshot_of(self._loop, self._feeds, self.total_rows)
+        return replace(snapshot_of(self._loop, self._feeds, self.total_rows), prompts=self.prompts)
 
     def table(self) -> Table:
         """The rows in memory, learned or still to come, in the order of their files."""
@@ -113,15 +122,7 @@ class StudyView:
 
     def preview(self, command: Command | Answer) -> Preview:
         """What a command or an answer would change, found by trying it on a copy."""
-        loop, trial = self._loop, self._loop.copy()
-        trial.apply(
-            stated_at(Settle(command) if isinstance(command, Answer) else command, self.rows)
-        )
-        return Preview(
-            tuple(sorted(trial.arcs - loop.arcs)),
-            tuple(sorted(loop.arcs - trial.arcs)),
-            trial.statistics.excluded - loop.statistics.excluded,
-        )
+        return self._try(Settle(command) if isinstance(command, Answer) else command, self.pulse)
 
     def runners_up(self) -> tuple[Alternative, ...]:
         """The networks that come nearest in score, best first. `state` adopts one."""
@@ -133,3 +134,46 @@ class StudyView:
         if said := tuple(filter(speaks_of_structure, self.knowledge)):
             trial.apply(Edit(remove=said))
         return tuple(sorted(trial.arcs))
+
+    def _try(self, command: Command, poll_cancel: PollCancel) -> Preview:
+        if (current := self._up_to_date(command)) is None:
+            return Preview((), (), 0)
+        loop, trial = self._loop, self._loop.copy(poll_cancel)
+        trial.apply(current)
+        return Preview(
+            tuple(sorted(trial.arcs - loop.arcs)),
+            tuple(sorted(loop.arcs - trial.arcs)),
+            trial.statistics.excluded - loop.statistics.excluded,
+        )
+
+    def _up_to_date(self, command: Command) -> Command | None:
+        """The command as it applies now, or None for an answer that has nothing left to do.
+
+        Disputes can share a statement, which the answer to an earlier one has rewritten.
+        """
+        if not isinstance(command, Settle) or set(command.answer.remove) <= set(self.knowledge):
+            return stated_at(command, self.rows)
+        stale = command.answer
+        prompt = next((p for p in self._loop.dialogue.open if p.topic == stale.topic), None)
+        if prompt is None:
+            return None if stale.topic and stale.kind in ("narrow", "withdraw") else command
+        return Settle(prompt.answers[0] if stale.kind == "narrow" else prompt.answer(stale.kind))
+
+    def _previewed(self, prompts: Sequence[Prompt]) -> list[Prompt]:
+        """The prompts, of which the first few contradictions get their first answer's preview."""
+        loop, previewed = self._loop, []
+        if self._tried[0] != loop.moment:
+            self._tried = loop.moment, {}
+        tried = self._tried[1]
+        for place, prompt in enumerate(prompts):
+            # A released project holds arcs that are no preview.
+            shown = replace(prompt, would_add=(), would_remove=(), is_previewed=False)
+            if self.previews_prompts and prompt.kind == "contradiction" and place < MOST_PREVIEWED:
+                # A learner's limits can refuse an answer, and giving it says why.
+                with suppress(BandolerError):
+                    if (answer := prompt.answers[0]) not in tried:
+                        # It does not poll, so that a study whose work was cancelled can be seen.
+                        tried[answer] = self._try(Settle(answer), lambda: None)
+                    shown = tried[answer].shown_on(prompt)
+            previewed.append(shown)
+        return previewed

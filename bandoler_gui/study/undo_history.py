@@ -3,8 +3,17 @@
 from dataclasses import dataclass, replace
 
 from bandoler_gui.dialogue.prompts import Answer, Settled
+from bandoler_gui.knowledge.compile.scope import terms_in
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.knowledge.statements import Knowledge, Statement, meaning
+from bandoler_gui.knowledge.statements import (
+    Exclude,
+    Knowledge,
+    NoCauses,
+    NoEffects,
+    OnlyParents,
+    Statement,
+    meaning,
+)
 from bandoler_gui.network.estimation import Prior
 from bandoler_gui.study.commands import Edit, Entry, Keep, Redo, SetPrior, Settle, Undo, Withdraw
 from bandoler_gui.support.errors import BandolerError
@@ -83,6 +92,9 @@ class UndoHistory:
                 change = _summary(add) if add else f"remove {_summary(remove)}"
         revision = replace(revision, knowledge=_edited(revision.knowledge, add, remove))
         if revision != self.revision:
+            if isinstance(command, Edit):
+                settled = tuple(each for each in revision.settled if not _reopens(command, each))
+                revision = replace(revision, settled=settled)
             return replace(revision, change=change)
         if isinstance(command, Settle):
             raise BandolerError("You have given that answer already.")
@@ -100,6 +112,24 @@ def _edited(knowledge: Knowledge, add: Knowledge, remove: Knowledge) -> Knowledg
         return _merged(tuple(add[0] if s == remove[0] else s for s in knowledge), add)
     restated = {meaning(statement) for statement in add}
     return _merged(tuple(s for s in knowledge if s not in remove or meaning(s) in restated), add)
+
+
+def _reopens(edit: Edit, settled: Settled) -> bool:
+    """Whether an edit may start a new dispute about a pair, which no earlier answer settles."""
+    kind, *names = settled.topic
+    if kind != "contradiction":
+        return False
+    takes_rows_back = any(isinstance(statement, Exclude) for statement in edit.remove)
+    return takes_rows_back or any(_may_relate(s, names) for s in (*edit.add, *edit.remove))
+
+
+def _may_relate(statement: Statement, names: list[str]) -> bool:
+    terms = terms_in(statement)
+    named = [name in terms for name in names]
+    is_sweeping = isinstance(statement, NoCauses | NoEffects | OnlyParents)
+    if is_sweeping or not all(isinstance(term, str) for term in terms):
+        return any(named) or not any(isinstance(term, str) for term in terms)
+    return all(named)
 
 
 def _answered(answer: Answer) -> str:

@@ -24,20 +24,28 @@ def contradicted(text, table=TABLE, **settings):
     return study, study.prompts[0]
 
 
+def disputed(study):
+    return {frozenset(prompt.variables) for prompt in study.prompts}
+
+
+def given(study, prompt, kind):
+    """The snapshot that an answer leads to. It is then undone."""
+    study.answer(prompt, kind)
+    after = study.snapshot()
+    study.apply(Undo())
+    return after
+
+
 @pytest.mark.parametrize("text", WRONG)
-def test_every_answer_does_what_its_preview_shows_in_one_undo_step(text):
+def test_every_answer_closes_its_prompt_in_one_undo_step(text):
     study, prompt = contradicted(text)
+    study.previews_prompts = False
     assert {"withdraw", "keep", "later"} <= {answer.kind for answer in prompt.answers}
     for answer in prompt.answers:
-        before, preview = study.snapshot(), study.preview(answer)
-        assert study.snapshot().network.arcs == before.network.arcs
-        study.answer(prompt, answer.kind)
-        after = study.snapshot()
-        arcs = set(before.network.arcs) - set(preview.would_remove) | set(preview.would_add)
-        assert set(after.network.arcs) == arcs, answer.kind
-        assert after.excluded == preview.rows_set_aside == answer.rows, answer.kind
+        after = given(study, prompt, answer.kind)
+        assert after.excluded == answer.rows, answer.kind
         assert prompt.topic not in [each.topic for each in after.prompts], answer.kind
-        study.apply(Undo())
+        assert (after.knowledge == study.knowledge) == (answer.kind == "later"), answer.kind
         assert study.knowledge == parse_knowledge(text)
         assert prompt.topic in [each.topic for each in study.prompts], answer.kind
 
@@ -49,8 +57,18 @@ def test_every_answer_does_what_its_preview_shows_in_one_undo_step(text):
         (WRONG[1], "reverse", "require Heart_disease -> Breathless"),
         (WRONG[1], "narrow", "require Breathless -- Heart_disease"),
         (WRONG[1], "soften", "believe 0.8 Breathless -> Heart_disease"),
+        (WRONG[1], "hidden", "hidden Breathless <-> Heart_disease"),
+        (WRONG[1], "both", f"{WRONG[1]}\nhidden Breathless <-> Heart_disease"),
         (WRONG[1], "keep", "fact require Breathless -> Heart_disease"),
-        (WRONG[2], "narrow", "tentative order Age < Breathless"),
+        (WRONG[0], "keep", "forbid Smoking -- ECG\nfact forbid Smoking -- Heart_disease"),
+        (WRONG[0], "soften", "forbid Smoking -- ECG\nbelieve 0.2 Smoking -- Heart_disease"),
+        (
+            WRONG[2],
+            "narrow",
+            "tentative order Age < Breathless\ntentative order Age < Heart_disease",
+        ),
+        (WRONG[3], "narrow", "structure exactly Smoking -> Bronchitis, Bronchitis -- Cough"),
+        (WRONG[4], "narrow", "believe 0.95 Breathless -- Heart_disease"),
     ],
 )
 def test_what_an_answer_says_instead(text, kind, outcome):
@@ -61,11 +79,20 @@ def test_what_an_answer_says_instead(text, kind, outcome):
 
 def test_an_answer_that_is_not_offered_or_is_given_twice_is_refused():
     study, prompt = contradicted(WRONG[0])
-    with pytest.raises(BandolerError, match="Choose: withdraw"):
+    with pytest.raises(BandolerError, match="Choose: narrow, withdraw"):
         study.answer(prompt, "forward")
     study.answer(prompt, "later")
     with pytest.raises(BandolerError, match="already"):
         study.apply(Settle(prompt.answer("later")))
+
+
+def test_an_answer_that_was_put_off_does_not_hide_a_later_statement():
+    study, prompt = contradicted("forbid Smoking -- Heart_disease")
+    study.answer(prompt, "later")
+    study.state("forbid Cough -- ECG")
+    assert study.prompts == ()
+    study.state("structure exactly Smoking, Heart_disease")
+    assert disputed(study) == {frozenset(["Smoking", "Heart_disease"])}
 
 
 def test_a_prompt_put_off_returns_on_several_times_the_evidence_also_after_saving(tmp_path):

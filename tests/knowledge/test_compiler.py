@@ -98,7 +98,7 @@ def test_each_bias_names_the_statements_behind_it():
     ("text", "touched", "words"),
     [
         ("require Age -> G1", {"Model space", "Operators"}, "Rules out 1 arc: G1 → Age"),
-        ("off believe 0.9 Age -> G1 from 70", {"Score"}, "+2.89 nats for Age → G1"),
+        ("off believe 0.9 Age -> G1 from 70", {"Score"}, "18 to 1 for Age → G1"),
         ("expect Sex: yes 0.5 worth 30", {"Score"}, "30 imagined rows for Sex"),
         ("ignore Sex", {"Data filter", "Model space"}, "Leaves out Sex"),
         ("forbid Age ~> G1", {"Model space", "Search"}, "paths"),

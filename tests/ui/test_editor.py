@@ -106,7 +106,7 @@ def test_statements_are_entered_amended_and_switched_off(user, table):
     user.click_entry(panel.list, panel.list.entries[0].title)
     assert "Note: Seen <often>" in panel.list.entries[0].detail
     # Odds of 0.7 against the 0.15 that is left for no link.
-    user.wait(lambda: "+1.54 nats for Rain → Wet" in panel.effects.parts["Score"][1].text())
+    user.wait(lambda: "4.67 to 1 for Rain → Wet" in panel.effects.parts["Score"][1].text())
     assert "model space" in panel.effects.rest.text()
     user.click(panel.change)
     editor = user.dialog(StatementEditor)

@@ -79,6 +79,7 @@ def test_watch_pause_add_knowledge_settle_a_contradiction_and_export(user, tmp_p
     assert card.details.isVisible()
     assert {name for name, n in user.scene.nodes.items() if n.lit} == {"Smoking", "Heart_disease"}
     assert [s.kind for s in user.scene.strokes if s.disputed] == [StrokeKind.FORBIDDEN]
+    user.wait(lambda: card.trial.preview)
     preview = [(s.source, s.target) for s in user.scene.strokes if s.kind is StrokeKind.WOULD_ADD]
     assert ("Smoking", "Heart_disease") in preview
 

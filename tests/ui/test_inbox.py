@@ -104,3 +104,22 @@ def test_a_runner_up_is_shown_on_the_canvas_and_adopted(user, tmp_path):
     user.wait(lambda: set(user.snapshot.network.arcs) == wanted)
     dialog.close()
     assert user.workspace.focus.overlay is None
+
+
+def test_trusting_the_data_changes_only_the_disputed_pair_and_just_as_shown(user, tmp_path):
+    user.open(chain(tmp_path))
+    user.learn_to_end()
+    user.state('forbid "a<b>c" -- "R&D", faint')
+    user.wait(lambda: user.workspace.inbox.cards)
+    (card,) = user.workspace.inbox.cards.values()
+    user.wait(lambda: card.trial.preview)
+    user.wait_for_rest()
+    strokes = user.scene.strokes
+    assert [s.ends for s in strokes if s.disputed] == [{"a<b>c", "R&D"}]
+    kept = [s for s in strokes if s.in_network and s.kind is not StrokeKind.WOULD_REMOVE]
+    added = [s for s in strokes if s.kind is StrokeKind.WOULD_ADD]
+    assert added
+    assert "Withdraw only “a<b>c and R&D are not directly linked”" in card.consequence.text()
+    user.click(card.withdraw)
+    user.wait_for_statements('forbid "a<b>c" -- faint')
+    assert set(user.snapshot.network.arcs) == {(s.source, s.target) for s in (*kept, *added)}

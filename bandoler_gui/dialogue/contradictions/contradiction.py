@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import networkx as nx
-
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claim_tester import THRESHOLD
 from bandoler_gui.dialogue.contradictions.claims import Cancellation, ClaimKind, Finding
@@ -50,7 +48,6 @@ def prompt_for(
     """The prompt that puts a contradiction to the expert."""
     first, second = contradiction.preferred
     said = listed([f"“{describe(statement)}”" for statement in contradiction.statements])
-    would_add, would_remove = _overlay(contradiction, context.shown)
     return Prompt(
         kind="contradiction",
         row=context.rows,
@@ -60,8 +57,6 @@ def prompt_for(
         details=_statistics(contradiction.finding),
         frequencies=context.frequencies(first, second),
         answers=answers,
-        would_add=context.named(would_add),
-        would_remove=context.named(would_remove),
         pauses=True,
     )
 
@@ -142,20 +137,3 @@ def _statistics(finding: Finding) -> str:
         f"{seen} A link of {NEGLIGIBLE} nats a row would show this little with probability "
         f"{test.chance_if_weak:.1g}."
     )
-
-
-def _overlay(contradiction: Contradiction, shown: Dag) -> tuple[set[Arc], set[Arc]]:
-    """The free network's differences from the shown one that hang together with the pair."""
-    pair, kind = contradiction.finding.claim.pair, contradiction.finding.claim.kind
-    if kind is ClaimKind.CHANCES:
-        return set(), set()
-    ours, theirs = set(shown.arcs), set(contradiction.free.arcs)
-    if kind is ClaimKind.APART and not contradiction.free.adjacent(*pair):
-        theirs.add(pair)
-    if not contradiction.is_about_direction:
-        # How the other arcs point is no part of a dispute about a link.
-        theirs = {arc[::-1] if arc[::-1] in ours else arc for arc in theirs}
-    differences = nx.Graph([*(ours ^ theirs), pair])
-    near = nx.multi_source_dijkstra_path_length(differences, set(pair), cutoff=2).keys()
-    changed = {arc for arc in ours ^ theirs if set(arc) <= near}
-    return changed & theirs, changed & ours

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import exp
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.language.plain_words import OPERATOR_WORDS, amount
 from bandoler_gui.knowledge.statements import OPERATORS, Group, Statement
-from bandoler_gui.support.phrases import counted, listed
+from bandoler_gui.support.phrases import counted, listed, rounded
 
 _Names = Sequence[str]
 
@@ -104,12 +105,13 @@ def _on_operators(biases: Biases, names: _Names) -> Iterator[str]:
 
 def _on_score(score: ScoreBias, names: _Names) -> Iterator[str]:
     terms = [
-        f"{prior.nats:+.2f} nats for {names[a]} → {names[b]}"
+        f"{rounded(exp(abs(prior.nats)))} to 1 {'for' if prior.nats > 0 else 'against'} "
+        f"{names[a]} → {names[b]}"
         for (a, b), prior in score.arc_priors.items()
         if abs(prior.nats) > 1e-9
     ]
     if terms:
-        yield f"Structure prior: {listed(terms)}."
+        yield f"Structure prior, as odds beside no link: {listed(terms)}."
     for pseudo_counts in score.pseudo_counts:
         whose = listed([names[variable] for variable in pseudo_counts.counted])
         yield f"Probability priors: {amount(pseudo_counts.rows, 'imagined row')} for {whose}."

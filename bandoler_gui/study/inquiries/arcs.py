@@ -1,10 +1,19 @@
 """Why an arc is in the network, or why it is not."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import expm1
 from typing import Literal
 
+from bandoler_gui.dialogue.prompts import Verdict
+from bandoler_gui.dialogue.verdict_words import (
+    as_correlation,
+    confidence_lines,
+    statistics_of,
+    title_of,
+    what_the_data_say,
+)
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import shortest_path
@@ -14,7 +23,7 @@ from bandoler_gui.knowledge.statements import Knowledge, Require
 from bandoler_gui.network.mutual_information import conditional_entropy
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.study.inquiries.relation_words import UNDER_FLOOR, relation_sentences
-from bandoler_gui.study.inquiries.words import nats, percent
+from bandoler_gui.study.inquiries.words import nats, percent, score_change
 from bandoler_gui.study.snapshot import Snapshot, structures
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
@@ -46,6 +55,8 @@ class ArcAccount:
     # The rows learned when the two were first linked, and when the present link began.
     first_seen: int | None = None
     since: int | None = None
+    # The figures behind the sentences, for those who ask: a test's p-value, and the score's nats.
+    statistics: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -61,13 +72,24 @@ class ExplainArc:
             raise BandolerError(f'Choose two different variables, not "{self.parent}" twice.')
         snapshot, pair = study.snapshot(), (self.parent, self.child)
         arc = next((a for a in snapshot.arcs if (a.parent, a.child) == pair), None)
-        account = _why(study, snapshot, ends, arc) if arc else _why_not(study, snapshot, ends, pair)
+        verdict = snapshot.verdicts_by_pair().get(frozenset(pair))
+        if arc:
+            account = _why(study, snapshot, ends, arc, verdict)
+        else:
+            account = _why_not(study, snapshot, ends, pair)
         first_seen, since, history = _history(snapshot, pair)
         details = (*account.details, *_belief(study, ends), *history)
-        return replace(account, details=details, first_seen=first_seen, since=since)
+        if verdict and account.reason != "required":
+            details = (f"You said: {title_of(verdict)}. {what_the_data_say(verdict)}", *details)
+        figures = tuple(filter(None, _statistics(study, ends, account, verdict)))
+        return replace(
+            account, details=details, first_seen=first_seen, since=since, statistics=figures
+        )
 
 
-def _why(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> ArcAccount:
+def _why(
+    study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport, verdict: Verdict | None
+) -> ArcAccount:
     from bandoler_gui.study.inquiries.score_deltas import ScoreDeltas
 
     model, (tail, head) = study.model, ends
@@ -79,9 +101,8 @@ def _why(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> Arc
             _strength(study, snapshot, ends, arc),
             *relation_sentences(snapshot.network, arc),
         ]
-    if study.model.has_confidence:
-        sure = f"{arc.presence:.0%} in the link, and {arc.direction:.0%} in its direction"
-        details.append(f"Confidence: {sure}.")
+    if model.has_confidence and (confidence := " ".join(confidence_lines(arc, verdict))):
+        details.append(confidence)
     if not space.contains(without):
         sources = space.required.get(ends) or space.linked.get((min(ends), max(ends)))
         if not sources:
@@ -90,9 +111,11 @@ def _why(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> Arc
             sources = tuple(text for texts in broken for text in texts)
         said = tuple(statement for statement in study.knowledge if brief(statement) in sources)
         sentence = f"It is there because you said {cited(said)}."
+        if verdict is not None:
+            sentence += f" {what_the_data_say(verdict)}"
         if worth is not None:
-            verdict = "the data would keep it" if worth > 0 else "the data alone would not keep it"
-            sentence += f" On {rows}, {verdict}: it {_score_change(worth)}."
+            keeps = "would keep" if worth > 0 else "would not keep"
+            details.insert(0, f"On {rows}, the learner alone {keeps} it.")
         return ArcAccount(
             arc.parent, arc.child, arc, "required", sentence, (*details,), worth, said
         )
@@ -104,7 +127,7 @@ def _why(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -> Arc
     sentence = f"{arc.parent} helps to predict {arc.child}{beyond}."
     if worth <= 0:
         sentence = "It no longer pays for itself, but the learner has not dropped it."
-    sentence += f" On {rows}, the arc {_score_change(worth)}."
+    sentence += f" On {rows}, the arc {score_change(worth, 'raises', 'lowers')}."
     return ArcAccount(arc.parent, arc.child, arc, "data", sentence, (*details,), worth)
 
 
@@ -119,7 +142,7 @@ def _why_not(study: StudyView, snapshot: Snapshot, ends: Arc, pair: tuple[str, s
     can_score = model.counted_rows and not cycle and deltas.fits(tail, head)
     worth = deltas.gain(changed) if can_score else None
     would = f"On {_rows(study)}, {'turning it' if is_reversal else 'adding it'} would"
-    cost = "" if worth is None else f"{would} {_score_change(worth, 'raise', 'lower')}."
+    cost = "" if worth is None else f"{would} {score_change(worth)}."
 
     def account(reason: Reason, sentence: str, *details: str) -> ArcAccount:
         return ArcAccount(*pair, None, reason, sentence, tuple(filter(None, details)), worth)
@@ -166,19 +189,16 @@ def _strength(study: StudyView, snapshot: Snapshot, ends: Arc, arc: ArcReport) -
     model, (tail, head) = study.model, ends
     regression = snapshot.network.regressions.get(snapshot.network.index(arc.child))
     left = " that its other parents leave" * (len(model.dag.parents[head]) > 1)
-    amount = f"{arc.strength:.2g} nats a row"
     if regression and regression.child.is_number:
         share = percent(-expm1(-2 * arc.strength))
-        return f"{arc.parent} explains {share} of the variation in {arc.child}{left} ({amount})."
+        return f"{arc.parent} explains {share} of the variation in {arc.child}{left}."
     if regression:
-        return f"Knowing {arc.parent} lessens the uncertainty about {arc.child}{left} by {amount}."
+        like = f"about as much as a correlation of {as_correlation(arc.strength):.2f} would"
+        return f"Knowing {arc.parent} lessens the uncertainty about {arc.child}{left} {like}."
     counts = model.family_counts(head)
     before = conditional_entropy(counts.sum(axis=model.dag.parents[head].index(tail)))
     share = percent(max(1 - conditional_entropy(counts) / before, 0.0) if before > 0 else 0.0)
-    return (
-        f"Knowing {arc.parent} removes {share} of the uncertainty about {arc.child}{left} "
-        f"({amount})."
-    )
+    return f"Knowing {arc.parent} removes {share} of the uncertainty about {arc.child}{left}."
 
 
 def _direction(study: StudyView, arc: ArcReport) -> str:
@@ -201,8 +221,7 @@ def _belief(study: StudyView, ends: Arc) -> list[str]:
     if (prior := study.model.biases.score.arc_priors.get(ends)) is None or not prior.nats:
         return []
     said = listed([f"“{text}”" for text in prior.sources])
-    side = "for" if prior.nats > 0 else "against"
-    return [f"The score includes {nats(prior.nats)} {side} it, from {said}."]
+    return [f"The score includes {said}, which counts {'for' if prior.nats > 0 else 'against'} it."]
 
 
 def _history(snapshot: Snapshot, pair: tuple[str, str]) -> tuple[int | None, int | None, list[str]]:
@@ -219,8 +238,19 @@ def _history(snapshot: Snapshot, pair: tuple[str, str]) -> tuple[int | None, int
     return turns[0], turns[-1], [f"The two have been linked since row {turns[-1]:,}{earlier}."]
 
 
-def _score_change(worth: float, up: str = "raises", down: str = "lowers") -> str:
-    return f"{up if worth > 0 else down} the score by {nats(worth)}"
+def _statistics(
+    study: StudyView, ends: Arc, account: ArcAccount, verdict: Verdict | None
+) -> Iterator[str]:
+    if verdict is not None:
+        yield statistics_of(verdict)
+    if account.worth is not None:
+        way = "higher" if account.worth > 0 else "lower"
+        yield f"With {account.parent} → {account.child}, the score is {nats(account.worth)} {way}."
+        if account.arc is not None:
+            yield f"Conditional mutual information: {account.arc.strength:.2g} nats a row."
+    if (prior := study.model.biases.score.arc_priors.get(ends)) is not None and prior.nats:
+        side = "for" if prior.nats > 0 else "against"
+        yield f"Your beliefs count {nats(prior.nats)} {side} it."
 
 
 def _rows(study: StudyView) -> str:

@@ -12,7 +12,7 @@ from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.compile.stages import is_staged
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement
 from bandoler_gui.study.inquiries.relation_words import UNDER_FLOOR
-from bandoler_gui.study.inquiries.words import nats
+from bandoler_gui.study.inquiries.words import score_change
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.errors import BandolerError
 
@@ -41,7 +41,7 @@ class NextEdit:
 
     @property
     def sentence(self) -> str:
-        change = f"It would {'raise' if self.gain > 0 else 'lower'} the score by {nats(self.gain)}."
+        change = f"It would {score_change(self.gain)}."
         return f"{change} {UNDER_FLOOR}" if self.is_under_floor else change
 
 

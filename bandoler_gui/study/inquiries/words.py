@@ -2,6 +2,9 @@
 
 from bandoler_gui.support.errors import BandolerError
 
+# Changes in the score, in nats, that are clear (odds of 20 to 1) and great.
+_CLEAR, _GREAT = 3, 20
+
 
 def percent(share: float) -> str:
     """A share as a percentage, which is never 0% or 100% unless the share is."""
@@ -28,6 +31,12 @@ def nats(amount: float) -> str:
     if 0 < abs(amount) < 0.05:
         return "under 0.1 nats"
     return f"{abs(amount):,.{0 if abs(amount) >= 100 else 1}f} nats"
+
+
+def score_change(gain: float, up: str = "raise", down: str = "lower") -> str:
+    """A change in the score without its unit, such as "lower the score slightly"."""
+    size = "slightly" if abs(gain) < _CLEAR else "clearly" if abs(gain) < _GREAT else "greatly"
+    return f"{up if gain > 0 else down} the score {size}"
 
 
 def check_level(level: float) -> None:

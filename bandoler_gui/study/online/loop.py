@@ -11,7 +11,7 @@ from bandoler_gui.dialogue.dialogue import Dialogue, DialogueState
 from bandoler_gui.dialogue.prompts import Alternative, NamedArc, Prompt
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.learners.base.learner import Seed
-from bandoler_gui.study.commands import Command, SetLearner
+from bandoler_gui.study.commands import Command, SetLearner, Settle
 from bandoler_gui.study.online.not_yet import NotYetBuffer
 from bandoler_gui.study.online.statistics import SavedStatistics, SufficientStatistics
 from bandoler_gui.study.online.structural_em import StructuralEm
@@ -116,15 +116,20 @@ class OnlineLoop:
             self.finished,
         )
 
-    def copy(self) -> Self:
+    def copy(self, poll_cancel: PollCancel | None = None) -> Self:
         """A loop that would go on just as this does, and that shares nothing which changes."""
-        copy_state(self, other := self.resumed(self.saved(), self._poll_cancel))
+        copy_state(self, other := self.resumed(self.saved(), poll_cancel or self._poll_cancel))
         return other
 
     @property
     def settings(self) -> Settings:
         """The settings, with the learner and the prior that are now in force."""
         return self.structure.settings
+
+    @property
+    def moment(self) -> object:
+        """A value that changes with the rows, each search and each command."""
+        return self.statistics.rows, self.chunks, self._round, len(self.timeline.marks)
 
     @property
     def arcs(self) -> frozenset[NamedArc]:
@@ -252,7 +257,8 @@ class OnlineLoop:
         self.timeline.marks.insert(place, Mark(self.statistics.rows, "statement", change))
         if (now.knowledge, now.settled) == (before.knowledge, before.settled):
             return isinstance(command, SetLearner)
-        self.dialogue.drop_answered(now.knowledge, now.settled)
+        answer = command.answer if isinstance(command, Settle) else None
+        self.dialogue.drop_answered(now.knowledge, now.settled, answer)
         return True
 
     def check(self, *, briskly: bool = False) -> list[Prompt]:

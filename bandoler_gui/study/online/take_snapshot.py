@@ -1,10 +1,10 @@
 """Takes a snapshot: the study as its users see it, in the table's own order, with names."""
 
 from collections.abc import Iterable, Iterator
-from math import expm1, sqrt
 
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.dialogue.prompts import NamedArc, StatementCheck
+from bandoler_gui.dialogue.verdict_words import as_correlation
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.language.printer import brief
@@ -89,7 +89,7 @@ def _notes(loop: OnlineLoop) -> Iterator[str]:
         yield (
             "No form fits these columns exactly, and a rough fit leaves traces that look like weak "
             "links. So between variables that have strong links, one weaker than a partial "
-            f"correlation of about {sqrt(-expm1(-2 * floor)):.2f} is not drawn, however many the "
+            f"correlation of about {as_correlation(floor):.2f} is not drawn, however many the "
             'rows. The statement "penalty 0.5" admits weaker ones.'
         )
     names, space = statistics.numbered.names, structure.biases.space
@@ -135,6 +135,7 @@ def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:
                 undecided=(parent, child) in undecided,
                 causal=not (space.confounded and space.is_confounded[parent, child]),
                 sign=sign,
+                direction_stated=not space.allowed[parent, child],
                 **loop.dialogue.confidence((parent, child))._asdict(),
             )
             arcs.append(arc)

@@ -7,7 +7,17 @@ import numpy as np
 
 from bandoler_gui.data.encoded.block import row_ids_of
 from bandoler_gui.data.encoded.schema import Column
-from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.dialogue.prompts import Status, Verdict
+from bandoler_gui.dialogue.verdict_words import (
+    as_correlation,
+    how_sure,
+    is_imposed,
+    objections_first,
+    sentences_of,
+    statistics_of,
+    status_of,
+    title_of,
+)
 from bandoler_gui.drawing.svg import legend, picture
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.plain_words import describe
@@ -55,15 +65,17 @@ def network(
     yield tag(
         "p",
         "An arc says that one variable helps to predict another. It is a cause only if nothing "
-        "unrecorded affects both, and its direction is decided. Strength is the information, in "
-        "nats a row, that the parent adds to the child's other parents. “Raises” and “lowers” take "
-        "the states in the order in which they are listed below.",
+        "unrecorded affects both, and its direction is decided. Strength is what the parent adds "
+        "to the child's other parents, as the correlation that would tell as much. “Raises” and "
+        "“lowers” take the states in the order in which they are listed below. “Yours” marks what "
+        "a statement fixes: Statements says how the data bear it out.",
         class_="muted",
     )
     arcs = sorted(snapshot.arcs, key=lambda arc: -arc.strength)
     header = ("From", "To", "Remarks", "Strength", "Sure of link", "Sure of direction")
     shown = len(header) if study.model.has_confidence else 4
-    rows = [_arc(arc, snapshot.network)[:shown] for arc in arcs]
+    verdicts = snapshot.verdicts_by_pair()
+    rows = [_arc(arc, snapshot.network, verdicts)[:shown] for arc in arcs]
     yield _folded(f"The {len(arcs):,} arcs", header[:shown], rows, numbers=shown - 3)
 
 
@@ -95,7 +107,10 @@ def statements(snapshot: Snapshot) -> Iterator[Content]:
                 tag("div", tag("code", brief(report.statement)), class_="muted"),
                 tag("div", f"Because: {report.statement.note}") if report.statement.note else None,
             ],
-            tag("span", report.reason, class_=_TONES.get(report.status)),
+            [
+                tag("span", report.reason, class_=_TONES.get(report.status)),
+                _verdicts(report.verdicts),
+            ],
         )
         for report in snapshot.statements
     ]
@@ -201,19 +216,42 @@ def _excluded_rows(model: ModelView) -> dict[str, Ints]:
     return {text: np.unique(np.concatenate(parts)) for text, parts in found.items()}
 
 
-def _arc(arc: ArcReport, network: Network) -> tuple[str, ...]:
+def _arc(
+    arc: ArcReport, network: Network, verdicts: Mapping[frozenset[str], Verdict]
+) -> tuple[str, ...]:
+    verdict = verdicts.get(frozenset((arc.parent, arc.child)))
+    is_yours = is_imposed(arc, verdict)
     remarks = {
         "raises": arc.sign > 0,
         "lowers": arc.sign < 0,
         "curved": is_curved(network, arc),
-        "required": arc.required,
         "direction undecided": arc.undecided and arc.causal and not arc.from_shape,
         "direction from shape alone": arc.from_shape and arc.causal,
         "not causal: a shared hidden cause": not arc.causal,
+        "required": is_yours,
     }
     remark = "; ".join(text for text, holds in remarks.items() if holds)
-    sure = (f"{arc.presence:.0%}", f"{arc.direction:.0%}" if arc.causal else "")
-    return (arc.parent, arc.child, remark, f"{arc.strength:.4f}", *sure)
+    if is_yours and verdict is not None:
+        remark += f" ({status_of(verdict)})"
+    link = "yours" if is_yours else how_sure(arc.presence)
+    direction = "yours" if arc.direction_stated else how_sure(arc.direction)
+    strength = f"{as_correlation(arc.strength):.2f}"
+    return (arc.parent, arc.child, remark, strength, link, direction if arc.causal else "")
+
+
+def _verdicts(verdicts: Sequence[Verdict]) -> Content:
+    """Each pair's verdict and size, which unfolds to its statistics."""
+    items = []
+    for verdict in objections_first(verdicts):
+        title = tag("b", f"{title_of(verdict)}: ", class_=_TONES.get(verdict.status))
+        line: Content = [title, sentences_of(verdict)]
+        if statistics := statistics_of(verdict):
+            line = tag("details", tag("summary", line), tag("p", statistics, class_="muted"))
+        items.append(tag("li", line))
+    whole = tag("ul", items, class_="verdicts")
+    if len(items) > _OPEN_ROWS:
+        return tag("details", tag("summary", f"The {len(items):,} pairs"), whole)
+    return whole if items else None
 
 
 def _reading(column: Column, is_shown: bool) -> str:

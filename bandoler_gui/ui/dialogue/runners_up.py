@@ -3,11 +3,11 @@
 from PySide6.QtWidgets import QListWidget, QWidget
 from shiboken6 import isValid
 
+from bandoler_gui.dialogue.differences import arc_changes
 from bandoler_gui.dialogue.prompts import Alternative
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.previews import RunnersUp
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.ui.dialogue.differences import arc_changes
 from bandoler_gui.ui.state.displays import Overlay
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy

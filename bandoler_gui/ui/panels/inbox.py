@@ -100,6 +100,8 @@ class Inbox(Panel):
             card.show_prompt(prompt)
             cards[prompt.topic] = card
         for card in old.values():
+            card.blockSignals(True)
+            card.trial.stop()
             stack.removeWidget(card)
             card.hide()
             card.deleteLater()

@@ -13,6 +13,7 @@ from bandoler_gui.knowledge.statements import Knowledge, meaning
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.snapshot import StatementReport
 from bandoler_gui.ui.dialogue.evidence_plot import EvidencePlot
+from bandoler_gui.ui.dialogue.verdict_list import VerdictList
 from bandoler_gui.ui.panels.effects import EffectsView
 from bandoler_gui.ui.panels.statement_entry import StatementEntry
 from bandoler_gui.ui.state.edits import mark_as_facts, set_enabled, variables_of
@@ -69,7 +70,8 @@ class KnowledgePanel(Panel):
         self.remove = button("Remove", self._remove)
         self.effects = EffectsView()
         self.evidence = EvidencePlot()
-        self._effects_area = scroll_area(column(self.evidence, self.effects, None))
+        self.verdicts = VerdictList()
+        self._effects_area = scroll_area(column(self.verdicts, self.evidence, self.effects, None))
         self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
         self._controls = group(column(ticks, buttons, self._effects_area, margin=12), "ruled")
@@ -116,7 +118,9 @@ class KnowledgePanel(Panel):
         self._effects_area.setVisible(len(selected) == 1)
         if len(selected) == 1 and snapshot:
             self.effects.show_statement(selected[0], snapshot.knowledge, snapshot.schema)
-            self.evidence.show_evidence(self._reports[self.list.selected_rows[0]].evidence)
+            report = self._reports[self.list.selected_rows[0]]
+            self.verdicts.show_verdicts(report.verdicts)
+            self.evidence.show_evidence(report.evidence)
 
     def _seek(self) -> None:
         self._show_controls()

@@ -29,6 +29,9 @@ class PairPage(QWidget):
         self.account: ArcAccount | None = None
         self.heading, self.answer = TextLabel("heading"), TextLabel()
         self.details = TextLabel("muted")
+        self.figures = TextLabel("muted")
+        self.statistics = button("Statistics", self._toggle_figures, "link")
+        self._shows_figures = False
         self.statements = Offers(stacked=True)
         self.require = button("Require", partial(self._add_statement, Require))
         self.forbid = button("Forbid", partial(self._add_statement, Forbid))
@@ -36,8 +39,9 @@ class PairPage(QWidget):
         self._buttons = group(row(self.require, self.forbid, None))
         self.relation = RelationView(study)
         self.relation.chart.setFixedHeight(200)
-        why = (self.answer, self.statements, self.details, self._buttons, self.turn)
-        self.setLayout(column(self.heading, self.relation, *why))
+        why = (self.answer, self.statements, self.details, self._buttons)
+        links = row(self.turn, self.statistics, None, spacing=16)
+        self.setLayout(column(self.heading, self.relation, *why, links, self.figures))
 
     def ask(self, parent: str, child: str) -> None:
         self.pair = (parent, child)
@@ -65,6 +69,7 @@ class PairPage(QWidget):
         before, self.account = self.account, account
         self.answer.say(account.sentence if account else "")
         self.details.say(*(account.details if account else ()))
+        self._show_figures()
         self._buttons.setVisible(account is not None)
         self._highlighter.light([account.path] if account else [])
         statements = account.statements if account else ()
@@ -74,6 +79,15 @@ class PairPage(QWidget):
             self.heading.say(f"Why {'' if account.arc else 'not '}{' → '.join(self.pair)}?")
             self.require.setEnabled(account.reason != "required")
             self.forbid.setEnabled(account.reason != "forbidden")
+
+    def _toggle_figures(self) -> None:
+        self._shows_figures = not self._shows_figures
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        figures = self.account.statistics if self.account else ()
+        self.statistics.setVisible(bool(figures))
+        self.figures.say(*(figures if self._shows_figures else ()))
 
     def _withdrawal(self, statement: Statement) -> Offer:
         withdraw = partial(self._study.send, Edit(remove=(statement,)))

@@ -47,7 +47,8 @@ class Focus(QObject):
         self.select(*(others if name in self.names else (*others, name)))
 
     def show_prompt(self, prompt: Prompt | None) -> None:
-        if prompt != self.prompt:
+        old, new = (p and (p, p.would_add, p.would_remove) for p in (self.prompt, prompt))
+        if new != old:
             self.prompt = prompt
             self.changed.emit()
 

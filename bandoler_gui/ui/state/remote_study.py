@@ -140,6 +140,11 @@ class RemoteStudy(QObject):
         return bool(self._awaiting(Command | Save))
 
     @property
+    def has_pending_commands(self) -> bool:
+        """Whether a command is still on its way, so that the snapshot may be about to change."""
+        return bool(self._awaiting(Command))
+
+    @property
     def editable(self) -> bool:
         return self.snapshot is not None and self.snapshot.has_table and not self.lost
 

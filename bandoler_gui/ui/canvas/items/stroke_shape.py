@@ -137,7 +137,9 @@ class StrokeShape:
             painter.drawPolygon(self._half_head)
         if stroke.sign and zoom >= _FAR:
             self._paint_sign(painter, colour)
-        if glyph := _ALARM if stroke.disputed else _BADGES.get(stroke.kind):
+        # A disputed arc that would go says so, and its halo is left to show the dispute.
+        is_alarmed = stroke.disputed and stroke.kind is not StrokeKind.WOULD_REMOVE
+        if glyph := _ALARM if is_alarmed else _BADGES.get(stroke.kind):
             painter.setPen(_pen(QColor(THEME.canvas), 1))
             painter.setBrush(colour)
             painter.drawEllipse(self.badge, _BADGE_RADIUS + 0.5, _BADGE_RADIUS + 0.5)

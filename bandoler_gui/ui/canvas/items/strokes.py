@@ -1,16 +1,22 @@
 """Works out which lines a snapshot calls for."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
-from itertools import pairwise
+from itertools import pairwise, permutations, product
 
 from bandoler_gui.data.encoded.schema import Column
-from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.dialogue.prompts import Prompt, Verdict
+from bandoler_gui.dialogue.verdict_words import (
+    as_correlation,
+    confidence_lines,
+    is_imposed,
+    what_the_data_say,
+)
 from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.knowledge.compile.scope import Scope
-from bandoler_gui.knowledge.statements import Forbid, Relation, Require, Statement, Structure
+from bandoler_gui.knowledge.statements import Expect, Forbid, PriorNetwork, Relation
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.state.displays import Overlay
 from bandoler_gui.ui.state.edits import names_of
@@ -36,8 +42,8 @@ class StrokeKind(Enum):
         "hidden",
         "The rows suggest that neither causes the other, and something unrecorded acts on both.",
     )
-    WOULD_ADD = "Would be added", "good", "It would be added if you trust the data."
-    WOULD_REMOVE = "Would be removed", "faint", "It would be removed if you trust the data."
+    WOULD_ADD = "Would be added", "good", "The answer on show in the inbox would add it."
+    WOULD_REMOVE = "Would be removed", "faint", "The answer on show in the inbox would remove it."
     MISSING = "Only in {}", "good", "It is in {}, but not in this network."
     EXTRA = "Not in {}", "warning", "It is in this network, but not in {}."
     REVERSED = "Reversed in {}", "hidden", "It points the other way in {}."
@@ -62,7 +68,7 @@ class Stroke:
     kind: StrokeKind = StrokeKind.LEARNED
     strength: float = 0.0
     undecided: bool = False
-    # A statement about it is in an open prompt.
+    # An open prompt disputes what a statement says of its ends.
     disputed: bool = False
     # False for a ban on either direction, and for a hidden cause.
     directed: bool = True
@@ -80,6 +86,8 @@ class Stroke:
     trend: str = ""
     # Only the shape of the relation speaks for its direction.
     from_shape: bool = False
+    # How far the data bear it out, in words.
+    confidence: tuple[str, ...] = ()
 
     @property
     def is_plain(self) -> bool:
@@ -113,12 +121,12 @@ class Stroke:
         elif self.undecided:
             lines.append("The data fit the other direction equally well.")
         if self.disputed:
-            lines.append("The data contradict your statement. See the inbox.")
+            lines.append("The data dispute what you said of these two. See the inbox.")
         if self.strength > 0:
-            lines.append(f"Strength: {self.strength:.2g} nats a row")
-        if self.presence < 1 or self.direction < 1:
-            lines.append(f"Confidence in the link: {self.presence:.0%}")
-            lines += [f"Confidence in its direction: {self.direction:.0%}"] * self.directed
+            lines.append(
+                f"About as strong as a correlation of {as_correlation(self.strength):.2f}."
+            )
+        lines += self.confidence
         return "\n".join(lines)
 
 
@@ -128,42 +136,46 @@ def strokes_of(
     overlay: Overlay | None = None,
     paths: Sequence[Sequence[str]] = (),
 ) -> list[Stroke]:
-    """The arcs, the bans, and what withdrawing the previewed prompt's statements would change.
+    """The arcs, the bans, and what the answer that a prompt previews would change.
 
     An overlay's marks take the place of the preview.
     """
     previewed = None if overlay else previewed
-    disputed = {statement for prompt in snapshot.prompts for statement in prompt.statements}
-    scope = Scope(snapshot.knowledge, snapshot.schema)
-    disputed_links = {
-        frozenset(pair)
-        for each in disputed.intersection(snapshot.knowledge)
-        for pair in _required_pairs(each, scope)
-    }
+    disputed = _disputed_pairs(snapshot)
     traced = {frozenset(pair) for path in paths for pair in pairwise(path)}
     leaving = previewed.would_remove if previewed else ()
     columns = {column.variable.name: column for column in snapshot.schema.columns}
-    strokes = [_of_arc(arc, columns, disputed_links, traced, leaving) for arc in snapshot.arcs]
+    verdicts = snapshot.verdicts_by_pair()
+    strokes = [_of_arc(arc, columns, verdicts, disputed, traced, leaving) for arc in snapshot.arcs]
     if overlay:
         strokes = _with_overlay(strokes, overlay)
     strokes += [_of_bidirected(edge, traced) for edge in snapshot.bidirected]
-    strokes += _bans(snapshot, scope, disputed)
+    strokes += _bans(snapshot, disputed)
     if previewed:
         strokes += [Stroke(*pair, StrokeKind.WOULD_ADD) for pair in previewed.would_add]
     shown = set(snapshot.network.names)
     return _ranked([stroke for stroke in strokes if stroke.ends <= shown])
 
 
+def _disputed_pairs(snapshot: Snapshot) -> set[frozenset[str]]:
+    """The pairs whose link or direction is in dispute. A dispute about probabilities has none."""
+    return {
+        frozenset(prompt.variables)
+        for prompt in snapshot.prompts
+        if not all(isinstance(each, Expect | PriorNetwork) for each in prompt.statements)
+    }
+
+
 def _of_arc(
     arc: ArcReport,
     columns: Mapping[str, Column],
+    verdicts: Mapping[frozenset[str], Verdict],
     disputed: Collection[frozenset[str]],
     traced: Collection[frozenset[str]],
     leaving: Collection[tuple[str, str]],
 ) -> Stroke:
     pair = (arc.parent, arc.child)
-    in_dispute = frozenset(pair) in disputed
-    if pair in leaving and not in_dispute:
+    if pair in leaving:
         kind = StrokeKind.WOULD_REMOVE
     elif not arc.causal:
         kind = StrokeKind.NOT_CAUSAL
@@ -176,7 +188,7 @@ def _of_arc(
         kind,
         strength=arc.strength,
         undecided=arc.undecided and arc.causal,
-        disputed=in_dispute,
+        disputed=frozenset(pair) in disputed,
         directed=arc.causal,
         presence=arc.presence,
         direction=arc.direction if arc.causal else 1.0,
@@ -184,7 +196,16 @@ def _of_arc(
         sign=sign,
         trend=_trend(columns[arc.parent], columns[arc.child], sign) if sign else "",
         from_shape=arc.from_shape and arc.causal,
+        confidence=tuple(_confidence(arc, verdicts.get(frozenset(pair)))),
     )
+
+
+def _confidence(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
+    if verdict is not None and is_imposed(arc, verdict):
+        yield what_the_data_say(verdict)
+    # Both are 1 until they have been worked out.
+    if arc.presence < 1 or arc.direction < 1:
+        yield from confidence_lines(arc, verdict)
 
 
 def _of_bidirected(edge: BidirectedEdge, traced: Collection[frozenset[str]]) -> Stroke:
@@ -208,15 +229,16 @@ def _higher_state(column: Column) -> str:
     return f"{name} = {states[1]}" if len(states) == 2 and column.cuts is None else ""
 
 
-def _bans(snapshot: Snapshot, scope: Scope, disputed: Collection[Statement]) -> list[Stroke]:
+def _bans(snapshot: Snapshot, disputed: Collection[frozenset[str]]) -> list[Stroke]:
     """A ban on a path is a ban on the arc too. Bans on one pair share a stroke."""
+    scope = Scope(snapshot.knowledge, snapshot.schema)
     bans: dict[tuple[str, str], Stroke] = {}
     for ban in snapshot.knowledge:
         if isinstance(ban, Forbid) and ban.holds_at(snapshot.rows):
-            for pair in _forbidden_pairs(ban, scope):
+            for pair in _forbidden_pairs(ban, scope, disputed):
                 same = bans.get(pair, Stroke(*pair, StrokeKind.FORBIDDEN))
                 directed = same.directed and ban.relation is not Relation.LINK
-                in_dispute = same.disputed or ban in disputed
+                in_dispute = frozenset(pair) in disputed
                 bans[pair] = replace(same, directed=directed, disputed=in_dispute)
     return list(bans.values())
 
@@ -249,20 +271,14 @@ def _with_overlay(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:
     ]
 
 
-def _required_pairs(statement: Statement, scope: Scope) -> list[tuple[str, str]]:
-    """The pairs that it requires to be joined."""
-    if isinstance(statement, Structure):
-        return [*statement.arcs, *statement.links]
-    if isinstance(statement, Require) and statement.enabled:
-        pairs = scope.pairs(statement.first, statement.second)
-        return [(scope.names[a], scope.names[b]) for a, b in pairs]
-    return []
-
-
-def _forbidden_pairs(ban: Forbid, scope: Scope) -> list[tuple[str, str]]:
+def _forbidden_pairs(
+    ban: Forbid, scope: Scope, disputed: Collection[frozenset[str]]
+) -> list[tuple[str, str]]:
+    """The pairs to draw. Of a sweeping ban, they are only those in dispute."""
     tails, heads = names_of(ban.first, scope), names_of(ban.second, scope)
+    candidates: Iterable[tuple[str, str]] = product(tails, heads)
     if len(tails) * len(heads) > _MOST_PAIRS_DRAWN:
-        return []
-    pairs = [(a, b) for a in tails for b in heads if a != b]
+        candidates = sorted(arc for ends in disputed for arc in permutations(ends, 2))
+    pairs = [(a, b) for a, b in candidates if a != b and a in tails and b in heads]
     is_link = ban.relation is Relation.LINK
     return [(a, b) for a, b in pairs if not (is_link and b < a and (b, a) in pairs)]
