@@ -142,7 +142,7 @@ def _prompt_lines(study: Study, snapshot: Snapshot) -> Iterator[str]:
             yield "  It is no longer open."
         elif now is not None and now.is_previewed:
             changes = arc_changes(now.would_add, now.would_remove, around=now.variables)
-            yield f"  If you trust the data: {now.answers[0].explanation} This {changes}."
+            yield f"  {now.on_trusting_the_data} This {changes}."
 
 
 def _raised(study: Study, snapshot: Snapshot) -> list[tuple[Prompt, Prompt | None]]:

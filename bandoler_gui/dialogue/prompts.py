@@ -151,6 +151,12 @@ class Prompt:
         when = (str(self.row),) if self.kind == "change" else ()
         return (self.kind, *sorted(self.variables), *when)
 
+    @property
+    def on_trusting_the_data(self) -> str:
+        """What a contradiction's first answer does, in plain words."""
+        action = self.answers[0].explanation
+        return f"Trusting the data will {action[:1].lower()}{action[1:]}"
+
     def answer(self, kind: str) -> Answer:
         offered = {answer.kind: answer for answer in self.answers}
         if kind not in offered:

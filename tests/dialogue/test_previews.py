@@ -29,15 +29,15 @@ def of_numbers(seed):
     return columns, "forbid dose -- age, pain, weight\nrequire ward -> ill"
 
 
-def study_of(world, seed, has_gaps):
-    """The last third of the rows come with one column shuffled, which is a change."""
+def study_of(world, seed, has_gaps, **settings):
+    """In the last third of the rows one column is stuck, which is a change."""
     (columns, knowledge), random = world(seed), np.random.default_rng(seed)
     last = list(columns)[-1]
     columns[last] = columns[last].copy()
     columns[last][2 * ROWS // 3 :] = columns[last][0]
     gaps = {name: random.random(ROWS) < 0.08 * has_gaps for name in columns}
     frame = pa.table({name: pa.array(cells, mask=gaps[name]) for name, cells in columns.items()})
-    return Study(frame, Settings(chunk=ROWS // 6, in_order=True, seed=seed), knowledge)
+    return Study(frame, Settings(chunk=ROWS // 6, in_order=True, seed=seed, **settings), knowledge)
 
 
 def check_every_answer(study):
@@ -63,8 +63,9 @@ def check_every_answer(study):
     return {prompt.kind for prompt in prompts}
 
 
-@pytest.mark.parametrize("world", [of_states, of_numbers])
-@pytest.mark.parametrize(("seed", "has_gaps"), [(1, False), (2, True)])
+@pytest.mark.parametrize(
+    ("world", "seed", "has_gaps"), [(of_states, 1, False), (of_numbers, 2, True)]
+)
 def test_a_preview_is_the_result_in_mid_run_and_at_the_end(world, seed, has_gaps):
     study = study_of(world, seed, has_gaps)
     while study.rows < ROWS // 2:

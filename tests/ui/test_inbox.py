@@ -119,7 +119,7 @@ def test_trusting_the_data_changes_only_the_disputed_pair_and_just_as_shown(user
     kept = [s for s in strokes if s.in_network and s.kind is not StrokeKind.WOULD_REMOVE]
     added = [s for s in strokes if s.kind is StrokeKind.WOULD_ADD]
     assert added
-    assert "Withdraw only “a<b>c and R&D are not directly linked”" in card.consequence.text()
+    assert "will withdraw only “a<b>c and R&D are not directly linked”" in card.consequence.text()
     user.click(card.withdraw)
     user.wait_for_statements('forbid "a<b>c" -- faint')
     assert set(user.snapshot.network.arcs) == {(s.source, s.target) for s in (*kept, *added)}

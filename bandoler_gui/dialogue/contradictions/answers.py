@@ -99,7 +99,7 @@ class _PairDispute:
         yield from self._hidden(narrowed)
         first, second = self._pair
         reason = f"The way the rows were selected explains what they show of {first} and {second}."
-        yield from self._kept("selection", "Selection", reason)
+        yield from self._kept("selection", "The way the rows were selected", reason)
 
     def _narrowed(self) -> Answer:
         is_direction = self._contradiction.is_about_direction
@@ -108,15 +108,15 @@ class _PairDispute:
         text = f"Withdraw only {_cited(self._of_pair)}. All else that you said stands."
         if links:
             text = f"Keep the link between {listed(self._pair)}, and leave its direction open."
-        label = "Leave the direction open" if links else "Withdraw just this"
+        label = "Leave the direction open" if links else "Withdraw it for this pair only"
         answer = Answer("narrow", label, text, (*self._rest, *links), tuple(self._splits))
         # An exact structure stays in one piece if the pair is redrawn as the data would have it.
         match answer.remove:
             case [Structure(Extent.EXACTLY) as structure] if self._rest:
                 is_linked = self._claim.kind is not ClaimKind.LINKED
                 redrawn = with_pair_redrawn(structure, self._pair, is_linked=is_linked)
-                way = "linked, one way or the other" if is_linked else "not linked"
-                text = f"In your structure, {listed(self._pair)} are now {way}. All else stands."
+                way = "linked, one way or the other" if is_linked else "apart"
+                text = f"Redraw your structure with {listed(self._pair)} {way}. All else stands."
                 whole = replace(answer, explanation=text, add=(redrawn,))
                 return whole if is_possible(whole, self._context) else answer
         return answer
@@ -228,7 +228,7 @@ def _about_probabilities(
         lost = {*terms_in(networks[0])} - {name, *(term for s in rest for term in terms_in(s))}
         also = f", and for {listed(sorted(map(str, lost)))}, which rest on them" if lost else ""
         text = f"Withdraw only your probabilities for {name}{also}."
-        yield Answer("narrow", "Withdraw just this", text, rest, statements)
+        yield Answer("narrow", "Withdraw it for this variable only", text, rest, statements)
     yield _withdrawal(statements)
     weighed = (s for s in statements if isinstance(s, Expect | PriorNetwork))
     softer = tuple(replace(s, rows=max(s.rows * _SOFT_WORTH, 0.001)) for s in weighed)

@@ -91,7 +91,7 @@ def _block(folder: str, arrays: Arrays) -> Json:
 
 def _dialogue(old: Json) -> Json:
     return {
-        "contradictions": old["_objections"],
+        "contradictions": list(map(_contradiction, old["_objections"])),
         "alerts": old["_alerts"],
         "questions": old["questions"],
         "raised": [prompt for _, prompt in old["raised"]],
@@ -100,6 +100,17 @@ def _dialogue(old: Json) -> Json:
         "last_check": old["_checked"],
         "last_change": old["_regime"],
     }
+
+
+def _contradiction(old: Json) -> Json:
+    """Version 1 offered to withdraw the whole statement before the smallest change."""
+    answers = [
+        answer | {"explanation": "Withdraw what you said."}
+        if answer["kind"] == "withdraw"
+        else answer
+        for answer in old["answers"]
+    ]
+    return old | {"answers": sorted(answers, key=lambda answer: answer["kind"] != "narrow")}
 
 
 def _window_and_report(old: Json) -> tuple[Json, Json]:

@@ -101,8 +101,9 @@ class PromptCard(Panel):
         self.changed.emit()
 
     def _show_consequence(self) -> None:
-        first = self.prompt.answers[0].explanation
-        self.consequence.setText(f"If you trust the data: {first} {self.trial.outcome}".strip())
+        self.consequence.setText(
+            f"{self.prompt.on_trusting_the_data}\n{self.trial.outcome}".strip()
+        )
 
     def _give(self, answer: Answer) -> None:
         self._study.send(Settle(answer))
