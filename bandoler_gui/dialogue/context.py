@@ -8,6 +8,7 @@ from typing import SupportsIndex
 import numpy as np
 
 from bandoler_gui.biases.biases import Biases
+from bandoler_gui.counts.running_moments import moments_of
 from bandoler_gui.counts.store import Counts
 from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
@@ -76,14 +77,27 @@ class DialogueContext:
     def independence_test(self) -> IndependenceTest:
         """The test by which claims about links are judged."""
         if self.has_regressions:
-            return self.regression_test(TESTED_ROWS)
+            # The moments cannot tell an imputed cell from an observed one.
+            is_whole = not (self._has_gaps or self.counts.has_absences)
+            moments = moments_of(self.counts) if is_whole else None
+            return replace(self._regression_on(self.tested_rows), moments=moments)
         return GTest(self.counts, self.table)
+
+    @cached_property
+    def tested_rows(self) -> MeasuredRows:
+        """The rows on which regressions are fitted."""
+        return self._sample(TESTED_ROWS)
 
     def regression_test(self, most: int) -> RegressionTest:
         """The test by regression, on at most so many of the rows."""
+        return self._regression_on(self._sample(most))
+
+    def _regression_on(self, rows: MeasuredRows) -> RegressionTest:
         floor = make_scorer(ADAPTIVE, self.counts, 0, lambda: None).arc_floor
-        numbers = self.oldest + spread_over(self.counts.stop - self.oldest, most)
-        return RegressionTest(self.picked(numbers), GTest(self.counts, self.table), floor)
+        return RegressionTest(rows, GTest(self.counts, self.table), floor)
+
+    def _sample(self, most: int) -> MeasuredRows:
+        return self.picked(self.oldest + spread_over(self.counts.stop - self.oldest, most))
 
     def measured(self, block: Block, weights: Floats) -> MeasuredRows:
         """Some of the kept rows. A gap that is a state of its own counts as observed."""

@@ -35,7 +35,7 @@ from bandoler_gui.knowledge.statements import (
     Structure,
     is_structural,
 )
-from bandoler_gui.scores.catalogue import ADAPTIVE, CHECKING, make_scorer
+from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.workers import PollCancel
 
@@ -72,7 +72,7 @@ class Dialogue:
         self._make_scorer = partial(
             make_scorer, counts=counts, cache_bytes=cache_bytes / 2, poll_cancel=poll_cancel
         )
-        self._tracker = ContradictionTracker(*map(self._make_scorer, (CHECKING, ADAPTIVE)))
+        self._tracker = ContradictionTracker(self._make_scorer(ADAPTIVE))
         self._last_check = 0.0
         self._contradictions: tuple[Prompt, ...] = ()
         self._alerts: tuple[Prompt, ...] = ()
@@ -144,11 +144,11 @@ class Dialogue:
         self.questions = ()
         self._open_alerts(settled)
 
-    def check(self, context: DialogueContext) -> list[Prompt]:
+    def check(self, context: DialogueContext, *, briskly: bool = False) -> list[Prompt]:
         """Judge every statement on the rows so far. Return the prompts that were not open."""
         was_open, standing = {p.topic: p for p in self._contradictions}, set(context.knowledge)
         prompts, fresh = [], []
-        for prompt in self._tracker.check(context):
+        for prompt in self._tracker.check(context, briskly=briskly):
             old = was_open.get(prompt.topic)
             # A dispute goes on when the answer to another has rewritten its statement.
             if old and (old.statements == prompt.statements or set(old.statements) - standing):

@@ -5,7 +5,9 @@ from itertools import combinations
 from math import log
 
 import numpy as np
+from numpy.linalg import norm
 
+from bandoler_gui.counts.moments import Moments
 from bandoler_gui.dialogue.independence_test import CiTestResult, IndependenceTest
 from bandoler_gui.dialogue.measured_rows import (
     MeasuredRows,
@@ -23,7 +25,7 @@ _ROWS_A_TERM = 6
 _MOST_PRODUCTS, _MOST_INDICES = 45, 3
 # A narrower test is reported only if it shows this many deviations. So a link is called absent
 # only by a test that would have seen a curve.
-_SHOWN = 3.0
+_SHOWN = 2.5
 # The robust statistic is not worked out for more coefficients than this.
 _MOST_ROBUST = 100
 
@@ -52,11 +54,32 @@ class RegressionTest(IndependenceTest):
     of_tables: IndependenceTest
     # The nats a row that a rough fit may leave between variables which it should separate.
     floor: float = 0.0
+    # The moments of all the rows, if they are known, which screen a pair without a pass over them.
+    moments: Moments | None = None
 
     def test(self, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
         if not self._applies((*given, *pair)):
             return replace(self.of_tables.test(pair, given), floor=self.floor * bool(given))
         return self.on(self.rows.observed((*given, *pair)), pair, given)
+
+    def screen(self, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
+        """The likelihood ratio of an additive model, which takes the errors as even."""
+        if self.moments is None or not self._applies((*given, *pair)):
+            return self.test(pair, given)
+        (starts, linear, _), (first, second) = self.moments.layout, pair
+        null = [0, *(term for v in given for term in range(starts[v], starts[v + 1]))]
+        terms = [*null, *range(starts[first], starts[first + 1])]
+        members = [*terms, *range(starts[second], starts[second] + linear[second])]
+        gram = self.moments.gram(second)[members][:, members]
+        if (rows := float(gram[0, 0])) < _ROWS_A_TERM * len(members):
+            return self.test(pair, given)
+        lines, kept = whitening(gram[: len(terms), : len(terms)])
+        slopes, base = gram[len(terms) :, : len(terms)] @ lines.T, int(kept[: len(null)].sum())
+        left = gram[len(terms) :, len(terms) :] - slopes[:, :base] @ slopes[:, :base].T
+        added = whitening(left)[0] @ slopes[:, base:]
+        rivals = added[:, : int(kept[len(null) : len(null) + linear[first]].sum())], added
+        found = [(_likelihood_ratio(each, rows - base), each.size) for each in rivals]
+        return self._clearest(found, rows, pair, given)
 
     def redundancy(self, pair: Arc) -> float:
         """For two ordered variables, the square of their normal scores' correlation."""
@@ -71,15 +94,10 @@ class RegressionTest(IndependenceTest):
     def on(self, seen: Flags, pair: Arc, given: tuple[int, ...]) -> CiTestResult:
         """The test on these of the rows."""
         weights = self.rows.weights[seen]
-        nothing = CiTestResult(
-            given, float(weights.sum()), 0.0, 0, REGRESSION, self.floor * bool(given), pair
-        )
-        if nothing.rows < _ROWS_A_TERM:
-            return nothing
+        if (rows := float(weights.sum())) < _ROWS_A_TERM:
+            return CiTestResult(given, rows, 0.0, 0, REGRESSION, pair=pair)
         found = _statistics(self.designs(seen, pair, given), weights)
-        results = [replace(nothing, statistic=statistic, dof=dof) for statistic, dof in found]
-        best = max(results, key=lambda result: result.z_score)
-        return best if best.z_score >= _SHOWN else results[1]
+        return self._clearest(found, rows, pair, given)
 
     def designs(self, seen: Flags, pair: Arc, given: tuple[int, ...]) -> NestedDesigns:
         """The rivals add the first's linear terms, its curves, and its interactions, in turn."""
@@ -110,6 +128,15 @@ class RegressionTest(IndependenceTest):
             outputs, widest, len(null), (len(null) + len(own), len(terms), len(widest))
         )
 
+    def _clearest(
+        self, found: list[tuple[float, int]], rows: float, pair: Arc, given: tuple[int, ...]
+    ) -> CiTestResult:
+        """Of the rivals' statistics and degrees of freedom, the one that shows a link."""
+        floor = self.floor * bool(given)
+        results = [CiTestResult(given, rows, *each, REGRESSION, floor, pair) for each in found]
+        best = max(results, key=lambda result: result.z_score)
+        return best if best.z_score >= _SHOWN else results[1]
+
     def _applies(self, members: tuple[int, ...]) -> bool:
         terms = [self.rows.terms[member] for member in members]
         return any(map(is_measured, terms)) and all(map(has_terms, terms))
@@ -117,6 +144,13 @@ class RegressionTest(IndependenceTest):
 
 def _products(first: Floats, second: Floats) -> Floats:
     return (first[:, None] * second).reshape(-1, first.shape[1])
+
+
+def _likelihood_ratio(slopes: Floats, freedom: float) -> float:
+    """Wilks's statistic with Bartlett's correction, from slopes between whitened residuals."""
+    canonical = np.linalg.svd(slopes, compute_uv=False) if min(slopes.shape) > 1 else [norm(slopes)]
+    logarithm = sum(log(max(1 - each**2, 1e-12)) for each in canonical)
+    return -(freedom - (sum(slopes.shape) + 1) / 2) * logarithm
 
 
 def _statistics(designs: NestedDesigns, weights: Floats) -> list[tuple[float, int]]:
@@ -131,12 +165,10 @@ def _statistics(designs: NestedDesigns, weights: Floats) -> list[tuple[float, in
     for width in (int(kept[:rival].sum()) for rival in designs.rivals):
         added = basis[null:width]
         slopes = residuals @ added.T
-        freedom = rows - null - (sum(slopes.shape) + 1) / 2
         if not slopes.size or min(rows, len(weights)) < width + len(residuals) + 2:
             found.append((0.0, 0))
             continue
-        canonical = np.linalg.svd(slopes, compute_uv=False)
-        statistic = -freedom * sum(log(max(1 - each**2, 1e-12)) for each in canonical)
+        statistic = _likelihood_ratio(slopes, rows - null)
         if slopes.size < statistic and slopes.size <= _MOST_ROBUST:
             leverage = np.einsum("tr,tr->r", basis[:width], basis[:width]) / np.maximum(weights, 1)
             errors = (residuals - slopes @ added) / np.maximum(1 - leverage, 0.01)

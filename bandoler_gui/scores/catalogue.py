@@ -22,16 +22,12 @@ SCORES: Mapping[str, Score] = {
     "mdl": Mdl(),
     "qnml": Qnml(),
 }
-# Statements are checked with this whatever the study's score, since the threshold is set for it.
-# BIC leaves out too many weak arcs, and then turns true ones to make up for them.
-CHECKING, CHECKING_SCORE = "checking", Bdeu(equivalent_sample_size=4.0)
 
 
 def make_scorer(
     name: str, counts: Counts, cache_bytes: float, poll_cancel: PollCancel
 ) -> TableScorer:
-    """The scorer for `ADAPTIVE`, one of `SCORES` or `CHECKING`, on these rows."""
+    """The scorer for `ADAPTIVE` or one of `SCORES`, on these rows."""
     if name == ADAPTIVE:
         return AdaptiveScorer(counts, cache_bytes, poll_cancel)
-    score = CHECKING_SCORE if name == CHECKING else SCORES[name]
-    return TableScorer(counts, score, cache_bytes, poll_cancel)
+    return TableScorer(counts, SCORES[name], cache_bytes, poll_cancel)

@@ -2,106 +2,115 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 from statistics import median
 from time import perf_counter
 
 from bandoler_gui import BandolerError, Study
+from bandoler_gui.data.frames import table_of_frame
 from bandoler_gui.dialogue.prompts import Prompt
-from bandoler_gui.knowledge.statements import Statement
-from bandoler_gui.study.settings import Settings
+from bandoler_gui.knowledge.statements import Forbid, Relation, Statement
 from benchmarks import cases
 from benchmarks.dialogue.expert import Expert
 from benchmarks.printing import print_header, print_row, share
+from benchmarks.worlds import KINDS, OTHER_KINDS, world
 
-# For each network and seed.
-_ALONE, _SETS, _WRONG, _HIDDEN = 6, 6, 12, 4
-
-
-def _experts(names: Sequence[str], seeds: Sequence[int]) -> Iterator[tuple[cases.Case, Expert]]:
-    for name in names:
-        for seed in seeds:
-            case = cases.sampled(name, cases.ROWS, seed)
-            yield case, Expert(case, seed)
+# For each network and seed: sets of true statements, and wrong ones of a kind, alone or in a set.
+_SETS, _ALONE, _AMONG = 3, 12, 4
+_TRUTHS = 10
+# A strong link carries at least this many nats a row.
+_STRONG = 0.05
 
 
-def _raised(case: cases.Case, said: Sequence[Statement], *, first: bool) -> tuple[Prompt, ...]:
+def experts(
+    names: Sequence[str], rows: int, seeds: Sequence[int]
+) -> Iterator[tuple[cases.Case, Expert]]:
+    """A table and its simulated expert, for each public network or kind of world, and each seed."""
+    for name, seed in product(names, seeds):
+        if name in (*KINDS, *OTHER_KINDS):
+            made = world(name, rows, seed)
+            case = cases.Case(table_of_frame(made.frame), made.arcs)
+        else:
+            case = cases.sampled(name, rows, seed)
+        yield case, Expert(case, seed)
+
+
+def raised(case: cases.Case, said: Sequence[Statement]) -> tuple[Prompt, ...]:
+    """The first contradictions of a default run."""
     study = Study(case.table, knowledge=said)
-    while not (study.finished or (first and study.raised)):
+    while not (study.finished or study.raised):
         study.step(briskly=True)
     return study.raised
 
 
-def measure_false_alarms(names: Sequence[str], seeds: Sequence[int]) -> None:
-    print_header("True statements ever accused in 20,000 rows", "Kind", "Alone", "Among 20")
-    accused: dict[str, tuple[list[bool], list[bool]]] = defaultdict(lambda: ([], []))
-    for case, expert in _experts(names, seeds):
-        alone = [{make(): kind} for kind, make in expert.true_kinds.items() for _ in range(_ALONE)]
-        for said in (*alone, *(expert.any_truths(20) for _ in range(_SETS))):
-            named = {
-                s for prompt in _raised(case, list(said), first=False) for s in prompt.statements
-            }
-            for statement, kind in said.items():
-                is_weak = kind == "required" and expert.is_about_weak_arc(statement)
-                tally = accused[f"{kind}, weak arcs" if is_weak else kind]
-                tally[len(said) > 1].append(statement in named)
-    for kind, tallies in sorted(accused.items()):
-        print_row(kind, *map(share, tallies))
+def measure_false_alarms(names: Sequence[str], seeds: Sequence[int], sizes: Sequence[int]) -> None:
+    title = "Default runs in which an expert who says only true things gets any prompt"
+    print_header(title, "Rows", "Ten statements", "The whole structure", "Where")
+    for rows in sizes:
+        ten, whole, where = [], [], []
+        for name in names:
+            for case, expert in experts([name], rows, seeds):
+                sets = [list(expert.any_truths(_TRUTHS)) for _ in range(_SETS)]
+                ten += [bool(raised(case, said)) for said in sets]
+                whole.append(bool(raised(case, [expert.whole_structure()])))
+                where += [name] * sum(ten[-_SETS:]) + [f"{name} (whole)"] * whole[-1]
+        print_row(f"{rows:,}", share(ten), share(whole), ", ".join(where))
 
 
 def measure_catches(names: Sequence[str], seeds: Sequence[int]) -> None:
-    columns = ("Caught", "Weak arcs aside", "Median rows", "Named first, among ten true")
+    columns = ("Caught alone", "Weak arcs aside", "Median rows", "Among ten true", "Named first")
     print_header("Wrong statements, by 20,000 rows", "Kind", *columns)
     rows: dict[str, list[tuple[int, bool]]] = defaultdict(list)
-    named: dict[str, list[bool]] = defaultdict(list)
-    for case, expert in _experts(names, seeds):
+    among: dict[str, list[tuple[bool, bool]]] = defaultdict(list)
+    for case, expert in experts(names, cases.ROWS, seeds):
         for kind, make in expert.wrong_kinds.items():
-            for wrong in (make() for _ in range(_WRONG)):
-                raised = _raised(case, [wrong], first=True)
-                rows[kind].append((raised[0].row if raised else 0, expert.is_about_weak_arc(wrong)))
-            for wrong in (make() for _ in range(_HIDDEN)):
-                if raised := _among_truths(case, expert, wrong):
-                    named[kind].append(wrong in raised[0].statements)
-    for kind, found in rows.items():
-        strong = [row > 0 for row, is_weak in found if not is_weak]
-        needed = f"{median(row for row, _ in found if row):,.0f}"
+            for wrong in (make() for _ in range(_ALONE)):
+                found = raised(case, [wrong])
+                rows[kind].append((found[0].row if found else 0, expert.is_about_weak_arc(wrong)))
+            for wrong in (make() for _ in range(_AMONG)):
+                found = _among_truths(case, expert, wrong)
+                among[kind].append((bool(found), bool(found) and wrong in found[0].statements))
+    for kind, alone in rows.items():
         print_row(
-            kind, share([row > 0 for row, _ in found]), share(strong), needed, share(named[kind])
+            kind,
+            share([row > 0 for row, _ in alone]),
+            share([row > 0 for row, is_weak in alone if not is_weak]),
+            f"{median(row for row, _ in alone if row):,.0f}",
+            share([is_first for _, is_first in among[kind]]),
+            share([is_first for is_raised, is_first in among[kind] if is_raised]),
         )
+
+
+def measure_denials(names: Sequence[str], seeds: Sequence[int]) -> None:
+    print_header(f"Denied links of {_STRONG} nats a row or more, on 300 rows", "Network", "Caught")
+    every = []
+    for name in names:
+        caught = []
+        for case, expert in experts([name], 300, seeds):
+            strong = [arc for arc in expert.arcs if expert.strength(arc) >= _STRONG]
+            chosen = expert.random.permutation(strong)[:_ALONE].tolist()
+            caught += [bool(raised(case, [Forbid(a, b, Relation.LINK)])) for a, b in chosen]
+        print_row(name, share(caught))
+        every += caught
+    print_row("All", share(every))
 
 
 def _among_truths(case: cases.Case, expert: Expert, wrong: Statement) -> tuple[Prompt, ...]:
     while True:
         try:
-            return _raised(case, [*expert.any_truths(10), wrong], first=True)
+            return raised(case, [*expert.any_truths(_TRUTHS), wrong])
         except BandolerError:
             continue  # The wrong statement clashes with a true one, and is refused.
 
 
-def measure_time(seeds: Sequence[int]) -> None:
-    title = "Seconds for Alarm's 20,000 rows, played in 40 chunks with 20 statements"
-    print_header(title, "Wrong among them", "No dialogue", "Dialogue", "Added")
-    for mistakes in (0, 3):
-        times: dict[bool, list[float]] = {False: [], True: []}
-        for case, expert in _experts(["alarm"], seeds):
-            said = _consistent(case, expert, mistakes)
-            for dialogue, seconds in times.items():
-                study, started = (
-                    Study(case.table, Settings(dialogue=dialogue), said),
-                    perf_counter(),
-                )
-                while not study.finished:
-                    study.step()
-                seconds.append(perf_counter() - started)
-        bare, full = map(median, times.values())
-        print_row(mistakes, f"{bare:.2f}", f"{full:.2f}", f"{full - bare:.2f}")
-
-
-def _consistent(case: cases.Case, expert: Expert, mistakes: int) -> list[Statement]:
-    while True:
-        wrong = [make() for make in expert.wrong_kinds.values()][:mistakes]
-        try:
-            return list(
-                Study(case.table, knowledge=[*expert.any_truths(20 - mistakes), *wrong]).knowledge
-            )
-        except BandolerError:
-            continue
+def measure_time(names: Sequence[str], seeds: Sequence[int]) -> None:
+    title = "Median seconds of `Study.run` on 20,000 rows, by the number of true statements"
+    print_header(title, "Network", "None", "10", "500")
+    for name in names:
+        times: dict[int, list[float]] = {0: [], _TRUTHS: [], 500: []}
+        for (case, expert), count in product(experts([name], cases.ROWS, seeds), times):
+            said, started = list(expert.any_truths(count)), perf_counter()
+            Study(case.table, knowledge=said).run()
+            times[count].append(perf_counter() - started)
+        bare, *others = map(median, times.values())
+        print_row(name, f"{bare:.2f}", *(f"{each:.2f} ({each / bare:.2f}×)" for each in others))

@@ -7,7 +7,15 @@ from typing import TypeVar
 import networkx as nx
 import numpy as np
 
-from bandoler_gui.knowledge.statements import Forbid, Order, Relation, Require, Statement
+from bandoler_gui.knowledge.statements import (
+    Extent,
+    Forbid,
+    Order,
+    Relation,
+    Require,
+    Statement,
+    Structure,
+)
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.mutual_information import parent_information
 from benchmarks import judge
@@ -49,11 +57,16 @@ class Expert:
             said[self.true_kinds[kind]()] = kind
         return said
 
+    def whole_structure(self) -> Statement:
+        return Structure(Extent.EXACTLY, tuple(self.arcs), lone=tuple(nx.isolates(self.truth)))
+
+    def strength(self, arc: tuple[str, str]) -> float:
+        """A true arc's nats a row. A synthetic world has no tables, and all its arcs are strong."""
+        return self._strengths.get(frozenset(arc), np.inf)
+
     def is_about_weak_arc(self, statement: Statement) -> bool:
-        if isinstance(statement, Order):
-            return False
-        pair = frozenset((statement.first, statement.second))
-        return self._strengths.get(pair, WEAK) < WEAK
+        is_of_pair = not isinstance(statement, Order)
+        return is_of_pair and self.strength((statement.first, statement.second)) < WEAK
 
     def answer(self, first: str, second: str, reliability: float) -> str:
         """Of "forward", "backward" and "neither"."""
@@ -96,7 +109,8 @@ class Expert:
     @cached_property
     def _strengths(self) -> dict[frozenset[str], float]:
         """Nats a row, given the child's other parents, under the true probabilities."""
-        network = self._case.network
+        if (network := self._case.network) is None:
+            return {}
         codes, found = sample(network, 200_000, 0), {}
         for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
             seen = np.zeros(table.shape[:-1])

@@ -1,10 +1,8 @@
 import numpy as np
 import pytest
-from scipy.stats import chi2_contingency
 
 from bandoler_gui import Settings, Study
 from bandoler_gui.data.feeds.table import Table
-from bandoler_gui.dialogue.g_test import g_test
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.study.commands import Keep, Undo, Withdraw
@@ -33,7 +31,7 @@ def first_prompt(study):
         ("forbid Cough -- Bronchitis", Status.CONTRADICTED),
         ("require Breathless -> Heart_disease", Status.CONTRADICTED),
         ("forbid Heart_disease -> Breathless", Status.CONTRADICTED),
-        ("tentative order Breathless < Bronchitis, Heart_disease", Status.CONTRADICTED),
+        ("tentative order Breathless < Heart_disease", Status.CONTRADICTED),
         ("order Breathless < Bronchitis, Heart_disease", Status.TENSION),
         ("fact forbid Cough -- Bronchitis", Status.TENSION),
         ("require Smoking -> Bronchitis", Status.SUPPORTED),
@@ -42,6 +40,7 @@ def first_prompt(study):
         ("forbid Age -> Smoking", Status.UNDIRECTED),
         ("forbid Cough -- ECG", Status.SUPPORTED),
         ("believe 0.9 Breathless -> Heart_disease", Status.CONTRADICTED),
+        ("believe 0.2 Cough -- Bronchitis", Status.OVERRULED),
         ("require Smoking ~> Cough", Status.SUPPORTED),
         ("forbid Smoking ~> Breathless", Status.CONTRADICTED),
         ("structure exactly Smoking -> Bronchitis, Cough", Status.CONTRADICTED),
@@ -56,7 +55,8 @@ def test_each_statement_gets_its_status(text, status):
 
 
 @pytest.mark.parametrize(
-    ("rows", "status"), [(300, Status.UNCHECKED), (40_000, Status.CONTRADICTED)]
+    ("rows", "status"),
+    [(100, Status.UNCHECKED), (1200, Status.LEANING), (40_000, Status.CONTRADICTED)],
 )
 def test_an_invented_arc_is_accused_only_on_enough_rows(rows, status):
     codes = np.random.default_rng(0).integers(0, 2, (2, rows))
@@ -131,9 +131,9 @@ def test_the_rows_said_to_be_needed_are_about_enough():
         table = Table.from_codes(TABLE.schema.variables[1:3], codes)
         return Study(table, knowledge="require Smoking -> Exercise").run().statements[0]
 
-    early = report(400)
+    early = report(100)
     assert f"{early.rows_needed:,}" in early.reason
-    assert report(early.rows_needed // 5).status is Status.UNCHECKED
+    assert report(early.rows_needed // 5).status is not Status.CONTRADICTED
     late = report(2 * early.rows_needed)
     assert late.status is Status.CONTRADICTED
     assert late.evidence[0][1] > -1 >= late.evidence[-1][1]
@@ -144,11 +144,3 @@ def test_an_order_is_told_which_pair_is_at_fault_and_never_that_it_is_wrong():
     (prompt,) = Study(LONG, Settings(chunk="all"), text).run().prompts
     assert prompt.variables == ("Heart_disease", "Breathless")
     assert "does not make you wrong" in prompt.message
-
-
-def test_the_g_test_is_scipys_where_cells_are_full():
-    table = np.random.default_rng(0).integers(4000, 5000, (2, 3, 4)).astype(float)
-    plain = [chi2_contingency(stratum, False, "log-likelihood") for stratum in table]
-    test = g_test(table, (0,))
-    assert test.statistic == pytest.approx(sum(each.statistic for each in plain), rel=1e-3)
-    assert test.dof == sum(each.dof for each in plain)

@@ -74,14 +74,12 @@ def test_turning_an_arc_keeps_the_equivalence_class():
         assert compelled_arcs(turned) == compelled_arcs(dag)
 
 
-@pytest.mark.parametrize(("rows", "status"), [(100, Status.UNCHECKED), (8000, Status.CONTRADICTED)])
+@pytest.mark.parametrize(("rows", "status"), [(25, Status.UNCHECKED), (8000, Status.CONTRADICTED)])
 def test_a_reversed_collider_is_contradicted_once_the_rows_can_show_it(rows, status):
     e, f, g = noise(3, rows)
     study = finished("require c -> a", a=e, b=f, c=e + f + g)
     assert status_of(study) is status
-    assert all(
-        "a and b go together once c" in p.message or "b and a" in p.message for p in study.prompts
-    )
+    assert all("look unrelated, yet go together once c is" in p.message for p in study.prompts)
 
 
 def test_an_experiment_contradicts_a_direction():

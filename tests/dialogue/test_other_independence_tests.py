@@ -24,12 +24,12 @@ class GaussianContext(DialogueContext):
     independence_test = PartialCorrelation(ROWS)
 
 
-def judgement_of(text):
+def weakest_finding(text):
     context = GaussianContext(
         parse_knowledge(text), SCHEMA, FREE, None, len(ROWS), list, Dag.empty(5), (0,), True, ()
     )
-    (judgement,) = StatementChecker(GaussianBic(ROWS)).review(context).values()
-    return judgement
+    (findings,) = StatementChecker(GaussianBic(ROWS)).review(context).values()
+    return min(findings, key=lambda finding: finding.standing)
 
 
 @pytest.mark.parametrize(
@@ -41,17 +41,11 @@ def judgement_of(text):
         ("require v0 -- v3", Status.CONTRADICTED),
         ("forbid v0 -- v3", Status.SUPPORTED),
         ("require v0 -> v2", Status.SUPPORTED),
+        ("require v2 -> v0", Status.CONTRADICTED),
     ],
 )
 def test_statements_are_judged_without_counts(text, status):
-    assert judgement_of(text).status is status
-
-
-def test_turning_an_arc_of_a_collider_costs_the_arc_that_makes_up_for_it():
-    finding = judgement_of("require v2 -> v0").finding
-    assert (2, 0) in finding.obedient.arcs
-    # BIC's price of one parameter, less what that gains by chance.
-    assert 0 < finding.nats <= np.log(len(ROWS)) / 2
+    assert weakest_finding(text).status is status
 
 
 def test_suggestions_are_made_without_counts():

@@ -52,13 +52,22 @@ def test_it_keeps_its_level_under_heavy_tails_and_an_uneven_spread(rows):
     parts = np.arange(rows * 100) // rows
     results = [context.independence_test.on(parts == i, (x, y), (given,)) for i in range(100)]
     assert sum(chi2.sf(each.statistic, each.dof) < 0.05 for each in results) <= 9
-    assert max(each.presence for each in results) < 1
+    assert max(each.presence for each in results) < 4
 
 
 def test_it_finds_a_link_that_has_no_slope():
     x, e = np.random.default_rng(0).normal(size=(2, 300))
     context, pair = context_of(x=x, y=x * x + e)
-    assert context.independence_test.test(tuple(pair), ()).presence > 1
+    assert context.independence_test.test(tuple(pair), ()).presence > 5
+
+
+def test_the_screen_is_the_same_likelihood_ratio_from_the_moments():
+    z, e, f = np.random.default_rng(1).normal(size=(3, 500))
+    context, (x, y, given) = context_of(x=z + e, y=z * z + f, z=z)
+    test = context.independence_test
+    assert test.moments is not None
+    quick, thorough = test.screen((x, y), (given,)), test.test((x, y), (given,))
+    assert (quick.statistic, quick.dof) == pytest.approx((thorough.statistic, thorough.dof))
 
 
 def test_only_observed_cells_count():
@@ -71,5 +80,5 @@ def test_only_observed_cells_count():
 
 def test_a_trace_below_the_floor_is_no_link_and_luck_on_few_rows_shows_no_absence():
     trace = CiTestResult((0,), 1e6, 8000.0, 4)
-    assert replace(trace, floor=0.005).presence < 1 < trace.presence
+    assert replace(trace, floor=0.005).presence < 1 < 40 < trace.presence
     assert CiTestResult((), 12.0, 1e-9, 1).below(0.001) < 1

@@ -17,8 +17,8 @@ from bandoler_gui.support.arrays import Flags, Floats
 # Setting aside more than this share of the rows is advised against.
 ADVISABLE = 0.1
 _MOST = 0.5
-# The contradiction counts as gone at this share of its threshold.
-_GONE = 0.7
+# The contradiction counts as gone when its link shows fewer standard deviations than this.
+_GONE = 2.3
 _PIECES, _SUBGROUPS, _MOST_PATTERNS, _EXAMPLES = 400, 3, 12, 20
 _Candidate = tuple[Flags, Knowledge]
 

@@ -1,191 +1,257 @@
-"""Weighs claims against the network that the data alone prefer."""
+"""Weighs each claim by what it implies of the rows. The score only proposes what to test."""
 
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property, reduce
-from typing import cast
+from itertools import pairwise
+from operator import add
 
-import networkx as nx
+import numpy as np
 
-from bandoler_gui.biases.biases import Biases
-from bandoler_gui.biases.feasible_network import find_witness
 from bandoler_gui.biases.model_space import ModelSpace
-from bandoler_gui.biases.search import Strategy
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
-from bandoler_gui.dialogue.independence_test import CiTestResult
-from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.graphs.equivalence import compelled_arcs
-from bandoler_gui.graphs.reachability import path_matrix
-from bandoler_gui.learners.base.nearest_equivalent import nearest_equivalent
-from bandoler_gui.learners.lattice.lattice import Lattice
-from bandoler_gui.scores.scorer import Demand, Scorer
+from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Subject
+from bandoler_gui.dialogue.contradictions.directions import DirectionTester, Orientation
+from bandoler_gui.dialogue.contradictions.error_budget import ErrorBudget
+from bandoler_gui.dialogue.contradictions.finding import Finding
+from bandoler_gui.dialogue.contradictions.free_network import FreeNetwork
+from bandoler_gui.dialogue.contradictions.links import (
+    WEAK,
+    CachedTests,
+    LinkTester,
+    Separators,
+    Shown,
+)
+from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult, deviations_of
+from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.graphs.reachability import with_ancestors
+from bandoler_gui.knowledge.compile.space_compiler import compile_space
+from bandoler_gui.knowledge.statements import Believe, Knowledge, Statement, is_structural
 from bandoler_gui.support.arrays import Flags
 
-# A direction is contradicted when obeying it costs this many nats of the `CHECKING` score.
-THRESHOLD = 18.0
-# A link must also show this many deviations given each other set that could explain it.
-ELSEWHERE = 2.0
-_NEARBY = Strategy(effort=0.5)
+# A link is supported at this level. A direction, or a bound on a link, is at the second.
+_LINK_LEVEL, _LEVEL = 0.01, 0.05
+_LINK_SHOWN, _SHOWN = deviations_of(_LINK_LEVEL), deviations_of(_LEVEL)
+# A link in a triangle, or of fewer deviations than this, is supported only once challenged.
+_PLAIN = 6.0
 
 
 class ClaimTester:
-    """A tester of claims: of links by an independence test, and of directions by the score.
+    """A tester of one check's claims.
 
-    Each claim is weighed alone, so that one wrong statement casts no blame on the others.
+    A claim is contradicted only by an independence that it implies and a test rejects, by a link
+    that it asserts and whose upper bound is negligible, or by needing two effects to cancel.
     """
 
     def __init__(
-        self, context: DialogueContext, scorer: Scorer, learner: Lattice, space: ModelSpace
+        self,
+        context: DialogueContext,
+        free: FreeNetwork,
+        stated: Mapping[Statement, list[Claim]],
+        denied_links: int,
     ) -> None:
-        """`learner` has just searched `space`, which holds no statement about structure."""
-        self._context, self._scorer = context, scorer
-        self._learner, self._space = learner, space
-        self._independence = context.independence_test
-        # Where the data leave a direction open, the expert's is as good as any.
-        self.free = nearest_equivalent(learner.best.dag, context.shown, space, scorer)
-        self.leads = path_matrix(space.causal_part(self.free))
-        self._links: dict[Arc, tuple[CiTestResult, float, float]] = {}
-        self._results: dict[tuple[Arc, tuple[int, ...]], CiTestResult] = {}
+        self._context, self._free = context, free
+        self._linked: set[Arc] = set()
+        # For each way that a link is said to point, the hard statements that say so.
+        self._directed: dict[Arc, list[Statement]] = defaultdict(list)
+        for statement, claims in stated.items():
+            for claim in claims:
+                if claim.kind is ClaimKind.LINKED:
+                    self._linked |= {claim.pair, claim.pair[::-1]}
+                elif claim.arc is not None and not isinstance(statement, Believe):
+                    self._directed[claim.arc].append(statement)
+        claimed = {claim for claims in stated.values() for claim in claims}
+        counts = Counter({Subject.NO_LINK: denied_links, Subject.LINK: len(self._linked) // 2})
+        counts[Subject.LINK] += sum(claim.kind is ClaimKind.PATH for claim in claimed)
+        counts[Subject.DIRECTION] = len({c.arc for c in claimed if c.arc and free.joins(*c.arc)})
+        self._budget = ErrorBudget(counts, context.finished, free.faint_share)
+        self._quick, self._thorough = (
+            CachedTests(context.independence_test, free.poll_cancel, thorough=thorough)
+            for thorough in (False, True)
+        )
+        self._separators = Separators(free.dag)
+        self._never_leads = _never_leads(context.biases.space)
+        shown = Separators(context.shown)
+        self._links = LinkTester(self._quick, self._separators, shown, self._never_leads)
+        self._thorough_links = replace(self._links, test=self._thorough)
         self._findings: dict[Claim, Finding] = {}
-
-    @cached_property
-    def compelled(self) -> set[Arc]:
-        known = [arc for arc in self.free.arcs if not self._set_by_hand.isdisjoint(arc)]
-        return compelled_arcs(self.free, known)
-
-    def is_disputed(self, claim: Claim) -> bool:
-        """Whether the free network's whole equivalence class is against a claimed direction."""
-        first, second = claim.pair
-        match claim.kind:
-            case ClaimKind.ARC:
-                return (second, first) in self.compelled
-            case ClaimKind.NO_ARC:
-                return claim.pair in self.compelled
-            case ClaimKind.PATH:
-                return bool(self._firmly_leads[second, first])
-            case ClaimKind.NO_PATH:
-                return bool(self._firmly_leads[first, second])
-        return False
 
     def weigh(self, claim: Claim) -> Finding:
         if claim not in self._findings:
-            self._findings[claim] = self._weigh(claim)
+            match claim.kind:
+                case ClaimKind.LINKED:
+                    self._findings[claim] = self._asserted_link(claim)
+                case ClaimKind.APART:
+                    self._findings[claim] = self._denied_link(claim)
+                case _:
+                    self._findings[claim] = self._direction(claim)
         return self._findings[claim]
 
-    def cost(self, claims: Sequence[Claim]) -> Finding:
-        """What it costs to obey these directions together, as a finding on the first."""
-        space = reduce(lambda so_far, claim: claim.imposed_on(so_far), claims, self._space)
-        if find_witness(space) is None:
-            return Finding(claims[0], 0.0)
-        found = self._learner.fork().search(Biases(space, strategy=_NEARBY), self._context.seed)
-        obedient = nearest_equivalent(found, self.free, space, self._scorer)
-        return self._against(claims[0], obedient)
+    def _asserted_link(self, claim: Claim) -> Finding:
+        shown = self._links.presence(claim.pair)
+        first, second = map(self._separators.neighbours, claim.pair)
+        if shown.deviations >= _LINK_SHOWN and (shown.deviations < _PLAIN or first & second):
+            shown = self._links.challenged(claim.pair)
+        if shown.deviations >= _LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
+            return self._support(claim, shown)
+        leaning = self._budget.to_lean(Subject.LINK)
+        # The quick test may have missed a cause that acts only together with another.
+        for links in (self._links, self._thorough_links):
+            if links.absence(claim.pair).deviations < leaning or links.is_in_doubt(claim.pair):
+                return self._support(claim, shown)
+        absence = self._thorough_links.absence(claim.pair, self._budget.negligible)
+        return (
+            self._missing(claim, absence) if absence.test.is_quiet else self._support(claim, shown)
+        )
 
-    def _against(self, claim: Claim, obedient: Dag) -> Finding:
-        """The case against the best network that obeys a claim."""
-        nats = max(self._scorer.gain(obedient, self.free), 0.0)
-        needed = self._rows_to_reach(nats)
-        return Finding(claim, -nats / THRESHOLD, nats, nats < 0.01, needed, None, obedient)
-
-    def _weigh(self, claim: Claim) -> Finding:
-        first, second = claim.pair
-        if self.is_disputed(claim):
-            return self.cost([claim])
-        match claim.kind:
-            case ClaimKind.ARC if self.free.adjacent(first, second):
-                return self._direction(claim, (first, second))
-            case ClaimKind.NO_ARC | ClaimKind.NO_PATH if self.free.adjacent(first, second):
-                return self._direction(claim, (second, first))
-            case ClaimKind.PATH if self._firmly_leads[first, second]:
-                return Finding(claim, 1.0)
-            case ClaimKind.PATH | ClaimKind.NO_PATH if (
-                self.leads[first, second] or self.leads[second, first]
-            ):
-                is_firm = self._firmly_leads[second, first]
-                return Finding(claim, float(is_firm), is_tied=not is_firm)
-            case ClaimKind.ARC:
-                return Finding(claim, 0.0)
-        return self._link(claim)
-
-    def _direction(self, claim: Claim, arc: Arc) -> Finding:
-        """For an arc that the free network has, or could have at no cost."""
-        if arc not in self.compelled:
-            return Finding(claim, 0.0, is_tied=True)
-        turned = self.free.toggled(*arc).toggled(*arc[::-1])
-        too_large = not self._scorer.admits([turned.families[arc[0]]], Demand.WANTED)
-        loss = THRESHOLD if too_large else max(self._scorer.gain(turned, self.free), 0.0)
-        return Finding(claim, loss / THRESHOLD, rows_needed=self._rows_to_reach(loss))
-
-    def _rows_to_reach(self, nats: float) -> float:
-        return self._scorer.progress.weight * THRESHOLD / max(nats, THRESHOLD / 10)
-
-    def _link(self, claim: Claim) -> Finding:
-        """A claim of a path, or of none, needs the pair to go together at all, or is then idle."""
-        is_direct = claim.kind in (ClaimKind.LINKED, ClaimKind.APART, ClaimKind.NO_ARC)
-        test, presence, absence = self._tests(claim.pair) if is_direct else self._bare(claim.pair)
-        if claim.kind in (ClaimKind.LINKED, ClaimKind.PATH):
-            evidence, nats = presence - absence, absence**2
+    def _support(self, claim: Claim, shown: Shown) -> Finding:
+        """The support for a link, and the rows that would show it or else rule it out."""
+        test = shown.test
+        if shown.deviations >= _SHOWN:
+            needed = self._rows_needed(test, test.information, _LINK_SHOWN)
         else:
-            evidence, nats = absence - presence, test.rows * test.information
-        if claim.kind not in (ClaimKind.LINKED, ClaimKind.APART) and presence >= 1:
-            return Finding(claim, 0.0, is_tied=True)
-        needed = test.rows_needed * self._scorer.progress.weight / max(test.rows, 1.0)
-        return Finding(claim, evidence, nats, False, needed, test)
+            needed = self._rows_needed(test, NEGLIGIBLE, self._budget.to_contradict(Subject.LINK))
+        return Finding(claim, shown.deviations / _LINK_SHOWN, rows_needed=needed, test=test)
 
-    def _bare(self, pair: Arc) -> tuple[CiTestResult, float, float]:
-        test = self._independence.test(pair, ())
-        return test, test.presence, self._absence(test) * (test.presence < 1)
+    def _missing(self, claim: Claim, absence: Shown) -> Finding:
+        """The case against a link that is less than weak, and may be negligible."""
+        evidence = -absence.deviations / self._budget.to_contradict(Subject.LINK)
+        return Finding(claim, evidence, absence.deviations**2, leans=True, test=absence.test)
 
-    def _tests(self, pair: Arc) -> tuple[CiTestResult, float, float]:
-        """The sharpest test, and the evidence that the link is present and that it is absent."""
-        early, late = pair = pair if self._place[pair[0]] < self._place[pair[1]] else pair[::-1]
-        if pair not in self._links:
-            parents = set(self.free.parents[late]) - {early}
-            both = parents | set(self.free.parents[early])
-            graph = cast("nx.DiGraph[int]", nx.restricted_view(self._graph, [], [pair]))
-            # The fewer the conditions, the sharper the test.
-            fewest = nx.find_minimal_d_separator(graph, early, late, restricted=both)
-            sets = (parents if fewest is None else fewest, parents)
-            sharp, full = (self._test(pair, given) for given in sets)
-            presence = self._presence(pair, sharp, full)
-            is_quiet = not self.free.adjacent(*pair) and full.z_score < 3 and presence < 1
-            absence = max(self._absence(sharp), self._absence(full)) * is_quiet
-            sharpest = full if full.presence > sharp.presence else sharp
-            self._links[pair] = sharpest, presence, absence
-        return self._links[pair]
+    def _denied_link(self, claim: Claim) -> Finding:
+        shown, leaning = self._links.presence(claim.pair), self._budget.to_lean(Subject.NO_LINK)
+        if shown.deviations >= leaning or self._free.dag.adjacent(*claim.pair):
+            shown = self._thorough_links.challenged(claim.pair)
+        if shown.deviations < leaning:
+            return self._unlinked(claim, self._links.absence(claim.pair), shown)
+        deviations = self._budget.to_contradict(Subject.NO_LINK)
+        alone = replace(self._thorough_links, never_leads=None).challenged(claim.pair).deviations
+        stands_alone = alone >= (deviations if shown.deviations >= deviations else leaning)
+        return Finding(
+            claim,
+            -shown.deviations / deviations,
+            shown.test.excess / 2,
+            leans=True,
+            test=shown.test,
+            premises=() if stands_alone else self._ruling_out(claim.pair),
+        )
 
-    def _presence(self, pair: Arc, sharp: CiTestResult, full: CiTestResult) -> float:
-        """The evidence of a link, from its tests given the fewest conditions and given more."""
-        # Some causes act only together with the child's other parents.
-        return max(min(sharp.presence, full.shows(ELSEWHERE)), full.presence * 0.8)
+    def _unlinked(self, claim: Claim, absence: Shown, shown: Shown) -> Finding:
+        """The support for a denial, from there being no link to speak of."""
+        if shown.deviations >= _LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
+            return Finding(claim, 0.0, test=shown.test)
+        needed = self._rows_needed(absence.test, WEAK, _SHOWN)
+        return Finding(claim, absence.deviations / _SHOWN, rows_needed=needed, test=absence.test)
 
-    def _absence(self, test: CiTestResult) -> float:
-        return test.absence
+    def _direction(self, claim: Claim) -> Finding:
+        assert claim.arc is not None
+        tail, head = claim.arc
+        is_direct = claim.kind in (ClaimKind.ARC, ClaimKind.NO_ARC)
+        is_adjacent = self._free.dag.adjacent(tail, head)
+        if not (is_adjacent if is_direct else self._free.joins(tail, head)):
+            return self._undrawn(claim)
+        backwards, forwards = self._free.path(head, tail), self._free.path(tail, head)
+        test = self._links.presence(claim.pair).test if is_adjacent else self._quick(claim.pair, ())
+        is_excused = self._context.biases.space.shares_cause[tail, head]
+        against = self._against(claim, backwards) if backwards and not is_excused else None
+        if against is not None and against.leans:
+            return replace(against, test=test)
+        if claim.kind is ClaimKind.ARC and self._never_leads[head, tail]:
+            return Finding(claim, 1.0, test=test)
+        if (found := self._along(forwards, self._supporting)) is None:
+            return replace(against or Finding(claim, 0.0), is_tied=True, test=test)
+        evidence = min(deviations_of(found.chance) / _SHOWN, 2.0)
+        return Finding(claim, evidence, is_tied=evidence < 1, test=test)
 
-    def _test(self, pair: Arc, given: Iterable[int]) -> CiTestResult:
-        """The pair's test, given those of these variables that are not its own."""
-        key = pair, tuple(sorted(set(given) - set(pair)))
-        if key not in self._results:
-            self._scorer.poll_cancel()
-            self._results[key] = self._independence.test(*key)
-        return self._results[key]
+    def _against(self, claim: Claim, path: tuple[int, ...]) -> Finding | None:
+        """The case that the link or path runs as given, which is against the claim."""
+        deviations = self._budget.to_contradict(Subject.DIRECTION)
+        alone, assuming = self._accusing
+        found = self._along(path, alone)
+        if found is None or deviations_of(found.chance) < deviations:
+            joint = self._along(path, assuming)
+            if joint is not None and (found is None or deviations_of(joint.chance) >= deviations):
+                found = joint
+        if found is None:
+            return None
+        shown = deviations_of(found.chance)
+        if shown >= (leaning := self._budget.to_lean(Subject.DIRECTION)):
+            # A direction means nothing without its link.
+            links = replace(self._thorough_links, never_leads=None)
+            shown = min(shown, *(links.challenged(step).deviations for step in pairwise(path)))
+        premises = (s for arc in found.assumed if arc != claim.arc for s in self._directed[arc])
+        return Finding(
+            claim,
+            -shown / deviations,
+            found.nats,
+            shown >= leaning,
+            opposite=found,
+            premises=tuple(dict.fromkeys(premises)),
+        )
+
+    def _undrawn(self, claim: Claim) -> Finding:
+        """For a pair that the data's network does not join in the way that the claim is about."""
+        if claim.kind is ClaimKind.ARC:
+            return Finding(claim, float(self._never_leads[claim.second, claim.first]), is_tied=True)
+        if claim.kind is ClaimKind.NO_ARC:
+            shown, absence = self._links.presence(claim.pair), self._links.absence(claim.pair)
+        else:
+            bare = self._quick(claim.pair, ())
+            shown, absence = Shown(bare.presence, bare), Shown(bare.below(WEAK), bare)
+        if shown.deviations >= _LINK_SHOWN:
+            return Finding(claim, 0.0, is_tied=True, test=shown.test)
+        if claim.is_denial:
+            return self._unlinked(claim, absence, shown)
+        # A long path may leave its ends all but independent.
+        first, second = (with_ancestors(self._free.dag, [end]) for end in claim.pair)
+        bare = self._thorough(claim.pair, ())
+        if first & second or bare.below(WEAK) < self._budget.to_lean(Subject.LINK):
+            return self._support(claim, shown)
+        return self._missing(claim, Shown(bare.below(self._budget.negligible), bare))
+
+    def _along(self, path: tuple[int, ...], tester: DirectionTester) -> Orientation | None:
+        steps = [tester.orientation(step) for step in pairwise(path)]
+        found = [step for step in steps if step is not None]
+        return reduce(add, found) if steps and len(found) == len(steps) else None
 
     @cached_property
-    def _set_by_hand(self) -> set[int]:
-        rules = self._context.biases.data.interventions
-        return {rule.intervened for rule in rules if rule.intervened is not None}
+    def _supporting(self) -> DirectionTester:
+        return self._direction_tester(self._quick, _LEVEL)
 
     @cached_property
-    def _firmly_leads(self) -> Flags:
-        causal = [arc for arc in self.compelled if not self._space.is_confounded[arc]]
-        return path_matrix(Dag.from_arcs(len(self.free), causal))
+    def _accusing(self) -> tuple[DirectionTester, DirectionTester]:
+        """A tester by the rows alone, and one that takes the other stated directions as true."""
+        level = self._budget.level(Subject.DIRECTION)
+        alone, assuming = (self._direction_tester(self._thorough, level) for _ in range(2))
+        return alone, replace(assuming, assumed=set(self._directed))
 
-    @cached_property
-    def _place(self) -> dict[int, int]:
-        return {variable: place for place, variable in enumerate(self.free.topological_order())}
+    def _direction_tester(self, test: CachedTests, enough: float) -> DirectionTester:
+        free, hidden = self._free, self._context.biases.space.confounded
+        linked = {*self._linked, *hidden, *(pair[::-1] for pair in hidden)}
+        return DirectionTester(
+            test, self._separators, free.compelled, linked, free.experiment, enough
+        )
 
-    @cached_property
-    def _graph(self) -> "nx.DiGraph[int]":
-        graph = nx.DiGraph(self.free.arcs)
-        graph.add_nodes_from(range(len(self.free)))
-        return graph
+    def _rows_needed(self, test: CiTestResult, information: float, deviations: float) -> float:
+        usable = test.rows / max(self._free.weight, 1.0)
+        return test.rows_to_show(information, deviations) / min(max(usable, 0.1), 1.0)
+
+    def _ruling_out(self, pair: Arc) -> Knowledge:
+        """The statements by which a neighbour of the pair can be a cause of neither."""
+        context, never = self._context, self._never_leads
+        near = set().union(*map(self._separators.neighbours, pair)).difference(pair)
+        others = [v for v in near if never[v, list(pair)].all()]
+        return tuple(
+            statement
+            for statement in filter(is_structural, context.in_force)
+            if _never_leads(compile_space([statement], context.scope))[np.ix_(others, pair)].any()
+        )
+
+
+def _never_leads(space: ModelSpace) -> Flags:
+    """`result[a, b]`: the space has no network with a path from a to b."""
+    banned = space.banned | np.eye(space.size, dtype=np.bool_)
+    is_root, is_leaf = banned.all(axis=0, keepdims=True), banned.all(axis=1, keepdims=True)
+    never: Flags = space.barred | is_root | is_leaf
+    return never

@@ -1,14 +1,14 @@
 """The small claims, each about one pair, that a statement makes of the network."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from bandoler_gui.biases.model_space import Ban, ModelSpace
-from bandoler_gui.dialogue.independence_test import CiTestResult
-from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.biases.model_space import ModelSpace
+from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import (
     Believe,
@@ -20,26 +20,34 @@ from bandoler_gui.knowledge.statements import (
 )
 from bandoler_gui.support.arrays import Flags
 
-# A sweeping statement is checked where the data's network disputes it, and on this many pairs.
+# A statement that denies more pairs than this is checked only where the data's network speaks of
+# them, and on a sample.
 MOST_PAIRS = 12
 
 
+class Subject(Enum):
+    """What a claim about the network is about."""
+
+    LINK = auto()
+    NO_LINK = auto()
+    DIRECTION = auto()
+
+
 class ClaimKind(Enum):
-    """What a claim says of its pair."""
+    """What a claim says of its pair. The value is its name in a `Verdict`."""
 
-    LINKED = auto()
-    APART = auto()
+    LINKED = "link"
+    APART = "no link"
     # The first is a direct cause of the second, given that they are linked.
-    ARC = auto()
-    NO_ARC = auto()
-    PATH = auto()
-    NO_PATH = auto()
+    ARC = "arc"
+    NO_ARC = "no arc"
+    PATH = "path"
+    NO_PATH = "no path"
     # The second variable has the stated probabilities.
-    CHANCES = auto()
+    CHANCES = "probabilities"
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """One thing that a statement implies of one pair of variables."""
 
     kind: ClaimKind
@@ -50,47 +58,58 @@ class Claim:
     def pair(self) -> Arc:
         return self.first, self.second
 
-    def imposed_on(self, space: ModelSpace) -> ModelSpace:
-        """For a claim about a direction. One about a path becomes an order, which it implies."""
-        if self.kind is ClaimKind.ARC:
-            return replace(space, required={**space.required, self.pair: ()})
-        if self.kind is ClaimKind.NO_ARC:
-            return replace(space, forbidden=(*space.forbidden, Ban((self.first,), (self.second,))))
-        early, late = self.pair if self.kind is ClaimKind.PATH else self.pair[::-1]
-        return replace(space, orders={**space.orders, ((early,), (late,)): ()}, one_timeline=True)
+    @property
+    def is_denial(self) -> bool:
+        return self.kind in (ClaimKind.APART, ClaimKind.NO_ARC, ClaimKind.NO_PATH)
+
+    @property
+    def arc(self) -> Arc | None:
+        """The way that a link between the two must point, if the claim says."""
+        if self.kind in (ClaimKind.LINKED, ClaimKind.APART, ClaimKind.CHANCES):
+            return None
+        return (self.second, self.first) if self.is_denial else self.pair
 
 
-@dataclass(frozen=True)
-class Cancellation:
-    """A link that a direction needs, and that the rows hide, as only a coincidence could."""
+@dataclass(frozen=True, eq=False)
+class Claims:
+    """All the claims of one statement."""
 
-    pair: Arc
-    # The pair's test given what the direction makes its other causes, and the test that hides it.
-    shown: CiTestResult
-    hidden: CiTestResult
-    # From 1 up, both are established.
-    evidence: float
+    listed: tuple[Claim, ...]
+    # For each kind of denial with too many pairs to list, its matrix and a sample.
+    sweeping: Mapping[ClaimKind, tuple[Flags, tuple[Claim, ...]]]
+    denied_links: int
 
+    @classmethod
+    def of(cls, space: ModelSpace) -> Self:
+        """The claims of a statement that allows `space`."""
+        listed = [Claim(ClaimKind.LINKED, *pair) for pair in (*space.required, *space.linked)]
+        listed += [Claim(ClaimKind.ARC, *pair) for pair in space.required]
+        listed += [Claim(ClaimKind.PATH, *pair) for pair in space.required_paths]
+        sweeping, denied_links = {}, 0
+        for kind, denied in _denials(space):
+            pairs = np.argwhere(denied)
+            step = max(1, -(-len(pairs) // MOST_PAIRS))
+            sample = tuple(Claim(kind, a, b) for a, b in pairs[::step].tolist())
+            if step > 1:
+                sweeping[kind] = denied, sample
+            else:
+                listed += sample
+            denied_links += len(pairs) * (kind is ClaimKind.APART)
+        return cls(tuple(listed), sweeping, denied_links)
 
-@dataclass(frozen=True)
-class Finding:
-    """The result of testing a claim."""
-
-    claim: Claim
-    # At 1 the claim is supported, and at -1 contradicted.
-    evidence: float
-    # The weight of the evidence against it, which grows with the rows.
-    nats: float = 0.0
-    # No number of rows would tell.
-    is_tied: bool = False
-    rows_needed: float | None = None
-    test: CiTestResult | None = None
-    # For a direction: the best network that obeys it.
-    obedient: Dag | None = None
-    # For probabilities: the line at fault, in words.
-    remark: str = ""
-    # For a direction that tests dispute, and not a score: the coincidence that it would need.
-    cancellation: Cancellation | None = None
+    def to_check(self, adjacent: Flags, leads: Flags) -> list[Claim]:
+        """Those worth a test, given the links and the firm paths of the data's network."""
+        claims = list(self.listed)
+        for kind, (denied, sample) in self.sweeping.items():
+            telling = denied & adjacent
+            if kind is ClaimKind.NO_PATH:
+                # A path that passes through another denied pair adds nothing to that one.
+                broken, paths = (denied & leads).astype(np.float32), leads.astype(np.float32)
+                telling |= denied & leads & (broken @ paths + paths @ broken == 0)
+            claims += [Claim(kind, a, b) for a, b in np.argwhere(telling).tolist()]
+            if kind is ClaimKind.APART or not telling.any():
+                claims += [claim for claim in sample if not telling[claim.pair]]
+        return claims
 
 
 def as_hard(statement: Statement, scope: Scope) -> Statement | None:
@@ -106,24 +125,9 @@ def as_hard(statement: Statement, scope: Scope) -> Statement | None:
     return kind(statement.first, statement.second, statement.relation)
 
 
-def claims_of(space: ModelSpace, free: Dag, leads: Flags) -> Iterator[Claim]:
-    """The claims of a statement that allows `space`. `leads` is the path matrix of `free`."""
-    for pair in (*space.required, *space.linked):
-        yield Claim(ClaimKind.LINKED, *pair)
-    for pair in space.required:
-        yield Claim(ClaimKind.ARC, *pair)
-    for pair in space.required_paths:
-        yield Claim(ClaimKind.PATH, *pair)
-    adjacent = np.zeros((space.size, space.size), np.bool_)
-    for a, b in free.arcs:
-        adjacent[a, b] = adjacent[b, a] = True
-    apart, one_way = space.banned & space.banned.T, space.banned & ~space.banned.T
-    for kind, claimed, telling in (
-        (ClaimKind.APART, np.triu(apart, 1), adjacent),
-        (ClaimKind.NO_ARC, one_way & ~space.is_required, adjacent),
-        (ClaimKind.NO_PATH, space.barred & ~space.is_confounded, leads | adjacent),
-    ):
-        rest = np.argwhere(claimed & ~telling)
-        spread = rest[:: max(1, -(-len(rest) // MOST_PAIRS))]
-        for a, b in (*np.argwhere(claimed & telling).tolist(), *spread.tolist()):
-            yield Claim(kind, a, b)
+def _denials(space: ModelSpace) -> Iterator[tuple[ClaimKind, Flags]]:
+    if space.forbidden:
+        yield ClaimKind.APART, np.triu(space.banned & space.banned.T, 1)
+        yield ClaimKind.NO_ARC, space.banned & ~space.banned.T & ~space.is_required
+    if space.forbidden_paths or space.orders:
+        yield ClaimKind.NO_PATH, space.barred & ~space.is_confounded

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.special import gammaln
 
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind, Finding
+from bandoler_gui.dialogue.contradictions.claims import Claim, ClaimKind
+from bandoler_gui.dialogue.contradictions.finding import Finding
 from bandoler_gui.knowledge.compile.score_compiler import pseudo_counts_of
 from bandoler_gui.knowledge.statements import Expect, PriorNetwork
 from bandoler_gui.support.arrays import Floats
@@ -16,14 +17,19 @@ from bandoler_gui.support.arrays import Floats
 THRESHOLD = 6.0
 # A difference in probability smaller than this is not worth a word.
 _CLOSE = 0.05
+# The data lean against probabilities at this share of the threshold.
+_LEANING = -0.5
 
 
 def weigh_probabilities(
-    statement: Expect | PriorNetwork, context: DialogueContext
+    statement: Expect | PriorNetwork, context: DialogueContext, statements: int
 ) -> list[Finding]:
-    """A finding for each table line. The claim's first variable is a parent, if there is one."""
+    """A finding for each table line of one of so many such statements.
+
+    The claim's first variable is a parent, if there is one.
+    """
     lines = list(_lines(statement, context))
-    threshold = THRESHOLD + log(len(lines))
+    threshold = THRESHOLD + log(len(lines) * statements)
     return [_weigh(*line, threshold, context) for line in lines if line[3].any() or len(lines) == 1]
 
 
@@ -73,7 +79,8 @@ def _weigh(
         f"{outcome.states[worst]} in {found[worst]:.0%}, not {stated[worst]:.0%}."
     )
     needed = context.counts.weight * max(margin / (2 * _CLOSE), 1.0) ** 2
-    return Finding(claim, float(evidence), max(nats, 0.0), rows_needed=needed, remark=remark)
+    leans = bool(evidence <= _LEANING)
+    return Finding(claim, float(evidence), max(nats, 0.0), leans, False, needed, remark=remark)
 
 
 def _marginal(prior: Floats, counts: Floats) -> float:

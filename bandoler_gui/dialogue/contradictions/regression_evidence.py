@@ -25,7 +25,7 @@ class RegressionEvidence:
     given: tuple[int, ...]
 
     def strength(self, rows: Flags) -> float:
-        """The evidence against the expert on these rows alone. The threshold is 1."""
+        """The standard deviations by which these rows alone show the link."""
         return self.test.on(self._seen & rows[self.places], self.pair, self.given).presence
 
     def pull(self, rows: Flags) -> Floats:

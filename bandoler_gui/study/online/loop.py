@@ -268,7 +268,7 @@ class OnlineLoop:
             return []
         context = self.context()
         try:
-            fresh = self.dialogue.check(context)
+            fresh = self.dialogue.check(context, briskly=briskly)
             for prompt in fresh:
                 text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
                 self.timeline.marks.append(Mark(self.statistics.rows, "prompt", text))
