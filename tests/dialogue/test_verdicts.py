@@ -82,7 +82,9 @@ def test_each_disputed_pair_of_a_statement_has_its_own_prompt():
 def test_a_few_statements_are_tested_more_keenly_than_many():
     a, e, *others = noise(32, 400, 3)
     e -= a * (a @ e) / (a @ a)  # So that the correlation is just 0.16, and p about 0.001.
-    columns = {"a": a, "b": 0.16 * a / a.std() + e / e.std()} | {f"z{i}": each for i, each in enumerate(others)}
+    columns = {"a": a, "b": 0.16 * a / a.std() + e / e.std()} | {
+        f"z{i}": each for i, each in enumerate(others)
+    }
     alone, among = (
         finished(f"forbid a -- b\n{more}", **columns).snapshot().statements[0].status
         for more in ("", "forbid z* -- z*")

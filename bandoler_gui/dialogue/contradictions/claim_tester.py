@@ -91,9 +91,11 @@ class ClaimTester:
     def _asserted_link(self, claim: Claim) -> Finding:
         shown = self._links.presence(claim.pair)
         first, second = map(self._separators.neighbours, claim.pair)
-        if shown.deviations >= _LINK_SHOWN and (shown.deviations < _PLAIN or first & second):
+        is_drawn = claim.second in first
+        is_plain = is_drawn and shown.deviations >= _PLAIN and not first & second
+        if shown.deviations >= _LINK_SHOWN and not is_plain:
             shown = self._links.challenged(claim.pair)
-        if shown.deviations >= _LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
+        if shown.deviations >= _LINK_SHOWN or is_drawn:
             return self._support(claim, shown)
         leaning = self._budget.to_lean(Subject.LINK)
         # The quick test may have missed a cause that acts only together with another.

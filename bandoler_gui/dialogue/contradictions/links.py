@@ -89,20 +89,23 @@ class LinkTester:
     never_leads: Flags | None = None
 
     def presence(self, pair: Arc) -> Shown:
-        """The evidence of a link, given what the data's network would separate the pair by."""
-        return self._presence(self.free, pair)
+        """The evidence of a link under the likeliest conditions: the shown ones, if it is shown."""
+        return self._presence(self.shown if self.shown.dag.adjacent(*pair) else self.free, pair)
 
     def challenged(self, pair: Arc) -> Shown:
         """An intersection-union test: the link must show under every set that might explain it."""
-        free, shown = self._presence(self.free, pair), self._presence(self.shown, pair)
-        weaker, stronger = sorted((free, shown), key=lambda each: each.deviations)
+        likeliest = self.presence(pair)
+        weaker, stronger = sorted(
+            (self._presence(network, pair) for network in (self.free, self.shown)),
+            key=lambda each: each.deviations,
+        )
         # Where the data's network has no link, either may have missed what explains the pair.
         leeway = _ELSEWHERE if self.free.dag.adjacent(*pair) else 1.0
-        deviations = min(free.deviations, leeway * weaker.deviations)
+        deviations = min(likeliest.deviations, leeway * weaker.deviations)
         for given in self._variations(pair, stronger.test.given) if deviations else ():
             if (test := self._either_way(self.free.in_order(pair), given)).dof:
                 deviations = min(deviations, _ELSEWHERE * test.presence)
-        return Shown(deviations, free.test)
+        return Shown(deviations, likeliest.test)
 
     def absence(self, pair: Arc, information: float = WEAK) -> Shown:
         """The evidence that the link has fewer nats a row than this.
@@ -111,7 +114,7 @@ class LinkTester:
         """
         early, late = pair = self.free.in_order(pair)
         ways = [pair] if self.free.leads(early, late) else [pair, (late, early)]
-        tests = (self.test(way, self.free.fewest(way)) for way in ways)
+        tests = (self.test(way, self._possible(way, self.free.fewest(way))) for way in ways)
         bounds = (
             Shown(each.below(min(information, WEAK * each.informative)), each) for each in tests
         )
