@@ -204,5 +204,5 @@ class ModelSpace:
     def _blocks(self, bans: Iterable[Ban]) -> Flags:
         matrix = np.zeros((self.size, self.size), np.bool_)
         for ban in bans:
-            matrix[np.ix_(ban.tails, ban.heads)] = True
+            matrix[np.array(ban.tails, np.int64)[:, None], list(ban.heads)] = True
         return matrix

@@ -178,7 +178,13 @@ class Counts:
     def table(self, family: Family) -> Floats:
         """One family's counts, with an axis for each parent and then one for the child."""
         child, parents = family
-        return self.tables(Families.of([family])).counts.reshape(self.sizes[[*parents, child]])
+        table = np.zeros(self.sizes[[*parents, child]])
+        # Tests of independence call this in their loops, so it builds no batch.
+        members = np.array([child], np.int64), np.array([parents], np.int64)
+        span = np.array([self.first], np.int64), self.first, self.retained
+        flat = table.reshape(-1), np.array([0, table.size], np.int64)
+        count_families(self._rows.packed, members, span, 1.0, flat)
+        return table
 
     def add_between(
         self, families: Families, ends: Ints, common: int, tables: Tables, sign: float = 1.0

@@ -39,8 +39,9 @@ from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.scores.scorer import Scorer
 from bandoler_gui.support.workers import PollCancel
 
-# Statements are checked each time the rows have grown by this much.
-_CHECKPOINT = log(1.5)
+# Statements are checked each time the rows have grown by this much, and by as much again for every
+# hundred statements.
+_CHECKPOINT, _STATEMENTS_A_CHECKPOINT = log(1.5), 100
 # The posterior leans on a direction that it gives more than this.
 _LEANING = 0.7
 _MOST_OPEN_ALERTS, _MOST_RAISED = 5, 1000
@@ -85,7 +86,8 @@ class Dialogue:
 
     @property
     def due(self) -> bool:
-        return self._counts.log_growth - self._last_check >= _CHECKPOINT
+        checkpoints = 1 + len(self._tracker.statement_checks) // _STATEMENTS_A_CHECKPOINT
+        return self._counts.log_growth - self._last_check >= checkpoints * _CHECKPOINT
 
     @property
     def open(self) -> tuple[Prompt, ...]:

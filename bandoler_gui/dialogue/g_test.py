@@ -36,7 +36,7 @@ class GTest(IndependenceTest):
         if cells(family, self.counts.sizes) > MAX_REQUIRED_CELLS:
             return CiTestResult(given, 0.0, 0.0, 0, pair=pair)
         table = self.table((*given, *pair)) if self.table else self.counts.table(family)
-        return replace(g_test(table, given), pair=pair)
+        return g_test(table, given, pair)
 
     def redundancy(self, pair: Arc) -> float:
         """The mutual information over the larger of the two entropies."""
@@ -46,7 +46,7 @@ class GTest(IndependenceTest):
         return float((joined - second) / entropy) if entropy > 0 else 0.0
 
 
-def g_test(table: Floats, given: tuple[int, ...]) -> CiTestResult:
+def g_test(table: Floats, given: tuple[int, ...], pair: Arc | None = None) -> CiTestResult:
     """The test of a table's last two axes, within each stratum of the others.
 
     G's degrees of freedom are its exact mean over all permutations, which holds for sparse tables.
@@ -55,7 +55,8 @@ def g_test(table: Floats, given: tuple[int, ...]) -> CiTestResult:
     table = np.ascontiguousarray(table.reshape(-1, *table.shape[-2:]), np.float64)
     rows, statistics, means = _by_stratum(table)
     total, statistic, dof = (max(float(each.sum()), 0.0) for each in (table, statistics, means))
-    result = CiTestResult(given, total, statistic, dof, informative=rows.sum() / max(total, 1.0))
+    informative = float(rows.sum()) / max(total, 1.0)
+    result = CiTestResult(given, total, statistic, dof, pair=pair, informative=informative)
     if np.count_nonzero(rows) < 2 or result.z_score > _PLAIN or table[0].size > _MOST_POOLED:
         return result
     strata, least = table[rows > 0], max(result.z_score, HINT)

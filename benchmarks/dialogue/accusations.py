@@ -1,14 +1,23 @@
 """How often true statements are accused, and how often and how soon wrong ones are caught."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import product
+from pathlib import Path
 from statistics import median
+from subprocess import run
+from tempfile import TemporaryDirectory
 from time import perf_counter
+
+import numpy as np
+import pyarrow as pa
+from pyarrow.csv import write_csv
 
 from bandoler_gui import BandolerError, Study
 from bandoler_gui.data.frames import table_of_frame
 from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.knowledge.language.printer import format_knowledge
 from bandoler_gui.knowledge.statements import Forbid, Relation, Statement
 from benchmarks import cases
 from benchmarks.dialogue.expert import Expert
@@ -18,6 +27,7 @@ from benchmarks.worlds import KINDS, OTHER_KINDS, world
 # For each network and seed: sets of true statements, and wrong ones of a kind, alone or in a set.
 _SETS, _ALONE, _AMONG = 3, 12, 4
 _TRUTHS = 10
+_COUNTS = (0, _TRUTHS, 500)
 # A strong link carries at least this many nats a row.
 _STRONG = 0.05
 
@@ -104,13 +114,31 @@ def _among_truths(case: cases.Case, expert: Expert, wrong: Statement) -> tuple[P
 
 
 def measure_time(names: Sequence[str], seeds: Sequence[int]) -> None:
-    title = "Median seconds of `Study.run` on 20,000 rows, by the number of true statements"
-    print_header(title, "Network", "None", "10", "500")
+    title = "Median seconds on 20,000 rows, by the number of true statements"
+    print_header(title, "Network", "Timed", "None", *_COUNTS[1:])
     for name in names:
-        times: dict[int, list[float]] = {0: [], _TRUTHS: [], 500: []}
-        for (case, expert), count in product(experts([name], cases.ROWS, seeds), times):
+        times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+        for (case, expert), count in product(experts([name], cases.ROWS, seeds), _COUNTS):
             said, started = list(expert.any_truths(count)), perf_counter()
             Study(case.table, knowledge=said).run()
-            times[count].append(perf_counter() - started)
-        bare, *others = map(median, times.values())
-        print_row(name, f"{bare:.2f}", *(f"{each:.2f} ({each / bare:.2f}×)" for each in others))
+            times["`Study.run`"][count].append(perf_counter() - started)
+            times["Launch to exit"][count].append(_seconds_to_learn(case, said))
+        for timed, by_count in times.items():
+            bare, *others = map(median, by_count.values())
+            print_row(name, timed, f"{bare:.2f}", *(f"{t:.2f} ({t / bare:.2f}×)" for t in others))
+
+
+def _seconds_to_learn(case: cases.Case, said: Sequence[Statement]) -> float:
+    schema, block = case.table.schema, case.table.block
+    columns = {
+        variable.name: block.measurements.get(v, np.array(variable.states)[block.codes[v]])
+        for v, variable in enumerate(schema.variables)
+    }
+    with TemporaryDirectory() as folder:
+        table, knowledge = Path(folder, "rows.csv"), Path(folder, "said.knowledge")
+        write_csv(pa.table(columns), table)
+        knowledge.write_text(format_knowledge(said))
+        command = [sys.executable, "-m", "bandoler_gui", "learn", str(table)]
+        started = perf_counter()
+        run(command + ["-k", str(knowledge)] * bool(said), check=True, capture_output=True)
+        return perf_counter() - started

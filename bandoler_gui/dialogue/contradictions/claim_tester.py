@@ -50,7 +50,9 @@ class ClaimTester:
         free: FreeNetwork,
         stated: Mapping[Statement, list[Claim]],
         denied_links: int,
+        tests: tuple[CachedTests, CachedTests],
     ) -> None:
+        """`tests` are the quick and the thorough one."""
         self._context, self._free = context, free
         self._linked: set[Arc] = set()
         # For each way that a link is said to point, the hard statements that say so.
@@ -65,11 +67,8 @@ class ClaimTester:
         counts = Counter({Subject.NO_LINK: denied_links, Subject.LINK: len(self._linked) // 2})
         counts[Subject.LINK] += sum(claim.kind is ClaimKind.PATH for claim in claimed)
         counts[Subject.DIRECTION] = len({c.arc for c in claimed if c.arc and free.joins(*c.arc)})
-        self._budget = ErrorBudget(counts, context.finished, free.faint_share)
-        self._quick, self._thorough = (
-            CachedTests(context.independence_test, free.poll_cancel, thorough=thorough)
-            for thorough in (False, True)
-        )
+        self._budget = ErrorBudget(counts, context.finished, lambda: free.faint_share)
+        self._quick, self._thorough = tests
         self._separators = Separators(free.dag)
         self._never_leads = _never_leads(context.biases.space)
         shown = Separators(context.shown)
@@ -252,8 +251,9 @@ class ClaimTester:
 
 
 def _never_leads(space: ModelSpace) -> Flags:
-    """`result[a, b]`: the space has no network with a path from a to b."""
-    banned = space.banned | np.eye(space.size, dtype=np.bool_)
+    """`result[a, b]`: an order, or a ban on all causes or all effects, keeps a from causing b."""
+    on_causes = replace(space, forbidden=tuple(ban for ban in space.forbidden if ban.causal))
+    banned = on_causes.banned | np.eye(space.size, dtype=np.bool_)
     is_root, is_leaf = banned.all(axis=0, keepdims=True), banned.all(axis=1, keepdims=True)
     never: Flags = space.barred | is_root | is_leaf
     return never

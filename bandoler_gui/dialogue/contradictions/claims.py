@@ -18,7 +18,7 @@ from bandoler_gui.knowledge.statements import (
     Statement,
     is_structural,
 )
-from bandoler_gui.support.arrays import Flags
+from bandoler_gui.support.arrays import Flags, Ints
 
 # A statement that denies more pairs than this is checked only where the data's network speaks of
 # them, and on a sample.
@@ -75,8 +75,8 @@ class Claims:
     """All the claims of one statement."""
 
     listed: tuple[Claim, ...]
-    # For each kind of denial with too many pairs to list, its matrix and a sample.
-    sweeping: Mapping[ClaimKind, tuple[Flags, tuple[Claim, ...]]]
+    # For each kind of denial with too many pairs to list: its pairs, one to a row.
+    sweeping: Mapping[ClaimKind, Ints]
     denied_links: int
 
     @classmethod
@@ -87,29 +87,38 @@ class Claims:
         listed += [Claim(ClaimKind.PATH, *pair) for pair in space.required_paths]
         sweeping, denied_links = {}, 0
         for kind, denied in _denials(space):
-            pairs = np.argwhere(denied)
-            step = max(1, -(-len(pairs) // MOST_PAIRS))
-            sample = tuple(Claim(kind, a, b) for a, b in pairs[::step].tolist())
-            if step > 1:
-                sweeping[kind] = denied, sample
+            if len(pairs := np.argwhere(denied)) > _most_listed(kind):
+                sweeping[kind] = pairs
             else:
-                listed += sample
+                listed += (Claim(kind, a, b) for a, b in pairs.tolist())
             denied_links += len(pairs) * (kind is ClaimKind.APART)
         return cls(tuple(listed), sweeping, denied_links)
 
     def to_check(self, adjacent: Flags, leads: Flags) -> list[Claim]:
-        """Those worth a test, given the links and the firm paths of the data's network."""
+        """Those worth a test, given the links and the compelled paths of the data's network."""
         claims = list(self.listed)
-        for kind, (denied, sample) in self.sweeping.items():
-            telling = denied & adjacent
-            if kind is ClaimKind.NO_PATH:
-                # A path that passes through another denied pair adds nothing to that one.
-                broken, paths = (denied & leads).astype(np.float32), leads.astype(np.float32)
-                telling |= denied & leads & (broken @ paths + paths @ broken == 0)
-            claims += [Claim(kind, a, b) for a, b in np.argwhere(telling).tolist()]
+        for kind, pairs in self.sweeping.items():
+            telling = adjacent[*pairs.T]
+            if kind is ClaimKind.NO_PATH and (is_broken := leads[*pairs.T]).any():
+                telling[is_broken] |= _are_shortest(pairs[is_broken], leads)
             if kind is ClaimKind.APART or not telling.any():
-                claims += [claim for claim in sample if not telling[claim.pair]]
+                telling[:: -(-len(pairs) // _most_listed(kind))] = True
+            claims += (Claim(kind, a, b) for a, b in pairs[telling].tolist())
         return claims
+
+
+def _most_listed(kind: ClaimKind) -> int:
+    # An order says little of two variables that no link joins.
+    return 2 if kind is ClaimKind.NO_PATH else MOST_PAIRS
+
+
+def _are_shortest(paths: Ints, leads: Flags) -> Flags:
+    """Which of these paths, given by their ends, have none of the others as a part."""
+    given = np.zeros_like(leads)
+    given[*paths.T] = True
+    starts, ends = paths.T
+    has_part = (given[starts] & leads.T[ends]) | (leads[starts] & given.T[ends])
+    return np.asarray(~has_part.any(axis=1))
 
 
 def as_hard(statement: Statement, scope: Scope) -> Statement | None:

@@ -13,10 +13,13 @@ from math import exp, sqrt
 
 from bandoler_gui.dialogue.contradictions.links import CachedTests, Separators
 from bandoler_gui.dialogue.independence_test import CiTestResult
-from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.support.arrays import Flags
 
 # The chance, before any rows, that the ends of such a triple have a link of their own.
 _SHIELDED = 0.03
+# A link that would cancel with less chance than this is worth a search for a network without it.
+_SUSPECT = 0.002
 
 
 @dataclass(frozen=True)
@@ -64,6 +67,23 @@ class Orientation:
     def nats(self) -> float:
         """Its weight, which grows with the rows."""
         return min((each.shown.excess / 2 for each in self.triples), default=self.experiment)
+
+
+def shields_a_triple(dag: Dag, allowed: Flags, test: CachedTests) -> bool:
+    """Whether a triangle beside an arc that may not turn has a link that cancels.
+
+    A network that is made to turn a compelled arc needs such a link. `allowed[child, parent]` says
+    which arcs the statements allow.
+    """
+    bound = {end for arc in dag.arcs if not allowed[arc] for end in arc}
+    for parent, child in dag.arcs:
+        given = dag.parents[child]
+        for third in (*given, *dag.children[child]):
+            if dag.adjacent(parent, third) and not bound.isdisjoint((parent, child, third)):
+                shown, hidden = (test((parent, child), z) for z in (given, set(given) ^ {third}))
+                if hidden.is_quiet and Triple(third, shown, hidden).chance < _SUSPECT:
+                    return True
+    return False
 
 
 @dataclass(frozen=True)

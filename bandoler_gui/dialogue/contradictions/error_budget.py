@@ -1,6 +1,6 @@
 """Shares out one chance of a false accusation over all of a study's claims and checks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from bandoler_gui.dialogue.contradictions.claims import Subject
@@ -23,8 +23,8 @@ class ErrorBudget:
 
     claims: Mapping[Subject, int]
     is_last: bool
-    # The share of this table's links that are faint.
-    faint_share: float
+    # Gives the share of this table's links that are faint.
+    faint_share: Callable[[], float]
 
     def level(self, subject: Subject) -> float:
         """The chance allowed for contradicting one true claim."""
@@ -46,7 +46,7 @@ class ErrorBudget:
         the stated links are true but faint.
         """
         others = max(self.claims.get(Subject.LINK, 0) - 1, 0)
-        return NEGLIGIBLE / (1 + others * self.faint_share / _FAINT_LINKS) ** 2
+        return NEGLIGIBLE / (1 + others * self.faint_share() / _FAINT_LINKS) ** 2
 
     def _last_level(self, subject: Subject) -> float:
         return STUDY_LEVEL / 2 / len(Subject) / max(self.claims.get(subject, 0), 1)

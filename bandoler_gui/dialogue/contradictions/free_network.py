@@ -1,5 +1,6 @@
 """The network that the data alone prefer. It proposes what to test, and is itself no evidence."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -9,13 +10,20 @@ from bandoler_gui.counts.families import Families
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.graphs.equivalence import compelled_arcs
-from bandoler_gui.graphs.reachability import path_matrix, shortest_path, with_descendants
+from bandoler_gui.graphs.reachability import path_matrix, with_descendants
 from bandoler_gui.scores.catalogue import make_scorer
 from bandoler_gui.scores.scorer import Demand, Scorer
-from bandoler_gui.support.arrays import Flags
+from bandoler_gui.support.arrays import Flags, Floats
 
 # An arc is faint if it gains the score fewer nats a row than this.
 _FAINT = 0.005
+
+
+def arc_gains(dag: Dag, arcs: Sequence[Arc], scorer: Scorer) -> Floats:
+    """What the score would lose without each of these arcs."""
+    families = [dag.families[child] for _, child in arcs]
+    without = [(b, tuple(p for p in dag.parents[b] if p != a)) for a, b in arcs]
+    return scorer.score(Families.of(families)) - scorer.score(Families.of(without))
 
 
 class FreeNetwork:
@@ -60,15 +68,18 @@ class FreeNetwork:
         """The two themselves if they are linked, or else a compelled path, if there is one."""
         if self.adjacent[start, end]:
             return start, end
-        return (self.leads[start, end] and shortest_path(self.compelled_part, start, end)) or ()
+        path = [end] * bool(self.leads[start, end])
+        while path and path[-1] != start:
+            parents = self.compelled_part.parents[path[-1]]
+            path.append(
+                start if start in parents else next(p for p in parents if self.leads[start, p])
+            )
+        return tuple(path[::-1])
 
     @cached_property
     def faint_share(self) -> float:
         """The share of its arcs that are faint, by Laplace's rule of succession."""
-        dag, scorer = self.dag, self._scorer
-        without = [(b, tuple(p for p in dag.parents[b] if p != a)) for a, b in dag.arcs]
-        heads = [child for child, _ in without]
-        gains = scorer.scores_of(dag)[heads] - scorer.score(Families.of(without))
+        gains = arc_gains(self.dag, self.dag.arcs, self._scorer)
         return float(((gains < _FAINT * self.weight).sum() + 1) / (len(gains) + 2))
 
     def experiment(self, arc: Arc) -> float:

@@ -1,11 +1,11 @@
 """Tests whether two variables are directly linked: whether no set of others separates them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from bandoler_gui.dialogue.independence_test import CiTestResult, IndependenceTest
+from bandoler_gui.dialogue.independence_test import CiTestResult
 from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.graphs.dag import Arc, Dag, Parents
 from bandoler_gui.graphs.reachability import ancestor_sets
@@ -62,10 +62,12 @@ class Separators:
 
 
 class CachedTests:
-    """An independence test that remembers its results: thorough ones, or else quick ones."""
+    """An independence test that remembers its results."""
 
-    def __init__(self, test: IndependenceTest, poll_cancel: PollCancel, *, thorough: bool) -> None:
-        self._test, self._poll_cancel = test.test if thorough else test.screen, poll_cancel
+    def __init__(
+        self, test: Callable[[Arc, Parents], CiTestResult], poll_cancel: PollCancel
+    ) -> None:
+        self._test, self._poll_cancel = test, poll_cancel
         self._results: dict[tuple[Arc, Parents], CiTestResult] = {}
 
     def __call__(self, pair: Arc, given: Iterable[int]) -> CiTestResult:
