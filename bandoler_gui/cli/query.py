@@ -59,6 +59,11 @@ def query(
                 f"The intervention rests on {arc.parent} → {arc.child}, whose direction the data "
                 "cannot decide."
             )
+    notes += [
+        f"A hidden cause of {first} and {second} is suspected, so their link may carry no effect."
+        for first, second in snapshot.hidden
+        if forced and snapshot.passes_on(forced, (first, second))
+    ]
     if as_json:
         result = {
             "marginals": beliefs.marginals,

@@ -62,6 +62,11 @@ class Moments:
         # For each variable that was ever set by intervention, the part that those rows added.
         self._masked: dict[int, Floats] = {}
 
+    @property
+    def weight(self) -> float:
+        """The rows' total weight."""
+        return float(self._gram[0, 0])
+
     def add(self, design: Floats, block: Block, weights: Floats, sign: float = 1.0) -> None:
         """Add rows, or with a sign of -1 take them out."""
         weighted = design * np.sqrt(weights)

@@ -11,6 +11,8 @@ from bandoler_gui.dialogue.changes.alerts import alert_for
 from bandoler_gui.dialogue.changes.drift_detection import find_drift
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.tracker import ContradictionTracker
+from bandoler_gui.dialogue.hidden.question import is_dismissed, question_about
+from bandoler_gui.dialogue.hidden.search import Suspect, suspected_causes
 from bandoler_gui.dialogue.prompts import (
     Alternative,
     Answer,
@@ -22,7 +24,7 @@ from bandoler_gui.dialogue.prompts import (
 )
 from bandoler_gui.dialogue.questions.arc_posterior import Ceiling, PosteriorSample, sample_posterior
 from bandoler_gui.dialogue.questions.fragile_links import fragile_links
-from bandoler_gui.dialogue.questions.questions import questions
+from bandoler_gui.dialogue.questions.questions import MOST_QUESTIONS, questions
 from bandoler_gui.dialogue.questions.runners_up import alternatives
 from bandoler_gui.dialogue.questions.shape import shaped_arcs
 from bandoler_gui.graphs.dag import Arc
@@ -61,6 +63,7 @@ class DialogueState:
     # The counts' growth at the last check, and the row at which the last change began.
     last_check: float
     last_change: int
+    suspects: tuple[Suspect, ...] = ()
 
 
 class Dialogue:
@@ -81,6 +84,8 @@ class Dialogue:
         # The rows before the last change.
         self._last_change = 0
         self.posterior: PosteriorSample | None = None
+        # The links that a hidden cause may explain, as of the last posterior sample.
+        self.suspects: tuple[Suspect, ...] = ()
         # Every contradiction and change as it was first raised, oldest first.
         self.raised: dict[object, Prompt] = {}
 
@@ -104,6 +109,7 @@ class Dialogue:
             self.posterior,
             self._last_check,
             self._last_change,
+            self.suspects,
         )
 
     def restore(self, state: DialogueState) -> None:
@@ -111,6 +117,7 @@ class Dialogue:
         self._contradictions, self._alerts = state.contradictions, state.alerts
         self.questions, self.posterior = state.questions, state.posterior
         self.raised = {(prompt.topic, prompt.statements): prompt for prompt in state.raised}
+        self.suspects = state.suspects
         self._tracker.statement_checks = dict(state.statement_checks)
         self._last_check, self._last_change = state.last_check, state.last_change
 
@@ -168,7 +175,7 @@ class Dialogue:
         undecided: set[Arc],
         ceilings: tuple[Ceiling, ...] = (),
     ) -> None:
-        """Work out the confidence and the questions, under the study's own score."""
+        """Work out the confidence, the suspects and the questions, under the study's own score."""
         posterior, scorer = self._sample_posterior(context, score)
         if score == ADAPTIVE:
             leaning = [arc for arc in undecided if posterior.confidence(arc).direction > _LEANING]
@@ -177,7 +184,9 @@ class Dialogue:
         if context.has_regressions:
             posterior = replace(posterior, fragile=tuple(fragile_links(context)))
         self.posterior = replace(posterior, ceilings=ceilings)
-        self.questions = tuple(questions(self.posterior, undecided, context))
+        suspects = suspected_causes(context, undecided)
+        self.suspects = tuple(each for each in suspects if not is_dismissed(each, context))
+        self.questions = self._questions(self.posterior, undecided, context)
 
     def runners_up(self, context: DialogueContext, score: str) -> tuple[Alternative, ...]:
         return alternatives(*self._sample_posterior(context, score), context)
@@ -199,6 +208,16 @@ class Dialogue:
         self._last_change = alert.row
         self._open_alerts(now.settled)
         return [alert]
+
+    def _questions(
+        self, posterior: PosteriorSample, undecided: set[Arc], context: DialogueContext
+    ) -> tuple[Prompt, ...]:
+        """Those about hidden causes come first, and take the place of any other on their pair."""
+        hidden = [question_about(each, context) for each in self.suspects if each.is_clear]
+        topics = {prompt.topic for prompt in hidden}
+        others = (p for p in questions(posterior, undecided, context) if p.topic not in topics)
+        asked = [prompt for prompt in hidden if not context.is_settled(prompt.topic, 0.0)]
+        return (*asked, *others)[:MOST_QUESTIONS]
 
     def _open_alerts(self, settled: tuple[Settled, ...]) -> None:
         """An alert is never raised twice, so undoing its answer must bring it back."""

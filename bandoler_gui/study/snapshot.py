@@ -7,7 +7,9 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
 from bandoler_gui.dialogue.verdict_words import is_denial, tally
 from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
+from bandoler_gui.graphs.reachability import with_descendants
 from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.network.adjustment import causal_part
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.inference.marginals import Beliefs, infer
 from bandoler_gui.network.inference.measurements import States
@@ -118,6 +120,8 @@ class Snapshot:
     # The pairs that share a hidden cause: by a statement; and, unconfirmed, by what the rows show.
     confounded: tuple[NamedArc, ...] = ()
     hidden: tuple[NamedArc, ...] = ()
+    # Those that the rows only hint at. Nothing is said of them but in an effect's warnings.
+    possibly_hidden: tuple[NamedArc, ...] = ()
 
     @property
     def knowledge(self) -> Knowledge:
@@ -146,6 +150,12 @@ class Snapshot:
             *(BidirectedEdge(*pair) for pair in stated),
             *(BidirectedEdge(*pair, suspected=True) for pair in self.hidden),
         )
+
+    def passes_on(self, causes: Iterable[str], pair: NamedArc) -> bool:
+        """Whether an intervention on the causes reaches both ends of a link."""
+        network = self.network
+        causal = causal_part(network.dag, network.numbered(self.not_causal))
+        return with_descendants(causal, map(network.index, causes)) >= {*map(network.index, pair)}
 
     def separation(
         self, first: str, second: str, given: Iterable[str] = (), most_paths: int = 20

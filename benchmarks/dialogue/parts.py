@@ -5,7 +5,15 @@ from pathlib import Path
 
 from bandoler_gui import Settings
 from bandoler_gui.study.warm_up import warm_up
-from benchmarks.dialogue import accusations, asking, bad_batches, changes, confidence, real_tables
+from benchmarks.dialogue import (
+    accusations,
+    asking,
+    bad_batches,
+    changes,
+    confidence,
+    hidden_causes,
+    real_tables,
+)
 from benchmarks.dialogue.expert import NETWORKS
 from benchmarks.dialogue.numeric_changes import measure_numeric_changes
 from benchmarks.dialogue.numeric_confidence import measure_numeric_confidence
@@ -25,6 +33,9 @@ def measure_dialogue(arguments: list[str]) -> None:
         "changes": lambda: changes.measure_changes(options.seeds),
         "numeric-confidence": lambda: measure_numeric_confidence(options.seeds),
         "numeric-changes": lambda: measure_numeric_changes(options.seeds),
+        "hidden": lambda: hidden_causes.measure_hidden_causes(options.seeds, options.rows),
+        "hidden-real": hidden_causes.measure_real_suspects,
+        "hidden-time": lambda: hidden_causes.measure_search_time(options.seeds[0]),
         "tiers": lambda: real_tables.measure_tiers(options.seeds),
         "time": lambda: accusations.measure_time(options.data, options.seeds),
         "real": lambda: real_tables.measure_real_tables(options.seeds),

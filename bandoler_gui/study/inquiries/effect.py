@@ -75,7 +75,8 @@ class EffectOf:
         binned = contrast.in_bins(network.variables[ends[0]])
         rates = _counted_rates(study, network, binned) if study else _rates(network, binned)
         rows = study.model.counted_rows if study else None
-        warnings = list(effect_warnings.about_arcs(snapshot, contrast))
+        warnings, is_suspect = effect_warnings.about_suspects(snapshot, contrast)
+        warnings += effect_warnings.about_arcs(snapshot, contrast)
         risks = adjustment = None
         if path:
             if (chosen := adjustment_set(network.dag, *ends, links, confounded)) is not None:
@@ -84,6 +85,8 @@ class EffectOf:
             sentence = effect_words.answer(contrast, risks, self.level)
             if confounding_arcs(network.dag, *ends, links, confounded):
                 sentence = effect_words.not_identified(contrast, sentence)
+            elif is_suspect:
+                sentence = effect_words.suspect(sentence)
             if study:
                 warnings += effect_warnings.about_rows(
                     study, network, binned, rates, adjustment or ()

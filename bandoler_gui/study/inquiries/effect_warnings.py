@@ -65,6 +65,38 @@ def about_arcs(snapshot: Snapshot, contrast: Contrast) -> Iterator[str]:
     yield from _about_statements(snapshot, involved)
 
 
+def about_suspects(snapshot: Snapshot, contrast: Contrast) -> tuple[list[str], bool]:
+    """Warnings on suspected hidden causes, and whether one would overturn the answer."""
+    network, names = snapshot.network, snapshot.network.names
+    exposure, outcome = map(network.index, (contrast.exposure, contrast.outcome))
+    causal = causal_part(network.dag, network.numbered(snapshot.not_causal))
+    on_paths = with_descendants(causal, [exposure]) & with_ancestors(causal, [outcome])
+    bearing = on_paths | with_ancestors(causal, [exposure])
+    warnings, overturns = [], False
+    for pair in network.numbered(snapshot.hidden):
+        both, ends = f"{names[pair[0]]} and {names[pair[1]]}", set(pair)
+        if ends <= on_paths:
+            consequence = "Then their link carries no effect, though it is counted here."
+        elif ends <= bearing and ends & on_paths:
+            consequence = "Then what is adjusted for here may be wrong."
+        elif ends == {exposure, outcome}:
+            consequence = "Then there is no effect in either direction."
+        else:
+            continue
+        overturns |= bool(ends & on_paths - {exposure})
+        warnings.append(
+            f"The rows suggest that a hidden cause acts on both {both}, and that neither causes "
+            f"the other. {consequence}"
+        )
+    for first, second in network.numbered(snapshot.possibly_hidden):
+        if {first, second} <= on_paths:
+            warnings.append(
+                f"The rows hint that a hidden cause links {names[first]} and {names[second]}, "
+                "though they cannot settle it. Then their link carries no effect."
+            )
+    return warnings, overturns
+
+
 def _about_statements(snapshot: Snapshot, involved: set[str]) -> Iterator[str]:
     scope = Scope(snapshot.knowledge, snapshot.schema)
     for report in snapshot.statements:

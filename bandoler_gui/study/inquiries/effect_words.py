@@ -35,6 +35,11 @@ def not_identified(contrast: Contrast, answered: str) -> str:
     )
 
 
+def suspect(answered: str) -> str:
+    """The answer where the rows point to a hidden cause that would overturn it."""
+    return f"A hidden cause is suspected, so this may be no effect at all. {answered}"
+
+
 def no_path(
     contrast: Contrast, rows: int | None, banning: Sequence[str], reverse: Sequence[str] = ()
 ) -> str:

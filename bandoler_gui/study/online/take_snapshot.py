@@ -53,6 +53,17 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
         excluded=statistics.excluded,
         alternatives=alternatives_of(structure.report, space, names),
         confounded=_in_table_order(space.confounded, loop),
+        hidden=_suspected(loop, is_clear=True),
+        possibly_hidden=_suspected(loop, is_clear=False),
+    )
+
+
+def _suspected(loop: OnlineLoop, *, is_clear: bool) -> tuple[NamedArc, ...]:
+    """The suspects of the last check that are still linked, and still unexplained."""
+    dag, space = loop.structure.dag, loop.structure.biases.space
+    arcs = [each.arc for each in loop.dialogue.suspects if each.is_clear == is_clear]
+    return _in_table_order(
+        (a for a in arcs if dag.adjacent(*a) and not space.shares_cause[a]), loop
     )
 
 

@@ -1,0 +1,1 @@
+"""The search for hidden common causes, and the questions about them."""
