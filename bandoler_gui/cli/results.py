@@ -128,7 +128,9 @@ def _statement_lines(snapshot: Snapshot) -> Iterator[str]:
     for report in snapshot.statements:
         if report.verdicts or report.evidence:
             yield f"Statement “{brief(report.statement)}”: {report.reason}"
-            verdicts = objections_first(report.verdicts)
+            # The remark has told of a lone pair already.
+            is_told = len(report.verdicts) == 1 and report.remark
+            verdicts = objections_first(() if is_told else report.verdicts)
             for verdict in verdicts[:_MOST_VERDICTS]:
                 yield f"  {title_of(verdict)}: {sentences_of(verdict)}"
             if more := len(verdicts[_MOST_VERDICTS:]):

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import expm1, sqrt
 
-from bandoler_gui.dialogue.prompts import Status, Verdict
+from bandoler_gui.dialogue.prompts import EffectSize, Status, Verdict
 from bandoler_gui.graphs.arc_report import ArcReport
-from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.phrases import counted, rounded
 
 _TITLES = {
     "arc": "{} → {}",
@@ -34,6 +34,11 @@ def is_denial(verdict: Verdict) -> bool:
     return verdict.claim.startswith("no ")
 
 
+def is_supported_link(verdict: Verdict) -> bool:
+    """Whether it asserts something that the data bear out, if perhaps not its direction."""
+    return not is_denial(verdict) and verdict.status in (Status.SUPPORTED, Status.UNDIRECTED)
+
+
 def title_of(verdict: Verdict) -> str:
     """What is claimed, such as "A → B"."""
     return _TITLES[verdict.claim].format(verdict.first, verdict.second)
@@ -42,8 +47,8 @@ def title_of(verdict: Verdict) -> str:
 def status_of(verdict: Verdict) -> str:
     """How the claim stands, as a phrase."""
     if verdict.status is Status.UNDIRECTED:
-        link = "they are linked" if is_denial(verdict) else "the link is supported"
-        return f"{link}, but the rows cannot tell the direction"
+        link = "linked" if is_denial(verdict) else "supported as a link"
+        return f"{link}, but the rows cannot tell which way"
     if verdict.status is Status.UNCHECKED:
         return "these rows cannot tell" if is_denial(verdict) else "too weak to tell"
     return _SHORT.get(verdict.status, verdict.status.value)
@@ -60,12 +65,18 @@ def what_the_data_say(verdict: Verdict) -> str:
     return f"The data's verdict: {_status_and_size(verdict)}"
 
 
+def in_brief(verdict: Verdict) -> str:
+    """How the claim stands, and only the figures of its size."""
+    status = status_of(verdict)
+    size = f" {_figures(verdict.size)}." if verdict.size else ""
+    return f"{status[0].upper()}{status[1:]}.{size}"
+
+
 def statistics_of(verdict: Verdict) -> str:
-    """The p-value and what lies behind it, for those who ask. Empty if there was no test."""
-    if (p_value := verdict.p_value) is None:
+    """The test and its p-value, for those who ask. Empty if there was no test."""
+    if verdict.details or verdict.p_value is None:
         return verdict.details
-    value = "p < 0.0001" if p_value < 1e-4 else f"p = {p_value:.2g}"
-    return f"Test of no link: {value}. {verdict.details}".strip()
+    return f"Test of no link: p = {verdict.p_value:.2g}."
 
 
 def objections_first(verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -86,8 +97,7 @@ def tally(verdicts: Sequence[Verdict]) -> str:
     denied = Counter(verdict.status for verdict in verdicts if is_denial(verdict))
     parts = []
     if asserted:
-        undirected = asserted[Status.UNDIRECTED]
-        supported = asserted[Status.SUPPORTED] + undirected
+        supported, undirected = sum(map(is_supported_link, verdicts)), asserted[Status.UNDIRECTED]
         which = "" if undirected == supported else f" of {undirected:,}"
         caveat = f" (the rows cannot tell the direction{which})" if undirected else ""
         parts.append(f"{supported:,} of {asserted.total():,} supported{caveat}")
@@ -118,6 +128,21 @@ def confidence_lines(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
 def as_correlation(strength: float) -> float:
     """The correlation of two normal variables that share so many nats a row (Linfoot, 1957)."""
     return sqrt(-expm1(-2 * max(strength, 0.0)))
+
+
+def _figures(size: EffectSize) -> str:
+    values = (size.estimate, size.low, size.high)
+    if size.measure == "risk difference":
+        digits = int(max(map(abs, values)) < 0.05)
+        estimate, low, high = (f"{100 * value:+.{digits}f}" for value in values)
+        estimate += " points"
+    elif size.measure == "correlation":
+        estimate, low, high = (f"{value:.2f}" for value in values)
+    else:
+        estimate, low, high = ("+" * (value > 0) + rounded(value) for value in values)
+    return f"{size.measure.capitalize()} {estimate} (95% interval {low} to {high})".replace(
+        "-", "−"
+    )
 
 
 def _status_and_size(verdict: Verdict) -> str:

@@ -36,11 +36,15 @@ class StatementReport:
     verdicts: tuple[Verdict, ...] = ()
 
     @property
-    def reason(self) -> str:
-        """The status in words, or the count of its pairs' verdicts, with what goes with it."""
+    def standing(self) -> str:
+        """The status in words, or the count of its pairs' verdicts."""
         needed = f" (about {self.rows_needed:,} would do)" if self.rows_needed else ""
-        standing = tally(self.verdicts) or f"{self.status.value}{needed}"
-        return f"{standing}{self.remark and f'. {self.remark}'}"
+        return tally(self.verdicts) or f"{self.status.value}{needed}"
+
+    @property
+    def reason(self) -> str:
+        """The same, with what the data show against it."""
+        return f"{self.standing}{self.remark and f'. {self.remark}'}"
 
 
 @dataclass(frozen=True)

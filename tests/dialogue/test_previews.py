@@ -41,8 +41,8 @@ def study_of(world, seed, has_gaps, **settings):
 
 
 def check_every_answer(study):
-    """Returns the kinds of prompt that there were."""
-    prompts = (*study.prompts, *study.questions[:1])
+    """For the first prompt of each kind. Returns the kinds that there were."""
+    prompts = {p.kind: p for p in reversed((*study.prompts, *study.questions))}.values()
     for prompt in prompts:
         for answer in prompt.answers:
             is_first = prompt.kind == "contradiction" and answer is prompt.answers[0]

@@ -5,6 +5,7 @@ import pytest
 from bandoler_gui.dialogue.prompts import EffectSize, Status, Verdict
 from bandoler_gui.dialogue.verdict_words import (
     confidence_lines,
+    in_brief,
     sentences_of,
     statistics_of,
     tally,
@@ -41,9 +42,24 @@ def test_the_count_of_a_statements_verdicts(found, text):
 
 def test_the_size_comes_first_and_the_statistics_apart():
     size = EffectSize("correlation", 0.3, 0.2, 0.4, "They correlate at 0.3 (0.2 to 0.4).")
-    verdict = Verdict("arc", "A", "B", Status.SUPPORTED, size, 0.00312, "0.05 nats a row.")
+    verdict = Verdict("arc", "A", "B", Status.SUPPORTED, size, 0.00312)
     assert sentences_of(verdict) == "Supported. They correlate at 0.3 (0.2 to 0.4)."
-    assert statistics_of(verdict) == "Test of no link: p = 0.0031. 0.05 nats a row."
+    assert statistics_of(verdict) == "Test of no link: p = 0.0031."
+
+
+@pytest.mark.parametrize(
+    ("measure", "text"),
+    [
+        ("risk difference", "Risk difference +12 points (95% interval −3 to +27)"),
+        ("mean difference", "Mean difference +0.123 (95% interval −0.031 to +0.274)"),
+        ("correlation", "Correlation 0.12 (95% interval −0.03 to 0.27)"),
+    ],
+)
+def test_a_size_in_brief(measure, text):
+    verdict = Verdict(
+        "arc", "A", "B", Status.UNCHECKED, EffectSize(measure, 0.123, -0.031, 0.274, "")
+    )
+    assert in_brief(verdict) == f"Too weak to tell. {text}."
 
 
 @pytest.mark.parametrize(

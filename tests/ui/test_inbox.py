@@ -1,6 +1,9 @@
 """Prompts, questions and runners-up are read, previewed and answered."""
 
+import re
+
 import numpy as np
+from PySide6.QtWidgets import QLabel
 
 from bandoler_gui.study.commands import SetLearner
 from bandoler_gui.ui.canvas.items.strokes import StrokeKind
@@ -123,3 +126,28 @@ def test_trusting_the_data_changes_only_the_disputed_pair_and_just_as_shown(user
     user.click(card.withdraw)
     user.wait_for_statements('forbid "a<b>c" -- faint')
     assert set(user.snapshot.network.arcs) == {(s.source, s.target) for s in (*kept, *added)}
+
+
+def test_each_required_arc_shows_its_verdict_and_keeps_its_statistics_a_click_deeper(user, table):
+    user.open(table)
+    user.learn_to_end()
+    user.state("require Rain, Sprinkler, Day -> Wet")
+    user.wait(lambda: any(report.verdicts for report in user.snapshot.statements))
+    user.wait_for_rest()
+    panel, page = user.workspace.knowledge, user.workspace.inspector.pair
+    assert panel.list.entries[0].detail.startswith("2 of 3 supported")
+    panel.list.setCurrentRow(0)
+    user.workspace.focus.select("Rain", "Wet")
+    user.press("Ctrl+5")
+    user.wait(lambda: page.account)
+    (stroke,) = (each for each in user.scene.strokes if each.ends == {"Rain", "Wet"})
+
+    def shown(widget):
+        return " ".join(each.text() for each in widget.findChildren(QLabel) if each.isVisible())
+
+    for text in (shown(panel), page.answer.text() + page.details.text(), stroke.explanation):
+        assert "95% interval" in text
+        assert not re.search(r"nats|Confidence|p [=<]", text)
+    for widget in (panel.verdicts, page):
+        user.click(widget.statistics)
+        assert re.search(r"p [=<].*nats", shown(widget))

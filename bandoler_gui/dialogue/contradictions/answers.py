@@ -108,6 +108,8 @@ class _PairDispute:
         text = f"Withdraw only {_cited(self._of_pair)}. All else that you said stands."
         if links:
             text = f"Keep the link between {listed(self._pair)}, and leave its direction open."
+            if others := [statement for statement in self._of_pair if not _as_link(statement)]:
+                text += f" That also withdraws {_cited(others)}."
         label = "Leave the direction open" if links else "Withdraw it for this pair only"
         answer = Answer("narrow", label, text, (*self._rest, *links), tuple(self._splits))
         # An exact structure stays in one piece if the pair is redrawn as the data would have it.

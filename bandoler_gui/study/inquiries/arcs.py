@@ -112,7 +112,7 @@ def _why(
         said = tuple(statement for statement in study.knowledge if brief(statement) in sources)
         sentence = f"It is there because you said {cited(said)}."
         if verdict is not None:
-            sentence += f" {what_the_data_say(verdict)}"
+            sentence += f"\n\n{what_the_data_say(verdict)}"
         if worth is not None:
             keeps = "would keep" if worth > 0 else "would not keep"
             details.insert(0, f"On {rows}, the learner alone {keeps} it.")

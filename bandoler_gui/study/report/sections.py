@@ -243,7 +243,7 @@ def _verdicts(verdicts: Sequence[Verdict]) -> Content:
     """Each pair's verdict and size, which unfolds to its statistics."""
     items = []
     for verdict in objections_first(verdicts):
-        title = tag("b", f"{title_of(verdict)}: ", class_=_TONES.get(verdict.status))
+        title = tag("span", f"{title_of(verdict)}: ", class_=_TONES.get(verdict.status))
         line: Content = [title, sentences_of(verdict)]
         if statistics := statistics_of(verdict):
             line = tag("details", tag("summary", line), tag("p", statistics, class_="muted"))

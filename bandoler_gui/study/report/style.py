@@ -34,7 +34,7 @@ pre { background: #f2f4f7; padding: 10px 14px; border-radius: 6px; white-space: 
 details { margin: 6px 0; }
 details table { width: auto; min-width: 40%; margin: 4px 0 14px 16px; }
 .verdicts { list-style: none; margin: 4px 0; padding: 0; }
-.verdicts b { font-weight: 600; }
+.verdicts span { font-weight: 600; }
 .verdicts details, .verdicts p { margin: 3px 0; }
 summary { cursor: pointer; }
 footer { margin-top: 40px; }

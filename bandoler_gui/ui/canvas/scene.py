@@ -30,7 +30,13 @@ _WORK_SECONDS_A_FRAME = 0.007
 _FIRST_LAYOUT_SECONDS = 0.03
 _DIMMED = 0.18
 _BAND_TITLE = 64.0
-_DIFFERENCES = (StrokeKind.MISSING, StrokeKind.EXTRA, StrokeKind.REVERSED)
+_DIFFERENCES = (
+    StrokeKind.MISSING,
+    StrokeKind.EXTRA,
+    StrokeKind.REVERSED,
+    StrokeKind.WOULD_ADD,
+    StrokeKind.WOULD_REMOVE,
+)
 
 
 class NetworkScene(QGraphicsScene):

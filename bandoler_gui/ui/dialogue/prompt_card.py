@@ -29,6 +29,8 @@ class PromptCard(Panel):
     toggled = Signal(object)
     # Its height, or what it previews, has changed.
     changed = Signal()
+    # With a part that the expert has just unfolded.
+    revealed = Signal(object)
 
     def __init__(self, study: RemoteStudy, prompt: Prompt) -> None:
         super().__init__("card")
@@ -120,6 +122,8 @@ class PromptCard(Panel):
     def _unfold(self, part: QWidget) -> None:
         part.setVisible(part.isHidden())
         self.changed.emit()
+        if not part.isHidden():
+            self.revealed.emit(part)
 
 
 def _summary(prompt: Prompt) -> str:

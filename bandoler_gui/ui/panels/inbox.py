@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from bandoler_gui.dialogue.prompts import Prompt
@@ -16,6 +16,8 @@ from bandoler_gui.ui.widgets.layouts import Panel, column, row, scroll_area
 from bandoler_gui.ui.widgets.preferences import Preferences
 
 _MARGIN = 12
+# What has just appeared has no place until the layout has run.
+_LAYOUT_MS = 30
 _Cards = dict[tuple[str, ...], PromptCard]
 
 
@@ -70,7 +72,7 @@ class Inbox(Panel):
         if fresh:
             # It is the reason for the pause.
             self._open = fresh[0]
-            self._area.verticalScrollBar().setValue(0)
+            QTimer.singleShot(_LAYOUT_MS, self, self._scroll_to_open)
         elif self._open not in self._all:
             self._open = next(iter(self.cards.values()), None)
         waiting = len(prompts) + len(questions)
@@ -94,6 +96,7 @@ class Inbox(Panel):
                 fresh.append(card := PromptCard(self._study, prompt))
                 card.toggled.connect(self._toggle)
                 card.changed.connect(self._unfold)
+                card.revealed.connect(self._reveal)
             if stack.indexOf(card) != place:
                 stack.insertWidget(place, card)
                 card.show()
@@ -106,6 +109,17 @@ class Inbox(Panel):
             card.hide()
             card.deleteLater()
         return fresh
+
+    def _scroll_to_open(self) -> None:
+        """Scroll no further than shows the open card whole, or else from its top."""
+        if (card := self._open) is not None:
+            beyond = card.geometry().bottom() + _MARGIN - self._area.viewport().height()
+            self._area.verticalScrollBar().setValue(min(card.y(), max(beyond, 0)))
+
+    def _reveal(self, part: QWidget) -> None:
+        QTimer.singleShot(
+            _LAYOUT_MS, part, lambda: self._area.ensureWidgetVisible(part, 0, _MARGIN)
+        )
 
     def _toggle(self, card: PromptCard) -> None:
         self._open = card if card is not self._open else next(iter(self.cards.values()), None)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListView
 
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import Status
+from bandoler_gui.dialogue.verdict_words import is_supported_link
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.language.printer import format_statement
@@ -20,7 +21,7 @@ from bandoler_gui.ui.state.edits import mark_as_facts, set_enabled, variables_of
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
 from bandoler_gui.ui.statements.typing_help import TypingHelp
-from bandoler_gui.ui.widgets.controls import button, tick_box
+from bandoler_gui.ui.widgets.controls import TextLabel, button, tick_box
 from bandoler_gui.ui.widgets.entry_list import Entry, EntryList
 from bandoler_gui.ui.widgets.layouts import Panel, Stretch, column, group, row, scroll_area
 from bandoler_gui.ui.widgets.text import shorten
@@ -41,6 +42,7 @@ _SIGNS = {
     Status.ENDED: ("■", THEME.muted),
     Status.UNUSED: ("×", THEME.warning),
 }
+_PARTLY_SUPPORTED = ("◐", THEME.good)
 _IDLE = (Status.OFF, Status.WAITING, Status.ENDED)
 _INVITATION = (
     "You have stated nothing yet.\n\n"
@@ -70,9 +72,10 @@ class KnowledgePanel(Panel):
         self.remove = button("Remove", self._remove)
         self.effects = EffectsView()
         self.evidence = EvidencePlot()
-        self.verdicts = VerdictList()
-        self._effects_area = scroll_area(column(self.verdicts, self.evidence, self.effects, None))
-        self._effects_area.setFixedHeight(_EFFECTS_HEIGHT)
+        self.remark, self.verdicts = TextLabel(), VerdictList()
+        details = column(self.remark, self.verdicts, self.evidence, self.effects, None)
+        self._effects_area = scroll_area(details)
+        self._effects_area.setMinimumHeight(_EFFECTS_HEIGHT)
         ticks, buttons = row(self.enabled, self.fact, None), row(self.change, self.remove, None)
         self._controls = group(column(ticks, buttons, self._effects_area, margin=12), "ruled")
         self._controls.hide()
@@ -80,8 +83,10 @@ class KnowledgePanel(Panel):
         self.forms = button("How to type", self.show_forms, "link")
         self.entry = StatementEntry(study)
         footer = group(column(row(self.new, None, self.forms), self.entry, margin=12), "ruled")
-        parts = (Stretch(self.list), self._controls, footer)
-        self.setLayout(column(*parts, margin=(0, 6, 0, 0), spacing=0))
+        self._parts = column(
+            Stretch(self.list, 2), self._controls, footer, margin=(0, 6, 0, 0), spacing=0
+        )
+        self.setLayout(self._parts)
         for key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
             shortcut = QShortcut(QKeySequence(key), self.list)
             shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
@@ -116,9 +121,11 @@ class KnowledgePanel(Panel):
         self.fact.setChecked(all(each.fact for each in selected))
         self.change.setEnabled(len(selected) == 1)
         self._effects_area.setVisible(len(selected) == 1)
+        self._parts.setStretchFactor(self._controls, 3 if len(selected) == 1 else 0)
         if len(selected) == 1 and snapshot:
             self.effects.show_statement(selected[0], snapshot.knowledge, snapshot.schema)
             report = self._reports[self.list.selected_rows[0]]
+            self.remark.say(report.remark)
             self.verdicts.show_verdicts(report.verdicts)
             self.evidence.show_evidence(report.evidence)
 
@@ -148,8 +155,10 @@ class KnowledgePanel(Panel):
 def _entry(report: StatementReport, schema: Schema) -> Entry:
     statement, status = report.statement, report.status
     sign, colour = _SIGNS[status]
-    is_fact = statement.fact and status is not Status.TENSION
-    reason = report.reason
+    if status is Status.UNCHECKED and any(map(is_supported_link, report.verdicts)):
+        sign, colour = _PARTLY_SUPPORTED
+    reason = report.standing
+    is_fact = statement.fact and reason != Status.TENSION.value
     detail = f"Fact; {reason}" if is_fact else reason[0].upper() + reason[1:]
     detail += statement.note and f"\nNote: {shorten(statement.note, 200)}"
     tip, idle = shorten(format_statement(statement), 600), status in _IDLE

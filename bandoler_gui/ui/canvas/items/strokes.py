@@ -86,7 +86,7 @@ class Stroke:
     trend: str = ""
     # Only the shape of the relation speaks for its direction.
     from_shape: bool = False
-    # How far the data bear it out, in words.
+    # How strong it is and how far the data bear it out, in words.
     confidence: tuple[str, ...] = ()
 
     @property
@@ -122,10 +122,6 @@ class Stroke:
             lines.append("The data fit the other direction equally well.")
         if self.disputed:
             lines.append("The data dispute what you said of these two. See the inbox.")
-        if self.strength > 0:
-            lines.append(
-                f"About as strong as a correlation of {as_correlation(self.strength):.2f}."
-            )
         lines += self.confidence
         return "\n".join(lines)
 
@@ -203,6 +199,8 @@ def _of_arc(
 def _confidence(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
     if verdict is not None and is_imposed(arc, verdict):
         yield what_the_data_say(verdict)
+    elif arc.strength > 0:
+        yield f"About as strong as a correlation of {as_correlation(arc.strength):.2f}."
     # Both are 1 until they have been worked out.
     if arc.presence < 1 or arc.direction < 1:
         yield from confidence_lines(arc, verdict)
