@@ -24,6 +24,8 @@ _FAMILIES = {
     "Networks": ("child", "insurance", "alarm"),
 }
 _PLANTED = 3
+# FCI's tests need this many rows, and on more than this it takes minutes for a table.
+_FEWEST_ROWS, _MOST_ROWS = 300, 20_000
 _Pairs = set[frozenset[str]]
 
 
@@ -32,6 +34,7 @@ def measure_hidden_causes(seeds: Sequence[int], sizes: Sequence[int]) -> None:
     planted = ("Pairs (identifiable)", "Right (identifiable) of flagged", "FCI")
     title = f"{_PLANTED} hidden causes in each table, and the same with none"
     print_header(title, "Tables", "Rows", *planted, "With none: studies that flag one", "FCI")
+    sizes = sorted({min(max(rows, _FEWEST_ROWS), _MOST_ROWS) for rows in sizes})
     for (family, kinds), rows in product(_FAMILIES.items(), sizes):
         tally, alarms = Counter[object](), defaultdict(list)
         for kind, seed in product(kinds, seeds):

@@ -178,7 +178,7 @@ def _mark_stops(stroke: Stroke, length: float, head: float) -> tuple[float, floa
 def _badge_stop(stroke: Stroke, length: float, head: float) -> float:
     """How far along it the badge is. Those of later strokes go to either side of the middle."""
     halfway = (length - head) / 2
-    if not stroke.rank or halfway < _BADGE_RADIUS:
+    if not stroke.rank or stroke.is_two_headed or halfway < _BADGE_RADIUS:
         return halfway
     # The side goes by the names, so that it is the same whichever way a stroke points.
     side: int = (-1) ** (stroke.rank + (stroke.source < stroke.target))

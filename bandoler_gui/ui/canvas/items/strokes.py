@@ -32,7 +32,7 @@ class StrokeKind(Enum):
     REQUIRED = "Required", "accent", "Required by you."
     FORBIDDEN = "Forbidden", "ban", "Forbidden by you."
     NOT_CAUSAL = (
-        "Hidden cause, not causal",
+        "Hidden cause",
         "hidden",
         "Neither causes the other: you stated that they share a hidden cause.",
     )
