@@ -36,7 +36,6 @@ def _convert(source: Path, target: Path, notes: list[str], encoding: str | None)
         from bandoler_gui.study.study import Study
 
         with Study.open(source) as study:
-            study.previews_prompts = False
             if is_knowledge_file(target):
                 return write_knowledge(study.knowledge, target, study.schema)
             snapshot = study.snapshot()

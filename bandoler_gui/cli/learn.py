@@ -83,13 +83,13 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
                     f"Ctrl+C stopped the learning. The results are from the {study.rows:,} rows so "
                     "far, and the search is unfinished. A saved project can go on from here."
                 )
-            # After Ctrl+C, nothing waits for a search.
-            study.previews_prompts = not interruption.requested
             snapshot = study.snapshot()
             notes[:0] = snapshot.notes
             if is_cut_short and not snapshot.history:
                 notes += outputs.spare_existing()
             failures += outputs.write(study, snapshot, notes)
+    # Only the results show previews, and after Ctrl+C nothing waits for their searches.
+    study.previews_prompts = not interruption.requested
     try:
         if job.as_json:
             print_for_program(study, snapshot, notes, suggestions)

@@ -26,7 +26,6 @@ def snapshot_of_file(path: Path, encoding: str | None) -> Snapshot:
     from bandoler_gui.study.study import Study
 
     with Study.open(path) as study:
-        study.previews_prompts = False
         return study.snapshot()
 
 

@@ -36,7 +36,7 @@ def print_for_person(
     print_notes(notes)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
-    for line in (*_statement_lines(snapshot), *_prompt_lines(study, snapshot)):
+    for line in (*_statement_lines(snapshot), *_prompt_lines(study)):
         print(line, file=sys.stderr)
     print_notes((question.message for question in snapshot.questions), "Question")
     print(
@@ -95,7 +95,7 @@ def print_for_program(
             for report in snapshot.statements
         ],
         "prompts": [
-            *(_prompt(prompt, now) for prompt, now in _raised(study, snapshot)),
+            *(_prompt(prompt, now) for prompt, now in _raised(study)),
             *(_prompt(question, question) for question in snapshot.questions),
         ],
         "runners_up": [
@@ -137,8 +137,8 @@ def _statement_lines(snapshot: Snapshot) -> Iterator[str]:
                 yield f"  and {more:,} more, which --json lists"
 
 
-def _prompt_lines(study: Study, snapshot: Snapshot) -> Iterator[str]:
-    for prompt, now in _raised(study, snapshot):
+def _prompt_lines(study: Study) -> Iterator[str]:
+    for prompt, now in _raised(study):
         yield f"{prompt.kind.capitalize()} at row {prompt.row:,}: {prompt.message}"
         if prompt.kind == "contradiction" and now is None:
             yield "  It is no longer open."
@@ -147,9 +147,9 @@ def _prompt_lines(study: Study, snapshot: Snapshot) -> Iterator[str]:
             yield f"  {now.on_trusting_the_data} This {changes}."
 
 
-def _raised(study: Study, snapshot: Snapshot) -> list[tuple[Prompt, Prompt | None]]:
+def _raised(study: Study) -> list[tuple[Prompt, Prompt | None]]:
     """Each contradiction and change as it was first raised, and as it stands if it is open."""
-    still_open = {(prompt.topic, prompt.row): prompt for prompt in snapshot.prompts}
+    still_open = {(prompt.topic, prompt.row): prompt for prompt in study.prompts}
     return [(prompt, still_open.get((prompt.topic, prompt.row))) for prompt in study.raised]
 
 

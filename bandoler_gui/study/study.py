@@ -71,7 +71,7 @@ class Study(StudyView):
         taken = loop.statistics.rows + len(loop.not_yet.waiting)
         feeds = FeedChain.resume(project.feeds, taken, loop.settings, pulse)
         study._begin(feeds, loop, pulse)
-        study.layout = project.layout
+        study.layout, study._opened_at = project.layout, loop.moment
         return study
 
     def __enter__(self) -> Self:

@@ -35,6 +35,8 @@ class StudyView:
     _source_ended: bool
     # Whether open contradictions come with `would_add` and `would_remove`, at a search for each.
     previews_prompts = True
+    # The moment at which it was opened, if it comes from a project.
+    _opened_at: object = None
     # The moment at which some answers were last tried, and what each would change.
     _tried: tuple[object, dict[Answer, Preview]] = (None, {})
 
@@ -108,7 +110,11 @@ class StudyView:
         """An immutable picture of the study as it stands."""
         from bandoler_gui.study.online.take_snapshot import snapshot_of
 
-        return replace(snapshot_of(self._loop, self._feeds, self.total_rows), prompts=self.prompts)
+        snapshot = snapshot_of(self._loop, self._feeds, self.total_rows)
+        # Just to look at a saved project costs no search.
+        is_as_saved = self._loop.moment == self._opened_at
+        prompts = self._previewed(snapshot.prompts, searching=not is_as_saved)
+        return replace(snapshot, prompts=tuple(prompts))
 
     def table(self) -> Table:
         """The rows in memory, learned or still to come, in the order of their files."""
@@ -159,16 +165,16 @@ class StudyView:
             return None if stale.topic and stale.kind in ("narrow", "withdraw") else command
         return Settle(prompt.answers[0] if stale.kind == "narrow" else prompt.answer(stale.kind))
 
-    def _previewed(self, prompts: Sequence[Prompt]) -> list[Prompt]:
+    def _previewed(self, prompts: Sequence[Prompt], *, searching: bool = True) -> list[Prompt]:
         """The prompts, of which the first few contradictions get their first answer's preview."""
         loop, previewed = self._loop, []
         if self._tried[0] != loop.moment:
             self._tried = loop.moment, {}
-        tried = self._tried[1]
+        tried, most = self._tried[1], MOST_PREVIEWED * (searching and self.previews_prompts)
         for place, prompt in enumerate(prompts):
             # A released project holds arcs that are no preview.
             shown = replace(prompt, would_add=(), would_remove=(), is_previewed=False)
-            if self.previews_prompts and prompt.kind == "contradiction" and place < MOST_PREVIEWED:
+            if prompt.kind == "contradiction" and place < most:
                 # A learner's limits can refuse an answer, and giving it says why.
                 with suppress(BandolerError):
                     if (answer := prompt.answers[0]) not in tried:

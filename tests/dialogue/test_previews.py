@@ -84,3 +84,12 @@ def test_previews_change_nothing_in_the_study():
         assert all(p.is_previewed == (p.kind == "contradiction") for p in previewing.prompts)
     assert not any(prompt.is_previewed for prompt in plain.prompts)
     assert plain.snapshot().arcs == previewing.snapshot().arcs
+
+
+def test_a_project_is_looked_at_without_a_search_and_previewed_when_asked(tmp_path):
+    study = study_of(of_numbers, 3, has_gaps=False)
+    saved = study.run().prompts[0]
+    study.save(tmp_path / "study.bandoler")
+    opened = Study.open(tmp_path / "study.bandoler")
+    assert not opened.snapshot().prompts[0].is_previewed
+    assert opened.prompts[0].would_add == saved.would_add != ()

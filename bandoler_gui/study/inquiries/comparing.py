@@ -39,7 +39,6 @@ def compare_with_file(snapshot: Snapshot, path: Path) -> Difference:
         from bandoler_gui.study.study import Study
 
         with Study.open(path) as other:
-            other.previews_prompts = False
             reference = Graph.of(other.snapshot().network)
     else:
         reference = read_graph(path)
