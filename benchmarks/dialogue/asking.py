@@ -2,11 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
+
+import pyarrow.csv
 
 from bandoler_gui import BandolerError, Settings, Study
+from bandoler_gui.data.reading import read_table
 from bandoler_gui.knowledge.statements import Forbid, Relation, Require
-from benchmarks import cases
+from benchmarks import cases, worlds
 from benchmarks.dialogue.expert import Expert
 from benchmarks.printing import print_header, print_row
 
@@ -28,15 +33,28 @@ _ASKERS: dict[str, _Asker] = {
 
 
 def measure_questions(names: Sequence[str], seeds: Sequence[int]) -> None:
+    """`names` are of categorical networks, Gaussian networks, or kinds of numeric world."""
     title = "Mean arc errors removed by n/4 questions"
     print_header(title, "Rows", "Expert right", "Errors before", *_ASKERS)
     for rows in (1000, 5000):
-        samples = [(cases.sampled(name, rows, seed), seed) for name in names for seed in seeds]
+        samples = [(_case(name, rows, seed), seed) for name in names for seed in seeds]
         for reliability in (1.0, 0.8):
             runs = [[_ask(*s, asker, reliability) for s in samples] for asker in _ASKERS.values()]
             removed = (f"{fmean(before - after for before, after in run):.1f}" for run in runs)
             before = fmean(before for before, _ in runs[0])
             print_row(f"{rows:,}", f"{reliability:.0%}", f"{before:.1f}", *removed)
+
+
+def _case(name: str, rows: int, seed: int) -> cases.Case:
+    if name in (*worlds.KINDS, *worlds.OTHER_KINDS):
+        made = worlds.world(name, rows, seed)
+    elif (cases.DATA / "gaussian" / f"{name}.json").exists():
+        made = worlds.gaussian(name, rows, seed)
+    else:
+        return cases.sampled(name, rows, seed)
+    with TemporaryDirectory() as folder:
+        pyarrow.csv.write_csv(made.frame, path := Path(folder, "world.csv"))
+        return cases.Case(read_table([path]), made.arcs)
 
 
 def _ask(case: cases.Case, seed: int, asker: _Asker, reliability: float) -> tuple[int, int]:
