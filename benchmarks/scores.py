@@ -43,11 +43,14 @@ def _trial(name: str, rows: int, seed: int) -> list[tuple[float, float, float]]:
     results = []
     for score in CANDIDATES:
         study = Study(train, Settings(score=score, chunk="all"))
-        arcs = study.run().network.arcs
+        network = study.run().network
+        arcs, codes = network.arcs, test.block.codes
+        lines = (network.tables[v][*codes[[*parents, v]]] for v, parents in network.dag.families)
+        loss = -sum(float(np.log(chances).mean()) for chances in lines)
         distance = (
             judge.structural_hamming_distance(arcs, case.true_arcs) if case.true_arcs else np.nan
         )
-        results.append((judge.held_out_loss(train, test, arcs), distance, study.seconds["learn"]))
+        results.append((loss, distance, study.seconds["learn"]))
     return results
 
 

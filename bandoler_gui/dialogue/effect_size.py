@@ -11,12 +11,14 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.measured_rows import MeasuredRows, has_terms, is_measured, least_squares
 from bandoler_gui.dialogue.prompts import EffectSize
 from bandoler_gui.graphs.dag import Arc
-from bandoler_gui.support.arrays import Codes, Floats
+from bandoler_gui.support.arrays import Codes, Floats, Ints
 from bandoler_gui.support.phrases import listed, rounded
 
 _FEWEST_ROWS = 3
 # Only the commonest states are compared.
 _MOST_STATES = 8
+# A smaller difference in risk than this is given to a tenth of a point.
+_SMALL_RISK = 0.05
 # The conditions all but fix a variable when they leave less than this share of its variance.
 _FIXED = 1e-3
 
@@ -34,56 +36,57 @@ def effect_size(
     if len(seen) < 2 * _FEWEST_ROWS:
         return None
     design = np.vstack([np.ones(len(rows)), *map(rows.linear, given)]).take(seen, axis=1)
-    weights, (cause, outcome) = rows.weights[seen], (schema.variables[v] for v in pair)
-    adjusted = f", allowing for {listed([schema.names[v] for v in given])}" if given else ""
-    if all(is_measured(rows.terms[variable]) for variable in pair):
-        scores = np.vstack([rows.linear(variable)[0, seen] for variable in pair])
-        if (found := _correlation(scores, design, weights)) is None:
-            return None
-        words = "{:.2f} (95% interval {:.2f} to {:.2f})".format(*found)
-        sentence = f"{cause.name} and {outcome.name} have a rank correlation of {words}{adjusted}."
-        return EffectSize("correlation", *found, sentence)
+    allowing = f"allowing for {listed([schema.names[v] for v in given])}" if given else ""
+    if not all(is_measured(rows.terms[variable]) for variable in pair):
+        return _between_states(pair, rows, seen, design, schema, allowing)
+    scores = np.vstack([rows.linear(variable)[0, seen] for variable in pair])
+    if (found := _correlation(scores, design, rows.weights[seen])) is None:
+        return None
+    words = _with_interval([f"{each:.2f}" for each in found])
+    subject = listed([schema.names[variable] for variable in pair])
+    sentence = f"{subject} have a rank correlation of {words}{allowing and ', '}{allowing}."
+    return EffectSize("correlation", *found, sentence)
 
-    causes, codes = (rows.block.codes[variable, seen] for variable in pair)
-    is_number = rows.terms[pair[1]].is_number and pair[1] in rows.block.measurements
-    states = _commonest(codes)
+
+def _between_states(
+    pair: Arc, rows: MeasuredRows, seen: Ints, design: Floats, schema: Schema, allowing: str
+) -> EffectSize | None:
+    """The clearest difference between two of the first's states, on the rows that are `seen`."""
+    cause, outcome = (schema.variables[variable] for variable in pair)
+    weights, (causes, codes) = rows.weights[seen], (rows.block.codes[v, seen] for v in pair)
+    numbers = rows.block.measurements.get(pair[1]) if rows.terms[pair[1]].is_number else None
+    groups, states = _commonest(causes).tolist(), _commonest(codes)
     states = states[1:] if len(states) == 2 else states
-    outputs = (
-        rows.block.measurements[pair[1]][None, seen]
-        if is_number
-        else 1.0 * (codes == states[:, None])
-    )
-    groups = _commonest(causes).tolist()
+    outputs = 1.0 * (codes == states[:, None]) if numbers is None else numbers[None, seen]
     if len(groups) < 2 or not len(outputs):
         return None
     is_ordered = is_measured(rows.terms[pair[0]])
     contrasts = [(groups[0], groups[-1])] if is_ordered else list(combinations(groups, 2))
     line, (base, other) = _clearest(outputs, causes, contrasts, design, weights)
     kept = np.flatnonzero((causes == base) | (causes == other))
-    values = np.vstack([causes[kept] == other, outputs[line, kept]])
+    values, weights = np.vstack([causes[kept] == other, outputs[line, kept]]), weights[kept]
     choices = len(contrasts) * len(outputs)
-    found = _difference(values, design[:, kept], weights[kept], choices, is_share=not is_number)
+    found = _difference(values, design[:, kept], weights, choices, is_share=numbers is None)
     if found is None:
         return None
-    means = [
-        np.average(values[1], weights=weights[kept] * side) for side in (values[0], 1 - values[0])
-    ]
-    where = f"where {cause.name} is {cause.states[other]}", f"where it is {cause.states[base]}"
-    if is_number:
-        words = "{} (95% interval {} to {})".format(
-            *("+" * (each > 0) + rounded(each) for each in found)
-        )
-        seen_as = f"{outcome.name} averages {rounded(means[0])} {where[0]}, and {rounded(means[1])}"
+    means = [np.average(values[1], weights=weights * side) for side in (values[0], 1 - values[0])]
+    if numbers is None:
+        digits = int(max(map(abs, found)) < _SMALL_RISK)
+        words = _with_interval([f"{100 * each:+.{digits}f}" for each in found], " points")
+        verb, figures = f"is {outcome.states[states[line]]}", [f"in {m:.{digits}%}" for m in means]
     else:
-        words = "{:+.0f} points (95% interval {:+.0f} to {:+.0f})".format(*np.multiply(found, 100))
-        if max(map(abs, found)) < 0.05:
-            words = "{:+.1f} points (95% interval {:+.1f} to {:+.1f})".format(
-                *np.multiply(found, 100)
-            )
-        state = outcome.states[states[line]]
-        seen_as = f"{outcome.name} is {state} in {means[0]:.0%} {where[0]}, and in {means[1]:.0%}"
-    sentence = f"{seen_as} {where[1]}. The difference is {words}{adjusted}."
-    return EffectSize("mean difference" if is_number else "risk difference", *found, sentence)
+        words = _with_interval(["+" * (each > 0) + rounded(each) for each in found])
+        verb, figures = "averages", [rounded(float(mean)) for mean in means]
+    difference = f"After {allowing}, the difference" if allowing else "The difference"
+    sentence = (
+        f"{outcome.name} {verb} {figures[0]} where {cause.name} is {cause.states[other]}, and "
+        f"{figures[1]} where it is {cause.states[base]}. {difference} is {words}."
+    )
+    return EffectSize("risk difference" if numbers is None else "mean difference", *found, sentence)
+
+
+def _with_interval(figures: list[str], unit: str = "") -> str:
+    return f"{figures[0]}{unit} (95% interval {figures[1]} to {figures[2]})"
 
 
 def _commonest(codes: Codes) -> Codes:

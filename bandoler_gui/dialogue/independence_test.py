@@ -15,6 +15,8 @@ NEGLIGIBLE = 0.002
 _FAINTEST = 0.0001
 # A link must be this many times the floor for misfit, which is only a typical trace.
 _ABOVE_FLOOR = 2.0
+# On fewer rows than this, the chi-square law is too rough to establish anything.
+_FEWEST_ROWS = 20
 # A test that shows fewer standard deviations than this gives no hint of a link.
 HINT = 2.0
 
@@ -83,7 +85,7 @@ class CiTestResult:
     @property
     def presence(self) -> float:
         """The standard deviations by which it shows a link that misfit could not have made."""
-        share = self.information / self.faintest
+        share = self.information / self.faintest if self.rows >= _FEWEST_ROWS else 0.0
         return max(min(self.z_score, inf if share >= 1 else share * HINT / 2), 0.0)
 
     def chance_if(self, information: float) -> float:

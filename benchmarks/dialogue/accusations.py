@@ -48,6 +48,7 @@ def experts(
 def raised(case: cases.Case, said: Sequence[Statement]) -> tuple[Prompt, ...]:
     """The first contradictions of a default run."""
     study = Study(case.table, knowledge=said)
+    study.previews_prompts = False
     while not (study.finished or study.raised):
         study.step(briskly=True)
     return study.raised

@@ -1,13 +1,18 @@
 """What each pair of a statement is told, on few rows and on many."""
 
+from dataclasses import replace
+
 import numpy as np
 import pyarrow as pa
 import pytest
 from scipy.stats import norm, pearsonr, rankdata, ttest_ind
 
 from bandoler_gui import Settings, Study
+from bandoler_gui.data.reading import read_table
 from bandoler_gui.dialogue.prompts import Status
 from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.study.project.import_options_file import read_import_options
+from tests.shared_data import shared_path
 
 
 def finished(knowledge, chunk="all", **columns):
@@ -119,7 +124,44 @@ def test_a_ban_that_fails_only_under_an_order_names_the_order():
     assert "This takes “" in prompt.message
 
 
+def test_one_idle_cause_among_several_is_singled_out():
+    *causes, e = noise(6, 20_000)
+    columns = dict(zip("abcdm", np.array(causes) > 0, strict=True))
+    y = sum(columns[name] for name in "abcd") + e > 2
+    (prompt,) = finished("require a, b, m, c, d -> y", **columns, y=y).prompts
+    assert prompt.variables == ("m", "y")
+
+
+def test_a_few_rows_that_happen_to_agree_contradict_nothing():
+    a = np.arange(12) % 2 == 0
+    assert finished("forbid a -- b", a=a, b=a).raised == ()
+
+
 def test_a_true_arc_that_no_single_cause_shows_is_not_called_absent():
     a, b, slip = noise(3, 20_000)
     y = (a > 0) ^ (b > 0) ^ (slip > 1.5)
     assert finished("require a, b -> y", a=a > 0, b=b > 0, y=y).raised == ()
+
+
+FINDINGS = '"Chest pain type", thalach, exang, oldpeak, slope, ca, thal'
+
+
+def heart(knowledge, rows=None):
+    path = shared_path("tables/heart/processed.cleveland.data")
+    case = path.parents[3] / "cases" / "twelve-rows"
+    table = read_table([path], read_import_options(case / "choices.json"))
+    table = replace(table, block=table.block.rows(0, rows or len(table.block)))
+    study = Study(table, knowledge=knowledge or (case / "heart.knowledge").read_text())
+    study.run()
+    return study
+
+
+def test_no_true_statement_about_the_heart_table_stops_it():
+    assert heart("", 250).raised == ()
+
+
+def test_the_heart_table_shows_that_sex_bears_on_disease():
+    said = f"order age, sex < disease < {FINDINGS}\nforbid sex -- disease"
+    study = heart(f"{said}\nrequire disease -> {FINDINGS}")
+    assert [prompt.variables for prompt in study.prompts] == [("sex", "disease")]
+    assert sum(each.status is Status.SUPPORTED for each in verdicts_of(study, 2).values()) >= 5

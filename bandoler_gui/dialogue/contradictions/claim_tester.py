@@ -17,6 +17,7 @@ from bandoler_gui.dialogue.contradictions.error_budget import ErrorBudget
 from bandoler_gui.dialogue.contradictions.finding import Finding
 from bandoler_gui.dialogue.contradictions.free_network import FreeNetwork
 from bandoler_gui.dialogue.contradictions.links import (
+    LINK_SHOWN,
     WEAK,
     CachedTests,
     LinkTester,
@@ -30,9 +31,9 @@ from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.statements import Believe, Knowledge, Statement, is_structural
 from bandoler_gui.support.arrays import Flags
 
-# A link is supported at this level. A direction, or a bound on a link, is at the second.
-_LINK_LEVEL, _LEVEL = 0.01, 0.05
-_LINK_SHOWN, _SHOWN = deviations_of(_LINK_LEVEL), deviations_of(_LEVEL)
+# A direction, or a bound on a link, is supported at this level.
+_LEVEL = 0.05
+_SHOWN = deviations_of(_LEVEL)
 # A link in a triangle, or of fewer deviations than this, is supported only once challenged.
 _PLAIN = 6.0
 
@@ -92,9 +93,9 @@ class ClaimTester:
         first, second = map(self._separators.neighbours, claim.pair)
         is_drawn = claim.second in first
         is_plain = is_drawn and shown.deviations >= _PLAIN and not first & second
-        if shown.deviations >= _LINK_SHOWN and not is_plain:
+        if shown.deviations >= LINK_SHOWN and not is_plain:
             shown = self._links.challenged(claim.pair)
-        if shown.deviations >= _LINK_SHOWN or is_drawn:
+        if shown.deviations >= LINK_SHOWN or is_drawn:
             return self._support(claim, shown)
         leaning = self._budget.to_lean(Subject.LINK)
         # The quick test may have missed a cause that acts only together with another.
@@ -110,10 +111,10 @@ class ClaimTester:
         """The support for a link, and the rows that would show it or else rule it out."""
         test = shown.test
         if shown.deviations >= _SHOWN:
-            needed = self._rows_needed(test, test.information, _LINK_SHOWN)
+            needed = self._rows_needed(test, test.information, LINK_SHOWN)
         else:
             needed = self._rows_needed(test, NEGLIGIBLE, self._budget.to_contradict(Subject.LINK))
-        return Finding(claim, shown.deviations / _LINK_SHOWN, rows_needed=needed, test=test)
+        return Finding(claim, shown.deviations / LINK_SHOWN, rows_needed=needed, test=test)
 
     def _missing(self, claim: Claim, absence: Shown) -> Finding:
         """The case against a link that is less than weak, and may be negligible."""
@@ -140,7 +141,7 @@ class ClaimTester:
 
     def _unlinked(self, claim: Claim, absence: Shown, shown: Shown) -> Finding:
         """The support for a denial, from there being no link to speak of."""
-        if shown.deviations >= _LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
+        if shown.deviations >= LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
             return Finding(claim, 0.0, test=shown.test)
         needed = self._rows_needed(absence.test, WEAK, _SHOWN)
         return Finding(claim, absence.deviations / _SHOWN, rows_needed=needed, test=absence.test)
@@ -200,7 +201,7 @@ class ClaimTester:
         else:
             bare = self._quick(claim.pair, ())
             shown, absence = Shown(bare.presence, bare), Shown(bare.below(WEAK), bare)
-        if shown.deviations >= _LINK_SHOWN:
+        if shown.deviations >= LINK_SHOWN:
             return Finding(claim, 0.0, is_tied=True, test=shown.test)
         if claim.is_denial:
             return self._unlinked(claim, absence, shown)

@@ -14,7 +14,7 @@ _EARLIER_CHECKS = 12
 _LEANING = 10
 _MOST_LEANING = 0.025
 # The bound on a negligible link is a quarter when so many of the other stated links may be faint.
-_FAINT_LINKS = 0.25
+_FAINT_LINKS = 0.08
 
 
 @dataclass(frozen=True)
@@ -49,4 +49,6 @@ class ErrorBudget:
         return NEGLIGIBLE / (1 + others * self.faint_share() / _FAINT_LINKS) ** 2
 
     def _last_level(self, subject: Subject) -> float:
-        return STUDY_LEVEL / 2 / len(Subject) / max(self.claims.get(subject, 0), 1)
+        # A test for a link takes the better of two statistics, and so errs up to twice as often.
+        tests = max(self.claims.get(subject, 0), 1) * (2 if subject is Subject.NO_LINK else 1)
+        return STUDY_LEVEL / 2 / len(Subject) / tests

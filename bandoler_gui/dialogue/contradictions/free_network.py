@@ -78,9 +78,9 @@ class FreeNetwork:
 
     @cached_property
     def faint_share(self) -> float:
-        """The share of its arcs that are faint, by Laplace's rule of succession."""
+        """The share of its arcs that are faint, as if it had two more, which seldom are."""
         gains = arc_gains(self.dag, self.dag.arcs, self._scorer)
-        return float(((gains < _FAINT * self.weight).sum() + 1) / (len(gains) + 2))
+        return float(((gains < _FAINT * self.weight).sum() + 0.1) / (len(gains) + 2))
 
     def experiment(self, arc: Arc) -> float:
         """The nats by which interventions favour this arc over its reverse.

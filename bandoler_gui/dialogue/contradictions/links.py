@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
-from bandoler_gui.dialogue.independence_test import CiTestResult
+from bandoler_gui.dialogue.independence_test import CiTestResult, deviations_of
 from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.graphs.dag import Arc, Dag, Parents
 from bandoler_gui.graphs.reachability import ancestor_sets
@@ -15,6 +16,8 @@ from bandoler_gui.support.workers import PollCancel
 
 # A weak link, in nats a row: a correlation of 0.1.
 WEAK = 0.005
+# The standard deviations at which a link counts as shown.
+LINK_SHOWN = deviations_of(0.01)
 # Only the likeliest conditions are held to the full level. Any others count this many times over.
 _ELSEWHERE = 1.5
 # A link that shows only among all the child's parents had a second chance to, and counts for less.
@@ -28,6 +31,9 @@ class Shown(NamedTuple):
 
     deviations: float
     test: CiTestResult
+
+
+_deviations = attrgetter("deviations")
 
 
 class Separators:
@@ -95,19 +101,21 @@ class LinkTester:
         return self._presence(self.shown if self.shown.dag.adjacent(*pair) else self.free, pair)
 
     def challenged(self, pair: Arc) -> Shown:
-        """An intersection-union test: the link must show under every set that might explain it."""
+        """An intersection-union test: the link must show under every set that might explain it.
+
+        Its test is the one that leaves the link in doubt, if any does.
+        """
         likeliest = self.presence(pair)
-        weaker, stronger = sorted(
-            (self._presence(network, pair) for network in (self.free, self.shown)),
-            key=lambda each: each.deviations,
-        )
+        both = [self._presence(network, pair) for network in (self.free, self.shown)]
         # Where the data's network has no link, either may have missed what explains the pair.
         leeway = _ELSEWHERE if self.free.dag.adjacent(*pair) else 1.0
-        deviations = min(likeliest.deviations, leeway * weaker.deviations)
-        for given in self._variations(pair, stronger.test.given) if deviations else ():
+        rivals = [likeliest, *(Shown(leeway * deviations, test) for deviations, test in both)]
+        for given in self._variations(pair, max(both, key=_deviations).test.given):
             if (test := self._either_way(self.free.in_order(pair), given)).dof:
-                deviations = min(deviations, _ELSEWHERE * test.presence)
-        return Shown(deviations, likeliest.test)
+                rivals.append(Shown(_ELSEWHERE * test.presence, test))
+        weakest = min(rivals, key=_deviations)
+        in_doubt = weakest.deviations < LINK_SHOWN
+        return weakest if in_doubt else Shown(weakest.deviations, likeliest.test)
 
     def absence(self, pair: Arc, information: float = WEAK) -> Shown:
         """The evidence that the link has fewer nats a row than this.
@@ -120,7 +128,7 @@ class LinkTester:
         bounds = (
             Shown(each.below(min(information, WEAK * each.informative)), each) for each in tests
         )
-        return max(bounds, key=lambda each: each.deviations)
+        return max(bounds, key=_deviations)
 
     def is_in_doubt(self, pair: Arc) -> bool:
         """Whether a link shows among the other causes that either network gives its ends."""
