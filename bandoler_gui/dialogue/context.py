@@ -1,7 +1,7 @@
 """What the dialogue may look at, at one moment of a study."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import SupportsIndex
 
@@ -22,6 +22,7 @@ from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import Seed
+from bandoler_gui.network.network import Network
 from bandoler_gui.scores.adaptive.graded import graded_variables
 from bandoler_gui.scores.catalogue import ADAPTIVE, make_scorer
 from bandoler_gui.support.arrays import Flags, Floats, Ints
@@ -54,6 +55,14 @@ class DialogueContext:
     settled: tuple[Settled, ...]
     # The name of the study's score.
     score: str = ADAPTIVE
+    # The user's model, if there is one, with the shown arcs; and the same with its tables refined.
+    model: Network | None = None
+    refined: Network | None = None
+    # The counts behind the refined tables, in their shapes. Unobserved cells count as expected.
+    expected: tuple[Floats, ...] = ()
+    # The stated worths, as a snapshot has them, and the variables that have no column.
+    worths: Mapping[str | None, float] = field(default_factory=dict)
+    latent: frozenset[int] = frozenset()
 
     @cached_property
     def scope(self) -> Scope:

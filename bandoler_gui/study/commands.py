@@ -45,6 +45,16 @@ class SetPrior:
 
 
 @dataclass(frozen=True)
+class SetWorth:
+    """Say how many rows a model's probabilities are worth, as one undo step."""
+
+    # None takes back what was said, and leaves the worth to be estimated from the rows.
+    rows: float | None
+    # None speaks for every variable that has no worth of its own.
+    variable: str | None = None
+
+
+@dataclass(frozen=True)
 class SetLearner:
     """Go on from the present network with another learner. It is no undo step."""
 

@@ -1,7 +1,7 @@
 """An immutable picture of a study at one moment."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
@@ -113,7 +113,7 @@ class Snapshot:
     # What undo would take back and redo would repeat, if anything.
     undo: str | None = None
     redo: str | None = None
-    # False for a network file, which is shown and exported but has no rows to learn from.
+    # False for a model that has no rows attached.
     has_table: bool = True
     # How many of the rows the statements have left out.
     excluded: int = 0
@@ -126,6 +126,15 @@ class Snapshot:
     hidden: tuple[NamedArc, ...] = ()
     # Those that the rows only hint at. Nothing is said of them but in an effect's warnings.
     possibly_hidden: tuple[NamedArc, ...] = ()
+    # The user's model, which `network` refines: as it has been edited, and as it was opened.
+    model: Network | None = None
+    opened_model: Network | None = None
+    # The model's variables that no column of the attached rows records.
+    latent: tuple[str, ...] = ()
+    # The rows that a variable's table is said to be worth, by its name; under None, every other's.
+    worths: Mapping[str | None, float] = field(default_factory=dict)
+    # Where the rows dispute the model, worst first.
+    disagreements: tuple[Prompt, ...] = ()
 
     @property
     def knowledge(self) -> Knowledge:
