@@ -87,6 +87,43 @@ class Frequencies:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """One probability as a model has it, beside the share that the rows show."""
+
+    variable: str
+    state: str
+    # The case that it speaks of, as (variable, state). It is empty for a variable with no parents.
+    given: tuple[tuple[str, str], ...]
+    model: float
+    observed: float
+    # The 95% interval of the observed share, and the rows of this case.
+    low: float
+    high: float
+    rows: float
+
+    @property
+    def condition(self) -> str:
+        """The case, in words."""
+        return " and ".join(f"{name} is {state}" for name, state in self.given)
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """What the rows dispute in a model."""
+
+    # "table", "impossible rows", "missing link" or "idle arc".
+    kind: str
+    # A few words for a list, such as "Smoking → Cancer is missing".
+    title: str
+    # The most telling first.
+    figures: tuple[Figure, ...]
+    # The strength of the evidence.
+    nats: float
+    # The arc that is missing, or that does nothing.
+    arc: NamedArc | None = None
+
+
+@dataclass(frozen=True)
 class Settled:
     """A prompt that stays away until its evidence has grown several times over."""
 
@@ -100,7 +137,8 @@ class Answer:
 
     The kinds for a contradiction are "narrow", "withdraw", "reverse", "soften", "keep", "hidden",
     "both", "selection", "set aside" and "later"; for a question "forward", "backward", "neither",
-    "hidden" and "unknown"; and for a change "forget", "keep" and "set aside".
+    "hidden" and "unknown"; for a change "forget", "keep" and "set aside"; and for a disagreement
+    "accept", "refuse" and "later".
     """
 
     kind: str
@@ -117,11 +155,15 @@ class Answer:
     examples: tuple[int, ...] = ()
     # For an answer to a contradiction, that prompt's topic.
     topic: tuple[str, ...] = ()
+    # What it does to a model: the arcs to add and to delete, and (variable, rows) for each worth.
+    add_arcs: tuple[NamedArc, ...] = ()
+    delete_arcs: tuple[NamedArc, ...] = ()
+    worths: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """Something that the expert should look at: a "contradiction", "question" or "change"."""
+    """Something to look at: a "contradiction", "question", "change" or "disagreement"."""
 
     kind: str
     # The rows learned when it was first raised. For a change, the row at which that began.
@@ -144,10 +186,14 @@ class Prompt:
     # Other statements that the reason takes for granted. They are not themselves disputed.
     premises: Knowledge = ()
     is_previewed: bool = field(default=False, compare=False)
+    # Only for a disagreement, whose first variable is the disputed one.
+    disagreement: Disagreement | None = None
 
     @property
     def topic(self) -> tuple[str, ...]:
         """What stays the same while the prompt is brought up to date."""
+        if self.disagreement is not None:
+            return (self.kind, *self.variables)
         when = (str(self.row),) if self.kind == "change" else ()
         return (self.kind, *sorted(self.variables), *when)
 
