@@ -23,7 +23,7 @@ def table_of_frame(
     frame: Frame, options: ImportOptions = GUESS, *, continuing: Schema | None = None
 ) -> Table:
     """A data frame as an encoded table, without a pandas index. Categories keep their order."""
-    cells = _cells_of(frame)
+    cells = cells_of_frame(frame)
     if not len(cells):
         raise BandolerError("The frame is empty.")
     if continuing is None:
@@ -34,7 +34,8 @@ def table_of_frame(
     return encode_table([apply_cell_options(cells, options)], encoder, lambda: options)
 
 
-def _cells_of(frame: Any) -> Cells:  # noqa: ANN401 - neither library is at hand to name its types.
+def cells_of_frame(frame: Any) -> Cells:  # noqa: ANN401 - neither library is here to name its type.
+    """A frame's cells as text, under its own names and with its missing markers."""
     if hasattr(frame, "iloc") and hasattr(frame, "columns"):
         header = [str(name) for name in frame.columns]
         check_width(len(header), "The frame")

@@ -12,6 +12,8 @@ from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.stream import StreamFeed
 from bandoler_gui.data.feeds.table import Table, TableFeed
+from bandoler_gui.data.matching.matching import Matching
+from bandoler_gui.data.matching.reading import MatchedReader, matched_encoder
 from bandoler_gui.data.options import GUESS, ImportOptions
 from bandoler_gui.data.readers.source import PIECE_BYTES, STANDARD_INPUT, FileProgress, Source
 from bandoler_gui.data.readers.source_reader import SourceReader
@@ -33,6 +35,7 @@ def open_feed(
     continuing: Schema | None = None,
     skipped: Sequence[int] = (),
     options: ImportOptions = GUESS,
+    matching: Matching | None = None,
     pulse: Callable[[], None] = lambda: None,
 ) -> Feed:
     """A feed of the rows of the sources in turn, where `Path("-")` is standard input.
@@ -41,6 +44,7 @@ def open_feed(
     `shuffle_seed` plays no part. `follow` goes on reading the last file as it grows. With
     `continuing`, rows are encoded under that schema, to which states and columns may append.
     `skipped` gives, for each source, how many rows at its top to pass over.
+    With a `matching`, rows come in its variables, and its own options replace `options`.
     `pulse` is called as a table is scanned, and may raise to cancel that.
     """
     if list(sources).count(STANDARD_INPUT) > 1:
@@ -50,32 +54,37 @@ def open_feed(
         Source(path, follow=follow and place == last, skipped=skipped[place])
         for place, path in enumerate(sources)
     ]
-    known = continuing.header if continuing else ()
-    reader, notes = SourceReader(streamed, options, known), []
+
+    def reading(files: Sequence[Source]) -> tuple[SourceReader, Encoder]:
+        if matching is not None:
+            matched = MatchedReader(files, matching, is_first=continuing is None)
+            return matched, matched_encoder(matched.title, matching, continuing)
+        plain = SourceReader(files, options, continuing.header if continuing else ())
+        return plain, Encoder(plain.title, options, continuing)
+
+    (reader, encoder), notes = reading(streamed), []
     if not (stream or any(source.is_live for source in streamed)):
         try:
-            table, progress = _scan(streamed, options, continuing, row_budget_bytes, pulse)
+            table, progress = _scan(streamed, reading, row_budget_bytes, pulse)
             return TableFeed(table, shuffle_seed=shuffle_seed, progress=progress)
         except _TooLargeError:
             notes.append(
                 f"{reader.title} would outgrow the memory allowed for rows, so it is read as a "
                 "stream: once, in order, with bins from its first rows."
             )
-    return StreamFeed(reader, Encoder(reader.title, options, continuing), notes)
+    return StreamFeed(reader, encoder, notes)
 
 
 def _scan(
     files: Sequence[Source],
-    options: ImportOptions,
-    continuing: Schema | None,
+    reading: Callable[[Sequence[Source]], tuple[SourceReader, Encoder]],
     budget: int,
     poll_cancel: Callable[[], None],
 ) -> tuple[Table, tuple[FileProgress, ...]]:
     # Parsing a piece takes several times its size, which a small budget cannot spare.
     piece_bytes = min(max(budget // 64, PIECE_BYTES), SCAN_PIECE_BYTES)
     sources = [Source(file.path, piece_bytes=piece_bytes, skipped=file.skipped) for file in files]
-    reader = SourceReader(sources, options, continuing.header if continuing else ())
-    encoder = Encoder(reader.title, options, continuing)
+    reader, encoder = reading(sources)
     parts = _batches_within(budget, reader, sources, poll_cancel)
     table = encode_table(parts, encoder, lambda: reader.options_found)
     if table.block.nbytes > budget:
