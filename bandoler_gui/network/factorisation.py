@@ -6,7 +6,8 @@ from functools import cached_property
 from math import prod
 
 from bandoler_gui.graphs.dag import Arc, Dag
-from bandoler_gui.network.lazy_tables import LARGE_CELLS
+from bandoler_gui.network.lazy_tables import LARGE_CELLS, Entry
+from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.network.regression.terms import Terms
@@ -33,6 +34,8 @@ class Factorisation:
     terms: tuple[Terms, ...] = ()
     # By child, the families that are not plain tables. Their parents are in the order of `dag`.
     regressions: Mapping[int, Regression] = field(default_factory=dict)
+    # By name, the families that are given as a noisy-MAX. `tables` has their expansions.
+    noisy: Mapping[str, NoisyMax] = field(default_factory=dict)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -44,8 +47,21 @@ class Factorisation:
 
     @cached_property
     def large(self) -> frozenset[int]:
-        """The variables whose tables are not at hand, so that inference uses their regressions."""
-        return frozenset(child for child in self.regressions if self.cells(child) > LARGE_CELLS)
+        """The variables whose tables are not at hand: each a regression or a noisy-MAX."""
+        compact = (*self.regressions, *map(self.index, self.noisy))
+        return frozenset(child for child in compact if self.cells(child) > LARGE_CELLS)
+
+    def entry(self, child: int) -> Entry:
+        """A variable's table; or if it is `large`, its regression or noisy-MAX."""
+        if child not in self.large:
+            return self.tables[child]
+        if child in self.regressions:
+            return self.regressions[child]
+        return self.noisy[self.names[child]].on(self.parent_names(child))
+
+    def parent_names(self, child: int) -> tuple[str, ...]:
+        """A variable's parents, in the order of its table's axes."""
+        return tuple(self.names[parent] for parent in self.dag.parents[child])
 
     @property
     def forms(self) -> dict[str, Form]:

@@ -2,19 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
 from typing import overload
 
+from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.network.regression.tabulation import table_of
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted
 
-# A regression whose table would have more cells than this has it made only on demand.
+# A family as it is held: a table, or something from which one can be made.
+Entry = Floats | Regression | NoisyMax
+
+# A regression or noisy-MAX whose table would have more cells than this has it made only on demand.
 LARGE_CELLS = 1 << 16
-# Past this, its table is refused.
+# Past this, a regression's table is refused.
 MOST_CELLS = 1 << 20
+# That of a noisy-MAX is far quicker to make.
+_MOST_NOISY_CELLS = 1 << 25
+
+
+def is_large(entry: Entry) -> bool:
+    """Whether it is a regression or a noisy-MAX whose table is made only on demand."""
+    return isinstance(entry, Regression | NoisyMax) and entry.cells > LARGE_CELLS
 
 
 def check_table_size(name: str, parents: int, cells: int) -> None:
@@ -27,12 +37,28 @@ def check_table_size(name: str, parents: int, cells: int) -> None:
         )
 
 
+def expanded(name: str, entry: Entry) -> Floats:
+    """A variable's table. One that is past the limit is refused."""
+    if isinstance(entry, Regression):
+        check_table_size(name, len(entry.parents), entry.cells)
+        return table_of(entry)
+    if not isinstance(entry, NoisyMax):
+        return entry
+    if entry.cells > _MOST_NOISY_CELLS:
+        raise BandolerError(
+            f'"{name}" is a noisy-MAX of {counted(len(entry.causes), "parent")}. As a table it '
+            f"would have {entry.cells:,} cells, and the limit is {_MOST_NOISY_CELLS:,}. A project, "
+            "a .json or .xdsl network and the formats for a structure alone need no table."
+        )
+    return entry.table()
+
+
 @dataclass(frozen=True, eq=False)
 class LazyTables(Sequence[Floats]):
-    """A table for each variable. One that is held as a regression is made anew at each reading."""
+    """A table for each variable. One that is not held as a table is made anew at each reading."""
 
     names: tuple[str, ...]
-    entries: tuple[Floats | Regression, ...]
+    entries: tuple[Entry, ...]
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -46,14 +72,10 @@ class LazyTables(Sequence[Floats]):
     def __getitem__(self, index: int | slice) -> "Floats | LazyTables":
         if isinstance(index, slice):
             return LazyTables(self.names[index], self.entries[index])
-        if not isinstance(entry := self.entries[index], Regression):
-            return entry
-        cells = prod(terms.states for terms in (*entry.parents, entry.child))
-        check_table_size(self.names[index], len(entry.parents), cells)
-        return table_of(entry)
+        return expanded(self.names[index], self.entries[index])
 
 
-def tables_from(names: Sequence[str], entries: Sequence[Floats | Regression]) -> Sequence[Floats]:
-    """`Network.tables` for these tables and regressions: a plain tuple, if all are tables."""
-    tables = tuple(entry for entry in entries if not isinstance(entry, Regression))
+def tables_from(names: Sequence[str], entries: Sequence[Entry]) -> Sequence[Floats]:
+    """`Network.tables` for these entries: a plain tuple, if all are tables."""
+    tables = tuple(entry for entry in entries if not isinstance(entry, Regression | NoisyMax))
     return tables if len(tables) == len(entries) else LazyTables(tuple(names), tuple(entries))

@@ -1,12 +1,14 @@
 """A Bayesian network: variables, arcs and a probability table for each variable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 from bandoler_gui.graphs.arc_report import ArcReport
+from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.annotations import Annotation, Sheet
 from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.lazy_tables import MOST_CELLS
 from bandoler_gui.support.errors import BandolerError
@@ -22,6 +24,34 @@ if TYPE_CHECKING:
 class Network(Factorisation):
     """A discrete Bayesian network, which answers queries and converts to other libraries."""
 
+    # By name. Some variables, or all, may have none.
+    annotations: Mapping[str, Annotation] = field(default_factory=dict)
+    sheet: Sheet = field(default_factory=Sheet)
+
+    @classmethod
+    def empty(cls, name: str = "network") -> Self:
+        """A network with no variables, from which edits can build any."""
+        return cls((), Dag(()), (), name)
+
+    def annotation(self, name: str) -> Annotation:
+        """A variable's annotation, which is blank if it has none."""
+        return self.annotations.get(name, Annotation())
+
+    def label(self, name: str) -> str:
+        """What a drawing calls a variable, on one line: its label, or else its name."""
+        return " ".join(self.annotation(name).label.split()) or name
+
+    def annotated_like(self, model: "Network") -> Self:
+        """This network with a model's name and sheet, and its variables' annotations and places."""
+        names = set(self.names)
+        return replace(
+            self,
+            name=model.name,
+            positions={name: own for name, own in model.positions.items() if name in names},
+            annotations={name: own for name, own in model.annotations.items() if name in names},
+            sheet=model.sheet,
+        )
+
     def query(
         self,
         given: Mapping[str, str | float] | None = None,
@@ -35,7 +65,7 @@ class Network(Factorisation):
     def to_networkx(self) -> "nx.DiGraph[str]":
         """A `networkx.DiGraph`, whose nodes have the attributes `states`, `parents` and `table`.
 
-        The table is None for a regression that is too large to have one made.
+        The table is None for a regression or noisy-MAX that is too large to have one made.
         """
         import networkx as nx
 

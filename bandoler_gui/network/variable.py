@@ -2,12 +2,13 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from math import inf, isfinite
 
 from bandoler_gui.support.errors import BandolerError, did_you_mean
-from bandoler_gui.support.phrases import listed
+from bandoler_gui.support.phrases import listed, number_label
 
 # A state's number fits in one byte.
 MAX_STATES = 255
@@ -36,6 +37,11 @@ class Variable:
         cuts = tuple(low for low, _ in bins[1:])
         is_whole = len(bins) == len(self.states) and bins == list(pairwise((-inf, *cuts, inf)))
         return cuts if is_whole else None
+
+    @property
+    def known_cuts(self) -> tuple[float, ...] | None:
+        """Its cuts, whether it holds them or its states spell them out."""
+        return self.cuts or self.labelled_cuts or None
 
     def find(self, state: str | float) -> int | None:
         """The state with this name; or else the bin that holds this number, or its equal."""
@@ -73,6 +79,13 @@ class Variable:
             for place, state in enumerate(self.states)
             if (found := _BIN_LABEL.fullmatch(state))
         }
+
+
+def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
+    """The names of the bins between the cuts, such as "<18", "18 to <65" and ">=65"."""
+    edges = [number_label(cut) for cut in cuts]
+    inner = (f"{low} to <{high}" for low, high in pairwise(edges))
+    return (f"<{edges[0]}", *inner, f">={edges[-1]}")
 
 
 def as_number(text: str | float) -> float | None:

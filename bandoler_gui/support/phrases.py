@@ -16,6 +16,11 @@ def rounded(number: float) -> str:
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"
 
 
+def number_label(number: float) -> str:
+    """A number's shortest spelling, so that 1 and 1.0 are one state."""
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
 def quoted(text: str) -> str:
     """The text in double quotes, on one line, cut short if it is long."""
     text = " ".join(text.split())

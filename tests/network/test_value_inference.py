@@ -7,8 +7,15 @@ import pytest
 from scipy.special import expit
 from scipy.stats import norm
 
-from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.edits import (
+    AddArc,
+    DeleteState,
+    DeleteVariable,
+    MergeStates,
+    MoveCuts,
+    edited,
+)
 from bandoler_gui.network.inference.findings import Findings
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.inference.marginals import LIVE, infer
@@ -20,7 +27,7 @@ from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.normal_scores import NormalScores
 from bandoler_gui.network.regression.regression import Regression
 from bandoler_gui.network.regression.terms import Terms
-from bandoler_gui.network.variable import Variable
+from bandoler_gui.network.variable import Variable, bin_labels
 from bandoler_gui.support.errors import BandolerError
 
 CUTS = (-0.7, 0.0, 0.7)
@@ -210,3 +217,25 @@ def test_rows_of_bins_are_predicted_through_a_large_family():
     found = predict(network, 12, codes, np.zeros(codes.shape, bool))
     expected = network.regressions[12].chances(NUMBER.state_values[codes[:12]])
     assert found.probabilities == pytest.approx(expected, abs=1e-3)
+
+
+def test_edits_keep_a_regression_where_they_can():
+    network, _ = gaussian(np.array([[0, 0, 0], [0.8, 0, 0], [0, 0, 0]]), np.array([1, 0.6, 1]))
+    for edit in (
+        AddArc("x2", "x1"),
+        MoveCuts("x1", (-1, 0.5)),
+        MergeStates("x0", LABELS[:2], "low"),
+    ):
+        network = edited(network, edit)
+    found = infer(network, {"x0": 1.0}, effort=LIVE).marginals["x1"]
+    expected = np.diff(norm.cdf([-np.inf, -1, 0.5, np.inf], 0.8, 0.6))
+    assert list(found.values()) == pytest.approx(expected, abs=0.01)
+    plain = edited(network, DeleteState("x0", "low"))
+    assert not plain.regressions
+    assert (plain.tables[1] == network.tables[1][1:]).all()
+
+
+def test_a_parent_is_averaged_out_of_a_large_regression():
+    network, covariance = dozen()
+    found = infer(edited(network, DeleteVariable("x0")), effort=LIVE).marginals["x12"]
+    assert list(found.values()) == pytest.approx(bins(0, covariance[12, 12] ** 0.5), abs=0.02)

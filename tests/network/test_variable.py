@@ -3,8 +3,7 @@
 import numpy as np
 import pytest
 
-from bandoler_gui.data.columns.binning import bin_labels
-from bandoler_gui.network.variable import Variable
+from bandoler_gui.network.variable import Variable, bin_labels
 from bandoler_gui.support.errors import BandolerError
 
 CUTS = (-2.5, 1e-07, 18.0, 3e20)

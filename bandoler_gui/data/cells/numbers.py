@@ -106,8 +106,3 @@ def parse_measurements(texts: pa.Array) -> Floats:
 def plain_number(text: str) -> float | None:
     """The value of a plain, finite number, or None: `parse_numbers` for one text."""
     return float(text) if re.match(_PLAIN, text) and math.isfinite(float(text)) else None
-
-
-def number_label(number: float) -> str:
-    """A number's shortest spelling, so that 1 and 1.0 are one state."""
-    return repr(float(number) + 0.0).removesuffix(".0")

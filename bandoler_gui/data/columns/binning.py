@@ -1,12 +1,10 @@
 """Discretisation: cuts a numeric column into bins of equal frequency or equal width."""
 
 import math
-from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
-from bandoler_gui.data.cells.numbers import number_label
 from bandoler_gui.support.arrays import Floats, Ints
 
 # The share of a bin's rows, or of its width, that a cut may pass over to reach a rounder number.
@@ -55,13 +53,6 @@ def equal_width_cuts(low: float, high: float, bins: int) -> tuple[float, ...]:
     ideals = (low * (1 - k / bins) + high * (k / bins) for k in range(1, bins))
     cuts = {_roundest(ideal - slack, ideal + slack, ideal) for ideal in ideals}
     return tuple(sorted(cut for cut in cuts if low < cut <= high)) or (high,)
-
-
-def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
-    """The names of the bins between the cuts, such as "<18", "18 to <65" and ">=65"."""
-    edges = [number_label(cut) for cut in cuts]
-    inner = (f"{low} to <{high}" for low, high in pairwise(edges))
-    return (f"<{edges[0]}", *inner, f">={edges[-1]}")
 
 
 def _quantile_cuts(values: Floats, counts: Ints, bins: int) -> list[float]:

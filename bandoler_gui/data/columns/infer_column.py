@@ -18,7 +18,7 @@ from bandoler_gui.data.columns.states_or_numbers import (
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_BINS, ColumnOptions, Role
 from bandoler_gui.network.regression.normal_scores import NormalScores
-from bandoler_gui.network.variable import MAX_STATES, Variable
+from bandoler_gui.network.variable import MAX_STATES, Variable, bin_labels
 from bandoler_gui.support.arrays import Ints
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.phrases import counted, listed, quoted
@@ -165,7 +165,7 @@ def _stray_zeros(numbers: NumberCounts) -> int:
 def _bin_column(
     name: str, cuts: tuple[float, ...], options: ColumnOptions, scale: NormalScores | None
 ) -> Column:
-    labels = tuple(options.renames.get(label, label) for label in binning.bin_labels(cuts))
+    labels = tuple(options.renames.get(label, label) for label in bin_labels(cuts))
     if len(set(labels)) < len(labels):
         raise BandolerError(
             f"Two bins of {quoted(name)} have one name. To merge bins, remove the cut between them."

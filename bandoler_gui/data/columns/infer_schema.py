@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, Cells, ColumnHints
-from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder, with_gap_state
 from bandoler_gui.data.columns.hartemink import hartemink_cuts
 from bandoler_gui.data.columns.infer_column import ColumnPlan, chosen_role, infer_column
@@ -14,7 +13,7 @@ from bandoler_gui.data.columns.missingness import inapplicable_gaps, informative
 from bandoler_gui.data.columns.states_or_numbers import RoleContext
 from bandoler_gui.data.encoded.schema import GAP_STATE, Column, SetAside
 from bandoler_gui.data.options import DEFAULT_MISSING, ColumnOptions, ImportOptions
-from bandoler_gui.network.variable import Variable
+from bandoler_gui.network.variable import Variable, bin_labels
 from bandoler_gui.support.arrays import Codes
 from bandoler_gui.support.phrases import counted, listed, quoted
 

@@ -7,10 +7,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from bandoler_gui.data.cells.numbers import number_label, plain_number
+from bandoler_gui.data.cells.numbers import plain_number
 from bandoler_gui.data.encoded.schema import GAP_STATE, OTHER_STATE
 from bandoler_gui.data.options import ColumnOptions
 from bandoler_gui.network.variable import MAX_STATES
+from bandoler_gui.support.phrases import number_label
 
 # A space between digits parts two numbers, so it counts.
 _IGNORED_SPACE = re.compile(r"(?<![0-9]) | (?![0-9])")

@@ -14,10 +14,9 @@ from typing import IO
 import python_calamine as calamine
 
 from bandoler_gui.data.cells.limits import MAX_SHEET_CELLS, MAX_WORKBOOK_BYTES, check_width
-from bandoler_gui.data.cells.numbers import number_label
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.support.errors import BandolerError, did_you_mean
-from bandoler_gui.support.phrases import listed, quoted
+from bandoler_gui.support.phrases import listed, number_label, quoted
 
 _ZIP = b"PK\x03\x04"
 WORKBOOK_SIGNATURES = (_ZIP, b"\xd0\xcf\x11\xe0")

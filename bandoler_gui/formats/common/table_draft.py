@@ -6,13 +6,11 @@ from contextlib import suppress
 import numpy as np
 
 from bandoler_gui.formats.common.file_errors import FormatError
+from bandoler_gui.network.editing.checks import SUM_TOLERANCE
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import did_you_mean
 from bandoler_gui.support.phrases import quoted
-
-# Enough for 0.33, 0.33, 0.33, and for longer rows rounded to two places.
-SUM_TOLERANCE = 0.0201
 
 Row = tuple[int, ...]
 

@@ -14,7 +14,8 @@ from bandoler_gui.formats.common.export import ExportedVariable, export_variable
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
 from bandoler_gui.formats.common.identifiers import NameRules, identifier, one_line
 from bandoler_gui.formats.common.positions import on_canvas, point_in, point_text, upside_down
-from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft
+from bandoler_gui.formats.common.table_draft import TableDraft
+from bandoler_gui.network.editing.checks import SUM_TOLERANCE
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import listed
 

@@ -13,8 +13,9 @@ from bandoler_gui.formats.common.export import ExportedVariable, export_variable
 from bandoler_gui.formats.common.file_errors import FormatError, check_kind, unsupported
 from bandoler_gui.formats.common.identifiers import NameRules, Originals, letter_first, one_line
 from bandoler_gui.formats.common.positions import coordinates, on_canvas, point_text
-from bandoler_gui.formats.common.table_draft import SUM_TOLERANCE, TableDraft, noisy_max
+from bandoler_gui.formats.common.table_draft import TableDraft, noisy_max
 from bandoler_gui.formats.common.xml_tree import add, format_xml, line_of, parse_xml, text_of
+from bandoler_gui.network.editing.checks import SUM_TOLERANCE
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.phrases import listed

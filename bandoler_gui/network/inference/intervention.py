@@ -28,7 +28,7 @@ def intervened(
     if not settings:
         return network
     parents, regressions = list(network.dag.parents), dict(network.regressions)
-    tables = {v: network.tables[v] for v in range(len(parents)) if v not in network.large}
+    entries, noisy = [network.entry(v) for v in range(len(parents))], dict(network.noisy)
     for child, before in network.dag.families:
         if cut := {p for p in before if p in settings and (p, child) not in not_causal}:
             parents[child] = tuple(parent for parent in before if parent not in cut)
@@ -40,14 +40,21 @@ def intervened(
                     if p in cut
                 }
                 regressions[child] = _held_at(regressions[child], values)
+            if (name := network.names[child]) in noisy:
+                for p in sorted(cut):
+                    certain = np.eye(len(network.variables[p].states))[settings[p]]
+                    noisy[name] = noisy[name].without(network.names[p], certain)
             if child not in network.large:
                 index = tuple(settings[p] if p in cut else slice(None) for p in before)
-                tables[child] = tables[child][index]
-    cut_off = replace(network, dag=Dag(tuple(parents)), regressions=regressions)
-    for child in network.large - cut_off.large:
-        own = regressions[child]
-        tables[child] = table_of(own) if own.parents else own.chances([])
-    entries = [tables[v] if v in tables else regressions[v] for v in range(len(parents))]
+                entries[child] = network.tables[child][index]
+    cut_off = replace(network, dag=Dag(tuple(parents)), regressions=regressions, noisy=noisy)
+    for child in network.large:
+        if child in cut_off.large:
+            entries[child] = cut_off.entry(child)
+        elif own := regressions.get(child):
+            entries[child] = table_of(own) if own.parents else own.chances([])
+        else:
+            entries[child] = noisy[network.names[child]].on(cut_off.parent_names(child)).table()
     return replace(cut_off, tables=tables_from(network.names, entries))
 
 
@@ -57,13 +64,14 @@ def ancestral_part(
     """The network of the variables and their ancestors, and each one's new number in it."""
     kept = sorted(with_ancestors(network.dag, variables))
     number = {old: new for new, old in enumerate(kept)}
-    entries = [network.regressions[v] if v in network.large else network.tables[v] for v in kept]
+    entries = [network.entry(v) for v in kept]
     part = Factorisation(
         tuple(network.variables[old] for old in kept),
         Dag(tuple(tuple(number[parent] for parent in network.dag.parents[old]) for old in kept)),
         tables_from([network.names[old] for old in kept], entries),
         terms=tuple(network.terms[old] for old in kept) if network.terms else (),
         regressions={number[v]: each for v, each in network.regressions.items() if v in number},
+        noisy={name: each for name, each in network.noisy.items() if network.index(name) in number},
     )
     return part, number
 

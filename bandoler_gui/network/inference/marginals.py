@@ -18,6 +18,7 @@ from bandoler_gui.network.inference.importance_sampling import (
 from bandoler_gui.network.inference.intervention import ancestral_part, intervened
 from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.network.inference.measurements import States, range_notes, scores_of
+from bandoler_gui.network.inference.noisy_chains import chained
 from bandoler_gui.network.inference.value_model import over_values
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
@@ -118,6 +119,7 @@ def infer(
     evidence = {number[variable]: state for variable, state in observed.items()}
     margin, notes, cells = 0.0, [*range_notes(network, given), *range_notes(network, do)], None
     why = _need_for_values(whole, number.keys(), seen_scores.keys(), set_scores.keys())
+    part = part if why else chained(part)
     if why:
         values = {
             number[v]: (state, seen_scores.get(v, nan) if whole.terms[v].is_number else state)
@@ -167,9 +169,10 @@ def _need_for_values(
     network: Factorisation, relevant: Set[int], measured: Set[int], set_to_numbers: Set[int]
 ) -> str:
     """Why the tables will not do for the relevant variables; or nothing, if they will."""
-    if large := [network.names[child] for child in sorted(network.large & relevant)]:
+    regressions = network.regressions.keys() & relevant
+    if large := [network.names[child] for child in sorted(network.large & regressions)]:
         return f"The table of {listed(large)} would be too large for an exact answer"
-    for child in network.regressions.keys() & relevant:
+    for child in regressions:
         if (parents := {*network.dag.parents[child]}) and (
             child in measured or parents & (measured | set_to_numbers)
         ):

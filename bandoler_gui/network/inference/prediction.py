@@ -12,6 +12,7 @@ from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.findings import Findings
 from bandoler_gui.network.inference.junction_tree import factor, junction_tree
 from bandoler_gui.network.inference.marginals import Effort, ImpossibleEvidenceError, infer
+from bandoler_gui.network.inference.noisy_chains import chained
 from bandoler_gui.network.inference.value_model import over_values
 from bandoler_gui.network.inference.value_prediction import Grid, predict_values
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
@@ -53,9 +54,12 @@ def predict(
     sizes, rows = network.sizes, codes.shape[1]
     if sizes[target] == 1:
         return RowPosteriors(np.ones((rows, 1)), np.full(rows, np.inf))
-    unknown = unknown.copy()
+    network = chained(network)
+    sizes, links = network.sizes, ((0, len(network.variables) - len(sizes)), (0, 0))
+    unknown = np.pad(unknown, links, constant_values=True)
     unknown[target] = True
-    was_set = np.zeros_like(unknown) if was_set is None else was_set & ~unknown
+    codes = np.pad(codes, links) if len(codes) < len(sizes) else codes
+    was_set = np.zeros_like(unknown) if was_set is None else np.pad(was_set, links) & ~unknown
     free = {v for v in np.flatnonzero(unknown.any(axis=1)).tolist() if sizes[v] > 1} | {target}
     seen = np.flatnonzero(~unknown.all(axis=1)).tolist()
     scopes = _relevant_families(

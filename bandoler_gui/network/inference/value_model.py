@@ -13,6 +13,7 @@ import numpy as np
 
 from bandoler_gui.network.factorisation import Factorisation
 from bandoler_gui.network.inference.findings import Findings
+from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.support.arrays import Floats, Ints
 
@@ -54,7 +55,10 @@ def chances(network: Factorisation, child: int, cases: Cases) -> Floats:
     parents = [cases[parent] for parent in network.dag.parents[child]]
     if child in network.regressions:
         return network.regressions[child].chances([parent.values for parent in parents])
-    return network.tables[child][tuple(parent.states for parent in parents)]
+    states = tuple(parent.states for parent in parents)
+    if isinstance(noisy := network.entry(child), NoisyMax):
+        return noisy.lines_at(states)
+    return network.tables[child][states]
 
 
 def log_likelihood(network: Factorisation, child: int, cases: Cases) -> Floats:
@@ -62,7 +66,11 @@ def log_likelihood(network: Factorisation, child: int, cases: Cases) -> Floats:
     own, parents = cases[child], [cases[parent] for parent in network.dag.parents[child]]
     if child in network.regressions:
         return network.regressions[child].log_likelihood(own.values, [p.values for p in parents])
-    cell = network.tables[child][(*(parent.states for parent in parents), own.states)]
+    if child in network.large:
+        is_state = own.states[..., None] == np.arange(len(network.variables[child].states))
+        cell = (chances(network, child, cases) * is_state).sum(axis=-1)
+    else:
+        cell = network.tables[child][(*(parent.states for parent in parents), own.states)]
     logs: Floats = np.log(np.maximum(cell, _TINY))
     if (terms := terms_of(network, child)).is_number:
         shares = np.maximum(np.diff(_ranks(terms)), _LEAST_RANK)

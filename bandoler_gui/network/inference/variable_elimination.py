@@ -7,6 +7,7 @@ import numpy as np
 
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.network.factorisation import Factorisation
+from bandoler_gui.network.inference.noisy_chains import chained
 from bandoler_gui.support.arrays import Floats
 
 _Factor = tuple[tuple[int, ...], Floats]
@@ -16,6 +17,7 @@ def joint_distribution(
     network: Factorisation, variables: Sequence[int], most_cells: int
 ) -> Floats | None:
     """The variables' joint distribution, or None if it needs too large a table."""
+    network = chained(network)
     sizes = network.sizes
     relevant = with_ancestors(network.dag, variables)
     if relevant & network.large:

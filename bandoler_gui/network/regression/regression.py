@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise, starmap
-from math import log, pi
+from math import log, pi, prod
 
 import numpy as np
 
@@ -38,6 +38,11 @@ class Regression:
     def edges(self) -> Floats:
         """For a number, the scores at which a draw from the regression passes to the next bin."""
         return self.child.edges if self.fitted_edges is None else self.fitted_edges
+
+    @property
+    def cells(self) -> int:
+        """The size of its table."""
+        return prod(terms.states for terms in (*self.parents, self.child))
 
     @property
     def parameters(self) -> int:

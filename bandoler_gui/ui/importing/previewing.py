@@ -11,7 +11,6 @@ from pathlib import Path
 import numpy as np
 
 from bandoler_gui.data.cells.cells import ABSENT, Cells, ColumnCells
-from bandoler_gui.data.columns.binning import bin_labels
 from bandoler_gui.data.columns.cell_options import apply_cell_options
 from bandoler_gui.data.columns.column_coder import GAP, ColumnCoder
 from bandoler_gui.data.columns.encoder import Encoder
@@ -23,6 +22,7 @@ from bandoler_gui.data.readers.decoding import text_pieces
 from bandoler_gui.data.readers.resolved_options import layout_of, with_layout, with_schema
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.data.readers.source_reader import SourceReader
+from bandoler_gui.network.variable import bin_labels
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.ui.importing.preview import ColumnPreview, Histogram, StatePreview, TablePreview
 
