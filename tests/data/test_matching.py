@@ -1,6 +1,7 @@
 """Matching a table's columns and values to a model's variables and states."""
 
 import pickle
+from dataclasses import replace
 from math import nan
 
 import numpy as np
@@ -16,6 +17,7 @@ from bandoler_gui.data.matching.reading import matched_table
 from bandoler_gui.data.opening import open_feed
 from bandoler_gui.data.writing import write_rows
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.inference.forward_sampling import sample
 from bandoler_gui.network.variable import Variable
 from tests.shared_data import shared_path
@@ -237,3 +239,11 @@ def test_a_model_reads_its_own_sample_back(tmp_path, file, stream):
     np.testing.assert_equal(block.codes, codes)
     table = Table.from_codes(model.variables, codes)
     np.testing.assert_equal(matched_table(table, guess_matching(model, table)).block.codes, codes)
+
+
+def test_labels_find_columns_and_states():
+    annotation = Annotation(label="Liver enzyme", state_labels=("< 7.5", "≥ 7.5"))
+    model = replace(model_of(alt=["s1", "s2"]), annotations={"alt": annotation})
+    frame = pd.DataFrame({"liver_enzyme": [7.5, 3.0]})
+    table = matched_table(frame, guess_matching(model, frame))
+    assert decoded(table.block, table.schema, "alt") == ["s2", "s1"]

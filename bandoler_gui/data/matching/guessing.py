@@ -65,16 +65,19 @@ def completed(matching: Matching, survey: Survey) -> Matching:
 
 def targets_of(model: Network) -> dict[str, Target]:
     """The model's variables with their labels, by name."""
-    return {variable.name: Target(variable) for variable in model.variables}
+    targets = {}
+    for variable in model.variables:
+        annotation = model.annotation(variable.name)
+        state_labels = dict(zip(variable.states, annotation.state_labels, strict=False))
+        targets[variable.name] = Target(variable, annotation.label, state_labels)
+    return targets
 
 
 def match_column(target: Target, column: str | None, survey: Survey) -> Match:
     """A variable's match with this column of the table, or with none."""
     if column is None:
         return target.unmatched
-    codings = [each.distinct_numbers for each in survey.columns.values() if len(each.numbers) < 5]
-    ones_are_yes = {0, 1} in codings and {1, 2} not in codings
-    return match_values(target, survey.columns[column], ones_are_yes=ones_are_yes)
+    return match_values(target, survey.columns[column], ones_are_yes=survey.codes_yes_as_one)
 
 
 def _chosen_columns(

@@ -70,6 +70,12 @@ class Survey:
     is_whole: bool
     options: ImportOptions
 
+    @cached_property
+    def codes_yes_as_one(self) -> bool:
+        """Whether its columns of two codes use 0 and 1, and never 1 and 2."""
+        codes = [each.distinct_numbers for each in self.columns.values() if len(each.numbers) < 5]
+        return {0, 1} in codes and {1, 2} not in codes
+
 
 def survey_rows(rows: Rows, options: ImportOptions = GUESS) -> Survey:
     """The survey of files, a frame or a table."""
