@@ -8,7 +8,6 @@ import numpy as np
 
 from bandoler_gui.data.cells.arrow import from_texts
 from bandoler_gui.data.cells.cells import Cells, ColumnCells
-from bandoler_gui.data.cells.numbers import number_label
 from bandoler_gui.data.columns.cell_options import apply_cell_options
 from bandoler_gui.data.encoded.block import missing_of
 from bandoler_gui.data.feeds.table import Frame, Table
@@ -17,6 +16,7 @@ from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.data.readers.source_reader import SourceReader, check_columns
 from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import number_label
 
 Rows = str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Table | Frame
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from itertools import pairwise
 from math import inf, isfinite, nextafter
 
-from bandoler_gui.data.cells.numbers import number_label
+from bandoler_gui.support.phrases import number_label
 
 _NUMBER = r"[-+]?(?:inf(?:inity)?|[0-9]*\.?[0-9]+(?:e[-+]?[0-9]+)?)"
 _LOW, _HIGH = rf"(?P<low>{_NUMBER})", rf"(?P<high>{_NUMBER})"

@@ -7,13 +7,13 @@ from math import isfinite, isnan
 
 import numpy as np
 
-from bandoler_gui.data.cells.numbers import number_label, plain_number
+from bandoler_gui.data.cells.numbers import plain_number
 from bandoler_gui.data.matching.matching import Match
 from bandoler_gui.data.matching.names import folded, words_of
 from bandoler_gui.data.matching.ranges import Bins, Range, bins_of, parse_range
 from bandoler_gui.data.matching.survey import ColumnSurvey
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.support.phrases import listed, quoted, rounded
+from bandoler_gui.support.phrases import listed, number_label, quoted, rounded
 from bandoler_gui.support.spreadsheet_formulas import unguard_formula
 
 _YES_AND_NO = (
