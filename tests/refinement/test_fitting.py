@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import binom
 
 from bandoler_gui.dialogue.refinement import posterior
 from bandoler_gui.dialogue.refinement.fitting import CERTAIN, fit_tables
-from bandoler_gui.dialogue.refinement.worth import TablePrior
+from bandoler_gui.dialogue.refinement.worth import TableEvidence
 from tests.refinement.models import cases_of, clinic, joint_of, random_network, with_table
 
 
@@ -93,11 +94,9 @@ def test_a_zero_stays_until_a_row_falls_on_it():
 
 def test_the_bayes_factor_has_a_mean_of_one_under_a_right_table():
     # This is what bounds the chance of disputing a right table.
-    from scipy.stats import binom
-
-    prior, mean = TablePrior(np.array([[0.7, 0.3], [0.2, 0.8]])), 0.0
+    table, mean = np.array([[0.7, 0.3], [0.2, 0.8]]), 0.0
     for first, second in np.ndindex(7, 4):
-        nats = prior.weigh(np.array([[6.0 - first, first], [3 - second, second]])).nats
+        nats = TableEvidence(table, np.array([[6.0 - first, first], [3 - second, second]])).nats
         mean += binom.pmf(first, 6, 0.3) * binom.pmf(second, 3, 0.8) * np.exp(nats)
     assert mean == pytest.approx(1.0)
 

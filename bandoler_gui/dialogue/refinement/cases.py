@@ -45,9 +45,8 @@ class Cases:
         return len(self.weights)
 
     def picked(self, rows: Ints) -> "Cases":
-        arrays = (self.codes, self.missing, self.masked, self.weights, self.row_ids)
-        codes, missing, masked, weights, ids = (np.take(each, rows, axis=-1) for each in arrays)
-        return Cases(self.sizes, codes, missing, masked, weights, ids)
+        cells = self.codes[:, rows], self.missing[:, rows], self.masked[:, rows]
+        return Cases(self.sizes, *cells, self.weights[rows], self.row_ids[rows])
 
     def cells(self, members: Sequence[int]) -> Ints:
         """Each row's cell, in a flattened table with an axis for each member."""
@@ -60,4 +59,5 @@ class Cases:
         """The counts of the `rows` that count for the last member. Gaps must have been drawn."""
         shape = [self.sizes[member] for member in members]
         weights = self.weights * (rows & ~self.masked[members[-1]])
-        return 1.0 * np.bincount(self.cells(members), weights, prod(shape)).reshape(shape)
+        counts = np.bincount(self.cells(members), weights, prod(shape))
+        return counts.astype(np.float64).reshape(shape)

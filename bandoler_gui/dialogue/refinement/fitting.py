@@ -7,7 +7,7 @@ import numpy as np
 
 from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.dialogue.refinement.posterior import expectation, line_chances
-from bandoler_gui.dialogue.refinement.worth import TablePrior, chances_of_doubts
+from bandoler_gui.dialogue.refinement.worth import TableEvidence, chances_of_doubts
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.shrinkage import Cpt
 from bandoler_gui.support.arrays import Floats
@@ -37,33 +37,41 @@ def fit_tables(
     """The posterior mean of each table, with the model's as the prior.
 
     A stated worth is an equivalent sample size: each line gets the share of it that the model
-    expects, but a row at least. Any other table's worth is estimated (see `worth.py`).
+    expects, but a row at least. Any other table's worth is estimated (see `worth.py`),
+    and if it is a noisy-MAX, it stays as it is until the rows speak against it.
     """
     if not model.variables:
         return Fit(model, ())
-    tables, stated = list(model.tables), _worths_by_line(model, worths)
-    priors = {v: TablePrior(table) for v, table in enumerate(tables) if v not in stated}
-    network, last = replace(model, tables=tuple(tables), regressions={}), -np.inf
+    tables, stated = tuple(model.tables), _worths_by_line(model, worths)
+    network, last = replace(model, tables=tables, regressions={}, noisy={}), -np.inf
+    evidence: dict[int, TableEvidence] = {}
     for _ in range(_MOST_STEPS if cases.missing.any() else 1):
         poll_cancel()
         expected = expectation(network, cases)
-        counts = expected.counts
-        evidence = {v: prior.weigh(counts[v]) for v, prior in priors.items()}
-        chances = chances_of_doubts(list(evidence.values()))
-        cpts = tuple(
-            priors[v].posterior(evidence[v], chances)
-            if v in priors
-            else _posterior(table, stated[v], counts[v])
-            for v, table in enumerate(tables)
-        )
+        for v, counts in enumerate(expected.counts):
+            if not (v in stated or (v in evidence and (evidence[v].counts == counts).all())):
+                evidence[v] = TableEvidence(tables[v], counts)
+        chances, cpts = chances_of_doubts(list(evidence.values())), []
+        for v, (table, counts) in enumerate(zip(tables, expected.counts, strict=True)):
+            is_stated = v in stated
+            cpt = (
+                _posterior(table, stated[v], counts)
+                if is_stated
+                else evidence[v].posterior(chances)
+            )
+            stays_noisy = model.names[v] in model.noisy and not is_stated and evidence[v].keeps_form
+            cpts.append(
+                cpt if counts.any() and not stays_noisy else cpt._replace(probabilities=table)
+            )
         network = replace(network, tables=tuple(cpt.probabilities for cpt in cpts))
         now = float(np.nansum(expected.log_likelihoods * cases.weights))
         if abs(now - last) < max(_SETTLED, _SETTLED_A_ROW * len(cases)):
             break
         last = now
-    if not len(cases):
-        return Fit(model, tuple(c._replace(probabilities=tables[v]) for v, c in enumerate(cpts)))
-    return Fit(network, cpts, _notes(int(np.isnan(expected.log_likelihoods).sum())))
+    kept = {name for v, name in enumerate(model.names) if network.tables[v] is tables[v]}
+    network = replace(network, noisy={name: n for name, n in model.noisy.items() if name in kept})
+    costly = int(np.isnan(expected.log_likelihoods).sum())
+    return Fit(network if len(cases) else model, tuple(cpts), _notes(costly))
 
 
 def stated_worth(worths: Worths, name: str) -> float | None:

@@ -117,7 +117,7 @@ def _solve(
 ) -> tuple[Expectation, Cases]:
     tables, sizes = list(network.tables), network.sizes
     missing = cases.missing & (np.array(sizes) > 1)[:, None]
-    plan = _plan(network.dag, sizes, tuple(missing.any(axis=1).tolist()))
+    plan = _plan(network.dag, sizes, tuple(bool(cells.any()) for cells in missing))
     flat = np.concatenate([table.ravel() for table in tables], dtype=np.float64).clip(floor)
     codes, masked = cases.codes.copy(), cases.masked.copy()
     draws = np.zeros((0, 0), np.float32) if uniforms is None else uniforms
@@ -328,7 +328,9 @@ def _distribute(plan: _Plan, factors: _Factors, weight: float) -> None:
             for line in range(cells // states):
                 mass = factors.masses[end + line]
                 for cell in range(line * states, (line + 1) * states):
-                    factors.masses[factors.places[cell]] += mass * factors.values[end - cells + cell]
+                    factors.masses[factors.places[cell]] += (
+                        mass * factors.values[end - cells + cell]
+                    )
             factor = factors.following[factor]
 
 

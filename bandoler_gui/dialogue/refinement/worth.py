@@ -13,6 +13,7 @@ import numpy as np
 from scipy.special import gammaln
 
 from bandoler_gui.dialogue.refinement.posterior import NEXT_TO_IMPOSSIBLE
+from bandoler_gui.network.lazy_tables import LARGE_CELLS
 from bandoler_gui.network.shrinkage import Cpt
 from bandoler_gui.support.arrays import Floats, Ints
 
@@ -44,25 +45,34 @@ _DOUBTS = (
     _Doubt(0.02, "shifted", 8.0),
 )
 _CHANCES = np.array([doubt.chance for doubt in _DOUBTS])
+_LOG_CHANCES_IF_OFF = np.log(_CHANCES[1:] / _CHANCES[1:].sum())
 # Those chances count as this many tables, beside the model's own.
 _IMAGINED_TABLES = 5.0
 # The shifts that are tried, in log odds; and the most cells in all of a table's shifted copies.
 _SHIFTS, _MOST_SHIFTED_CELLS = np.array([-2.4, -1.4, -0.8, -0.4, 0.4, 0.8, 1.4, 2.4]), 1 << 19
 # The share of a line that is spread evenly, so that a zero can be wrong.
 _SPREAD = 0.004
-# A table keeps its zeros until there are this many nats against it.
-_KEEPS_ZEROS = 5.0
+# A table keeps its form until there are this many nats against it.
+_KEEPS_FORM = 5.0
 # No line is reported as surer than this many rows, beyond those that it has.
 _SUREST = 1000.0
 
 
-class TablePrior:
-    """The mixture prior about one table. Each doubt has a component, or one for each shift."""
+class TableEvidence:
+    """A table's mixture prior, weighed on its family's counts.
 
-    def __init__(self, table: Floats) -> None:
-        self.table, states = table, table.shape[-1]
-        self._lines = table.reshape(-1, states)
-        self._logs = np.log(self._lines.clip(NEXT_TO_IMPOSSIBLE))
+    Each doubt is a component of the mixture, or one for each shift. Arrays are indexed
+    `[component, line, state]`.
+    """
+
+    def __init__(self, table: Floats, counts: Floats) -> None:
+        self.table, self.counts, states = table, counts, table.shape[-1]
+        lines, seen = table.reshape(-1, states), counts.reshape(-1, states)
+        # Of a very large table, only the lines with the most rows are doubted.
+        self._doubted: Ints = np.arange(len(lines))
+        if table.size > LARGE_CELLS:
+            self._doubted = np.argsort(-seen.sum(axis=1), kind="stable")[: LARGE_CELLS // states]
+        self._lines, self._seen = lines[self._doubted], seen[self._doubted]
         model = (1 - _SPREAD) * self._lines[None] + _SPREAD / states
         centres = {
             "model": model,
@@ -70,65 +80,58 @@ class TablePrior:
             "even": np.full(model.shape, 1 / states),
             "shifted": _shifted(model),
         }
-        self._sizes: Ints = np.array([len(centres[doubt.centre]) for doubt in _DOUBTS])
-        # Indexed [component, line, state].
+        self._sizes = sizes = np.array([len(centres[doubt.centre]) for doubt in _DOUBTS])
         self._pseudo_counts = np.vstack([d.rows * states * centres[d.centre] for d in _DOUBTS])
-        self._worths = np.repeat([doubt.rows * states for doubt in _DOUBTS], self._sizes)[:, None]
-        self._shares = np.repeat([doubt.share for doubt in _DOUBTS], self._sizes)[:, None]
-
-    def weigh(self, counts: Floats) -> "TableEvidence":
-        """What the family's counts say of each component."""
-        seen = counts.reshape(self._lines.shape)
-        lines, states = np.nonzero(seen > 1e-9)
-        held, starts = np.unique(lines, return_index=True)
-        gains = np.zeros((len(self._worths), len(seen)))
-        if len(held):
-            found, pseudo = seen[lines, states], self._pseudo_counts[:, lines, states]
-            terms = gammaln(pseudo + found) - gammaln(pseudo) - found * self._logs[lines, states]
-            totals = gammaln(self._worths + seen[held].sum(axis=1)) - gammaln(self._worths)
-            gains[:, held] = np.add.reduceat(terms, starts, axis=1) - totals
+        self._worths = np.repeat([doubt.rows * states for doubt in _DOUBTS], sizes)[:, None]
+        shares = np.repeat([doubt.share for doubt in _DOUBTS], sizes)[:, None]
         with np.errstate(divide="ignore"):
-            off = np.log(self._shares) + gains
-            by_line = np.logaddexp(np.log(1 - self._shares), off)
-        by_component = by_line.sum(axis=1) - np.log(self._sizes).repeat(self._sizes)
-        by_doubt = np.logaddexp.reduceat(by_component, self._sizes.cumsum() - self._sizes)
-        return TableEvidence(counts, by_doubt, by_component, np.exp(off - by_line))
-
-    def posterior(self, evidence: "TableEvidence", chances: Floats) -> Cpt:
-        """The table, averaged over the components. `chances` are those of the doubts."""
-        weights = _normalised(evidence.by_component + np.log(chances).repeat(self._sizes))
-        kept = np.flatnonzero(weights > 1e-7)
-        seen, shape = evidence.counts.reshape(self._lines.shape), self.table.shape
-        rows = seen.sum(axis=1, keepdims=True)
-        totals = self._worths[kept, None] + rows
-        means = (self._pseudo_counts[kept] + seen) / totals
-        off = (weights[kept, None] * evidence.lines_off[kept])[..., None]
-        moves = means - self._lines
-        move = (off * moves).sum(axis=0)
-        variances = (off * (moves**2 + means * (1 - means) / (totals + 1))).sum(axis=0) - move**2
-        table = self._lines + move
-        if evidence.nats < _KEEPS_ZEROS and seen[self._lines == 0].sum() < 0.5:
-            table = table * (self._lines > 0)
-        table /= table.sum(axis=1, keepdims=True)
-        worth = np.clip(table * (1 - table) / variances.clip(1e-300) - 1, 1.0, rows + _SUREST)
-        return Cpt(evidence.counts, table.reshape(shape), worth.reshape(shape))
-
-
-class TableEvidence(NamedTuple):
-    """Log Bayes factors against a table being exactly right."""
-
-    counts: Floats
-    by_doubt: Floats
-    # With each component's share of its doubt.
-    by_component: Floats
-    # Indexed [component, line]: the posterior chance that the line is off.
-    lines_off: Floats
+            off = np.log(shares) + self._gains()
+            by_line = np.logaddexp(np.log(1 - shares), off)
+        self._lines_off = np.exp(off - by_line)
+        self._by_component = by_line.sum(axis=1) - np.log(sizes).repeat(sizes)
+        # Log Bayes factors against the table being exactly right: of each doubt, and of them all.
+        self.by_doubt: Floats = np.logaddexp.reduceat(self._by_component, sizes.cumsum() - sizes)
+        self.nats = float(np.logaddexp.reduce(self.by_doubt[1:] + _LOG_CHANCES_IF_OFF))
 
     @property
-    def nats(self) -> float:
-        """The log Bayes factor for the table being off in any way."""
-        chances = _CHANCES[1:] / _CHANCES[1:].sum()
-        return float(np.logaddexp.reduce(self.by_doubt[1:] + np.log(chances)))
+    def impossible(self) -> float:
+        """The rows that fall where the table has a zero."""
+        return float(self.counts[self.table == 0].sum())
+
+    @property
+    def keeps_form(self) -> bool:
+        """Whether there is too little against the table to give up its zeros, or a noisy-MAX."""
+        return self.nats < _KEEPS_FORM and self.impossible < 0.5
+
+    def posterior(self, chances: Floats) -> Cpt:
+        """The table, averaged over the components. `chances` are those of the doubts."""
+        weights = _normalised(self._by_component + np.log(chances).repeat(self._sizes))
+        kept, rows = np.flatnonzero(weights > 1e-7), self._seen.sum(axis=1, keepdims=True)
+        totals = self._worths[kept, None] + rows
+        means = (self._pseudo_counts[kept] + self._seen) / totals
+        off, moves = (weights[kept, None] * self._lines_off[kept])[..., None], means - self._lines
+        move = (off * moves).sum(axis=0)
+        variances = (off * (moves**2 + means * (1 - means) / (totals + 1))).sum(axis=0) - move**2
+        lines = (self._lines + move) * (self._lines > 0 if self.keeps_form else 1.0)
+        lines /= lines.sum(axis=1, keepdims=True)
+        worths = np.clip(lines * (1 - lines) / variances.clip(1e-300) - 1, 1.0, rows + _SUREST)
+        cpt = Cpt(self.counts, np.array(self.table, order="C"), np.ones(self.table.shape))
+        for whole, part in ((cpt.probabilities, lines), (cpt.concentrations, worths)):
+            whole.reshape(-1, lines.shape[1])[self._doubted] = part
+        return cpt
+
+    def _gains(self) -> Floats:
+        """For each component and line, the log Bayes factor for the line being off."""
+        lines, states = np.nonzero(self._seen > 1e-9)
+        gains = np.zeros((len(self._worths), len(self._seen)))
+        if len(lines):
+            held, starts = np.unique(lines, return_index=True)
+            seen, pseudo = self._seen[lines, states], self._pseudo_counts[:, lines, states]
+            logs = np.log(self._lines[lines, states].clip(NEXT_TO_IMPOSSIBLE))
+            cells = gammaln(pseudo + seen) - gammaln(pseudo) - seen * logs
+            totals = gammaln(self._worths + self._seen[held].sum(axis=1)) - gammaln(self._worths)
+            gains[:, held] = np.add.reduceat(cells, starts, axis=1) - totals
+        return gains
 
 
 def chances_of_doubts(tables: Sequence[TableEvidence]) -> Floats:
