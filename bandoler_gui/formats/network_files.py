@@ -8,8 +8,10 @@ from pathlib import Path
 
 from bandoler_gui.data.readers.source import Source
 from bandoler_gui.formats.catalogue import FILE_FORMATS, FileFormat, GraphFormat, NetworkFormat
+from bandoler_gui.formats.common.annotation_records import annotation_notes
 from bandoler_gui.formats.common.file_errors import FormatError, naming_the_file
 from bandoler_gui.formats.common.file_text import read_text
+from bandoler_gui.formats.common.identifiers import NameRules
 from bandoler_gui.formats.graphs.arc_table import is_arc_table
 from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
@@ -93,11 +95,15 @@ def write_network(
     notes: list[str] = []
     if isinstance(found, GraphFormat):
         notes.append(f"{path.name} holds the structure only, with no states or probabilities.")
+        notes += annotation_notes(network, NameRules(found.title, keeps_originals=False))
         if found.has_hidden_causes:
             return (*notes, *write_graph(graph, path))
         notes += write_graph(plain, path)
     else:
-        _write(found.format(network, notes), path)
+        if not network.variables:
+            raise BandolerError(f"{path} cannot be written: the network has no variables.")
+        with naming_the_file(f"{path} cannot be written"):
+            _write(found.format(network, notes), path)
     return (*notes, *_lost_hidden_causes(plain, graph))
 
 

@@ -58,3 +58,8 @@ class Sheet:
     submodels: tuple[Submodel, ...] = ()
     text_boxes: tuple[TextBox, ...] = ()
     details: Details = ()
+
+    @property
+    def boxes(self) -> tuple[Submodel | TextBox, ...]:
+        """All that is drawn beside the variables."""
+        return (*self.submodels, *self.text_boxes)

@@ -41,7 +41,14 @@ class Variable:
     @property
     def known_cuts(self) -> tuple[float, ...] | None:
         """Its cuts, whether it holds them or its states spell them out."""
-        return self.cuts or self.labelled_cuts or None
+        bins = Variable(self.name, self.states[: len(self._labelled_bins())])
+        return self.cuts or bins.labelled_cuts or None
+
+    @property
+    def unspelled_cuts(self) -> tuple[float, ...]:
+        """Its cuts, if its states do not spell them out, so that a file must hold them."""
+        is_spelled = not self.cuts or self.cuts == Variable(self.name, self.states).known_cuts
+        return () if is_spelled else self.cuts or ()
 
     def find(self, state: str | float) -> int | None:
         """The state with this name; or else the bin that holds this number, or its equal."""
@@ -86,6 +93,11 @@ def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
     edges = [number_label(cut) for cut in cuts]
     inner = (f"{low} to <{high}" for low, high in pairwise(edges))
     return (f"<{edges[0]}", *inner, f">={edges[-1]}")
+
+
+def interval_labels(bounds: Sequence[str]) -> tuple[str, ...]:
+    """The names of the intervals between bounds that a file spells, the outer ones included."""
+    return tuple(f"{low} to <{high}" for low, high in pairwise(bounds))
 
 
 def as_number(text: str | float) -> float | None:

@@ -1,10 +1,13 @@
 """Synthetic networks that are hard to write, and ways to compare networks."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from bandoler_gui.data.encoded.schema import GAP_STATE
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.variable import Variable
 
@@ -52,6 +55,18 @@ AWKWARD = network_with(
     ((), (0,), (1,), (2, 1, 0), (), (3, 0), (), (9, 4), (7,), (), (8, 9), (), (11,), (5,)),
     "my variable probability",
     {"table": (-40.5, 10), "年齢": (200, -300)},
+)
+
+# Labels and comments that look like syntax too.
+_PROSE = 'lymph node {x} "é≥" <b>&amp; 50% /* \\ // ;\n\tvariable probability states = (1) 年 \x01'
+ANNOTATED = replace(
+    AWKWARD,
+    annotations={
+        "Edat (anys)": Annotation(_PROSE, _PROSE * 2, "#ff8800", "Group", ("a,b", "", _PROSE, "")),
+        "table": Annotation("A table", 'original_name = "x"; position = (1, 2)'),
+        "probability": Annotation(colour="#000000", submodel="Group"),
+        "7": Annotation("Seven"),
+    },
 )
 
 

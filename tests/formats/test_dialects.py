@@ -34,8 +34,7 @@ partitions { node c { level 0 parent a, level 1 state 0 } }
 
 
 def test_noisy_max_is_the_highest_of_independent_effects(read):
-    notes = []
-    table = read("n.xdsl", XDSL.format(NOISY), notes).tables[2]
+    table = read("n.xdsl", XDSL.format(NOISY)).tables[2]
     of_a = [[0.2, 0.3, 0.5], [0, 0, 1], [0.6, 0.3, 0.1]]
     of_b = [[0, 0, 1], [0.1, 0.7, 0.2]]
     leak = [0.01, 0.04, 0.95]
@@ -43,7 +42,6 @@ def test_noisy_max_is_the_highest_of_independent_effects(read):
     for a, b, i, j, k in product(range(3), range(2), *[range(3)] * 3):
         expected[a, b, min(i, j, k)] += of_a[a][i] * of_b[b][j] * leak[k]
     np.testing.assert_allclose(table, expected, atol=1e-15)
-    assert 'noisy-MAX definitions of "c"' in notes[0]
 
 
 @pytest.mark.parametrize(
@@ -119,6 +117,59 @@ def test_every_way_of_giving_a_dsc_table_means_the_same(read, rows):
     assert 100 < network.positions["b"][0] - network.positions["a"][0] < 400
 
 
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "n.net",
+            NET.format(
+                """decision d { states = ("go" "stay"); } decision late { states = ("p" "q"); }
+                node b { states = ("u" "v"); } utility u { } potential (b) { data = (1 0); }
+                potential (d | b) { } potential (late | a) { } potential (u | a) { data = (5 -1); }
+                potential (a | d) { data = ((.9 .1) (.2 .8)); }"""
+            ),
+        ),
+        (
+            "n.dne",
+            """bnet n { node b { states = (u, v); probs = (1, 0); };
+            node d { kind = DECISION; states = (go, stay); parents = (b); };
+            node a { states = (x, y); parents = (d); probs = ((.9, .1), (.2, .8)); };
+            node late { kind = DECISION; states = (p, q); parents = (a); };
+            node u { kind = UTILITY; discrete = FALSE; parents = (a); functable = (5, -1); }; };""",
+        ),
+    ],
+)
+def test_a_decision_stays_as_a_root_only_if_a_table_depends_on_it(read, name, text):
+    assert families(read(name, text, notes := [])) == {
+        "a": (("x", "y"), ["d"], [[0.9, 0.1], [0.2, 0.8]]),
+        "b": (("u", "v"), [], [1, 0]),
+        "d": (("go", "stay"), [], [0.5, 0.5]),
+    }
+    assert 'Left out the decision "late" and the utility "u".' in notes[0]
+
+
+def test_genie_intervals_without_ids_are_named_by_their_bounds(read):
+    node = '<state id=""/>' * 2 + "<intervals>0 5 9</intervals><probabilities>1 0</probabilities>"
+    variable = read("n.xdsl", XDSL.format(f'<cpt id="c">{node}</cpt>')).variable("c")
+    assert (variable.states, variable.find(7)) == (("0 to <5", "5 to <9"), 1)
+
+
+def test_pyagrum_1_also_reverses_the_parents(read):
+    node = f'<deterministic id="c">{FAMILY}<resultingstates>{"low " * 3}{"none " * 3}'
+    text = XDSL.format(f"{node}</resultingstates></deterministic>").replace(
+        "</smile>", '<extensions><genie app="aGrUM 1.17.2"/></extensions></smile>'
+    )
+    assert read("n.xdsl", text).query({"b": "u"}).marginals["c"]["low"] == 1
+
+
+def test_a_disconnected_link_of_netica_is_an_even_root(read):
+    nodes = """param skill { kind = DISCONNECTED; states = (good, poor); };
+        node b { states = (u, v); parents = (skill); probs = (.8, .2, .3, .7); };"""
+    network = read("n.dne", DNE.format(nodes), notes := [])
+    assert network.query().marginals["b"]["u"] == pytest.approx(0.55)
+    assert 'disconnected link as a parent with equally likely states: "skill"' in notes[0]
+
+
 def test_old_xmlbif_has_entries_and_defaults(read):
     variable = "<variable><name>{}</name><value>x</value><value>y</value></variable>"
     text = f"""<?XML VERSION="1.0"?><bif><network>{variable.format("a")}{variable.format("b")}
@@ -152,15 +203,12 @@ def test_uai_follows_its_specification(tmp_path, network):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("n.xdsl", XDSL.format('<utility id="u"/>'), 'line 5: "u" .* an influence diagram'),
         ("n.xdsl", XDSL.format('<equation id="u"/>'), '"u" is continuous'),
         ("n.xdsl", XDSL.format('<noisyadder id="u"/>'), "change its type"),
         ("n.xdsl", XDSL.format('</nodes><dynamic><cpt id="a"/></dynamic><nodes>'), "a dynamic"),
         ("n.xdsl", XDSL.format(NOISY.replace("2 0 1", "2 0 0")), 'strengths of "c"'),
         ("n.xdsl", XDSL.format(NOISY.replace(".95", ".5")), 'parameters of "c"'),
         ("n.xdsl", XDSL.format("<cpt>"), "line 5: the XML is damaged"),
-        ("n.xml", XMLBIF.format('TYPE="decision"', "d"), '"d" .* an influence diagram'),
-        ("n.net", NET.format("decision d { }"), 'line 2: "d" .* an influence diagram'),
         ("n.net", NET.format("continuous node d { }"), '"d" is continuous'),
         ("n.net", NET.format("instance i : c (x = a) { }"), "line 2: .* object-oriented"),
         ("n.net", NET.format("potential (a) { model_data = (1); }"), "expression but no table"),
@@ -168,7 +216,6 @@ def test_uai_follows_its_specification(tmp_path, network):
         ("n.net", NET.format("potential (a) { data = (0 0); }"), "sum to 0"),
         ("n.net", NET.format("potential (a) { x = 1 data = (1 0); }"), "not valid NET"),
         ("n.net", NET.format(""), '"a" has no probabilities'),
-        ("n.dne", DNE.format("node d { kind = UTILITY; };"), '"d" .* an influence diagram'),
         ("n.dne", DNE.format("node d { discrete = FALSE; };"), '"d" is continuous'),
         ("n.dne", DNE.format("node d { delays = ((1)); };"), "a dynamic network"),
         ("n.dne", DNE.format('node d { numstates = 2; equation = "d"; };'), "Equation to Table"),

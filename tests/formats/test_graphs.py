@@ -178,3 +178,15 @@ def test_a_format_that_cannot_hold_the_graph_writes_nothing(tmp_path, graph, nam
     with pytest.raises(BandolerError, match=f"{name} cannot be written: .*{message}"):
         write_graph(graph, tmp_path / name)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_graph_of_bayesys_and_a_selection_variable_of_tetrad_are_read(read_structure):
+    graph = read_structure("g.csv", "ID,Variable 1,Dependency,Variable 2\n1,A,->,B\n2,B,-,C\n")
+    assert (graph.arcs, graph.links) == ((("A", "B"),), (("B", "C"),))
+    graph = read_structure("g.tetrad", "Graph Nodes:\nY;[S]\n\nGraph Edges:\n1. Y --> S\n")
+    assert graph.arcs == (("Y", "S"),)
+
+
+def test_dagitty_s_keywords_are_respelled(tmp_path):
+    [note] = write_graph(Graph(("node", "graph")), tmp_path / "g.dagitty")
+    assert '"node" as node_, "graph" as graph_' in note

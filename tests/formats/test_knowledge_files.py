@@ -8,9 +8,12 @@ from bandoler_gui import BandolerError, Study, write_network
 from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge, write_knowledge
 from bandoler_gui.formats.knowledge.knowledge_networks import prior_network
+from bandoler_gui.formats.network_files import write_graph
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.knowledge.language.printer import format_knowledge
+from bandoler_gui.knowledge.statements import Order, Relation, Require
+from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.variable import Variable
 from tests.shared_data import shared_path
 from tests.worlds import network_of
@@ -164,3 +167,26 @@ def test_a_list_of_arcs_without_its_header_or_its_arcs_says_so(tmp_path):
     notes = []
     assert read(tmp_path, "from,to\n", "x.required.csv", notes) == []
     assert notes == ["x.required.csv holds no statement."]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("constraintsDirected", "ID,Parent,Child\n1,A,B", Require("A", "B", Relation.ARC)),
+        ("constraintsTemporal", "ID,Tier 1,Tier 2,END\n1,A,B,\n2,,C,", Order((("A",), ("B", "C")))),
+    ],
+)
+def test_the_constraints_of_bayesys_are_read(tmp_path, name, text, expected):
+    (tmp_path / f"{name}.csv").write_text(text)
+    assert read_knowledge(tmp_path / f"{name}.csv") == (expected,)
+
+
+def test_tetrad_gets_one_spelling_and_no_tier_that_it_cannot_load(tmp_path):
+    order = Order((("Blood pressure",), ("B",), ("C",)), next_only=frozenset({0}), arcs_only=True)
+    notes = write_knowledge([order], tmp_path / "n.knowledge.txt")
+    lines = (tmp_path / "n.knowledge.txt").read_text().split("\n")
+    assert "1 Blood.pressure" in lines
+    assert lines[lines.index("forbiddirect") + 1] == "Blood.pressure C"
+    others = write_graph(Graph(("Blood pressure",)), tmp_path / "n.tetrad")
+    assert "Blood.pressure" in (tmp_path / "n.tetrad").read_text()
+    assert all("Give the table's columns the same names" in own[-1] for own in (notes, others))

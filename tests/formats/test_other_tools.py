@@ -11,7 +11,7 @@ import pytest
 from pgmpy import readwrite
 
 from bandoler_gui.formats.network_files import read_graph, read_network, write_network
-from tests.formats.networks import AWKWARD, PLAIN, assert_table
+from tests.formats.networks import ANNOTATED, AWKWARD, PLAIN, assert_table
 from tests.shared_data import shared_path
 
 PGMPY = {".bif": "BIF", ".bifxml": "XMLBIF", ".xml": "XMLBIF", ".xdsl": "XDSL", ".net": "NET"}
@@ -71,7 +71,7 @@ def rscript(code, *arguments):
 )
 def test_python_tools_find_our_probabilities(tmp_path, tool, extension):
     path = tmp_path / f"n{extension}"
-    write_network(AWKWARD, path)
+    write_network(ANNOTATED, path)
     assert_export_found(AWKWARD, path, tool(path))
 
 
@@ -93,7 +93,7 @@ def test_uai_from_pyagrum_comes_with_a_warning(tmp_path):
 def test_bnlearn_finds_our_probabilities(tmp_path):
     cases = [
         (network, tmp_path / f"{len(network.names)}{extension}")
-        for network in (PLAIN, AWKWARD)
+        for network in (PLAIN, ANNOTATED)
         for extension in (".bif", ".dsc", ".net")
     ]
     for network, path in cases:

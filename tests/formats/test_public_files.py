@@ -13,8 +13,8 @@ from tests.shared_data import shared_path
 
 REFUSED = {
     "formats/uai/merlin-simple5.uai": "line 1: .* a Markov network",
-    "formats/xdsl/genie-deterministic-influence-diagram.xdsl": '"Player" .* an influence diagram',
 }
+INFLUENCE_DIAGRAM = "formats/xdsl/genie-deterministic-influence-diagram.xdsl"
 with shared_path("SOURCES.tsv").open(encoding="utf-8") as sources:
     SIZES = {
         row["path"]: tuple(map(int, size.groups()))
@@ -23,11 +23,18 @@ with shared_path("SOURCES.tsv").open(encoding="utf-8") as sources:
     }
 
 
-@pytest.mark.parametrize("name", sorted(SIZES.keys() - REFUSED.keys()))
+@pytest.mark.parametrize("name", sorted(SIZES.keys() - {*REFUSED, INFLUENCE_DIAGRAM}))
 def test_a_public_file_opens_with_its_published_size(name):
     assert is_graph_file(shared_path(name))
     graph = read_graph(shared_path(name))
     assert (len(graph.names), len(graph.arcs)) == SIZES[name]
+
+
+def test_an_influence_diagram_opens_as_its_chance_nodes():
+    network = read_network(shared_path(INFLUENCE_DIAGRAM), notes := [])
+    assert len(network.names) == 8
+    assert network.query(do={"Player": "James"}).marginals["Injury"]["Yes"] == pytest.approx(2 / 7)
+    assert re.search('influence diagram.* the utility "value".* deciding "Player"', notes[0])
 
 
 @pytest.mark.parametrize("name", REFUSED)

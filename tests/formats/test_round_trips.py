@@ -17,6 +17,7 @@ from bandoler_gui.network.graph import Graph
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.errors import BandolerError
 from tests.formats.networks import (
+    ANNOTATED,
     AWKWARD,
     GRAPH_EXTENSIONS,
     NETWORK_EXTENSIONS,
@@ -84,7 +85,7 @@ def test_a_note_is_cut_short_only_if_the_file_keeps_the_originals(tmp_path):
         '"<4" as lt_4, "<5" as lt_5 and 14 more. The file keeps the originals.'
     )
     _, names = write_network(network, tmp_path / "n.tetrad")
-    assert all(f'"v {n}" as v_{n}' in names for n in range(20))
+    assert all(f'"v {n}" as v.{n}' in names for n in range(20))
 
 
 def test_edits_in_another_tool_win_over_our_records(tmp_path, read):
@@ -130,7 +131,7 @@ def mangled(text, draw):
 def test_a_mangled_file_gives_a_network_or_a_message(tmp_path, extension):
     path, draw = tmp_path / f"n{extension}", random.Random(extension)
     texts = []
-    for network in (PLAIN, AWKWARD):
+    for network in (PLAIN, ANNOTATED):
         write_network(network, path)
         texts.append(path.read_text("utf-8"))
     if extension in GRAPH_EXTENSIONS and extension != ".modelstring":

@@ -1,15 +1,21 @@
 """Parses the nested `head { key = value; }` blocks that Hugin's and Netica's files share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from lark import Token, Transformer, v_args
 
-from bandoler_gui.formats.common.file_errors import parse_text
-from bandoler_gui.formats.common.identifiers import Originals
+from bandoler_gui.formats.common.file_errors import FormatError, parse_text
+from bandoler_gui.formats.common.identifiers import RECORD_KEYS, Originals
 
 _STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
+_ESCAPES = {"n": "\n", "r": "", "t": "\t"}
+# A name is one line.
+_ESCAPES_IN_NAMES = dict.fromkeys(_ESCAPES, " ")
+# Writing a block is recursive.
+_DEEPEST = 50
 # A value is one token, since tables are most of a file. A lone = in it betrays a missing ;.
 _GRAMMAR = r"""
 start: block*
@@ -40,7 +46,7 @@ class Value:
     def slots(self) -> list[str]:
         """The items of one list with commas, in which an item may be left empty."""
         items = re.findall(rf"[(,]\s*({_STRING}|[^\s(),]*)\s*(?=[,)])", self.text)
-        return [_unquote(item) for item in items] if any(items) else []
+        return [_unquote(item, _ESCAPES) for item in items] if any(items) else []
 
 
 @dataclass(frozen=True)
@@ -52,11 +58,29 @@ class SyntaxBlock:
     attributes: Mapping[str, Value]
     blocks: tuple["SyntaxBlock", ...]
 
+    @cached_property
+    def depth(self) -> int:
+        return 1 + max((block.depth for block in self.blocks), default=0)
+
     def __getitem__(self, key: str) -> Value:
         return self.attributes.get(key, Value(self.line))
 
     def text(self, key: str) -> str:
         return "".join(self[key].words)
+
+    def prose(self, key: str) -> str:
+        """A label or a comment, with its line breaks and tabs."""
+        strings = re.findall(_STRING, self[key].text)
+        return "".join(_unquote(string, _ESCAPES) for string in strings) or self.text(key)
+
+    def statements(self, keys: Collection[str], blocks: Collection["SyntaxBlock"] = ()) -> str:
+        """Those of these attributes that it has, and these blocks, as the text of a body."""
+        own = [f"{k} = {v.text.strip()};" for k, v in self.attributes.items() if k in keys]
+        return "\n".join([*own, *(block.whole() for block in blocks)])
+
+    def whole(self) -> str:
+        """The block as text."""
+        return f"{' '.join(self.head)} {{{self.statements(self.attributes, self.blocks)}}};"
 
     def inner(self, kind: str) -> "SyntaxBlock":
         """The first block of that kind, or an empty one."""
@@ -66,7 +90,11 @@ class SyntaxBlock:
 
     @property
     def originals(self) -> Originals:
-        return Originals.found_in(";".join(f"{k}={v.text}" for k, v in self.attributes.items()))
+        return Originals.found_in(self.statements(self.attributes.keys() & RECORD_KEYS))
+
+    def others(self, *known: str) -> list[str]:
+        """The keys of its attributes, but for these and our own records."""
+        return [key for key in self.attributes if key not in (*known, *RECORD_KEYS)]
 
 
 @v_args(inline=True)
@@ -84,6 +112,19 @@ class BlockSyntax(Transformer[Token, tuple[SyntaxBlock, ...]]):
         """The text's outermost blocks. The methods below build one rule of the grammar each."""
         return tuple(parse_text(text, self._language, self._grammar, self))
 
+    def body(self, text: str | None) -> SyntaxBlock:
+        """A block that holds some kept `statements`. Any other text is refused."""
+        blocks = self.parse(f"kept {{{text}\n}}") if text else (SyntaxBlock(0, (), {}, ()),)
+        if len(blocks) != 1:
+            raise FormatError(0, f"a kept setting is not valid {self._language}.")
+        return blocks[0]
+
+    def kept(self, text: str | None) -> list[str]:
+        """Some kept `statements`, checked, each on its own."""
+        body = self.body(text)
+        own = [body.statements([key]) for key in body.attributes]
+        return [*own, *(block.whole() for block in body.blocks)]
+
     def start(self, *blocks: SyntaxBlock) -> tuple[SyntaxBlock, ...]:
         return blocks
 
@@ -97,12 +138,24 @@ class BlockSyntax(Transformer[Token, tuple[SyntaxBlock, ...]]):
     def block(self, head: tuple[Token, ...], *body: SyntaxBlock | tuple[str, Value]) -> SyntaxBlock:
         attributes = dict(item for item in body if isinstance(item, tuple))
         blocks = tuple(item for item in body if isinstance(item, SyntaxBlock))
-        return SyntaxBlock(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
+        block = SyntaxBlock(head[0].line or 0, tuple(map(str, head)), attributes, blocks)
+        if block.depth > _DEEPEST:
+            raise FormatError(block.line, "the blocks are nested too deeply.")
+        return block
 
 
-def _unquote(word: str) -> str:
+def string(text: str) -> str:
+    """The text as a quoted string, on one line."""
+    return (
+        '"'
+        + text.translate(str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\t": r"\t"}))
+        + '"'
+    )
+
+
+def _unquote(word: str, escapes: Mapping[str, str] = _ESCAPES_IN_NAMES) -> str:
     if not word.startswith('"'):
         return word
     # Netica breaks a long string with a backslash, and marks a space after the indent with \|.
     joined = re.sub(r"\\\n\s*(?:\\\|)?", "", word[1:-1])
-    return re.sub(r"\\(.)", lambda found: " " if found[1] in "nrt" else found[1], joined)
+    return re.sub(r"\\(.)", lambda found: escapes.get(found[1], found[1]), joined)

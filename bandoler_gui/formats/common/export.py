@@ -1,16 +1,20 @@
 """A network respelled for one format, so that its writer has only to lay out the text."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bandoler_gui.formats.common.identifiers import PADDING_STATE, NameRules, Originals
+from bandoler_gui.formats.common.annotation_records import annotation_notes, recorded, shown
+from bandoler_gui.formats.common.details import fitting, stamps
+from bandoler_gui.formats.common.identifiers import PADDING_STATE, PLACEHOLDER, NameRules, Originals
 from bandoler_gui.formats.common.positions import point_text
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.support.arrays import Floats, Point
-from bandoler_gui.support.phrases import listed
+from bandoler_gui.support.phrases import listed, number_label
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,10 +24,16 @@ class ExportedVariable:
     name: str
     states: tuple[str, ...]
     parents: tuple[Variable, ...]
+    # Empty, if the family is written as `noisy`.
     table: Floats
-    original: Variable
+    noisy: NoisyMax | None
     originals: Originals
     position: Point | None
+    # For the format's own fields. Names stand in for missing labels.
+    shown: Annotation
+    is_labelled: bool
+    # By name, the settings from a file of this format that still fit.
+    details: Mapping[str, str]
 
     def family(self, separator: str) -> str:
         """The variable's name, and after a bar any parents' names."""
@@ -31,7 +41,7 @@ class ExportedVariable:
         return f"{self.name} | {parents}" if parents else self.name
 
     def properties(self) -> list[str]:
-        """The position and the original names, as the properties of BIF and XMLBIF."""
+        """The position and the records, as the properties of BIF and XMLBIF."""
         position = [f"position = ({point_text(self.position)})"] if self.position else []
         return [*position, *self.originals.records()]
 
@@ -40,9 +50,12 @@ class ExportedVariable:
         rows = self.table.reshape(-1, len(self.states)).tolist()
         return [separator.join(map(repr, row)) for row in rows]
 
-    def nested_rows(self, separator: str, indent: str) -> str:
-        """The CPT as text: a row to a line, in a pair of brackets for each parent."""
-        parts = [f"({row})" for row in self.rows(separator)]
+    def nested_rows(self, separator: str, indent: str, outcomes: list[str] | None = None) -> str:
+        """The CPT as text: a row to a line, in a pair of brackets for each parent.
+
+        `outcomes` take the place of the rows of a deterministic variable.
+        """
+        parts = outcomes or [f"({row})" for row in self.rows(separator)]
         for depth, size in reversed(list(enumerate(self.table.shape[:-1], start=1))):
             between = f"{separator.strip()}\n{indent}{' ' * depth}"
             parts = [f"({between.join(parts[i : i + size])})" for i in range(0, len(parts), size)]
@@ -50,35 +63,89 @@ class ExportedVariable:
 
 
 def export_variables(
-    network: Network, rules: NameRules, notes: list[str], *, parents_first: bool = False
+    network: Network,
+    rules: NameRules,
+    notes: list[str],
+    *,
+    parents_first: bool = False,
+    noisy: Mapping[str, NoisyMax] | None = None,
 ) -> list[ExportedVariable]:
-    """The variables in the order of writing. Adds notes on what had to change."""
+    """The variables in the order of writing. Adds notes on what had to change.
+
+    `noisy` has the families that the format holds without a table.
+    """
+    noisy = noisy or {}
     order = _parents_first(network) if parents_first else range(len(network.variables))
     before = [network.variables[place] for place in order]
-    names = export_names([variable.name for variable in before], rules, notes)
+    wanted = [_placeholder(network, variable, rules) or variable.name for variable in before]
+    if len(set(wanted)) < len(wanted):
+        wanted = [variable.name for variable in before]
+    names = export_names(wanted, rules, notes)
     after = {
         place: Variable(name, rules.states(variable.states))
         for place, name, variable in zip(order, names, before, strict=True)
     }
     notes += _state_notes(before, list(after.values()), rules)
-    found = []
-    for old, (place, new) in zip(before, after.items(), strict=True):
-        parents = tuple(after[parent] for parent in network.dag.parents[place])
-        table = network.tables[place]
-        if added := new.states[len(old.states) :]:
-            table = np.concatenate([table, np.zeros_like(table)], axis=-1)
-        # A parent's padding state repeats the rows of its real one.
-        table = np.broadcast_to(table, [len(variable.states) for variable in (*parents, new)])
-        originals = Originals(
-            (old.name,) if old.name != new.name else (),
-            old.states if old.states + added != new.states else (),
-            added,
+    notes += annotation_notes(network, rules)
+    if expanded := [f'"{name}"' for name in network.noisy if name not in noisy]:
+        notes.append(
+            f"To suit {rules.language}, wrote the noisy-MAX of {listed(expanded)} as full tables."
         )
-        position = network.positions.get(old.name)
+    found, stale = [], []
+    for old, asked, (place, new) in zip(before, wanted, after.items(), strict=True):
+        parents = tuple(after[parent] for parent in network.dag.parents[place])
+        own, added = network.annotation(old.name), new.states[len(old.states) :]
+        spelled, details = shown(own, old, rules), dict[str, str]()
+        if own.details:
+            details, is_stale = fitting(
+                own.details, rules.language, stamps(network, place).values()
+            )
+            stale += [f'"{old.name}"'] * is_stale
+        # Without a record, a label would take the place of a name that looks like a placeholder.
+        is_outshone = own.label and asked == old.name and PLACEHOLDER.fullmatch(new.name)
+        originals = replace(
+            recorded(own, spelled, rules),
+            name=(old.name,) if asked != new.name or is_outshone else (),
+            states=old.states if old.states + added != new.states else (),
+            added=added,
+            cuts=tuple(map(number_label, old.unspelled_cuts)),
+        )
+        family = noisy[old.name].on(network.parent_names(place)) if old.name in noisy else None
         found.append(
-            ExportedVariable(new.name, new.states, parents, table, old, originals, position)
+            ExportedVariable(
+                new.name,
+                new.states,
+                parents,
+                np.empty(0) if family else _padded(network.tables[place], (*parents, new)),
+                family,
+                originals,
+                network.positions.get(old.name),
+                spelled,
+                bool(own.label),
+                details,
+            )
+        )
+    if stale:
+        notes.append(
+            f"Left out the file's own settings for the states or tables of {listed(stale)}, since "
+            "those have changed."
         )
     return found
+
+
+def _placeholder(network: Network, variable: Variable, rules: NameRules) -> str:
+    """The identifier that it had in a file of this format, if its label still names it."""
+    own = network.annotation(variable.name)
+    name = fitting(own.details, rules.language)[0].get("id", "")
+    is_named = " ".join(shown(own, variable, rules).label.split()) == variable.name
+    return name if is_named and PLACEHOLDER.fullmatch(name) and rules.name(name) == name else ""
+
+
+def _padded(table: Floats, family: Sequence[Variable]) -> Floats:
+    if len(family[-1].states) > table.shape[-1]:
+        table = np.concatenate([table, np.zeros_like(table)], axis=-1)
+    # A parent's padding state repeats the rows of its real one.
+    return np.broadcast_to(table, [len(variable.states) for variable in family])
 
 
 def export_names(names: Sequence[str], rules: NameRules, notes: list[str]) -> tuple[str, ...]:

@@ -38,12 +38,11 @@ def unsupported(line: int, subject: str, kind: str) -> FormatError:
     )
 
 
-def check_kind(line: int, name: str, kind: str) -> None:
-    """Refuses a node whose kind is "decision", "utility" or "continuous"."""
-    if kind in ("decision", "utility"):
-        raise unsupported(line, f'"{name}" is a {kind} node', "an influence diagram")
-    if kind == "continuous":
+def node_kind(line: int, name: str, word: str) -> str:
+    """A node's `Declaration.kind`, from the file's word for it. A continuous one is refused."""
+    if word == "continuous":
         raise unsupported(line, f'"{name}" is continuous', "a continuous or hybrid network")
+    return word if word in ("decision", "utility") else "chance"
 
 
 def parse_text(text: str, language: str, grammar: str, builder: _Builder | None = None) -> Any:  # noqa: ANN401

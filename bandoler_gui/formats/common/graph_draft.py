@@ -7,12 +7,12 @@ from enum import Enum
 from bandoler_gui.formats.common.assembly import check_acyclic
 from bandoler_gui.formats.common.export import export_names
 from bandoler_gui.formats.common.file_errors import FormatError
-from bandoler_gui.formats.common.identifiers import NameRules, Originals, restore_names
+from bandoler_gui.formats.common.identifiers import NameRules, Originals, one_line, restore_names
 from bandoler_gui.formats.common.positions import in_pixels
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.graph import Graph, Pair, distinct_pairs
 from bandoler_gui.support.arrays import Point
-from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.phrases import counted, listed
 
 # A few lines of `{a b c} -> {d e f}` could otherwise ask for any amount of memory.
 _MAX_EDGES = 1_000_000
@@ -90,6 +90,13 @@ class GraphDraft:
 
         found = [(name, node.label, node.originals) for name, node in self.nodes.items()]
         names = dict(zip(self.nodes, restore_names(found, rules), strict=True))
+        labelled = (old for old, node in self.nodes.items() if node.label.strip())
+        if lost := [
+            f'"{old}"'
+            for old in labelled
+            if one_line(self.nodes[old].label) not in (old, one_line(names[old]))
+        ]:
+            notes.append(f"A structure keeps no labels, so those of {listed(lost)} were not read.")
         positions = {names[old]: node.position for old, node in self.nodes.items() if node.position}
         links = [link for link in links if link not in arcs and link[::-1] not in arcs]
         hidden_causes = distinct_pairs(self._edges[Edge.HIDDEN_CAUSE])

@@ -3,11 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Self
 from urllib.parse import quote, unquote
-
-from bandoler_gui.support.arrays import Floats
 
 PADDING_STATE = "unused"
 _SIGNS = {
@@ -29,11 +27,26 @@ _LETTERS = str.maketrans(
     {"ß": "ss", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
     | dict(zip("øØłŁđĐı", "oOlLdDi", strict=True))
 )
+_PUNCTUATION = str.maketrans(
+    {"≤": "<=", "≥": ">=", "±": "+/-", "°": " deg ", "µ": "u"}
+    | dict(zip("\u2018\u2019\u201c\u201d\u2013\u2014\u2212", "''\"\"---", strict=True))
+)
 
-_KEYS = ("original_name", "original_states", "added_state")
-_RECORD = re.compile(rf'\b({"|".join(_KEYS)})\s*=\s*("[^"]*"(?:\s*,\s*"[^"]*")*)')
+# In the order of the fields of `Originals`.
+RECORD_KEYS = (
+    "original_name",
+    "original_states",
+    "added_state",
+    "original_cuts",
+    "original_label",
+    "original_comment",
+    "original_colour",
+    "original_submodel",
+    "original_state_labels",
+)
+_RECORD = re.compile(rf'\b({"|".join(RECORD_KEYS)})\s*=\s*("[^"]*"(?:\s*,\s*"[^"]*")*)')
 # The identifiers that editors hand out, which say nothing: Node3, node_3, C3, n1::n3 and 3.
-_PLACEHOLDER = re.compile(r"(n[0-9]+::)*([Nn]ode_?|C|n)?[0-9]+")
+PLACEHOLDER = re.compile(r"(n[0-9]+::)*([Nn]ode_?|C|n)?[0-9]+")
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,10 @@ class NameRules:
     # Whether some tool refuses a variable with one state, which then gets a second.
     pads: bool = False
     keeps_originals: bool = True
+    # Makes a label or a comment legal.
+    text: Callable[[str], str] = str
+    # The fields of an `Annotation` for which the format has a place of its own.
+    holds: tuple[str, ...] = ()
 
     def names(self, names: Sequence[str]) -> tuple[str, ...]:
         """A legal and distinct name for each variable."""
@@ -74,6 +91,18 @@ def letter_first(text: str) -> str:
     """An identifier that starts with a letter: `5 to <10` becomes `x5_to_lt_10`."""
     name = identifier(text)
     return name if name[0].isalpha() else f"x{name[1:]}"
+
+
+def in_ascii(text: str) -> str:
+    """Prose in ASCII: accents go, and other letters and signs are spelled out."""
+    text = text.translate(_LETTERS | _PUNCTUATION)
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "".join(letter if letter.isascii() else f"<u{ord(letter):04x}>" for letter in letters)
+
+
+def without_controls(text: str) -> str:
+    """Prose with a space for each control character but the line feed and the tab."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f]", " ", text)
 
 
 def one_line(text: str) -> str:
@@ -106,11 +135,17 @@ def _as_ascii(letter: str) -> str:
 
 @dataclass(frozen=True)
 class Originals:
-    """A variable's name and states before export. Each field is empty where nothing changed."""
+    """A variable's name, states and annotation before export, if the file cannot spell them."""
 
     name: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
     added: tuple[str, ...] = ()
+    cuts: tuple[str, ...] = ()
+    label: tuple[str, ...] = ()
+    comment: tuple[str, ...] = ()
+    colour: tuple[str, ...] = ()
+    submodel: tuple[str, ...] = ()
+    state_labels: tuple[str, ...] = ()
 
     @classmethod
     def found_in(cls, text: str) -> Self:
@@ -123,11 +158,16 @@ class Originals:
             )
             for key, strings in _RECORD.findall(text)
         }
-        return cls(*(found.get(key, ()) for key in _KEYS))
+        return cls(*(found.get(key, ()) for key in RECORD_KEYS))
+
+    @staticmethod
+    def is_all_of(text: str) -> bool:
+        """Whether the text is nothing but records."""
+        return bool(text.strip(" ;")) and not _RECORD.sub("", text).strip(" ;")
 
     def records(self, safe: str = " <>()+:") -> Iterator[str]:
         """Lines of `key = "a,b"`. Percent escapes hide every sign that is not `safe`."""
-        for key, texts in zip(_KEYS, (self.name, self.states, self.added), strict=True):
+        for key, texts in zip(RECORD_KEYS, astuple(self), strict=True):
             if texts:
                 yield f'{key} = "{",".join(quote(text, safe=safe) for text in texts)}"'
 
@@ -139,24 +179,22 @@ def restore_names(
     identifiers = tuple(name for name, _, _ in variables)
     recorded = [(*originals.name, name)[0] or name for name, _, originals in variables]
     names = []
-    for (name, label, _), original, spelled in zip(
+    for (name, label, originals), original, spelled in zip(
         variables, recorded, rules.names(recorded), strict=True
     ):
         # A record that does not spell the identifier is stale: another tool has renamed it.
-        if original != name and spelled == name:
+        if originals.name and spelled == name:
             names.append(original)
         else:
-            names.append(
-                " ".join(label.split() or [name]) if _PLACEHOLDER.fullmatch(name) else name
-            )
+            names.append(" ".join(label.split() or [name]) if PLACEHOLDER.fullmatch(name) else name)
     return tuple(names) if len(set(names)) == len(names) else identifiers
 
 
 def restore_states(
-    states: tuple[str, ...], originals: Originals, table: Floats, rules: NameRules
+    states: tuple[str, ...], originals: Originals, rules: NameRules, *, is_last_unused: bool
 ) -> tuple[str, ...]:
     """The states as they were, matched by identifier since another tool may have moved them."""
-    if len(states) == 2 and originals.added == states[1:] and not table[..., 1].any():
+    if len(states) == 2 and originals.added == states[1:] and is_last_unused:
         states = states[:1]
     recorded = dict(zip(rules.states(originals.states), originals.states, strict=False))
     restored = tuple(recorded.get(state, state) for state in states)

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from statistics import fmean
 
+from bandoler_gui.formats.common.details import languages
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.arrays import Point
 
@@ -35,14 +36,24 @@ def position_property(properties: str) -> Point | None:
     return point_in(found[1]) if found else None
 
 
+def is_position(text: str) -> bool:
+    """Whether a property of BIF or XMLBIF is just a position."""
+    return bool(_PROPERTY.fullmatch(text.strip(' "')))
+
+
 def point_text(point: Point, separator: str = ", ") -> str:
     """The point's coordinates, rounded to whole pixels."""
     return f"{round(point[0])}{separator}{round(point[1])}"
 
 
-def upside_down(positions: Mapping[str, Point]) -> dict[str, Point]:
-    """The positions mirrored in place, for tools whose y runs up. Doing it twice undoes it."""
-    ys = [y for _, y in positions.values()] or [0]
+def upside_down(
+    positions: Mapping[str, Point], within: Mapping[str, Point] | None = None
+) -> dict[str, Point]:
+    """The positions mirrored in place, for tools whose y runs up. Doing it twice undoes it.
+
+    The mirror lies across the middle of `within`, if that is given.
+    """
+    ys = [y for _, y in (within or positions).values()] or [0]
     mirror = min(ys) + max(ys)
     return {name: (x, mirror - y) for name, (x, y) in positions.items()}
 
@@ -55,8 +66,11 @@ def in_pixels(positions: Mapping[str, Point]) -> dict[str, Point]:
     return {name: (x * scale, y * scale) for name, (x, y) in positions.items()}
 
 
-def on_canvas(network: Network) -> dict[str, Point]:
-    """A positive position for every variable, since editors pile up those that have none."""
+def on_canvas(network: Network, language: str, *, is_bounded: bool = True) -> dict[str, Point]:
+    """A positive position for every variable, since editors pile up those that have none.
+
+    A drawing that came in this format stays where it is, unless it has left a bounded canvas.
+    """
     names = network.names
     placed = {name: network.positions[name] for name in names if name in network.positions}
     top = max((y + _PITCH[1] for _, y in placed.values()), default=0)
@@ -74,6 +88,9 @@ def on_canvas(network: Network) -> dict[str, Point]:
         for column, child in enumerate(sorted(rows[depth], key=under_parents)):
             across = column - (len(rows[depth]) - 1) / 2
             placed[names[child]] = (across * _PITCH[0], top + level * _PITCH[1])
+    is_off = is_bounded and any(min(point) < 0 for point in placed.values())
+    if language in languages(network) and not is_off:
+        return placed
     right, down = (
         max([0, *(_MARGIN[axis] - point[axis] for point in placed.values())]) for axis in (0, 1)
     )

@@ -109,17 +109,6 @@ class TableDraft:
         return scaled
 
 
-def noisy_max(leak: Floats, causes: Sequence[Floats]) -> Floats:
-    """A noisy-MAX CPT: the child takes the highest state that the leak or any parent brings about.
-
-    All are cumulative from the lowest state, and a cause has a row for each state of its parent.
-    """
-    at_most = leak
-    for cause in causes:
-        at_most = at_most[..., np.newaxis, :] * cause
-    return np.diff(at_most, axis=-1, prepend=0)
-
-
 def _place(state: str, variable: Variable, line: int) -> int:
     if state not in variable.states:
         hint = did_you_mean(state, variable.states)

@@ -13,13 +13,16 @@ from bandoler_gui.support.phrases import listed, quoted
 from bandoler_gui.support.spreadsheet_formulas import guard_formula, unguard_formula
 
 # R and pandas put a column of row numbers first, and bnlearn may add each arc's strength.
+# The second header is that of Bayesys.
 HEADER = re.compile(
     r"""\A\s* (?:(?:"")?[,;\t])?
     "?(?:from|source|parent|cause)"? [ ]*(?P<separator>[,;\t])[ ]* "?(?:to|target|child|effect)"?
-    (?:[ ]*[,;\t][ ]*"?(?:kind|strength|direction)"?)* [ ]*(?:\n|\Z)""",
+    (?:[ ]*[,;\t][ ]*"?(?:kind|strength|direction)"?)* [ ]*(?:\n|\Z)
+    | \A\s* ID,Variable[ ]1,Dependency,Variable[ ]2 [ ]*(?:\n|\Z)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _KINDS = {"": Edge.ARC} | {kind.value: kind for kind in (Edge.ARC, Edge.LINK, Edge.HIDDEN_CAUSE)}
+_DEPENDENCIES = {"->": Edge.ARC, "<-": Edge.REVERSED, "-": Edge.LINK, "<->": Edge.HIDDEN_CAUSE}
 _DECIMAL = re.compile(r"-?[0-9]*[.,][0-9]+")
 _NAME_RULES = NameRules("CSV", one_line, keeps_originals=False)
 
@@ -28,6 +31,8 @@ def parse(text: str, notes: list[str]) -> Graph:
     """The graph in a CSV table of arcs."""
     if not (found := HEADER.match(text)):
         raise FormatError(1, 'a table of arcs starts with the header "from,to".')
+    if not found["separator"]:
+        return _parse_bayesys(text, notes)
     rows = csv_rows(text, found["separator"], strict=True)
     header = [cell.lower() for cell in next(rows)[1]]
     start = 0 if header[0] else 1
@@ -47,6 +52,15 @@ def parse(text: str, notes: list[str]) -> Graph:
             draft.join(first, second, _KINDS[kind], line)
         else:
             draft.node(first or second, line)
+    return draft.finish(_NAME_RULES, notes)
+
+
+def _parse_bayesys(text: str, notes: list[str]) -> Graph:
+    draft = GraphDraft()
+    for line, cells in list(csv_rows(text, ",", strict=True))[1:]:
+        if len(cells) != 4 or cells[2] not in (*_DEPENDENCIES, "o->", "o-o"):
+            raise FormatError(line, 'a row of Bayesys is like "1,A,->,B".')
+        draft.join(cells[1], cells[3], _DEPENDENCIES.get(cells[2], Edge.UNDECIDED), line)
     return draft.finish(_NAME_RULES, notes)
 
 

@@ -6,8 +6,15 @@ from bandoler_gui.formats.common.positions import point_text
 from bandoler_gui.formats.graphs.dot import legal_name, parse_draft, quote_name
 from bandoler_gui.network.graph import Graph
 
-_NAME_RULES = NameRules("dagitty", legal_name, keeps_originals=False)
 _OPERATORS = {Edge.ARC: "->", Edge.LINK: "--", Edge.HIDDEN_CAUSE: "<->"}
+
+
+def _legal_name(text: str) -> str:
+    # dagitty takes these for keywords, even in quotes.
+    return f"{text}_" if text in ("graph", "node") else legal_name(text)
+
+
+_NAME_RULES = NameRules("dagitty", _legal_name, keeps_originals=False)
 
 
 def parse(text: str, notes: list[str]) -> Graph:

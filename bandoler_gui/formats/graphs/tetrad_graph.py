@@ -15,10 +15,14 @@ _OPERATORS = {Edge.ARC: "-->", Edge.LINK: "---", Edge.HIDDEN_CAUSE: "<->"}
 
 
 def _legal_name(text: str) -> str:
-    return text if re.fullmatch(r"\w[\w.-]*", text) and text != "o-o" else identifier(text)
+    """A name for Tetrad's graphs and knowledge, in both of which a full stop stands for a space."""
+    name = re.sub(r"\s", ".", text)
+    return name if re.fullmatch(r"\w[\w.-]*", name) and name != "o-o" else identifier(text)
 
 
-_NAME_RULES = NameRules("Tetrad", _legal_name, keeps_originals=False)
+NAME_RULES = NameRules("Tetrad", _legal_name, keeps_originals=False)
+# Tetrad matches names exactly, and its table reader respells none.
+ADVICE_ON_NAMES = "Give the table's columns the same names, or Tetrad will not match them."
 
 
 def parse(text: str, notes: list[str]) -> Graph:
@@ -42,12 +46,14 @@ def parse(text: str, notes: list[str]) -> Graph:
             break
         elif line:
             raise FormatError(number, f'{quoted(line)} is not an edge such as "1. A --> B".')
-    return draft.finish(_NAME_RULES, notes)
+    return draft.finish(NAME_RULES, notes)
 
 
 def serialise(graph: Graph, notes: list[str]) -> str:
     """The graph as Tetrad's text."""
-    graph, _ = export_graph(graph, _NAME_RULES, notes)
+    graph, originals = export_graph(graph, NAME_RULES, notes)
+    if any(own.name for own in originals.values()):
+        notes[-1] += f" {ADVICE_ON_NAMES}"
     lines = ["Graph Nodes:", ";".join(graph.names), "", "Graph Edges:"]
     for number, (first, second, kind) in enumerate(edges_of(graph), start=1):
         lines.append(f"{number}. {first} {_OPERATORS[kind]} {second}")
@@ -55,9 +61,9 @@ def serialise(graph: Graph, notes: list[str]) -> str:
 
 
 def _bare(name: str) -> str:
-    """Tetrad puts a latent variable in brackets."""
+    """Tetrad puts a latent variable in round brackets, and a selection variable in square ones."""
     name = name.strip()
-    return name[1:-1] if name.startswith("(") and name.endswith(")") else name
+    return name[1:-1] if name[:1] + name[-1:] in ("()", "[]") else name
 
 
 def _known(text: str, draft: GraphDraft, line: int) -> str:

@@ -1,4 +1,4 @@
-"""Reads and writes knowledge files: our own text, Tetrad's, and lists of arcs."""
+"""Reads and writes knowledge files: our own text, Tetrad's, Bayesys's, and lists of arcs."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +7,7 @@ from pathlib import Path
 from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.formats.common.file_text import read_text, unless_unicode
 from bandoler_gui.formats.knowledge.arc_list import format_arc_list, is_arc_list, parse_arc_list
+from bandoler_gui.formats.knowledge.bayesys import is_bayesys, parse_bayesys
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
 from bandoler_gui.formats.knowledge.tetrad_knowledge import format_tetrad, is_tetrad, parse_tetrad
 from bandoler_gui.knowledge.checks.validation import check_statement
@@ -60,6 +61,8 @@ def read_knowledge(
     try:
         if is_tetrad(text):
             numbered = parse_tetrad(text, schema.header if schema else ())
+        elif is_bayesys(text):
+            numbered = parse_bayesys(text)
         elif is_arc_list(text):
             numbered = parse_arc_list(text, path.name, notes)
         elif path.suffix.lower() == ".csv" and text.strip():

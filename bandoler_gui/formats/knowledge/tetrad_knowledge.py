@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise, product
 
+from bandoler_gui.formats.graphs.tetrad_graph import ADVICE_ON_NAMES, NAME_RULES
 from bandoler_gui.formats.knowledge.knowledge_arcs import is_arc_constraint, reduce_to_arcs
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.statements import Forbid, Order, Require, Statement, Term, Wildcard
@@ -27,7 +28,9 @@ def is_tetrad(text: str) -> bool:
 
 def parse_tetrad(text: str, columns: Sequence[str]) -> list[_Numbered]:
     """Each statement with its line. A full stop in a name may stand for a space in a column's."""
-    original = {_tetrad_name(name): name for name in columns} | {name: name for name in columns}
+    dotted = (re.sub(r'[\s"*,]|^[#/]', ".", name) for name in columns)
+    spellings = (dotted, NAME_RULES.names(columns), columns)
+    original = {new: old for each in spellings for new, old in zip(each, columns, strict=True)}
 
     def terms(words: list[str]) -> tuple[Term, ...]:
         return tuple(
@@ -62,26 +65,30 @@ def format_tetrad(knowledge: Sequence[Statement], scope: Scope) -> tuple[str, tu
     arcs, lines = reduce_to_arcs(knowledge, scope), ["/knowledge", "addtemporal", ""]
     arcs.lost += arcs.linked.values()
     order = next((s for s in knowledge if isinstance(s, Order) and is_arc_constraint(s)), None)
+    spelled = dict(zip(scope.names, NAME_RULES.names(scope.names), strict=True))
     written: list[str] = []
+    skipping: list[tuple[str, str]] = []
     if order is not None:
-        for index, tier in enumerate(scope.tiers(order)):
-            members = [scope.names[variable] for variable in tier]
-            marks = "*" * (index in order.apart) + "-" * (index in order.next_only)
-            lines.append(" ".join([f"{index + 1}{marks}", *map(_tetrad_name, members)]))
+        tiers = [[scope.names[variable] for variable in tier] for tier in scope.tiers(order)]
+        for index, members in enumerate(tiers):
+            marks = "*" * (index in order.apart)
+            lines.append(" ".join([f"{index + 1}{marks}", *(spelled[name] for name in members)]))
+            # Tetrad writes a tier that causes only the next as "1-", but cannot load that.
+            if index in order.next_only:
+                skipping += product(members, chain(*tiers[index + 2 :]))
             written += members
     for section, pairs in (("forbiddirect", arcs.forbidden), ("requiredirect", arcs.required)):
         kept = [pair for pair, statement in pairs.items() if statement is not order]
-        lines += ["", section, *(" ".join(map(_tetrad_name, pair)) for pair in kept)]
+        kept = list(dict.fromkeys(kept + skipping * (section == "forbiddirect")))
+        lines += ["", section, *(f"{spelled[a]} {spelled[b]}" for a, b in kept)]
         written += [name for pair in kept for name in pair]
     notes = arcs.notes("Tetrad")
-    if renamed := [name for name in dict.fromkeys(written) if _tetrad_name(name) != name]:
-        changes = listed([f'"{name}" as {_tetrad_name(name)}' for name in renamed])
-        notes += (f"Tetrad's names have no spaces or signs, so it has {changes}.",)
+    if renamed := [name for name in dict.fromkeys(written) if spelled[name] != name]:
+        changes = listed([f'"{name}" as {spelled[name]}' for name in renamed])
+        notes += (
+            f"Tetrad's names have no spaces or signs, so it has {changes}. {ADVICE_ON_NAMES}",
+        )
     return "\n".join(lines) + "\n", notes
-
-
-def _tetrad_name(name: str) -> str:
-    return re.sub(r'[\s"*,]|^[#/]', ".", name)
 
 
 def _sections(text: str) -> dict[str, list[_Line]]:

@@ -1,19 +1,23 @@
 """BIF, the Bayesian Interchange Format, written so that bnlearn, pyAgrum and pgmpy all load it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import Any
 
 from lark import Token, Transformer, v_args
 
-from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.assembly import assemble
+from bandoler_gui.formats.common.declarations import Declaration, Definition
+from bandoler_gui.formats.common.details import Depends, details_of, fitting
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
-from bandoler_gui.formats.common.file_errors import parse_text
+from bandoler_gui.formats.common.file_errors import FormatError, parse_text
 from bandoler_gui.formats.common.identifiers import NameRules, Originals, identifier
-from bandoler_gui.formats.common.positions import position_property
+from bandoler_gui.formats.common.positions import is_position, position_property
 from bandoler_gui.formats.common.table_draft import TableDraft
+from bandoler_gui.network.annotations import Annotation, Details, Sheet
 from bandoler_gui.network.network import Network
 
 # A row's numbers are one token, since they are most of a file.
@@ -41,33 +45,40 @@ COMMENT: /\/\/[^\n]*|\/\*[\s\S]*?\*\//
 %ignore /\s+/
 """
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
+_PROPERTY = re.compile(r'("[^"\n]*"|[^;"])*+')
+_IN_A_TABLE = re.compile(r"\bprobability\s*\([^{}]*+\{[^{}]*\bproperty\b")
 _Names = tuple[str, ...]
 # The numbers of one row under its parents' states, or else under the word `table` or `default`.
 _Entry = tuple[_Names | Token, Token]
+# pgmpy starts a block at these words wherever they stand.
+_BLOCK_WORD = re.compile("v(?=ariable)|p(?=robability)")
 _KEYWORD = re.compile("default|discrete|network|probability|property|table|type|variable")
 
 
 def parse(text: str, notes: list[str]) -> Network:
     """The network in a BIF text, in the dialect of bnlearn, JavaBayes or aGrUM."""
     blocks = parse_text(text, "BIF", _GRAMMAR, _BUILDER).children
-    name = next((block for block in blocks if isinstance(block, str)), "")
+    name, sheet = next((block for block in blocks if isinstance(block, tuple)), ("", Sheet()))
     declarations = [block for block in blocks if isinstance(block, Declaration)]
     definitions = [block for block in blocks if isinstance(block, Definition)]
-    return assemble(name, declarations, definitions, _NAME_RULES)
+    if _IN_A_TABLE.search(text):
+        notes.append("Did not read the properties in probability blocks.")
+    return replace(assemble(name, declarations, definitions, _NAME_RULES, notes), sheet=sheet)
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Any]):
-    def network(self, words: _Names, properties: str) -> str:
-        return (*Originals.found_in(properties).name, " ".join(words))[0]
+    def network(self, words: _Names, properties: _Names) -> tuple[str, Sheet]:
+        name = (*Originals.found_in("\n".join(properties)).name, " ".join(words))[0]
+        return name, Sheet(details=_others(properties, Depends.ON_NOTHING))
 
     def variable(
-        self, name: Token, before: str, count: Token, states: _Names, after: str
+        self, name: Token, before: _Names, count: Token, states: _Names, after: _Names
     ) -> Declaration:
-        properties = f"{before}\n{after}"
+        properties = "\n".join(before + after)
         position, originals = position_property(properties), Originals.found_in(properties)
-        line = name.line or 0
-        return Declaration(line, name.strip('"'), states, position, "", originals, int(count))
+        line, own = name.line or 0, Annotation(details=_others(before + after, Depends.ON_STATES))
+        return Declaration(line, name.strip('"'), states, position, own, originals, int(count))
 
     def probability(
         self, keyword: Token, child: Token, parents: _Names, *body: _Entry | Token
@@ -78,14 +89,27 @@ class _Builder(Transformer[Token, Any]):
     def entry(self, key: _Names | Token, numbers: Token) -> _Entry:
         return key, numbers
 
-    def properties(self, *tokens: Token) -> str:
-        return "\n".join(token.removeprefix("property").removesuffix(";") for token in tokens)
+    def properties(self, *tokens: Token) -> _Names:
+        return tuple(token.removeprefix("property").removesuffix(";").strip() for token in tokens)
 
     def names(self, *tokens: Token) -> _Names:
         return tuple(token.strip('"') for token in tokens)
 
 
 _BUILDER = _Builder()
+
+
+def _others(properties: _Names, depends: Depends) -> Details:
+    """The properties that are not read, to be written back."""
+    own = [text for text in properties if not (is_position(text) or Originals.is_all_of(text))]
+    return details_of("BIF", [(depends, f"property {n}", text) for n, text in enumerate(own)])
+
+
+def _kept(details: Mapping[str, str]) -> Iterator[str]:
+    for text in details.values():
+        if not _PROPERTY.fullmatch(text):
+            raise FormatError(0, "a kept setting is not valid BIF.")
+        yield f"  property {text};"
 
 
 def _fill(entries: list[_Entry], table: TableDraft) -> None:
@@ -116,29 +140,31 @@ _NAME_RULES = NameRules("BIF", _legal_name, _legal_state, ignores_case=True, pad
 def serialise(network: Network, notes: list[str]) -> str:
     """The network as BIF."""
     variables = export_variables(network, _NAME_RULES, notes)
-    lines = list(_network_block(network.name))
+    lines = list(_network_block(network.name, network.sheet))
     for block in (_variable_block, _probability_block):
         for variable in variables:
             lines += block(variable)
     return "\n".join(lines) + "\n"
 
 
-def _network_block(name: str) -> Iterator[str]:
-    # pgmpy starts a block at these words wherever they stand.
-    def hidden(text: str, rules: dict[str, str]) -> str:
-        return re.sub("v(?=ariable)|p(?=robability)", lambda found: rules[found[0]], text)
-
-    legal = hidden(_legal_name(name), {"v": "V", "p": "P"})
+def _network_block(name: str, sheet: Sheet) -> Iterator[str]:
+    legal = _BLOCK_WORD.sub(lambda found: found[0].upper(), _legal_name(name))
     yield f"network {legal} {{"
     for record in Originals((name,) if legal != name else ()).records():
-        yield f"  property {hidden(record, {'v': '%76', 'p': '%70'})};"
+        yield f"  property {_hidden(record)};"
+    yield from _kept(fitting(sheet.details, "BIF")[0])
     yield "}"
+
+
+def _hidden(record: str) -> str:
+    return _BLOCK_WORD.sub(lambda found: f"%{ord(found[0]):X}", record)
 
 
 def _variable_block(variable: ExportedVariable) -> Iterator[str]:
     yield f"variable {variable.name} {{"
     yield f"  type discrete [ {len(variable.states)} ] {{ {', '.join(variable.states)} }};"
-    yield from (f"  property {text};" for text in variable.properties())
+    yield from (f"  property {_hidden(text)};" for text in variable.properties())
+    yield from _kept(variable.details)
     yield "}"
 
 

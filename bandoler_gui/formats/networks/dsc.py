@@ -8,13 +8,16 @@ from functools import partial
 import numpy as np
 from lark import Token
 
-from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.assembly import assemble
+from bandoler_gui.formats.common.declarations import Declaration, Definition
 from bandoler_gui.formats.common.export import ExportedVariable, export_variables
-from bandoler_gui.formats.common.file_errors import FormatError, check_kind, parse_text
+from bandoler_gui.formats.common.file_errors import FormatError, node_kind, parse_text
 from bandoler_gui.formats.common.identifiers import NameRules, Originals, identifier
 from bandoler_gui.formats.common.positions import in_pixels, point_in, point_text
-from bandoler_gui.formats.common.table_draft import Row, TableDraft, noisy_max
+from bandoler_gui.formats.common.table_draft import Row, TableDraft
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.network import Network
+from bandoler_gui.network.noisy_max import NoisyMax, lines_of
 from bandoler_gui.support.phrases import listed, quoted
 
 # Blocks of other kinds, such as `properties` and `partitions`, say nothing that is needed.
@@ -48,16 +51,19 @@ def parse(text: str, notes: list[str]) -> Network:
     header, *blocks = parse_text(text, "DSC", _GRAMMAR).children
     declarations, definitions = [], []
     noisy: list[str] = []
+    unread: set[str] = set()
     for block in blocks:
         kind = getattr(block, "data", None)
         if kind == "node":
-            declarations.append(_declaration(*block.children))
+            declarations.append(_declaration(unread, *block.children))
         elif kind == "probability":
             child, *parents = (token for token in block.children if token.type == "WORD")
             fill = partial(_fill, [row for row in block.children if row.type == "ROW"], noisy)
             definitions.append(Definition(child.line, str(child), tuple(map(str, parents)), fill))
     name = header.partition("network")[2].strip().strip('"')
-    network = assemble(name, declarations, definitions, _NAME_RULES)
+    network = assemble(name, declarations, definitions, _NAME_RULES, notes)
+    if unread:
+        notes.append(f"Did not read the nodes' {listed(sorted(unread))}.")
     if noisy:
         notes.append(
             f"Expanded the noisy-MAX definitions of {listed(noisy)} into full tables, taking "
@@ -66,21 +72,25 @@ def parse(text: str, notes: list[str]) -> Network:
     return replace(network, positions=in_pixels(network.positions))
 
 
-def _declaration(name: Token, *body: Token) -> Declaration:
+def _declaration(unread: set[str], name: Token, *body: Token) -> Declaration:
     line = name.line or 0
     values = {found[1]: found[2] for token in body if (found := _STATEMENT.fullmatch(token))}
     kind = values.get("type", "")
-    if other := re.match("continuous|decision|utility", kind):
-        check_kind(line, name, other[0])
+    unread |= values.keys() - {"name", "description", "type", "position"}
+    label, comment = (
+        "".join(_STRING.findall(values.get(key, ""))) for key in ("name", "description")
+    )
+    other = re.match("continuous|decision|utility|", kind)
     count = re.match(r"discrete\s*\[\s*([0-9]{1,9})\s*\]", kind)
     return Declaration(
         line,
         str(name),
         tuple(_STRING.findall(kind)),
         point_in(values.get("position", "")),
-        "".join(_STRING.findall(values.get("name", ""))),
+        Annotation(label, comment),
         Originals.found_in("\n".join(token for token in body if token.type == "RECORD")),
         int(count[1]) if count else None,
+        node_kind(line, name, other[0] if other else ""),
     )
 
 
@@ -131,12 +141,14 @@ def _expand_max(given: set[Row], table: TableDraft) -> None:
         raise FormatError(table.line, f'the noisy-MAX table of "{table.child.name}" lacks a row.')
     at_most = table.values.cumsum(axis=-1).clip(1e-300, 1)
     at_most[..., -1] = 1
-    causes = []
-    for found in keys:
+    causes = {}
+    for parent, found in zip(table.parents, keys, strict=True):
         alone = np.array([at_most[key] for key in found]) / at_most[normal]
         # Taking the leak out must leave a cumulative distribution.
-        causes.append(np.minimum.accumulate(alone[:, ::-1], axis=1)[:, ::-1])
-    table.set_missing(noisy_max(at_most[normal], causes), table.line)
+        alone = np.minimum.accumulate(alone[:, ::-1], axis=1)[:, ::-1]
+        causes[parent.name] = lines_of(np.diff(alone, prepend=0))
+    [leak] = lines_of(np.diff(at_most[normal], prepend=0))
+    table.set_missing(NoisyMax(leak, causes, tuple(range(table.states))).table(), table.line)
 
 
 def _legal_name(text: str) -> str:
@@ -149,7 +161,9 @@ def _legal_string(text: str) -> str:
     return text if text and fine else _legal_name(text)
 
 
-_NAME_RULES = NameRules("DSC", _legal_name, _legal_string, pads=True)
+_NAME_RULES = NameRules(
+    "DSC", _legal_name, _legal_string, pads=True, text=_legal_string, holds=("label",)
+)
 
 
 def serialise(network: Network, notes: list[str]) -> str:
@@ -165,8 +179,8 @@ def serialise(network: Network, notes: list[str]) -> str:
 def _node(variable: ExportedVariable) -> Iterator[str]:
     states = ", ".join(f'"{state}"' for state in variable.states)
     yield f"node {variable.name} {{"
-    if variable.originals.name:
-        yield f'  name : "{_legal_string(variable.original.name)}";'
+    if variable.shown.label != variable.name:
+        yield f'  name : "{variable.shown.label}";'
     yield f"  type : discrete [ {len(variable.states)} ] = {{ {states} }};"
     if variable.position:
         yield f"  position : ({point_text(variable.position)});"

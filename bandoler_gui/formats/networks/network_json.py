@@ -1,14 +1,16 @@
 """BANDOLER's own versioned form of a network, as JSON. It loses nothing."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, get_args
 
-from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble, check_acyclic
+from bandoler_gui.formats.common.assembly import assemble, check_acyclic
+from bandoler_gui.formats.common.declarations import Declaration, Definition, fill_evenly
 from bandoler_gui.formats.common.file_errors import FormatError
 from bandoler_gui.formats.common.identifiers import NameRules
-from bandoler_gui.formats.common.positions import point_in
+from bandoler_gui.formats.common.positions import coordinates, point_in
 from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.formats.networks.regression_json import (
     RegressionEntry,
@@ -19,14 +21,16 @@ from bandoler_gui.formats.networks.regression_json import (
     scale_entry,
 )
 from bandoler_gui.graphs.dag import Dag
+from bandoler_gui.network.annotations import COLOUR, Annotation, Sheet
 from bandoler_gui.network.lazy_tables import tables_from
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.regression.regression import Regression
-from bandoler_gui.support.arrays import Floats
+from bandoler_gui.network.noisy_max import NoisyMax
+from bandoler_gui.support.phrases import quoted
 
 FORMAT = "bandoler-network"
-# Version 2 adds scales and regressions. A network with no regression is still written as version 1.
+# Version 2 adds regressions, noisy-MAX, cuts and annotations. A network with none is written as 1.
 VERSION = 2
+_KEYS_OF_VERSION_1 = {"name", "states", "parents", "position", "probabilities"}
 
 
 @dataclass(kw_only=True)
@@ -35,7 +39,11 @@ class _Variable:
     states: list[str]
     parents: list[str] = field(default_factory=list)
     position: list[float] = field(default_factory=list)
-    # A large regression has none.
+    # Given where the states do not spell them out.
+    cuts: list[float] = field(default_factory=list)
+    annotation: Annotation | None = None
+    noisy_max: NoisyMax | None = None
+    # A noisy-MAX or a large regression has none.
     probabilities: list[list[float]] | None = None
     scale: ScaleEntry | None = None
     regression: RegressionEntry | None = None
@@ -45,6 +53,7 @@ class _Variable:
 class _Document:
     variables: list[_Variable]
     name: str = ""
+    sheet: Sheet = field(default_factory=Sheet)
 
 
 def parse(text: str, notes: list[str]) -> Network:
@@ -60,28 +69,54 @@ def parse(text: str, notes: list[str]) -> Network:
     declarations, definitions = [], []
     for place, entry in enumerate(document.variables):
         position = point_in(str(entry.position))
-        declarations.append(Declaration(0, entry.name, tuple(entry.states), position))
-        if entry.probabilities is None and entry.regression is None:
+        states, fill = tuple(entry.states), entry.noisy_max or partial(_fill, entry)
+        cuts = entry.cuts or (entry.scale.cuts if entry.scale else ())
+        declarations.append(Declaration(0, entry.name, states, position, cuts=cuts))
+        if entry.cuts and not declarations[-1].checked_cuts(len(states)):
+            raise FormatError(0, f'the "cuts" of "{entry.name}" must rise, and fit its states.')
+        if entry.noisy_max and entry.regression:
+            raise FormatError(0, f'"{entry.name}" cannot be both a noisy-MAX and a regression.')
+        is_given = entry.probabilities is not None or entry.noisy_max is not None
+        if not is_given and entry.regression is None:
             raise FormatError(0, f"variables[{place}].probabilities is missing.")
-        parents = () if entry.probabilities is None else tuple(entry.parents)
-        definitions.append(Definition(0, entry.name, parents, partial(_fill, entry)))
-    network = assemble(document.name, declarations, definitions, NameRules("JSON"))
+        definitions.append(Definition(0, entry.name, tuple(entry.parents) * is_given, fill))
+    network = assemble(document.name, declarations, definitions, NameRules("JSON"), notes)
+    _check_annotations(document)
+    annotations = {entry.name: entry.annotation for entry in document.variables if entry.annotation}
+    network = replace(network, annotations=annotations, sheet=document.sheet)
     has_regressions = any(entry.regression for entry in document.variables)
     return _with_regressions(network, document.variables) if has_regressions else network
 
 
 def serialise(network: Network, notes: list[str]) -> str:
     """The network as JSON, with a variable to a line so that files compare well."""
-    dump = partial(json.dumps, ensure_ascii=False, default=vars)
-    header = {
-        "format": FORMAT,
-        "version": VERSION if network.regressions else 1,
-        "name": network.name,
-    }
+    dump = partial(json.dumps, ensure_ascii=False, default=_fields)
+    entries = [_entry(network, place) for place in range(len(network.variables))]
+    sheet = {"sheet": network.sheet} if network.sheet != Sheet() else {}
+    is_new = sheet or any(entry.keys() - _KEYS_OF_VERSION_1 for entry in entries)
+    header = {"format": FORMAT, "version": VERSION if is_new else 1, "name": network.name, **sheet}
     head = "".join(f"  {dump(key)}: {dump(value)},\n" for key, value in header.items())
-    entries = (_entry(network, place) for place in range(len(network.variables)))
     variables = ",\n".join(f"    {dump(entry)}" for entry in entries)
     return f'{{\n{head}  "variables": [\n{variables}\n  ]\n}}\n'
+
+
+def _fields(value: object) -> dict[str, Any]:
+    """A dataclass as JSON. An annotation has only the fields that were given."""
+    is_sparse = isinstance(value, Annotation | Sheet)
+    return {key: own for key, own in vars(value).items() if own or not is_sparse}
+
+
+def _check_annotations(document: _Document) -> None:
+    drawn = document.sheet.boxes
+    for each in drawn:
+        if len(coordinates(str((*(each.position or (0, 0)), getattr(each, "offset", 0))))) < 3:
+            raise FormatError(0, 'a position in the "sheet" is too far out.')
+    for entry in document.variables:
+        if entry.annotation and len(entry.annotation.state_labels) not in (0, len(entry.states)):
+            raise FormatError(0, f'"{entry.name}" needs one of "state_labels" for each state.')
+    for own in (*(each.annotation for each in drawn), *(e.annotation for e in document.variables)):
+        if own and own.colour and not COLOUR.fullmatch(own.colour):
+            raise FormatError(0, f'a "colour" must be like #ffcc00, not {quoted(own.colour)}.')
 
 
 def _entry(network: Network, place: int) -> dict[str, Any]:
@@ -91,9 +126,14 @@ def _entry(network: Network, place: int) -> dict[str, Any]:
         states=list(variable.states),
         parents=[network.names[parent] for parent in network.dag.parents[place]],
         position=list(map(float, network.positions.get(variable.name, ()))),
+        cuts=list(variable.unspelled_cuts)
+        * (not network.regressions or not network.terms[place].cuts),
+        annotation=network.annotations.get(variable.name),
         scale=scale_entry(network.terms[place]) if network.regressions else None,
     )
-    if place not in network.large:
+    if variable.name in network.noisy:
+        entry.noisy_max = network.noisy[variable.name].on(entry.parents)
+    elif place not in network.large:
         entry.probabilities = network.tables[place].reshape(-1, len(variable.states)).tolist()
     if place in network.regressions:
         entry.regression = regression_entry(network.regressions[place], entry.parents)
@@ -103,7 +143,7 @@ def _entry(network: Network, place: int) -> dict[str, Any]:
 def _with_regressions(network: Network, entries: list[_Variable]) -> Network:
     """The whole network, from one in which a regression with no table has no parents either."""
     terms = {e.name: checked_terms(e.name, len(e.states), e.scale) for e in entries}
-    tables: list[Floats | Regression] = list(network.tables)
+    tables = [network.entry(place) for place in range(len(entries))]
     regressions = {}
     for place, entry in enumerate(entries):
         if entry.regression is None:
@@ -139,10 +179,10 @@ def _check_version(data: object) -> None:
 
 
 def _fill(entry: _Variable, table: TableDraft) -> None:
-    # A regression takes the place of this even split.
-    rows = (
-        [[1 / table.states] * table.states] if entry.probabilities is None else entry.probabilities
-    )
+    if (rows := entry.probabilities) is None:
+        # A regression takes the place of this.
+        fill_evenly(table)
+        return
     if any(len(row) != table.states for row in rows):
         what = f'the "probabilities" of "{entry.name}"'
         raise FormatError(0, f"each row of {what} must have {table.states} numbers.")
@@ -159,6 +199,11 @@ def _document(data: object) -> _Document:
     # `encode` refuses half of a surrogate pair, which JSON can spell and no file could hold.
     converter.register_structure_hook(str, lambda text, _: text.encode().decode())
     converter.register_structure_hook(float, lambda number, _: float(_only(number, int, float)))
+    converter.register_structure_hook(int, lambda number, _: _only(number, int))
+    converter.register_structure_hook_func(
+        lambda kind: getattr(kind, "__origin__", None) is tuple,
+        lambda items, kind: _structure_tuple(converter.structure, _only(items, list), kind),
+    )
     converter.register_structure_hook_func(
         is_mutable_sequence,
         lambda items, kind: list_structure_factory(kind, converter)(_only(items, list), kind),
@@ -168,6 +213,12 @@ def _document(data: object) -> _Document:
     except BaseValidationError as error:
         place = transform_error(error, "", lambda *_: "")[0].rpartition("@ .")[2]
         raise FormatError(0, f"{place} is missing or of the wrong kind.") from None
+
+
+def _structure_tuple(structure: Callable[[Any, Any], Any], items: list[Any], kind: Any) -> Any:  # noqa: ANN401
+    kinds = get_args(kind)
+    kinds = kinds[:1] * len(items) if kinds[-1] is ... else kinds
+    return tuple(structure(item, own) for item, own in zip(items, kinds, strict=True))
 
 
 def _only(value: Any, *kinds: type) -> Any:  # noqa: ANN401

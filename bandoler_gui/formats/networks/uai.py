@@ -3,7 +3,8 @@
 import re
 from functools import partial
 
-from bandoler_gui.formats.common.assembly import Declaration, Definition, assemble
+from bandoler_gui.formats.common.assembly import assemble
+from bandoler_gui.formats.common.declarations import Declaration, Definition
 from bandoler_gui.formats.common.export import export_variables
 from bandoler_gui.formats.common.file_errors import FormatError, check_state_count, unsupported
 from bandoler_gui.formats.common.identifiers import NameRules
@@ -11,7 +12,7 @@ from bandoler_gui.formats.common.table_draft import TableDraft
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import quoted
 
-_NAME_RULES = NameRules("UAI")
+_NAME_RULES = NameRules("UAI", keeps_originals=False)
 
 
 def parse(text: str, notes: list[str]) -> Network:
@@ -47,7 +48,7 @@ def parse(text: str, notes: list[str]) -> Network:
             "The file has comments, as pyAgrum's do. If pyAgrum wrote it, the tables with several "
             "parents are in another order than UAI's and have been misread: save it as BIF instead."
         )
-    return assemble("", declarations, definitions, _NAME_RULES)
+    return assemble("", declarations, definitions, _NAME_RULES, notes)
 
 
 def serialise(network: Network, notes: list[str]) -> str:
@@ -60,7 +61,8 @@ def serialise(network: Network, notes: list[str]) -> str:
     for variable in variables:
         lines += ["", str(variable.table.size), *(f" {row}" for row in variable.rows(" "))]
     numbers = ", ".join(f'"{name}" as {place}' for place, name in enumerate(network.names))
-    notes.append(f"UAI has no names. Numbered the states in order from 0, and wrote {numbers}.")
+    lacks = "names or positions" if network.positions else "names"
+    notes.append(f"UAI has no {lacks}. Numbered the states in order from 0, and wrote {numbers}.")
     return "\n".join(lines) + "\n"
 
 

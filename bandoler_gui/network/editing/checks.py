@@ -85,6 +85,9 @@ def checked_noisy_max(noisy: NoisyMax, child: Variable, parents: Sequence[Variab
 
 def check_annotation(annotation: Annotation, variable: Variable) -> None:
     """Refuses a colour that is none, and labels that do not fit the states."""
+    texts = annotation.label, annotation.comment, annotation.submodel, *annotation.state_labels
+    if any(unicodedata.category(letter) == "Cs" for text in texts for letter in text):
+        raise BandolerError(f'The annotation of "{variable.name}" holds half of a character.')
     if annotation.colour and not COLOUR.fullmatch(annotation.colour):
         colour = quoted(annotation.colour)
         raise BandolerError(f'The colour of "{variable.name}" must be like #ffcc00, not {colour}.')
