@@ -55,11 +55,8 @@ class DialogueContext:
     settled: tuple[Settled, ...]
     # The name of the study's score.
     score: str = ADAPTIVE
-    # The user's model, if there is one, with the shown arcs; and the same with its tables refined.
+    # The user's model, if there is one, with the shown arcs.
     model: Network | None = None
-    refined: Network | None = None
-    # The counts behind the refined tables, in their shapes. Unobserved cells count as expected.
-    expected: tuple[Floats, ...] = ()
     # The stated worths, as a snapshot has them, and the variables that have no column.
     worths: Mapping[str | None, float] = field(default_factory=dict)
     latent: frozenset[int] = frozenset()

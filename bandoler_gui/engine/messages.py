@@ -10,6 +10,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from bandoler_gui.data.matching.matching import Matching
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.study.commands import Command
 from bandoler_gui.study.comparison_types import DEFAULT_HELD_OUT, Entrant
@@ -31,6 +32,22 @@ class Open:
     knowledge: Knowledge | None = None
     # Keep reading the last file as it grows.
     follow: bool = False
+
+
+@dataclass(frozen=True)
+class New(Open):
+    """Open an empty model, which has no rows."""
+
+
+@dataclass(frozen=True)
+class Attach:
+    """Give the open model rows to be refined on, as `Study.attach` does. It stays paused."""
+
+    paths: tuple[Path, ...]
+    # None has it guessed.
+    matching: Matching | None = None
+    # The rows that the model is worth. None leaves that as it is.
+    worth: float | None = None
 
 
 @dataclass(frozen=True)
@@ -111,6 +128,7 @@ class Transport(Enum):
 Request = (
     Open
     | Save
+    | Attach
     | AddRows
     | SetPace
     | SetPausing

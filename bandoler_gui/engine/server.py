@@ -14,9 +14,11 @@ from bandoler_gui.engine.messages import (
     AddRows,
     Answered,
     Ask,
+    Attach,
     Cancel,
     Compare,
     Crashed,
+    New,
     Open,
     Opened,
     Refused,
@@ -34,7 +36,6 @@ from bandoler_gui.study.commands import Command
 from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.comparison_types import Comparison
 from bandoler_gui.study.examples import CLINIC
-from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.project.on_disk import (
     ChangedOnDiskError,
     fingerprint,
@@ -52,6 +53,7 @@ _FRAME = 0.05
 # A search that has lasted this many seconds is announced as one that can be cancelled.
 _LONG_SEARCH = 0.5
 _INTERRUPTS = (Transport.PLAY, Transport.PAUSE, Transport.TO_END)
+_Reading = Open | Attach | AddRows
 _Requests = SimpleQueue[tuple[int, Request]]
 
 
@@ -149,6 +151,10 @@ class Server:
                 self._announce(busy="Reading the table")
                 self._open_study().add_rows(paths)
                 self._publish()
+            case Attach(paths, matching, worth):
+                self._announce(running=False, busy="Reading the table")
+                self._open_study().attach(paths, matching, worth)
+                self._publish()
             case Suggest():
                 self._announce(busy="Studying the table")
                 result = self._open_study().suggestions()
@@ -175,24 +181,23 @@ class Server:
 
     def _open(self, request: Open) -> None:
         self._announce(busy="Reading the table")
-        settings, knowledge = request.settings, request.knowledge
-        study: Study | None
+        paths, settings, knowledge = request.paths, request.settings, request.knowledge
         if any(map(is_project_file, request.paths)):
             if len(request.paths) > 1:
                 raise BandolerError("Open a project on its own, and then add rows to it.")
             study = Study.open(request.paths[0], pulse=self._poll_cancel)
-            snapshot = _first_snapshot(study)
-        elif len(request.paths) == 1 and is_network_file(request.paths[0]):
-            study, snapshot = None, view_network(request.paths[0], settings)
+        elif isinstance(request, New) or (len(paths) == 1 and is_network_file(paths[0])):
+            model = paths[0] if paths else None
+            study = Study.from_model(model, settings, knowledge or (), pulse=self._poll_cancel)
         else:
             if knowledge is None:
                 knowledge = () if request.paths else CLINIC.knowledge()
             rows = request.paths or CLINIC.table()
             study = Study(rows, settings, knowledge, follow=request.follow, pulse=self._poll_cancel)
-            snapshot = _first_snapshot(study)
+        snapshot = _first_snapshot(study)
         self._poll_cancel()
         self._replace(study)
-        self._pipe.send(Opened(self._id, snapshot, study.layout if study else {}))
+        self._pipe.send(Opened(self._id, snapshot, study.layout))
 
     def _save(self, request: Save) -> None:
         # The window takes its newest snapshot for what was saved.
@@ -256,6 +261,8 @@ class Server:
                 study.apply_without_search(command)
             owed = "check of the statements" if is_applied else "search"
             cancelled = f"Your change was made. The {owed} waits until you go on learning."
+        if study.finished:
+            self._announce(running=False)
         self._publish()
         self._pipe.send(Answered(self._id))
         if cancelled:
@@ -303,7 +310,7 @@ class Server:
     @property
     def _is_stopping(self) -> bool:
         """Whether a waiting request cuts the work short. `STOP` lets tables be read to the end."""
-        waiting, is_reading = self._deferred.values(), isinstance(self._in_hand, Open | AddRows)
+        waiting, is_reading = self._deferred.values(), isinstance(self._in_hand, _Reading)
         return Transport.CLOSE in waiting or (Transport.STOP in waiting and not is_reading)
 
     def _cancel(self, request_id: int) -> None:
@@ -316,8 +323,8 @@ class Server:
 
     def _may_overtake(self, request: SetPace | Transport) -> bool:
         """Play and pause act at once, unless they are meant for rows that are yet to be opened."""
-        reordered = isinstance(self._in_hand, Open | AddRows) or any(
-            isinstance(earlier, Open | AddRows | Transport) for earlier in self._deferred.values()
+        reordered = isinstance(self._in_hand, _Reading) or any(
+            isinstance(earlier, _Reading | Transport) for earlier in self._deferred.values()
         )
         return isinstance(request, SetPace) or (request in _INTERRUPTS and not reordered)
 
@@ -367,5 +374,5 @@ def _first_snapshot(study: Study) -> Snapshot:
 
 
 def _cancellation(request: Request | None) -> CancelledError:
-    work = "opening" if isinstance(request, Open | AddRows) else "calculation"
+    work = "opening" if isinstance(request, _Reading) else "calculation"
     return CancelledError(f"The {work} was cancelled.")

@@ -3,9 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from bandoler_gui.data.encoded.recoding import Recoding
 from bandoler_gui.dialogue.prompts import Answer
 from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.network.edits import ModelEdit
 from bandoler_gui.network.estimation import Prior
+from bandoler_gui.network.network import Network
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,25 @@ class SetWorth:
 
 
 @dataclass(frozen=True)
+class Edits:
+    """Make several edits in turn, as one undo step. If one is refused, none is made."""
+
+    edits: "tuple[ModelEdit | Edit | SetWorth | Edits, ...]"
+    # What undo calls it.
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Restore:
+    """Take these from a later snapshot of the same study, as one undo step. It follows a crash."""
+
+    knowledge: Knowledge
+    model: Network | None
+    worths: Mapping[str | None, float]
+    recoding: Recoding
+
+
+@dataclass(frozen=True)
 class SetLearner:
     """Go on from the present network with another learner. It is no undo step."""
 
@@ -73,5 +95,5 @@ class Redo:
 
 
 # What the undo history keeps.
-Entry = Edit | Withdraw | Keep | Settle | SetPrior
+Entry = Edit | Withdraw | Keep | Settle | SetPrior | SetWorth | Edits | Restore | ModelEdit
 Command = Entry | Undo | Redo | SetLearner

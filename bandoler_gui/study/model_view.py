@@ -37,8 +37,11 @@ class ModelView:
         self.columns, self.variables = loop.statistics.columns, loop.statistics.numbered.variables
         self.names = tuple(variable.name for variable in self.variables)
         # How many rows the counts hold, and how many have left the counts and the row buffer.
-        self.counted_rows, self.uncounted_rows = counts.retained, counts.first
+        self._has_table = loop.undo_history.revision.has_table
+        self.counted_rows, self.uncounted_rows = counts.retained * self._has_table, counts.first
         self.lost_rows = loop.statistics.buffer.first
+        # Whether the arcs are those of the user's model, and were not searched for.
+        self.is_given = loop.has_model
         # Until the arcs' confidence has been worked out, a snapshot gives them all 1.
         self.has_confidence = loop.dialogue.posterior is not None
 
@@ -53,12 +56,14 @@ class ModelView:
 
     def need_rows(self) -> None:
         """Refuse an inquiry that needs rows, if none has been learned."""
+        if not self._has_table:
+            raise BandolerError("This needs rows, and the model has none. Attach a table first.")
         if not self.counted_rows:
             raise BandolerError("No rows have been learned yet.")
 
     def kept(self) -> Iterator[tuple[int, Block]]:
         """The learned rows in memory as they came, in blocks with the number of rows before."""
-        return self._statistics.kept()
+        return self._statistics.kept() if self._has_table else iter(())
 
     def admitted(self, names: Sequence[str]) -> Iterator[Block]:
         """The learned rows in memory that the statements let in, with just these columns."""
@@ -112,7 +117,8 @@ class ModelView:
         None if that is all of them.
         """
         columns = self._statistics.numbered.columns
-        if not any(filled := [columns[member].filled for member in members]):
+        filled = [columns[member].filled for member in members]
+        if not (any(filled) and self.counted_rows):
             return None
         shape = [*(len(self.variables[member].states) for member in members[:-1]), 1]
         rows, complete = np.zeros((2, prod(shape)))

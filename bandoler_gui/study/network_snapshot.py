@@ -15,23 +15,30 @@ def view_network(path: Path, settings: Settings, encoding: str | None = None) ->
     """The snapshot of a network file, which has no rows."""
     notes: list[str] = []
     network = read_network(path, notes, encoding)
-    columns = tuple(map(Column, network.variables))
-    if network.terms:
-        pairs = zip(network.variables, network.terms, strict=True)
-        columns = tuple(
-            Column(variable, terms.cuts, scale=terms.scale) for variable, terms in pairs
-        )
     return Snapshot(
         title=path.name,
         settings=settings,
-        schema=Schema(columns),
+        schema=Schema(columns_of(network)),
         network=network,
-        arcs=tuple(_arc(network, *arc) for arc in network.dag.arcs),
+        arcs=arcs_of(network),
         total_rows=0,
         finished=True,
         notes=tuple(notes),
         has_table=False,
     )
+
+
+def columns_of(network: Network) -> tuple[Column, ...]:
+    """The columns that a table of the network's variables would have."""
+    if not network.terms:
+        return tuple(Column(variable, variable.cuts) for variable in network.variables)
+    pairs = zip(network.variables, network.terms, strict=True)
+    return tuple(Column(each, terms.cuts or each.cuts, scale=terms.scale) for each, terms in pairs)
+
+
+def arcs_of(network: Network) -> tuple[ArcReport, ...]:
+    """What can be said of a network's arcs without any rows."""
+    return tuple(_arc(network, *arc) for arc in network.dag.arcs)
 
 
 def _arc(network: Network, parent: int, child: int) -> ArcReport:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from bandoler_gui.data.encoded.recoding import Recoding
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc, Prompt, Status, Verdict
 from bandoler_gui.dialogue.verdict_words import is_denial, tally
@@ -135,6 +136,10 @@ class Snapshot:
     worths: Mapping[str | None, float] = field(default_factory=dict)
     # Where the rows dispute the model, worst first.
     disagreements: tuple[Prompt, ...] = ()
+    # How the variables are read from the table's columns, where that is not as they stand.
+    recoding: Recoding = ()
+    # A number that changes with the model, the worths and the recoding, and that undo brings back.
+    edition: int = 0
 
     @property
     def knowledge(self) -> Knowledge:

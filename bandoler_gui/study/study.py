@@ -2,25 +2,32 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from time import perf_counter
 from typing import Any, Self
 
 from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.matching.matching import Matching
+from bandoler_gui.data.recoded_options import with_new_names
 from bandoler_gui.dialogue.prompts import Prompt, Suggestion
 from bandoler_gui.formats.knowledge.knowledge_networks import NetworkFiles
+from bandoler_gui.formats.network_files import read_network
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.language.parser import parse_knowledge
 from bandoler_gui.knowledge.statements import Knowledge, Statement
+from bandoler_gui.network.network import Network
 from bandoler_gui.study.commands import Command, Edit, Settle
+from bandoler_gui.study.network_snapshot import columns_of
 from bandoler_gui.study.online.feeds import FeedChain
 from bandoler_gui.study.online.loop import OnlineLoop
+from bandoler_gui.study.online.refining.attaching import attached_feeds
 from bandoler_gui.study.online.sources import Rows, chunk_rows
 from bandoler_gui.study.online.suggestions import STUDIED_ROWS, suggest
 from bandoler_gui.study.project.project_file import Project, read_project, write_project
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.study.snapshot import Mark, Snapshot
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.errors import BandolerError, CancelledError
@@ -28,7 +35,7 @@ from bandoler_gui.support.workers import PollCancel
 
 
 class Study(StudyView):
-    """One table, the expert's statements, a learner and their history.
+    """A table or a model or both, the expert's statements, a learner and their history.
 
     Commands go in and immutable snapshots come out; `StudyView` has all that only reads.
     The same rows, settings and commands, given at the same chunks, make the same snapshots.
@@ -64,12 +71,42 @@ class Study(StudyView):
         self.seconds["read"] = reading
 
     @classmethod
+    def from_model(
+        cls,
+        model: Network | str | Path | None = None,
+        settings: Settings | None = None,
+        knowledge: str | Iterable[Statement] = (),
+        *,
+        pulse: PollCancel = lambda: None,
+    ) -> Self:
+        """A study of a network, a network file or an empty model. It has no rows until `attach`."""
+        settings, notes = settings or Settings(), list[str]()
+        title = (
+            "Untitled"
+            if model is None
+            else model.name
+            if isinstance(model, Network)
+            else Path(model).name
+        )
+        if not isinstance(model, Network):
+            model = Network.empty() if model is None else read_network(Path(model), notes)
+        feeds = FeedChain.empty(title, notes)
+        schema = Schema(columns_of(model))
+        undo_history = UndoHistory.starting(_statements(knowledge, schema), settings.prior, model)
+        check_knowledge(undo_history.revision.knowledge, schema)
+        loop = OnlineLoop(feeds.feed.schema, settings, undo_history, pulse)
+        loop.finished = True
+        study = cls.__new__(cls)
+        study._begin(feeds, loop, pulse)
+        return study
+
+    @classmethod
     def open(cls, path: str | Path, *, pulse: PollCancel = lambda: None) -> Self:
         """Take up a saved project where it stopped."""
         project, loop = read_project(Path(path), pulse)
         study = cls.__new__(cls)
         taken = loop.statistics.rows + len(loop.not_yet.waiting)
-        feeds = FeedChain.resume(project.feeds, taken, loop.settings, pulse)
+        feeds = FeedChain.resume(project.feeds, taken, _reading_settings(loop), pulse)
         study._begin(feeds, loop, pulse)
         study.layout, study._opened_at = project.layout, loop.moment
         return study
@@ -104,13 +141,45 @@ class Study(StudyView):
         """Warnings on rows that `add_rows` would count twice. Asking changes nothing."""
         return self._feeds.overlap(rows, self.pulse).warnings
 
+    def attach(
+        self, rows: Rows, matching: Matching | None = None, worth: float | None = None
+    ) -> None:
+        """Give a model rows to be refined on, in place of any that it has. It is one undo step.
+
+        Without a `matching`, one is guessed. `worth` is as for `SetWorth`. The rows play by `step`.
+        """
+        history, settings, started = self._loop.undo_history, self.settings, perf_counter()
+        if (model := history.revision.model) is None:
+            raise BandolerError("Only a model can have rows attached. Add the rows to this study.")
+        feeds, recoding = attached_feeds(model, rows, matching, settings, self.pulse)
+        try:
+            history = history.attached(recoding, feeds.title, worth)
+            check_knowledge(self.knowledge, history.revision.recoder(feeds.feed.schema).schema)
+            loop = OnlineLoop(feeds.feed.schema, settings, history, self.pulse)
+        except BandolerError:
+            feeds.feed.close()
+            raise
+        loop.timeline.marks.append(Mark(0, "statement", history.revision.change))
+        loop.seconds["read"] = perf_counter() - started
+        feeds.title, feeds.model_notes = self._feeds.title, self._feeds.model_notes
+        self.close()
+        layout, self._tried, self._opened_at = self.layout, (None, {}), None
+        self._begin(feeds, loop, self.pulse)
+        self.layout = layout
+
     def add_rows(self, rows: Rows) -> None:
-        """Give a finished study more to learn. Files may bring new states and columns."""
+        """Give a finished study more to learn. Files may bring new states and columns.
+
+        They are read as the first were, and edits of the variables apply to them too.
+        """
+        if not self.has_table:
+            return self.attach(rows)
         if not self.finished:
             raise BandolerError("Learn the present rows to the end before adding more.")
-        self._feeds.extend(rows, self.schema, self.rows, self.settings, self.pulse)
+        source, settings = self._loop.statistics.recoder.source, _reading_settings(self._loop)
+        self._feeds.extend(rows, source, self.rows, settings, self.pulse)
         self._loop.finished = self._source_ended = False
-        self._attach()
+        return self._follow_feeds()
 
     def state(self, knowledge: str | Iterable[Statement]) -> list[Prompt]:
         """Add statements, given as values or in the knowledge language."""
@@ -145,16 +214,19 @@ class Study(StudyView):
 
     def suggestions(self) -> tuple[Suggestion, ...]:
         """Statements that a first look at the data suggests. Asking changes nothing."""
+        if self._loop.has_model:
+            return ()
         blocks, schema = self._loop.statistics.kept(), self.schema
         if not self._source_ended:
-            ahead, schema = self._feeds.peek(STUDIED_ROWS)
-            blocks = chain(blocks, [(self.rows, ahead)])
+            ahead, source = self._feeds.peek(STUDIED_ROWS)
+            recoder = self._loop.statistics.recoder.of(source)
+            blocks, schema = chain(blocks, [(self.rows, recoder.recoded(ahead))]), recoder.schema
         return suggest(blocks, schema, self.knowledge, self.settings, self.pulse)
 
     def save(self, path: str | Path, layout: Mapping[str, Any] | None = None) -> None:
         """Write a project that opens without the table. `layout` replaces the window's."""
         layout = self.layout if layout is None else layout
-        feeds = self._feeds.state(self.schema, finished=self._source_ended)
+        feeds = self._feeds.state(self._loop.statistics.recoder.source, finished=self._source_ended)
         write_project(Project(self._loop.saved(), feeds, layout), self._loop, Path(path))
         self.layout = layout
 
@@ -166,7 +238,7 @@ class Study(StudyView):
         self._feeds, self._loop, self.pulse = feeds, loop, poll_cancel
         self.layout = {}
         self._source_ended = loop.finished
-        self._attach()
+        self._follow_feeds()
 
     def _step(self, *, briskly: bool) -> list[Prompt]:
         if self.finished:
@@ -201,7 +273,7 @@ class Study(StudyView):
         self._loop.finished = True
         return self._loop.check()
 
-    def _attach(self) -> None:
+    def _follow_feeds(self) -> None:
         statistics = self._loop.statistics
         self._feeds.bring_forward(statistics.comes_first)
         statistics.counts.expected_rows = self._feeds.total_rows or 0
@@ -220,6 +292,15 @@ class Study(StudyView):
                 self._loop.absorb(block, feed.schema)
             if self.settings.chunk != "all" or feed.exhausted or not len(block):
                 return
+
+
+def _reading_settings(loop: OnlineLoop) -> Settings:
+    """The settings under which later files are read."""
+    settings, recoding = loop.settings, loop.undo_history.revision.recoding
+    if loop.has_model:
+        return settings
+    source = loop.statistics.recoder.source
+    return replace(settings, importing=with_new_names(settings.importing, source, recoding))
 
 
 def _statements(knowledge: str | Iterable[Statement], schema: Schema) -> Knowledge:

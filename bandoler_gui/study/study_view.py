@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bandoler_gui.data.encoded.block import join_blocks
@@ -48,7 +49,12 @@ class StudyView:
     @property
     def finished(self) -> bool:
         """Whether every row has been learned, and the closing search made."""
-        return self._loop.finished
+        return self._loop.finished or not self.has_table
+
+    @property
+    def has_table(self) -> bool:
+        """False for a model to which no rows are attached."""
+        return self._loop.undo_history.revision.has_table
 
     @property
     def settings(self) -> Settings:
@@ -68,12 +74,12 @@ class StudyView:
     @property
     def rows(self) -> int:
         """How many rows have been learned, or left out by a statement."""
-        return self._loop.statistics.rows
+        return self._loop.statistics.rows if self.has_table else 0
 
     @property
     def total_rows(self) -> int | None:
         """How many rows there are in all, or None for a stream that has not ended."""
-        return self.rows if self._source_ended else self._feeds.total_rows
+        return self.rows if self._source_ended or not self.has_table else self._feeds.total_rows
 
     @property
     def is_in_time_order(self) -> bool:
@@ -106,6 +112,11 @@ class StudyView:
         """What the expert could settle and the data cannot, best first."""
         return self._loop.dialogue.questions
 
+    @property
+    def disagreements(self) -> tuple[Prompt, ...]:
+        """Where the rows dispute the model, worst first."""
+        return self._loop.disagreements
+
     def snapshot(self) -> Snapshot:
         """An immutable picture of the study as it stands."""
         from bandoler_gui.study.online.take_snapshot import snapshot_of
@@ -118,13 +129,26 @@ class StudyView:
 
     def table(self) -> Table:
         """The rows in memory, learned or still to come, in the order of their files."""
-        feeds = self._feeds.state(self.schema, finished=self._source_ended)
-        learned = [block for _, block in self._loop.statistics.kept()]
-        blocks = filter(len, [*learned, self._loop.not_yet.waiting, feeds.rest])
-        block = replace(join_blocks(list(blocks), feeds.schema), completed={})
+        statistics = self._loop.statistics
+        feeds = self._feeds.state(statistics.recoder.source, finished=self._source_ended)
+        recoder, learned = statistics.recoder.of(feeds.schema), (b for _, b in statistics.kept())
+        blocks = [*learned, self._loop.not_yet.waiting, recoder.recoded(feeds.rest)]
+        block = join_blocks([*filter(len, blocks)] * self.has_table, recoder.schema)
+        block = replace(block, completed={}, source=None)
         if block.row_ids is not None:
             block = block.picked(block.row_ids.argsort(kind="stable"))
-        return Table(feeds.title, feeds.schema, block)
+        return Table(feeds.title, recoder.schema, block)
+
+    def matched(self, paths: Sequence[Path]) -> Table | None:
+        """Other files as rows of the model, under the attached ones' matching, if they had one."""
+        from bandoler_gui.data.matching.reading import matched_table
+
+        if (matching := self._feeds.matching) is None:
+            return None
+        recoder = self._loop.statistics.recoder
+        table = matched_table(paths, matching, recoder.source)
+        recoder = recoder.of(table.schema)
+        return replace(table, schema=recoder.schema, block=recoder.recoded(table.block))
 
     def preview(self, command: Command | Answer) -> Preview:
         """What a command or an answer would change, found by trying it on a copy."""

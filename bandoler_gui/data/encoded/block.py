@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bandoler_gui.data.encoded.schema import Schema
+from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.support.arrays import Codes, Flags, Floats, Ints
 
 
@@ -26,6 +26,8 @@ class Block:
     row_ids: Ints | None = None
     # For a binned variable whose gaps have been imputed, its measurements with a draw in each gap.
     completed: Mapping[int, Floats] = field(default_factory=dict)
+    # If the rows have been recoded: the same rows as they were read, from which that can be redone.
+    source: "Block | None" = None
 
     def __len__(self) -> int:
         return int(self.codes.shape[1])
@@ -35,7 +37,8 @@ class Block:
         masks = (self.missing, self.family_mask)
         numbers = (*self.measurements.values(), *self.completed.values())
         arrays = (self.codes, *masks, self.row_ids, *numbers)
-        return sum(array.nbytes for array in arrays if array is not None)
+        own = sum(array.nbytes for array in arrays if array is not None)
+        return own if self.source is None else own + self.source.nbytes
 
     @property
     def numbers(self) -> Mapping[int, Floats]:
@@ -70,6 +73,7 @@ class Block:
             {variable: select(numbers) for variable, numbers in self.measurements.items()},
             None if self.row_ids is None else select(self.row_ids),
             {variable: select(numbers) for variable, numbers in self.completed.items()},
+            None if self.source is None else self.source._by_row(select),
         )
 
 
@@ -90,11 +94,15 @@ def family_mask_of(block: Block) -> Flags:
 
 def join_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
     """The blocks' rows as one block. A column that came later is missing and masked before."""
-    blocks = [_with_late_columns(block, schema) for block in blocks]
     if not blocks:
         return Block(np.empty((len(schema.columns), 0), np.uint8))
+    return _joined([_with_late_columns(b, schema.columns[len(b.codes) :]) for b in blocks])
+
+
+def _joined(blocks: Sequence[Block]) -> Block:
     if len(blocks) == 1:
         return blocks[0]
+    sources = [block.source for block in blocks if block.source is not None]
     has_missing = any(block.missing is not None for block in blocks)
     has_family_mask = any(block.family_mask is not None for block in blocks)
     row_ids = [block.row_ids for block in blocks if block.row_ids is not None]
@@ -114,6 +122,7 @@ def join_blocks(blocks: Sequence[Block], schema: Schema) -> Block:
             )
             for variable in drawn
         },
+        source=_joined(sources) if len(sources) == len(blocks) else None,
     )
 
 
@@ -122,8 +131,7 @@ def _measurements_of(variable: int, block: Block) -> Floats:
     return np.full(len(block), np.nan) if numbers is None else numbers
 
 
-def _with_late_columns(block: Block, schema: Schema) -> Block:
-    late = schema.columns[len(block.codes) :]
+def _with_late_columns(block: Block, late: Sequence[Column]) -> Block:
     if not late:
         return block
     codes = np.array([[column.gap] for column in late], np.uint8).repeat(len(block), axis=1)
@@ -133,4 +141,6 @@ def _with_late_columns(block: Block, schema: Schema) -> Block:
         codes=np.vstack([block.codes, codes]),
         missing=np.vstack([missing_of(block), everywhere]),
         family_mask=np.vstack([family_mask_of(block), everywhere]),
+        # A late column has had no time to be recoded.
+        source=None if block.source is None else _with_late_columns(block.source, late),
     )

@@ -55,7 +55,8 @@ def _find_clash(knowledge: Sequence[Statement], scope: Scope) -> ClashError | No
     def clashes(statements: Sequence[Statement]) -> bool:
         return explain_infeasibility(statements, scope) is not None
 
-    if not clashes(knowledge):
+    # A model may have no variables, and that is no statement's fault.
+    if not (knowledge and clashes(knowledge)):
         return None
     # A hidden cause lifts bans, so dropping one early could make a clash that was not there.
     hidden = [s for s in knowledge if isinstance(s, HiddenCause)]

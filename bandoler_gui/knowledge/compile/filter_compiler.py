@@ -84,7 +84,7 @@ def _intervention_rules(statement: said.Intervention, scope: Scope) -> Iterator[
 
 def _rule(statement: said.Exclude | said.Prefer, weight: float, scope: Scope) -> RowRule:
     return RowRule(
-        tuple(_test(condition, scope) for condition in statement.conditions),
+        tuple(condition_test(condition, scope) for condition in statement.conditions),
         tuple((first - 1, last) for first, last in statement.ranges),
         statement.since,
         statement.until,
@@ -94,7 +94,8 @@ def _rule(statement: said.Exclude | said.Prefer, weight: float, scope: Scope) ->
     )
 
 
-def _test(condition: said.Condition, scope: Scope) -> StateTest | NumberTest:
+def condition_test(condition: said.Condition, scope: Scope) -> StateTest | NumberTest:
+    """The test that a condition makes of each row."""
     name, sign = condition.column, condition.sign
     variable, column = scope.number(name), scope.column(name)
     states = column.variable.states

@@ -62,10 +62,10 @@ class Scope:
     def _names(self, term: Term, within: tuple[str, ...] = ()) -> list[str]:
         match term:
             case said.Wildcard(parts):
-                if found := [name for name in self.names if _matches(parts, name)]:
+                if found := [name for name in self.names if matches(parts, name)]:
                     return found
-                if any(_matches(parts, name) for name in self._set_aside):
-                    return [name for name in self._set_aside if _matches(parts, name)]
+                if any(matches(parts, name) for name in self._set_aside):
+                    return [name for name in self._set_aside if matches(parts, name)]
                 raise BandolerError(f"has {spell_term(term)}, which matches no column.")
             case said.Members(group):
                 if group in within:
@@ -107,7 +107,8 @@ def terms_in(statement: Statement) -> tuple[Term, ...]:
     return ()
 
 
-def _matches(parts: tuple[str, ...], name: str) -> bool:
+def matches(parts: tuple[str, ...], name: str) -> bool:
+    """Whether a wildcard with these parts takes the name."""
     if not name.startswith(parts[0]):
         return False
     place = len(parts[0])

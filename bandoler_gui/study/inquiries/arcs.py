@@ -30,7 +30,7 @@ from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 
 Reason = Literal[
-    "required", "data", "forbidden", "reversed", "cycle", "limit", "too large", "no rows"
+    "required", "data", "forbidden", "reversed", "cycle", "limit", "too large", "no rows", "model"
 ]
 
 
@@ -73,6 +73,8 @@ class ExplainArc:
         snapshot, pair = study.snapshot(), (self.parent, self.child)
         arc = next((a for a in snapshot.arcs if (a.parent, a.child) == pair), None)
         verdict = snapshot.verdicts_by_pair().get(frozenset(pair))
+        if study.model.is_given and not (arc and arc.required):
+            return _as_drawn(snapshot, pair, arc)
         if arc:
             account = _why(study, snapshot, ends, arc, verdict)
         else:
@@ -85,6 +87,17 @@ class ExplainArc:
         return replace(
             account, details=details, first_seen=first_seen, since=since, statistics=figures
         )
+
+
+def _as_drawn(snapshot: Snapshot, pair: tuple[str, str], arc: ArcReport | None) -> ArcAccount:
+    """The account of an arc that a model has or lacks, with whatever the rows hold against that."""
+    clash = None if arc else why_not(*pair, snapshot.knowledge, snapshot.schema, snapshot.rows)
+    if clash is not None and clash.statements:
+        sentence = f"You ruled it out by saying {cited(clash.statements)}."
+        return ArcAccount(*pair, None, "forbidden", sentence, statements=clash.statements)
+    sentence = "It is there because your model has it." if arc else "Your model has no such arc."
+    disputes = (p.message for p in snapshot.disagreements if {*p.variables} == {*pair})
+    return ArcAccount(*pair, arc, "model", sentence, tuple(disputes))
 
 
 def _why(

@@ -54,7 +54,8 @@ class NextEdits:
     around: str | None = None
 
     def __call__(self, study: StudyView) -> tuple[NextEdit, ...]:
-        if not study.model.counted_rows:
+        # For a model, the disagreements say what the rows would change.
+        if study.model.is_given or not study.model.counted_rows:
             return ()
         return tuple(islice(_ranked(study, self.around), max(self.count, 0)))
 

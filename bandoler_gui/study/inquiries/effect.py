@@ -24,6 +24,7 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study_view import StudyView
 from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.errors import BandolerError
+from bandoler_gui.support.phrases import listed
 
 _AFFIRMING = {"yes", "y", "true", "present", "positive", "abnormal", "high"}
 _LEAST_RESAMPLES = 20
@@ -46,6 +47,8 @@ class EffectOf:
     resamples: int = 1000
 
     def __call__(self, study: StudyView) -> Effect:
+        if not study.has_table:
+            return self.without_rows(study.snapshot())
         study.model.need_rows()
         return self._answer(study.snapshot(), study)
 
@@ -139,6 +142,11 @@ class EffectOf:
         ]
         notes += [note for do in settings for note in range_notes(part, do)]
         notes += effect_warnings.about_numbers(model, contrast, spared)
+        if study and (latent := [name for name in snapshot.latent if name in part.names]):
+            notes.append(
+                f"No column records {listed(latent)}, so this rests partly on your model's own "
+                "probabilities. The interval leaves out any doubt about those."
+            )
         if study:
             notes += effect_warnings.about_tails(part, contrast, study.model.counted_rows)
             for some in Bootstrap(study, part).resampled(self.resamples, study.settings.seed):

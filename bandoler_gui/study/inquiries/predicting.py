@@ -9,6 +9,7 @@ import numpy as np
 
 from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.inference.measurements import is_far
 from bandoler_gui.network.inference.value_model import terms_of
@@ -70,8 +71,10 @@ class Predict:
     network_only: bool = False
 
     def __call__(self, study: StudyView) -> Predictions:
+        if not study.has_table:
+            return self.without_rows(study.snapshot(), study.pulse)
         study.model.need_rows()
-        return self._answer(study.snapshot(), None if self.network_only else study, study.pulse)
+        return self._answer(study.snapshot(), study, study.pulse)
 
     def without_rows(
         self, snapshot: Snapshot, pulse: Callable[[], None] = lambda: None
@@ -86,8 +89,9 @@ class Predict:
         network.index(self.target)
         if self.output is not None:
             check_table_name(self.output, self.tables)
-        title, raw, block, schema, notes = self._read(snapshot, pulse)
-        blend = blend_for(study, network, self.target) if study else None
+        matched = study.matched(self.tables) if study else None
+        title, raw, block, schema, notes = self._read(snapshot, matched, pulse)
+        blend = blend_for(study, network, self.target) if study and not self.network_only else None
         found = forecast(network, self.target, block, schema, pulse, blend)
         possible = found.probabilities.any(axis=1)
         notes += [blend_note("new rows'", blend.share)] if blend else []
@@ -117,7 +121,7 @@ class Predict:
         )
 
     def _read(
-        self, snapshot: Snapshot, poll_cancel: Callable[[], None]
+        self, snapshot: Snapshot, matched: Table | None, poll_cancel: Callable[[], None]
     ) -> "tuple[str, Cells, Block, Schema, list[str]]":
         # Imported late, since the parser takes a while to load.
         from bandoler_gui.data.cells.cells import Cells
@@ -127,14 +131,16 @@ class Predict:
         from bandoler_gui.data.readers.source_reader import SourceReader
 
         options, names = self._options(snapshot.settings.importing), snapshot.network.names
-        reader = SourceReader(
-            [Source(path) for path in self.tables], options, snapshot.schema.header
-        )
+        layout = (options, snapshot.schema.header) if matched is None else (matched.options, ())
+        reader = SourceReader([Source(path) for path in self.tables], *layout)
         parts = []
         for part in reader.raw_batches():
             poll_cancel()
             parts += [part] if len(part) else []
         raw = Cells.joined(parts)
+        if matched is not None:
+            block = matched.block.columns([*map(matched.schema.names.index, names)])
+            return reader.title, raw, block, matched.schema.part(names), list(matched.notes)
         cells = apply_cell_options(raw, options)
         if not (set(names) - {self.target}) & cells.columns.keys() and len(names) > 1:
             raise BandolerError(f"{reader.title} has none of the columns {listed(names)}.")

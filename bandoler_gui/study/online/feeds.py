@@ -9,6 +9,7 @@ from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.fingerprints import FileHash, Fingerprint, Overlap, find_overlap
 from bandoler_gui.data.feeds.stream_files import STOPPED_ADVICE, StreamFiles
 from bandoler_gui.data.feeds.table import Table, TableFeed
+from bandoler_gui.data.matching.matching import Matching
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.online.sources import Rows, feed_of, paths_of
 from bandoler_gui.study.settings import DEFAULT_MEMORY_MB, Settings
@@ -35,6 +36,9 @@ class FeedChainState:
     # The files of the present source, and of those before it.
     files: tuple[Fingerprint, ...] = ()
     earlier_files: tuple[Fingerprint, ...] = ()
+    # How the rows are read as a model's, and the notes on reading the model's own file.
+    matching: Matching | None = None
+    model_notes: tuple[str, ...] = ()
 
 
 class FeedChain:
@@ -44,6 +48,8 @@ class FeedChain:
         self.feed = feed
         self.title, self.choices = feed.title, feed.choices
         self.total_rows = feed.total_rows
+        self.matching: Matching | None = None
+        self.model_notes: tuple[str, ...] = ()
         self._stream: StreamFiles | None = None
         self._earlier_notes: tuple[str, ...] = ()
         # Notes that hold only until rows are added, and are not saved.
@@ -56,12 +62,27 @@ class FeedChain:
 
     @classmethod
     def open(
-        cls, rows: Rows, settings: Settings, poll_cancel: PollCancel, *, follow: bool
+        cls,
+        rows: Rows,
+        settings: Settings,
+        poll_cancel: PollCancel,
+        *,
+        follow: bool,
+        matching: Matching | None = None,
     ) -> "FeedChain":
         """A chain that starts with a study's first source."""
         overlap = find_overlap(paths_of(rows), (), poll_cancel)
-        feeds = cls(feed := feed_of(rows, settings, poll_cancel, follow=follow))
+        feeds = cls(feed := feed_of(rows, settings, poll_cancel, follow=follow, matching=matching))
+        feeds.matching = matching
         feeds._start(feed, overlap, 0, follow=follow)
+        return feeds
+
+    @classmethod
+    def empty(cls, title: str, notes: Sequence[str]) -> "FeedChain":
+        """The chain of a model that has no rows."""
+        table = Table(title, schema := Schema(()), join_blocks([], schema))
+        feeds = cls(TableFeed(table, shuffle_seed=None))
+        feeds.model_notes = tuple(notes)
         return feeds
 
     @classmethod
@@ -73,6 +94,7 @@ class FeedChain:
         feeds.choices, feeds.total_rows = state.choices, rows + len(state.rest)
         feeds._earlier_notes, feeds._earlier_rows = state.notes, state.earlier_rows
         feeds._earlier_files, feeds._saved_files = state.earlier_files, state.files
+        feeds.matching, feeds.model_notes = state.matching, state.model_notes
         if (stream := state.stream) is None:
             return feeds
         if stream.ended:
@@ -89,7 +111,8 @@ class FeedChain:
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on how the rows were read, and on any that count twice."""
-        return tuple(dict.fromkeys((*self._earlier_notes, *self.feed.notes, *self._hints)))
+        notes = (*self.model_notes, *self._earlier_notes, *self.feed.notes, *self._hints)
+        return tuple(dict.fromkeys(notes))
 
     @property
     def is_stream(self) -> bool:
@@ -109,10 +132,18 @@ class FeedChain:
         self, rows: Rows, schema: Schema, taken: int, settings: Settings, poll_cancel: PollCancel
     ) -> None:
         """Go on with another source. Of a file that has grown, only the new rows are taken."""
-        if isinstance(rows, Table) and rows.schema.variables != schema.variables:
+        matching = self.matching
+        if isinstance(rows, Table) and not matching and rows.schema.variables != schema.variables:
             raise BandolerError(f"{rows.title} does not have this study's columns and states.")
         overlap = self.overlap(rows, poll_cancel)
-        feed = feed_of(rows, settings, poll_cancel, continuing=schema, skipped=overlap.skipped)
+        feed = feed_of(
+            rows,
+            settings,
+            poll_cancel,
+            continuing=schema,
+            skipped=overlap.skipped,
+            matching=matching,
+        )
         self._hints = ()
         self._earlier_notes, self._earlier_files = self.notes, self._learned_files()
         self._start(feed, overlap, taken, follow=False)
@@ -133,8 +164,9 @@ class FeedChain:
         block, schema = self.feed.peek(rows)
         return self._with_study_row_ids(block), schema
 
-    def bring_forward(self, select: Callable[[Block], Flags]) -> None:
-        self.feed.bring_forward(lambda block: select(self._with_study_row_ids(block)))
+    def bring_forward(self, select: Callable[[Block, Schema], Flags]) -> None:
+        feed = self.feed
+        feed.bring_forward(lambda block: select(self._with_study_row_ids(block), feed.schema))
 
     def state(self, schema: Schema, *, finished: bool) -> FeedChainState:
         """What a project needs to go on from here."""
@@ -151,6 +183,8 @@ class FeedChain:
             self._stream and replace(self._stream, ended=finished),
             self._fingerprints(finished=finished),
             self._earlier_files,
+            self.matching,
+            self.model_notes,
         )
 
     def _start(self, feed: Feed, overlap: Overlap, earlier_rows: int, *, follow: bool) -> None:
@@ -181,6 +215,7 @@ class FeedChain:
             follow=stream.follow,
             continuing=self.feed.schema,
             skipped=skipped,
+            matching=self.matching,
         )
         left = rows - earlier_rows
         while left and (taken := len(feed.take(min(left, _SKIPPED_AT_ONCE)))):

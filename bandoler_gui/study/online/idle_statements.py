@@ -8,7 +8,15 @@ from bandoler_gui.knowledge.compile.form_compiler import obstacle, suited
 from bandoler_gui.knowledge.compile.scope import Scope
 from bandoler_gui.knowledge.compile.stages import in_force
 from bandoler_gui.knowledge.language.printer import brief
-from bandoler_gui.knowledge.statements import FixForm
+from bandoler_gui.knowledge.statements import (
+    Believe,
+    Extent,
+    FixForm,
+    Statement,
+    Structure,
+    Tune,
+    Without,
+)
 from bandoler_gui.learners.catalogue import LEARNERS
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.scores.catalogue import ADAPTIVE
@@ -26,6 +34,10 @@ class IdleStatements(NamedTuple):
 def idle_statements(loop: OnlineLoop) -> IdleStatements:
     """What the study's learner and score leave undone of the statements in force."""
     settings, knowledge = loop.settings, loop.undo_history.revision.knowledge
+    if loop.has_model:
+        texts = tuple(map(brief, filter(_steers_search, in_force(knowledge, loop.statistics.rows))))
+        why = "A model's arcs are not searched for, and its families are tables"
+        return IdleStatements(texts, tuple(f"{why}, so “{text}” does nothing." for text in texts))
     unused = list(LEARNERS[settings.learner].unused_statements(loop.structure.biases))
     notes = [f"The learner {settings.learner} has no use for “{text}”." for text in unused]
     for statement in in_force(knowledge, loop.statistics.rows):
@@ -45,6 +57,11 @@ def idle_statements(loop: OnlineLoop) -> IdleStatements:
             how = "does nothing" if wholly else "is followed only in part"
             notes.append(f"“{text}” {how}: {listed(reasons)}.")
     return IdleStatements(tuple(unused), tuple(notes))
+
+
+def _steers_search(statement: Statement) -> bool:
+    is_guess = isinstance(statement, Structure) and statement.extent is Extent.GUESS
+    return is_guess or isinstance(statement, Believe | FixForm | Tune | Without)
 
 
 def _obstacles(form: Form, variables: list[int], loop: OnlineLoop) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """The online loop: what happens when a chunk or a command comes."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from time import perf_counter
 from typing import Self
 
@@ -8,11 +9,16 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.dialogue import Dialogue, DialogueState
-from bandoler_gui.dialogue.prompts import Alternative, NamedArc, Prompt
+from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt
+from bandoler_gui.dialogue.refinement.disagreements import find_disagreements
+from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.study.commands import Command, SetLearner, Settle
 from bandoler_gui.study.online.not_yet import NotYetBuffer
+from bandoler_gui.study.online.recasting import recast_dialogue, recast_rows
+from bandoler_gui.study.online.refining.model_imputation import ModelImputation
+from bandoler_gui.study.online.refining.model_structure import ModelStructure
 from bandoler_gui.study.online.statistics import SavedStatistics, SufficientStatistics
 from bandoler_gui.study.online.structural_em import StructuralEm
 from bandoler_gui.study.online.structure import SavedStructure, StructureState
@@ -21,7 +27,7 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Mark, Moment
 from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.cache_checkpoint import copy_state
-from bandoler_gui.support.errors import CancelledError
+from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.workers import PollCancel
 
 # A live source that has fallen quiet gets a full search once its rows have grown by this much.
@@ -48,6 +54,7 @@ class SavedLoop:
     chunks: int
     round: int
     finished: bool
+    disagreements: tuple[Prompt, ...] = ()
 
 
 class OnlineLoop:
@@ -67,16 +74,21 @@ class OnlineLoop:
         poll_cancel: PollCancel,
     ) -> None:
         self.undo_history, self._poll_cancel = undo_history, poll_cancel
-        knowledge, prior = undo_history.revision.knowledge, undo_history.revision.prior
+        revision = undo_history.revision
+        settings = replace(settings, prior=revision.prior)
         self.statistics = statistics = SufficientStatistics(
-            start if isinstance(start, Schema) else start.statistics, settings
+            start if isinstance(start, Schema) else start.statistics, settings, revision
         )
-        self.structure = StructureState(
-            statistics, replace(settings, prior=prior), knowledge, poll_cancel
-        )
-        self._em = StructuralEm(statistics, self.structure)
+        if revision.model is None:
+            self.structure = StructureState(statistics, settings, revision.knowledge, poll_cancel)
+            self._em = StructuralEm(statistics, self.structure)
+        else:
+            self.structure = ModelStructure(statistics, settings, revision, poll_cancel)
+            self._em = ModelImputation(statistics, self.structure)
         self.not_yet = NotYetBuffer(statistics, self.structure)
         self.dialogue = Dialogue(statistics.counts, settings.cache_bytes, poll_cancel)
+        # Where the rows dispute a model, as of the last check.
+        self.disagreements: tuple[Prompt, ...] = ()
         self.timeline = Timeline()
         self.seconds = {"read": 0.0, "learn": 0.0, "dialogue": 0.0}
         # `_round` counts the revisions since the last chunk, and is part of their seeds.
@@ -87,17 +99,20 @@ class OnlineLoop:
         self._named: tuple[object, frozenset[NamedArc]] = (None, frozenset())
 
     @classmethod
-    def resumed(cls, saved: SavedLoop, poll_cancel: PollCancel) -> Self:
-        """The loop as it stood when it was saved, without its caches."""
+    def resumed(cls, saved: SavedLoop, poll_cancel: PollCancel, *, exactly: bool = True) -> Self:
+        """The loop as it stood when it was saved, without its caches.
+
+        Unless `exactly`, a network that breaks the statements gives way to one that obeys them.
+        """
         loop = cls(saved, saved.settings, saved.undo_history, poll_cancel)
         loop.statistics.counts.is_complete = saved.finished
         loop.statistics.resume(saved.statistics, poll_cancel)
-        loop.structure.resume(saved.structure)
+        loop.structure.resume(saved.structure, exactly=exactly)
         if saved.dialogue is not None:
             loop.dialogue.restore(saved.dialogue)
         loop.not_yet.waiting, loop.timeline = saved.waiting, Timeline(saved.history, saved.marks)
         loop.chunks, loop._round, loop.finished = saved.chunks, saved.round, saved.finished
-        loop._watched = loop.statistics.counts.stop
+        loop._watched, loop.disagreements = loop.statistics.counts.stop, saved.disagreements
         return loop
 
     def saved(self) -> SavedLoop:
@@ -114,6 +129,7 @@ class OnlineLoop:
             self.chunks,
             self._round,
             self.finished,
+            self.disagreements,
         )
 
     def copy(self, poll_cancel: PollCancel | None = None) -> Self:
@@ -125,6 +141,11 @@ class OnlineLoop:
     def settings(self) -> Settings:
         """The settings, with the learner and the prior that are now in force."""
         return self.structure.settings
+
+    @property
+    def has_model(self) -> bool:
+        """Whether it refines the user's model, and does not search for a network."""
+        return self.undo_history.revision.model is not None
 
     @property
     def moment(self) -> object:
@@ -141,7 +162,11 @@ class OnlineLoop:
 
     def context(self) -> DialogueContext:
         """What the dialogue may look at now."""
-        statistics, revision = self.statistics, self.undo_history.revision
+        statistics, structure, revision = (
+            self.statistics,
+            self.structure,
+            self.undo_history.revision,
+        )
         return DialogueContext(
             revision.knowledge,
             statistics.numbered,
@@ -154,21 +179,24 @@ class OnlineLoop:
             self.finished,
             revision.settled,
             self.settings.score_in_use,
+            structure.prior if isinstance(structure, ModelStructure) else None,
+            dict(revision.worths),
+            frozenset(map(statistics.numbered.names.index, revision.latent)),
         )
 
     def runners_up(self) -> tuple[Alternative, ...]:
         """The networks that come nearest in score, best first."""
-        if not self.statistics.counts.retained:
+        if self.has_model or not self.statistics.counts.retained:
             return ()
         return self.dialogue.runners_up(self.context(), self.settings.score_in_use)
 
-    def absorb(self, block: Block, schema: Schema) -> None:
-        """Count new rows, which may bring new states and columns."""
+    def absorb(self, block: Block, source: Schema) -> None:
+        """Count new rows as they were read, which may bring new states and columns."""
         started = perf_counter()
         self.statistics.counts.is_complete = False
-        if self.statistics.grow_to(schema):
+        if self.statistics.grow_to(source):
             self.structure.recompile()
-        block = self._em.imputed(block, self._seed(_IMPUTATION))
+        block = self._em.imputed(self.statistics.recoder.recoded(block), self._seed(_IMPUTATION))
         self._count(self.not_yet.ready(block))
         self.seconds["learn"] += perf_counter() - started
 
@@ -225,7 +253,7 @@ class OnlineLoop:
     def search(self, *, closing: bool = False) -> None:
         """Make a full search. The closing one also runs structural EM until it settles."""
         self.statistics.counts.is_complete |= closing
-        self._revise(thoroughly=True, closing=closing)
+        self._revise(thoroughly=True, closing=closing or self.has_model)
         self._searched = self.statistics.counts.log_growth
 
     def apply(self, command: Command, *, searching: bool = True) -> bool:
@@ -237,7 +265,9 @@ class OnlineLoop:
         if isinstance(command, SetLearner):
             change = f"use {command.learner}"
         else:
-            history, change = history.after(command)
+            history, change = history.after(command, self.statistics.recoder.source)
+            if not history.revision.has_basis_of(self.undo_history.revision):
+                return self._recast(history, change, searching=searching)
             structure.check_knowledge(history.revision.knowledge)
         before, now, place = self.undo_history.revision, history.revision, len(self.timeline.marks)
         if isinstance(command, SetLearner) or now.knowledge != before.knowledge:
@@ -258,13 +288,16 @@ class OnlineLoop:
         if (now.knowledge, now.settled) == (before.knowledge, before.settled):
             return isinstance(command, SetLearner)
         answer = command.answer if isinstance(command, Settle) else None
-        self.dialogue.drop_answered(now.knowledge, now.settled, answer)
+        self._drop_answered(answer)
         return True
 
     def check(self, *, briskly: bool = False) -> list[Prompt]:
         """Test the statements. Unless `briskly`, renew the confidence and the questions too."""
         counts, started = self.statistics.counts, perf_counter()
-        if not (self.settings.dialogue and counts.retained):
+        if not (
+            self.settings.dialogue and counts.retained and self.undo_history.revision.has_table
+        ):
+            self.disagreements = ()
             return []
         context = self.context()
         try:
@@ -272,7 +305,9 @@ class OnlineLoop:
             for prompt in fresh:
                 text = f"the data contradict “{'; '.join(map(brief, prompt.statements))}”"
                 self.timeline.marks.append(Mark(self.statistics.rows, "prompt", text))
-            if not briskly:
+            if self.has_model and not briskly:
+                self._find_disagreements(context)
+            elif not briskly:
                 undecided, score = self.structure.undecided_arcs, self.settings.score_in_use
                 self.dialogue.update_posterior(context, score, undecided, self._em.ceilings())
         except CancelledError:
@@ -284,6 +319,77 @@ class OnlineLoop:
             raise
         self.seconds["dialogue"] += perf_counter() - started
         return fresh
+
+    def _recast(self, history: UndoHistory, change: str, *, searching: bool) -> bool:
+        """Go on under a revision that has other variables, or another model.
+
+        A loop is resumed from the recoded rows. This one changes only once that has searched.
+        """
+        now, old = history.revision, self.statistics
+        recoder, saved = now.recoder(old.recoder.source), self.saved()
+        check_knowledge(now.knowledge, recoder.schema)
+        is_alike = recoder.codes_alike(old.recoder)
+        if not (is_alike or old.buffer.can_replay or self.has_model):
+            raise BandolerError(
+                f"The first {old.buffer.first:,} rows are no longer in memory, so they cannot be "
+                "counted again in other states or bins. Names can still change. For this edit, "
+                "choose it in the import options and start again."
+            )
+        # The counts of rows that have left the memory cannot be had again.
+        keeps_counts = is_alike and old.has_lost_rows
+        renaming = history.renaming_since(self.undo_history)
+        saved = replace(
+            saved,
+            undo_history=history,
+            statistics=replace(
+                saved.statistics,
+                kept=recast_rows(saved.statistics.kept, old.recoder, recoder),
+                window=saved.statistics.window if keeps_counts else None,
+            ),
+            structure=saved.structure
+            if keeps_counts
+            else replace(saved.structure, lasting_counts=None),
+            waiting=recast_rows(saved.waiting, old.recoder, recoder),
+            dialogue=recast_dialogue(self.dialogue.state(), renaming, recoder.schema.names),
+            disagreements=tuple(map(renaming.prompt, self.disagreements)),
+        )
+        poll_cancel, is_polling = self._poll_cancel, searching
+        # Without a search there must be no cancel, but later the new parts poll as the old did.
+        other = self.resumed(saved, lambda: poll_cancel() if is_polling else None, exactly=False)
+        is_polling = True
+        other.timeline, other.seconds = self.timeline.renamed(renaming), self.seconds
+        other.timeline.marks.append(Mark(old.rows, "statement", change))
+        other.statistics.buffer.budget_bytes = old.buffer.budget_bytes
+        other.statistics.counts.budget_bytes = old.counts.budget_bytes
+        other._poll_cancel = poll_cancel
+        if saved.statistics.window is not None and old.needs_replay(other.statistics.filter):
+            old.check_filter(other.statistics.filter)
+            other.statistics.replay()
+        is_renamed = is_alike and not self.has_model and renaming.explains_all
+        if is_renamed:
+            # New names give no reason to search, so the learner and the imputer go on as they were.
+            other._searched = self._searched
+            copy_state(self.structure, other.structure)
+            copy_state(self._em, other._em)
+        elif searching and now.has_table:
+            other.search(closing=self.finished)
+        other._drop_answered()
+        vars(self).update(vars(other))
+        return True
+
+    def _drop_answered(self, answer: Answer | None = None) -> None:
+        revision = self.undo_history.revision
+        self.dialogue.drop_answered(revision.knowledge, revision.settled, answer)
+        topics, names = {each.topic for each in revision.settled}, {*self.statistics.schema.names}
+        self.disagreements = tuple(
+            p for p in self.disagreements if p.topic not in topics and {*p.variables} <= names
+        )
+
+    def _find_disagreements(self, context: DialogueContext) -> None:
+        since = {prompt.topic: prompt.row for prompt in self.disagreements}
+        faded = partial(self.statistics.faded, self.statistics.rows)
+        found = find_disagreements(replace(context, read_rows=faded), self._poll_cancel)
+        self.disagreements = tuple(replace(p, row=since.get(p.topic, p.row)) for p in found)
 
     def _count(self, block: Block) -> None:
         if not len(block):

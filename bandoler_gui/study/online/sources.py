@@ -7,6 +7,7 @@ from pathlib import Path
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.data.feeds.feed import Feed
 from bandoler_gui.data.feeds.table import Frame, Table, TableFeed
+from bandoler_gui.data.matching.matching import Matching
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.workers import PollCancel
 
@@ -30,16 +31,21 @@ def feed_of(
     follow: bool = False,
     continuing: Schema | None = None,
     skipped: Sequence[int] = (),
+    matching: Matching | None = None,
 ) -> Feed:
     """A feed of the rows, shuffled and budgeted as the settings ask. See `open_feed`."""
     in_order = settings.in_order or settings.half_life is not None
     shuffle_seed = None if in_order else settings.seed
-    if isinstance(rows, Table):
+    if isinstance(rows, Table) and matching is None:
         return TableFeed(rows, shuffle_seed=shuffle_seed)
     # Imported late, since the parser takes a while to load and a table in memory needs none.
     from bandoler_gui.data.frames import table_of_frame
+    from bandoler_gui.data.matching.reading import matched_table
     from bandoler_gui.data.opening import open_feed
 
+    if matching is not None and not isinstance(rows, Path | Sequence):
+        return TableFeed(matched_table(rows, matching, continuing), shuffle_seed=shuffle_seed)
+    assert not isinstance(rows, Table)
     if not isinstance(rows, Path | Sequence):
         table = table_of_frame(rows, settings.importing, continuing=continuing)
         return TableFeed(table, shuffle_seed=shuffle_seed)
@@ -53,6 +59,7 @@ def feed_of(
         continuing=continuing,
         skipped=skipped,
         options=settings.importing,
+        matching=matching,
         pulse=poll_cancel,
     )
 

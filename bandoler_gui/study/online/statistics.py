@@ -13,6 +13,7 @@ from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.study.online.row_buffer import RowBuffer
+from bandoler_gui.study.revision import Revision
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.support.arrays import Flags
 from bandoler_gui.support.errors import BandolerError
@@ -26,6 +27,7 @@ _FADES_A_HALF_LIFE = 4
 class SavedStatistics:
     """The rows of a study, as a project saves them."""
 
+    # The table's own, before any recoding.
     schema: Schema
     columns: tuple[int, ...]
     rows: int
@@ -43,9 +45,12 @@ class SufficientStatistics:
     """The counts of the rows that the data filter admits, and the raw rows to recount them from.
 
     Variables are numbered by a hash of their names, so the order of columns changes nothing.
+    A model's keep their places.
     """
 
-    def __init__(self, start: Schema | SavedStatistics, settings: Settings) -> None:
+    def __init__(
+        self, start: Schema | SavedStatistics, settings: Settings, revision: Revision
+    ) -> None:
         """Saved rows go only into the buffer. `resume` counts them, once the filter is set."""
         self.buffer, self._half_life = RowBuffer(settings.half_life), settings.half_life
         # The table's column for each variable.
@@ -55,13 +60,18 @@ class SufficientStatistics:
             edges = pairwise(accumulate(start.batches, initial=0))
             self.buffer.replace((start.kept.rows(*ends) for ends in edges), start.rows)
             self.columns, expected_rows, start = start.columns, start.expected_rows, start.schema
-        self._number_variables(start)
-        self._has_terms = settings.score == "adaptive"
+        self.recoder = revision.recoder(start)
+        if revision.model is not None:
+            self.columns = tuple(range(len(revision.model.variables)))
+        self._number_variables(self.recoder.schema)
+        self._has_terms = settings.score == "adaptive" and revision.model is None
         self.counts = Counts(self._sizes, settings.row_bytes, self._terms)
         self.counts.expected_rows = expected_rows
         self.filter = DataFilter()
         # How many rows the filter has left out.
         self.excluded = 0
+        # How many rows came before those that are being counted.
+        self.counted = self.rows
 
     @property
     def rows(self) -> int:
@@ -82,17 +92,30 @@ class SufficientStatistics:
         for start, block in self.kept():
             yield from self.filter.apply(block.columns(self.columns), start)
 
-    def comes_first(self, block: Block) -> Flags:
-        """Which of some rows to come a statement prefers."""
-        numbered = block.columns(self.columns) if self.filter.preferred else block
-        return self.filter.comes_first(numbered, self.rows)
+    def faded(self, rows: int) -> Iterator[Block]:
+        """The same of the first so many rows, each with the weight that forgetting has left it."""
+        length = self._half_life // _FADES_A_HALF_LIFE if self._half_life else rows
+        for start, block in self.kept():
+            stop = min(start + len(block), rows)
+            edges = [start, *range(start - start % length + length, stop, length), stop]
+            for low, high in pairwise(edges if start < stop else ()):
+                age = ((rows - 1) // length - low // length) * length
+                era = block.rows(low - start, high - start).columns(self.columns)
+                weight = 0.5 ** (age / self._half_life) if self._half_life else 1.0
+                yield from self.filter.apply(replace(era, weight=weight), low)
 
-    def grow_to(self, schema: Schema) -> bool:
-        """Make room for a schema's new states and columns, and say whether there were any."""
-        if schema is self.schema:
+    def comes_first(self, block: Block, source: Schema) -> Flags:
+        """Which of some rows to come, as they were read, a statement prefers."""
+        if self.filter.preferred:
+            block = self.recoder.of(source).recoded(block).columns(self.columns)
+        return self.filter.comes_first(block, self.rows)
+
+    def grow_to(self, source: Schema) -> bool:
+        """Make room for a table's new states and columns, and say whether there were any."""
+        if source is self.recoder.source:
             return False
-        known = len(self.columns)
-        self._number_variables(schema)
+        known, self.recoder = len(self.columns), self.recoder.of(source)
+        self._number_variables(self.recoder.schema)
         if self._terms == self.counts.terms:
             return False
         fill = [column.gap or 0 for column in self.numbered.columns[known:]]
@@ -105,7 +128,8 @@ class SufficientStatistics:
         if block.row_ids is None:
             block = replace(block, row_ids=np.arange(start, start + len(block)))
         self.buffer.add(block)
-        return self._filtered(block, start)
+        yield from self._filtered(block, start)
+        self.counted = self.rows
 
     def needs_replay(self, data: DataFilter) -> bool:
         """Whether that filter would have treated the rows so far differently."""
@@ -133,7 +157,7 @@ class SufficientStatistics:
     def saved(self) -> SavedStatistics:
         """What `resume` needs."""
         return SavedStatistics(
-            self.schema,
+            self.recoder.source,
             self.columns,
             self.rows,
             self.excluded,
@@ -149,8 +173,8 @@ class SufficientStatistics:
         """Bring back the counts of the saved rows."""
         self.replay(poll_cancel)
         if saved.window is not None:
-            self.counts.window = saved.window
-        self.excluded, self.counts.log_growth = saved.excluded, saved.log_growth
+            self.counts.window, self.excluded = saved.window, saved.excluded
+        self.counts.log_growth = saved.log_growth
 
     def _filtered(self, block: Block, start: int) -> Iterator[Block]:
         """The parts that pass the filter. With forgetting, the counts fade between them."""

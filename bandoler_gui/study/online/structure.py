@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 
+from bandoler_gui.biases.biases import Biases
 from bandoler_gui.biases.data_filter import DataFilter
 from bandoler_gui.counts.families import Families
 from bandoler_gui.counts.running_tables import RunningTables
@@ -73,8 +74,8 @@ class StructureState:
         knowledge: Knowledge,
         poll_cancel: PollCancel,
     ) -> None:
-        check_feasible_for_learner(knowledge, statistics.schema, settings, statistics.rows)
         self._statistics, self._counts = statistics, statistics.counts
+        self._check_learner(knowledge, settings)
         self.settings, name = settings, settings.score_in_use
         self._scorer = make_scorer(name, self._counts, settings.cache_bytes, poll_cancel)
         self.cpts = CptEstimator(self._scorer)
@@ -200,9 +201,8 @@ class StructureState:
 
     def check_knowledge(self, knowledge: Knowledge) -> None:
         """Refuse statements that clash, are beyond the learner, or come too late for their rows."""
-        schema, rows = self._statistics.schema, self._statistics.rows
-        check_knowledge(knowledge, schema)
-        check_feasible_for_learner(knowledge, schema, self.settings, rows)
+        check_knowledge(knowledge, self._statistics.schema)
+        self._check_learner(knowledge, self.settings)
         self._statistics.check_filter(self._filter_of(knowledge))
 
     def set_knowledge(
@@ -212,10 +212,7 @@ class StructureState:
         statistics = self._statistics
         self._knowledge, self._staged = knowledge, tuple(filter(is_staged, knowledge))
         self._strengths = self._strengths_now()
-        biases = compile_knowledge(knowledge, statistics.numbered, statistics.rows)
-        name = self.settings.learner
-        space = LEARNERS[name].confine(biases.space, values_of(name, self.settings.parameters))
-        self.biases = replace(biases, space=space)
+        self.biases = biases = self._compiled(knowledge)
         replay = replay and statistics.needs_replay(biases.data)
         statistics.filter = biases.data
         if replay:
@@ -225,9 +222,7 @@ class StructureState:
         self._found: Dag | None = None
         # A resumed study's report, which stands until its learner has searched.
         self._saved_report: LearnerReport | None = None
-        if self.biases.strategy.guess or not self._counts.stop:
-            self._first = first_network(self.biases, self._scorer)
-        self._show(self.dag.widened(len(statistics.columns)) if self._counts.stop else self._first)
+        self._show(self._network_to_go_on_from())
 
     def recompile(self) -> None:
         """Compile the same statements again, as for states and columns that no earlier row has."""
@@ -240,8 +235,7 @@ class StructureState:
 
     def set_learner(self, settings: Settings) -> None:
         """Hand the shown network to another learner. A refusal changes nothing."""
-        statistics = self._statistics
-        check_feasible_for_learner(self._knowledge, statistics.schema, settings, statistics.rows)
+        self._check_learner(self._knowledge, settings)
         self._make_learner(settings)
         self.recompile()
         if not is_admissible(self.dag, self._scorer):
@@ -302,12 +296,15 @@ class StructureState:
         lasting = self.cpts.running.of(self._counted).counts if has_lost_rows else None
         return SavedStructure(self.dag, lasting, self.report)
 
-    def resume(self, saved: SavedStructure) -> None:
-        """Show a saved network again, once its rows are counted."""
-        if not (is_admissible(saved.dag, self._scorer) and self.biases.space.contains(saved.dag)):
-            raise ValueError("its network breaks its statements")
+    def resume(self, saved: SavedStructure, *, exactly: bool = True) -> None:
+        """Show a saved network again, once its rows are counted; or else the nearest that fits."""
         self._saved_report = saved.report
         self._show(saved.dag)
+        if not (is_admissible(saved.dag, self._scorer) and self.biases.space.contains(saved.dag)):
+            if exactly:
+                raise ValueError("its network breaks its statements")
+            self._show_nearest_feasible()
+            saved = replace(saved, lasting_counts=None)
         self._hand_over()
         if saved.lasting_counts is not None:
             self.cpts.running.adopt(self._counted, saved.lasting_counts)
@@ -331,6 +328,21 @@ class StructureState:
             return families
         is_large &= ~self._scorer.tabled(families)
         return families[~is_large] if is_large.any() else families
+
+    def _check_learner(self, knowledge: Knowledge, settings: Settings) -> None:
+        statistics = self._statistics
+        check_feasible_for_learner(knowledge, statistics.schema, settings, statistics.rows)
+
+    def _compiled(self, knowledge: Knowledge) -> Biases:
+        biases = compile_knowledge(knowledge, self._statistics.numbered, self._statistics.rows)
+        name = self.settings.learner
+        space = LEARNERS[name].confine(biases.space, values_of(name, self.settings.parameters))
+        return replace(biases, space=space)
+
+    def _network_to_go_on_from(self) -> Dag:
+        if self.biases.strategy.guess or not self._counts.stop:
+            self._first = first_network(self.biases, self._scorer)
+        return self.dag.widened(len(self._statistics.columns)) if self._counts.stop else self._first
 
     def _filter_of(self, knowledge: Knowledge) -> DataFilter:
         scope = Scope(knowledge, self._statistics.numbered)

@@ -1,22 +1,29 @@
 """Takes a snapshot: the study as its users see it, in the table's own order, with names."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from bandoler_gui.biases.sources import Sources
+from bandoler_gui.data.recoded_options import with_recoding
 from bandoler_gui.dialogue.prompts import NamedArc, StatementCheck
 from bandoler_gui.dialogue.verdict_words import as_correlation
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Require, Statement
+from bandoler_gui.network.edits import DeleteVariable, edited
 from bandoler_gui.network.lazy_tables import tables_from
+from bandoler_gui.network.mutual_information import parent_information
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.study.network_snapshot import arcs_of
 from bandoler_gui.study.online.arc_relations import relations_of
 from bandoler_gui.study.online.feeds import FeedChain
 from bandoler_gui.study.online.idle_statements import idle_statements
 from bandoler_gui.study.online.learner_report import alternatives_of, learner_notes
 from bandoler_gui.study.online.loop import OnlineLoop
+from bandoler_gui.study.online.refining.model_structure import ModelStructure
+from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot, StatementReport
 from bandoler_gui.study.statement_status import idle_status
 from bandoler_gui.support.arrays import Floats
@@ -29,12 +36,13 @@ _MOST_BLOCKED = 3
 def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> Snapshot:
     """A snapshot of the study that these parts make up."""
     statistics, structure, history = loop.statistics, loop.structure, loop.undo_history
-    network, arcs = _network(loop)
+    revision = history.revision
+    network, arcs = _refined(structure) if isinstance(structure, ModelStructure) else _network(loop)
     idle = idle_statements(loop)
     names, space = statistics.numbered.names, structure.biases.space
-    return Snapshot(
+    snapshot = Snapshot(
         title=feeds.title,
-        settings=loop.settings,
+        settings=_settings(loop),
         schema=statistics.schema,
         network=network,
         arcs=arcs,
@@ -55,7 +63,38 @@ def snapshot_of(loop: OnlineLoop, feeds: FeedChain, total_rows: int | None) -> S
         confounded=_in_table_order(space.confounded, loop),
         hidden=_suspected(loop, is_clear=True),
         possibly_hidden=_suspected(loop, is_clear=False),
+        model=revision.model,
+        opened_model=history.revisions[0].model,
+        latent=revision.latent,
+        worths=dict(revision.worths),
+        disagreements=loop.disagreements,
+        recoding=revision.recoding,
+        edition=revision.edition,
     )
+    if revision.has_table:
+        return snapshot
+    # Rows whose attaching was undone are kept only for redo.
+    return replace(
+        snapshot,
+        has_table=False,
+        rows=0,
+        total_rows=0,
+        finished=True,
+        excluded=0,
+        prompts=(),
+        history=(),
+        marks=(),
+        notes=(*feeds.model_notes, *idle.notes),
+    )
+
+
+def _settings(loop: OnlineLoop) -> Settings:
+    """The settings, under whose import options the table would give the edited variables."""
+    settings, recoding = loop.settings, loop.undo_history.revision.recoding
+    if loop.has_model or not recoding:
+        return settings
+    source = loop.statistics.recoder.source
+    return replace(settings, importing=with_recoding(settings.importing, source, recoding))
 
 
 def _suspected(loop: OnlineLoop, *, is_clear: bool) -> tuple[NamedArc, ...]:
@@ -83,6 +122,27 @@ def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> Statemen
 
 def _notes(loop: OnlineLoop) -> Iterator[str]:
     statistics, structure, settings = loop.statistics, loop.structure, loop.settings
+    if not isinstance(structure, ModelStructure):
+        yield from _search_notes(loop)
+    elif structure.has_rows:
+        yield from structure.fit.notes
+        if (lost := statistics.buffer.first) and not settings.half_life:
+            yield (
+                "To stay within the memory budget, the model is refined on the last "
+                f"{statistics.rows - lost:,} rows."
+            )
+    if statistics.filter.excluded:
+        learned = counted(statistics.rows, "row")
+        yield f"Your statements left out {statistics.excluded:,} of {learned}."
+    if not loop.has_model:
+        space, names = structure.biases.space, statistics.numbered.names
+        yield from learner_notes(structure.report, settings, space, names)
+    if waiting := len(loop.not_yet.waiting):
+        yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
+
+
+def _search_notes(loop: OnlineLoop) -> Iterator[str]:
+    statistics, structure, settings = loop.statistics, loop.structure, loop.settings
     if statistics.counts.first and not settings.half_life:
         yield (
             "To stay within the memory budget, arcs are judged on the last "
@@ -103,19 +163,32 @@ def _notes(loop: OnlineLoop) -> Iterator[str]:
             f"correlation of about {as_correlation(floor):.2f} is not drawn, however many the "
             'rows. The statement "penalty 0.5" admits weaker ones.'
         )
-    names, space = statistics.numbered.names, structure.biases.space
+    names = statistics.numbered.names
     for parent, child in structure.blocked_arcs[:_MOST_BLOCKED] if loop.finished else ():
         statement = brief(Require(names[parent], names[child]))
         yield (
             f"{names[parent]} → {names[child]} would pay, but the family of {names[child]} would "
             f'be too large for a search to propose. The statement "{statement}" adds it.'
         )
-    if statistics.filter.excluded:
-        learned = counted(statistics.rows, "row")
-        yield f"Your statements left out {statistics.excluded:,} of {learned}."
-    yield from learner_notes(structure.report, settings, space, names)
-    if waiting := len(loop.not_yet.waiting):
-        yield f"The “not yet” buffer holds {counted(waiting, 'row')}, to be learned later."
+
+
+def _refined(structure: ModelStructure) -> tuple[Network, tuple[ArcReport, ...]]:
+    network, space, arcs = structure.network, structure.biases.space, []
+    for (parent, child), arc in zip(network.dag.arcs, arcs_of(network), strict=True):
+        if structure.has_rows:
+            axis, counts = (
+                network.dag.parents[child].index(parent),
+                structure.fit.cpts[child].counts,
+            )
+            # The refined table, at the rows' own mix of its lines.
+            joint = counts.sum(axis=-1, keepdims=True) * network.tables[child]
+            arc = replace(arc, strength=parent_information(joint, axis)) if joint.any() else arc
+        is_required = bool(space.is_required[child, parent]) or parent in space.partners[child]
+        is_hidden = bool(space.confounded and space.is_confounded[parent, child])
+        arcs.append(replace(arc, required=is_required, causal=not is_hidden))
+    for name in [network.names[variable] for variable in space.isolated]:
+        network = edited(network, DeleteVariable(name))
+    return network, tuple(arcs)
 
 
 def _network(loop: OnlineLoop) -> tuple[Network, tuple[ArcReport, ...]]:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from bandoler_gui.dialogue.prompts import NamedArc
+from bandoler_gui.study.renaming import Renaming
 from bandoler_gui.study.snapshot import Mark, Moment, structures
+from bandoler_gui.support.cache_checkpoint import copy_state
 from bandoler_gui.support.phrases import counted
 
 _MOST_MOMENTS = 600
@@ -40,6 +42,12 @@ class Timeline:
             since = f", after {counted(self._unmarked, 'other')} since row {self._last_marked:,}"
             self.marks.append(Mark(rows, "revision", text + since * bool(self._unmarked)))
             self._marked, self._unmarked, self._last_marked = self._marked + 1, 0, rows
+
+    def renamed(self, renaming: Renaming) -> "Timeline":
+        """A copy, under the variables' new names."""
+        other = Timeline(map(renaming.moment, self.moments), map(renaming.mark, self.marks))
+        copy_state(self, other)
+        return other
 
     def add_loss(self, nats: float, rows: int) -> None:
         """Add the log-loss of predicting some rows before they were learned."""

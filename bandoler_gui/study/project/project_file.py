@@ -92,9 +92,11 @@ def _fingerprint(document: object) -> str:
 def _check(project: Project) -> None:
     """Refuse parts that do not fit each other, since the kernels check no index."""
     saved, statistics, feeds = project.loop, project.loop.statistics, project.feeds
-    schema, dag = statistics.schema, saved.structure.dag
+    source, dag = statistics.schema, saved.structure.dag
+    recoder = saved.undo_history.revision.recoder(source)
+    schema = recoder.schema
     check_knowledge(saved.undo_history.revision.knowledge, schema)
-    pairs = zip(schema.variables, feeds.schema.variables[: len(schema.columns)], strict=True)
+    pairs = zip(source.variables, feeds.schema.variables[: len(source.columns)], strict=True)
     if any(a.name != b.name or a.states != b.states[: len(a.states)] for a, b in pairs):
         raise ValueError("its two lists of columns disagree")
     everything = list(range(len(schema.columns)))
@@ -105,8 +107,12 @@ def _check(project: Project) -> None:
     if not sum(statistics.batches) == len(statistics.kept) <= statistics.rows:
         raise ValueError("its numbers of rows disagree")
     _check_rows(feeds.rest, feeds.schema)
-    _check_rows(statistics.kept, schema)
-    _check_rows(saved.waiting, schema)
+    for block in (statistics.kept, saved.waiting):
+        _check_rows(block, schema)
+        if block.source is not None:
+            _check_rows(block.source, source)
+        if len(block) and (0 if recoder.is_identity else len(block)) != len(block.source or ()):
+            raise ValueError("its rows are not kept as they were read")
     if (window := statistics.window) is not None:
         numbered = Schema(tuple(schema.columns[column] for column in statistics.columns))
         _check_rows(Block(window.absent.clip(0).astype(np.uint8)[:, None]), numbered)

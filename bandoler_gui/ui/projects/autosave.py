@@ -1,6 +1,7 @@
 """Keeps a copy of unsaved work in the user's data folder, and takes one up after a crash."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic
 
@@ -126,7 +127,7 @@ class Autosave(QObject):
         elif not self._project.modified:
             self.remove()
         elif work != last:
-            only_rows = last and (last.knowledge, last.settings) == (work.knowledge, work.settings)
+            only_rows = last and replace(last, moves=work.moves, progress=work.progress) == work
             long_delay = max(WHILE_LEARNING_MS, _SAVE_TIME_MULTIPLE * self._last_ms)
             delay = long_delay if only_rows and study.activity.running else SOON_MS
             if not self._timer.isActive() or self._timer.remainingTime() > delay:

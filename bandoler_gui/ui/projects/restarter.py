@@ -8,7 +8,8 @@ from PySide6.QtGui import QGuiApplication
 
 from bandoler_gui.engine.messages import Open, Transport
 from bandoler_gui.knowledge.language.printer import format_knowledge
-from bandoler_gui.study.commands import Edit
+from bandoler_gui.study.commands import Edit, Restore
+from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
 from bandoler_gui.support.phrases import listed
@@ -85,6 +86,9 @@ class Restarter:
         file = self._autosave.checkpoint if from_checkpoint else None
         request = Open((file,)) if file else replace(crash.source, settings=crash.snapshot.settings)
         self._request = replace(request, knowledge=crash.snapshot.knowledge)
+        if crash.snapshot.model is not None:
+            # The model's file comes first. Its statements may name variables that the file lacks.
+            self._request = replace(request, paths=request.paths[:1], knowledge=())
         self._study.send(self._request)
 
     def _not_opened(self, request: Open, error: BandolerError) -> None:
@@ -101,7 +105,9 @@ class Restarter:
         self._restarted_at = monotonic()
         was, now = crash.snapshot, study.snapshot
         message = f"{_STOPPED} and was restarted from row {now.rows:,}, with all your statements."
-        if dropped := crash.source.paths[len(study.source.paths) :]:
+        if was.has_table and not now.has_table:
+            message += " Attach the rows again."
+        elif was.model is None and (dropped := crash.source.paths[len(study.source.paths) :]):
             message += f" Add the rows of {listed([path.name for path in dropped])} again."
         elif now.total_rows and was.total_rows and now.total_rows < was.total_rows:
             # They came from a file that had grown, which is listed only once.
@@ -119,8 +125,13 @@ class Restarter:
         def restated() -> None:
             self._resume(crash, message)
 
-        if add or remove:
-            reply = Reply(restated, refused, lambda clash: refused(clash.error))
+        reply = Reply(restated, refused, lambda clash: refused(clash.error))
+        # A table that is read afresh has the edits of its variables among its import options.
+        lacks_edits = was.model is not None or any(map(is_project_file, request.paths))
+        if lacks_edits and was.edition != now.edition:
+            recoding = was.recoding if now.has_table else ()
+            study.ask(Restore(was.knowledge, was.model, was.worths, recoding), reply)
+        elif add or remove:
             study.ask(Edit(add, remove), reply)
         else:
             restated()

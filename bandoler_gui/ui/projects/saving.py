@@ -47,6 +47,8 @@ class WorkState:
     moves: int
     # The rows learned, the rows in all, and whether it has finished.
     progress: tuple[int, int | None, bool]
+    # Stands for the model, its worths, and the edits of variables.
+    edition: int = 0
 
 
 class ProjectSaver(QObject):
@@ -95,10 +97,11 @@ class ProjectSaver(QObject):
 
     @property
     def work(self) -> WorkState | None:
-        if (now := self._study.snapshot) is None or not now.has_table:
+        if (now := self._study.snapshot) is None:
             return None
         progress = (now.rows, now.total_rows, now.finished)
-        return WorkState(now.knowledge, now.settings, self._scene.placement.moves, progress)
+        moves = self._scene.placement.moves
+        return WorkState(now.knowledge, now.settings, moves, progress, now.edition)
 
     @property
     def modified(self) -> bool:
@@ -170,7 +173,7 @@ class ProjectSaver(QObject):
             then()
             return
         text = f"{self.name} has changes that are not saved."
-        detail = "A project keeps your statements, what has been learned, and the layout."
+        detail = "A project keeps your edits and statements, what has been learned, and the layout."
         save: Callable[[_Then], None] = self.save
         if self._study.lost:
             detail = "The learner has stopped, so only your statements can be saved."

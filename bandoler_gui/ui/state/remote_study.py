@@ -14,10 +14,12 @@ from bandoler_gui.engine.messages import (
     AddRows,
     Answered,
     Ask,
+    Attach,
     Cancel,
     Compare,
     Crashed,
     Event,
+    New,
     Open,
     Opened,
     Refused,
@@ -28,7 +30,8 @@ from bandoler_gui.engine.messages import (
 )
 from bandoler_gui.knowledge.checks.consistency import ClashError
 from bandoler_gui.knowledge.statements import Knowledge
-from bandoler_gui.study.commands import Command, Edit
+from bandoler_gui.network.edits import ModelEdit
+from bandoler_gui.study.commands import Command, Edit, Edits
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, CancelledError
@@ -53,7 +56,7 @@ class Reply:
 class Clash:
     """An edit that was refused for clashing, and the reply that a second try should get."""
 
-    edit: Edit
+    edit: Edit | Edits | ModelEdit
     error: ClashError
     reply: Reply
 
@@ -117,12 +120,15 @@ class RemoteStudy(QObject):
 
     @property
     def knows_source(self) -> bool:
-        return not any(map(is_project_file, self.source.paths))
+        """Whether `source` gives the same study again. It would not give a model's edits."""
+        is_model = self.snapshot is not None and self.snapshot.model is not None
+        return not (is_model or any(map(is_project_file, self.source.paths)))
 
     @property
     def home(self) -> Path:
         """The file that others are named after, and looked for beside."""
-        table = next(iter(self.source.paths), Path.cwd() / "example")
+        unnamed = "model" if isinstance(self.source, New) else "example"
+        table = next(iter(self.source.paths), Path.cwd() / unnamed)
         return self.project or (Path.cwd() / table.name if self.is_example else table)
 
     @property
@@ -137,7 +143,7 @@ class RemoteStudy(QObject):
     @property
     def has_pending_changes(self) -> bool:
         """Whether a command or a save is still on its way."""
-        return bool(self._awaiting(Command | Save))
+        return bool(self._awaiting(Command | Attach | Save))
 
     @property
     def has_pending_commands(self) -> bool:
@@ -146,7 +152,12 @@ class RemoteStudy(QObject):
 
     @property
     def editable(self) -> bool:
-        return self.snapshot is not None and self.snapshot.has_table and not self.lost
+        return self.snapshot is not None and not self.lost
+
+    @property
+    def has_rows(self) -> bool:
+        """Whether it can be edited, and is not a model that awaits its rows."""
+        return self.editable and self.snapshot is not None and self.snapshot.has_table
 
     @property
     def can_learn(self) -> bool:
@@ -172,7 +183,7 @@ class RemoteStudy(QObject):
             self._awaited[request_id] = request, reply
         if isinstance(request, Open):
             self.changed.emit()
-        elif isinstance(request, AddRows) and self.source.paths:
+        elif isinstance(request, AddRows | Attach) and self.source.paths:
             self.source = replace(self.source, paths=self.source.paths + request.paths)
         elif request is Transport.PLAY or request is Transport.TO_END:
             self._transport = request
@@ -231,7 +242,7 @@ class RemoteStudy(QObject):
             case Refused(None, error):
                 self._tell(error)
             case Crashed(report):
-                self.lost = self.snapshot is not None and self.snapshot.has_table
+                self.lost = self.snapshot is not None
                 self.playing = self._transport if self.activity.running else None
                 self.unanswered = tuple(
                     (edit, reply)
@@ -253,7 +264,7 @@ class RemoteStudy(QObject):
                 self._replace(snapshot, Ask)
                 self.opened.emit(request)
             case Answered(_, result):
-                if isinstance(request, Command):
+                if isinstance(request, Command | Attach):
                     self.applied.emit()
                 reply.applied()
                 reply.answered(result)
@@ -289,9 +300,15 @@ class RemoteStudy(QObject):
         self.replaced.emit()
 
     def _refuse(self, request: Request, reply: Reply, error: BandolerError) -> None:
-        if isinstance(request, AddRows):
+        if isinstance(request, AddRows | Attach):
             self._drop_sources(request.paths)
-        if isinstance(request, Edit) and isinstance(error, ClashError):
+        # The sender of a model's edit may ask about a clash in its own way.
+        is_offered = isinstance(request, Edit) or reply.clashed or not reply.refused
+        if (
+            isinstance(request, Edit | Edits | ModelEdit)
+            and isinstance(error, ClashError)
+            and is_offered
+        ):
             (reply.clashed or self.clashed.emit)(Clash(request, error, reply))
         else:
             (reply.refused or self._tell)(error)

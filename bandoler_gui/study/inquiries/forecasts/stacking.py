@@ -14,6 +14,7 @@ from bandoler_gui.network.inference.ridge import Ridge, fit_ridge
 from bandoler_gui.network.inference.value_prediction import Grid
 from bandoler_gui.network.inference.value_sampling import normalised
 from bandoler_gui.network.network import Network
+from bandoler_gui.study.commands import SetWorth
 from bandoler_gui.study.inquiries.forecasts.forecasting import (
     Blend,
     findings_of,
@@ -108,7 +109,13 @@ def learn_folds(study: StudyView, target: str, folds: int, *, with_ridge: bool) 
             if statement.until is None or statement.until > lost
         ]
         table = Table(snapshot.title, study.schema, training)
-        learned = Study(table, settings, knowledge, pulse=study.pulse)
+        if snapshot.model is None:
+            learned = Study(table, settings, knowledge, pulse=study.pulse)
+        else:
+            learned = Study.from_model(snapshot.model, settings, knowledge, pulse=study.pulse)
+            for variable, worth in snapshot.worths.items():
+                learned.apply(SetWorth(worth, variable))
+            learned.attach(table)
         network = learned.run().network
         ridge = _ridge_for(learned, network, target) if with_ridge else None
         places = np.flatnonzero(np.isin(row_ids_of(admitted), row_ids_of(rows)[fold_of == fold]))
@@ -125,6 +132,8 @@ def _ridge_for(study: StudyView, network: Network, name: str) -> Ridge | None:
     model, target = study.model, network.index(name)
     number, allowed = model.number_of(name), model.biases.space.allowed
     stated = {v for given in model.biases.score.pseudo_counts for v in given.counted}
+    if model.is_given:
+        return None
     if study.settings.score_in_use != "adaptive" or stated & {number, *model.dag.children[number]}:
         return None
     may_link = allowed[number] | allowed[:, number]
