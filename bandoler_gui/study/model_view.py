@@ -54,6 +54,10 @@ class ModelView:
             raise BandolerError(f'"{name}" is left out of the network by “{ignored[number][0]}”.')
         return number
 
+    def shown_parents(self, child: int) -> tuple[int, ...]:
+        """A variable's parents, in the order that a snapshot's network has them."""
+        return self._structure.shown_parents(child)
+
     def need_rows(self) -> None:
         """Refuse an inquiry that needs rows, if none has been learned."""
         if not self._has_table:

@@ -100,6 +100,7 @@ def test_inquiries_without_rows_answer_or_say_that_they_need_some():
     study = drawn()
     assert BeliefsOf({"Wet": "no"})(study).marginals["Rain"]["no"] == pytest.approx(1)
     assert TableOf("Rain")(study).probabilities.tolist() == [[0.2, 0.8]]
+    assert [parent.name for parent in TableOf("Wet")(study).parents] == ["Hose", "Rain"]
     assert "your model" in ExplainArc("Rain", "Wet")(study).sentence
     assert EffectOf("Rain", "Wet")(study).risks.difference.value == pytest.approx(0.5)
     assert PageOfRows()(study).total == 0

@@ -48,7 +48,7 @@ class TableOf:
         check_level(self.level)
         model = study.model
         child, variables = model.number_of(self.variable), model.variables
-        parents = sorted(model.dag.parents[child], key=model.columns.__getitem__)
+        parents = model.shown_parents(child)
         cpt, states = model.cpt(child, parents), len(variables[child].states)
         # Taking old rows out of weighted counts can leave a trace below zero.
         counts = np.maximum(cpt.counts, 0.0).reshape(-1, states)

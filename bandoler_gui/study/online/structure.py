@@ -173,6 +173,10 @@ class StructureState:
                 self._blocked = self._stamp, blocked_arcs(self._scorer, self.dag, self.biases)
         return self._blocked[1]
 
+    def shown_parents(self, child: int) -> tuple[int, ...]:
+        """A variable's parents, in the order that users see them."""
+        return tuple(sorted(self.dag.parents[child], key=self._statistics.columns.__getitem__))
+
     def cpt_counts(self, only: int | None = None) -> list[CptCounts]:
         """The counts and pseudo-counts behind each CPT, or one variable's. Large ones have none."""
         return self.cpts.counts(self._counted, self.settings.prior, only)

@@ -31,6 +31,7 @@ from bandoler_gui.engine.messages import (
 from bandoler_gui.knowledge.checks.consistency import ClashError
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.network.edits import ModelEdit
+from bandoler_gui.network.network import Network
 from bandoler_gui.study.commands import Command, Edit, Edits
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.snapshot import Snapshot
@@ -119,10 +120,14 @@ class RemoteStudy(QObject):
         return self.snapshot.knowledge if self.snapshot else ()
 
     @property
+    def model(self) -> Network | None:
+        """The user's model, if the study has one."""
+        return self.snapshot.model if self.snapshot else None
+
+    @property
     def knows_source(self) -> bool:
         """Whether `source` gives the same study again. It would not give a model's edits."""
-        is_model = self.snapshot is not None and self.snapshot.model is not None
-        return not (is_model or any(map(is_project_file, self.source.paths)))
+        return not (self.model or any(map(is_project_file, self.source.paths)))
 
     @property
     def home(self) -> Path:

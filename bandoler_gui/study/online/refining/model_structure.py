@@ -105,6 +105,9 @@ class ModelStructure(StructureState):
     def blocked_arcs(self) -> list[Arc]:
         return []
 
+    def shown_parents(self, child: int) -> tuple[int, ...]:
+        return self.prior.dag.parents[child]
+
     def cpt(self, child: int) -> Cpt:
         """A variable's shown table, with its parents in the order of their numbers."""
         if self.has_rows:
@@ -211,10 +214,13 @@ class ModelStructure(StructureState):
         cpts, expert = list(fit.cpts), self._scorer.prior_counts
         stated = {v for part in self.biases.score.pseudo_counts for v in part.counted}
         for child in stated:
-            counts, means, worth = cpts[child]
+            counts, means, concentrations = cpts[child]
+            worth = (means * concentrations).sum(axis=-1, keepdims=True)
             imagined = expert.table(self.prior.dag.families[child])
             totals = worth + imagined.sum(axis=-1, keepdims=True)
-            cpts[child] = Cpt(counts, (means * worth + imagined) / totals, totals)
+            cpts[child] = Cpt(
+                counts, (means * worth + imagined) / totals, concentrations + totals - worth
+            )
         tables = tuple(cpt.probabilities for cpt in cpts)
         network = fit.network
         noisy = {
