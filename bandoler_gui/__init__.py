@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from bandoler_gui.network.estimation import Prior
     from bandoler_gui.network.inference.marginals import Beliefs
     from bandoler_gui.network.network import Network
+    from bandoler_gui.study.refining import refine
     from bandoler_gui.study.settings import Settings
     from bandoler_gui.study.snapshot import Snapshot
     from bandoler_gui.study.study import Study
@@ -36,6 +37,7 @@ __all__ = [
     "Snapshot",
     "Study",
     "read_network",
+    "refine",
     "write_network",
 ]
 
@@ -52,6 +54,7 @@ _HOMES = {
     "Snapshot": "study.snapshot",
     "Study": "study.study",
     "read_network": "formats.network_files",
+    "refine": "study.refining",
     "write_network": "formats.network_files",
 }
 

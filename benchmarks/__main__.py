@@ -24,6 +24,7 @@ from benchmarks import (
     predictions,
     probabilities,
     reading,
+    refinement,
     row_orders,
     scores,
     table_one,
@@ -66,6 +67,8 @@ PARTS: dict[str, Callable[[argparse.Namespace], None]] = {
     "not-yet": lambda o: learners.measure_not_yet(o.data or ("alarm", "nursery"), o.seeds),
     "ad-tree": lambda o: counting.compare_counts(o.data or table_one.DATA_SETS),
     "inference": lambda o: inference.compare_inference(o.data or inference.NETWORKS),
+    "refine": lambda o: refinement.measure_refinement(o.data or refinement.NETWORKS, o.seeds),
+    "refine-time": lambda o: refinement.measure_time(o.data or ("hepar2",), o.seeds),
     "window": _window,
 }
 

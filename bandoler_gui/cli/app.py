@@ -24,6 +24,7 @@ from bandoler_gui.cli.options import (
 from bandoler_gui.cli.parameters import SET_HELP, entrants_of, parameters_of
 from bandoler_gui.cli.predict import predict
 from bandoler_gui.cli.query import query
+from bandoler_gui.cli.refine import refine
 from bandoler_gui.cli.sample import sample
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.network.estimation import PRIORS, Prior
@@ -38,7 +39,17 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 BAD_INPUT = 2
-_COMMANDS = ("columns", "compare", "convert", "effect", "learn", "predict", "query", "sample")
+_COMMANDS = (
+    "columns",
+    "compare",
+    "convert",
+    "effect",
+    "learn",
+    "predict",
+    "query",
+    "refine",
+    "sample",
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -198,9 +209,9 @@ def learn(
         knowledge or [],
         import_files,
         settings,
-        follow,
         output or [],
         as_json,
+        follow,
         suggest,
         stop_at,
     )
@@ -265,5 +276,5 @@ def convert(
     convert_file(source, target, encoding)
 
 
-for _command in (query, effect, predict, sample):
+for _command in (refine, query, effect, predict, sample):
     app.command()(_command)

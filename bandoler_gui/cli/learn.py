@@ -1,4 +1,4 @@
-"""`bandoler learn`: runs a study to its end, and writes what it found."""
+"""`bandoler learn` and `bandoler refine`: runs a study to its end, and writes what it found."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -13,8 +13,11 @@ from bandoler_gui.cli.interruption import INTERRUPTED, Interruption
 from bandoler_gui.cli.knowledge_files import sets_options, state_knowledge
 from bandoler_gui.cli.outputs import Outputs
 from bandoler_gui.cli.printing import print_notes
+from bandoler_gui.cli.refining import Refining
 from bandoler_gui.cli.results import print_for_person, print_for_program
+from bandoler_gui.dialogue.prompts import Prompt
 from bandoler_gui.study.project.on_disk import is_project_file
+from bandoler_gui.study.refining import accept_arcs
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -25,17 +28,18 @@ from bandoler_gui.support.phrases import listed
 
 @dataclass(frozen=True)
 class LearnJob:
-    """The arguments and options of one `bandoler learn`."""
+    """The arguments and options of one `bandoler learn` or `bandoler refine`."""
 
     tables: list[Path]
     knowledge: list[Path]
     import_files: list[Path]
     settings: Settings
-    follow: bool
     outputs: list[Path]
     as_json: bool
-    suggest: bool
-    stop_at: int | None
+    follow: bool = False
+    suggest: bool = False
+    stop_at: int | None = None
+    refining: Refining | None = None
 
     @property
     def is_resumed(self) -> bool:
@@ -48,7 +52,8 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
 
     A broken row or a failed output is raised last, so that it costs nothing else.
     """
-    outputs = Outputs(job.outputs, job.tables, [*job.knowledge, *job.import_files], write_picture)
+    inputs = [*job.knowledge, *job.import_files, *([job.refining.model] if job.refining else [])]
+    outputs = Outputs(job.outputs, job.tables, inputs, write_picture)
     interruption = Interruption()
     with _study(job, interruption) as study:
         study.previews_prompts = False
@@ -56,8 +61,9 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
             study, job.knowledge, job.settings.importing.encoding, outputs.paths
         )
         suggestions = study.suggestions() if job.suggest else ()
-        with _progress("Preparing the engine", study):
-            warm_up(study.settings.learner, study.settings.score)
+        if not job.refining:
+            with _progress("Preparing the engine", study):
+                warm_up(study.settings.learner, study.settings.score)
         warnings = _repeats_among_tables(job, study)
         print_notes(warnings, "Warning")
         # Until here there was nothing to keep, and Ctrl+C just quit.
@@ -75,6 +81,9 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
                 notes.append(
                     f"Did not add {listed(list(map(str, to_add)))}: learning stopped first."
                 )
+            accepted: list[Prompt] = []
+            if job.refining and job.refining.accept and not interruption.requested:
+                accepted = accept_arcs(study)
             if is_cut_short := interruption.requested and bool(to_add or not study.finished):
                 if not study.rows:
                     print("No rows had been learned, so nothing was written.", file=sys.stderr)
@@ -92,9 +101,10 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
     study.previews_prompts = not interruption.requested
     try:
         if job.as_json:
-            print_for_program(study, snapshot, notes, suggestions)
+            print_for_program(study, snapshot, notes, suggestions, accepted)
         else:
-            print_for_person(study, snapshot, [n for n in notes if n not in warnings], suggestions)
+            unsaid = [note for note in notes if note not in warnings]
+            print_for_person(study, snapshot, unsaid, suggestions, accepted)
     except BrokenPipeError:
         if not failures:
             raise
@@ -105,6 +115,8 @@ def learn_and_report(job: LearnJob, write_picture: Callable[[Snapshot, Path], No
 
 
 def _study(job: LearnJob, interruption: Interruption) -> Study:
+    if job.refining:
+        return job.refining.study(job.tables, job.settings, interruption.poll_cancel)
     if any(map(is_project_file, job.tables[1:])):
         raise BandolerError("Name one project, first; any tables after it are added to it.")
     if not job.is_resumed:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from bandoler_gui.cli.printing import print_json, print_notes
+from bandoler_gui.cli.refining import refinement_json, refinement_lines
 from bandoler_gui.dialogue.differences import arc_changes
 from bandoler_gui.dialogue.prompts import Prompt, Suggestion, Verdict
 from bandoler_gui.dialogue.verdict_words import (
@@ -23,16 +24,17 @@ _MOST_VERDICTS = 12
 
 
 def print_for_person(
-    study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
+    study: Study,
+    snapshot: Snapshot,
+    notes: Sequence[str],
+    suggestions: Sequence[Suggestion],
+    accepted: Sequence[Prompt],
 ) -> None:
-    """Prints the results as text: the arcs to standard output, and all else to standard error."""
-    verdicts = snapshot.verdicts_by_pair()
-    for arc in snapshot.arcs:
-        remark = "; ".join(_remarks(arc, verdicts.get(frozenset((arc.parent, arc.child)))))
-        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark and f'  # {remark}'}")
-    for edge in snapshot.bidirected:
-        remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
-        print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
+    """Prints the arcs or the refinement to standard output, and all else to standard error."""
+    if snapshot.model is None:
+        _print_arcs(snapshot)
+    else:
+        print(*refinement_lines(study, accepted), sep="\n")
     print_notes(notes)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
@@ -49,7 +51,11 @@ def print_for_person(
 
 
 def print_for_program(
-    study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
+    study: Study,
+    snapshot: Snapshot,
+    notes: Sequence[str],
+    suggestions: Sequence[Suggestion],
+    accepted: Sequence[Prompt],
 ) -> None:
     """Prints the results as one JSON object."""
     verdicts = snapshot.verdicts_by_pair()
@@ -111,7 +117,19 @@ def print_for_program(
     if (found := snapshot.alternatives) is not None:
         result["alternatives"] = [{"arcs": arcs, "posterior": p} for arcs, p in found.networks]
         result["arc_posteriors"] = [(*arc, p) for arc, p in found.arc_posteriors.items()]
+    if snapshot.model is not None:
+        result |= {"latent": snapshot.latent, **refinement_json(study, accepted)}
     print_json(result)
+
+
+def _print_arcs(snapshot: Snapshot) -> None:
+    verdicts = snapshot.verdicts_by_pair()
+    for arc in snapshot.arcs:
+        remark = "; ".join(_remarks(arc, verdicts.get(frozenset((arc.parent, arc.child)))))
+        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark and f'  # {remark}'}")
+    for edge in snapshot.bidirected:
+        remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
+        print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
 
 
 def _remarks(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:

@@ -198,6 +198,11 @@ class Prompt:
         return (self.kind, *sorted(self.variables), *when)
 
     @property
+    def nats(self) -> float:
+        """The strength of a disagreement's evidence. Any other prompt has 0."""
+        return self.disagreement.nats if self.disagreement else 0.0
+
+    @property
     def on_trusting_the_data(self) -> str:
         """What a contradiction's first answer does, in plain words."""
         action = self.answers[0].explanation

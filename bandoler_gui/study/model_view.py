@@ -15,6 +15,8 @@ from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.workers import PollCancel
 
 if TYPE_CHECKING:
+    from bandoler_gui.dialogue.refinement.fitting import Fit
+    from bandoler_gui.network.network import Network
     from bandoler_gui.scores.discrete.table_scorer import TableScorer
     from bandoler_gui.study.online.loop import OnlineLoop
     from bandoler_gui.study.online.parameters import CptCounts
@@ -42,6 +44,8 @@ class ModelView:
         self.lost_rows = loop.statistics.buffer.first
         # Whether the arcs are those of the user's model, and were not searched for.
         self.is_given = loop.has_model
+        # What the expert has said and drawn, after each command up to the present one.
+        self.revisions = loop.undo_history.revisions[: loop.undo_history.position + 1]
         # Until the arcs' confidence has been worked out, a snapshot gives them all 1.
         self.has_confidence = loop.dialogue.posterior is not None
 
@@ -64,6 +68,15 @@ class ModelView:
             raise BandolerError("This needs rows, and the model has none. Attach a table first.")
         if not self.counted_rows:
             raise BandolerError("No rows have been learned yet.")
+
+    def refinement(self) -> tuple["Network", "Fit", Iterator[Block]]:
+        """The user's model with the shown arcs, its refined tables, and the rows behind those."""
+        from bandoler_gui.study.online.refining.model_structure import ModelStructure
+
+        if not isinstance(structure := self._structure, ModelStructure):
+            raise BandolerError("This study learns its network from a table, and refines no model.")
+        self.need_rows()
+        return structure.prior, structure.fit, self._statistics.faded(self._statistics.rows)
 
     def kept(self) -> Iterator[tuple[int, Block]]:
         """The learned rows in memory as they came, in blocks with the number of rows before."""

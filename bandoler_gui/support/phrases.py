@@ -34,3 +34,13 @@ def listed(items: Sequence[str], conjunction: str = "and") -> str:
     if len(items) < 2:
         return "".join(items)
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}"
+
+
+def percent(share: float) -> str:
+    """A share as a percentage, with digits enough that only 0 and 1 read as 0% and 100%."""
+    nearest = min(share, 1 - share)
+    if nearest < 1e-9 or nearest >= 0.095:
+        return f"{share:.0%}"
+    if nearest < 0.00005:
+        return "under 0.01%" if share < 0.5 else "over 99.99%"
+    return f"{share:.{1 if nearest >= 0.001 else 2}%}"

@@ -5,6 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bandoler_gui.data.encoded.block import Block
+from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.data.feeds.table import Table
 from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.inference.forward_sampling import sample
@@ -65,3 +67,11 @@ def cases_of(network, rows, seed, gaps=0.0, latent=()):
     missing = random.random(codes.shape) < gaps
     missing[[network.index(name) for name in latent]] = True
     return Cases.of([Block(codes, missing)], network)
+
+
+def table_of(network, rows, seed, gaps=0.0, latent=()):
+    cases = cases_of(network, rows, seed, gaps)
+    kept = [v for v, name in enumerate(network.names) if name not in latent]
+    columns = tuple(Column(network.variables[v], filled=bool(gaps)) for v in kept)
+    block = Block(cases.codes[kept], cases.missing[kept] if gaps else None)
+    return Table("rows", Schema(columns), block)

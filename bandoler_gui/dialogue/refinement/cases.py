@@ -48,6 +48,12 @@ class Cases:
         cells = self.codes[:, rows], self.missing[:, rows], self.masked[:, rows]
         return Cases(self.sizes, *cells, self.weights[rows], self.row_ids[rows])
 
+    def without(self, variables: Iterable[int]) -> "Cases":
+        """The rows with these variables, which have no arcs, made constant and never counted."""
+        gone = np.isin(np.arange(len(self.sizes)), list(variables))[:, None]
+        cells = self.codes * ~gone, self.missing & ~gone, self.masked | gone
+        return Cases(self.sizes, *cells, self.weights, self.row_ids)
+
     def cells(self, members: Sequence[int]) -> Ints:
         """Each row's cell, in a flattened table with an axis for each member."""
         cells = np.zeros(len(self), np.int64)

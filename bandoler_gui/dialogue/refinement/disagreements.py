@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Prompt, Settled
 from bandoler_gui.dialogue.refinement.cases import Cases
@@ -12,8 +13,6 @@ from bandoler_gui.dialogue.refinement.search import FaultSearch, Thresholds
 from bandoler_gui.dialogue.refinement.wording import KIND, Wording
 from bandoler_gui.dialogue.refinement.worth import TableEvidence
 from bandoler_gui.graphs.dag import Arc
-from bandoler_gui.knowledge.compile.space_compiler import compile_space
-from bandoler_gui.knowledge.statements import is_structural
 from bandoler_gui.support.workers import PollCancel
 
 
@@ -24,6 +23,7 @@ def find_disagreements(
     model = context.model
     if model is None or not model.variables or not len(cases := Cases.of(context.blocks, model)):
         return ()
+    cases = cases.without(context.biases.data.ignored)
     thresholds = Thresholds.of(len(model.variables), is_last=context.finished)
     # Only the study's own seed, so that an answer does not draw the gaps afresh.
     search = FaultSearch(model, cases, thresholds, context.seed[0], poll_cancel)
@@ -33,9 +33,9 @@ def find_disagreements(
     disputed = sorted({*search.tables, *(link.arc[1] for link in search.links)})
     ranked: list[tuple[bool, float, Prompt]] = []
     for child in disputed:
-        found = [p for p in lister.prompts(child) if not context.is_settled(p.topic, _nats(p))]
-        found.sort(key=_nats, reverse=True)
-        ranked += [(place > 0, -_nats(prompt), prompt) for place, prompt in enumerate(found)]
+        found = [p for p in lister.prompts(child) if not context.is_settled(p.topic, p.nats)]
+        found.sort(key=lambda prompt: -prompt.nats)
+        ranked += [(place > 0, -prompt.nats, prompt) for place, prompt in enumerate(found)]
     return tuple(prompt for *_, prompt in sorted(ranked, key=lambda each: each[:2]))
 
 
@@ -87,14 +87,9 @@ class _Lister:
         return [parent for parent in parents if is_measured and self.may_toggle((parent, child))]
 
 
-def _nats(prompt: Prompt) -> float:
-    assert prompt.disagreement is not None
-    return prompt.disagreement.nats
-
-
 def _statements_allow(context: DialogueContext) -> Callable[[Arc], bool]:
     """Whether the statements let an arc be added, or dropped if it is there."""
-    if not any(map(is_structural, context.in_force)):
+    space = context.biases.space
+    if space == ModelSpace(space.size):
         return lambda _: True
-    space = compile_space(context.in_force, context.scope)
     return lambda arc: space.contains(context.shown.toggled(*arc))

@@ -24,7 +24,7 @@ from bandoler_gui.dialogue.refinement.missing_links import Link
 from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
 from bandoler_gui.dialogue.refinement.worth import TableEvidence
 from bandoler_gui.network.network import Network
-from bandoler_gui.support.phrases import counted, listed
+from bandoler_gui.support.phrases import counted, listed, percent
 
 KIND = "disagreement"
 # Once the rows are accepted, a table that was given a greater worth has this one.
@@ -205,16 +205,6 @@ class Wording:
         # A draw from the mended model can fall on a zero that the observed cells do not need.
         places = suspects.row_ids[np.isneginf(log_likelihoods(self.model, suspects))]
         return [int(place) + 1 for place in np.sort(places)]
-
-
-def percent(share: float) -> str:
-    """A share as a percentage, with digits enough that only 0 and 1 read as 0% and 100%."""
-    nearest = min(share, 1 - share)
-    if nearest < 1e-9 or nearest >= 0.095:
-        return f"{share:.0%}"
-    if nearest < 0.00005:
-        return "under 0.01%" if share < 0.5 else "over 99.99%"
-    return f"{share:.{1 if nearest >= 0.001 else 2}%}"
 
 
 def _observed(figure: Figure) -> str:
