@@ -76,7 +76,9 @@ def query(
         return
     _print(beliefs, dict.fromkeys(observed, " (given)") | dict.fromkeys(forced, " (set)"))
     if observed:
-        notes.append(f"The evidence has probability {beliefs.evidence_probability:.4g}.")
+        chance = beliefs.evidence_probability
+        figure = f"{chance:.4g}" if chance >= 1e-300 else "less than 1e-300"
+        notes.append(f"The evidence has probability {figure}.")
     print_notes(notes)
 
 

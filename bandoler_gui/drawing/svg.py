@@ -9,7 +9,10 @@ import numpy as np
 
 from bandoler_gui.drawing.boxes import Box
 from bandoler_gui.drawing.layout import finish_layout, plan_layout
+from bandoler_gui.drawing.looks import Look
+from bandoler_gui.drawing.magnification import MOST_SPREAD, least_spread
 from bandoler_gui.drawing.routing import Router, curve
+from bandoler_gui.drawing.wrapping import two_lines
 from bandoler_gui.graphs.arc_report import ArcReport, BidirectedEdge
 from bandoler_gui.support.arrays import Floats, Point
 from bandoler_gui.support.markup import Markup, tag
@@ -17,7 +20,11 @@ from bandoler_gui.support.phrases import counted
 
 _FONT = 13
 _LONGEST_LABEL = 32
-_MARGIN = 12
+_MARGIN, _CLEARANCE = 12, 2
+# A label that is wider than this goes on two lines.
+_WRAPPED_FROM = 90
+# The most of any colour that leaves the text legible.
+_TINT = 0.44
 # A page can scroll, so its drawing is taller than the canvas's, and its rows are further apart.
 _ASPECT, _PITCH = 1.1, 78.0
 # The caller waits for the layout, and the first sweeps remove most crossings.
@@ -44,11 +51,13 @@ def notebook_picture(
     arcs: Sequence[ArcReport],
     positions: Mapping[str, Point],
     bidirected: Sequence[BidirectedEdge] = (),
+    looks: Mapping[str, Look] | None = None,
 ) -> str:
     """The picture as HTML for a Jupyter notebook."""
     # Its own background, since the notebook's may be dark.
     style = "overflow-x:auto;background:#fff;padding:8px"
-    return tag("div", picture(names, arcs, positions, bidirected=bidirected), style=style).source
+    drawn = picture(names, arcs, positions, bidirected=bidirected, looks=looks)
+    return tag("div", drawn, style=style).source
 
 
 def picture(
@@ -57,9 +66,11 @@ def picture(
     positions: Mapping[str, Point],
     poll_cancel: Callable[[], None] = lambda: None,
     bidirected: Sequence[BidirectedEdge] = (),
+    looks: Mapping[str, Look] | None = None,
 ) -> Markup:
     """A network as an SVG element. Variables that have no position go below those that do."""
-    boxes = _boxes(names, arcs, positions, poll_cancel)
+    looks = {name: (looks or {}).get(name, Look(name, name)) for name in names}
+    boxes = _boxes(looks, arcs, positions, poll_cancel)
     router, strokes = Router(boxes), []
     points = [box.centre + side * box.half_size for box in boxes.values() for side in (-1, 1)]
     strongest = max([arc.strength for arc in arcs], default=0) or 1
@@ -78,12 +89,13 @@ def picture(
         points.append(line := curve(boxes[edge.first], boxes[edge.second], route))
         stroke = _stroke(line, _kind(edge), 1.8, edge.suspected)
         strokes.append(tag("g", tag("title", f"{edge.first} ↔ {edge.second}"), stroke))
+    points = points or [np.zeros(2)]
     low, high = np.vstack(points).min(axis=0) - _MARGIN, np.vstack(points).max(axis=0) + _MARGIN
     width, height = high - low
     return tag(
         "svg",
         strokes,
-        [_node(name, box) for name, box in boxes.items()],
+        [_node(name, looks[name], box) for name, box in boxes.items()],
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"{low[0]:.0f} {low[1]:.0f} {width:.0f} {height:.0f}",
         style=f"max-width:{width:.0f}px;min-width:{_LEAST_SCALE * width:.0f}px",
@@ -91,7 +103,7 @@ def picture(
         font_family="Helvetica, Arial, sans-serif",
         text_anchor="middle",
         role="img",
-        aria_label=f"A network of {counted(len(names), 'variable')}",
+        aria_label=f"A network of {counted(len(looks), 'variable')}",
     )
 
 
@@ -116,13 +128,15 @@ def legend(arcs: Sequence[ArcReport], bidirected: Sequence[BidirectedEdge] = ())
 
 
 def _boxes(
-    names: Sequence[str],
+    looks: Mapping[str, Look],
     arcs: Sequence[ArcReport],
     positions: Mapping[str, Point],
     poll_cancel: Callable[[], None],
 ) -> dict[str, Box]:
-    widths = {name: _text_width(_label(name)) + 20 for name in names}
+    widths = {name: max(map(_text_width, _lines(name, look))) + 20 for name, look in looks.items()}
     placed = {n: xy for n, xy in positions.items() if n in widths and all(map(isfinite, xy))}
+    spread = min(least_spread(placed, widths, _CLEARANCE), MOST_SPREAD)
+    placed = {name: (x * spread, y * spread) for name, (x, y) in placed.items()}
     rest = {name: width for name, width in widths.items() if name not in placed}
     pairs = [(arc.parent, arc.child) for arc in arcs if arc.parent in rest and arc.child in rest]
     middle = fmean([x for x, _ in placed.values()] or [0])
@@ -179,14 +193,16 @@ def _stroke(points: Floats, kind: str, width: float, is_undecided: bool) -> list
     return [tag("polyline", points=_points(points), fill="none", **style), *heads]
 
 
-def _node(name: str, box: Box) -> Markup:
+def _node(name: str, look: Look, box: Box) -> Markup:
+    lines = _lines(name, look)
+    heights = (4.5,) if len(lines) == 1 else (-2, 10.5)
     left, top = -box.half_size
     frame = {"x": f"{left:.1f}", "y": f"{top}", "width": f"{box.width:.1f}", "height": box.height}
     return tag(
         "g",
-        tag("title", name),
-        tag("rect", **frame, rx=7, fill="#fff", stroke="#5b6775"),
-        tag("text", _label(name), y=4.5, fill="#1b2530"),
+        tag("title", look.tip),
+        tag("rect", **frame, rx=7, fill=_tint(look.colour), stroke="#5b6775"),
+        [tag("text", line, y=y, fill="#1b2530") for line, y in zip(lines, heights, strict=True)],
         transform=f"translate({_points(box.centre[None])})",
     )
 
@@ -195,8 +211,15 @@ def _points(points: Floats) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def _label(name: str) -> str:
-    return name if len(name) <= _LONGEST_LABEL else f"{name[: _LONGEST_LABEL - 1]}…"
+def _lines(name: str, look: Look) -> list[str]:
+    is_wrapped = look.title != name and _text_width(look.title) > _WRAPPED_FROM
+    lines = two_lines(look.title, _text_width) if is_wrapped else (look.title,)
+    return [t if len(t) <= _LONGEST_LABEL else f"{t[: _LONGEST_LABEL - 1]}…" for t in lines]
+
+
+def _tint(colour: str) -> str:
+    parts = (round(255 - _TINT * (255 - part)) for part in bytes.fromhex(colour[1:]))
+    return f"#{bytes(parts).hex()}" if colour else "#fff"
 
 
 def _text_width(text: str) -> float:

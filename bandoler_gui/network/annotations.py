@@ -1,6 +1,7 @@
 """What a model's author wrote and drew around its probabilities: labels, comments and colours."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bandoler_gui.support.arrays import Point
@@ -26,6 +27,19 @@ class Annotation:
     # One for each state, or none at all.
     state_labels: tuple[str, ...] = ()
     details: Details = ()
+
+    def title(self, name: str) -> str:
+        """What a drawing calls the variable of this name: the label on one line, or the name."""
+        return " ".join(self.label.split()) or name
+
+    def heading(self, name: str) -> str:
+        """The title, and after it the name if that differs."""
+        return name if self.title(name) == name else f"{self.title(name)} ({name})"
+
+    def state_titles(self, states: Sequence[str]) -> tuple[str, ...]:
+        """What a drawing calls the variable's states."""
+        labels = self.state_labels if len(self.state_labels) == len(states) else states
+        return tuple(label or state for label, state in zip(labels, states, strict=True))
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from math import prod
 
+import numpy as np
+
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.network.lazy_tables import LARGE_CELLS, Entry
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.regression.forms import Form
 from bandoler_gui.network.regression.regression import Regression
+from bandoler_gui.network.regression.tabulation import lines_at
 from bandoler_gui.network.regression.terms import Terms
 from bandoler_gui.network.variable import Variable
-from bandoler_gui.support.arrays import Floats, Point
+from bandoler_gui.support.arrays import Codes, Floats, Point
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 
 
@@ -58,6 +61,13 @@ class Factorisation:
         if child in self.regressions:
             return self.regressions[child]
         return self.noisy[self.names[child]].on(self.parent_names(child))
+
+    def lines_at(self, child: int, states: Codes) -> Floats:
+        """A variable's lines at its parents' states, `[parent, case]`. No large table is made."""
+        if isinstance(entry := self.entry(child), Regression):
+            return lines_at(entry, states).chances
+        own = tuple(states.astype(np.int64))
+        return entry.lines_at(own) if isinstance(entry, NoisyMax) else entry[own]
 
     def parent_names(self, child: int) -> tuple[str, ...]:
         """A variable's parents, in the order of its table's axes."""

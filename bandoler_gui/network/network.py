@@ -6,6 +6,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
+from bandoler_gui.drawing.looks import Look
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.annotations import Annotation, Sheet
@@ -39,7 +40,16 @@ class Network(Factorisation):
 
     def label(self, name: str) -> str:
         """What a drawing calls a variable, on one line: its label, or else its name."""
-        return " ".join(self.annotation(name).label.split()) or name
+        return self.annotation(name).title(name)
+
+    @property
+    def looks(self) -> dict[str, Look]:
+        """How a picture shows each variable."""
+        own = {name: self.annotation(name) for name in self.names}
+        return {
+            name: Look(a.title(name), f"{a.heading(name)}\n{a.comment}".strip(), a.colour)
+            for name, a in own.items()
+        }
 
     def annotated_like(self, model: "Network") -> Self:
         """This network with a model's name and sheet, and its variables' annotations and places."""
@@ -119,7 +129,8 @@ class Network(Factorisation):
     def _repr_html_(self) -> str:
         from bandoler_gui.drawing.svg import notebook_picture
 
-        return notebook_picture(self.names, [ArcReport(*arc) for arc in self.arcs], self.positions)
+        arcs = [ArcReport(*arc) for arc in self.arcs]
+        return notebook_picture(self.names, arcs, self.positions, looks=self.looks)
 
 
 def _library(module: str, package: str) -> ModuleType:

@@ -13,7 +13,6 @@ from bandoler_gui.knowledge.compile.compiler import compile_knowledge
 from bandoler_gui.knowledge.statements import Knowledge
 from bandoler_gui.learners.base.learner import LearnerLimitError
 from bandoler_gui.network.network import Network
-from bandoler_gui.network.regression.tabulation import lines_at
 from bandoler_gui.study.comparison_types import (
     DEFAULT_HELD_OUT,
     MOST_HELD_OUT,
@@ -103,7 +102,7 @@ def _log_loss(network: Network, blocks: list[Block], schema: Schema) -> float | 
     for block in (block.columns(columns) for block in blocks):
         for child, parents in network.dag.families:
             if child in network.large:
-                lines = lines_at(network.regressions[child], block.codes[list(parents)]).chances
+                lines = network.lines_at(child, block.codes[list(parents)])
                 nats = -np.log(lines[np.arange(len(block)), block.codes[child]])
             else:
                 nats = -np.log(network.tables[child][tuple(block.codes[[*parents, child]])])

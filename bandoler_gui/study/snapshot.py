@@ -196,7 +196,11 @@ class Snapshot:
         from bandoler_gui.drawing.svg import notebook_picture
 
         return notebook_picture(
-            self.network.names, self.arcs, self.network.positions, self.bidirected
+            self.network.names,
+            self.arcs,
+            self.network.positions,
+            self.bidirected,
+            self.network.looks,
         )
 
 

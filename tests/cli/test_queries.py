@@ -4,6 +4,7 @@ import io
 import json
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -53,6 +54,13 @@ def test_a_project_answers_and_samples_as_its_network_does(bandoler, folder):
         )
         assert project == network
         assert "ECG" in project
+
+
+def test_evidence_too_unlikely_for_a_float_is_not_called_impossible(bandoler, tmp_path):
+    network = replace(network_of([2] * 330, []), tables=(np.array([0.1, 0.9]),) * 330)
+    write_network(network, tmp_path / "n.json")
+    findings = (f"--given={name}=s0" for name in network.names)
+    assert "probability less than 1e-300" in bandoler("query", tmp_path / "n.json", *findings)[2]
 
 
 def test_names_and_states_may_hold_equals_signs(bandoler, tmp_path):

@@ -248,6 +248,7 @@ def test_a_noisy_or_of_forty_causes_is_answered_exactly():
     assert found[:, 1] == pytest.approx(
         0.95 * np.prod(1 - strengths * (1 - codes[1:, :5].T), axis=1)
     )
+    assert network.lines_at(0, codes[1:, :5]) == pytest.approx(found)
     turned = after(network, e.ReverseArc("c39", "Fever"))
     assert turned.tables[40][0, 0] == pytest.approx(beliefs.marginals["c39"]["yes"])
     with pytest.raises(BandolerError, match="noisy-MAX of 40 parents"):

@@ -17,6 +17,7 @@ from bandoler_gui.drawing.layout import finish_layout, plan_layout
 from bandoler_gui.drawing.svg import picture
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.network_snapshot import view_network
 from bandoler_gui.study.settings import Settings
@@ -161,7 +162,7 @@ def test_bars_get_room_and_the_drawing_comes_back_as_it_was(name):
 
 
 def test_of_many_states_the_likeliest_and_the_observed_keep_their_bars():
-    bar_chart = BarChart(Variable("X", tuple("abcdefghijkl")))
+    bar_chart = BarChart(Variable("X", tuple("abcdefghijkl")), Annotation())
     bar_chart.show(Bars({"X": [n / 66 for n in range(12)]}, observed={"X": "a"}))
     assert [state for state, _, _ in bar_chart.lines] == [*"aghijkl", None]
     assert bar_chart.lines[-1][1:] == ("5 others", pytest.approx(15 / 66))

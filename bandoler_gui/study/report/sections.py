@@ -47,12 +47,15 @@ def network(
     study: StudyView, snapshot: Snapshot, positions: Mapping[str, Point]
 ) -> Iterator[Content]:
     """The picture of the network, and its arcs with their strength and confidence."""
-    yield tag(
-        "figure",
-        picture(snapshot.network.names, snapshot.arcs, positions, study.pulse, snapshot.bidirected),
-        class_="wide",
-    )
+    names, looks = snapshot.network.names, snapshot.network.looks
+    drawn = picture(names, snapshot.arcs, positions, study.pulse, snapshot.bidirected, looks)
+    yield tag("figure", drawn, class_="wide")
     yield legend(snapshot.arcs, snapshot.bidirected)
+    described = snapshot.network.annotations.items()
+    if words := [
+        (name, own.label, own.comment) for name, own in described if own.label or own.comment
+    ]:
+        yield _folded("Labels and comments", ("Variable", "Label", "Comment"), words, numbers=0)
     for pairs, opening in (
         (snapshot.confounded, "By the statements, something unrecorded acts on both ends of"),
         (snapshot.hidden, "The rows suggest that something unrecorded acts on both ends of"),

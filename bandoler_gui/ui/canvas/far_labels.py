@@ -46,7 +46,7 @@ class FarLabels:
         painter.restore()
 
     def _picture(self, node: NodeItem) -> QPixmap:
-        border, fill = THEME.faint, THEME.surface
+        border, fill = THEME.faint, node.fill
         if node.marks.chosen:
             border, fill = THEME.accent, THEME.accent_wash
         elif node.marks.lit:

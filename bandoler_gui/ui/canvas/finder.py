@@ -1,6 +1,6 @@
-"""The box that finds variables by part of their names."""
+"""The box that finds variables by part of their names or labels."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -60,7 +60,9 @@ class Finder(Panel):
             super().keyPressEvent(event)
 
     def _search(self) -> None:
-        self.matches = matching(self.line.text(), self._view.network.nodes)
+        nodes = self._view.network.nodes
+        labels = {name: node.annotation.title(name) for name, node in nodes.items()}
+        self.matches = matching(self.line.text(), nodes, labels)
         self._view.show_found(self.matches)
         self.all.setVisible(len(self.matches) > 1)
         self.count.setText("No variable has that in its name." if self.line.text().strip() else "")
@@ -78,12 +80,16 @@ class Finder(Panel):
         self._focus.seek(*self.matches)
 
 
-def matching(text: str, names: Iterable[str]) -> list[str]:
-    """The names that hold every word, in any case: exact ones first, then those that start so."""
+def matching(text: str, names: Iterable[str], labels: Mapping[str, str] | None = None) -> list[str]:
+    """The names that hold every word, in any case, themselves or in their labels.
+
+    Exact ones come first, then those that start so.
+    """
     words = _plain(text).split()
-    found = [name for name in names if words and all(word in _plain(name) for word in words)]
+    texts = {name: (_plain(name), _plain((labels or {}).get(name, ""))) for name in names}
+    found = [n for n, own in texts.items() if words and all(w in " ".join(own) for w in words)]
     whole = " ".join(words)
-    return sorted(found, key=lambda n: (_plain(n) != whole, not _plain(n).startswith(whole)))
+    return sorted(found, key=lambda n: min((t != whole, not t.startswith(whole)) for t in texts[n]))
 
 
 def _plain(text: str) -> str:

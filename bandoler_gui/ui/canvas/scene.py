@@ -114,19 +114,21 @@ class NetworkScene(QGraphicsScene):
         banded: bool = True,
     ) -> None:
         """Bring the variables up to date, and begin a new layout if they need one."""
-        variables = {variable.name: variable for variable in snapshot.network.variables}
+        variables = {
+            v.name: (v, snapshot.network.annotation(v.name)) for v in snapshot.network.variables
+        }
         gone = self.nodes.keys() - variables.keys()
         self._drop_arcs([key for key in self.arcs if gone.intersection(key[:2])])
         self._drop_nodes(gone)
-        newcomers = [NodeItem(each) for name, each in variables.items() if name not in self.nodes]
+        newcomers = [NodeItem(*each) for name, each in variables.items() if name not in self.nodes]
         for node in newcomers:
             self.nodes[node.name] = node
             self.addItem(node)
         resized = False
         for name, node in self.nodes.items():
-            if restated := node.variable != variables[name]:
-                node.describe(variables[name])
-            if bars is not self.bars or (bars and (restated or node.bar_chart is None)):
+            if restated := (node.variable, node.annotation) != variables[name]:
+                node.describe(*variables[name])
+            if restated or bars is not self.bars or (bars and node.bar_chart is None):
                 resized |= node.show_bars(bars)
         self.bars = bars
 

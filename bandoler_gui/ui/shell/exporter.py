@@ -12,6 +12,7 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.drawing.magnification import as_first_drawn
 from bandoler_gui.formats.catalogue import FILE_FORMATS
 from bandoler_gui.formats.knowledge.knowledge_file import KNOWLEDGE_ENDINGS, write_knowledge
 from bandoler_gui.formats.network_files import write_network
@@ -117,8 +118,9 @@ class Exporter:
         self._notice.ask(text, offer=("Open it", show))
 
     def _write_network(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
-        network, placed = snapshot.network, self._scene.placement.positions
-        positions = {name: placed[name] for name in network.names}
+        network, placement = snapshot.network, self._scene.placement
+        shown = {name: placement.positions[name] for name in network.names}
+        positions = as_first_drawn(shown, network.positions, placement.pinned)
         return write_network(replace(network, positions=positions), path, snapshot.graph)
 
     def _write_picture(self, snapshot: Snapshot, path: Path) -> Sequence[str]:

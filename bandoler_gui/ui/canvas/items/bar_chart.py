@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
 
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.state.displays import Bars
 from bandoler_gui.ui.widgets.text import cell_percent, one_line
@@ -20,13 +21,13 @@ _Align = Qt.AlignmentFlag
 class BarChart:
     """A variable's bar chart. With too many states, the least likely share the last line."""
 
-    def __init__(self, variable: Variable) -> None:
+    def __init__(self, variable: Variable, annotation: Annotation) -> None:
         self.variable = variable
         self._font = font(12)
         metrics = QFontMetricsF(self._font)
         self._labels = [
             metrics.elidedText(one_line(state), Qt.TextElideMode.ElideRight, _WIDEST_STATE)
-            for state in variable.states
+            for state in annotation.state_titles(variable.states)
         ]
         pooled = [f"{len(self._labels)} others"] * (len(self._labels) > _MOST_LINES)
         self._label_width = max(map(metrics.horizontalAdvance, self._labels + pooled)) + 6

@@ -9,17 +9,22 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
+from bandoler_gui.drawing.wrapping import two_lines
+from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.ui.canvas.items.bar_chart import LINE, BarChart
 from bandoler_gui.ui.state.displays import Bars
-from bandoler_gui.ui.widgets.text import one_line, rich
-from bandoler_gui.ui.widgets.theme import THEME, font
+from bandoler_gui.ui.widgets.text import one_line, rich, shorten
+from bandoler_gui.ui.widgets.theme import THEME, blend, font
 
 # Below this zoom a name is too small to read, and is left to `FarLabels`.
 LEGIBLE_ZOOM = 0.4
 _MAX_LABEL = 260
 _RADIUS = 8
-_STATES_IN_TIP = 12
+_STATES_IN_TIP, _COMMENT_IN_TIP = 12, 600
+_WRAPPED_FROM, _WRAPPED_SIZE = 110, 13
+# The most of any colour that keeps a contrast of 4.5 with the ink.
+_TINT_ON_LIGHT, _TINT_ON_DARK = 0.44, 0.3
 
 
 class Marks(NamedTuple):
@@ -53,23 +58,16 @@ def union(rects: Iterable[QRectF]) -> QRectF:
 class NodeItem(QGraphicsRectItem):
     """A variable's item. As a rectangle item, it tells Qt its bounds without a call to Python."""
 
-    def __init__(self, variable: Variable) -> None:
+    def __init__(self, variable: Variable, annotation: Annotation) -> None:
         super().__init__()
         self.name = variable.name
-        self._font = font(16)
-        metrics = QFontMetricsF(self._font)
-        self.label = metrics.elidedText(
-            one_line(self.name), Qt.TextElideMode.ElideMiddle, _MAX_LABEL
-        )
-        # Its width without bars, for which layouts are made.
-        self.width = max(metrics.horizontalAdvance(self.label) + 18, 44)
         self.marks = Marks()
         self.bar_chart: BarChart | None = None
         self.outline = QRectF()
         self.setPen(Qt.PenStyle.NoPen)
         self.setZValue(1)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        self.describe(variable)
+        self.describe(variable, annotation)
         self.show_bars(None)
 
     @property
@@ -80,10 +78,41 @@ class NodeItem(QGraphicsRectItem):
     def lit(self) -> bool:
         return self.marks.lit
 
-    def describe(self, variable: Variable) -> None:
-        self.variable = variable
-        more = ", …" if len(variable.states) > _STATES_IN_TIP else ""
-        self.setToolTip(rich(f"{self.name}\n{', '.join(variable.states[:_STATES_IN_TIP])}{more}"))
+    def describe(self, variable: Variable, annotation: Annotation) -> None:
+        """Take the words to show. The outline follows at the next `show_bars`."""
+        self.variable, self.annotation = variable, annotation
+        self._font, text = font(16), annotation.title(self.name)
+        metrics = QFontMetricsF(self._font)
+        # On one line, as `FarLabels` shows it.
+        self.label = metrics.elidedText(one_line(text), Qt.TextElideMode.ElideMiddle, _MAX_LABEL)
+        self._lines = [self.label]
+        # Other tools wrap labels, and their drawings leave no room for long ones.
+        if annotation.label and " " in text and metrics.horizontalAdvance(text) > _WRAPPED_FROM:
+            self._font = font(_WRAPPED_SIZE)
+            metrics = QFontMetricsF(self._font)
+            self._lines = [
+                metrics.elidedText(line, Qt.TextElideMode.ElideRight, _MAX_LABEL)
+                for line in two_lines(text, metrics.horizontalAdvance)
+            ]
+        # Its width without bars, for which layouts are made.
+        self.width = max(max(map(metrics.horizontalAdvance, self._lines)) + 18, 44)
+        states = annotation.state_titles(variable.states)
+        more = ", …" if len(states) > _STATES_IN_TIP else ""
+        lines = [annotation.heading(self.name), ", ".join(states[:_STATES_IN_TIP]) + more]
+        lines += [f"In the submodel {annotation.submodel}"] * bool(annotation.submodel)
+        lines += ["", shorten(annotation.comment, _COMMENT_IN_TIP)] * bool(annotation.comment)
+        self.setToolTip(rich("\n".join(lines)))
+        self.bar_chart = None
+        self.update()
+
+    @property
+    def fill(self) -> str:
+        """Its own colour, as a tint on which the theme's ink can be read; or else the surface."""
+        if not self.annotation.colour:
+            return THEME.surface
+        surface = QColor(THEME.surface)
+        share = _TINT_ON_LIGHT if surface.lightnessF() > 0.5 else _TINT_ON_DARK
+        return blend(surface, QColor(self.annotation.colour), share).name()
 
     def mark(self, marks: Marks) -> None:
         if marks != self.marks:
@@ -97,7 +126,7 @@ class NodeItem(QGraphicsRectItem):
             self.bar_chart = None
         else:
             if self.bar_chart is None or self.bar_chart.variable != self.variable:
-                self.bar_chart = BarChart(self.variable)
+                self.bar_chart = BarChart(self.variable, self.annotation)
             self.bar_chart.show(bars)
             width, height = max(width, self.bar_chart.width), height + self.bar_chart.height
             self.update()
@@ -115,11 +144,12 @@ class NodeItem(QGraphicsRectItem):
     ) -> None:
         marks, bar_chart, zoom = self.marks, self.bar_chart, zoom_of(painter, widget)
         legible = zoom >= LEGIBLE_ZOOM
+        far = self.annotation.colour or THEME.faint
         if not (legible or bar_chart or any(marks)):
-            painter.fillRect(self.outline, THEME.faint)
+            painter.fillRect(self.outline, far)
             return
         border, ink = THEME.muted, THEME.ink
-        fill = THEME.surface if legible or bar_chart else THEME.faint
+        fill = THEME.surface if bar_chart else self.fill if legible else far
         if marks.dimmed:
             border, fill, ink = THEME.line, THEME.surface, THEME.muted
         if marks.lit or marks.traced:
@@ -139,14 +169,26 @@ class NodeItem(QGraphicsRectItem):
             painter.drawRect(self.outline)
         else:
             painter.drawRoundedRect(self.outline, _RADIUS, _RADIUS)
+        title = QRectF(self.outline)
+        title.setHeight(NODE_HEIGHT)
+        # Bars have colours of their own, so only the title above them is tinted.
+        if bar_chart and self.annotation.colour and fill == THEME.surface and not marks.dimmed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.fill))
+            painter.drawRoundedRect(title.adjusted(1, 1, -1, 0), _RADIUS - 1, _RADIUS - 1)
+            painter.setPen(pen)
         if marks.pinned:
             painter.setBrush(pen.color())
             painter.drawEllipse(self.outline.topRight() + QPointF(-2.5, 2.5), 2.5, 2.5)
         if legible:
             painter.setPen(QColor(ink))
             painter.setFont(self._font)
-            title = QRectF(self.outline)
-            title.setHeight(NODE_HEIGHT)
-            painter.drawText(title, Qt.AlignmentFlag.AlignCenter, self.label)
+            title.adjust(0, 1, 0, -1)
+            title.setHeight(title.height() / len(self._lines))
+            for line in self._lines:
+                painter.drawText(
+                    title, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, line
+                )
+                title.translate(0, title.height())
         if bar_chart:
             bar_chart.paint(painter, self.outline.adjusted(0, NODE_HEIGHT, 0, 0), with_text=legible)

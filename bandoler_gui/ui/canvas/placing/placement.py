@@ -1,15 +1,15 @@
 """Keeps each variable's position, clear of the others, through layouts and the user's moves."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations, count
+from itertools import count
 from math import cos, sin, tau
 
 from bandoler_gui.drawing.boxes import NODE_HEIGHT
 from bandoler_gui.drawing.layout import Pair, finish_layout, plan_layout
+from bandoler_gui.drawing.magnification import MOST_SPREAD, least_spread
 from bandoler_gui.support.arrays import Point
 
 _CLEARANCE = 12.0
-_MOST_SPREAD = 2.0
 
 
 class Placement:
@@ -38,7 +38,7 @@ class Placement:
         self, positions: Mapping[str, Point], widths: Mapping[str, float], arcs: Sequence[Pair]
     ) -> None:
         """Start from a drawing made elsewhere, spread out if that was made for smaller boxes."""
-        spread = min(_spread(positions, widths), _MOST_SPREAD)
+        spread = min(least_spread(positions, widths, _CLEARANCE), MOST_SPREAD)
         self.positions = {name: (x * spread, y * spread) for name, (x, y) in positions.items()}
         self._widths = {}
         self.set_variables({name: width for name, width in widths.items() if name in positions})
@@ -108,14 +108,3 @@ class Placement:
             and abs(point[0] - self.positions[name][0]) < (width + other) / 2 + _CLEARANCE
             for name, other in others.items()
         )
-
-
-def _spread(positions: Mapping[str, Point], widths: Mapping[str, float]) -> float:
-    """The least magnification at which no two boxes crowd each other."""
-    most = 1.0
-    for one, other in combinations(positions.keys() & widths.keys(), 2):
-        across, down = (abs(a - b) for a, b in zip(positions[one], positions[other], strict=True))
-        wide = (widths[one] + widths[other]) / 2 + _CLEARANCE
-        if 0 < (room := max(across / wide, down / (NODE_HEIGHT + _CLEARANCE))) < 1:
-            most = max(most, 1.001 / room)
-    return most
