@@ -24,3 +24,12 @@ def minimal_separator(dag: Dag, pair: Arc) -> Parents:
         pending += neighbours - seen - candidates
         seen |= neighbours
     return tuple(sorted(seen & candidates))
+
+
+def observed_separator(dag: Dag, pair: Arc, observed: int) -> set[int] | None:
+    """A minimal separator of an unlinked pair among the first so many variables, if any is."""
+    import networkx as nx
+
+    graph = nx.DiGraph(dag.arcs)
+    graph.add_nodes_from(range(len(dag)))
+    return nx.find_minimal_d_separator(graph, *pair, restricted=set(range(observed)))

@@ -149,3 +149,18 @@ def test_partial_correlations_are_those_of_least_squares_residuals():
     (triple,) = PartialCorrelations(moments).triples([0], 1, 2, (3,))
     assert triple.predicted == pytest.approx(abs(r[0, 1] * r[1, 2]), abs=1e-3)
     assert triple.observed == pytest.approx(r[0, 2] * np.sign(r[0, 1] * r[1, 2]), abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(
+    ("direct", "said"),
+    [
+        (0.0, "order A, B < X, Y\nforbid A -- Y\nforbid B -- X"),
+        (0.0, "hidden X <-> Y\nrequire A -> X\nrequire B -> Y\nforbid A -- Y\nforbid B -- X"),
+        (0.6, "hidden X <-> Y\nrequire X -> Y\nrequire A -> X\nrequire B -> Y\nforbid A -> Y"),
+        (0.6, "hidden X <-> Y\nstructure exactly A -> X -> Y, B -> Y"),
+    ],
+)
+def test_true_statements_beside_a_hidden_cause_are_not_contradicted(kind, direct, said):
+    study = finished(rows_of(kind, 5000, direct=direct), said, chunk=1500)
+    assert [prompt.message + prompt.details for prompt in study.raised] == []

@@ -29,6 +29,7 @@ from bandoler_gui.graphs.dag import Arc
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.statements import Believe, Knowledge, Statement, is_structural
+from bandoler_gui.network.adjustment import with_latents
 from bandoler_gui.support.arrays import Flags
 
 # A direction, or a bound on a link, is supported at this level.
@@ -73,7 +74,16 @@ class ClaimTester:
         self._separators = Separators(free.dag)
         self._never_leads = _never_leads(context.biases.space)
         shown = Separators(context.shown)
-        self._links = LinkTester(self._quick, self._separators, shown, self._never_leads)
+        space, terms = context.biases.space, context.schema.terms
+        latent = with_latents(space.causal_part(context.shown), space.confounded)
+        self._links = LinkTester(
+            self._quick,
+            self._separators,
+            shown,
+            self._never_leads,
+            latent if space.confounded else None,
+            frozenset(variable for variable, own in enumerate(terms) if own.is_tied),
+        )
         self._thorough_links = replace(self._links, test=self._thorough)
         self._findings: dict[Claim, Finding] = {}
 
@@ -225,7 +235,10 @@ class ClaimTester:
     def _accusing(self) -> tuple[DirectionTester, DirectionTester]:
         """A tester by the rows alone, and one that takes the other stated directions as true."""
         level = self._budget.level(Subject.DIRECTION)
-        alone, assuming = (self._direction_tester(self._thorough, level) for _ in range(2))
+        alone, assuming = (
+            replace(self._direction_tester(self._thorough, level), checks=self._budget.checks)
+            for _ in range(2)
+        )
         return alone, replace(assuming, assumed=set(self._directed))
 
     def _direction_tester(self, test: CachedTests, enough: float) -> DirectionTester:

@@ -7,19 +7,19 @@ cancel. Meek's rules (1995) carry such evidence along the network.
 
 from collections.abc import Callable, Collection, Iterator, Set
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import combinations
 from math import exp, sqrt
 
 from bandoler_gui.dialogue.contradictions.links import CachedTests, Separators
 from bandoler_gui.dialogue.independence_test import CiTestResult
+from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.support.arrays import Flags
 
 # The chance, before any rows, that the ends of such a triple have a link of their own.
 _SHIELDED = 0.03
 # A link that would cancel with less chance than this is worth a search for a network without it.
-_SUSPECT = 0.002
+_SUSPECT = 0.005
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,17 @@ class Triple:
     shown: CiTestResult
     hidden: CiTestResult
 
-    @cached_property
-    def chance(self) -> float:
-        """Of such a pattern by luck, or by a link of the ends that happens to cancel."""
+    def chance(self, checks: int = 1) -> float:
+        """Of such a pattern by luck at one of so many checks, or by a link that cancels."""
         shown, hidden = self.shown, self.hidden
         if not (shown.presence and hidden.dof and shown.information):
             return 1.0
         # How much of the link may be left, by one standard deviation above what was seen.
         left = (hidden.excess + sqrt(2 * hidden.dof + 4 * hidden.excess)) / (2 * hidden.rows)
         kept = left / hidden.informative / shown.information
-        return min(shown.p_value + _SHIELDED * kept, 1.0) if kept < 1 else 1.0
+        # One slope can cancel by itself, where a table has several differences that all must.
+        cancels = sqrt(kept) if hidden.method == REGRESSION else kept
+        return min(checks * shown.p_value + _SHIELDED * cancels, 1.0) if kept < 1 else 1.0
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def shields_a_triple(dag: Dag, allowed: Flags, test: CachedTests) -> bool:
         for third in (*given, *dag.children[child]):
             if dag.adjacent(parent, third) and not bound.isdisjoint((parent, child, third)):
                 shown, hidden = (test((parent, child), z) for z in (given, set(given) ^ {third}))
-                if hidden.is_quiet and Triple(third, shown, hidden).chance < _SUSPECT:
+                if hidden.is_quiet and Triple(third, shown, hidden).chance() < _SUSPECT:
                     return True
     return False
 
@@ -100,6 +101,7 @@ class DirectionTester:
     experiment: Callable[[Arc], float]
     # The search for evidence ends at a chance as small as this.
     enough: float
+    checks: int = 1
     assumed: Collection[Arc] = ()
     _found: dict[Arc, Orientation | None] = field(default_factory=dict)
 
@@ -148,4 +150,4 @@ class DirectionTester:
             return
         given = self.free.fewest(pair := self.free.in_order(ends))
         triple = Triple(middle, self.test(pair, set(given) ^ {middle}), self.test(pair, given))
-        yield Orientation(triple.chance, (triple,))
+        yield Orientation(triple.chance(self.checks), (triple,))

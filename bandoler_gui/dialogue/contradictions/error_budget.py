@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from math import exp
 
 from bandoler_gui.dialogue.contradictions.claims import Subject
 from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, deviations_of
@@ -13,8 +14,9 @@ _EARLIER_CHECKS = 12
 # The data lean against a claim at this many times the level that would contradict it.
 _LEANING = 10
 _MOST_LEANING = 0.025
-# The bound on a negligible link is a quarter when so many of the other stated links may be faint.
-_FAINT_LINKS = 0.08
+# The bound on a negligible link falls by a factor of e for each so many of the other stated links
+# that are likely to be faint.
+_FAINT_LINKS = 0.04
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,17 @@ class ErrorBudget:
     # Gives the share of this table's links that are faint.
     faint_share: Callable[[], float]
 
+    @property
+    def checks(self) -> int:
+        """How many checks share this one's half of the budget."""
+        return 1 if self.is_last else _EARLIER_CHECKS
+
     def level(self, subject: Subject) -> float:
-        """The chance allowed for contradicting one true claim."""
-        return self._last_level(subject) / (1 if self.is_last else _EARLIER_CHECKS)
+        """The chance allowed for contradicting one true claim.
+
+        A direction's chance already counts its luck once for each check.
+        """
+        return self._last_level(subject) / (1 if subject is Subject.DIRECTION else self.checks)
 
     def to_contradict(self, subject: Subject) -> float:
         """The standard deviations that it takes."""
@@ -46,7 +56,7 @@ class ErrorBudget:
         the stated links are true but faint.
         """
         others = max(self.claims.get(Subject.LINK, 0) - 1, 0)
-        return NEGLIGIBLE / (1 + others * self.faint_share() / _FAINT_LINKS) ** 2
+        return NEGLIGIBLE * exp(-others * self.faint_share() / _FAINT_LINKS)
 
     def _last_level(self, subject: Subject) -> float:
         # A test for a link takes the better of two statistics, and so errs up to twice as often.

@@ -10,7 +10,7 @@ from bandoler_gui.dialogue.independence_test import CiTestResult, deviations_of
 from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.graphs.dag import Arc, Dag, Parents
 from bandoler_gui.graphs.reachability import ancestor_sets
-from bandoler_gui.graphs.separators import minimal_separator
+from bandoler_gui.graphs.separators import minimal_separator, observed_separator
 from bandoler_gui.support.arrays import Flags
 from bandoler_gui.support.workers import PollCancel
 
@@ -18,12 +18,14 @@ from bandoler_gui.support.workers import PollCancel
 WEAK = 0.005
 # The standard deviations at which a link counts as shown.
 LINK_SHOWN = deviations_of(0.01)
-# Only the likeliest conditions are held to the full level. Any others count this many times over.
+# Further conditions cost a test power, so its deviations count this many times over.
 _ELSEWHERE = 1.5
 # A link that shows only among all the child's parents had a second chance to, and counts for less.
 _SECOND_CHANCE = 0.8
 # A link is not called absent while it shows this many deviations among the child's parents.
 _DOUBT = 3.0
+# A censored cause may leave up to this share of the information that it passes on.
+_REMNANT = 1 / 3
 
 
 class Shown(NamedTuple):
@@ -95,6 +97,10 @@ class LinkTester:
     # `never_leads[a, b]`: the statements rule out any path from a to b. What leads to neither of a
     # pair is not needed to separate it.
     never_leads: Flags | None = None
+    # The shown network with a variable for each stated hidden cause, if there are any.
+    with_latents: Dag | None = None
+    # The numbers with a spike, such as many zeros, which may hide the value that really acts.
+    censored: frozenset[int] = frozenset()
 
     def presence(self, pair: Arc) -> Shown:
         """The evidence of a link under the likeliest conditions: the shown ones, if it is shown."""
@@ -107,12 +113,22 @@ class LinkTester:
         """
         likeliest = self.presence(pair)
         both = [self._presence(network, pair) for network in (self.free, self.shown)]
+
+        def rival(deviations: float, test: CiTestResult) -> Shown:
+            has_others = not set(test.given) <= set(likeliest.test.given)
+            return Shown(deviations * (_ELSEWHERE if has_others else 1.0), test)
+
         # Where the data's network has no link, either may have missed what explains the pair.
-        leeway = _ELSEWHERE if self.free.dag.adjacent(*pair) else 1.0
-        rivals = [likeliest, *(Shown(leeway * deviations, test) for deviations, test in both)]
+        rivals = [rival(*each) if self.free.dag.adjacent(*pair) else each for each in both]
         for given in self._variations(pair, max(both, key=_deviations).test.given):
             if (test := self._either_way(self.free.in_order(pair), given)).dof:
-                rivals.append(Shown(_ELSEWHERE * test.presence, test))
+                rivals.append(rival(test.presence, test))
+        rivals += (Shown(0.0, test) for _, test in both if self._may_be_leak(test))
+        if self.with_latents is not None and not self.shown.dag.adjacent(*pair):
+            found = observed_separator(self.with_latents, pair, len(self.shown.dag))
+            # Beside a hidden cause, as with an instrument, nothing may separate an unlinked pair.
+            test = likeliest.test if found is None else self.test(pair, found)
+            rivals.append(Shown(0.0 if found is None else test.presence, test))
         weakest = min(rivals, key=_deviations)
         in_doubt = weakest.deviations < LINK_SHOWN
         return weakest if in_doubt else Shown(weakest.deviations, likeliest.test)
@@ -154,6 +170,13 @@ class LinkTester:
         if test.method != REGRESSION or second not in self.free.dag.parents[first]:
             return test
         return max(test, self.test((second, first), given), key=lambda each: each.presence)
+
+    def _may_be_leak(self, test: CiTestResult) -> bool:
+        """Whether it shows only a remnant of what a censored condition explains."""
+        return test.pair is not None and any(
+            test.information < _REMNANT * self.test(test.pair, set(test.given) - {each}).information
+            for each in self.censored.intersection(test.given)
+        )
 
     def _variations(self, pair: Arc, given: Parents) -> Iterator[set[int]]:
         """Either network may have turned an arc, or missed one."""
