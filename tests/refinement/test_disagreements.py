@@ -192,3 +192,18 @@ def test_a_summary_needs_a_model_and_rows():
     with pytest.raises(BandolerError, match="refines no model"):
         WhatChanged()(Study(table_of(clinic(), 50, 1)))
     assert WhatChanged()(refine(clinic(), table_of(clinic(), 5, 1))).held_out is None
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_disagreement_has_figures_however_little_is_observed(seed):
+    world = random_network(seed, states=(2, 3))
+    sharp = tuple(t**4 / (t**4).sum(axis=-1, keepdims=True) for t in world.tables)
+    sparse = random_network(seed, parents=1, states=(2, 3))
+    rows = table_of(replace(world, tables=sharp), 150, seed, gaps=seed / 14, latent=["v3"])
+    study = refine(sparse, rows)
+    assert study.disagreements
+    for prompt in study.disagreements:
+        assert prompt.disagreement.figures
+        for figure in prompt.disagreement.figures:
+            assert figure.rows > 0
+            assert 0 <= figure.low <= figure.observed <= figure.high <= 1

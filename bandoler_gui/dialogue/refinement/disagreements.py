@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from bandoler_gui.biases.model_space import ModelSpace
 from bandoler_gui.dialogue.context import DialogueContext
+from bandoler_gui.dialogue.g_test import g_test
+from bandoler_gui.dialogue.independence_test import HINT
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Prompt, Settled
 from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.dialogue.refinement.figures import Tally
@@ -52,7 +54,7 @@ class _Lister:
         search, evidence = self.search, self.search.tables.get(child)
         links = [link for link in search.links if link.arc[1] == child and self._is_open(link.arc)]
         for link in links:
-            tally = self._tally(child, link.arc[:1], lambda t: bool(t.seen.sum()))
+            tally = self._tally(child, link.arc[:1], lambda t: g_test(t.seen, ()).z_score > HINT)
             yield self.wording.missing_link(link, tally, evidence if link is links[0] else None)
         if links or evidence is None:
             return

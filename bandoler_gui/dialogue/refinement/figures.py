@@ -71,7 +71,7 @@ def table_figures(tally: Tally) -> tuple[Figure, ...]:
         views = [tally, tally.by(()), *(tally.by((parent,)) for parent in parents)]
         tally = max(views, key=lambda view: _deviations(view.seen, view.expected).max())
     deviations = _deviations(tally.seen, tally.expected)
-    by_line = deviations.max(axis=-1).ravel()
+    by_line = np.where(tally.seen.any(axis=-1), deviations.max(axis=-1), -1.0).ravel()
     order = np.argsort(-by_line, kind="stable")[:_MOST_FIGURES]
     shown = order[: max(np.count_nonzero(by_line[order] > _NOTABLE), 1)]
     lines = (np.unravel_index(line, deviations.shape[:-1]) for line in shown)
@@ -94,6 +94,7 @@ def arc_figures(tally: Tally, parent: int, *, as_seen: bool) -> tuple[Figure, ..
     # Pooled shares also differ by way of the other parents, so one stratum is best if it will do.
     is_pooled = contrasts[1].max() < min(_TELLING**2, contrasts[0].max())
     view, contrast = (pooled, contrasts[0]) if is_pooled else (within, contrasts[1])
+    contrast = np.where(view.seen.sum(axis=(-2, -1))[..., None] > 0, contrast, -1.0)
     *stratum, state = map(int, np.unravel_index(_last_best(contrast), contrast.shape))
     rows = view.seen[tuple(stratum)].sum(axis=-1)
     held = [int(s) for s in np.argsort(-rows, kind="stable")[:_MOST_FIGURES] if rows[s] > 0]
