@@ -28,6 +28,10 @@ def test_version_2_opens_and_is_what_we_write(tmp_path):
     assert network.forms == {"dose": "table", "level": "linear", "ill": "logistic"}
     low, high = (network.query({"dose": dose}).marginals["ill"]["yes"] for dose in (2, 8))
     assert low < 0.3 < 0.7 < high
+    assert (
+        'regression of "level" and "ill" as tables'
+        in write_network(network, tmp_path / "n.bif")[-1]
+    )
     write_network(network, tmp_path / "n.json")
     assert (tmp_path / "n.json").read_text() == saved.read_text()
 

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
+from bandoler_gui import Study
 from bandoler_gui.formats.network_files import read_network, write_network
 from bandoler_gui.network import edits as e
 from bandoler_gui.network.annotations import Annotation
@@ -125,11 +126,14 @@ def lost(before, after):
 
 
 @pytest.mark.parametrize("name", PUBLIC)
-@pytest.mark.parametrize("through_json", [False, True])
-def test_a_public_file_is_saved_whole(tmp_path, name, through_json):
+@pytest.mark.parametrize("through", ["nothing", "JSON", "a project"])
+def test_a_public_file_is_saved_whole(tmp_path, name, through):
     original = shared_path("formats", name)
     network, copy = read_network(original), tmp_path / original.name
-    if through_json:
+    if through == "a project":
+        Study.from_model(original).save(tmp_path / "p.bandoler")
+        network = Study.open(tmp_path / "p.bandoler").snapshot().network
+    if through == "JSON":
         assert write_network(network, tmp_path / "n.json") == ()
         network = read_network(tmp_path / "n.json")
     assert write_network(network, copy) == ()

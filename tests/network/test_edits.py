@@ -1,12 +1,15 @@
 """Edits of a model, against the joint distribution worked out by brute force."""
 
 import pickle
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
 import numpy as np
+import pyagrum
 import pytest
 
+from bandoler_gui.formats.network_files import read_network, write_network
 from bandoler_gui.network import edits as e
 from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.edits import edited
@@ -253,3 +256,68 @@ def test_a_noisy_or_of_forty_causes_is_answered_exactly():
     assert turned.tables[40][0, 0] == pytest.approx(beliefs.marginals["c39"]["yes"])
     with pytest.raises(BandolerError, match="noisy-MAX of 40 parents"):
         after(network, e.SetNoisyMax("Fever", None))
+
+
+def test_pyagrum_agrees_on_a_noisy_or_and_a_reversal():
+    network = network_of((2, 2, 2), [(0, 2), (1, 2)], names=list("ABC"))
+    noisy = NoisyMax.noisy_or({"A": (0, 0.7), "B": (0, 0.4)}, leak=0.1, present=1)
+    model = pyagrum.fastBN("A;B")
+    model.addNoisyORNet(pyagrum.LabelizedVariable("C", "C", 2), 0.1)
+    model.addWeightedArc("B", "C", 0.4)
+    model.addWeightedArc("A", "C", 0.7)
+    found = after(network, e.SetNoisyMax("C", noisy)).tables[2]
+    for a, b, c in np.ndindex(2, 2, 2):
+        assert found[a, b, c] == pytest.approx(model.cpt("C")[{"A": a, "B": b, "C": c}])
+    model = (network := world("AB AC BC")).to_pyagrum()
+    model.reverseArc("B", "C")
+    found = after(network, e.ReverseArc("B", "C")).tables[1]
+    for a, c, b in np.ndindex(found.shape):
+        assert found[a, c, b] == pytest.approx(model.cpt("B")[{"A": a, "B": b, "C": c}])
+
+
+def random_edit(network, random):
+    def pick(items):
+        return items[random.integers(len(items))]
+
+    fresh, name = f"n{random.integers(1000)}", pick(network.names or ["none"])
+    states = network.variable(name).states if network.names else ("none",)
+    arc = pick(network.arcs or [(name, name)])
+    edits = [
+        *[e.AddArc(pick(network.names or ["none"]), name)] * 4,
+        e.AddVariable(fresh, ("<1", "1 to <2", ">=2")),
+        e.AddVariable(fresh),
+        e.DeleteVariable(name),
+        e.RenameVariable(name, fresh),
+        e.AddState(name, fresh),
+        e.DeleteState(name, pick(states)),
+        e.RenameState(name, pick(states), fresh),
+        e.MergeStates(name, (pick(states), pick(states)), fresh),
+        e.MoveCuts(name, np.sort(random.normal(1, 2, random.integers(1, 4)))),
+        e.DeleteArc(*arc),
+        e.ReverseArc(*arc),
+        e.Annotate(name, Annotation(fresh, "", "#102030", "Group", states[::-1])),
+    ]
+    if network.names:
+        edits += [e.SetNoisyMax(name, random_noisy(network, name, random))]
+    return pick(edits)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_run_of_edits_leaves_a_network_that_can_be_saved(tmp_path, seed):
+    network, random, made = world(), np.random.default_rng(seed), 0
+    for step in range(150):
+        before, edit = network, random_edit(network, random)
+        with suppress(BandolerError):
+            network, made = edited(network, edit), made + 1
+        assert network.dag.is_acyclic()
+        assert isinstance(edit, e.DeleteVariable) or len(network.noisy) >= len(before.noisy)
+        for (child, parents), table in zip(network.dag.families, network.tables, strict=True):
+            assert table.shape == tuple(network.sizes[member] for member in (*parents, child))
+            assert table.min() >= 0
+            assert np.allclose(table.sum(axis=-1), 1)
+        if network.names and step % 10 == 0:
+            for path in (tmp_path / f"n.{kind}" for kind in ("json", "xdsl", "net", "dne")):
+                write_network(network, path)
+                found = read_network(path).query().marginals
+                assert found == {n: pytest.approx(m) for n, m in network.query().marginals.items()}
+    assert made > 60

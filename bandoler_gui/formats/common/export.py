@@ -10,6 +10,7 @@ from bandoler_gui.formats.common.details import fitting, stamps
 from bandoler_gui.formats.common.identifiers import PADDING_STATE, PLACEHOLDER, NameRules, Originals
 from bandoler_gui.formats.common.positions import point_text
 from bandoler_gui.network.annotations import Annotation
+from bandoler_gui.network.inference.value_model import over_values
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.variable import Variable
@@ -90,6 +91,11 @@ def export_variables(
     if expanded := [f'"{name}"' for name in network.noisy if name not in noisy]:
         notes.append(
             f"To suit {rules.language}, wrote the noisy-MAX of {listed(expanded)} as full tables."
+        )
+    if measured := [f'"{network.names[child]}"' for child in over_values(network).regressions]:
+        notes.append(
+            f"To suit {rules.language}, wrote the regression of {listed(measured)} as tables, "
+            "which know a number only by its bin. A .json network keeps regressions."
         )
     found, stale = [], []
     for old, asked, (place, new) in zip(before, wanted, after.items(), strict=True):
