@@ -132,7 +132,8 @@ class StudyView:
         statistics = self._loop.statistics
         feeds = self._feeds.state(statistics.recoder.source, finished=self._source_ended)
         recoder, learned = statistics.recoder.of(feeds.schema), (b for _, b in statistics.kept())
-        blocks = [*learned, self._loop.not_yet.waiting, recoder.recoded(feeds.rest)]
+        rest = recoder.recoded(self._feeds.with_study_row_ids(feeds.rest))
+        blocks = [*learned, self._loop.not_yet.waiting, rest]
         block = join_blocks([*filter(len, blocks)] * self.has_table, recoder.schema)
         block = replace(block, completed={}, source=None)
         if block.row_ids is not None:

@@ -263,3 +263,39 @@ def test_a_learned_network_is_a_model_with_its_regressions(tmp_path):
     young = np.asarray(rows["age"]) < 45
     assert study.table().block.codes[0].tolist() == (1 - young).tolist()
     assert study.snapshot().query().marginals["age"]["<45"] == pytest.approx(young.mean(), abs=0.03)
+
+
+def test_a_stream_is_attached_saved_and_edited_on_the_rows_that_it_still_has(tmp_path):
+    model = read_network(CLINIC)
+    path = csv(tmp_path / "long.csv", model, 60_000, without=("Weight",))
+    study = Study.from_model(model, Settings(memory=8, chunk=10_000, dialogue=False))
+    study.attach(path, worth=1)
+    study.step()
+    study.apply(e.RenameVariable("Age", "Years"))
+    study.save(project := tmp_path / "stream.bandoler")
+    snapshot = (study := Study.open(project)).run()
+    assert snapshot.rows == 60_000
+    assert any("refined on the last" in note for note in snapshot.notes)
+    study.apply(e.MergeStates("Years", ("middle", "old"), "older"))
+    assert study.snapshot().network.tables[0] == pytest.approx([0.3, 0.7], abs=0.015)
+
+
+def test_forgetting_and_statements_on_rows_weigh_the_attached_rows():
+    model = drawn().snapshot().model
+    study = Study.from_model(model, Settings(half_life=100), "prefer rows 1-25 weight 3")
+    study.attach(frame(Rain="y" * 100 + "n" * 100), worth=1e-6)
+    weights = 0.5 ** (np.arange(8)[::-1] / 4) * [3, *[1] * 7]
+    assert study.run().network.tables[0][0] == pytest.approx(weights[:4].sum() / weights.sum())
+
+
+def test_an_accepted_link_is_one_step_and_a_refused_one_stays_away_under_any_name():
+    study = drawn()
+    study.attach(frame(Rain="y" * 40 + "n" * 160, Hose="n" * 40 + "yyynnynn" * 15 + "y" * 40))
+    (prompt,) = study.run().disagreements
+    study.answer(prompt, "accept")
+    assert (len(study.snapshot().model.arcs), study.disagreements) == (3, ())
+    study.apply(Undo())
+    assert [each.topic for each in study.disagreements] == [prompt.topic]
+    study.answer(prompt, "refuse")
+    study.apply(e.RenameVariable("Hose", "Sprinkler"))
+    assert not [each for each in study.disagreements if each.disagreement.arc]

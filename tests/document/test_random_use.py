@@ -121,7 +121,7 @@ def test_undoing_everything_gives_back_the_opened_model(seed, tmp_path):
     assert (end.knowledge, end.worths, end.has_table) == ((), {}, False)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [1, 2])
 def test_undoing_everything_gives_back_the_table_as_it_was_read(seed, tmp_path):
     study = Study(rows := mixed_frame(120, seed), Settings(chunk=40, dialogue=bool(seed % 2)))
     end = use(study, seed, 20, tmp_path / "table.bandoler")

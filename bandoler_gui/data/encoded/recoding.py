@@ -107,7 +107,8 @@ class Recoder:
 
     def converted(self, block: Block, earlier: "Recoder") -> Block:
         """Rows that another recoder has made, as this one would. Unchanged variables keep draws."""
-        recoded = self.recoded(block if block.source is None else block.source)
+        source = block if block.source is None else block.source
+        recoded = self.recoded(replace(source, row_ids=block.row_ids))
         if self.is_for_model and not self.codes_alike(earlier):
             return recoded
         is_same = np.array([a == b for a, b in zip(self._plans, earlier._plans, strict=True)])

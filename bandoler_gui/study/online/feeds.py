@@ -158,15 +158,21 @@ class FeedChain:
                 for file in self._hashes
                 if file and file.was_edited()
             )
-        return self._with_study_row_ids(block)
+        return self.with_study_row_ids(block)
 
     def peek(self, rows: int) -> tuple[Block, Schema]:
         block, schema = self.feed.peek(rows)
-        return self._with_study_row_ids(block), schema
+        return self.with_study_row_ids(block), schema
 
     def bring_forward(self, select: Callable[[Block, Schema], Flags]) -> None:
         feed = self.feed
-        feed.bring_forward(lambda block: select(self._with_study_row_ids(block), feed.schema))
+        feed.bring_forward(lambda block: select(self.with_study_row_ids(block), feed.schema))
+
+    def with_study_row_ids(self, block: Block) -> Block:
+        """Rows of the present source, numbered on from those of the sources before it."""
+        if block.row_ids is None or not self._earlier_rows:
+            return block
+        return replace(block, row_ids=block.row_ids + self._earlier_rows)
 
     def state(self, schema: Schema, *, finished: bool) -> FeedChainState:
         """What a project needs to go on from here."""
@@ -242,8 +248,3 @@ class FeedChain:
         """The files from which any row has been learned."""
         files = self._fingerprints(finished=True)
         return self._earlier_files + tuple(file for file in files if file.rows or file.whole)
-
-    def _with_study_row_ids(self, block: Block) -> Block:
-        if block.row_ids is None or not self._earlier_rows:
-            return block
-        return replace(block, row_ids=block.row_ids + self._earlier_rows)
