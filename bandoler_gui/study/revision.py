@@ -6,6 +6,7 @@ from math import isfinite
 
 import numpy as np
 
+from bandoler_gui.data.options import MAX_BINS
 from bandoler_gui.data.encoded.recoding import Coding, Recoder, Recoding
 from bandoler_gui.data.encoded.schema import Column, Schema
 from bandoler_gui.dialogue.prompts import Settled
@@ -159,6 +160,8 @@ class Revision:
         revision = self
         if self.model is None:
             _edited_alone(self._variable(name, schema), edits.RenameVariable(name, new))
+            if new != " ".join(new.split()):
+                raise BandolerError("A column's name has single spaces, and only between words.")
             if new in schema.header:
                 raise BandolerError(f'There is a column "{new}" already.')
         # The values of a column of interventions are names of variables too.
@@ -231,6 +234,8 @@ class Revision:
                 f'"{old.name}" was read as states, not as numbers, so it has no cuts to move. '
                 "Merge its states, or read its column as bins."
             )
+        if self.model is None and len(new.cuts) >= MAX_BINS:
+            raise BandolerError(f"A column can have {MAX_BINS} bins, not {len(new.cuts) + 1}.")
         bins = zip(bin_labels(new.cuts), new.states, strict=False)
         others = column.variable.states[len(column.cuts) + 1 :]
         states = {value: state for value, state in coding.states.items() if value in others}

@@ -185,6 +185,8 @@ def test_a_column_of_interventions_follows_a_rename():
     [
         (e.RenameVariable("age", "dose"), 'a column "dose" already'),
         (e.RenameVariable("aeg", "x"), 'no variable "aeg"'),
+        (e.RenameVariable("age", "a  b"), "single spaces"),
+        (e.MoveCuts("age", range(100)), "100 bins"),
         (e.MoveCuts("ill", (1,)), "no cuts to move"),
         (e.MergeStates("age", (0, 99), "ends"), "only neighbouring bins"),
         (e.AddArc("age", "ill"), "learns its network from a table"),
