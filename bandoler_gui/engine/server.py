@@ -32,6 +32,7 @@ from bandoler_gui.engine.messages import (
 )
 from bandoler_gui.engine.pace import seconds_a_row
 from bandoler_gui.formats.network_files import is_network_file
+from bandoler_gui.knowledge.statements import Ignore
 from bandoler_gui.study.commands import Command
 from bandoler_gui.study.comparison import compare
 from bandoler_gui.study.comparison_types import Comparison
@@ -271,11 +272,14 @@ class Server:
 
     def _compare(self, request: Compare) -> Comparison:
         study = self._open_study()
+        snapshot = study.snapshot()
+        # A learner has only the rows, and they say nothing of a model's latent variables.
+        unrecorded = (Ignore(snapshot.latent),) if snapshot.latent else ()
         return compare(
             study.table(),
             request.entrants,
-            study.snapshot().settings,
-            study.knowledge,
+            snapshot.settings,
+            (*study.knowledge, *unrecorded),
             held_out=request.held_out,
             pulse=self._poll_cancel,
             starting=lambda entrant: self._announce(busy=f"Comparing: {entrant.learner}"),

@@ -6,9 +6,9 @@ from math import isfinite
 
 import numpy as np
 
-from bandoler_gui.data.options import MAX_BINS
 from bandoler_gui.data.encoded.recoding import Coding, Recoder, Recoding
 from bandoler_gui.data.encoded.schema import Column, Schema
+from bandoler_gui.data.options import MAX_BINS
 from bandoler_gui.dialogue.prompts import Settled
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.knowledge.checks.consistency import ClashError, check_knowledge, why_not

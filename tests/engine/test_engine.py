@@ -19,8 +19,11 @@ from bandoler_gui.engine.messages import (
     Activity,
     Answered,
     Ask,
+    Attach,
     Cancel,
+    Compare,
     Crashed,
+    New,
     Open,
     Opened,
     Refused,
@@ -30,7 +33,9 @@ from bandoler_gui.engine.messages import (
 )
 from bandoler_gui.engine.server import Server
 from bandoler_gui.knowledge.language.parser import parse_knowledge
+from bandoler_gui.network.edits import AddVariable
 from bandoler_gui.study.commands import Edit, Withdraw
+from bandoler_gui.study.comparison_types import Entrant
 from bandoler_gui.study.examples import CLINIC
 from bandoler_gui.support.errors import CancelledError
 from tests.obedience import obeys
@@ -256,3 +261,15 @@ def test_a_waiting_save_is_written_with_all_that_was_said_before_it(server, leav
         assert obeys(saved.snapshot().network.arcs, saved.knowledge, saved.schema.names)
         assert not saved.finished
         assert saved.run().rows == len(CLINIC.table().block)
+
+
+def test_a_new_model_takes_rows_and_its_learners_are_compared_without_its_latents(engine, tmp_path):
+    (path := tmp_path / "rows.csv").write_text("a,b\n" + "yes,yes\nno,no\n" * 20)
+    for request in (New(), *map(AddVariable, "abc"), Attach((path,), worth=10), Transport.TO_END):
+        engine.send(request)
+    snapshot = newest(events_until(engine, lambda e: is_finished(e) and e.snapshot.rows))
+    assert (snapshot.rows, snapshot.latent, snapshot.worths) == (40, ("c",), {None: 10})
+    engine.send(Compare((Entrant("hc"),)))
+    events = events_until(engine, lambda e: isinstance(e, Answered) and e.result)
+    (comparison,) = (e.result for e in events if isinstance(e, Answered) and e.result)
+    assert comparison.outcomes[0].log_loss < 1
