@@ -39,13 +39,8 @@ class Example(ABC):
 
     def written_to(self, folder: Path) -> tuple[Path, Settings]:
         """Write its rows as a table, and return that with the settings to open it under."""
-        (columns, importing), text = self._columns(), io.StringIO()
-        csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise BandolerError(f"{folder} cannot be written: {error.strerror}.") from None
-        write_atomically(path := folder / f"{self.title}.csv", text.getvalue().encode())
+        columns, importing = self._columns()
+        _write(path := folder / f"{self.title}.csv", _as_csv(columns))
         return path, replace(self.settings, importing=importing)
 
     @abstractmethod
@@ -85,6 +80,52 @@ class MeasuredExample(Example):
         return self.generate(), ImportOptions()
 
 
+@dataclass(frozen=True)
+class ModelExample:
+    """An example of refinement: a model with some faults, and a table of its world."""
+
+    title: str
+    summary: str
+    model_file: str
+    generate: Callable[[], _Columns]
+
+    def written_to(self, folder: Path) -> tuple[Path, Path]:
+        """Write its model and its table, and return their paths."""
+        source = resource_path("examples", self.model_file)
+        _write(model := folder / f"{self.title}{source.suffix}", source.read_bytes())
+        _write(table := folder / f"{self.title} rows.csv", _as_csv(self.generate()))
+        return model, table
+
+
+def _as_csv(columns: _Columns) -> bytes:
+    text = io.StringIO()
+    csv.writer(text).writerows([list(columns), *zip(*columns.values(), strict=True)])
+    return text.getvalue().encode()
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BandolerError(f"{path.parent} cannot be written: {error.strerror}.") from None
+    write_atomically(path, content)
+
+
+def _clinic_records(rows: int = 700) -> _Columns:
+    """The chest clinic's patients as a clerk would list them: ages in years, and no exercise."""
+    random = np.random.default_rng(0)
+    world = read_network(resource_path("examples", "clinic.bif"))
+    codes = dict(zip(world.names, sample(world, rows, random), strict=True))
+    bounds, bands = np.array([18, 40, 65, 90]), codes["Age"]
+    ages = random.integers(bounds[bands], bounds[bands + 1])
+    columns = {"Patient": [f"P{n + 1:03}" for n in range(rows)], "Age (years)": [*map(str, ages)]}
+    for variable in world.variables:
+        if variable.name not in ("Age", "Exercise"):
+            cells = np.array(variable.states)[codes[variable.name]].tolist()
+            columns[variable.name.replace("_", " ")] = cells
+    return columns
+
+
 CLINIC = SampledExample(
     "Chest clinic (synthetic)",
     "12 variables. One of the statements is wrong: see how the data point it out.",
@@ -111,3 +152,9 @@ BOTTLING = SampledExample(
     settings=Settings(in_order=True),
 )
 EXAMPLES = (CLINIC, DIABETES, RIVER, BOTTLING)
+CLINIC_MODEL = ModelExample(
+    "Model of a clinic (synthetic)",
+    "An example with three faults, which 700 rows find.",
+    "clinic-model.bif",
+    _clinic_records,
+)

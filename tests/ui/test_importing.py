@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.data.reading import read_table
@@ -220,10 +220,20 @@ def test_a_wrong_guess_is_corrected_and_statements_outlive_a_new_import(user, qt
     user.state("require Rain -> Wet")
     user.wait_for_statements("require Rain -> Wet")
 
+    user.learn_to_end()
     user.press("Ctrl+I")
     me = Importer(qtbot, user.dialog(ImportDialog))
     me.type(me.form.name, "Storm")
     user.click(me.dialog.open_button)
+    user.wait_for_statements("require Storm -> Wet")
+    assert user.snapshot.rows == 600
+
+    user.press("Ctrl+I")
+    me = Importer(qtbot, user.dialog(ImportDialog))
+    me.type(me.file.missing, "unknown")
+    user.click(me.dialog.open_button)
+    user.answer(QMessageBox.StandardButton.Ok)
+    user.wait(lambda: user.snapshot.rows == 0)
     user.wait_for_statements("require Storm -> Wet")
 
     user.press("Ctrl+,")

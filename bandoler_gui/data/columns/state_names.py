@@ -83,7 +83,7 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
         room = max(0, MAX_STATES - 2 - len(names))
         rest, pooled = rest[:room], rest[room:]
     found = {key: _name(groups[key], naming) for key in rest}
-    ranks = _scale_ranks(found.values())
+    ranks = scale_ranks(found.values())
     names |= sorted(found.items(), key=lambda it: (ranks.get(it[1], 0), _natural_order(it[1])))
     names |= dict.fromkeys(pooled, OTHER_STATE)
     unasked = (
@@ -101,7 +101,7 @@ def states_of(counts: Mapping[str, int], options: ColumnOptions, declared: Seque
 
 def is_ordered_scale(states: Sequence[str]) -> bool:
     """Whether three or more states stand in an evident order: as numbers, or on a common scale."""
-    ranks = _scale_ranks(states)
+    ranks = scale_ranks(states)
     places = [ranks[state] if ranks else plain_number(state) for state in states]
     known = [place for place in places if place is not None]
     steps = {second > first for first, second in pairwise(known)}
@@ -126,7 +126,7 @@ def _spelling_key(text: str) -> str:
     return folded[:-1] if folded.endswith(".") and folded[-2:-1].isalnum() else folded
 
 
-def _scale_ranks(states: Collection[str]) -> dict[str, int]:
+def scale_ranks(states: Collection[str]) -> dict[str, int]:
     """Each state's place on a scale that holds them all. Empty if none does."""
     words = {state: re.sub(r"[\s_-]+", " ", state.casefold()) for state in states}
     for scale in _SCALES:

@@ -8,6 +8,7 @@ from math import isfinite, isnan
 import numpy as np
 
 from bandoler_gui.data.cells.numbers import plain_number
+from bandoler_gui.data.columns.state_names import scale_ranks
 from bandoler_gui.data.matching.matching import Match
 from bandoler_gui.data.matching.names import folded, words_of
 from bandoler_gui.data.matching.ranges import Bins, Range, bins_of, parse_range
@@ -55,6 +56,14 @@ class Target:
             for state in self.variable.states
         }
         return {state: numbers for state, numbers in found.items() if numbers}
+
+    @property
+    def rising_states(self) -> tuple[str, ...]:
+        """Its states from low to high, if their names tell that, as "low" and "high" do."""
+        if bins := self.bins:
+            return tuple(state for state in bins.states if state is not None)
+        ranks = scale_ranks(self.variable.states)
+        return tuple(sorted(ranks, key=ranks.__getitem__))
 
     @property
     def bins(self) -> Bins | None:

@@ -2,9 +2,6 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
-
 from bandoler_gui.dialogue.prompts import Answer, Prompt
 from bandoler_gui.dialogue.verdict_words import tally
 from bandoler_gui.knowledge.language.plain_words import describe
@@ -13,29 +10,22 @@ from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.dialogue.answer_chooser import AnswerChooser
 from bandoler_gui.ui.dialogue.answer_trial import AnswerTrial
+from bandoler_gui.ui.dialogue.card import Card
 from bandoler_gui.ui.dialogue.frequency_chart import FrequencyChart
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import button, label, set_look, show_text
-from bandoler_gui.ui.widgets.layouts import Panel, column, group, row
+from bandoler_gui.ui.widgets.layouts import column, group, row
 from bandoler_gui.ui.widgets.text import rich
 
 _TITLES = {"contradiction": "The data disagree", "change": "Something has changed"}
 
 
-class PromptCard(Panel):
+class PromptCard(Card):
     """A prompt's card in the inbox, which folds to a summary."""
 
-    # With the card itself, when the expert asks to open or close it.
-    toggled = Signal(object)
-    # Its height, or what it previews, has changed.
-    changed = Signal()
-    # With a part that the expert has just unfolded.
-    revealed = Signal(object)
-
     def __init__(self, study: RemoteStudy, prompt: Prompt) -> None:
-        super().__init__("card")
+        super().__init__(prompt)
         self._study = study
-        self.prompt = prompt
         self._is_open = False
         self._summary, self.message, self.standing = label(), label(), label(look="muted")
         self.review = button("", lambda: self.toggled.emit(self), "link")
@@ -94,6 +84,9 @@ class PromptCard(Panel):
         set_look(self, "alert card" if is_open and not is_question else "card")
         self._try()
 
+    def retire(self) -> None:
+        self.trial.stop()
+
     def _try(self) -> None:
         answer = self.prompt.answers[0] if self.chooser.isHidden() else self.chooser.chosen
         self.trial.follow(answer if self._is_open else None, self.prompt.variables)
@@ -118,12 +111,6 @@ class PromptCard(Panel):
         self._unfold(self.chooser)
         option.setFocus()
         self.more.hide()
-
-    def _unfold(self, part: QWidget) -> None:
-        part.setVisible(part.isHidden())
-        self.changed.emit()
-        if not part.isHidden():
-            self.revealed.emit(part)
 
 
 def _summary(prompt: Prompt) -> str:

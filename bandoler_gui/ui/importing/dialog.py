@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from bandoler_gui.data.options import ImportOptions
@@ -18,6 +19,7 @@ from bandoler_gui.ui.importing.column_form import ColumnForm
 from bandoler_gui.ui.importing.fields import TextField
 from bandoler_gui.ui.importing.file_form import FileForm
 from bandoler_gui.ui.importing.grid import PreviewGrid
+from bandoler_gui.ui.importing.pasted_names import with_pasted_names
 from bandoler_gui.ui.importing.preview import TablePreview
 from bandoler_gui.ui.importing.remote_preview import RemotePreview
 from bandoler_gui.ui.widgets.controls import (
@@ -30,8 +32,9 @@ from bandoler_gui.ui.widgets.controls import (
 )
 from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.file_dialogs import IMPORT_OPTIONS, ask_to_read, ask_to_write_as
-from bandoler_gui.ui.widgets.layouts import Stretch, column, row, scroll_area
+from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row, scroll_area
 
+_SERVER = "bandoler_gui.ui.importing.previewing:serve"
 _ROOMY = QSize(1180, 740)
 _SIDE_WIDTH = 400
 _NOTES_HEIGHT = 112
@@ -46,18 +49,26 @@ class ImportDialog(Dialog):
         paths: tuple[Path, ...],
         settings: Settings,
         in_use: Iterable[Path] = (),
+        *,
+        cells_only: bool = False,
     ) -> None:
-        """`in_use` are the open study's files, which saving the choices must not replace."""
+        """`in_use` are the open study's files, which saving the choices must not replace.
+
+        With `cells_only`, it leaves out what the columns become, as a model decides that.
+        """
         super().__init__(parent, f"Import {', '.join(path.name for path in paths)}")
         self.preview = TablePreview()
         # The files of choices that were loaded. Saving over one keeps the corrections to it.
         self.loaded: set[Path] = set()
         self._paths = paths
+        self._cells_only = cells_only
         self._in_use = set(in_use)
         self._settings = settings
         self._options = settings.importing
-        self.file_form = FileForm(self._change_file, in_order=settings.in_order)
-        self.grid = PreviewGrid(self._show_column)
+        self.file_form = FileForm(
+            self._change_file, in_order=settings.in_order, cells_only=cells_only
+        )
+        self.grid = PreviewGrid(self._show_column, cells_only=cells_only)
         self.column_form = ColumnForm(self._change_column)
         self.notes = configure(QPlainTextEdit(readOnly=True), "Notes")
         self.notes.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -66,10 +77,16 @@ class ImportDialog(Dialog):
         self.load = side_button("Load choices…", self._load)
         self.save = side_button("Save choices…", self._save)
         self.reset = side_button("Guess again", lambda: self._adopt(ImportOptions))
-        self.open_button = button("Open", self.accept, "primary")
+        self.open_button = button("Use" if cells_only else "Open", self.accept, "primary")
+        self.paste = side_button("Paste the names", self._paste_names)
+        advice = label("The table has no header. Copy its columns' names, as a row or a column.")
+        self._naming = group(row(Stretch(advice), self.paste, margin=6), "lit strip")
+        within_grid = Qt.ShortcutContext.WidgetShortcut
+        QShortcut(QKeySequence.StandardKey.Paste, self.grid, self._paste_names, context=within_grid)
         self._lay_out()
-        self._remote = RemotePreview(self, paths)
+        self._remote = RemotePreview(self, _SERVER, paths)
         self._remote.arrived.connect(self._take)
+        self._remote.stopped.connect(self._take_failure)
         self.finished.connect(self._remote.close)
         self._adopt(lambda: self._options)
 
@@ -95,9 +112,11 @@ class ImportDialog(Dialog):
         side = scroll_area(self.column_form)
         side.setFixedWidth(_SIDE_WIDTH)
         cancel = side_button("Cancel", self.reject)
-        middle = Stretch(row(column(self.grid, self.notes), side))
+        middle = Stretch(row(column(self._naming, self.grid, self.notes), side))
         buttons = row(self.load, self.save, self.reset, None, self.status, cancel, self.open_button)
         self.setLayout(column(self.file_form, middle, self.error, buttons, margin=14, spacing=10))
+        for part in (side, self.notes, self.load, self.save) if self._cells_only else ():
+            part.hide()
         self.resize(_ROOMY.boundedTo(self.screen().availableSize() - QSize(16, 48)))
         self.open_button.setDefault(True)
         self.grid.setFocus()
@@ -107,6 +126,13 @@ class ImportDialog(Dialog):
 
     def _change_column(self, key: str, /, **changes: object) -> None:
         self._adopt(lambda: self._options.with_column(key, **changes))
+
+    def _paste_names(self) -> None:
+        keys, text = (
+            [shown.key for shown in self.preview.columns],
+            QGuiApplication.clipboard().text(),
+        )
+        self._adopt(lambda: with_pasted_names(self._options, keys, text))
 
     def _adopt(self, options: Callable[[], ImportOptions]) -> None:
         """Use the result of calling `options`. If that fails, say why and keep the old ones."""
@@ -123,12 +149,17 @@ class ImportDialog(Dialog):
         self.preview = preview
         self.grid.show_preview(preview, self._options)
         self.notes.setPlainText("\n".join(f"• {note}" for note in preview.notes))
-        self.notes.setVisible(bool(preview.notes))
+        self.notes.setVisible(bool(preview.notes) and not self._cells_only)
         show_text(self.error, preview.error)
         self._show_choices()
 
+    def _take_failure(self, error: str) -> None:
+        # Another sheet may still be readable.
+        self._take(TablePreview(sheets=self.preview.sheets, error=error))
+
     def _show_choices(self) -> None:
         preview = self.preview
+        self._naming.setVisible(bool(preview.columns) and preview.layout.header is False)
         self.file_form.show_options(self._options, preview)
         self._show_column()
         self.open_button.setEnabled(self.is_reading or preview.choices is not None)

@@ -38,7 +38,7 @@ _ACROSS = 5
 class FileForm(QWidget):
     """The form for a whole file. `change` is called with the `ImportOptions` that changed."""
 
-    def __init__(self, change: Callable[..., None], *, in_order: bool) -> None:
+    def __init__(self, change: Callable[..., None], *, in_order: bool, cells_only: bool) -> None:
         super().__init__()
         self.sheet = ChoiceField({}, lambda value: change(sheet=value))
         self.encoding = ChoiceField(_ENCODINGS, lambda value: change(encoding=value))
@@ -66,7 +66,7 @@ class FileForm(QWidget):
         self.all_rows.clicked.connect(lambda on: change(all_rows=on))
         self._sheet = _with_title("Sheet", self.sheet)
         self._encoding = _with_title("Encoding", self.encoding)
-        self._lay_out()
+        self._lay_out(cells_only=cells_only)
 
     def show_options(self, options: ImportOptions, preview: TablePreview) -> None:
         found = preview.layout
@@ -92,7 +92,7 @@ class FileForm(QWidget):
             field.setEnabled(not preview.has_fixed_layout)
         self.separator.setEnabled(not (preview.has_fixed_layout or preview.sheets))
 
-    def _lay_out(self) -> None:
+    def _lay_out(self, *, cells_only: bool) -> None:
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(12)
@@ -103,15 +103,19 @@ class FileForm(QWidget):
             _with_title("Lines above the table", self.title_rows),
             _with_title("The first row holds", self.header),
             _with_title("Missing markers", self.missing),
+            _with_title("Units and totals", self.all_rows),
+        )
+        encoding = (
             _with_title("Gaps", self.gaps),
             _with_title("Bins", group(row(self.binning, self.bins, spacing=4))),
             _with_title("The rows", self.in_order),
-            _with_title("Units and totals", self.all_rows),
         )
         grid.addWidget(self._sheet, 0, 0)
-        for place, part in enumerate(parts):
+        for place, part in enumerate((*parts, *encoding)):
             grid.addWidget(part, *divmod(place, _ACROSS))
             grid.setColumnStretch(place % _ACROSS, 1)
+        for part in encoding if cells_only else ():
+            part.hide()
 
 
 def _with_title(title: str, field: QWidget) -> QWidget:

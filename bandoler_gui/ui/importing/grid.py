@@ -20,9 +20,9 @@ _MOST_FITTED = 50
 class PreviewGrid(QTableView):
     """The table of first rows. `chosen` is called when the user moves to another column."""
 
-    def __init__(self, chosen: Callable[[], None]) -> None:
+    def __init__(self, chosen: Callable[[], None], *, cells_only: bool) -> None:
         super().__init__()
-        self._model = _Model(self)
+        self._model = _Model(self, cells_only=cells_only)
         self.setModel(self._model)
         self.setAccessibleName("Preview")
         self.setSelectionBehavior(self.SelectionBehavior.SelectColumns)
@@ -55,13 +55,16 @@ class PreviewGrid(QTableView):
 
 
 class _Model(TableModel):
-    def __init__(self, parent: QTableView) -> None:
+    def __init__(self, parent: QTableView, *, cells_only: bool) -> None:
         super().__init__(parent)
+        self._cells_only = cells_only
         self.columns: tuple[ColumnPreview, ...] = ()
         self._options = ImportOptions()
 
     def replace(self, columns: tuple[ColumnPreview, ...], options: ImportOptions) -> bool:
         """Show these columns. Returns whether the cells are new, which resets the selection."""
+        if self._cells_only:
+            columns = tuple(ColumnPreview(shown.key, shown.cells) for shown in columns)
         is_new = [(c.key, c.cells) for c in columns] != [(c.key, c.cells) for c in self.columns]
         with self._changing(is_new=is_new):
             self.columns, self._options = columns, options
@@ -90,7 +93,7 @@ class _Model(TableModel):
         if section >= len(self.columns):
             return None
         column = self.columns[section]
-        heading = f"{self._options.new_name(column.key)}\n{_role_text(column)}"
+        heading = f"{self._options.new_name(column.key)}\n{_role_text(column)}".strip()
         if role == Role.ForegroundRole and column.role == "aside":
             return QColor(THEME.muted)
         return {Role.DisplayRole: heading, Role.ToolTipRole: rich(heading)}.get(Role(role))

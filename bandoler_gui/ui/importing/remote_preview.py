@@ -1,32 +1,30 @@
-"""Asks another process for previews, so that no file can freeze or crash the window."""
-
-from pathlib import Path
+"""Asks another process to read a table, so that no file can freeze or crash the window."""
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.engine.client import WorkerProcess
 from bandoler_gui.engine.messages import Crashed
-from bandoler_gui.ui.importing.preview import TablePreview
 
-_SERVER = "bandoler_gui.ui.importing.previewing:serve"
 _POLL_MS = 20
 _STOPPED = "The reader stopped on this file. It may be damaged or too large."
 
 
 class RemotePreview(QObject):
-    """The dialog's source of previews. It sends one request at a time, and emits the newest."""
+    """A dialog's source of previews. It sends one request at a time, and emits the newest."""
 
-    # With the TablePreview.
+    # With the server's answer.
     arrived = Signal(object)
+    # With a sentence, if the server's process died instead.
+    stopped = Signal(str)
 
-    def __init__(self, parent: QObject, paths: tuple[Path, ...]) -> None:
+    def __init__(self, parent: QObject, server: str, subject: object) -> None:
+        """`server` is as for a `WorkerProcess`. Each request is the `subject` and some options."""
         super().__init__(parent)
         self.is_busy = False
-        self._paths = paths
-        self._worker = WorkerProcess[tuple[tuple[Path, ...], ImportOptions], TablePreview](_SERVER)
+        self._subject = subject
+        self._worker = WorkerProcess[tuple[object, ImportOptions], object](server)
         self._waiting: ImportOptions | None = None
-        self._sheets: tuple[str, ...] = ()
         self._timer = QTimer(self, interval=_POLL_MS)
         self._timer.timeout.connect(self._poll)
         self._timer.start()
@@ -37,20 +35,19 @@ class RemotePreview(QObject):
             self._waiting = options
         elif self._timer.isActive():
             self.is_busy = True
-            self._worker.send((self._paths, options))
+            self._worker.send((self._subject, options))
 
     def close(self) -> None:
         self._timer.stop()
         self._worker.close()
 
     def _poll(self) -> None:
-        for preview in self._worker.poll():
-            if isinstance(preview, Crashed):
-                # Another sheet may still be readable.
-                preview = TablePreview(sheets=self._sheets, error=_STOPPED)
-            self.is_busy, self._sheets = False, preview.sheets
+        for answer in self._worker.poll():
+            self.is_busy = False
             waiting, self._waiting = self._waiting, None
-            if waiting is None:
-                self.arrived.emit(preview)
-            else:
+            if waiting is not None:
                 self.ask(waiting)
+            elif isinstance(answer, Crashed):
+                self.stopped.emit(_STOPPED)
+            else:
+                self.arrived.emit(answer)

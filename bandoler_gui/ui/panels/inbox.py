@@ -1,4 +1,4 @@
-"""The prompts and questions that await the expert, none of which blocks the window."""
+"""The prompts, disagreements and questions that await the expert. None blocks the window."""
 
 from collections.abc import Sequence
 
@@ -6,25 +6,33 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.study.snapshot import Snapshot
+from bandoler_gui.ui.dialogue.card import Card
+from bandoler_gui.ui.dialogue.disagreement_card import DisagreementCard
 from bandoler_gui.ui.dialogue.pausing import PausingMenu
 from bandoler_gui.ui.dialogue.prompt_card import PromptCard
 from bandoler_gui.ui.dialogue.runners_up import RunnersUpDialog
+from bandoler_gui.ui.panels.refinement_summary import RefinementSummary
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.controls import button, label, menu_link
+from bandoler_gui.ui.widgets.controls import button, label, menu_link, show_text
 from bandoler_gui.ui.widgets.layouts import Panel, column, row, scroll_area
 from bandoler_gui.ui.widgets.preferences import Preferences
 
 _MARGIN = 12
 # What has just appeared has no place until the layout has run.
 _LAYOUT_MS = 30
-_Cards = dict[tuple[str, ...], PromptCard]
+_Cards = dict[tuple[str, ...], Card]
+_NOTHING = (
+    "Nothing needs your attention. Contradictions, changes in the data, and questions that only "
+    "you can settle appear here."
+)
 
 
 class Inbox(Panel):
-    """The panel of prompts and questions, each on a card.
+    """The panel of prompts, a model's disagreements and questions, each on a card.
 
-    One card is open at a time, and its place is lit on the canvas. No question opens itself.
+    One card is open at a time, and its place is lit on the canvas. Only a prompt opens itself.
     """
 
     # The expert has opened or closed something, so it wants another height.
@@ -35,19 +43,21 @@ class Inbox(Panel):
         self._study, self._focus = study, focus
         self.cards: _Cards = {}
         self.questions: _Cards = {}
-        self._open: PromptCard | None = None
+        self.disagreements: _Cards = {}
+        self._open: Card | None = None
         self.heading = label("Inbox", "heading", wrap=False)
         tip = "Other networks that fit nearly as well."
         self.runners_up = button("Runners-up", self.show_runners_up, "link", tip)
         self.pausing = PausingMenu(self, study, preferences)
         pauses = menu_link("Pausing", self.pausing, "Choose what pauses learning.")
-        self._empty = label(
-            "Nothing needs your attention. Contradictions, changes in the data, and questions "
-            "that only you can settle appear here.",
-            "muted",
-        )
+        self._empty = label(_NOTHING, "muted")
+        self.standing = label(look="muted")
+        self.summary = RefinementSummary(study)
+        self.summary.changed.connect(self.unfolded)
+        self._disagreement_stack = column()
         self._prompt_stack, self._question_stack = column(), column()
-        stacks = (self._prompt_stack, self._question_stack, self._empty, None)
+        refining = (self.standing, self._disagreement_stack, self.summary)
+        stacks = (self._prompt_stack, *refining, self._question_stack, self._empty, None)
         self._area = scroll_area(column(*stacks, margin=(_MARGIN, 0, _MARGIN, 8)))
         top = row(self.heading, None, self.runners_up, pauses, margin=_MARGIN, spacing=12)
         self.setLayout(column(top, self._area, spacing=0))
@@ -58,7 +68,9 @@ class Inbox(Panel):
         questions = list(self.questions.values())
         reach = questions.index(self._open) + 1 if self._open in questions else 1
         width = self.width() - 2 * _MARGIN
-        parts: list[QWidget] = [*self.cards.values(), *questions[:reach]] or [self._empty]
+        parts: list[QWidget] = [*self.cards.values(), *self.disagreements.values()]
+        parts += [part for part in (self.standing, self.summary) if not part.isHidden()]
+        parts = [*parts, *questions[:reach]] or [self._empty]
         return self._area.y() + sum(part.heightForWidth(width) + _MARGIN for part in parts) + 24
 
     def show_runners_up(self) -> None:
@@ -69,31 +81,40 @@ class Inbox(Panel):
         prompts, questions = (snapshot.prompts, snapshot.questions) if snapshot else ((), ())
         fresh = self._sync_cards(self.cards, prompts, self._prompt_stack)
         self._sync_cards(self.questions, questions, self._question_stack)
+        disagreements, before = snapshot.disagreements if snapshot else (), len(self.disagreements)
+        self._sync_cards(self.disagreements, disagreements, self._disagreement_stack)
+        show_text(self.standing, _standing(snapshot))
         if fresh:
             # It is the reason for the pause.
             self._open = fresh[0]
             QTimer.singleShot(_LAYOUT_MS, self, self._scroll_to_open)
         elif self._open not in self._all:
             self._open = next(iter(self.cards.values()), None)
-        waiting = len(prompts) + len(questions)
+        waiting = len(prompts) + len(disagreements) + len(questions)
         self.heading.setText(f"Inbox ({waiting})" if waiting else "Inbox")
-        self._empty.setVisible(not waiting)
+        self._empty.setVisible(not waiting and self.standing.isHidden())
         self.runners_up.setEnabled(self._study.editable)
+        # A model's arcs are the user's, so no search has runners-up to them.
+        self.runners_up.setVisible(snapshot is None or snapshot.model is None)
         self._show_open()
+        if len(disagreements) != before:
+            self.unfolded.emit()
 
     @property
-    def _all(self) -> list[PromptCard]:
-        return [*self.cards.values(), *self.questions.values()]
+    def _all(self) -> list[Card]:
+        return [*self.cards.values(), *self.disagreements.values(), *self.questions.values()]
 
     def _sync_cards(
         self, cards: _Cards, prompts: Sequence[Prompt], stack: QBoxLayout
-    ) -> list[PromptCard]:
+    ) -> list[Card]:
         """Give each prompt a card, in their order, and return the new ones."""
-        old, fresh = dict(cards), []
+        old = dict(cards)
+        fresh: list[Card] = []
         cards.clear()
         for place, prompt in enumerate(prompts):
             if (card := old.pop(prompt.topic, None)) is None:
-                fresh.append(card := PromptCard(self._study, prompt))
+                kind = PromptCard if prompt.disagreement is None else DisagreementCard
+                fresh.append(card := kind(self._study, prompt))
                 card.toggled.connect(self._toggle)
                 card.changed.connect(self._unfold)
                 card.revealed.connect(self._reveal)
@@ -104,7 +125,7 @@ class Inbox(Panel):
             cards[prompt.topic] = card
         for card in old.values():
             card.blockSignals(True)
-            card.trial.stop()
+            card.retire()
             stack.removeWidget(card)
             card.hide()
             card.deleteLater()
@@ -121,9 +142,13 @@ class Inbox(Panel):
             _LAYOUT_MS, part, lambda: self._area.ensureWidgetVisible(part, 0, _MARGIN)
         )
 
-    def _toggle(self, card: PromptCard) -> None:
+    def _toggle(self, card: Card) -> None:
         self._open = card if card is not self._open else next(iter(self.cards.values()), None)
         self._unfold()
+        if card is self._open and card.prompt.disagreement is not None:
+            # In a large model its place may be out of sight.
+            self._focus.seek(*reversed(card.prompt.variables))
+            QTimer.singleShot(_LAYOUT_MS, self, self._scroll_to_open)
 
     def _unfold(self) -> None:
         self._show_open()
@@ -133,3 +158,14 @@ class Inbox(Panel):
         for card in self._all:
             card.set_open(card is self._open)
         self._focus.show_prompt(self._open.previewed if self._open else None)
+
+
+def _standing(snapshot: Snapshot | None) -> str:
+    """How a model stands with its rows, in a line. It is empty if there is no model."""
+    if snapshot is None or snapshot.model is None:
+        return ""
+    if snapshot.disagreements:
+        return "Where the rows disagree with the model, worst first. Click one to see it."
+    if snapshot.finished:
+        return "No disagreement awaits your answer."
+    return "Where the rows disagree with the model, that will be listed here."

@@ -6,35 +6,45 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
 from bandoler_gui.data.options import ImportOptions
-from bandoler_gui.engine.messages import Ask, Open, Transport
+from bandoler_gui.engine.messages import Ask, New, Open, Transport
 from bandoler_gui.formats.knowledge.knowledge_file import read_knowledge
 from bandoler_gui.knowledge.statements import meaning
-from bandoler_gui.study.commands import Edit
-from bandoler_gui.study.examples import CLINIC, Example
+from bandoler_gui.study.commands import Edit, Edits
+from bandoler_gui.study.examples import CLINIC, Example, ModelExample
 from bandoler_gui.study.project.on_disk import is_project_file
 from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.statement_status import starting_now
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed
 from bandoler_gui.ui.importing.dialog import ImportDialog
-from bandoler_gui.ui.importing.renaming import rename_variables
+from bandoler_gui.ui.importing.renaming import as_renames, rename_variables
 from bandoler_gui.ui.learners.switching import commands_between
 from bandoler_gui.ui.projects.saving import ProjectSaver
+from bandoler_gui.ui.shell.attacher import Attacher
 from bandoler_gui.ui.shell.file_kinds import FileKind, kind_of
 from bandoler_gui.ui.shell.repeated_rows import find_repeats
 from bandoler_gui.ui.shell.settings_dialog import SettingsDialog
 from bandoler_gui.ui.state.outputs import inputs_of
 from bandoler_gui.ui.state.remote_study import Reply
 from bandoler_gui.ui.statements.statement_actions import StatementActions
+from bandoler_gui.ui.widgets.dialogs import question
 from bandoler_gui.ui.widgets.file_dialogs import (
     KNOWLEDGE,
+    NETWORKS,
     OPENABLE,
     TABLES,
     ask_to_read,
     files_read,
+)
+from bandoler_gui.ui.widgets.offers import Offer
+
+_RESTART = (
+    "Reading the table in another way starts again from the first row. Your statements stay, but "
+    "the timeline, the inbox and the steps to undo are lost.\n\nTo keep them, cancel, and change a "
+    "variable's states or cuts with Edit ▸ Edit the variable."
 )
 
 
@@ -55,7 +65,9 @@ class Opener:
         self._project = project
         self._statement_actions = statement_actions
         self._notice = statement_actions.notice
-        # A file of knowledge or arcs to load once a table has opened, keyed by that table.
+        self._attacher = Attacher(window, study, self._notice, self.import_files)
+        # A file to take once others have opened, keyed by those: knowledge or arcs for a table, or
+        # a table for a model.
         self._waiting: dict[tuple[Path, ...], Path] = {}
         # What the next table is opened with.
         self._settings = Settings()
@@ -65,6 +77,9 @@ class Opener:
         study.opened.connect(self._play_example)
         study.opened.connect(self._take_waiting)
         study.not_opened.connect(self._offer_import)
+
+    def new_model(self) -> None:
+        self._project.open(New())
 
     def choose_and_open(self) -> None:
         ask_to_read(self._window, "Open a table, project or network", OPENABLE, self.import_files)
@@ -78,8 +93,23 @@ class Opener:
     def choose_and_add_rows(self) -> None:
         ask_to_read(self._window, "Add more rows", TABLES, self._add_rows)
 
+    def choose_and_attach(self) -> None:
+        ask_to_read(self._window, "Attach data to the model", TABLES, self._attacher.offer)
+
+    def choose_and_open_model(self) -> None:
+        ask_to_read(self._window, "Open a model", NETWORKS, self.open_files)
+
     def choose_and_load_knowledge(self) -> None:
         ask_to_read(self._window, "Load knowledge", KNOWLEDGE, self._load_knowledge)
+
+    def take_dropped(self, *paths: Path) -> None:
+        """As `import_files`, but a table that is dropped on a model is for that model."""
+        if not (self._attacher.has_model and _are_tables(paths)):
+            self.import_files(*paths)
+        elif not self._study.has_rows:
+            self._attacher.offer(*paths)
+        else:
+            self._ask_what_for(paths)
 
     def import_files(self, *paths: Path) -> None:
         """As `open_files`, but tables are first shown in the import dialog."""
@@ -93,13 +123,7 @@ class Opener:
         study = self._study
         if (snapshot := study.snapshot) and self._check_tables():
             request = self._restart_request(snapshot.settings)
-
-            def reread(chosen: Open) -> None:
-                # Accepting what is in force must not cost the rows learned.
-                if chosen != request:
-                    study.send(chosen)
-
-            self._show_import_dialog(request, reread)
+            self._show_import_dialog(request, partial(self._reread, request))
 
     def open_files(self, *paths: Path) -> None:
         kind = kind_of(paths[0]) if len(paths) == 1 else FileKind.TABLE
@@ -125,6 +149,16 @@ class Opener:
             return
         self._project.before_losing(lambda: self._study.open_example(request))
 
+    def open_model_example(self, example: ModelExample) -> None:
+        """Open its model, and then offer its table as if that had been dropped."""
+        try:
+            model, table = example.written_to(self._examples)
+        except BandolerError as error:
+            self._notice.warn(error)
+            return
+        self._waiting = {(model,): table}
+        self._project.before_losing(lambda: self._study.open_example(Open((model,))))
+
     def close(self) -> None:
         self._project.before_losing(self._study.close)
 
@@ -148,6 +182,20 @@ class Opener:
         elif self._check_tables():
             self._study.send(self._restart_request(settings))
 
+    def _reread(self, before: Open, chosen: Open) -> None:
+        """Adopt new import options. Neither the old ones nor new names cost the rows learned."""
+        if (snapshot := self._study.snapshot) is None or chosen == before:
+            return
+        old, new = before.settings, chosen.settings
+        renames = as_renames(old.importing, new.importing, snapshot.schema.names)
+        if renames and new.in_order == old.in_order:
+            self._study.send(Edits(renames, f"Rename {counted(len(renames), 'variable')}"))
+        elif snapshot.rows:
+            answers = {QMessageBox.StandardButton.Ok: partial(self._study.send, chosen)}
+            question(self._window, "Start again?", _RESTART, answers)
+        else:
+            self._study.send(chosen)
+
     def _restart_request(self, settings: Settings) -> Open:
         """The request to go back to the first row, with the statements in force."""
         return replace(self._study.source, settings=settings, knowledge=self._study.knowledge)
@@ -155,6 +203,12 @@ class Opener:
     def _check_tables(self) -> bool:
         """Whether the study's tables can be read again. If not, it warns."""
         study = self._study
+        if study.snapshot and study.snapshot.model:
+            self._notice.warn(
+                "Nothing has changed. These settings would start a model's study again. "
+                "Export the model, choose them with no study open, and then open it."
+            )
+            return False
         gone = [str(path) for path in study.source.paths if not os.path.lexists(path)]
         if study.knows_source and not gone:
             return True
@@ -255,6 +309,16 @@ class Opener:
             offer=("Open a table…", lambda: ask_to_read(self._window, "Open", TABLES, chosen)),
         )
 
+    def _ask_what_for(self, paths: tuple[Path, ...]) -> None:
+        def open_alone() -> None:
+            self._notice.hide()
+            self.import_files(*paths)
+
+        adding = {"Add its rows": partial(self._add_rows, paths[0])} if len(paths) == 1 else {}
+        names = listed([path.name for path in paths])
+        offer = Offer(names, adding | {"Open without the model…": open_alone})
+        self._notice.ask("The model has rows already. What are these for?", [offer])
+
     def _forget_files_read(self) -> None:
         if not self._study.continues:
             files_read(self._window).clear()
@@ -264,10 +328,10 @@ class Opener:
     def _take_waiting(self, request: Open) -> None:
         path, self._waiting = self._waiting.get(request.paths), {}
         if path is not None:
-            self.open_files(path)
+            self.take_dropped(path)
 
     def _play_example(self) -> None:
-        if self._study.is_example and not self._study.continues:
+        if self._study.is_example and self._study.has_rows and not self._study.continues:
             self._study.send(Transport.PLAY)
 
 

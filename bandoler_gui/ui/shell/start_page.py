@@ -1,19 +1,20 @@
 """The page that is shown while no study is open."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from bandoler_gui.study.examples import EXAMPLES, Example
+from bandoler_gui.study.examples import CLINIC_MODEL, EXAMPLES
 from bandoler_gui.ui.projects.resume_panel import ResumePanel
+from bandoler_gui.ui.shell.opener import Opener
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.controls import button, configure, label, progress_bar
 from bandoler_gui.ui.widgets.icons import set_icon
 from bandoler_gui.ui.widgets.layouts import Part, Stretch, column, group, row, scroll_area
 
+_CARD_WIDTH, _GAP = 346, 16
 _STEPS = (
     ("1  Watch", "The network takes shape as the rows are read."),
     ("2  Say what you know", "Pause at any time, and draw or type what causes what."),
@@ -22,14 +23,14 @@ _STEPS = (
 
 
 class StartPage(QWidget):
-    """The first page: open a file, try an example, or go back to earlier work."""
+    """The first page: bring data or a model, try an example, or go back to earlier work."""
 
     def __init__(
         self,
         study: RemoteStudy,
         actions: Actions,
         resume: ResumePanel,
-        open_example: Callable[[Example], object],
+        opener: Opener,
     ) -> None:
         super().__init__()
         self._study = study
@@ -37,36 +38,53 @@ class StartPage(QWidget):
         self.open = button("Open a table or project…", actions["open"].trigger, "primary")
         self.open.setMinimumHeight(34)
         self.examples = [
-            button(it.title, partial(open_example, it), "bold link") for it in EXAMPLES
+            button(it.title, partial(opener.open_example, it), "bold link") for it in EXAMPLES
         ]
         self.example = self.examples[0]
+        self.open_model = button("Open a model…", opener.choose_and_open_model, "primary")
+        self.new_model = button("Draw a new model", opener.new_model)
+        for each in (self.open_model, self.new_model):
+            each.setMinimumHeight(34)
+        opening = partial(opener.open_model_example, CLINIC_MODEL)
+        self.model_example = button(CLINIC_MODEL.title, opening, "bold link")
         self.cancel = button("Cancel", actions["close"].trigger)
         self._busy_text = label(wrap=False)
         self._busy = self._busy_row()
 
         about = label(
             "Open or drop a table, such as CSV or Excel, with a row for each case and a column for "
-            "each variable. You can check how it is read before anything is learned.\n\n"
-            "Networks from other tools open for viewing.",
+            "each variable. You can check how it is read before anything is learned.",
             "muted",
         )
         own = _card("table", "Your own data", about, None, self.open)
+        about = label(
+            "Draw one, or open one from GeNIe, Netica or Hugin. Then drop a table on it, to see "
+            "where the rows disagree and to refine it.",
+            "muted",
+        )
+        trial = column(self.model_example, label(CLINIC_MODEL.summary, "muted"), spacing=0)
+        buttons = column(self.new_model, self.open_model)
+        model = _card("network", "Your own model", about, trial, None, buttons)
         offers = [
             column(link, label(each.summary, "muted"), spacing=0)
             for link, each in zip(self.examples, EXAMPLES, strict=True)
         ]
-        example = _card("network", "Try an example", *offers)
+        example = _card("play", "Try an example", *offers)
         steps = [
             column(label(step, "heading"), label(text, "muted"), None, spacing=4)
             for step, text in _STEPS
         ]
         lead = label("Build a Bayesian network from your data and what you know.", "lead")
         heading = column(label("BANDOLER", "brand"), lead, spacing=4)
-        cards = row(own, example, spacing=20)
-        guide = row(*(Stretch(step, 1) for step in steps), spacing=24)
+        cards = row(own, model, example, spacing=_GAP)
+        # In a box of their own, the steps do not read as captions of the cards above.
+        stretched = (Stretch(step, 1) for step in steps)
+        guide = group(
+            row(label("Then", "lead", wrap=False), *stretched, margin=14, spacing=28), "card"
+        )
         content = group(column(heading, resume, cards, guide, spacing=20))
-        content.setFixedWidth(760)
-        self._busy.setFixedWidth(760)
+        for part in (content, self._busy):
+            part.setFixedWidth(3 * _CARD_WIDTH + 2 * _GAP)
         area = scroll_area(group(column(None, row(None, content, None), None, margin=16)), look="")
         self.setLayout(column(area, row(None, self._busy, None), margin=(0, 0, 0, 16), spacing=0))
         study.changed.connect(self._follow)
@@ -95,5 +113,5 @@ def _card(icon_name: str, title: str, *parts: Part) -> QWidget:
     set_icon(emblem, icon_name, "accent")
     heading = row(emblem, label(title, "title"), spacing=12)
     card = group(column(heading, *parts, margin=22, spacing=12), "card")
-    card.setFixedWidth(370)
+    card.setFixedWidth(_CARD_WIDTH)
     return card

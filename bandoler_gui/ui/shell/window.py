@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
 from bandoler_gui.engine.messages import Open, Transport
 from bandoler_gui.study.commands import Redo, Undo
-from bandoler_gui.study.examples import CLINIC, EXAMPLES
+from bandoler_gui.study.examples import CLINIC, CLINIC_MODEL, EXAMPLES
 from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.learners.alternatives_dialog import show_alternatives
 from bandoler_gui.ui.learners.comparison_dialog import compare_learners
@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
         self._restarter = Restarter(study, self.autosave, self.notice)
         self.opener = Opener(self, self.project, self.statement_actions, folder / "examples")
         resume = ResumePanel(self._user_data, self.autosave.recover, self.opener.open_files)
-        self.start_page = StartPage(study, self.commands, resume, self.opener.open_example)
+        self.start_page = StartPage(study, self.commands, resume, self.opener)
         toured = partial(preferences.keep, "tour", "seen")
         self.tour = Tour(self, self.workspace, self.toolbar, toured)
         self._pages = QStackedWidget()
@@ -82,6 +82,8 @@ class MainWindow(QMainWindow):
         for example in EXAMPLES:
             opening = partial(self.opener.open_example, example)
             self.commands.menu("examples").addAction(f"&{example.title}", opening)
+        opening = partial(self.opener.open_model_example, CLINIC_MODEL)
+        self.commands.menu("examples").addAction(f"&{CLINIC_MODEL.title}", opening)
         self.commands["bands"].setChecked(preferences.text("bands") != "off")
         self.workspace.canvas.show_bands(self.commands["bands"].isChecked())
         study.replaced.connect(self.tour.end)
@@ -114,7 +116,7 @@ class MainWindow(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         if paths := _local_files(event.mimeData()):
             event.acceptProposedAction()
-            self.opener.import_files(*paths)
+            self.opener.take_dropped(*paths)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if (self.project.modified or self.study.has_pending_changes) and not self._may_close:
