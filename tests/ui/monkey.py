@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 
 from bandoler_gui.study.examples import EXAMPLES
 from bandoler_gui.support.resources import resource_path
+from bandoler_gui.ui.modelling.variable_dialog import VariableDialog
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, SidePanel
 from bandoler_gui.ui.state.actions import MENUS, SPECS
 from bandoler_gui.ui.state.displays import Bars, Overlay
@@ -28,18 +29,25 @@ FORMS = (
     "nonsense {}",
 )
 KEYS = ("Left", "Right", "Up", "Down", "Shift+Down", "Ctrl+Left", "Esc", "Return", "1", "Alt+2")
+NAMES = ("Wet", "Age", "New", "a<b>c", "R&D", "two words", " ", "Rain", "Other", "7")
+CHANCES = ("0.3", "25%", "0,9", "1", "0", "7", "1/3", "x")
+BLOCKS = ("0.2\t0.8", "1\t3\n2\t2", "0.1\t0.2\t0.7", "0.5\n0.1", "0\t0", "a\tb", "")
+# The acts that edit a model, and never open another study.
+EDITING = []
 
 
-def act(weight, *, needs_network=True):
+def act(weight, *, needs_network=True, edits=False):
     def register(function):
         ACTS[function] = (weight, needs_network)
+        EDITING.extend([function] * edits)
         return function
 
     return register
 
 
 class Monkey:
-    def __init__(self, user, table, seed):
+    def __init__(self, user, table, seed, acts=ACTS):
+        self.acts = acts
         self.user = user
         self.window = user.window
         self.table = table
@@ -48,7 +56,7 @@ class Monkey:
         self.done = []
 
     def step(self):
-        able = [each for each, (_, needs) in ACTS.items() if not needs or self.user.scene.boxes]
+        able = [each for each in self.acts if not ACTS[each][1] or self.user.scene.boxes]
         (chosen,) = self.random.choices(able, [ACTS[each][0] for each in able])
         self.done.append(chosen.__name__)
         chosen(self)
@@ -81,7 +89,7 @@ class Monkey:
 
     def point(self):
         """On a variable, more often than not."""
-        if self.random.random() < 0.7:
+        if self.user.scene.boxes and self.random.random() < 0.7:
             return self.user.node(self.name())
         return QPoint(*(self.random.randrange(side) for side in self.user.canvas.size().toTuple()))
 
@@ -91,7 +99,7 @@ def transport(monkey):
     monkey.window.commands[monkey.random.choice(["learn", "learn", "step", "step"])].trigger()
 
 
-@act(8)
+@act(8, edits=True)
 def undo_or_redo(monkey):
     monkey.window.commands[monkey.random.choice(["undo", "undo", "redo"])].trigger()
 
@@ -122,12 +130,12 @@ def type_a_statement(monkey):
         QTest.keyClick(line, Qt.Key.Key_Return)
 
 
-@act(6)
+@act(6, edits=True)
 def drag(monkey):
     monkey.user.drag(monkey.user.canvas.viewport(), monkey.point(), monkey.point())
 
 
-@act(8)
+@act(8, edits=True)
 def click(monkey):
     modifier = monkey.random.choice(
         [Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier]
@@ -135,7 +143,7 @@ def click(monkey):
     monkey.user.click(monkey.user.canvas.viewport(), monkey.point(), modifier)
 
 
-@act(5)
+@act(5, edits=True)
 def right_click(monkey):
     monkey.user.right_click(monkey.point())
 
@@ -143,6 +151,64 @@ def right_click(monkey):
 @act(8)
 def press_a_key(monkey):
     QTest.keySequence(monkey.user.canvas, monkey.random.choice(KEYS))
+
+
+@act(3, needs_network=False, edits=True)
+def add_or_rename(monkey):
+    monkey.user.double_click(monkey.point())
+    if (editor := monkey.user.canvas.editing.name_editor).isVisible():
+        editor.setText(monkey.random.choice(NAMES))
+        QTest.keySequence(editor, monkey.random.choice(["Return", "Return", "Esc"]))
+
+
+@act(1, edits=True)
+def delete(monkey):
+    QTest.keySequence(monkey.user.canvas, "Del")
+
+
+@act(3, edits=True)
+def edit_a_variable(monkey):
+    random = monkey.random
+    monkey.user.workspace.model_actions.edit_variable(monkey.name())
+    if not isinstance(dialog := QApplication.activeModalWidget(), VariableDialog):
+        return
+    states = dialog.states
+    for _ in range(random.randrange(3)):
+        items = [states.tree.topLevelItem(at) for at in range(states.tree.topLevelItemCount())]
+        for item in items:
+            item.setSelected(random.random() < 0.5)
+        random.choice(items).setText(0, random.choice(NAMES))
+        if (button := random.choice([states.add, states.merge, states.delete])).isVisible():
+            button.click()
+    field = random.choice([dialog.name, dialog.label, dialog.cuts])
+    if field.isVisible() and field.isEnabled():
+        monkey.user.fill(field, random.choice(["40, 60", "1"] if field is dialog.cuts else NAMES))
+    dialog.apply.click()
+
+
+@act(6, edits=True)
+def type_probabilities(monkey):
+    workspace, random = monkey.user.workspace, monkey.random
+    workspace.model_actions.table_wanted.emit(monkey.name())
+    tools = workspace.inspector.variable.cpt.tools
+    if not tools.table.isVisible():
+        return
+    for _ in range(random.randrange(4)):
+        tools.model.setData(tools.table.currentIndex(), random.choice(CHANCES))
+        QTest.keySequence(tools.table, random.choice(["Tab", "Return", "Shift+Down", "Ctrl+C"]))
+    QApplication.clipboard().setText(random.choice(BLOCKS))
+    if (button := random.choice([tools.paste, tools.normalise, tools.revert])).isVisible():
+        button.click()
+    if tools.form.isVisible() and random.random() < 0.4:
+        QTest.keySequence(tools.form, random.choice(["Up", "Down", "Down"]))
+    if tools.worth.isVisible() and random.random() < 0.2:
+        monkey.user.fill(tools.worth.line, random.choice(["20", "-1", " "]))
+        QTest.keySequence(tools.worth.line, "Return")
+
+
+@act(3, needs_network=False, edits=True)
+def let_the_edits_arrive(monkey):
+    monkey.user.wait(lambda: not monkey.user.study.has_pending_commands)
 
 
 @act(3)

@@ -41,12 +41,12 @@ def test_bad_input_gets_one_message_and_changes_nothing(user, table, tmp_path):
 
     user.open(resource_path("examples", "clinic.bif"))
     user.drag_arc("Cough", "Age")
-    assert user.workspace.strip.headline.text() == "Read only"
+    assert user.workspace.strip.headline.text() == "Your model"
     assert not user.window.commands["learn"].isEnabled()
     user.wait_for_rest()
     user.click(user.canvas.viewport(), user.node("Cough"))
     model = user.workspace.inspector.model
-    assert [model.index(1, place).data() for place in range(3)] == ["yes", "20.0%", "80.0%"]
+    assert [model.index(1, place).data() for place in range(3)] == ["yes", "0.2", "0.8"]
 
 
 def test_settings_and_more_rows(user, table):

@@ -73,7 +73,7 @@ def test_the_inspector_counts_rows_explains_arcs_and_ranks_edits(user, table):
     user.click(user.canvas.viewport(), user.node("Slippery"))
     model = inspector.model
     user.wait(lambda: model.detail)
-    (parent,) = model.parents
+    (parent,) = model.grid.parents
     line = [row for row in rows_of(table) if row["Wet"] == parent.states[0]]
     state = model.headerData(1, Qt.Orientation.Horizontal)
     seen = sum(row["Slippery"] == state for row in line)

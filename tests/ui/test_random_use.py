@@ -8,10 +8,12 @@ import os
 
 from bandoler_gui import Study
 from bandoler_gui.engine.messages import Save, Transport
+from bandoler_gui.formats.network_files import read_network
+from bandoler_gui.support.resources import resource_path
 from bandoler_gui.ui.queries.compare_panel import Reference
 from bandoler_gui.ui.state.remote_study import Reply
 from tests.ui.geometry import assert_no_labels_overlap
-from tests.ui.monkey import ACTS, Monkey
+from tests.ui.monkey import ACTS, EDITING, Monkey
 
 ACTIONS = 2000
 CHECKS = 5
@@ -24,9 +26,10 @@ def assert_agrees_with_its_study(user, table):
     """The engine's own study is fetched by way of a project file."""
     study, workspace, scene = user.study, user.workspace, user.scene
     user.wait(lambda: not study.is_opening)
-    if not study.editable:
+    if not study.has_rows:
         user.window.opener.open_files(table)
-        user.wait(lambda: study.editable)
+        user.leave(lambda: study.is_opening)
+        user.wait(lambda: study.has_rows)
     saved, path = [], table.with_name("check.bandoler")
     study.send(Transport.PAUSE)
     study.ask(Save(path), Reply(lambda: saved.append(path)))
@@ -65,3 +68,31 @@ def test_two_thousand_random_actions(user, table, monkeypatch):
             monkey.step()
         assert_agrees_with_its_study(user, table)
     assert set(monkey.done) == {each.__name__ for each in ACTS}
+
+
+def contents(network):
+    tables = [table.tolist() for table in network.tables]
+    described = (network.annotations, network.positions, network.noisy)
+    return network.variables, network.dag.parents, tables, described
+
+
+def test_undoing_random_edits_gives_back_the_opened_model(user, table):
+    user.open(path := resource_path("examples", "clinic.bif"))
+    study, monkey = user.study, Monkey(user, table, SEED, EDITING)
+    user.window.setUpdatesEnabled(False)
+    for _ in range(300):
+        monkey.step()
+    user.window.setUpdatesEnabled(True)
+    user.workspace.focus.clear()
+    user.wait(lambda: study.is_idle)
+    user.wait_for_rest()
+    assert set(user.scene.boxes) == set(study.model.names)
+    assert {each.key[:2] for each in user.scene.strokes} == set(study.model.arcs)
+    steps = 0
+    while user.snapshot.undo:
+        user.window.commands["undo"].trigger()
+        user.wait(lambda: study.is_idle)
+        steps += 1
+    assert steps > 20
+    assert contents(study.model) == contents(user.snapshot.network) == contents(read_network(path))
+    assert not user.snapshot.worths

@@ -97,6 +97,10 @@ class User:
         (arc,) = (it for key, it in self.scene.arcs.items() if set(key[:2]) == {first, second})
         return self.canvas.mapFromScene(arc.drawn.middle)
 
+    def double_click(self, point):
+        self.click(self.canvas.viewport(), point)
+        QTest.mouseDClick(self.canvas.viewport(), LEFT, PLAIN, point)
+
     def drag_arc(self, cause, effect):
         self.drag(self.canvas.viewport(), self.node(cause), self.node(effect))
 

@@ -55,6 +55,10 @@ class Camera(QGraphicsView):
         return self.transform().m11()
 
     @property
+    def is_readable(self) -> bool:
+        return self.magnification >= _READABLE_ZOOM
+
+    @property
     def visible_area(self) -> QRectF:
         return self.mapToScene(self.viewport().rect()).boundingRect()
 
@@ -80,8 +84,7 @@ class Camera(QGraphicsView):
 
     def reveal(self, area: QRectF) -> None:
         """Bring an area into sight, large enough to read if it fits."""
-        readable = self.magnification >= _READABLE_ZOOM
-        if not area.isNull() and not (readable and self.visible_area.contains(area)):
+        if not area.isNull() and not (self.is_readable and self.visible_area.contains(area)):
             self.is_fitting = False
             self._frame(area, max(self.magnification, 0.8))
 
@@ -124,6 +127,10 @@ class Camera(QGraphicsView):
             bounds = self.network.bounds()
             if not (self._holding_still and self.visible_area.contains(bounds)):
                 self._frame(bounds, _MAX_FIT_ZOOM)
+
+    def _look_at_origin(self) -> None:
+        self._set_zoom(1.0)
+        self.centerOn(0, 0)
 
     def _frame(self, area: QRectF, max_zoom: float) -> None:
         room = self.viewport().rect().adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)

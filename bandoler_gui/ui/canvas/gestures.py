@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from bandoler_gui.drawing.routing import STRAIGHT, curve
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Require
+from bandoler_gui.network.edits import AddArc
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.items.node_item import NodeItem
@@ -72,9 +73,9 @@ class Marquee(Drag):
 
 
 class NodeDrag(Drag):
-    """Dropping a variable on another requires an arc; dropping it anywhere else moves it.
+    """Dropping a variable on another draws an arc; dropping it anywhere else moves it.
 
-    The rest of its `group` moves with it.
+    The arc is added to the model, or without one, required. The rest of `group` moves with it.
     """
 
     def __init__(
@@ -93,13 +94,19 @@ class NodeDrag(Drag):
         self._place = self._view.mapToScene(point) - self._grip
         under = node_at(self._view, point)
         self._target = under if self._study.editable and under is not self._node else None
+        in_model = self._study.model is not None
+        if self._target and in_model:
+            return f"Release to add the arc {self._node.name} → {self._target.name}."
         if self._target:
             return f"Release to state: {describe(Require(self._node.name, self._target.name))}."
-        arc = "on another variable to require an arc, or " if self._study.editable else ""
+        verb = "add" if in_model else "require"
+        arc = f"on another variable to {verb} an arc, or " if self._study.editable else ""
         return f"Release {arc}on empty space to move it there. Esc cancels."
 
     def finish(self) -> None:
-        if self._target:
+        if self._target and self._study.model is not None:
+            self._study.send(AddArc(self._node.name, self._target.name))
+        elif self._target:
             self._study.send(Edit(add=(Require(self._node.name, self._target.name),)))
         elif box := self._scene.boxes.get(self._node.name):
             self._scene.shift(self._group, (self._place.x() - box.x, self._place.y() - box.y))
@@ -110,7 +117,8 @@ class NodeDrag(Drag):
         points = curve(node.box, end, STRAIGHT)
         painter.setOpacity(1.0 if target else 0.5)
         if self._study.editable and np.ptp(points, axis=0).any():
-            kind = StrokeKind.REQUIRED if target else StrokeKind.LEARNED
+            is_required = target and self._study.model is None
+            kind = StrokeKind.REQUIRED if is_required else StrokeKind.LEARNED
             StrokeShape(Stroke("", "", kind), points).paint(painter)
         style = Qt.PenStyle.SolidLine if target else Qt.PenStyle.DashLine
         painter.setOpacity(1.0)

@@ -112,7 +112,10 @@ def _sample_length(stroke: Stroke) -> int:
 
 
 def _entries(strokes: Sequence[Stroke]) -> dict[str, Stroke]:
-    entries = dict(_ALWAYS)
+    entries, kinds = dict(_ALWAYS), {stroke.kind for stroke in strokes}
+    if StrokeKind.MODELLED in kinds:
+        entries = {StrokeKind.MODELLED.legend: Stroke("", "", StrokeKind.MODELLED, strength=0.02)}
+        entries |= {text: stroke for text, stroke in _ALWAYS.items() if stroke.kind in kinds}
     if any(stroke.sign for stroke in strokes):
         entries["Raises"] = Stroke("", "", strength=0.02, sign=1)
         entries["Lowers"] = Stroke("", "", strength=0.02, sign=-1)

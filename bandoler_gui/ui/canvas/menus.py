@@ -34,6 +34,13 @@ _EXTENTS = {
 }
 
 
+def subject_of(chosen: Sequence[str], name: str | None) -> tuple[str, ...]:
+    """The variables that a right-click on this one is about. With one other chosen, the pair."""
+    if name is None or name in chosen:
+        return tuple(chosen)
+    return (*chosen, name) if len(chosen) == 1 else (name,)
+
+
 class Menus:
     """A builder of context menus, whose entries suit the study's present statements."""
 
@@ -47,8 +54,7 @@ class Menus:
 
     def fill(self, chosen: Sequence[str], name: str | None, stroke: Stroke | None) -> None:
         """Add the entries for a click on a variable, a stroke or neither, given the selection."""
-        if name is not None and name not in chosen:
-            chosen = [*chosen, name] if len(chosen) == 1 else [name]
+        chosen = subject_of(chosen, name)
         if stroke is not None:
             self.for_arc(stroke)
         elif not chosen:

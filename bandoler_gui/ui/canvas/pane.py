@@ -35,12 +35,17 @@ class CanvasPane(Panel):
 
         tools = [tool_button(actions[name]) for name in ("find", "zoom_out", "zoom_in", "fit")]
         tidy = tool_button(actions["tidy"], with_text=True)
-        controls = row(Stretch(self.weak_arcs), *tools, tidy, spacing=0)
+        controls = row(Stretch(self.weak_arcs), None, *tools, tidy, spacing=0)
         footer = column(self.legend, controls, margin=(4, 4, 4, 2), spacing=0)
         banners = (self._banner, self._other_banner)
         self.setLayout(column(heading, self.finder, *banners, Stretch(view), footer, spacing=0))
         view.network.restyled.connect(self._show_neighbourhood)
         focus.redisplayed.connect(self._show_other)
+
+    def set_has_table(self, has_table: bool) -> None:
+        """Without rows, arcs have no strength and are all of one kind."""
+        self.legend.setVisible(has_table)
+        self.weak_arcs.setVisible(has_table)
 
     def _show_neighbourhood(self) -> None:
         focused, scene = self._focus.neighbourhood, self._view.network

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from math import inf
 from time import monotonic
 
-from PySide6.QtCore import QObject, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -93,6 +93,16 @@ class NetworkScene(QGraphicsScene):
         result = union(item.sceneBoundingRect() for item in items if item.isVisible())
         title = max(_BAND_TITLE, result.width() / 12)
         return result.adjusted(-title, -6, 0, 6) if self.bands else result
+
+    def position_for(self, point: QPointF) -> Point:
+        """The layout's position that is shown at about this point, where bars have made room."""
+        x, y = point.x(), point.y()
+        away = {name: abs(box.x - x) + abs(box.y - y) for name, box in self.boxes.items()}
+        if not (self.bars and away):
+            return x, y
+        nearest = min(away, key=away.__getitem__)
+        box, (left, top) = self.boxes[nearest], self.layout_state.active.positions[nearest]
+        return left + x - box.x, top + y - box.y
 
     def reset(
         self, drawing: Mapping[str, Point], pinned: Iterable[str], least_strength: float = 0.0

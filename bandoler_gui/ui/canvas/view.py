@@ -5,23 +5,32 @@ from functools import partial
 from time import monotonic
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QMenu
 
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.ui.canvas.camera import Camera
+from bandoler_gui.ui.canvas.editing import CanvasEditing
 from bandoler_gui.ui.canvas.far_labels import FarLabels
 from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_at
 from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of, union
 from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import handle_key
-from bandoler_gui.ui.canvas.menus import Menus
+from bandoler_gui.ui.canvas.menus import Menus, subject_of
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
+from bandoler_gui.ui.modelling.model_actions import ModelActions
 from bandoler_gui.ui.state.displays import Neighbourhood, Relatives
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.statements.statement_actions import StatementActions
+from bandoler_gui.ui.widgets.theme import THEME, font
 
 _REACH_PIXELS = 7
+_HOW_TO_BEGIN = """\
+Double-click anywhere to add a variable.
+
+Drag a cause onto its effect to draw an arc.
+
+Click a variable to type its probabilities."""
 
 
 class NetworkView(Camera):
@@ -30,12 +39,17 @@ class NetworkView(Camera):
     # What releasing the mouse would do, or nothing once it is released.
     hinted = Signal(str)
 
-    def __init__(self, statement_actions: StatementActions, focus: Focus) -> None:
+    def __init__(
+        self, statement_actions: StatementActions, model_actions: ModelActions, focus: Focus
+    ) -> None:
         super().__init__()
         self._actions = statement_actions
         self._study = study = statement_actions.study
         self._focus = focus
         self._far_labels = FarLabels(self)
+        self.editing = CanvasEditing(self, model_actions)
+        # The selection, if it was made by a click on the arc between the two.
+        self._clicked_arc: tuple[str, ...] | None = None
         self._banded = True
         self._found: frozenset[str] = frozenset()
         self._shown: Snapshot | None = None
@@ -70,6 +84,9 @@ class NetworkView(Camera):
         self.network.layout_state.active.pinned.clear()
         self.tidy()
 
+    def delete_selection(self) -> None:
+        self.editing.delete(self.chosen, as_arc=self._clicked_arc is not None)
+
     def select_all(self) -> None:
         self._focus.select(*self.network.boxes)
 
@@ -102,8 +119,13 @@ class NetworkView(Camera):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         point = event.position().toPoint()
-        if (node := node_at(self, point)) and self._state_at(node, point) is None:
+        node, is_left = node_at(self, point), event.button() == Qt.MouseButton.LeftButton
+        if node and self._state_at(node, point) is None:
+            if is_left and self.is_readable:
+                self.editing.rename(node.name)
             self._focus.seek(node.name)
+        elif is_left and self.editing.model and not (node or self._stroke_at(point)):
+            self.editing.add(self.mapToScene(point))
         else:
             self.mousePressEvent(event)
 
@@ -140,6 +162,8 @@ class NetworkView(Camera):
             self._back_out()
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._show_menu(None)
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not self._drag:
+            self.delete_selection()
         elif not handle_key(event, self, self._focus, self.chosen):
             event.ignore()
 
@@ -151,6 +175,11 @@ class NetworkView(Camera):
             self._drag.paint(painter)
         self._far_labels.paint(painter)
         super().drawForeground(painter, rect)
+        if self.editing.model and not self.network.nodes and self.editing.name_editor.isHidden():
+            painter.resetTransform()
+            painter.setFont(font(16))
+            painter.setPen(QColor(THEME.muted))
+            painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, _HOW_TO_BEGIN)
 
     def _back_out(self) -> None:
         if self._drag:
@@ -173,8 +202,23 @@ class NetworkView(Camera):
             stroke = self._stroke_at(point)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        name = node.name if node else None
         if self._study.editable and (snapshot := self._study.snapshot):
-            Menus(menu, self._actions, snapshot).fill(chosen, node.name if node else None, stroke)
+            names, as_arc = subject_of(chosen, name), self._clicked_arc is not None
+            if stroke and not (node and self._clicked_arc is None):
+                names, as_arc = (stroke.source, stroke.target), True
+            elif not (stroke or node) and self.editing.model:
+                names = ()
+            self.editing.fill(
+                menu, names, self.mapToScene(point), as_arc=as_arc and len(names) == 2
+            )
+            menu.addSeparator()
+            if snapshot.model is None:
+                Menus(menu, self._actions, snapshot).fill(chosen, name, stroke)
+            elif snapshot.has_table:
+                Menus(menu, self._actions, snapshot).submenu("Statements").fill(
+                    chosen, name, stroke
+                )
         if node:
             self._offer_views(menu, chosen if node.name in chosen else (node.name,))
         if menu.isEmpty():
@@ -199,6 +243,7 @@ class NetworkView(Camera):
                 (self._focus.toggle if adding else self._focus.select)(node.name)
         elif stroke := self._stroke_at(point):
             self._focus.select(stroke.source, stroke.target)
+            self._clicked_arc = self._focus.names
         else:
             self._focus.select()
 
@@ -229,6 +274,7 @@ class NetworkView(Camera):
         if not self._study.continues:
             layout = self._study.layout
             self.network.reset(layout.positions, layout.pinned, layout.least_strength)
+            self._look_at_origin()
 
     def _follow(self) -> None:
         snapshot = self._study.snapshot
@@ -236,7 +282,8 @@ class NetworkView(Camera):
             return
         if snapshot is not self._shown:
             saved = snapshot.network.positions or self._study.layout.positions
-            self._layout_is_provisional = self._shown is None and not (self.network.nodes or saved)
+            is_first = self._shown is None and bool(snapshot.network.variables)
+            self._layout_is_provisional = is_first and not (self.network.nodes or saved)
             self._shown = snapshot
             self._redraw()
         drift, running = self.network.layout_state.drift, self._study.activity.running
@@ -268,6 +315,8 @@ class NetworkView(Camera):
             self.fit()
 
     def _show_selection(self) -> None:
+        if self._focus.names != self._clicked_arc:
+            self._clicked_arc = None
         self.setAccessibleDescription(", ".join(self.chosen))
         self._show_strokes()
 

@@ -1,20 +1,20 @@
 """The panel that explains what is selected on the canvas."""
 
+from bandoler_gui.ui.modelling.model_actions import ModelActions
 from bandoler_gui.ui.queries.pair_page import PairPage
 from bandoler_gui.ui.queries.query_widgets import SidePanel
 from bandoler_gui.ui.queries.variable_page import VariablePage
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.state.remote_study import RemoteStudy
 from bandoler_gui.ui.widgets.layouts import Stretch
 
 
 class Inspector(SidePanel):
     """A panel that draws one selected variable's family, or explains the arc between two."""
 
-    def __init__(self, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(study, focus)
+    def __init__(self, actions: ModelActions, focus: Focus) -> None:
+        super().__init__(actions.study, focus)
         self._subject: object = None
-        self.variable = VariablePage(self._study, self.runner)
+        self.variable = VariablePage(actions, self.runner)
         self.pair = PairPage(self._study, focus, self.runner)
         self.heading, self.model = self.variable.heading, self.variable.cpt.model
         self.pair.hide()
@@ -32,7 +32,10 @@ class Inspector(SidePanel):
         snapshot, names = self._study.snapshot, self._focus.names
         known = snapshot.network.names if snapshot else ()
         is_pair = len(names) == 2 and all(name in known for name in names)
-        subject = (names, is_pair, bool(names) and names[-1] in known) if self.in_sight else ()
+        # The page for an arc without rows does not renew itself.
+        arcs = snapshot.network.arcs if is_pair and snapshot and not snapshot.has_table else None
+        is_known = bool(names) and names[-1] in known
+        subject = (names, is_pair, is_known, arcs) if self.in_sight else ()
         if subject == self._subject:
             if self.in_sight:
                 (self.pair if is_pair else self.variable).follow()

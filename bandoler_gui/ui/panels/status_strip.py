@@ -8,14 +8,17 @@ from PySide6.QtCore import Signal
 
 from bandoler_gui.engine.messages import Cancel
 from bandoler_gui.study.snapshot import Snapshot
-from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.phrases import counted, listed
 from bandoler_gui.ui.state.actions import Actions
 from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.state.unfinished import unfinished_variables
 from bandoler_gui.ui.widgets.controls import button, label, progress_bar, set_look
 from bandoler_gui.ui.widgets.layouts import Panel, Stretch, row
+from bandoler_gui.ui.widgets.text import shorten
 
 _CANCEL = "Cancel"
-_INVITATION = "Drag from one variable to another to require an arc, or to empty space to move it."
+_INVITATION = "Drag from one variable to another to draw an arc, or to empty space to move it."
+_DRAWING = "Double-click to add a variable. Drag one onto another for an arc."
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class StatusStrip(Panel):
             offer = "Restart it"
             return _Situation("The learner stopped", advice, offer, self.restart_wanted.emit, True)
         if not snapshot.has_table:
-            return _Situation("Read only", f"{size}. A network file has no rows to learn from.")
+            return self._assess_model(snapshot, size)
         if (search := study.activity.long_search) is not None:
             cancel = partial(study.send, Cancel(search))
             return _Situation("Learning", busy or growing, _CANCEL, cancel)
@@ -92,6 +95,8 @@ class StatusStrip(Panel):
             if snapshot.finished:
                 return _Situation("Finished", advice, alert=True)
             return _Situation("Learning paused", advice, "Go on, decide later", learn, True)
+        if advice := self._unfinished(snapshot):
+            return _Situation("Unfinished", advice, alert=True)
         if snapshot.finished:
             advice = busy or f"{size}. Click a variable, or right-click an arc."
             export = self._actions["export_network"].trigger
@@ -100,3 +105,16 @@ class StatusStrip(Panel):
             return _Situation("Paused", busy or _INVITATION, "Go on learning", learn)
         advice = "Check the variables and state what you know, now or later."
         return _Situation("Ready", busy or advice, "Start learning", learn)
+
+    def _assess_model(self, snapshot: Snapshot, size: str) -> _Situation:
+        if not snapshot.network.variables:
+            return _Situation("New model", "It needs no rows. You can attach some later.")
+        attach = ("Attach data…", self._actions["attach"].trigger)
+        if advice := self._unfinished(snapshot):
+            return _Situation("Unfinished", advice, *attach, alert=True)
+        return _Situation("Your model", f"{size}. {_DRAWING}", *attach)
+
+    def _unfinished(self, snapshot: Snapshot) -> str:
+        names = unfinished_variables(self._study.layout.unfinished, snapshot.model)
+        whose = shorten(listed(names), 40)
+        return whose and f"A line of {whose} does not sum to 1, and is not in use yet."

@@ -93,7 +93,7 @@ class Suggestions(QWidget):
         self.link.setText(f"Suggestions from the data ({len(waiting)})" if waiting else idle)
         self.link.setEnabled(not self._looking)
         self._nothing.setVisible(self._wanted and not (waiting or self._looking))
-        self.setVisible(self._study.editable)
+        self.setVisible(self._study.has_rows)
 
     def _is_offered(self, suggestion: Suggestion) -> bool:
         """Whether to list it. A suggested order is often absurd, so it must be wanted or needed."""

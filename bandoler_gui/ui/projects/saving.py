@@ -24,6 +24,7 @@ from bandoler_gui.support.output_files import is_same_file
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy, Reply
+from bandoler_gui.ui.state.unfinished import UnfinishedLine
 from bandoler_gui.ui.state.window_layout import WindowLayout
 from bandoler_gui.ui.widgets.dialogs import question
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_as, suggested_stem
@@ -49,6 +50,7 @@ class WorkState:
     progress: tuple[int, int | None, bool]
     # Stands for the model, its worths, and the edits of variables.
     edition: int = 0
+    unfinished: tuple[UnfinishedLine, ...] = ()
 
 
 class ProjectSaver(QObject):
@@ -100,8 +102,8 @@ class ProjectSaver(QObject):
         if (now := self._study.snapshot) is None:
             return None
         progress = (now.rows, now.total_rows, now.finished)
-        moves = self._scene.placement.moves
-        return WorkState(now.knowledge, now.settings, moves, progress, now.edition)
+        moves, unfinished = self._scene.placement.moves, self._study.layout.unfinished
+        return WorkState(now.knowledge, now.settings, moves, progress, now.edition, unfinished)
 
     @property
     def modified(self) -> bool:
@@ -120,6 +122,7 @@ class ProjectSaver(QObject):
             study.source.follow,
             study.snapshot.total_rows if study.snapshot else None,
             self._scene.least_strength,
+            study.layout.unfinished,
         )
 
     def open(self, request: Open) -> None:
@@ -223,12 +226,12 @@ class ProjectSaver(QObject):
         box.open()
 
     def _write(self, path: Path, replaces: str | None, then: _Then) -> None:
-        moves = self._scene.placement.moves
+        moves, unfinished = self._scene.placement.moves, self._study.layout.unfinished
 
         def saved() -> None:
             self.is_saving = False
             self._study.project, self.fingerprint = path, fingerprint(path)
-            self._saved = (work := self.work) and replace(work, moves=moves)
+            self._saved = (work := self.work) and replace(work, moves=moves, unfinished=unfinished)
             self._notice.tell(f"Saved the project to {path}")
             self.stored.emit(path)
             then()

@@ -1,95 +1,125 @@
 """A variable's conditional probability table (CPT), in the inspector or in a dialog of its own."""
 
+from collections.abc import Mapping
 from math import ceil
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QWidget
 
-from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
+from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import listed
-from bandoler_gui.ui.queries.cpt_model import INTERVAL, CptModel
+from bandoler_gui.ui.modelling.grid import Grid
+from bandoler_gui.ui.modelling.model_actions import ModelActions
+from bandoler_gui.ui.queries.cpt_tools import CptTools
+from bandoler_gui.ui.queries.cpt_view import SMALL_TYPE
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
 from bandoler_gui.ui.queries.query_widgets import NameBox, SideDialog, form, page
 from bandoler_gui.ui.state.focus import Focus
-from bandoler_gui.ui.state.remote_study import RemoteStudy
-from bandoler_gui.ui.widgets.controls import TextLabel, configure, label
+from bandoler_gui.ui.widgets.controls import TextLabel, label, tick_box
 from bandoler_gui.ui.widgets.layouts import Stretch, column
-from bandoler_gui.ui.widgets.table_model import Index
-from bandoler_gui.ui.widgets.theme import THEME, font
 
 _SCROLL_BAR = 12
-_SMALL = 10
 _ADVICE = (
     "Click a variable to see how it depends on its parents, or an arc to see why it is there. "
     "Shift+click two variables to ask why no arc joins them."
 )
+_MODEL_ADVICE = "Click a variable, and type its probabilities here."
 _TOO_LARGE = (
     "Its parents have too many combinations for a table, so its regression gives its "
     "probabilities. The inspector's chart draws that, and Evidence answers for any one case."
 )
-_KEY = f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows."
+_KEY = (
+    f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows. "
+    "Type over one to say what you expect."
+)
+_NOISY = "What each cause brings about by itself. The leak stands for all that is not in the model."
 
 
 class CptPage(QWidget):
-    """A page that shows a CPT as a heat map, with row counts and credible intervals."""
+    """A page that shows a CPT as a heat map to type into: the user's own, or one learned.
 
-    def __init__(self, study: RemoteStudy, runner: QueryRunner) -> None:
+    A learned one has row counts and credible intervals.
+    """
+
+    def __init__(self, actions: ModelActions, runner: QueryRunner) -> None:
         super().__init__()
-        self._study, self._runner = study, runner
+        self._study, self._editor, self._runner = actions.study, actions.tables, runner
         self._name: str | None = None
-        self._network: Network | None = None
+        self._seen: Snapshot | None = None
+        self._is_counting = False
+        self.own = tick_box("Show my own figures, before the rows")
         self.caption = label(look="muted")
         self.entry = TextLabel()
-        self.model = CptModel(self)
-        self.table = table = configure(_Table(showGrid=False, wordWrap=False), "Probabilities")
-        table.setTabKeyNavigation(False)
-        table.setModel(self.model)
-        table.setItemDelegate(_Cells(table))
-        table.setSelectionMode(QTableView.SelectionMode.NoSelection)
-        table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        table.verticalHeader().hide()
-        header = table.horizontalHeader()
-        header.setMaximumSectionSize(160)
-        header.setResizeContentsPrecision(60)
-        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setLayout(column(self.caption, Stretch(table), self.entry, None, spacing=6))
-        table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
+        self.tools = CptTools(actions, self)
+        self.model, self.table = self.tools.model, self.tools.table
+        above = (self.own, self.tools.form, self.caption)
+        self.setLayout(column(*above, Stretch(self.table), self.tools, self.entry, None, spacing=6))
+        self.table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
         self.model.dataChanged.connect(lambda *_: self._show_entry())
+        self.own.clicked.connect(self._show)
+        self._editor.changed.connect(self._show_typing)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._size_cells()
 
     def ask(self, name: str | None) -> None:
-        self._name, self._network = name, None
-        self.table.hide()
-        self.follow()
+        self._name, self._is_counting = name, False
+        self._show()
 
     def follow(self) -> None:
-        snapshot, name = self._study.snapshot, self._name
-        if snapshot is None or snapshot.network is self._network:
+        if self._study.snapshot is not self._seen:
+            self._show()
+
+    def start_typing(self) -> None:
+        """Show the user's own figures, if there is a model, and hand the keys to the grid."""
+        self.own.setChecked(True)
+        self._show()
+        self.table.start_typing()
+
+    def _show_typing(self) -> None:
+        if self.isVisible() and self.model.is_own:
+            self._show()
+
+    def _show(self) -> None:
+        self._seen = snapshot = self._study.snapshot
+        if snapshot is None:
             return
-        self._network = network = snapshot.network
-        had_table = not self.table.isHidden()
-        is_large = any(network.names[child] == name for child in network.large)
-        self.table.setVisible(name in network.names and not is_large)
-        if name is None:
-            self.caption.setText(_ADVICE)
-        elif name not in network.names:
-            self.caption.setText("This column is not in the network.")
-        elif is_large:
-            self._runner.stop()
-            self.caption.setText(_TOO_LARGE)
-        else:
-            if self.model.show_table(network, network.index(name), has_rows=snapshot.has_table):
+        grid, name = self._grid(snapshot), self._name
+        has_both = snapshot.model is not None and snapshot.has_table
+        self.own.setVisible(has_both and name in snapshot.network.names)
+        self.table.setVisible(grid is not None)
+        if grid is not None:
+            # A noisy-MAX too large to expand has no lines that a statement could speak of.
+            self.model.is_editable = self._study.editable and (grid.is_own or not grid.noisy)
+            if self.model.show_grid(grid, self._editor.unfinished(grid)) or grid.is_own:
                 self._size_cells()
-            self.caption.setText(self._explanation())
-            if self._study.editable and not had_table:
-                query = Query("Counting", self._show_detail, TableOf(name), depends_on=everything)
-                self._runner.run(query)
+            self.caption.setText(self._explanation(grid))
+        elif name is None:
+            self.caption.setText(_ADVICE if snapshot.has_table else _MODEL_ADVICE)
+        else:
+            is_known = name in snapshot.network.names
+            self.caption.setText(_TOO_LARGE if is_known else "This column is not in the network.")
+        self.tools.show_grid(grid)
+        self._count(grid if grid and not (grid.is_own or grid.noisy) else None)
         self._show_entry()
+
+    def _grid(self, snapshot: Snapshot) -> Grid | None:
+        if (name := self._name) is None or name not in snapshot.network.names:
+            return None
+        if snapshot.model is not None and (self.own.isChecked() or not snapshot.has_table):
+            return self._editor.own_grid(name)
+        return Grid.of(snapshot.network, name, is_own=False)
+
+    def _count(self, learned: Grid | None) -> None:
+        """Keep asking for the rows behind a learned table, for as long as one is shown."""
+        if learned is None:
+            self._runner.stop()
+        elif self._study.has_rows and not self._is_counting:
+            inquiry = TableOf(learned.variable.name)
+            self._runner.run(Query("Counting", self._show_detail, inquiry, depends_on=everything))
+        self._is_counting = learned is not None
 
     def _show_detail(self, detail: VariableTable) -> None:
         is_first = self.model.detail is None
@@ -104,8 +134,8 @@ class CptPage(QWidget):
 
     def _size_cells(self) -> None:
         """Fit the columns, narrowing the parents' first, since the caption names them too."""
-        table, parents = self.table, len(self.model.parents)
-        height = self.fontMetrics().height() + 8 + (_SMALL + 1) * self.model.has_rows
+        table, parents = self.table, self.model.label_columns
+        height = self.fontMetrics().height() + 8 + (SMALL_TYPE + 1) * (not self.model.is_own)
         table.verticalHeader().setDefaultSectionSize(height)
         heading = table.horizontalHeader().sizeHint().height()
         table.setMaximumHeight(heading + self.model.rowCount() * height + _SCROLL_BAR)
@@ -115,29 +145,31 @@ class CptPage(QWidget):
             wanted = table.columnWidth(place) - ceil(excess / parents)
             table.setColumnWidth(place, max(wanted, table.sizeHintForColumn(place), 44))
 
-    def _explanation(self) -> str:
-        model = self.model
-        parents = [parent.name for parent in model.parents]
+    def _explanation(self, grid: Grid) -> str:
+        if grid.noisy:
+            return _NOISY
+        model, parents = self.model, grid.headings
         text = "The chance of each state"
         text += f", given {listed(parents)}." if parents else ". No arc points to this variable."
-        text += _KEY * model.has_rows
+        text += " Click a cell, and type 0.3 or 30%." if grid.is_own else _KEY
         if model.cases > model.rowCount():
-            text += f" The first {model.rowCount():,} of {model.cases:,} cases; an export has all."
+            text += f" The first {model.rowCount():,} of {model.cases:,} cases; Copy takes all."
         return text
 
 
 class CptDialog(SideDialog):
     """The dialog that shows any variable's conditional probability table."""
 
-    def __init__(self, window: QWidget, study: RemoteStudy, focus: Focus) -> None:
-        super().__init__(window, study, "Probability table")
+    def __init__(self, window: QWidget, actions: ModelActions, focus: Focus) -> None:
+        super().__init__(window, actions.study, "Probability table")
         self._focus = focus
         self.variable = NameBox("Variable")
-        self.page = CptPage(self._study, self.runner)
+        self.page = CptPage(actions, self.runner)
         body = page(Stretch(self.page), boxed=True)
         self.fill(form(("Variable", self.variable)), Stretch(body), size=(760, 600))
         self.variable.picked.connect(self._ask)
         self._study.changed.connect(self._follow)
+        actions.renamed.connect(self._follow_renames)
 
     def present(self) -> None:
         super().present()
@@ -151,41 +183,13 @@ class CptDialog(SideDialog):
         self.runner.stop()
         self.page.ask(self.variable.name)
 
+    def _follow_renames(self, names: Mapping[str, str]) -> None:
+        if self.isVisible() and (name := self.variable.name or "") in names:
+            self.variable.offer_variables(self._study.snapshot)
+            self.variable.choose(names[name])
+            self._ask()
+
     def _follow(self) -> None:
         if self.isVisible():
             self.variable.offer_variables(self._study.snapshot)
             self.page.follow()
-
-
-class _Table(QTableView):
-    def sizeHint(self) -> QSize:
-        """A small size: it takes what room is left, so that its page need not scroll too."""
-        return QSize(200, 90)
-
-
-class _Cells(QStyledItemDelegate):
-    """Draws a chance's interval under it, in small type."""
-
-    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
-        super().initStyleOption(option, index)
-        if index.data(INTERVAL):
-            option.text = ""
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        widths = (
-            option.fontMetrics.horizontalAdvance(index.data() or ""),
-            QFontMetrics(font(_SMALL)).horizontalAdvance(index.data(INTERVAL) or ""),
-        )
-        return QSize(max(widths) + 10, 1)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        super().paint(painter, option, index)
-        if interval := index.data(INTERVAL):
-            area, centred = option.rect.adjusted(0, 3, 0, -2), Qt.AlignmentFlag.AlignHCenter
-            painter.save()
-            painter.setPen(QColor(THEME.ink))
-            painter.drawText(area, centred, index.data())
-            painter.setOpacity(0.8)
-            painter.setFont(font(_SMALL))
-            painter.drawText(area, centred | Qt.AlignmentFlag.AlignBottom, interval)
-            painter.restore()

@@ -43,7 +43,7 @@ class EditsPanel(SidePanel):
     def refresh(self) -> None:
         self._around = self._centre()
         self._show(None)
-        if self.in_sight and self._study.editable:
+        if self.in_sight and self._study.has_rows:
             inquiry = NextEdits(_COUNT, self._around)
             self.runner.run(Query("Ranking the edits", self._show, inquiry, depends_on=everything))
         else:
@@ -82,7 +82,7 @@ class EditsPanel(SidePanel):
         self.block.setToolTip(_tip(edit.block) if edit else "")
 
     def _add_statement(self, *, blocking: bool) -> None:
-        if (edit := self._chosen) and self._study.editable:
+        if (edit := self._chosen) and self._study.has_rows:
             self._study.send(restate(self._study.knowledge, edit.block if blocking else edit.apply))
             self.list.setFocus()
 

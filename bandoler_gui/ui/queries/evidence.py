@@ -65,6 +65,13 @@ class Evidence(QObject):
     def clear(self) -> None:
         self._infer({}, {})
 
+    def follow_renames(self, names: Mapping[str, str]) -> None:
+        self.given, self.do = (
+            {names.get(name, name): state for name, state in findings.items()}
+            for findings in (self.given, self.do)
+        )
+        self._is_run_as_query = False
+
     def show_bars(self, shown: bool) -> None:
         if shown != self.shows_bars:
             self.shows_bars = shown

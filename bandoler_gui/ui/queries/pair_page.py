@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import Forbid, Require, Statement
+from bandoler_gui.network.edits import AddArc, DeleteArc, ModelEdit, ReverseArc
 from bandoler_gui.study.commands import Edit
 from bandoler_gui.study.inquiries.arcs import ArcAccount, ExplainArc
 from bandoler_gui.ui.queries.query_runner import Query, QueryRunner, everything
@@ -41,15 +42,18 @@ class PairPage(QWidget):
         self.relation.chart.setFixedHeight(200)
         why = (self.answer, self.statements, self.details, self._buttons)
         links = row(self.turn, self.statistics, None, spacing=16)
-        self.setLayout(column(self.heading, self.relation, *why, links, self.figures))
+        self.arc_edits = Offers(stacked=True)
+        parts = (self.heading, self.relation, *why, self.arc_edits, links, self.figures)
+        self.setLayout(column(*parts))
 
     def ask(self, parent: str, child: str) -> None:
         self.pair = (parent, child)
         self.show_account(None)
         self.heading.say(f"{parent} → {child}")
-        self.turn.setVisible(self._study.editable)
+        self.turn.setVisible(self._study.has_rows)
         self.follow()
-        if self._study.editable:
+        self.arc_edits.show_offers([])
+        if self._study.has_rows:
             inquiry = ExplainArc(parent, child)
             query = Query("Weighing the arc", self.show_account, inquiry, depends_on=everything)
             self._runner.run(query)
@@ -58,10 +62,17 @@ class PairPage(QWidget):
             has_it = self.pair in snapshot.network.arcs
             self.answer.say(f"The network has {'this' if has_it else 'no such'} arc.")
             self.details.say("Only rows could say why. Paths shows how the two are related.")
+            edits: dict[str, ModelEdit] = {"Add it": AddArc(parent, child)}
+            if has_it:
+                edits = {"Reverse it": ReverseArc(*self.pair), "Delete it": DeleteArc(*self.pair)}
+            else:
+                edits["Add it reversed"] = AddArc(child, parent)
+            buttons = {text: partial(self._study.send, edit) for text, edit in edits.items()}
+            self.arc_edits.show_offers([Offer("", buttons)] if self._study.editable else [])
 
     def follow(self) -> None:
         """Draw the relation for as long as the network has the arc."""
-        snapshot = self._study.snapshot if self._study.editable else None
+        snapshot = self._study.snapshot if self._study.has_rows else None
         is_arc = snapshot is not None and self.pair in snapshot.network.arcs
         self.relation.show_arc(self.pair if is_arc else None)
 
@@ -94,5 +105,5 @@ class PairPage(QWidget):
         return Offer(describe(statement), {"Withdraw it": withdraw})
 
     def _add_statement(self, kind: type[Require | Forbid]) -> None:
-        if self._study.editable:
+        if self._study.has_rows:
             self._study.send(restate(self._study.knowledge, kind(*self.pair)))

@@ -94,15 +94,15 @@ class PredictDialog(SideDialog):
         if self.isVisible():
             self.target.offer_variables(self._study.snapshot)
             self.predict.setEnabled(self.target.name is not None)
-            self.validate.setEnabled(self.target.name is not None and self._study.editable)
-            self.folds.setEnabled(self._study.editable)
-            self.network_only.setEnabled(self._study.editable)
+            self.validate.setEnabled(self.target.name is not None and self._study.has_rows)
+            self.folds.setEnabled(self._study.has_rows)
+            self.network_only.setEnabled(self._study.has_rows)
 
     def _clear_answer(self) -> None:
         super()._clear_answer()
         self._offer()
         self._show(None)
-        testing = _TESTING if self._study.editable else "Cross-validation needs a study with rows."
+        testing = _TESTING if self._study.has_rows else "Cross-validation needs a study with rows."
         self.advice.say("Choose the column to predict from all the others.", testing, _PREDICTING)
 
     def _validate(self) -> None:

@@ -102,7 +102,7 @@ class QueryRunner(QWidget):
         self._doing.setText(f"{query.doing}…")
         self._delay.start(delay)
         answered = partial(self._answered, query)
-        if query.inquiry and self._study.editable:
+        if query.inquiry and self._study.has_rows:
             self._request_id = self._study.inquire(query.inquiry, answered, self._refused)
         elif query.locally:
             self._stopped = Event()

@@ -154,6 +154,6 @@ class RowsDialog(SideDialog):
             self._send(Edit(add=(make(row.number for row in rows),)))
 
     def _send(self, edit: Edit) -> None:
-        if self._study.editable:
+        if self._study.has_rows:
             self._study.send(edit)
             self.table.setFocus()

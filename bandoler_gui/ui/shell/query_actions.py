@@ -29,7 +29,7 @@ class QueryActions:
 
     @cached_property
     def table(self) -> CptDialog:
-        return CptDialog(self._window, self._study, self._workspace.focus)
+        return CptDialog(self._window, self._workspace.model_actions, self._workspace.focus)
 
     @cached_property
     def effect(self) -> EffectDialog:
@@ -75,7 +75,8 @@ class QueryActions:
     def _toggle_bars(self) -> None:
         workspace = self._workspace
         workspace.evidence.show_bars(not workspace.evidence.shows_bars)
-        if workspace.evidence.shows_bars:
+        # While a model is being drawn, the inspector's grid stays in front.
+        if workspace.evidence.shows_bars and self._study.has_rows:
             workspace.reveal(workspace.evidence_panel)
 
     def _begin_evidence(self) -> None:

@@ -29,6 +29,7 @@ class Toolbar(QToolBar):
 
         tip = "How fast Learn plays the rows. It never changes the result."
         self.pace = configure(QSlider(Qt.Orientation.Horizontal), "Pace", tip=tip)
+        self._pace_title = label("Pace", "muted", wrap=False)
         self.pace.setRange(-6, 6)
         self.pace.setPageStep(_NOTCHES_PER_DOUBLING)
         self.pace.setFixedWidth(90)
@@ -48,8 +49,14 @@ class Toolbar(QToolBar):
         self.learn = tool_button(actions["learn"], with_text=True)
         self.learn.setIconSize(self.iconSize())
         self.learn.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 50)
-        self.addWidget(self.learn)
-        self.addActions([actions["step"], actions["to_end"]])
+        add, bars = (tool_button(actions[name], with_text=True) for name in ("add", "bars"))
+        actions["bars"].setIconText("Bars")
+        # What a model has in place of the transport, until rows are attached.
+        self._drawing = [self.addWidget(each) for each in (add, bars)]
+        step, end = (tool_button(actions[name], with_text=True) for name in ("step", "to_end"))
+        self._transport = [self.addWidget(each) for each in (self.learn, step, end)]
+        for each in (add, bars, step, end):
+            each.setIconSize(self.iconSize())
         self.addSeparator()
         self.addWidget(self._gauges())
         self.addActions([actions["undo"], actions["redo"]])
@@ -60,8 +67,7 @@ class Toolbar(QToolBar):
         study.opened.connect(self._send_pace)
 
     def _gauges(self) -> QWidget:
-        title = label("Pace", "muted", wrap=False)
-        layout = row(title, self.pace, Stretch(self._bar, 3), self.progress, None)
+        layout = row(self._pace_title, self.pace, Stretch(self._bar, 3), self.progress, None)
         layout.insertSpacing(2, 16)
         gauges = group(layout)
         gauges.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -74,6 +80,12 @@ class Toolbar(QToolBar):
         snapshot = self._study.snapshot
         if snapshot is None:
             return
+        for part in self._drawing:
+            part.setVisible(not snapshot.has_table)
+        for part in self._transport:
+            part.setVisible(snapshot.has_table)
+        for control in (self._pace_title, self.pace):
+            control.setVisible(snapshot.has_table)
         self.pace.setEnabled(self._study.can_learn)
         self.progress.setText(progress_text(snapshot))
         self._bar.setVisible(snapshot.has_table and bool(snapshot.total_rows))

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from bandoler_gui.engine.messages import Open, Transport
+from bandoler_gui.engine.messages import New, Open, Transport
 from bandoler_gui.study.commands import Redo, Undo
 from bandoler_gui.study.examples import CLINIC, CLINIC_MODEL, EXAMPLES
 from bandoler_gui.support.resources import resource_path
@@ -137,6 +137,8 @@ class MainWindow(QMainWindow):
     def _handlers(self) -> dict[str, Callable[[], object]]:
         study, workspace, canvas = self.study, self.workspace, self.workspace.canvas
         return {
+            "new": lambda: self.project.before_losing(lambda: study.send(New())),
+            "attach": self.opener.choose_and_open,
             "open": self.opener.choose_and_open,
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,
@@ -152,6 +154,12 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "undo": lambda: study.send(Undo()),
             "redo": lambda: study.send(Redo()),
+            "add": canvas.editing.add,
+            "rename": self._with_selection(lambda: canvas.editing.rename(canvas.chosen[-1])),
+            "edit_variable": self._with_selection(
+                lambda: workspace.model_actions.edit_variable(canvas.chosen[-1])
+            ),
+            "delete": self._with_selection(canvas.delete_selection),
             "compose": self.statement_actions.compose,
             "forms": workspace.knowledge.show_forms,
             "keep": lambda: self.statement_actions.keep_learned(workspace.focus.names),
@@ -203,7 +211,7 @@ class MainWindow(QMainWindow):
         self.workspace.canvas.show_bands(banded)
 
     def _take_tour(self) -> None:
-        if self.study.editable:
+        if self.study.has_rows:
             self.tour.begin()
         else:
             self._preferences.keep("tour", "wanted")

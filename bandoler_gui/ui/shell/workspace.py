@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QMainWindow, QTabWidget, QWidget
 
 from bandoler_gui.ui.canvas.pane import CanvasPane
 from bandoler_gui.ui.canvas.view import NetworkView
+from bandoler_gui.ui.modelling.model_actions import ModelActions
 from bandoler_gui.ui.panels.inbox import Inbox
 from bandoler_gui.ui.panels.inspector import Inspector
 from bandoler_gui.ui.panels.knowledge import KnowledgePanel
@@ -40,14 +41,15 @@ class Workspace(QMainWindow):
         self._statement_count = self._prompt_count = 0
         self.focus = focus = Focus(self)
         study.replaced.connect(self._start)
-        self.canvas = NetworkView(statement_actions, focus)
+        self.model_actions = model_actions = ModelActions(self, statement_actions, focus)
+        self.canvas = NetworkView(statement_actions, model_actions, focus)
         self.strip = StatusStrip(study, actions)
         self.pane = CanvasPane(self.canvas, focus, actions, self.strip)
-        self.variables = VariablesPanel(study, focus)
+        self.variables = VariablesPanel(model_actions, focus)
         self.knowledge = KnowledgePanel(statement_actions, focus)
         self.tiers = TiersPanel(statement_actions)
         self.inbox = Inbox(study, focus, preferences)
-        self.inspector = Inspector(study, focus)
+        self.inspector = Inspector(model_actions, focus)
         self.evidence = Evidence(study, focus)
         self.evidence_panel = EvidencePanel(study, focus, self.evidence)
         self.paths = PathsPanel(study, focus)
@@ -55,18 +57,15 @@ class Workspace(QMainWindow):
         self.comparison = ComparePanel(study, focus)
         self.timeline = TimelinePanel(study, focus, Scrubber(study, focus, actions))
         statement_actions.explanation_wanted.connect(self._explain)
+        model_actions.table_wanted.connect(self._type_table)
+        model_actions.renamed.connect(self.evidence.follow_renames)
         self.evidence.contradicted.connect(lambda: self.reveal(self.evidence_panel))
         self.canvas.hinted.connect(self.strip.show_hint)
 
-        # Each tab's title, page, and whether it needs a table.
-        self._pages: tuple[tuple[str, QWidget, bool], ...] = (
-            ("Variables", self.variables, False),
-            ("Knowledge", self.knowledge, True),
-            ("Tiers", self.tiers, True),
-        )
+        pages = {"Variables": self.variables, "Knowledge": self.knowledge, "Tiers": self.tiers}
         self.tabs = QTabWidget(usesScrollButtons=False)
         self.tabs.tabBar().setAccessibleName("Lists")
-        for title, page, _ in self._pages:
+        for title, page in pages.items():
             self.tabs.addTab(page, title)
         lists = group(column(self.tabs), "panel")
         self.inbox.setMinimumWidth(290)
@@ -130,6 +129,11 @@ class Workspace(QMainWindow):
         self.reveal(self.inspector)
         self.inspector.pair.ask(parent, child)
 
+    def _type_table(self, name: str) -> None:
+        self.focus.select(name)
+        self.reveal(self.inspector)
+        self.inspector.variable.start_typing()
+
     def _start(self) -> None:
         self.focus.clear()
         self._statement_count = len(self.study.knowledge)
@@ -141,8 +145,7 @@ class Workspace(QMainWindow):
         if snapshot is None:
             return
         self.docks.set_has_table(snapshot.has_table)
-        for place, (_, _, needs_table) in enumerate(self._pages):
-            self.tabs.setTabEnabled(place, snapshot.has_table or not needs_table)
+        self.pane.set_has_table(snapshot.has_table)
         # A statement made on the canvas should be seen to arrive.
         if len(snapshot.statements) > self._statement_count and self.canvas.hasFocus():
             self.tabs.setCurrentWidget(self.knowledge)

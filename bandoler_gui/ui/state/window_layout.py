@@ -1,11 +1,12 @@
 """What the window keeps in a project: where the variables stand, and where the rows came from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
 from bandoler_gui.support.arrays import Point
+from bandoler_gui.ui.state.unfinished import UnfinishedLine
 
 VERSION = 2
 _FARTHEST = 40_000
@@ -24,6 +25,7 @@ class WindowLayout:
     rows: int | None = None
     # Arcs that are weaker than this, in nats a row, are hidden. Version 1 hid none.
     least_strength: float = 0.0
+    unfinished: tuple[UnfinishedLine, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -34,6 +36,7 @@ class WindowLayout:
             "follow": self.follow,
             "rows": self.rows,
             "least_strength": self.least_strength,
+            "unfinished": [asdict(line) for line in self.unfinished],
         }
 
     @classmethod
@@ -47,6 +50,7 @@ class WindowLayout:
             tables = None if plain["tables"] is None else tuple(map(Path, plain["tables"]))
             pinned = frozenset(plain["pinned"]).intersection(near)
             least = max(0.0, float(plain.get("least_strength", 0)))
-            return cls(near, pinned, tables, bool(plain["follow"]), plain["rows"], least)
+            lines = tuple(map(UnfinishedLine.from_json, plain.get("unfinished", ())))
+            return cls(near, pinned, tables, bool(plain["follow"]), plain["rows"], least, lines)
         except (AttributeError, KeyError, OverflowError, TypeError, ValueError):
             return cls()

@@ -27,6 +27,8 @@ _PATHS = {
     "redo": "M16 4l5 5-5 5M21 9H9a5 5 0 0 0 0 10h4",
     "export": "M12 15V3M7 8l5-5 5 5M4 14v6h16v-6",
     "settings": "M3 7h9M18 7h3M3 17h3M12 17h9" + _ring(15, 7, 3) + _ring(9, 17, 3),
+    "add": "M3 6h18v12H3zM12 9v6M9 12h6",
+    "bars": "M4 3v18M4 6h10v4H4M4 14h16v4H4",
     "zoom_in": "M5 12h14M12 5v14",
     "zoom_out": "M5 12h14",
     "fit": "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGraphicsRectItem, QStyleOptionGraphicsItem, QWidg
 from bandoler_gui.drawing.routing import STRAIGHT, curve
 from bandoler_gui.ui.canvas.items.node_item import NodeItem, zoom_of
 from bandoler_gui.ui.canvas.items.stroke_shape import StrokeShape, shape_key
-from bandoler_gui.ui.canvas.items.strokes import Stroke, StrokeKind
+from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.widgets.text import rich
 
 _REACH = 14
@@ -39,7 +39,7 @@ class ArcItem(QGraphicsRectItem):
         looks, self.stroke = shape_key(self.stroke), stroke
         self.setToolTip(rich(stroke.explanation))
         # Variables are at 1. Nothing else may cover a dispute's badge.
-        self.setZValue(0.7 if stroke.disputed else 0 if stroke.kind is StrokeKind.LEARNED else 0.5)
+        self.setZValue(0.7 if stroke.disputed else 0 if stroke.is_plain else 0.5)
         return looks != shape_key(stroke)
 
     def follow_ends(self) -> None:

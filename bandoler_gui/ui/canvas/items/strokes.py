@@ -29,6 +29,7 @@ class StrokeKind(Enum):
     """What a stroke stands for. In its texts, {} stands for the title of an overlay."""
 
     LEARNED = "Learned", "arc", "Right-click to confirm, reverse or forbid it."
+    MODELLED = "In your model", "arc", "Part of your model. Right-click to reverse or delete it."
     REQUIRED = "Required", "accent", "Required by you."
     FORBIDDEN = "Forbidden", "ban", "Forbidden by you."
     NOT_CAUSAL = (
@@ -91,8 +92,8 @@ class Stroke:
 
     @property
     def is_plain(self) -> bool:
-        """Whether it is a learned arc, which no statement, dispute or comparison marks."""
-        return self.kind is StrokeKind.LEARNED and not self.disputed
+        """Whether it is an arc that no statement, dispute or comparison marks."""
+        return self.kind in (StrokeKind.LEARNED, StrokeKind.MODELLED) and not self.disputed
 
     @property
     def in_network(self) -> bool:
@@ -143,6 +144,8 @@ def strokes_of(
     columns = {column.variable.name: column for column in snapshot.schema.columns}
     verdicts = snapshot.verdicts_by_pair()
     strokes = [_of_arc(arc, columns, verdicts, disputed, traced, leaving) for arc in snapshot.arcs]
+    if snapshot.model is not None:
+        strokes = _with_model(strokes, set(snapshot.model.arcs))
     if overlay:
         strokes = _with_overlay(strokes, overlay)
     strokes += [_of_bidirected(edge, traced) for edge in snapshot.bidirected]
@@ -249,6 +252,17 @@ def _ranked(strokes: list[Stroke]) -> list[Stroke]:
         ranked.append(replace(stroke, rank=rank) if rank else stroke)
         earlier[stroke.ends] += 1
     return ranked
+
+
+def _with_model(arcs: list[Stroke], modelled: Collection[tuple[str, str]]) -> list[Stroke]:
+    """A model's arc is neither learned nor a statement, though the learner must keep it."""
+    unmarked = (StrokeKind.LEARNED, StrokeKind.REQUIRED)
+    return [
+        replace(arc, kind=StrokeKind.MODELLED)
+        if arc.kind in unmarked and (arc.source, arc.target) in modelled
+        else arc
+        for arc in arcs
+    ]
 
 
 def _with_overlay(arcs: list[Stroke], overlay: Overlay) -> list[Stroke]:

@@ -94,6 +94,16 @@ class LayoutState:
             self.plan(aspect)
         return changed
 
+    def reserve(self, name: str, point: Point) -> None:
+        """Say where a variable that is about to be added should stand."""
+        for placement in (self.whole, self.active):
+            placement.positions[name] = point
+            placement.pinned.discard(name)
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        for placement in {self.whole, self.active}:
+            placement.rename(names)
+
     def plan(self, aspect: float) -> None:
         """Begin a new layout, which `advance` carries out."""
         self._plan = self._steps(self.shown, aspect)

@@ -26,8 +26,9 @@ class Placement:
 
     def set_variables(self, widths: Mapping[str, float]) -> None:
         """Show exactly these variables. One that comes back returns to its place, if it is free."""
-        newcomers = [name for name in widths if name not in self._widths]
-        self._widths = {name: width for name, width in widths.items() if name in self._widths}
+        # One that has grown, by a longer name or label, needs room as a new one does.
+        newcomers = [name for name, width in widths.items() if width > self._widths.get(name, -1)]
+        self._widths = {name: width for name, width in widths.items() if name not in newcomers}
         below = max((self.positions[name][1] for name in self._widths), default=0.0)
         for name in newcomers:
             wanted = self.positions.get(name, (0.0, below + 2 * NODE_HEIGHT))
@@ -47,6 +48,14 @@ class Placement:
             pinned, self.pinned = self.pinned, set(self._widths)
             self.lay_out(widths, arcs, 1.5)
             self.pinned = pinned
+
+    def rename(self, names: Mapping[str, str]) -> None:
+        """Hand each variable's place and pin on to its new name."""
+        known = names.keys() & self.positions.keys()
+        self.positions |= {names[old]: self.positions.pop(old) for old in known}
+        self.pinned = {names.get(name, name) for name in self.pinned}
+        self._widths = {names.get(name, name): width for name, width in self._widths.items()}
+        self._laid_out = {(names.get(a, a), names.get(b, b)) for a, b in self._laid_out}
 
     def drift(self, arcs: Sequence[Pair]) -> float:
         """The share of arcs that the layout was not made for."""

@@ -10,7 +10,10 @@ _DRIFT_AT_THE_END = 0.1
 
 
 class RelayoutPolicy:
-    """The rule for automatic layouts: only after new rows, so nothing slips from under an edit."""
+    """The rule for automatic layouts: only after new rows, so nothing slips from under an edit.
+
+    A model's layout is its author's, and always stands.
+    """
 
     def __init__(self) -> None:
         self._rows = 0
@@ -18,7 +21,7 @@ class RelayoutPolicy:
 
     def may_move(self, snapshot: Snapshot, drift: float, running: bool, now: float) -> bool:
         """Whether a layout is due. `drift` is the share of arcs that the last was not made for."""
-        if snapshot.rows == self._rows:
+        if snapshot.rows == self._rows or snapshot.model is not None:
             return False
         if running and not snapshot.finished:
             due = drift > _DRIFT_WHILE_LEARNING and now - self._moved_at > _REST_SECONDS

@@ -1,0 +1,1 @@
+"""Editing a model or a variable: its names, states and probabilities."""
