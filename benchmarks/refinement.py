@@ -27,6 +27,8 @@ ROWS, RUNS_A_SEED, TEST_ROWS = 700, 10, 10_000
 NATS = 0.05
 # In a log-loss, no probability counts as less than this. It spares the old model most.
 LEAST_CHANCE = 1e-4
+# A refinement ends the same in chunks of any size, so only the timing takes the default ones.
+AT_ONCE = Settings(chunk="all")
 Random = np.random.Generator
 
 
@@ -97,7 +99,7 @@ def _compare_predictions(names: Sequence[str], seeds: Sequence[int]) -> None:
         for seed in seeds:
             world = change(model, random := np.random.default_rng(seed))
             test, table = sample(world, TEST_ROWS, random), _table(world, rows, random)
-            study = refine(model, table)
+            study = refine(model, table, settings=AT_ONCE)
             rivals = [model, Study(table, Settings(dialogue=False)).run().network]
             rivals.append(study.snapshot().network)
             accept_arcs(study)
@@ -127,7 +129,7 @@ def _table(
 
 
 def _refined(model: Network, world: Network, random: Random, **unobserved: float) -> Study:
-    return refine(model, _table(world, ROWS, random, **unobserved))
+    return refine(model, _table(world, ROWS, random, **unobserved), settings=AT_ONCE)
 
 
 def _is_quiet(model: Network, random: Random, latent: float = 0.0) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from bandoler_gui import BandolerError, Study, refine
+from bandoler_gui import BandolerError, Settings, Study, refine
 from bandoler_gui.network.edits import RenameVariable, SetNoisyMax, edited
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.variable import Variable
@@ -207,3 +207,10 @@ def test_every_disagreement_has_figures_however_little_is_observed(seed):
         for figure in prompt.disagreement.figures:
             assert figure.rows > 0
             assert 0 <= figure.low <= figure.observed <= figure.high <= 1
+
+
+def test_the_size_of_the_chunks_changes_nothing():
+    rows = table_of(THREE_CHANGED, 400, 1, gaps=0.1, latent=["Fever"])
+    first, second = (refine(clinic(), rows, settings=Settings(chunk=n)) for n in (70, "all"))
+    assert [p.message for p in first.disagreements] == [p.message for p in second.disagreements]
+    assert table_in(first, "Test") == pytest.approx(table_in(second, "Test"))

@@ -42,36 +42,54 @@ def fit_tables(
     """
     if not model.variables:
         return Fit(model, ())
-    tables, stated = tuple(model.tables), _worths_by_line(model, worths)
-    network, last = replace(model, tables=tables, regressions={}, noisy={}), -np.inf
-    evidence: dict[int, TableEvidence] = {}
-    for _ in range(_MOST_STEPS if cases.missing.any() else 1):
+    step = _MStep(model, worths)
+    network, last = replace(model, tables=step.tables, regressions={}, noisy={}), -np.inf
+    has_gaps = cases.missing.any(axis=1)
+    # No other table bears on the E step, so the others wait for the end.
+    gapped = [v for v, parents in model.dag.families if has_gaps[[*parents, v]].any()]
+    for _ in range(_MOST_STEPS):
         poll_cancel()
-        expected = expectation(network, cases)
-        for v, counts in enumerate(expected.counts):
-            if not (v in stated or (v in evidence and (evidence[v].counts == counts).all())):
-                evidence[v] = TableEvidence(tables[v], counts)
-        chances, cpts = chances_of_doubts(list(evidence.values())), []
-        for v, (table, counts) in enumerate(zip(tables, expected.counts, strict=True)):
-            is_stated = v in stated
-            cpt = (
-                _posterior(table, stated[v], counts)
-                if is_stated
-                else evidence[v].posterior(chances)
-            )
-            stays_noisy = model.names[v] in model.noisy and not is_stated and evidence[v].keeps_form
-            cpts.append(
-                cpt if counts.any() and not stays_noisy else cpt._replace(probabilities=table)
-            )
-        network = replace(network, tables=tuple(cpt.probabilities for cpt in cpts))
+        step.weigh((expected := expectation(network, cases)).counts)
         now = float(np.nansum(expected.log_likelihoods * cases.weights))
-        if abs(now - last) < max(_SETTLED, _SETTLED_A_ROW * len(cases)):
+        if not gapped or abs(now - last) < max(_SETTLED, _SETTLED_A_ROW * len(cases)):
             break
-        last = now
-    kept = {name for v, name in enumerate(model.names) if network.tables[v] is tables[v]}
-    network = replace(network, noisy={name: n for name, n in model.noisy.items() if name in kept})
+        fitted = {v: step.cpt(v).probabilities for v in gapped}
+        tables = tuple(fitted.get(v, table) for v, table in enumerate(step.tables))
+        network, last = replace(network, tables=tables), now
+    cpts = tuple(map(step.cpt, range(len(step.tables))))
+    tables = tuple(cpt.probabilities for cpt in cpts)
+    kept = {name for v, name in enumerate(model.names) if tables[v] is step.tables[v]}
+    noisy = {name: own for name, own in model.noisy.items() if name in kept}
     costly = int(np.isnan(expected.log_likelihoods).sum())
-    return Fit(network if len(cases) else model, tuple(cpts), _notes(costly))
+    network = replace(network, tables=tables, noisy=noisy) if len(cases) else model
+    return Fit(network, cpts, _notes(costly))
+
+
+class _MStep:
+    """The M step of EM: each table's posterior, on the counts that were last weighed."""
+
+    def __init__(self, model: Network, worths: Worths) -> None:
+        self.tables, self._stated = tuple(model.tables), _worths_by_line(model, worths)
+        self._noisy = set(map(model.index, model.noisy))
+        self._evidence: dict[int, TableEvidence] = {}
+
+    def weigh(self, counts: list[Floats]) -> None:
+        self._counts, evidence = counts, self._evidence
+        for v, own in enumerate(counts):
+            if not (v in self._stated or (v in evidence and (evidence[v].counts == own).all())):
+                evidence[v] = TableEvidence(self.tables[v], own)
+        self._chances = chances_of_doubts(list(evidence.values()))
+
+    def cpt(self, variable: int) -> Cpt:
+        """Its probabilities are the model's very array, if the table stays as it is."""
+        table, counts = self.tables[variable], self._counts[variable]
+        if variable in self._stated:
+            cpt, stays = _posterior(table, self._stated[variable], counts), False
+        else:
+            evidence = self._evidence[variable]
+            cpt = evidence.posterior(self._chances)
+            stays = variable in self._noisy and evidence.keeps_form
+        return cpt._replace(probabilities=table) if stays or not counts.any() else cpt
 
 
 def stated_worth(worths: Worths, name: str) -> float | None:
