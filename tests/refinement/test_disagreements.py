@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import binomtest
 
-from bandoler_gui import BandolerError, Settings, Study, refine
+from bandoler_gui import BandolerError, Network, Settings, Study, refine
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.edits import RenameVariable, SetNoisyMax, edited
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.variable import Variable
@@ -214,3 +216,28 @@ def test_the_size_of_the_chunks_changes_nothing():
     first, second = (refine(clinic(), rows, settings=Settings(chunk=n)) for n in (70, "all"))
     assert [p.message for p in first.disagreements] == [p.message for p in second.disagreements]
     assert table_in(first, "Test") == pytest.approx(table_in(second, "Test"))
+
+
+def test_impossible_rows_are_not_hidden_by_a_link_nor_rewarded_by_the_summary():
+    model = with_table(WITHOUT_SEASON, "Cough", [[0.75, 0.25], [0, 1]])
+    study = refine(model, table_of(clinic(), 900, 1))
+    assert sorted(listed(study)) == [("impossible rows", "Cough"), ("missing link", "Cough", "Season")]
+    assert WhatChanged()(study).held_out.low > 0
+    study.answer(next(p for p in study.disagreements if p.disagreement.arc), "accept")
+    assert listed(study) == [("impossible rows", "Cough")]
+
+
+@pytest.mark.parametrize("direct", [0.0, 0.6])
+def test_what_coarse_bins_leave_of_a_path_is_no_missing_link(direct):
+    first, middle, last = np.random.default_rng(1).normal(size=(3, 2000))
+    middle += first
+    last += middle + direct * first
+    frame = pd.DataFrame({"A": first, "B": middle, "C": last})
+    a, b, c = (frame.to_numpy() >= 0).T
+    tables = [pd.crosstab(*pair, normalize="index").to_numpy() for pair in ((a, b), (b, c))]
+    variables = tuple(Variable(name, ("<0", ">=0")) for name in "ABC")
+    model = Network(variables, Dag(((), (0,), (1,))), (np.full(2, 0.5), *tables))
+    assert listed(refine(model, frame)) == [("missing link", "C", "A")] * (direct > 0)
+    # With only the bins to go by, the link shows, and the message says what it may be.
+    binned = refine(model, (frame >= 0).map({False: "<0", True: ">=0"}.get))
+    assert "coarse bins of B" in binned.disagreements[0].message

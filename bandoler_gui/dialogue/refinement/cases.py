@@ -1,7 +1,7 @@
 """The rows on which a model is refined."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import Self
 
@@ -25,6 +25,8 @@ class Cases:
     weights: Floats
     # Each row's place in its table, from 0.
     row_ids: Ints
+    # For the binned variables that were read as numbers, those numbers, with NaN for a gap.
+    numbers: Mapping[int, Floats] = field(default_factory=dict)
 
     @classmethod
     def of(cls, blocks: Iterable[Block], model: Factorisation) -> Self:
@@ -39,6 +41,11 @@ class Cases:
             np.hstack([family_mask_of(part)[:size] for part in parts]) & ~missing,
             np.repeat([float(part.weight) for part in parts], [len(part) for part in parts]),
             np.hstack([row_ids_of(part) for part in parts]),
+            {
+                v: np.hstack([part.measurements[v] for part in parts])
+                for v in range(size)
+                if all(v in part.measurements for part in parts)
+            },
         )
 
     def __len__(self) -> int:
@@ -46,13 +53,14 @@ class Cases:
 
     def picked(self, rows: Ints) -> "Cases":
         cells = self.codes[:, rows], self.missing[:, rows], self.masked[:, rows]
-        return Cases(self.sizes, *cells, self.weights[rows], self.row_ids[rows])
+        numbers = {variable: own[rows] for variable, own in self.numbers.items()}
+        return Cases(self.sizes, *cells, self.weights[rows], self.row_ids[rows], numbers)
 
     def without(self, variables: Iterable[int]) -> "Cases":
         """The rows with these variables, which have no arcs, made constant and never counted."""
         gone = np.isin(np.arange(len(self.sizes)), list(variables))[:, None]
-        cells = self.codes * ~gone, self.missing & ~gone, self.masked | gone
-        return Cases(self.sizes, *cells, self.weights, self.row_ids)
+        codes, missing = self.codes * ~gone, self.missing & ~gone
+        return replace(self, codes=codes, missing=missing, masked=self.masked | gone)
 
     def cells(self, members: Sequence[int]) -> Ints:
         """Each row's cell, in a flattened table with an axis for each member."""

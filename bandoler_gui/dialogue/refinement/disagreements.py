@@ -53,14 +53,17 @@ class _Lister:
     def prompts(self, child: int) -> Iterator[Prompt]:
         search, evidence = self.search, self.search.tables.get(child)
         links = [link for link in search.links if link.arc[1] == child and self._is_open(link.arc)]
+        # No new arc would make a row possible, so such rows are always told apart.
+        is_apart = evidence is not None and evidence.impossible > 0
         for link in links:
             tally = self._tally(child, link.arc[:1], lambda t: g_test(t.seen, ()).z_score > HINT)
-            yield self.wording.missing_link(link, tally, evidence if link is links[0] else None)
-        if links or evidence is None:
+            told = evidence if link is links[0] and not is_apart else None
+            yield self.wording.missing_link(link, tally, told, is_all=not is_apart)
+        if evidence is None or (links and not is_apart):
             return
         table = search.model.tables[child]
         tally = self._tally(child, (), lambda t: TableEvidence(table, t.seen).nats > 0)
-        idle, rest = idle_arcs(tally, self._testable_parents(child))
+        idle, rest = idle_arcs(tally, [] if links else self._testable_parents(child))
         is_off_anyway = not idle or search.thresholds.rejects(rest)
         for arc in idle:
             nats = evidence.nats - max(rest.nats, 0.0) * is_off_anyway

@@ -28,6 +28,10 @@ _WORTH_TESTING, _MOST_TESTED = 2.5, 12
 _SCREENED_CELLS = 8_000_000
 # Among links that the rows have shown, each free probability costs this many nats more than chance.
 _PARSIMONY = 0.25
+# A bin is split into at most so many parts, and only so far as strata keep about so many rows.
+_MOST_PARTS, _ROWS_A_STRATUM = 8, 6
+# In those strata, a link must keep this share of its standard deviations, and so many.
+_OUTLASTS, _FINER_DEVIATIONS = 0.5, 3.3
 
 
 class Link(NamedTuple):
@@ -54,6 +58,7 @@ class LinkFinder:
         self._starts = self._sizes.cumsum() - self._sizes
         self._indicators = np.zeros((len(self._sample), sum(cases.sizes)), np.float32)
         self._indicators[np.arange(len(self._sample)), self._sample.codes + np.c_[self._starts]] = 1
+        self._finer: dict[tuple[Arc, Parents], CiTestResult | None] = {}
         self._screened: dict[Family, list[int]] = {}
 
     def best(self, dag: Dag, is_allowed: Callable[[Arc], bool]) -> Link | None:
@@ -67,13 +72,22 @@ class LinkFinder:
         for child, parents in dag.families:
             fitting = (each for each in self._candidates((child, parents)) if fits(each, child))
             for parent in islice(fitting, _MOST_TESTED):
-                if self.link((parent, child), dag).test.presence >= self._deviations:
+                if self._is_shown((parent, child), parents):
                     links += self._ways((parent, child), dag, fits(child, parent), is_allowed)
         return max(links, key=lambda link: link.nats, default=None)
 
     def link(self, arc: Arc, dag: Dag) -> Link:
         """The arc's test, given its child's other parents."""
         return Link(arc, self.test(arc, dag.parents[arc[1]]))
+
+    def _is_shown(self, arc: Arc, given: Parents) -> bool:
+        """Whether the link shows, and is not just what coarse bins leave of a path through them."""
+        if (test := self.test(arc, given)).presence < self._deviations:
+            return False
+        if (arc, given) not in self._finer:
+            self._finer[arc, given] = in_finer_strata(self._cases, arc, given)
+        finer = self._finer[arc, given]
+        return finer is None or finer.z_score >= max(_OUTLASTS * test.z_score, _FINER_DEVIATIONS)
 
     def _ways(
         self, arc: Arc, dag: Dag, may_turn: bool, is_allowed: Callable[[Arc], bool]
@@ -118,3 +132,23 @@ class LinkFinder:
         pooled = (np.abs(surplus.sum(axis=0)) / np.sqrt(variances + 0.25)).max(axis=0)
         scores = np.sqrt(2 * pearson) - np.sqrt(2 * dof)
         return np.asarray(np.maximum(scores, np.maximum.reduceat(pooled, self._starts) - 0.5))
+
+
+def in_finer_strata(cases: Cases, pair: Arc, given: Parents) -> CiTestResult | None:
+    """The pair's test with each bin of the conditions split by its numbers, if any can be."""
+    measured = [variable for variable in given if variable in cases.numbers]
+    strata = cases.cells(given)
+    room = len(cases) / (_ROWS_A_STRATUM * len(np.unique(strata)))
+    if not measured or (parts := min(int(room ** (1 / len(measured))), _MOST_PARTS)) < 2:
+        return None
+    for variable in measured:
+        numbers, own = cases.numbers[variable], np.full(len(cases), parts)
+        for state in range(cases.sizes[variable]):
+            if (rows := (cases.codes[variable] == state) & ~np.isnan(numbers)).any():
+                cuts = np.quantile(numbers[rows], np.arange(1, parts) / parts)
+                own[rows] = np.searchsorted(cuts, numbers[rows])
+        strata = np.unique(strata * (parts + 1) + own, return_inverse=True)[1]
+    shape = (int(strata.max()) + 1, *(cases.sizes[end] for end in pair))
+    table = np.zeros(shape)
+    np.add.at(table, (strata, *cases.codes[list(pair)]), cases.weights * ~cases.masked[pair[1]])
+    return g_test(table, given, pair)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,10 +13,18 @@ from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
 from bandoler_gui.dialogue.refinement.search import FaultSearch, Thresholds
 from bandoler_gui.network.edits import DeleteArc, edited
 from bandoler_gui.network.network import Network
-from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.arrays import Flags, Floats
 from bandoler_gui.support.workers import PollCancel
 
 FOLDS = 5
+
+
+class Losses(NamedTuple):
+    """A model's log-loss on each row, which is NaN if that is too costly to work out."""
+
+    nats: Floats
+    # In these rows a zero counts as one in all the rows. Leaving them out would reward zeros.
+    impossible: Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +38,16 @@ class CrossValidation:
     accepted: Collection[NamedArc]
     poll_cancel: PollCancel
 
-    def log_likelihoods(self, cases: Cases) -> Floats:
-        """Each row's, under the model that the other folds refine."""
-        folds, found = np.arange(len(cases)) % FOLDS, np.empty(len(cases))
+    def losses(self, cases: Cases) -> tuple[Losses, Losses]:
+        """Each row's under the old model, and under the one that the other folds refine."""
+        folds, floor = np.arange(len(cases)) % FOLDS, 1 / len(cases)
+        refined = Losses(np.empty(len(cases)), np.empty(len(cases), np.bool_))
         for fold in range(FOLDS):
             training = cases.picked(np.flatnonzero(folds != fold))
             fit = fit_tables(self._model_for(training), training, self.worths, self.poll_cancel)
             held = np.flatnonzero(folds == fold)
-            found[held] = log_likelihoods(fit.network, cases.picked(held))
-        return found
+            refined.nats[held], refined.impossible[held] = _losses(fit.network, cases.picked(held), floor)
+        return _losses(self.old, cases, floor), refined
 
     def _model_for(self, training: Cases) -> Network:
         """The model, less the accepted arcs that these rows alone would not have proposed."""
@@ -52,3 +62,10 @@ class CrossValidation:
             if frozenset(arc) not in proposed:
                 model = edited(model, DeleteArc(*arc))
         return model
+
+
+def _losses(network: Network, cases: Cases, floor: float) -> Losses:
+    found = log_likelihoods(network, cases)
+    if len(rows := np.flatnonzero(impossible := np.isneginf(found))):
+        found[rows] = log_likelihoods(network, cases.picked(rows), floor)
+    return Losses(-found, impossible)

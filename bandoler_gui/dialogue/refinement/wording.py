@@ -20,7 +20,7 @@ from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.dialogue.refinement.figures import Tally, arc_figures, table_figures
 from bandoler_gui.dialogue.refinement.fitting import CERTAIN, Worths, stated_worth
 from bandoler_gui.dialogue.refinement.idle_arcs import IdleArc
-from bandoler_gui.dialogue.refinement.missing_links import Link
+from bandoler_gui.dialogue.refinement.missing_links import Link, in_finer_strata
 from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
 from bandoler_gui.dialogue.refinement.worth import TableEvidence
 from bandoler_gui.network.network import Network
@@ -65,8 +65,11 @@ class Wording:
         found = Disagreement(kind, title, figures, evidence.nats)
         return self._prompt(found, (name,), tally, message, details, follow, keep)
 
-    def missing_link(self, link: Link, tally: Tally, table: TableEvidence | None) -> Prompt:
-        """`table` is the evidence against the child's table, if that is told here too."""
+    def missing_link(self, link: Link, tally: Tally, table: TableEvidence | None, *, is_all: bool) -> Prompt:
+        """`table` is the evidence against the child's table, if that is told here too.
+
+        If this `is_all` that is listed against that table, accepting it settles the table too.
+        """
         parent, child = arc = self.model.names[link.arc[0]], self.model.names[link.arc[1]]
         cause, effect = map(self.model.label, arc)
         figures = arc_figures(tally, link.arc[0], as_seen=True)
@@ -77,21 +80,20 @@ class Wording:
         )
         if table is not None:
             message += f" The table of {effect} is off as it stands, too."
-        if binned := [self._label(v) for v in link.test.given if self.model.variables[v].is_binned]:
+        if binned := [self._label(variable) for variable in self._unsplit(link)]:
             message += f" The link may only make up for the coarse bins of {listed(binned)}."
-        add = self._follow(
-            child, "Add the arc", f"Add {cause} → {effect}, and learn it from the rows."
-        )
+        label, action = "Add the arc", f"Add {cause} → {effect}, and learn it from the rows."
+        add = self._follow(child, label, action)
+        add = replace(add, add_arcs=(arc,), settles=add.settles if is_all else None)
         refusal = Settled((KIND, child, parent), FOR_GOOD)
         refuse = Answer("refuse", "No such arc", "The model stays without it.", settles=refusal)
         nats = max(link.nats, 1.0) + (table.nats if table else 0.0)
         found = Disagreement("missing link", f"{cause} → {effect} is missing", figures, nats, arc)
         details = f"{self._test_text(link.test)} It carries {link.test.information:.3f} nats a row."
-        add = replace(add, add_arcs=(arc,))
         return self._prompt(found, (child, parent), tally, message, details, add, refuse)
 
     def idle_arc(self, idle: IdleArc, nats: float, *, is_all: bool) -> Prompt:
-        """If it `is_all` that is amiss with the child's table, accepting it settles that too."""
+        """`is_all` is as for `missing_link`."""
         parent, child = arc = (
             self.model.names[idle.parent],
             self.model.names[idle.tally.members[-1]],
@@ -163,6 +165,12 @@ class Wording:
                 f"{share:.0%} of the rows have a gap here. Gaps that depend on the missing value "
                 "itself can make a right model look wrong."
             )
+
+    def _unsplit(self, link: Link) -> list[int]:
+        """The conditions of a link's test that are known only by their bins."""
+        given = link.test.given
+        split = self.drawn.numbers if in_finer_strata(self.drawn, link.arc, given) else {}
+        return [v for v in given if self.model.variables[v].is_binned and v not in split]
 
     def _where(self, figure: Figure) -> str:
         condition = self._condition(figure.given)

@@ -16,6 +16,7 @@ from bandoler_gui.support.arrays import Floats
 from bandoler_gui.support.phrases import counted, listed, percent
 
 if TYPE_CHECKING:
+    from bandoler_gui.dialogue.refinement.validation import Losses
     from bandoler_gui.study.revision import Revision
 
 # A table has moved if a probability has by this much, and all its rows are so many nats likelier.
@@ -52,7 +53,7 @@ class HeldOut:
     # The 95% interval of `old - refined`.
     low: float
     high: float
-    # The rows that either model calls impossible, which the losses leave out.
+    # The rows that either model calls impossible. There a zero counts as one in all the rows.
     impossible_for_old: int
     impossible_for_refined: int
     sentence: str
@@ -80,7 +81,6 @@ class WhatChanged:
 
     def __call__(self, study: StudyView) -> Refinement:
         from bandoler_gui.dialogue.refinement.cases import Cases
-        from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
         from bandoler_gui.dialogue.refinement.validation import CrossValidation
 
         view = study.model
@@ -104,8 +104,7 @@ class WhatChanged:
         if len(cases) >= _FEWEST_HELD_OUT:
             accepted = [arc for arc in added if arc in history.accepted]
             folds = CrossValidation(old, model, worths, accepted, study.pulse)
-            before = log_likelihoods(old, cases)
-            held_out = _held_out(before, folds.log_likelihoods(cases), cases.weights)
+            held_out = _held_out(*folds.losses(cases), cases.weights)
         sentences = [
             f"After {counted(study.rows, 'row')}, {_arcs_text(model, added, removed)}, and "
             f"{len(tables):,} of {counted(len(model.variables), 'table')} "
@@ -189,20 +188,20 @@ def _table_change(
     return TableChange(name, state, tuple(given), was, now, nats / float(rows.sum()), sentence)
 
 
-def _held_out(old: Floats, refined: Floats, weights: Floats) -> HeldOut | None:
-    """The comparison of each row's two log-likelihoods, if enough rows have both."""
-    impossible = [int(np.isneginf(each).sum()) for each in (old, refined)]
-    both = np.isfinite(old) & np.isfinite(refined)
+def _held_out(old: "Losses", refined: "Losses", weights: Floats) -> HeldOut | None:
+    """The comparison of each row's two losses, if enough rows have both."""
+    impossible = [int(each.impossible.sum()) for each in (old, refined)]
+    both = np.isfinite(old.nats + refined.nats)
     if (rows := int(both.sum())) < _FEWEST_HELD_OUT:
         return None
-    shares, gains = weights[both] / weights[both].sum(), refined[both] - old[both]
-    before, after = (-float(shares @ each[both]) for each in (old, refined))
+    shares, gains = weights[both] / weights[both].sum(), (old.nats - refined.nats)[both]
+    before, after = (float(shares @ each.nats[both]) for each in (old, refined))
     gain = before - after
     margin = 1.96 * sqrt(float(shares**2 @ (gains - gain) ** 2) * rows / (rows - 1))
     low, high = gain - margin, gain + margin
-    if low > 0 and gain >= _SAME:
+    if low > 0 and gain >= _SAME and impossible[1] <= impossible[0]:
         verdict = f"the refined model predicts better, and finds a row {_times(gain)} as likely"
-    elif high < 0 and -gain >= _SAME:
+    elif high < 0 and -gain >= _SAME and impossible[0] <= impossible[1]:
         verdict = f"the old model predicts better, and finds a row {_times(-gain)} as likely"
     else:
         verdict = "neither model clearly predicts better"
@@ -213,8 +212,8 @@ def _held_out(old: Floats, refined: Floats, weights: Floats) -> HeldOut | None:
     )
     if any(impossible):
         sentence += (
-            f" That leaves out impossible rows: {impossible[0]:,} for the old model, and "
-            f"{impossible[1]:,} for the refined one."
+            f" The old model calls {counted(impossible[0], 'row')} impossible, and the refined one "
+            f"{impossible[1]:,}; there a zero counts as 1 in {len(weights):,}."
         )
     return HeldOut(rows, before, after, low, high, impossible[0], impossible[1], sentence)
 
