@@ -8,13 +8,14 @@ import pytest
 from scipy.stats import binomtest
 
 from bandoler_gui import BandolerError, Network, Settings, Study, refine
+from bandoler_gui.dialogue.refinement.validation import CrossValidation
 from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.edits import RenameVariable, SetNoisyMax, edited
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.commands import Undo
 from bandoler_gui.study.inquiries.refinement import WhatChanged
-from tests.refinement.models import clinic, random_network, table_of, with_table
+from tests.refinement.models import cases_of, clinic, random_network, table_of, with_table
 
 WITHOUT_SEASON = clinic(Cough=(("Disease",), [[0.75, 0.25], [0.25, 0.75]]))
 THREE_CHANGED = clinic(
@@ -221,7 +222,10 @@ def test_the_size_of_the_chunks_changes_nothing():
 def test_impossible_rows_are_not_hidden_by_a_link_nor_rewarded_by_the_summary():
     model = with_table(WITHOUT_SEASON, "Cough", [[0.75, 0.25], [0, 1]])
     study = refine(model, table_of(clinic(), 900, 1))
-    assert sorted(listed(study)) == [("impossible rows", "Cough"), ("missing link", "Cough", "Season")]
+    assert sorted(listed(study)) == [
+        ("impossible rows", "Cough"),
+        ("missing link", "Cough", "Season"),
+    ]
     assert WhatChanged()(study).held_out.low > 0
     study.answer(next(p for p in study.disagreements if p.disagreement.arc), "accept")
     assert listed(study) == [("impossible rows", "Cough")]
@@ -241,3 +245,23 @@ def test_what_coarse_bins_leave_of_a_path_is_no_missing_link(direct):
     # With only the bins to go by, the link shows, and the message says what it may be.
     binned = refine(model, (frame >= 0).map({False: "<0", True: ">=0"}.get))
     assert "coarse bins of B" in binned.disagreements[0].message
+
+
+def test_an_idle_arc_comes_before_what_else_is_amiss_with_its_table():
+    study = refine(
+        clinic(), table_of(clinic(Cough=(("Disease",), [[0.9, 0.1], [0.4, 0.6]])), 1500, 1)
+    )
+    assert listed(study) == [("idle arc", "Cough", "Season"), ("table", "Cough")]
+    study.answer(study.disagreements[0], "accept")
+    assert listed(study) == [("table", "Cough")]
+    assert WhatChanged()(study).notes == ()
+
+
+@pytest.mark.parametrize("models", [(clinic(), WITHOUT_SEASON), (WITHOUT_SEASON, clinic())])
+def test_a_fold_drops_an_accepted_change_that_its_own_rows_do_not_call_for(models):
+    (old, new), arcs = models, [("Season", "Cough")]
+    cases = cases_of(old, 600, 1)
+    kept, dropped = (CrossValidation(old, new, {None: 1e9}, a, lambda: None) for a in ([], arcs))
+    before, after = (each.nats.mean() for each in kept.losses(cases))
+    assert after > before + 0.02
+    assert dropped.losses(cases)[1].nats.mean() == pytest.approx(before)

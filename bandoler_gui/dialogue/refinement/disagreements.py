@@ -65,11 +65,14 @@ class _Lister:
         tally = self._tally(child, (), lambda t: TableEvidence(table, t.seen).nats > 0)
         idle, rest = idle_arcs(tally, [] if links else self._testable_parents(child))
         is_off_anyway = not idle or search.thresholds.rejects(rest)
+        nats = max(evidence.nats, 1.0)
         for arc in idle:
-            nats = evidence.nats - max(rest.nats, 0.0) * is_off_anyway
-            yield self.wording.idle_arc(arc, max(nats, 1.0), is_all=not is_off_anyway)
+            yield self.wording.idle_arc(arc, nats, is_all=not is_off_anyway)
         if is_off_anyway:
-            yield self.wording.table(evidence, tally)
+            # Beside an idle arc, a table ranks by what would still be amiss without it.
+            yield self.wording.table(
+                evidence, tally, min(max(rest.nats, 1.0), nats) if idle else nats
+            )
 
     def _is_open(self, arc: Arc) -> bool:
         """Whether a link may be proposed. One that was refused leaves its child's table to be."""

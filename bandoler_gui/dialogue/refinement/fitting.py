@@ -44,7 +44,7 @@ def fit_tables(
         return Fit(model, ())
     step = _MStep(model, worths)
     network, last = replace(model, tables=step.tables, regressions={}, noisy={}), -np.inf
-    has_gaps = cases.missing.any(axis=1)
+    has_gaps = np.asarray(cases.missing.any(axis=1))
     # No other table bears on the E step, so the others wait for the end.
     gapped = [v for v, parents in model.dag.families if has_gaps[[*parents, v]].any()]
     for _ in range(_MOST_STEPS):

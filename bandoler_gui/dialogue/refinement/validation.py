@@ -1,7 +1,7 @@
 """Cross-validates a refinement: each row is predicted by a model that was refined without it."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +11,7 @@ from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.dialogue.refinement.fitting import Worths, fit_tables
 from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
 from bandoler_gui.dialogue.refinement.search import FaultSearch, Thresholds
+from bandoler_gui.graphs.dag import Dag
 from bandoler_gui.network.edits import DeleteArc, edited
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.arrays import Flags, Floats
@@ -34,7 +35,7 @@ class CrossValidation:
     old: Network
     model: Network
     worths: Worths
-    # The arcs that were added because the rows called for them.
+    # The arcs that were added or removed because the rows called for them.
     accepted: Collection[NamedArc]
     poll_cancel: PollCancel
 
@@ -46,11 +47,13 @@ class CrossValidation:
             training = cases.picked(np.flatnonzero(folds != fold))
             fit = fit_tables(self._model_for(training), training, self.worths, self.poll_cancel)
             held = np.flatnonzero(folds == fold)
-            refined.nats[held], refined.impossible[held] = _losses(fit.network, cases.picked(held), floor)
+            refined.nats[held], refined.impossible[held] = _losses(
+                fit.network, cases.picked(held), floor
+            )
         return _losses(self.old, cases, floor), refined
 
     def _model_for(self, training: Cases) -> Network:
-        """The model, less the accepted arcs that these rows alone would not have proposed."""
+        """The model, less the accepted changes that these rows alone would not have called for."""
         model, names = self.model, self.model.names
         if not self.accepted:
             return model
@@ -59,8 +62,13 @@ class CrossValidation:
         search.run(lambda _: True)
         proposed = {frozenset(names[end] for end in link.arc) for link in search.links}
         for arc in self.accepted:
-            if frozenset(arc) not in proposed:
+            if arc in model.arcs and frozenset(arc) not in proposed:
                 model = edited(model, DeleteArc(*arc))
+        for child in sorted({model.index(arc[1]) for arc in self.accepted if arc in self.old.arcs}):
+            parents, tables = list(model.dag.parents), list(model.tables)
+            parents[child], tables[child] = self.old.dag.parents[child], self.old.tables[child]
+            if child not in search.tables and (dag := Dag(tuple(parents))).is_acyclic():
+                model = replace(model, dag=dag, tables=tuple(tables), regressions={}, noisy={})
         return model
 
 

@@ -42,7 +42,7 @@ class Wording:
     worths: Worths
     rows: int
 
-    def table(self, evidence: TableEvidence, tally: Tally) -> Prompt:
+    def table(self, evidence: TableEvidence, tally: Tally, nats: float) -> Prompt:
         name, figures = self.model.names[tally.members[-1]], table_figures(tally)
         label, first = self.model.label(name), figures[0]
         kind, title = "table", f"The table of {label} is off"
@@ -62,10 +62,12 @@ class Wording:
             worths=((name, CERTAIN),),
         )
         details = f"Against the table: a Bayes factor of 10^{evidence.nats / log(10):,.0f}."
-        found = Disagreement(kind, title, figures, evidence.nats)
+        found = Disagreement(kind, title, figures, nats)
         return self._prompt(found, (name,), tally, message, details, follow, keep)
 
-    def missing_link(self, link: Link, tally: Tally, table: TableEvidence | None, *, is_all: bool) -> Prompt:
+    def missing_link(
+        self, link: Link, tally: Tally, table: TableEvidence | None, *, is_all: bool
+    ) -> Prompt:
         """`table` is the evidence against the child's table, if that is told here too.
 
         If this `is_all` that is listed against that table, accepting it settles the table too.

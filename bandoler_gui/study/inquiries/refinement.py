@@ -102,7 +102,7 @@ class WhatChanged:
         tables = tuple(sorted(filter(None, changes), key=lambda table: -table.divergence))
         held_out, worths = None, dict(view.revisions[-1].worths)
         if len(cases) >= _FEWEST_HELD_OUT:
-            accepted = [arc for arc in added if arc in history.accepted]
+            accepted = [arc for arc in (*added, *removed) if arc in history.accepted]
             folds = CrossValidation(old, model, worths, accepted, study.pulse)
             held_out = _held_out(*folds.losses(cases), cases.weights)
         sentences = [
@@ -146,19 +146,19 @@ class _Edits:
 
     @property
     def accepted(self) -> set[NamedArc]:
-        """The arcs that answers have added."""
+        """The arcs that answers have added or removed."""
         steps = zip(pairwise(self.models), self.is_answer, strict=True)
-        return {a for (old, new), answers in steps if answers for a in {*new.arcs} - {*old.arcs}}
+        return {a for (old, new), answers in steps if answers for a in {*new.arcs} ^ {*old.arcs}}
 
     def notes(self) -> Iterator[str]:
         if not self.is_whole:
             yield "The old model is taken as it was after your last edit of variables or states."
         for (old, new), is_answer in zip(pairwise(self.models), self.is_answer, strict=True):
             is_same = old.dag == new.dag and all(map(np.array_equal, old.tables, new.tables))
-            if not (is_same or (is_answer and len(new.arcs) > len(old.arcs))):
+            if not (is_same or is_answer):
                 yield (
-                    "You removed arcs or edited the model after seeing these rows. That is kept in "
-                    "every fold, so it may flatter the refined model."
+                    "You edited the model after seeing these rows. The edits are kept in "
+                    "every fold, so they may flatter the refined model."
                 )
                 return
 
