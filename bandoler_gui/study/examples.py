@@ -154,7 +154,7 @@ BOTTLING = SampledExample(
 EXAMPLES = (CLINIC, DIABETES, RIVER, BOTTLING)
 CLINIC_MODEL = ModelExample(
     "Model of a clinic (synthetic)",
-    "An example with three faults, which 700 rows find.",
+    "An example. The model has three faults: see how 700 rows point them out.",
     "clinic-model.bif",
     _clinic_records,
 )

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-_WORD = re.compile(r"[0-9]+|[^\W\d_]+|[+<>=≤≥%#]|[-−](?=\s*$)|^[-−]")
+# The first range has the vowel signs of Indic and other scripts; the second, arrows and symbols.
+_WORD = re.compile(r"[0-9]+|(?:[^\W\d_]|[\u0300-\u1cff])+|[+<>=%#\u2190-\u2bff]|^-|-$")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Other words in brackets, as in "pressure (systolic)", may change the meaning.
 _UNIT = re.compile(
@@ -44,7 +45,7 @@ class Pairing:
 @lru_cache(1 << 14)
 def words_of(text: str) -> tuple[str, ...]:
     """The words, numbers and signs of a name, without case, accents or other punctuation."""
-    decomposed = unicodedata.normalize("NFKD", _CAMEL_CASE.sub(" ", text.strip()))
+    decomposed = unicodedata.normalize("NFKD", _CAMEL_CASE.sub(" ", text.strip().replace("−", "-")))
     # Only Latin accents go, since other scripts' marks tell letters apart.
     bare = unicodedata.normalize("NFC", re.sub(r"(?<=[A-Za-z])[\u0300-\u036f]+", "", decomposed))
     return tuple(_WORD.findall(bare.casefold()))

@@ -1,7 +1,7 @@
 """Guesses which value of a column is which state of its variable, and declines when in doubt."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from math import isfinite, isnan
 
@@ -175,6 +175,12 @@ def _answer(text: str) -> tuple[bool, tuple[str, str]] | None:
     return next(((word == pair[0], pair) for pair in _YES_AND_NO if word in pair), None)
 
 
+def _are_letters_clear(texts: Iterable[str]) -> bool:
+    """Whether any single letters are Y and N, or T and F. Else F may be female, N normal."""
+    letters = {text.casefold() for text in texts if len(text) == 1 and text.isalpha()}
+    return letters <= {"y", "n"} or letters <= {"t", "f"}
+
+
 def _yes_and_no_states(target: Target, column: str) -> dict[bool, str] | None:
     """Which of two states says yes, and which no."""
     states = target.variable.states
@@ -182,7 +188,7 @@ def _yes_and_no_states(target: Target, column: str) -> dict[bool, str] | None:
         return None
     for names in (states, [target.state_labels.get(state, "") for state in states]):
         answers = {said[0]: s for s, n in zip(states, names, strict=True) if (said := _answer(n))}
-        if len(answers) == 2:
+        if len(answers) == 2 and _are_letters_clear(names):
             return answers
     for yes, no in (states, states[::-1]):
         is_negation = folded(no) in [negation + folded(yes) for negation in _NEGATIONS]
@@ -200,9 +206,7 @@ def _yes_or_no(target: Target, column: ColumnSurvey, *, ones_are_yes: bool) -> d
     # Beside a 2, a 1 is as often no as yes.
     if not states or not numbers <= {0, 1} or (numbers == {1} and not ones_are_yes):
         return {}
-    # Beside other letters, "f" may be female and "n" normal.
-    has_letters = any(text.isalpha() and len(text) == 1 for text in said)
-    if has_letters and any(v.text not in said and len(v.text) == 1 for v in column.values):
+    if not _are_letters_clear(value.text for value in column.values):
         return {}
     found = {text: states[is_yes] for text, (is_yes, _) in said.items()}
     # Later rows may hold the answer that these lack.

@@ -51,7 +51,7 @@ class AttachDialog(Dialog):
         self._targets = targets_of(model)
         self._options = GUESS
         self._survey: Survey | None = None
-        self._matching = Matching(())
+        self._guess = self._matching = Matching(())
         # The user's own matches, by variable. They outlast another reading of the table.
         self._corrections: dict[str, Match] = {}
         self._is_attaching = False
@@ -110,10 +110,8 @@ class AttachDialog(Dialog):
             self._show()
             self.error.say(str(answer))
             return
-        self._survey, self._matching = answer
-        for match in self._corrections.values():
-            if match.column is None or match.column in self._survey.columns:
-                self._put(match)
+        self._survey, self._guess = answer
+        self._matching = self._corrected(self._survey)
         self.list.sort_by_need(self._matching, self._survey)
         self._show()
 
@@ -121,15 +119,21 @@ class AttachDialog(Dialog):
         # The latest comes last, so that it keeps a column that it took from another variable.
         self._corrections.pop(match.variable, None)
         self._corrections[match.variable] = match
-        self._put(match)
+        if self._survey is not None:
+            self._matching = self._corrected(self._survey)
         self._show()
 
-    def _put(self, match: Match) -> None:
-        """Adopt a match. A variable that had its column becomes latent."""
-        for other in self._matching.matches:
-            if other.column == match.column and other.column is not None:
-                self._matching = self._matching.with_match(self._targets[other.variable].unmatched)
-        self._matching = self._matching.with_match(match)
+    def _corrected(self, survey: Survey) -> Matching:
+        """The guess with the user's matches. A variable is latent while another has its column."""
+        matching = self._guess
+        for match in self._corrections.values():
+            if match.column is not None and match.column not in survey.columns:
+                continue
+            for other in matching.matches:
+                if other.column == match.column and other.column is not None:
+                    matching = matching.with_match(self._targets[other.variable].unmatched)
+            matching = matching.with_match(match)
+        return matching
 
     def _show(self) -> None:
         survey, matching = None if self.is_reading else self._survey, self._matching

@@ -51,6 +51,7 @@ class MatchForm(QWidget):
         super().__init__()
         self._change = change
         self._shown: tuple[Target, Match, Survey] | None = None
+        self._columns: list[str] = []
         self._heading, self._about = label(look="title"), label(look="muted")
         self.column = _Choice("Column", self._choose_column)
         self.doubts, self._remark = TextLabel("error"), TextLabel("muted")
@@ -76,16 +77,17 @@ class MatchForm(QWidget):
 
     def show_match(self, target: Target, matching: Matching, survey: Survey) -> None:
         name, match = target.variable.name, matching.of(target.variable.name)
-        if self._shown and self._shown[0] != target:
+        taken = {m.column: m.variable for m in matching.matches if m is not match}
+        if self._shown is None or (self._shown[0], self._shown[2]) != (target, survey):
             self.cuts.setModified(False)
+            # Free columns come first. The order then holds, so that the arrow keys can follow it.
+            self._columns = sorted(survey.columns, key=taken.__contains__)
         self._shown = target, match, survey
         self._heading.setText(target.label or name)
         called = f"Named {name}. " if target.label not in ("", name) else ""
         self._about.setText(f"{called}States: {listed(match.states)}.")
-        taken = {m.column: m.variable for m in matching.matches if m is not match}
-        free = {each: each for each in survey.columns if each not in taken}
-        used = {c: f"{c}  (now for {taken[c]})" for c in survey.columns if c in taken}
-        self.column.texts = {None: "No column (latent)"} | free | used
+        titles = {c: f"{c}  (now for {taken[c]})" if c in taken else c for c in self._columns}
+        self.column.texts = {None: "No column (latent)"} | titles
         self.column.show_value(match.column)
         self.doubts.say(doubts_of(match, survey))
         source = None if match.column is None else survey.columns[match.column]

@@ -81,7 +81,7 @@ class Inbox(Panel):
         prompts, questions = (snapshot.prompts, snapshot.questions) if snapshot else ((), ())
         fresh = self._sync_cards(self.cards, prompts, self._prompt_stack)
         self._sync_cards(self.questions, questions, self._question_stack)
-        disagreements, before = snapshot.disagreements if snapshot else (), len(self.disagreements)
+        disagreements = snapshot.disagreements if snapshot else ()
         self._sync_cards(self.disagreements, disagreements, self._disagreement_stack)
         show_text(self.standing, _standing(snapshot))
         if fresh:
@@ -97,8 +97,6 @@ class Inbox(Panel):
         # A model's arcs are the user's, so no search has runners-up to them.
         self.runners_up.setVisible(snapshot is None or snapshot.model is None)
         self._show_open()
-        if len(disagreements) != before:
-            self.unfolded.emit()
 
     @property
     def _all(self) -> list[Card]:

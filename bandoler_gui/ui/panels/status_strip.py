@@ -97,6 +97,10 @@ class StatusStrip(Panel):
             return _Situation("Learning paused", advice, "Go on, decide later", learn, True)
         if advice := self._unfinished(snapshot):
             return _Situation("Unfinished", advice, alert=True)
+        if snapshot.finished and snapshot.disagreements:
+            places = counted(len(snapshot.disagreements), "place")
+            advice = f"The rows disagree with the model in {places}. Answer in the inbox."
+            return _Situation("Finished", busy or advice, alert=True)
         if snapshot.finished:
             advice = busy or f"{size}. Click a variable, or right-click an arc."
             export = self._actions["export_network"].trigger

@@ -310,14 +310,15 @@ class Opener:
         )
 
     def _ask_what_for(self, paths: tuple[Path, ...]) -> None:
-        def open_alone() -> None:
+        def choose(use: Callable[..., object]) -> None:
             self._notice.hide()
-            self.import_files(*paths)
+            use(*paths)
 
-        adding = {"Add its rows": partial(self._add_rows, paths[0])} if len(paths) == 1 else {}
-        names = listed([path.name for path in paths])
-        offer = Offer(names, adding | {"Open without the model…": open_alone})
-        self._notice.ask("The model has rows already. What are these for?", [offer])
+        uses: dict[str, Callable[..., object]] = {"Add": self._add_rows} if len(paths) == 1 else {}
+        uses |= {"Replace…": self._attacher.offer, "Open without the model…": self.import_files}
+        buttons = {title: partial(choose, use) for title, use in uses.items()}
+        offer = Offer(listed([path.name for path in paths]), buttons)
+        self._notice.ask("The model has rows already. Add these to them, or replace them?", [offer])
 
     def _forget_files_read(self) -> None:
         if not self._study.continues:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMimeData, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from bandoler_gui.engine.messages import New, Open, Transport
+from bandoler_gui.engine.messages import Open, Transport
 from bandoler_gui.study.commands import Redo, Undo
 from bandoler_gui.study.examples import CLINIC, CLINIC_MODEL, EXAMPLES
 from bandoler_gui.support.resources import resource_path
@@ -137,8 +137,8 @@ class MainWindow(QMainWindow):
     def _handlers(self) -> dict[str, Callable[[], object]]:
         study, workspace, canvas = self.study, self.workspace, self.workspace.canvas
         return {
-            "new": lambda: self.project.before_losing(lambda: study.send(New())),
-            "attach": self.opener.choose_and_open,
+            "new": self.opener.new_model,
+            "attach": self.opener.choose_and_attach,
             "open": self.opener.choose_and_open,
             "follow": self.opener.choose_and_follow,
             "add_rows": self.opener.choose_and_add_rows,

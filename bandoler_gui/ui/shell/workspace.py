@@ -151,10 +151,11 @@ class Workspace(QMainWindow):
             self.tabs.setCurrentWidget(self.knowledge)
         self._statement_count = len(snapshot.statements)
         # The inbox takes the room that a prompt needs, and gives it back afterwards.
-        if len(snapshot.prompts) != self._prompt_count:
-            if len(snapshot.prompts) > self._prompt_count:
+        waiting = len(snapshot.prompts) + len(snapshot.disagreements)
+        if waiting != self._prompt_count:
+            if waiting > self._prompt_count:
                 self.reveal(self.inbox)
-            self._prompt_count = len(snapshot.prompts)
+            self._prompt_count = waiting
             self._fit_inbox()
 
     def _fit_inbox(self) -> None:

@@ -62,7 +62,10 @@ def test_what_could_not_be_guessed_is_matched_by_hand(user, ward):
     user.select(form.states["2"], "absent")
 
     choose_variable(user, dialog, "Fever")
+    QTest.keyClick(form.column, Qt.Key.Key_End)
+    assert "Infected" in dialog.matching.latent
     user.select(form.column, "<b>temp")
+    assert "Infected" not in dialog.matching.latent
     user.fill(form.cuts, "36, hot")
     user.click(dialog.attach_button)
     assert '"hot" is not a number' in form.doubts.text()
@@ -78,8 +81,16 @@ def test_what_could_not_be_guessed_is_matched_by_hand(user, ward):
     network = user.snapshot.network
     assert network.tables[network.index("Infected")][0] == pytest.approx(150 / 400, abs=0.005)
 
-    user.drop(ward)
-    assert "has rows already" in user.notice
+    (more := ward.with_name("more.csv")).write_text("<b>temp,infected\n39.1,1\n36.6,2\n")
+    user.drop(more)
+    user.take_offer(user.window.notice.offers, "more.csv", "Add")
+    user.wait(lambda: user.snapshot.total_rows == 202)
+    user.drop(more)
+    user.take_offer(user.window.notice.offers, "more.csv", "Replace")
+    dialog = attach_dialog(user)
+    user.select(dialog.form.states["1"], "present")
+    user.click(dialog.attach_button)
+    user.wait(lambda: user.snapshot.total_rows == 2)
 
 
 def test_a_table_without_a_header_is_named_by_one_paste(user, ward):
@@ -100,7 +111,8 @@ def test_a_table_without_a_header_is_named_by_one_paste(user, ward):
 
 def test_a_table_that_goes_missing_leaves_the_dialog_open(user, ward):
     ward.write_text("Infected\nyes\nno\nno\n")
-    user.drop(ward)
+    user.click(user.workspace.strip.offer)
+    user.name_file(ward)
     dialog = attach_dialog(user)
     ward.unlink()
     user.click(dialog.attach_button)
@@ -120,6 +132,7 @@ def test_the_example_s_three_faults_are_listed_and_each_answered_alone(user):
         "idle arc": {"Dusty_job", "Smoking"},
         "table": {"Chest_pain"},
     }
+    assert "in 3 places" in user.workspace.strip.advice.text()
     user.wait(lambda: inbox.summary.refinement)
     assert inbox.summary.refinement.held_out.refined < inbox.summary.refinement.held_out.old
 
