@@ -6,15 +6,13 @@ from dataclasses import asdict
 
 from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.dialogue.differences import arc_changes
-from bandoler_gui.dialogue.prompts import Prompt, Suggestion, Verdict
+from bandoler_gui.dialogue.prompts import Prompt, Suggestion
 from bandoler_gui.dialogue.verdict_words import (
     is_imposed,
     objections_first,
     sentences_of,
-    status_of,
     title_of,
 )
-from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.printer import brief, format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -26,14 +24,14 @@ def print_for_person(
     study: Study, snapshot: Snapshot, notes: Sequence[str], suggestions: Sequence[Suggestion]
 ) -> None:
     """Prints the results as text: the arcs to standard output, and all else to standard error."""
-    verdicts = snapshot.verdicts_by_pair()
     for arc in snapshot.arcs:
-        remark = "; ".join(_remarks(arc, verdicts.get(frozenset((arc.parent, arc.child)))))
-        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark and f'  # {remark}'}")
-    for edge in snapshot.bidirected:
-        remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
-        print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
+        remark = "  # the direction is undecided" if arc.undecided else ""
+        remark = remark if arc.causal else "  # not causal: they share a hidden cause"
+        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
     print_notes(notes)
+    for edge in snapshot.bidirected:
+        kind = "Suspected" if edge.suspected else "Stated"
+        print(f"{kind} hidden cause: {quote(edge.first)} <-> {quote(edge.second)}", file=sys.stderr)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
     for line in (*_statement_lines(snapshot), *_prompt_lines(study)):
@@ -112,15 +110,6 @@ def print_for_program(
         result["alternatives"] = [{"arcs": arcs, "posterior": p} for arcs, p in found.networks]
         result["arc_posteriors"] = [(*arc, p) for arc, p in found.arc_posteriors.items()]
     print_json(result)
-
-
-def _remarks(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
-    if not arc.causal:
-        yield "not causal: they share a hidden cause"
-    elif arc.undecided:
-        yield "the direction is undecided"
-    if is_imposed(arc, verdict):
-        yield f"yours: {status_of(verdict)}" if verdict else "yours"
 
 
 def _statement_lines(snapshot: Snapshot) -> Iterator[str]:

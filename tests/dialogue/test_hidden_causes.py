@@ -133,7 +133,7 @@ def test_the_command_line_lists_it_and_warns_of_an_intervention(tmp_path, capfd)
     project = tmp_path / "rows.bandoler"
     printed = json.loads(run("learn", table, "--json", "-o", project).out)
     assert printed["hidden"] == [["X", "Y"]]
-    assert "X <-> Y  # a hidden cause is suspected" in run("learn", table).out
+    assert "Suspected hidden cause: X <-> Y" in run("learn", table).err
     cause = "X" if ["X", "Y"] in printed["arcs"] else "Y"
     assert "hidden cause of X and Y" in run("query", project, "--do", f"{cause}=yes").err
 

@@ -22,7 +22,7 @@ def learn(clinic_file, tmp_path, capsys):
 
 def test_the_text_and_the_report_give_a_verdict_and_no_confidence(learn, tmp_path):
     out, err = learn("-o", str(report := tmp_path / "report.html"))
-    assert "Smoking -> Bronchitis  # yours: supported" in out
+    assert "Smoking -> Bronchitis" in out.splitlines()
     assert "1 of 2 supported" in err
     assert re.search(r"  Smoking → Bronchitis: Supported.*95% interval", err)
     assert "nats" not in out + err
