@@ -161,7 +161,7 @@ def test_a_command_holds_only_if_its_search_had_ended(command, tmp_path):
 
 def test_a_cancelled_check_is_made_up_for(tmp_path):
     def prepare(poll_cancel):
-        return Study(TABLE, settings_for("lattice"), "forbid v2 -- v3", pulse=poll_cancel)
+        return Study(TABLE, settings_for("lattice"), "forbid v1 -- v2", pulse=poll_cancel)
 
     expected = {prompt.topic for prompt in prepare(Fuse()).run().prompts}
     assert expected
