@@ -7,15 +7,13 @@ from dataclasses import asdict
 from bandoler_gui.cli.printing import print_json, print_notes
 from bandoler_gui.cli.refining import refinement_json, refinement_lines
 from bandoler_gui.dialogue.differences import arc_changes
-from bandoler_gui.dialogue.prompts import Prompt, Suggestion, Verdict
+from bandoler_gui.dialogue.prompts import Prompt, Suggestion
 from bandoler_gui.dialogue.verdict_words import (
     is_imposed,
     objections_first,
     sentences_of,
-    status_of,
     title_of,
 )
-from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.knowledge.language.printer import brief, format_statement, quote
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.study.study import Study
@@ -36,6 +34,9 @@ def print_for_person(
     else:
         print(*refinement_lines(study, accepted), sep="\n")
     print_notes(notes)
+    for edge in snapshot.bidirected:
+        kind = "Suspected" if edge.suspected else "Stated"
+        print(f"{kind} hidden cause: {quote(edge.first)} <-> {quote(edge.second)}", file=sys.stderr)
     for each in suggestions:
         print(f"Suggestion: {each.message}\n  {format_statement(each.statement)}", file=sys.stderr)
     for line in (*_statement_lines(snapshot), *_prompt_lines(study)):
@@ -123,22 +124,10 @@ def print_for_program(
 
 
 def _print_arcs(snapshot: Snapshot) -> None:
-    verdicts = snapshot.verdicts_by_pair()
     for arc in snapshot.arcs:
-        remark = "; ".join(_remarks(arc, verdicts.get(frozenset((arc.parent, arc.child)))))
-        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark and f'  # {remark}'}")
-    for edge in snapshot.bidirected:
-        remark = "a hidden cause is suspected" if edge.suspected else "they share a hidden cause"
-        print(f"{quote(edge.first)} <-> {quote(edge.second)}  # {remark}")
-
-
-def _remarks(arc: ArcReport, verdict: Verdict | None) -> Iterator[str]:
-    if not arc.causal:
-        yield "not causal: they share a hidden cause"
-    elif arc.undecided:
-        yield "the direction is undecided"
-    if is_imposed(arc, verdict):
-        yield f"yours: {status_of(verdict)}" if verdict else "yours"
+        remark = "  # the direction is undecided" if arc.undecided else ""
+        remark = remark if arc.causal else "  # not causal: they share a hidden cause"
+        print(f"{quote(arc.parent)} -> {quote(arc.child)}{remark}")
 
 
 def _statement_lines(snapshot: Snapshot) -> Iterator[str]:
