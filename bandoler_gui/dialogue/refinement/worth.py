@@ -1,7 +1,7 @@
 """What a table is worth when its author has not said: a mixture of Dirichlet priors.
 
-The table may be exactly right, a little off in every line, far off in a few, shifted as a whole,
-or no guide at all. The rows weigh these by their marginal likelihoods. The same likelihoods make
+The table may be exactly right, a little off in every line, far off in a few, too sure, shifted as a
+whole, or no guide at all. The rows weigh these by their marginal likelihoods. The same likelihoods make
 the test of a table: a Bayes factor against a table that is right passes k, at any number of rows,
 with a chance of at most 1/k (Ville's inequality), however sparse the table.
 """
@@ -23,7 +23,8 @@ class _Doubt(NamedTuple):
 
     # The chance of it, before any rows.
     chance: float
-    # "model", "vague" (half way to even), "even", or "shifted" (the same change of odds all over).
+    # "model", "hedged" (a little nearer to even), "vague" (half way), "even", or "shifted" (the
+    # same change of odds all over).
     centre: str
     # The rows that such a line is worth, for each of its states; and the share of such lines.
     rows: float
@@ -32,11 +33,12 @@ class _Doubt(NamedTuple):
 
 # In the first, no line is off.
 _DOUBTS = (
-    _Doubt(0.80, "model", 1.0, 0.0),
+    _Doubt(0.78, "model", 1.0, 0.0),
     _Doubt(0.02, "model", 200.0),
     _Doubt(0.02, "model", 50.0),
     _Doubt(0.02, "model", 12.0),
     _Doubt(0.02, "model", 3.0),
+    _Doubt(0.02, "hedged", 40.0),
     _Doubt(0.02, "vague", 2.0),
     _Doubt(0.03, "vague", 1.0, 0.1),
     _Doubt(0.01, "even", 1.0),
@@ -52,6 +54,8 @@ _IMAGINED_TABLES = 5.0
 _SHIFTS, _MOST_SHIFTED_CELLS = np.array([-2.4, -1.4, -0.8, -0.4, 0.4, 0.8, 1.4, 2.4]), 1 << 19
 # The share of a line that is spread evenly, so that a zero can be wrong.
 _SPREAD = 0.004
+# The share that a hedged line spreads over its possible states, since authors are often too sure.
+_HEDGE = 0.12
 # A table keeps its form until there are this many nats against it.
 _KEEPS_FORM = 5.0
 # No line is reported as surer than this many rows, beyond those that it has.
@@ -74,8 +78,10 @@ class TableEvidence:
             self._doubted = np.argsort(-seen.sum(axis=1), kind="stable")[: LARGE_CELLS // states]
         self._lines, self._seen = lines[self._doubted], seen[self._doubted]
         model = (1 - _SPREAD) * self._lines[None] + _SPREAD / states
+        possible = (self._lines > 0) + _SPREAD
         centres = {
             "model": model,
+            "hedged": model + _HEDGE * (possible / possible.sum(axis=-1, keepdims=True) - model),
             "vague": (model + 1 / states) / 2,
             "even": np.full(model.shape, 1 / states),
             "shifted": _shifted(model),
