@@ -83,3 +83,11 @@ def test_the_model_is_not_overwritten(bandoler, files):
     before = files[0].read_bytes()
     assert bandoler("refine", *files, "-o", files[0])[0] == 2
     assert files[0].read_bytes() == before
+
+
+def test_the_report_has_the_disagreements_and_the_command(bandoler, files, tmp_path):
+    assert bandoler("refine", *files, "--worth", "Test=50", "-o", tmp_path / "report.html")[0] == 0
+    page = (tmp_path / "report.html").read_text()
+    assert "<h3>The table of Test is off</h3>" in page
+    assert "bandoler refine MODEL rows.csv --seed 0 --worth Test=50" in page
+    assert "no objection" not in page

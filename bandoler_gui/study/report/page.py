@@ -5,6 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bandoler_gui.study.report import sections
+from bandoler_gui.study.report.refinement import refinement
 from bandoler_gui.study.report.reproduction import reproduction_of
 from bandoler_gui.study.report.style import STYLE
 from bandoler_gui.study.snapshot import Snapshot
@@ -19,6 +20,7 @@ def report_page(study: StudyView, tables: Sequence[Path], positions: Mapping[str
     snapshot = study.snapshot()
     parts: dict[str, Content] = {
         "Network": sections.network(study, snapshot, positions),
+        **({"Refinement": refinement(study, snapshot)} if snapshot.model else {}),
         "Data": sections.data(study, snapshot),
         "Statements": sections.statements(snapshot),
         "Decisions": sections.decisions(study, snapshot),
@@ -53,9 +55,10 @@ def report_page(study: StudyView, tables: Sequence[Path], positions: Mapping[str
 
 def _summary(snapshot: Snapshot) -> Content:
     said = counted(len(snapshot.statements), "statement") if snapshot.statements else "no statement"
+    verb = "learned from" if snapshot.model is None else "from your model,"
     size = (
         f"{counted(len(snapshot.network.names), 'variable')} and "
-        f"{counted(len(snapshot.arcs), 'arc')}, learned from "
+        f"{counted(len(snapshot.arcs), 'arc')}, {verb} "
         f"{counted(snapshot.rows - snapshot.excluded, 'row')} and "
         f"{said}."
     )

@@ -47,6 +47,16 @@ def reproduction_of(snapshot: Snapshot, tables: Sequence[Path] = ()) -> Reproduc
         arguments += ["-k", _KNOWLEDGE]
     if tables and is_project_file(tables[0]):
         caveats.append("It goes on from that project, as it was when it was opened.")
+    elif snapshot.model is not None:
+        arguments = ["refine", "MODEL", *arguments[1:], "--seed", str(snapshot.settings.seed)]
+        for name, rows in snapshot.worths.items():
+            whose = "" if name is None else f"{name}="
+            arguments += ["--worth", f"{whose}{spell_number(rows)}"]
+        caveats.append(
+            "For MODEL, name the model's file. Edits, accepted arcs, import options and columns "
+            "that were matched by hand are not repeated. A project file keeps them all."
+        )
+        return Reproduction(tuple(arguments), files, tuple(caveats))
     else:
         arguments += _flags(snapshot.settings)
         if (importing := snapshot.settings.importing) != GUESS:

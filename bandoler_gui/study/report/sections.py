@@ -101,7 +101,8 @@ def data(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
 def statements(snapshot: Snapshot) -> Iterator[Content]:
     """The statements, each with its status."""
     if not snapshot.statements:
-        yield tag("p", "Nothing was stated: the network comes from the data alone.")
+        source = "the data alone" if snapshot.model is None else "your model"
+        yield tag("p", f"Nothing was stated: the network comes from {source}.")
         return
     rows: list[tuple[Content, Content]] = [
         (
@@ -138,6 +139,8 @@ def decisions(study: StudyView, snapshot: Snapshot) -> Iterator[Content]:
     if events:
         lines = [(f"{rows:,}", kind, text[:1].upper() + text[1:]) for rows, kind, text in events]
         yield table(("Row", "Event", "What happened"), lines)
+    elif snapshot.model is not None:
+        yield tag("p", "No decision was made along the way.")
     else:
         yield tag("p", "The data raised no objection, and no decision was made along the way.")
     if snapshot.questions:
