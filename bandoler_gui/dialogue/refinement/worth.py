@@ -1,9 +1,9 @@
 """What a table is worth when its author has not said: a mixture of Dirichlet priors.
 
-The table may be exactly right, a little off in every line, far off in a few, too sure, shifted as a
-whole, or no guide at all. The rows weigh these by their marginal likelihoods. The same likelihoods make
-the test of a table: a Bayes factor against a table that is right passes k, at any number of rows,
-with a chance of at most 1/k (Ville's inequality), however sparse the table.
+The table may be exactly right, a little off in every line, far off in a few, too sure, shifted as
+a whole, or no guide at all. The rows weigh these by their marginal likelihoods. The same
+likelihoods make the test of a table: a Bayes factor against a table that is right passes k, at any
+number of rows, with a chance of at most 1/k (Ville's inequality), however sparse the table.
 """
 
 from collections.abc import Sequence
