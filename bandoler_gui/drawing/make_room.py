@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
@@ -11,6 +12,25 @@ from bandoler_gui.support.arrays import Point
 
 _ROOM_FOR_ARCS = 34.0
 _STRETCH = 1.25
+_LEAST_GAP = 12.0
+
+
+def grown_in_place(
+    positions: Mapping[str, Point], sizes: Mapping[str, Box]
+) -> dict[str, Box] | None:
+    """Boxes of the given `sizes` whose titles have not moved, or None if any two would touch."""
+    boxes = {
+        name: replace(
+            box, x=positions[name][0], y=positions[name][1] + (box.height - NODE_HEIGHT) / 2
+        )
+        for name, box in sizes.items()
+    }
+    is_crowded = any(
+        abs(one.x - other.x) < (one.width + other.width) / 2 + _LEAST_GAP
+        and abs(one.y - other.y) < (one.height + other.height) / 2 + _LEAST_GAP
+        for one, other in combinations(boxes.values(), 2)
+    )
+    return None if is_crowded else boxes
 
 
 def make_room(positions: Mapping[str, Point], sizes: Mapping[str, Box]) -> dict[str, Box]:

@@ -82,6 +82,10 @@ class Camera(QGraphicsView):
         self.is_fitting, self._holding_still = True, False
         self._keep_fitted()
 
+    def hold_still(self) -> None:
+        """Do not fit the view again for as long as the whole network is in sight."""
+        self._holding_still = True
+
     def reveal(self, area: QRectF) -> None:
         """Bring an area into sight, large enough to read if it fits."""
         if not area.isNull() and not (self.is_readable and self.visible_area.contains(area)):

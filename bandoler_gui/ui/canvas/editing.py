@@ -14,6 +14,7 @@ from bandoler_gui.network.network import Network
 from bandoler_gui.support.phrases import counted
 from bandoler_gui.ui.canvas.camera import Camera
 from bandoler_gui.ui.canvas.items.node_item import rect_of
+from bandoler_gui.ui.canvas.menus import subject_of
 from bandoler_gui.ui.canvas.name_editor import NameEditor
 from bandoler_gui.ui.modelling.model_actions import ModelActions
 from bandoler_gui.ui.widgets.text import caption, shorten
@@ -60,34 +61,38 @@ class CanvasEditing:
         elif arc := _arc_between(self.model, names):
             self._study.send(DeleteArc(*arc))
 
-    def fill(self, menu: QMenu, names: Sequence[str], point: QPointF, *, as_arc: bool) -> None:
-        """Add the entries for an arc or some variables, or with none, for a point of the scene."""
+    def offer_for_variable(self, menu: QMenu, name: str, chosen: Sequence[str]) -> None:
+        """Add the entries for a right-click on a variable, given the selection."""
         entry, model = partial(_add_entry, menu), self.model
-        if len(names) == 1 and self._actions.can_edit(name := names[0]):
-            entry("Rename", partial(self.rename, name))
-            parts = "name, states and comment" if model else "name, states or cuts"
-            entry(f"Edit its {parts}…", partial(self._actions.edit_variable, name))
-            if model:
-                entry("Type its probabilities", partial(self._actions.table_wanted.emit, name))
-        if model is None:
-            return
-        if len(names) == 2:
-            arc = _arc_between(model, names)
-            either_way = (AddArc(*names), AddArc(*names[::-1]))
-            for edit in (ReverseArc(*arc), DeleteArc(*arc)) if arc else either_way:
-                entry(edit.description, partial(self._study.send, edit))
-        if not names:
-            entry("Add a variable here", partial(self.add, point))
-        elif not as_arc:
-            what = names[0] if len(names) == 1 else f"these {counted(len(names), 'variable')}"
+        entry(f"Rename {name}", partial(self.rename, name))
+        parts = "name, states and comment" if model else "name, states or cuts"
+        entry(f"Edit its {parts}…", partial(self._actions.edit_variable, name))
+        if model:
+            entry("Type its probabilities", partial(self._actions.table_wanted.emit, name))
+            names = chosen if name in chosen else (name,)
+            what = name if len(names) == 1 else f"these {counted(len(names), 'variable')}"
             entry(f"Delete {what}", partial(self._actions.delete_variables, names))
+        if len(pair := subject_of(chosen, name)) == 2:
+            menu.addSeparator()
+            self.offer_for_pair(menu, *pair)
+
+    def offer_for_pair(self, menu: QMenu, first: str, second: str) -> None:
+        if self.model:
+            arc = _arc_between(self.model, (first, second))
+            either_way = (AddArc(first, second), AddArc(second, first))
+            for edit in (ReverseArc(*arc), DeleteArc(*arc)) if arc else either_way:
+                _add_entry(menu, edit.description, partial(self._study.send, edit))
+
+    def offer_for_point(self, menu: QMenu, point: QPointF) -> None:
+        if self.model:
+            _add_entry(menu, "Add a variable here", partial(self.add, point))
 
     def _add(self, centre: QPointF, name: str) -> None:
         position = self._scene.position_for(centre)
         if name not in self._scene.nodes:
             self._scene.layout_state.reserve(name, position)
         # Fitting the view would take the new variable from under the pointer.
-        self._view.is_fitting = False
+        self._view.hold_still()
         self._actions.add_variable(name, position)
 
     def _rename(self, name: str, new: str) -> None:

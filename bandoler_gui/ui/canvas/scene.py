@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsScene
 
 from bandoler_gui.dialogue.prompts import Prompt
-from bandoler_gui.drawing.boxes import Box
-from bandoler_gui.drawing.make_room import make_room
+from bandoler_gui.drawing.boxes import NODE_HEIGHT, Box
+from bandoler_gui.drawing.make_room import grown_in_place, make_room
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.ui.canvas.animation import Animation
@@ -29,6 +29,8 @@ _WORK_SECONDS_A_FRAME = 0.007
 # A first layout that takes no longer than this appears without any motion.
 _FIRST_LAYOUT_SECONDS = 0.03
 _DIMMED = 0.18
+# While a model is drawn, some variable is nearly always selected, and new arcs must still show.
+_DIMMED_IN_MODEL = 0.6
 _BAND_TITLE = 64.0
 _DIFFERENCES = (
     StrokeKind.MISSING,
@@ -67,6 +69,7 @@ class NetworkScene(QGraphicsScene):
         self.least_strength = 0.0
         self.hidden: list[Stroke] = []
         self.animation = Animation(self.nodes, self.arcs)
+        self._is_model = False
         self._last_frame = 0.0
         self._timer = QTimer(self, interval=_FRAME_MS)
         self._timer.timeout.connect(self._frame)
@@ -102,7 +105,7 @@ class NetworkScene(QGraphicsScene):
             return x, y
         nearest = min(away, key=away.__getitem__)
         box, (left, top) = self.boxes[nearest], self.layout_state.active.positions[nearest]
-        return left + x - box.x, top + y - box.y
+        return left + x - box.x, top + y - (box.y - (box.height - NODE_HEIGHT) / 2)
 
     def reset(
         self, drawing: Mapping[str, Point], pinned: Iterable[str], least_strength: float = 0.0
@@ -140,7 +143,7 @@ class NetworkScene(QGraphicsScene):
                 node.describe(*variables[name])
             if restated or bars is not self.bars or (bars and node.bar_chart is None):
                 resized |= node.show_bars(bars)
-        self.bars = bars
+        self.bars, self._is_model = bars, snapshot.model is not None
 
         layout_state = self.layout_state
         layout_state.drawing = layout_state.drawing or snapshot.network.positions
@@ -174,7 +177,8 @@ class NetworkScene(QGraphicsScene):
         for name, node in self.nodes.items():
             is_traced, pinned = name in traced or name in found, name in state.active.pinned
             dimmed = bool(traced or found) and not is_traced and name not in chosen
-            node.mark(Marks(name in chosen, name in lit, pinned, is_traced, dimmed))
+            is_latent = snapshot.has_table and name in snapshot.latent
+            node.mark(Marks(name in chosen, name in lit, pinned, is_traced, dimmed, is_latent))
         picked = self.boxes.keys() & chosen
         strokes = {
             stroke.key: stroke
@@ -194,10 +198,11 @@ class NetworkScene(QGraphicsScene):
         for key in (leaving := self.arcs.keys() - strokes.keys()):
             self.arcs[key].wanted_opacity = 0.0
         self.animation.forget(leaving)
+        dimming = _DIMMED if snapshot.has_table or traced else _DIMMED_IN_MODEL
         for stroke in strokes.values():
             arc, touches = self._arc_for(stroke), not picked.isdisjoint(stroke.ends)
             relevant = stroke.traced if traced else touches or not picked or state.neighbourhood
-            opacity = opacity_of(stroke.presence) * (1.0 if relevant else _DIMMED)
+            opacity = opacity_of(stroke.presence) * (1.0 if relevant else dimming)
             urgent = stroke.disputed or stroke.traced or stroke.kind in _DIFFERENCES
             arc.wanted_opacity = 1.0 if urgent else opacity
             arc.emphasised = touches and bool(relevant)
@@ -239,7 +244,9 @@ class NetworkScene(QGraphicsScene):
         """Send each variable to where the layout has it."""
         positions, widths = self.layout_state.active.positions, self.layout_state.shown.widths
         if self.bars:
-            self.boxes = make_room(positions, {name: self.nodes[name].box for name in widths})
+            sizes = {name: self.nodes[name].box for name in widths}
+            as_drawn = grown_in_place(positions, sizes) if self._is_model else None
+            self.boxes = as_drawn or make_room(positions, sizes)
         else:
             self.boxes = {name: Box(*positions[name], width) for name, width in widths.items()}
         for node in newcomers:

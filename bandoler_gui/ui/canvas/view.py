@@ -16,7 +16,7 @@ from bandoler_gui.ui.canvas.gestures import Drag, Marquee, NodeDrag, Pan, node_a
 from bandoler_gui.ui.canvas.items.node_item import LEGIBLE_ZOOM, NodeItem, rect_of, union
 from bandoler_gui.ui.canvas.items.strokes import Stroke
 from bandoler_gui.ui.canvas.keys import handle_key
-from bandoler_gui.ui.canvas.menus import Menus, subject_of
+from bandoler_gui.ui.canvas.menus import Menus
 from bandoler_gui.ui.canvas.placing.relayout_policy import RelayoutPolicy
 from bandoler_gui.ui.modelling.model_actions import ModelActions
 from bandoler_gui.ui.state.displays import Neighbourhood, Relatives
@@ -202,23 +202,18 @@ class NetworkView(Camera):
             stroke = self._stroke_at(point)
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        name = node.name if node else None
         if self._study.editable and (snapshot := self._study.snapshot):
-            names, as_arc = subject_of(chosen, name), self._clicked_arc is not None
-            if stroke and not (node and self._clicked_arc is None):
-                names, as_arc = (stroke.source, stroke.target), True
-            elif not (stroke or node) and self.editing.model:
-                names = ()
-            self.editing.fill(
-                menu, names, self.mapToScene(point), as_arc=as_arc and len(names) == 2
-            )
+            if stroke:
+                self.editing.offer_for_pair(menu, stroke.source, stroke.target)
+            elif node:
+                self.editing.offer_for_variable(menu, node.name, chosen)
+            else:
+                self.editing.offer_for_point(menu, self.mapToScene(point))
             menu.addSeparator()
-            if snapshot.model is None:
-                Menus(menu, self._actions, snapshot).fill(chosen, name, stroke)
-            elif snapshot.has_table:
-                Menus(menu, self._actions, snapshot).submenu("Statements").fill(
-                    chosen, name, stroke
-                )
+            if snapshot.has_table:
+                statements = Menus(menu, self._actions, snapshot)
+                statements = statements.submenu("Statements") if snapshot.model else statements
+                statements.fill(chosen, node.name if node else None, stroke)
         if node:
             self._offer_views(menu, chosen if node.name in chosen else (node.name,))
         if menu.isEmpty():

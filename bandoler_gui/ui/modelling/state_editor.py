@@ -31,6 +31,7 @@ class StateEditor(QWidget):
         tree.setRootIsDecorated(False)
         tree.setHeaderHidden(not labels)
         tree.setSelectionMode(tree.SelectionMode.ExtendedSelection)
+        tree.setEditTriggers(tree.editTriggers() | tree.EditTrigger.AnyKeyPressed)
         for place, state in enumerate(variable.states):
             self._append(state, *labels[place : place + 1])
         self.add, self.delete = side_button("Add", self._add), side_button("Delete", self._delete)

@@ -133,7 +133,8 @@ class TableEditor(QObject):
         def stated() -> None:
             first, *others = edit.add
             text = f"Stated, with {counted(len(others), 'other line')}" if others else "Stated"
-            text += f": {describe(first)}.\nThe table weighs your figures against the rows."
+            others_too = " and the model" * (self._study.model is not None)
+            text += f": {describe(first)}.\nThe table weighs this against the rows{others_too}."
             amend = partial(self._actions.compose, first, amending=True)
             self._actions.notice.ask(text, offer=None if others else ("Change its worth…", amend))
 

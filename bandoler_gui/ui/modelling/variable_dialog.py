@@ -19,7 +19,7 @@ from bandoler_gui.ui.widgets.controls import TextLabel, button, configure, label
 from bandoler_gui.ui.widgets.dialogs import Dialog
 from bandoler_gui.ui.widgets.layouts import Stretch, column, row
 
-_IN_PLACE = "What has been learned, your statements and the history all stay."
+_IN_PLACE = "The rows learned, your statements and the history all stay."
 
 
 class VariableDialog(Dialog):

@@ -47,6 +47,12 @@ class Suggestions(QWidget):
         self._wanted = True
         self._ask()
 
+    def renew(self) -> None:
+        """Look again, if what was found may speak of variables by their old names."""
+        if self._found and self._study.has_rows:
+            self._found = None
+            self._ask()
+
     def _start(self) -> None:
         self._found, self._looking, self._wanted = None, False, False
         if not self._study.continues:

@@ -46,6 +46,7 @@ class VariablesPanel(Panel):
         self.list.itemDoubleClicked.connect(
             lambda item: actions.edit_variable(_name(self.list.entries[self.list.row(item)]))
         )
+        actions.renamed.connect(lambda _: self.suggestions.renew())
         study.changed.connect(self._follow)
         focus.changed.connect(self._show_selection)
 
@@ -109,7 +110,7 @@ def _entries(snapshot: Snapshot, unfinished: Collection[str]) -> list[Entry]:
             return Entry(
                 title, "A line does not sum to 1", sign="!", colour=THEME.warning, key=name
             )
-        detail = "No column. " * (name in snapshot.latent) + _states(of, as_measured)
+        detail = "Latent: no column. " * (name in snapshot.latent) + _states(of, as_measured)
         ticked = name in used if snapshot.model is None else None
         return Entry(title, detail, ticked=ticked, key=name)
 

@@ -90,7 +90,10 @@ class CptModel(TableModel):
             return ""
         (line, state), variable = cell, self.grid.variable
         text = f"{variable.name} is {variable.states[state]}{self.grid.condition(line)}"
-        text += f": {cell_percent(self.chance(line, state))}."
+        figure = f"{self.chance(line, state):.6g}, not in use yet"
+        text += (
+            f": {figure if line in self.unfinished else cell_percent(self.chance(line, state))}."
+        )
         if detail := self.detail:
             rows = counted(round(detail.counts[line].sum()), "row")
             text += (

@@ -6,6 +6,7 @@ from math import ceil
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QWidget
 
+from bandoler_gui.network.network import Network
 from bandoler_gui.study.inquiries.tables import FEW_ROWS, TableOf, VariableTable
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.phrases import listed
@@ -30,9 +31,10 @@ _TOO_LARGE = (
     "probabilities. The inspector's chart draws that, and Evidence answers for any one case."
 )
 _KEY = (
-    f" Under each is its 95% credible interval; ! marks fewer than {FEW_ROWS} rows. "
+    f"Under each chance is its 95% credible interval. Fewer than {FEW_ROWS} rows get a “!”. "
     "Type over one to say what you expect."
 )
+_TYPING = "Click a cell, and type 0.3 or 30%. Tab and Enter move on."
 _NOISY = "What each cause brings about by itself. The leak stands for all that is not in the model."
 
 
@@ -50,11 +52,12 @@ class CptPage(QWidget):
         self._is_counting = False
         self.own = tick_box("Show my own figures, before the rows")
         self.caption = label(look="muted")
-        self.entry = TextLabel()
+        self.entry, self.key = TextLabel(), TextLabel("muted")
         self.tools = CptTools(actions, self)
         self.model, self.table = self.tools.model, self.tools.table
         above = (self.own, self.tools.form, self.caption)
-        self.setLayout(column(*above, Stretch(self.table), self.tools, self.entry, None, spacing=6))
+        below = (self.tools, self.entry, self.key)
+        self.setLayout(column(*above, Stretch(self.table), *below, None, spacing=6))
         self.table.selectionModel().currentChanged.connect(lambda *_: self._show_entry())
         self.model.dataChanged.connect(lambda *_: self._show_entry())
         self.own.clicked.connect(self._show)
@@ -95,7 +98,7 @@ class CptPage(QWidget):
             self.model.is_editable = self._study.editable and (grid.is_own or not grid.noisy)
             if self.model.show_grid(grid, self._editor.unfinished(grid)) or grid.is_own:
                 self._size_cells()
-            self.caption.setText(self._explanation(grid))
+            self.caption.setText(self._explanation(grid, snapshot.network))
         elif name is None:
             self.caption.setText(_ADVICE if snapshot.has_table else _MODEL_ADVICE)
         else:
@@ -129,8 +132,9 @@ class CptPage(QWidget):
             self._size_cells()
 
     def _show_entry(self) -> None:
-        is_shown = self.table.isVisibleTo(self)
-        self.entry.say(self.model.describe_cell(self.table.currentIndex()) if is_shown else "")
+        is_shown, model = self.table.isVisibleTo(self), self.model
+        self.entry.say(model.describe_cell(self.table.currentIndex()) if is_shown else "")
+        self.key.say((_TYPING if model.is_own else _KEY) if is_shown and model.is_editable else "")
 
     def _size_cells(self) -> None:
         """Fit the columns, narrowing the parents' first, since the caption names them too."""
@@ -145,13 +149,13 @@ class CptPage(QWidget):
             wanted = table.columnWidth(place) - ceil(excess / parents)
             table.setColumnWidth(place, max(wanted, table.sizeHintForColumn(place), 44))
 
-    def _explanation(self, grid: Grid) -> str:
+    def _explanation(self, grid: Grid, network: Network) -> str:
         if grid.noisy:
             return _NOISY
-        model, parents = self.model, grid.headings
+        model = self.model
+        parents = [network.annotation(name).heading(name) for name in grid.headings]
         text = "The chance of each state"
         text += f", given {listed(parents)}." if parents else ". No arc points to this variable."
-        text += " Click a cell, and type 0.3 or 30%." if grid.is_own else _KEY
         if model.cases > model.rowCount():
             text += f" The first {model.rowCount():,} of {model.cases:,} cases; Copy takes all."
         return text

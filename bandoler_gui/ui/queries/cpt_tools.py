@@ -7,7 +7,7 @@ from math import fsum
 
 import numpy as np
 from PySide6.QtCore import QLocale, QObject
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
 from bandoler_gui.network.edits import SetNoisyMax
@@ -31,6 +31,7 @@ from bandoler_gui.ui.widgets.controls import TextLabel, configure, side_button
 from bandoler_gui.ui.widgets.layouts import column, row
 
 _TURNED = "The block had a row for each state, so it was turned round."
+_COUNTS = " A percentage needs its sign, as in 30%. Normalise turns a line of counts into chances."
 
 
 class CptTools(QWidget):
@@ -42,7 +43,7 @@ class CptTools(QWidget):
         self._grid: Grid | None = None
         self.model = CptModel(page, self._type)
         self.table = configure(CptView(self.model), "Probabilities")
-        self.form = NameBox("Form of the table", "")
+        self.form = _FormBox("Form of the table", "")
         self.problem, self.unfinished = TextLabel("error"), TextLabel("error")
         self.remark = TextLabel("muted")
         tip = "Copy the whole table, with its headings. Ctrl+C copies the selected cells."
@@ -142,6 +143,12 @@ class CptTools(QWidget):
         self._study.ask(SetNoisyMax(grid.variable.name, noisy), Reply(partial(self._say, remark)))
 
 
+class _FormBox(NameBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the page must not change the table."""
+        event.ignore()
+
+
 def _unfinished_text(grid: Grid, sums: list[float]) -> str:
     if not sums:
         return ""
@@ -149,4 +156,4 @@ def _unfinished_text(grid: Grid, sums: list[float]) -> str:
     if len(sums) == 1:
         text = f"The marked line sums to {sums[0]:.6g}, so the model does not use it yet."
     is_count = max(sums) > len(grid.variable.states)
-    return text + (" Normalise, or type a percentage with its sign." if is_count else "")
+    return text + _COUNTS * is_count

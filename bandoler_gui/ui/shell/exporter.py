@@ -20,6 +20,7 @@ from bandoler_gui.study.report.writing import WriteReport
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.output_files import write_atomically
+from bandoler_gui.support.phrases import listed
 from bandoler_gui.ui.canvas.render import PICTURE_KINDS, Picture
 from bandoler_gui.ui.canvas.scene import NetworkScene
 from bandoler_gui.ui.queries.query_widgets import as_of
@@ -27,6 +28,7 @@ from bandoler_gui.ui.shell.toolbar import progress_text
 from bandoler_gui.ui.state.focus import Focus
 from bandoler_gui.ui.state.outputs import refusal_to_write
 from bandoler_gui.ui.state.remote_study import RemoteStudy
+from bandoler_gui.ui.state.unfinished import unfinished_variables
 from bandoler_gui.ui.widgets.file_dialogs import ask_to_write_as, suggested_stem
 from bandoler_gui.ui.widgets.notice import Notice
 
@@ -121,7 +123,10 @@ class Exporter:
         network, placement = snapshot.network, self._scene.placement
         shown = {name: placement.positions[name] for name in network.names}
         positions = as_first_drawn(shown, network.positions, placement.pinned)
-        return write_network(replace(network, positions=positions), path, snapshot.graph)
+        notes = write_network(replace(network, positions=positions), path, snapshot.graph)
+        if names := unfinished_variables(self._study.layout.unfinished, snapshot.model):
+            return [*notes, f"It has the earlier figures for the marked lines of {listed(names)}."]
+        return notes
 
     def _write_picture(self, snapshot: Snapshot, path: Path) -> Sequence[str]:
         write_atomically(path, Picture(snapshot, (self._scene, self._focus)).as_file(path))

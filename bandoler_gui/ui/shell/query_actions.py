@@ -29,7 +29,9 @@ class QueryActions:
 
     @cached_property
     def table(self) -> CptDialog:
-        return CptDialog(self._window, self._workspace.model_actions, self._workspace.focus)
+        dialog = CptDialog(self._window, self._workspace.model_actions, self._workspace.focus)
+        dialog.addActions([self._actions[name] for name in ("undo", "redo", "save")])
+        return dialog
 
     @cached_property
     def effect(self) -> EffectDialog:
@@ -59,7 +61,7 @@ class QueryActions:
             "effect": lambda: self.effect.present(),
             "predict": lambda: self.predict.present(),
             "sample": lambda: self.sample.present(),
-            "table": lambda: self.table.present(),
+            "table": self._enlarge_table,
             "edits": partial(workspace.go_to, workspace.edits),
             "rows": lambda: self.rows.present_rows(surprising=False),
             "surprises": lambda: self.rows.present_rows(surprising=True),
@@ -71,6 +73,10 @@ class QueryActions:
     def close_dialogs(self) -> None:
         for dialog in self._window.findChildren(SideDialog):
             dialog.close()
+
+    def _enlarge_table(self) -> None:
+        self.table.page.own.setChecked(self._workspace.inspector.variable.cpt.own.isChecked())
+        self.table.present()
 
     def _toggle_bars(self) -> None:
         workspace = self._workspace

@@ -126,7 +126,7 @@ def _style_sheet(t: Theme) -> str:
         padding: 3px 8px 5px 8px; spacing: 3px; }}
     QToolBar::separator {{ background: {t.line}; width: 1px; margin: 6px; }}
     QToolButton {{ border: 1px solid transparent; border-radius: 5px; padding: 4px 6px; }}
-    QToolButton:hover {{ background: {t.accent_wash}; }}
+    QToolButton:hover, QToolButton:checked {{ background: {t.accent_wash}; }}
     QPushButton {{ background: {t.surface}; border: 1px solid {t.faint}; border-radius: 5px;
         padding: 5px 12px; }}
     QPushButton:hover, QPushButton:focus {{ background: {t.accent_wash};
@@ -141,6 +141,9 @@ def _style_sheet(t: Theme) -> str:
         padding: 2px 0; text-align: left; }}
     QPushButton[look~="link"]:hover, QPushButton[look~="link"]:focus {{
         text-decoration: underline; }}
+    QPushButton[look~="link"]:disabled {{ color: {t.faint}; }}
+    QTreeWidget[look="boxed"]::item {{ padding: 3px; }}
+    QTreeWidget[look="boxed"]::item:selected {{ background: {t.accent_wash}; color: {t.ink}; }}
     QPushButton[look="bold link"] {{ font-weight: bold; }}
     QLineEdit[look="entry"] {{ border: 1px solid {t.faint}; border-radius: 5px; padding: 5px; }}
     QLineEdit[look="entry"]:focus {{ border-color: {t.accent}; }}

@@ -62,7 +62,6 @@ class Modeller:
         self.settle()
 
     def edit(self, name):
-        self.user.click(self.user.canvas.viewport(), QPoint(2, 2))
         self.user.right_click(self.user.node(name))
         self.user.choose("Edit its")
         return self.user.dialog(VariableDialog)

@@ -53,6 +53,8 @@ def test_asia_from_nothing_has_the_published_marginals(user, modeller, tmp_path)
     # As GeNIe lays it out, with a row for each state.
     modeller.paste("dysp", "0.9\t0.8\t0.7\t0.1\r\n0.1\t0.2\t0.3\t0.9\r\n")
     modeller.press("Ctrl+R")
+    across = {name: box.x for name, box in user.scene.boxes.items()}
+    assert across == {name: x for name, (x, _) in user.scene.placement.positions.items()}
     for name, chances in published.items():
         assert user.scene.bars.chances[name] == pytest.approx(list(chances.values()), abs=1e-12)
 

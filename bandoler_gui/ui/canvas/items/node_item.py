@@ -38,6 +38,8 @@ class Marks(NamedTuple):
     traced: bool = False
     # It has nothing to do with what is highlighted.
     dimmed: bool = False
+    # No column of the rows records it.
+    latent: bool = False
 
 
 def zoom_of(painter: QPainter, widget: QWidget | None) -> float:
@@ -162,6 +164,8 @@ class NodeItem(QGraphicsRectItem):
             pen = QPen(QColor(bar_chart.colour), 2.2)
         if marks.chosen:
             pen, fill = QPen(QColor(THEME.accent), 2.2), THEME.accent_wash
+        if marks.latent:
+            pen.setStyle(Qt.PenStyle.DashLine)
         painter.setPen(pen)
         painter.setBrush(QColor(fill))
         # A variable that has been set is cut off from its causes, and has hard corners.
