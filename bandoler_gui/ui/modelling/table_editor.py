@@ -133,13 +133,24 @@ class TableEditor(QObject):
         def stated() -> None:
             first, *others = edit.add
             text = f"Stated, with {counted(len(others), 'other line')}" if others else "Stated"
-            others_too = " and the model" * (self._study.model is not None)
-            text += f": {describe(first)}.\nThe table weighs this against the rows{others_too}."
+            text += f": {describe(first)}.\n{_outcome(grid, self._study.snapshot)}"
             amend = partial(self._actions.compose, first, amending=True)
             self._actions.notice.ask(text, offer=None if others else ("Change its worth…", amend))
 
         if edit.add != edit.remove:
             self._study.ask(edit, Reply(stated))
+
+
+def _outcome(before: Grid, now: Snapshot | None) -> str:
+    """Why a learned table does not simply show what was typed over it."""
+    name = before.variable.name
+    if now is None or name not in now.network.names:
+        return ""
+    text = f"The table weighs this against the rows{' and the model' * (now.model is not None)}."
+    parents = now.network.parent_names(now.network.index(name))
+    if set(parents) != {parent.name for parent in before.parents}:
+        text += f" The arcs changed too: {name} now depends on {listed(parents) or 'nothing'}."
+    return text
 
 
 def _unfinished(grid: Grid, line: int, chances: Line) -> UnfinishedLine:
