@@ -12,12 +12,12 @@ from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.editing import checks
 from bandoler_gui.network.editing.draft import NetworkDraft
 from bandoler_gui.network.editing.families import NoisyFamily, TableFamily
-from bandoler_gui.network.editing.rebinning import bin_shares
+from bandoler_gui.network.editing.rebinning import bin_names, bin_shares
 from bandoler_gui.network.editing.reversal import reverse_arc
 from bandoler_gui.network.network import Network
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.network.regression.terms import Terms
-from bandoler_gui.network.variable import Variable, as_number, bin_labels
+from bandoler_gui.network.variable import Variable, as_number
 from bandoler_gui.support.arrays import Point
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import listed
@@ -194,8 +194,8 @@ class MergeStates:
 class MoveCuts:
     """Gives a number new cuts, and each new bin its share of the old ones (see `bin_shares`).
 
-    Bins that the user has named keep their names, if there are as many as before. States that were
-    not bins become bins, in their order, if there is one more of them than there are cuts.
+    Bins that the user has named keep their names while those hold (see `bin_names`). States that
+    were not bins become bins, in their order, if there is one more of them than there are cuts.
     """
 
     variable: str
@@ -220,10 +220,8 @@ class MoveCuts:
                 )
             draft.variables[old.name] = replace(old, cuts=cuts)
             return
-        bins, extras, names = old.states[: len(before) + 1], old.states[len(before) + 1 :], []
-        for place, label in enumerate(bin_labels(cuts)):
-            is_named = len(cuts) == len(before) and bins[place] != bin_labels(before)[place]
-            names.append(bins[place] if is_named else label)
+        bins, extras = old.states[: len(before) + 1], old.states[len(before) + 1 :]
+        names = bin_names(bins, draft.before.annotation(old.name).state_labels, before, cuts)
         states = (*names, *extras)
         checks.check_state_count(old.name, len(states))
         for place, state in enumerate(states):

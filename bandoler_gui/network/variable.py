@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from math import inf, isfinite
+from math import inf, isfinite, nextafter
 
 from bandoler_gui.support.errors import BandolerError, did_you_mean
 from bandoler_gui.support.phrases import listed, number_label
@@ -93,6 +93,12 @@ def bin_labels(cuts: Sequence[float]) -> tuple[str, ...]:
     edges = [number_label(cut) for cut in cuts]
     inner = (f"{low} to <{high}" for low, high in pairwise(edges))
     return (f"<{edges[0]}", *inner, f">={edges[-1]}")
+
+
+def cut_label(cut: float) -> str:
+    """A cut as it is typed: "5" if 5 starts the upper bin, and ">5" if 5 ends the lower one."""
+    plain, before = number_label(cut), number_label(nextafter(cut, -inf))
+    return f">{before}" if cut and len(before) + 3 < len(plain) else plain
 
 
 def interval_labels(bounds: Sequence[str]) -> tuple[str, ...]:

@@ -44,7 +44,8 @@ class ModelView:
         self.lost_rows = loop.statistics.buffer.first
         # Whether the arcs are those of the user's model, and were not searched for.
         self.is_given = loop.has_model
-        # What the expert has said and drawn, after each command up to the present one.
+        # The table's columns as read, and what the expert has said and drawn after each command.
+        self.source = loop.statistics.recoder.source
         self.revisions = loop.undo_history.revisions[: loop.undo_history.position + 1]
         # Until the arcs' confidence has been worked out, a snapshot gives them all 1.
         self.has_confidence = loop.dialogue.posterior is not None

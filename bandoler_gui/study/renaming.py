@@ -1,17 +1,14 @@
 """A study's record of the past, under its variables' new names: timeline, prompts and evidence."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
 
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import Answer, NamedArc, Prompt, StatementCheck
 from bandoler_gui.knowledge.following import renamed
-from bandoler_gui.knowledge.language.printer import quote
 from bandoler_gui.knowledge.statements import Knowledge, Statement
 from bandoler_gui.study.snapshot import Mark, Moment
-
-_QUOTED = re.compile("“[^”]*”")
+from bandoler_gui.study.text_renaming import TextRenaming
 
 
 def renamed_topic(topic: tuple[str, ...], names: Mapping[str, str]) -> tuple[str, ...]:
@@ -26,7 +23,10 @@ class Renaming:
     """The new names of variables, and the statements that have followed them."""
 
     def __init__(
-        self, renames: Iterable[tuple[str, str]], statements: Mapping[Statement, Statement] | None
+        self,
+        renames: Iterable[tuple[str, str]],
+        statements: Mapping[Statement, Statement] | None,
+        before: Schema,
     ) -> None:
         """`statements` has what each became, or is None if some were also made or withdrawn."""
         # Each rename swaps two names, so that a deleted variable's past is never taken for
@@ -35,7 +35,7 @@ class Renaming:
         for old, new in renames:
             swap, names = {old: new, new: old}, {old: old, new: new} | self._names
             self._names = {first: swap.get(now, now) for first, now in names.items()}
-        self._statements = statements or {}
+        self._statements, self._text = statements or {}, TextRenaming(self._names, before)
         # Whether the statements say just what they did.
         self.explains_all = statements is not None
 
@@ -53,7 +53,7 @@ class Renaming:
         name = mark.text.removesuffix(" changes")
         if mark.kind == "prompt" and name != mark.text:
             return replace(mark, text=f"{self.name(name)} changes")
-        return replace(mark, text=_QUOTED.sub(lambda found: self._text(found[0]), mark.text))
+        return replace(mark, text=self._text.in_statements(mark.text))
 
     def check(self, check: StatementCheck) -> StatementCheck:
         verdicts = tuple(
@@ -68,7 +68,7 @@ class Renaming:
             prompt,
             statements=self._knowledge(prompt.statements),
             variables=tuple(map(self.name, prompt.variables)),
-            message=self._text(prompt.message),
+            message=self._text.explained(prompt.message),
             details=self._text(prompt.details),
             frequencies=replace(seen, given=self.name(seen.given), outcome=self.name(seen.outcome)),
             answers=tuple(map(self._answer, prompt.answers)),
@@ -85,6 +85,9 @@ class Renaming:
             remove=self._knowledge(answer.remove),
             settles=settles and replace(settles, topic=renamed_topic(settles.topic, self._names)),
             warning=self._text(answer.warning),
+            add_arcs=self._arcs(answer.add_arcs),
+            delete_arcs=self._arcs(answer.delete_arcs),
+            worths=tuple((self.name(name), rows) for name, rows in answer.worths),
             topic=answer.topic and renamed_topic(answer.topic, self._names),
         )
 
@@ -93,20 +96,3 @@ class Renaming:
 
     def _arcs(self, arcs: Iterable[NamedArc]) -> tuple[NamedArc, ...]:
         return tuple(sorted((self.name(parent), self.name(child)) for parent, child in arcs))
-
-    def _text(self, text: str) -> str:
-        """The text with each name that stands as a word replaced, and in a statement, quoted."""
-        if not self._names:
-            return text
-        statements = [found.span() for found in _QUOTED.finditer(text)]
-
-        def replaced(found: re.Match[str]) -> str:
-            new = self._spellings[found[0]]
-            return quote(new) if any(a < found.start() < b for a, b in statements) else new
-
-        spellings = "|".join(map(re.escape, sorted(self._spellings, key=len, reverse=True)))
-        return re.sub(rf"(?<!\w)(?:{spellings})(?!\w)", replaced, text)
-
-    @cached_property
-    def _spellings(self) -> dict[str, str]:
-        return self._names | {quote(old): new for old, new in self._names.items()}

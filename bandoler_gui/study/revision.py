@@ -91,7 +91,7 @@ class Revision:
         schema = self.recoder(source).schema
         if self.model is not None:
             self._check_arc(edit, schema)
-            revision = replace(self, model=edited(self.model, edit))
+            revision = replace(self, model=edited(_with_read_cuts(self.model, edit, schema), edit))
         elif isinstance(edit, _InPlace):
             revision = self
         else:
@@ -249,6 +249,17 @@ class Revision:
 def in_words(edit: ModelEdit) -> str:
     """The edit as undo names it, such as "rename Age to Years"."""
     return edit.description[0].lower() + edit.description[1:]
+
+
+def _with_read_cuts(model: Network, edit: ModelEdit, schema: Schema) -> Network:
+    """The model, in which a variable whose bins are to change has the cuts that read its rows."""
+    if not isinstance(edit, edits.MergeStates | edits.MoveCuts):
+        return model
+    place, variables = model.index(edit.variable), list(model.variables)
+    if not (cuts := schema.column(edit.variable).cuts):
+        return model
+    variables[place] = replace(variables[place], cuts=cuts)
+    return replace(model, variables=tuple(variables))
 
 
 def _edited_alone(variable: Variable, edit: ModelEdit) -> Variable:

@@ -103,16 +103,15 @@ class UndoHistory:
             now = now.with_worth(worth, None)
         return UndoHistory((*earlier, now), len(earlier))
 
-    def renaming_since(self, earlier: "UndoHistory") -> Renaming:
-        """What has become of names and statements, since a history that is one step away."""
+    def renaming_since(self, earlier: "UndoHistory", schema: Schema) -> Renaming:
+        """What has become of names and statements, since an adjacent history with this schema."""
         is_undo = self.position < earlier.position
         step = earlier.revision if is_undo else self.revision
         renames = [(new, old) for old, new in reversed(step.renames)] if is_undo else step.renames
         if step.restates:
-            return Renaming(renames, None)
-        return Renaming(
-            renames, dict(zip(earlier.revision.knowledge, self.revision.knowledge, strict=True))
-        )
+            return Renaming(renames, None, schema)
+        pairs = zip(earlier.revision.knowledge, self.revision.knowledge, strict=True)
+        return Renaming(renames, dict(pairs), schema)
 
     @property
     def _next_edition(self) -> int:

@@ -17,6 +17,7 @@ from bandoler_gui.study.examples import CLINIC
 from bandoler_gui.study.inquiries.predicting import Predict
 from bandoler_gui.study.inquiries.rows import PageOfRows
 from bandoler_gui.study.snapshot import structures
+from bandoler_gui.study.text_renaming import TextRenaming
 from tests.document.likeness import cpt, seen
 from tests.worlds import clinic, mixed_frame
 
@@ -215,3 +216,21 @@ def test_a_stream_that_has_lost_rows_can_only_rename(tmp_path):
     after = study.snapshot().network
     assert after.variable("unit").states[0] == "E"
     assert all(map(np.array_equal, after.tables, before.tables))
+
+
+def test_a_name_that_is_also_a_word_does_not_garble_the_past():
+    schema = Study(pa.table({n: ["x", "y"] * 9 for n in ("A", "Age", "Age group")})).schema
+    said = "A link from A to Age group contradicts “forbid A -> Age”. A row shows Age."
+    renamed = TextRenaming({"A": "Dose", "Dose": "A"}, schema).explained(said)
+    assert renamed == said.replace("forbid A", "forbid Dose") + " A is now called Dose."
+    assert TextRenaming({"Age": "Years", "Years": "Age"}, schema).explained(said) == (
+        "A link from A to Age group contradicts “forbid A -> Years”. A row shows Years."
+    )
+
+    study = Study(clinic(3000), Settings(chunk=1000), CLINIC.knowledge())
+    study.run()
+    was = study.raised[0].message
+    study.apply(e.RenameVariable("Smoking", "a"))
+    assert study.raised[0].message.endswith(" Smoking is now called a.")
+    study.apply(Undo())
+    assert study.raised[0].message == was

@@ -18,6 +18,7 @@ from bandoler_gui.study.inquiries.arcs import ExplainArc
 from bandoler_gui.study.inquiries.effect import EffectOf
 from bandoler_gui.study.inquiries.live import BeliefsOf
 from bandoler_gui.study.inquiries.predicting import Predict
+from bandoler_gui.study.inquiries.refinement import WhatChanged
 from bandoler_gui.study.inquiries.rows import PageOfRows
 from bandoler_gui.study.inquiries.tables import TableOf
 from bandoler_gui.study.inquiries.validation import CrossValidate
@@ -299,3 +300,46 @@ def test_an_accepted_link_is_one_step_and_a_refused_one_stays_away_under_any_nam
     study.answer(prompt, "refuse")
     study.apply(e.RenameVariable("Hose", "Sprinkler"))
     assert not [each for each in study.disagreements if each.disagreement.arc]
+
+
+def aged():
+    """A model whose states spell ranges, as GeNIe's do, with rows that follow it exactly."""
+    study = Study.from_model()
+    study.apply(e.AddVariable("Age", ("below_50", "a50_60", "over_60")))
+    study.apply(e.SetTable("Age", [0.25, 0.5, 0.25]))
+    study.attach(pa.table({"Age": np.linspace(45.01, 64.99, 400)}))
+    study.run()
+    return study
+
+
+def test_cuts_that_were_read_from_names_move_with_their_names_and_probabilities():
+    study = aged()
+    study.apply(e.MoveCuts("Age", (55, study.schema.column("Age").cuts[1])))
+    model = study.snapshot().model
+    assert model.variables[0].states == ("<55", "[55, 60]", "over_60")
+    assert model.tables[0] == pytest.approx([0.5, 0.25, 0.25])
+    assert not study.disagreements
+    # The old model is not judged by bins that it was not made for.
+    held_out = WhatChanged()(study).held_out
+    assert held_out.old == pytest.approx(held_out.refined, abs=0.01)
+
+
+def test_merged_ranges_are_still_matched_to_numbers():
+    study = aged()
+    study.apply(e.MergeStates("Age", ("below_50", "a50_60"), "young"))
+    study.attach(pa.table({"Age": [40, 55, 60, 61]}), worth=1e-6)
+    assert study.run().network.tables[0] == pytest.approx([0.75, 0.25], abs=1e-5)
+
+
+def test_a_table_too_large_to_refine_is_refused_with_a_way_out_that_works():
+    study, causes = Study.from_model(), [f"c{number}" for number in range(22)]
+    noisy = e.SetNoisyMax("Y", NoisyMax((0.1, 0.9), {}, (1, 0)))
+    arcs = (e.AddArc(cause, "Y") for cause in causes)
+    study.apply(Edits((*map(e.AddVariable, ["Y", *causes]), noisy, *arcs)))
+    rows = frame(Y="yn" * 10, c0="yyyn" * 5)
+    with pytest.raises(BandolerError, match="“ignore Y”"):
+        study.attach(rows)
+    study.state("ignore Y")
+    study.attach(rows, worth=1e-6)
+    assert study.run().query().marginals["c0"]["yes"] == pytest.approx(0.75, abs=1e-4)
+    assert WhatChanged()(study).tables[0].variable == "c0"

@@ -107,12 +107,6 @@ def bins_of(ranges: Mapping[str, Range]) -> Bins | None:
     return Bins(tuple(cuts), tuple(states), tuple(unclear)) if is_rising else None
 
 
-def cut_label(cut: float) -> str:
-    """A cut as it is typed: "5" if 5 starts the upper bin, and ">5" if 5 ends the lower one."""
-    plain, before = number_label(cut), number_label(nextafter(cut, -inf))
-    return f">{before}" if cut and len(before) + 3 < len(plain) else plain
-
-
 def _start(numbers: Range) -> float:
     return nextafter(numbers.low, inf) if numbers.has_low is False else numbers.low
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.prompts import NamedArc
 from bandoler_gui.network.edits import DeleteArc, edited
 from bandoler_gui.network.network import Network
@@ -85,7 +86,7 @@ class WhatChanged:
 
         view = study.model
         model, fit, blocks = view.refinement()
-        history = _Edits.of(view.revisions, model)
+        history = _Edits.of(view.revisions, model, view.source)
         old, ignored = history.models[0], view.biases.data.ignored
         cases = Cases.of(blocks, model).without(ignored)
         # What a statement leaves out is left out of both models.
@@ -123,7 +124,7 @@ class WhatChanged:
 
 @dataclass(frozen=True)
 class _Edits:
-    """The model at each revision since the rows came, as far back as it has the same variables."""
+    """The model at each revision since the rows came, as far back as it reads them alike."""
 
     models: list[Network]
     # For each step between them, whether it was an answer to a prompt.
@@ -131,9 +132,10 @@ class _Edits:
     is_whole: bool
 
     @classmethod
-    def of(cls, revisions: Sequence["Revision"], now: Network) -> "_Edits":
+    def of(cls, revisions: Sequence["Revision"], now: Network, source: Schema) -> "_Edits":
         attached = [revision for revision in revisions if revision.has_table]
-        alike = list(takewhile(lambda r: r.model and r.model.sizes == now.sizes, attached[::-1]))
+        recoder = attached[-1].recoder(source)
+        alike = list(takewhile(lambda r: r.recoder(source).codes_alike(recoder), attached[::-1]))
         alike.reverse()
         # Under their present names.
         models = [
@@ -237,4 +239,7 @@ def _open_text(study: StudyView) -> Iterator[str]:
     if waiting := len(study.disagreements):
         yield f"{counted(waiting, 'disagreement')} {'is' if waiting == 1 else 'are'} open."
     elif study.finished and study.settings.dialogue:
-        yield "No disagreement is open, though a fault may be too small for these rows to show."
+        if any(each.topic[0] == "disagreement" for each in study.model.revisions[-1].settled):
+            yield "No disagreement is open, but any that you refused or left is unresolved."
+        else:
+            yield "No disagreement is open, though a fault may be too small for these rows to show."

@@ -337,7 +337,7 @@ class OnlineLoop:
             )
         # The counts of rows that have left the memory cannot be had again.
         keeps_counts = is_alike and old.has_lost_rows
-        renaming = history.renaming_since(self.undo_history)
+        renaming = history.renaming_since(self.undo_history, old.schema)
         saved = replace(
             saved,
             undo_history=history,

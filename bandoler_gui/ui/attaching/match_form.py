@@ -16,8 +16,8 @@ from bandoler_gui.data.matching.survey import ColumnSurvey, Survey, Value
 from bandoler_gui.data.matching.values import Target
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import counted, listed, rounded
-from bandoler_gui.ui.attaching.cuts_text import bin_titles, format_cuts, parse_cuts
 from bandoler_gui.ui.importing.fields import ChoiceField, TextField
+from bandoler_gui.ui.modelling.cuts_text import bin_titles, format_cuts, parse_cuts
 from bandoler_gui.ui.widgets.controls import TextLabel, configure, label, side_button
 from bandoler_gui.ui.widgets.layouts import Stretch, column, group, row
 from bandoler_gui.ui.widgets.text import one_line, shorten
@@ -167,7 +167,7 @@ class MatchForm(QWidget):
 
     def _parsed(self, text: str) -> tuple[float, ...] | None:
         try:
-            return parse_cuts(text)
+            return tuple(sorted({*parse_cuts(text)}))
         except BandolerError as error:
             self.doubts.say(str(error))
             return None

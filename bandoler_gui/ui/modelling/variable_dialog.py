@@ -1,6 +1,5 @@
 """The dialog for one variable's name, label, comment, states and cuts."""
 
-import re
 from dataclasses import replace
 
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
@@ -8,11 +7,10 @@ from shiboken6 import isValid
 
 from bandoler_gui.network.annotations import Annotation
 from bandoler_gui.network.edits import Annotate, ModelEdit, MoveCuts, RenameVariable
-from bandoler_gui.network.variable import as_number
 from bandoler_gui.study.commands import Edits
 from bandoler_gui.study.snapshot import Snapshot
 from bandoler_gui.support.errors import BandolerError
-from bandoler_gui.support.phrases import number_label, quoted
+from bandoler_gui.ui.modelling.cuts_text import format_cuts, parse_cuts
 from bandoler_gui.ui.modelling.state_editor import StateEditor
 from bandoler_gui.ui.state.remote_study import Clash, RemoteStudy, Reply
 from bandoler_gui.ui.widgets.controls import TextLabel, button, configure, label, side_button
@@ -30,7 +28,9 @@ class VariableDialog(Dialog):
         self._study, model = study, snapshot.model
         self._variable = model.variable(name) if model else snapshot.schema.column(name).variable
         self._annotation = own = model.annotation(name) if model else Annotation()
-        self._cuts = ", ".join(map(number_label, self._variable.known_cuts or ()))
+        self._cuts = format_cuts(
+            snapshot.schema.column(name).cuts or self._variable.known_cuts or ()
+        )
         self.name = configure(QLineEdit(name), "Name")
         self.label = configure(QLineEdit(own.label), "Label")
         self.label.setPlaceholderText("Shown in place of the name")
@@ -79,7 +79,7 @@ class VariableDialog(Dialog):
         if annotation != self._annotation:
             edits.append(Annotate(name, annotation))
         if self.cuts.text() != self._cuts:
-            edits.append(MoveCuts(name, _numbers(self.cuts.text())))
+            edits.append(MoveCuts(name, parse_cuts(self.cuts.text())))
         if name not in (self.name.text(), self.name.text().strip()):
             edits.append(RenameVariable(name, self.name.text().strip()))
         return edits
@@ -116,12 +116,3 @@ class VariableDialog(Dialog):
             study.clashed.emit(clash)
 
         return Reply(close, refused, clashed)
-
-
-def _numbers(text: str) -> tuple[float, ...]:
-    numbers = []
-    for word in re.findall(r"[^\s,;]+", text):
-        if (number := as_number(word)) is None:
-            raise BandolerError(f"The cut {quoted(word)} is not a number.")
-        numbers.append(number)
-    return tuple(numbers)

@@ -8,9 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from bandoler_gui.study.examples import CLINIC_MODEL
-from bandoler_gui.ui.attaching.cuts_text import bin_titles, format_cuts, parse_cuts
 from bandoler_gui.ui.attaching.dialog import AttachDialog
 from bandoler_gui.ui.importing.dialog import ImportDialog
+from bandoler_gui.ui.modelling.cuts_text import bin_titles, format_cuts, parse_cuts
 
 MODEL = """network ward { }
 variable Fever { type discrete [ 3 ] { high, normal, low }; }
@@ -152,6 +152,6 @@ def test_the_example_s_three_faults_are_listed_and_each_answered_alone(user):
 
 
 def test_cuts_are_typed_and_worded_with_the_side_that_holds_them():
-    cuts = parse_cuts("10; > 0, 2.5")
+    cuts = parse_cuts("> 0, 2.5; 10")
     assert format_cuts(cuts) == ">0, 2.5, 10"
     assert bin_titles(cuts) == ["0 or less", "over 0 to under 2.5", "2.5 to under 10", "10 or more"]

@@ -13,7 +13,8 @@ from bandoler_gui.dialogue.refinement.fitting import Fit, fit_tables
 from bandoler_gui.dialogue.refinement.posterior import log_likelihoods
 from bandoler_gui.graphs.dag import Arc, Dag
 from bandoler_gui.knowledge.compile.compiler import compile_knowledge
-from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.knowledge.language.printer import brief
+from bandoler_gui.knowledge.statements import Ignore, Knowledge
 from bandoler_gui.learners.base.feasible import first_network
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.network.edits import AddArc, DeleteArc, edited
@@ -178,7 +179,8 @@ class ModelStructure(StructureState):
             if model.cells(child) > MOST_CELLS:
                 raise BandolerError(
                     f'The table of "{name}" would have {model.cells(child):,} cells, and rows can '
-                    f"refine no more than {MOST_CELLS:,}. Give it fewer parents or states."
+                    f"refine no more than {MOST_CELLS:,}. Give it fewer parents or states, "
+                    f"or refine the rest without it, by the statement “{brief(Ignore(name))}”."
                 )
         return model
 

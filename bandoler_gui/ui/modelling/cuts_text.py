@@ -4,22 +4,21 @@ import re
 from itertools import pairwise
 from math import inf, nextafter
 
-from bandoler_gui.data.matching.ranges import cut_label
-from bandoler_gui.network.variable import MAX_STATES, as_number
+from bandoler_gui.network.variable import MAX_STATES, as_number, cut_label
 from bandoler_gui.support.errors import BandolerError
 from bandoler_gui.support.phrases import quoted
 
 
 def parse_cuts(text: str) -> tuple[float, ...]:
     """The cuts in a list such as "5, 10, >20". After ">", a number belongs to the bin below."""
-    cuts = set()
+    cuts = []
     for item in filter(None, re.split(r"[,;\s]+", re.sub(r">\s+", ">", text))):
         if (number := as_number(item.removeprefix(">"))) is None:
             raise BandolerError(f"{quoted(item)} is not a number. Type cuts such as 5, 7.5, 10.")
-        cuts.add(nextafter(number, inf) if item.startswith(">") else number)
+        cuts.append(nextafter(number, inf) if item.startswith(">") else number)
     if len(cuts) > MAX_STATES:
         raise BandolerError(f"There can be {MAX_STATES} cuts, not {len(cuts):,}.")
-    return tuple(sorted(cuts))
+    return tuple(cuts)
 
 
 def format_cuts(cuts: tuple[float, ...]) -> str:
