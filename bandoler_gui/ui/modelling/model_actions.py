@@ -50,6 +50,7 @@ class ModelActions(QObject):
 
         def added() -> None:
             self._adding.discard(name)
+            self._focus.narrow(None)
             self._focus.select(name)
 
         def refused(error: BandolerError) -> None:

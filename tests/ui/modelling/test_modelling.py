@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from bandoler_gui.formats.network_files import read_network
 from bandoler_gui.knowledge.statements import Expect
+from bandoler_gui.ui.state.actions import SPECS
 from tests.shared_data import shared_path
 
 ASIA = {
@@ -63,6 +64,19 @@ def test_asia_from_nothing_has_the_published_marginals(user, modeller, tmp_path)
     modeller.press("Ctrl+Y")
     user.export("Export the &network", path := tmp_path / "asia.xdsl")
     assert read_network(path).query().marginals["dysp"] == pytest.approx(published["dysp"])
+
+
+def test_every_action_copes_with_an_empty_model(user, modeller):
+    modeller.begin()
+    for name in sorted(SPECS.keys() - {"quit", "close", "new", "tour", "add"}):
+        user.window.commands[name].trigger()
+        modeller.settle()
+        if dialog := QApplication.activeModalWidget():
+            dialog.close()
+    user.window.query_actions.close_dialogs()
+    for dialog in user.window.findChildren(QDialog):
+        dialog.close()
+    assert modeller.model.names == ()
 
 
 def test_the_canvas_renames_reverses_and_deletes_one_step_at_a_time(user, modeller):
