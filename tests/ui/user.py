@@ -94,7 +94,9 @@ class User:
         return self.canvas.mapFromScene(self.scene.nodes[name].pos())
 
     def arc(self, first, second):
-        (arc,) = (it for key, it in self.scene.arcs.items() if set(key[:2]) == {first, second})
+        """On the network's own arc between the two, if an answer's preview adds another."""
+        lines = (it for key, it in self.scene.arcs.items() if set(key[:2]) == {first, second})
+        arc = max(lines, key=lambda it: it.stroke.in_network)
         return self.canvas.mapFromScene(arc.drawn.middle)
 
     def double_click(self, point):

@@ -140,7 +140,7 @@ def test_the_example_s_three_faults_are_listed_and_each_answered_alone(user):
     user.click(link.title)
     assert focus.prompt.would_add == (("Heart_disease", "Breathless"),)
     user.click(link.answers["accept"])
-    user.wait(lambda: len(inbox.disagreements) == 2)
+    user.wait(lambda: len(inbox.disagreements) == 2 and not user.study.has_pending_commands)
     user.click(cards["idle arc"].answers["refuse"])
     user.wait(lambda: list(inbox.disagreements.values()) == [cards["table"]])
     assert set(user.snapshot.network.arcs) == {*opened.arcs, ("Heart_disease", "Breathless")}
