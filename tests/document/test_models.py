@@ -320,8 +320,9 @@ def test_cuts_that_were_read_from_names_move_with_their_names_and_probabilities(
     assert model.tables[0] == pytest.approx([0.5, 0.25, 0.25])
     assert not study.disagreements
     # The old model is not judged by bins that it was not made for.
-    held_out = WhatChanged()(study).held_out
-    assert held_out.old == pytest.approx(held_out.refined, abs=0.01)
+    summary = WhatChanged()(study)
+    assert summary.held_out.old == pytest.approx(summary.held_out.refined, abs=0.01)
+    assert "since your last edit" in summary.message
 
 
 def test_merged_ranges_are_still_matched_to_numbers():
@@ -343,3 +344,17 @@ def test_a_table_too_large_to_refine_is_refused_with_a_way_out_that_works():
     study.attach(rows, worth=1e-6)
     assert study.run().query().marginals["c0"]["yes"] == pytest.approx(0.75, abs=1e-4)
     assert WhatChanged()(study).tables[0].variable == "c0"
+
+
+@pytest.mark.parametrize(("worth", "rows_a_line"), [(None, 150), (300, 300)])
+def test_an_effect_is_no_surer_than_the_rows_and_the_stated_worth_allow(worth, rows_a_line):
+    study = Study.from_model()
+    table = e.SetTable("Ill", [[0.6, 0.4], [0.3, 0.7]])
+    study.apply(Edits((*map(e.AddVariable, ("Drug", "Ill")), e.AddArc("Drug", "Ill"), table)))
+    ill = "yyynn" * 30 + "yyynnnnnnn" * 15
+    study.attach(frame(Drug="y" * 150 + "n" * 150, Ill=ill), worth=worth)
+    study.run()
+    found = EffectOf("Drug", "Ill")(study).risks.difference
+    # Wald's interval for a difference of two shares.
+    margin = 1.96 * np.sqrt((0.6 * 0.4 + 0.3 * 0.7) / rows_a_line)
+    assert (found.low, found.high) == pytest.approx((0.3 - margin, 0.3 + margin), abs=0.015)

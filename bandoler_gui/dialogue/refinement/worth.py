@@ -58,8 +58,9 @@ _SPREAD = 0.004
 _HEDGE = 0.12
 # A table keeps its form until there are this many nats against it.
 _KEEPS_FORM = 5.0
-# No line is reported as surer than this many rows, beyond those that it has.
-_SUREST = 1000.0
+# No line is reported as surer than this many rows, beyond those that it has. One that agrees with
+# its rows may still be off by as much as they cannot see.
+_SUREST = 10.0
 
 
 class TableEvidence:

@@ -125,6 +125,34 @@ class Bootstrap:
         ]
 
 
+class PosteriorDraws:
+    """Draws of part of a refined model, each line of a table from its Dirichlet posterior.
+
+    Resampling the rows would hold the model's own figures fixed, as if they were certain.
+    """
+
+    def __init__(self, study: StudyView, part: Factorisation) -> None:
+        model, self._poll_cancel = study.model, study.pulse
+        numbers = list(map(model.number_of, part.names))
+        self._shapes = {}
+        for child, parents in part.dag.families:
+            _, chances, concentrations = model.cpt(numbers[child], [numbers[p] for p in parents])
+            self._shapes[child] = chances * (chances * concentrations).sum(axis=-1, keepdims=True)
+
+    def resampled(self, resamples: int, seed: int) -> Iterator[Resamples]:
+        """The draws, a few at a time."""
+        random = np.random.default_rng(seed)
+        step = max(1, _NUMBERS_AT_ONCE // sum(shapes.size for shapes in self._shapes.values()))
+        for done in range(0, resamples, step):
+            self._poll_cancel()
+            count = min(step, resamples - done)
+            drawn = {
+                child: random.gamma(shapes[..., None], size=(*shapes.shape, count)).clip(1e-12)
+                for child, shapes in self._shapes.items()
+            }
+            yield Resamples({child: _normalised(each) for child, each in drawn.items()}, {})
+
+
 def _stacked(regressions: Sequence[Regression]) -> Floats:
     """The tables of regressions that have no numbers, along a last axis."""
     grid = np.ix_(*(terms.state_values for terms in regressions[0].parents))

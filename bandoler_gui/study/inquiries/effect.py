@@ -127,7 +127,7 @@ class EffectOf:
     def _risks(
         self, snapshot: Snapshot, contrast: Contrast, study: StudyView | None, notes: list[str]
     ) -> Risks:
-        from bandoler_gui.study.inquiries.bootstrap import Bootstrap, Risk
+        from bandoler_gui.study.inquiries.bootstrap import Bootstrap, PosteriorDraws, Risk
 
         part, _ = ancestral_part(snapshot.network, [snapshot.network.index(self.outcome)])
         hidden = [arc for arc in snapshot.not_causal if arc[1] in part.names]
@@ -145,11 +145,12 @@ class EffectOf:
         if study and (latent := [name for name in snapshot.latent if name in part.names]):
             notes.append(
                 f"No column records {listed(latent)}, so this rests partly on your model's own "
-                "probabilities. The interval leaves out any doubt about those."
+                "probabilities. The interval cannot tell how wrong those may be."
             )
         if study:
             notes += effect_warnings.about_tails(part, contrast, study.model.counted_rows)
-            for some in Bootstrap(study, part).resampled(self.resamples, study.settings.seed):
+            refits = PosteriorDraws if study.model.is_given else Bootstrap
+            for some in refits(study, part).resampled(self.resamples, study.settings.seed):
                 drawn = np.hstack([drawn, [risk.resampled(some, study.pulse) for risk in risks]])
         if model.regressions:
             exposed, baseline = (risk.by_values() for risk in risks)

@@ -106,8 +106,10 @@ class WhatChanged:
             accepted = [arc for arc in (*added, *removed) if arc in history.accepted]
             folds = CrossValidation(old, model, worths, accepted, study.pulse)
             held_out = _held_out(*folds.losses(cases), cases.weights)
+        since = "" if history.is_whole else ", and since your last edit of variables or states"
         sentences = [
-            f"After {counted(study.rows, 'row')}, {_arcs_text(model, added, removed)}, and "
+            f"After {counted(study.rows, 'row')}{since}, "
+            f"{_arcs_text(model, added, removed)}, and "
             f"{len(tables):,} of {counted(len(model.variables), 'table')} "
             f"{'has' if len(tables) == 1 else 'have'} moved noticeably.",
             held_out.sentence if held_out else "The rows are too few to test the predictions.",
