@@ -57,9 +57,8 @@ class DialogueContext:
     score: str = ADAPTIVE
     # The user's model, if there is one, with the shown arcs.
     model: Network | None = None
-    # The stated worths, as a snapshot has them, and the variables that have no column.
+    # The stated worths, as a snapshot has them.
     worths: Mapping[str | None, float] = field(default_factory=dict)
-    latent: frozenset[int] = frozenset()
 
     @cached_property
     def scope(self) -> Scope:

@@ -1,7 +1,7 @@
 """A Bayesian network: variables, arcs and a probability table for each variable."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from importlib import import_module
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
@@ -50,17 +50,6 @@ class Network(Factorisation):
             name: Look(a.title(name), f"{a.heading(name)}\n{a.comment}".strip(), a.colour)
             for name, a in own.items()
         }
-
-    def annotated_like(self, model: "Network") -> Self:
-        """This network with a model's name and sheet, and its variables' annotations and places."""
-        names = set(self.names)
-        return replace(
-            self,
-            name=model.name,
-            positions={name: own for name, own in model.positions.items() if name in names},
-            annotations={name: own for name, own in model.annotations.items() if name in names},
-            sheet=model.sheet,
-        )
 
     def query(
         self,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import sqrt
 from typing import Self
 
 import numpy as np
@@ -11,6 +10,7 @@ from bandoler_gui.dialogue.prompts import Figure
 from bandoler_gui.dialogue.refinement.cases import Cases
 from bandoler_gui.network.network import Network
 from bandoler_gui.support.arrays import Floats
+from bandoler_gui.support.intervals import share_interval
 
 _MOST_FIGURES = 6
 # A figure is shown beside the first if it is so many standard deviations off.
@@ -59,9 +59,8 @@ class Tally:
         rows, cell = float(self.seen[tuple(cell[:-1])].sum()), tuple(cell)
         given = tuple((each.name, each.states[s]) for each, s in zip(parents, cell, strict=False))
         model, share = float(self.expected[cell]) / rows, float(self.seen[cell]) / rows
-        return Figure(
-            child.name, child.states[cell[-1]], given, model, share, *_wilson(share, rows), rows
-        )
+        interval = share_interval(share, rows)
+        return Figure(child.name, child.states[cell[-1]], given, model, share, *interval, rows)
 
 
 def table_figures(tally: Tally) -> tuple[Figure, ...]:
@@ -121,11 +120,3 @@ def _deviations(seen: Floats, expected: Floats) -> Floats:
         statistic += 2 * own * np.log(own.clip(1e-300) / due.clip(1e-12)) * (own > 1e-9)
     # Of two that tie, the state that is seen too often is the one to name.
     return np.asarray(np.sqrt(statistic.clip(0.0)) * (1 + 1e-10 * (seen > expected)))
-
-
-def _wilson(share: float, rows: float) -> tuple[float, float]:
-    """Wilson's 95% interval of a share."""
-    pull = 1.96**2 / rows
-    margin = sqrt(pull * max(share * (1 - share), 0.0) + pull**2 / 4)
-    low, high = ((share + pull / 2 + sign * margin) / (1 + pull) for sign in (-1, 1))
-    return max(min(low, share), 0.0), min(max(high, share), 1.0)

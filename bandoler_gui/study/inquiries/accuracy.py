@@ -1,7 +1,6 @@
 """How good some predicted probabilities were: accuracy, discrimination and calibration."""
 
 from dataclasses import dataclass, replace
-from math import sqrt
 
 import numpy as np
 
@@ -9,10 +8,10 @@ from bandoler_gui.network.variable import Variable
 from bandoler_gui.study.inquiries.forecasts.forecasting import LEVEL, Forecast
 from bandoler_gui.study.inquiries.words import amount, percent
 from bandoler_gui.support.arrays import Flags, Floats, Ints
+from bandoler_gui.support.intervals import share_interval
 from bandoler_gui.support.phrases import counted
 
 _BINS = 10
-_Z_95 = 1.959964
 # A state that the network rules out costs this probability's log-loss, rather than infinity.
 _LEAST_PROBABILITY = 1e-12
 
@@ -102,7 +101,7 @@ def accuracy_of(target: Variable, probabilities: Floats, truth: Ints, setting: s
     guesses, happened = probabilities.argmax(axis=1), np.eye(size)[truth]
     confusion = np.bincount(truth * size + guesses, minlength=size**2).reshape(size, size)
     right, commonest = int(confusion.trace()), int(confusion.sum(axis=1).argmax())
-    low, high = _wilson(right, rows)
+    low, high = share_interval(right / rows, rows)
     baseline = float((truth == commonest).mean())
     watched = np.ones(rows, np.int64) if size == 2 else guesses
     predicted, occurred = probabilities[np.arange(rows), watched], truth == watched
@@ -137,7 +136,7 @@ def _bins(predicted: Floats, occurred: np.ndarray) -> tuple[CalibrationBin, ...]
     for inside in (places == place for place in np.unique(places)):
         rows, events = int(inside.sum()), int(occurred[inside].sum())
         mean = float(predicted[inside].mean())
-        bins.append(CalibrationBin(mean, events / rows, rows, *_wilson(events, rows)))
+        bins.append(CalibrationBin(mean, events / rows, rows, *share_interval(events / rows, rows)))
     return tuple(bins)
 
 
@@ -149,10 +148,3 @@ def _auc(positive: Floats, negative: Floats) -> float | None:
     positive, negative = positive.round(12), np.sort(negative.round(12))
     beaten = np.searchsorted(negative, positive) + np.searchsorted(negative, positive, "right")
     return float(beaten.mean() / 2 / len(negative))
-
-
-def _wilson(events: int, rows: int) -> tuple[float, float]:
-    centre, square = events + _Z_95**2 / 2, _Z_95**2
-    reach = _Z_95 * sqrt(events * (rows - events) / rows + square / 4)
-    low, high = ((centre + sign * reach) / (rows + square) for sign in (-1, 1))
-    return low if events else 0.0, high if events < rows else 1.0

@@ -181,7 +181,6 @@ class OnlineLoop:
             self.settings.score_in_use,
             structure.prior if isinstance(structure, ModelStructure) else None,
             dict(revision.worths),
-            frozenset(map(statistics.numbered.names.index, revision.latent)),
         )
 
     def runners_up(self) -> tuple[Alternative, ...]:
