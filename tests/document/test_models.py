@@ -358,3 +358,12 @@ def test_an_effect_is_no_surer_than_the_rows_and_the_stated_worth_allow(worth, r
     # Wald's interval for a difference of two shares.
     margin = 1.96 * np.sqrt((0.6 * 0.4 + 0.3 * 0.7) / rows_a_line)
     assert (found.low, found.high) == pytest.approx((0.3 - margin, 0.3 + margin), abs=0.015)
+
+
+def test_no_number_of_rows_is_promised_to_check_a_statement_on_a_latent_variable():
+    study = drawn()
+    study.state("require Hose -> Wet")
+    study.attach(frame(Rain="ynnn" * 50, Wet="yynn" * 50))
+    (report,) = study.run().statements
+    assert report.rows_needed is None
+    assert "No column records Hose" in report.reason

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from bandoler_gui.biases.sources import Sources
 from bandoler_gui.data.recoded_options import with_recoding
-from bandoler_gui.dialogue.prompts import NamedArc, StatementCheck
+from bandoler_gui.dialogue.prompts import NamedArc, StatementCheck, Status
 from bandoler_gui.dialogue.verdict_words import as_correlation
 from bandoler_gui.graphs.arc_report import ArcReport
 from bandoler_gui.graphs.dag import Arc, Dag
+from bandoler_gui.knowledge.compile.scope import terms_in
 from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.knowledge.statements import Require, Statement
 from bandoler_gui.network.edits import DeleteVariable, edited
@@ -27,7 +28,7 @@ from bandoler_gui.study.settings import Settings
 from bandoler_gui.study.snapshot import Snapshot, StatementReport
 from bandoler_gui.study.statement_status import idle_status
 from bandoler_gui.support.arrays import Floats
-from bandoler_gui.support.phrases import counted
+from bandoler_gui.support.phrases import counted, listed
 
 _WIDE, _ROWS_A_VARIABLE = 50, 5
 _MOST_BLOCKED = 3
@@ -117,6 +118,10 @@ def _in_table_order(pairs: Iterable[Arc], loop: OnlineLoop) -> tuple[NamedArc, .
 def _report(statement: Statement, loop: OnlineLoop, unused: Sources) -> StatementReport:
     idle = idle_status(statement, loop.statistics.rows, unused)
     check = StatementCheck(idle) if idle else loop.dialogue.statement_check(statement)
+    latent = [name for name in loop.undo_history.revision.latent if name in terms_in(statement)]
+    if latent and check.status is Status.UNCHECKED:
+        remark = f"No column records {listed(latent)}, so more such rows will not check that part."
+        check = replace(check, rows_needed=None, remark=remark)
     return StatementReport(statement, **vars(check))
 
 
