@@ -1,5 +1,6 @@
 """A study of a model: with no rows, and with rows attached."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +13,7 @@ from bandoler_gui.knowledge.checks.consistency import ClashError
 from bandoler_gui.knowledge.statements import Forbid
 from bandoler_gui.network import edits as e
 from bandoler_gui.network.inference.forward_sampling import sample
+from bandoler_gui.network.network import Network
 from bandoler_gui.network.noisy_max import NoisyMax
 from bandoler_gui.study.commands import Edit, Edits, Redo, SetLearner, SetWorth, Undo
 from bandoler_gui.study.inquiries.arcs import ExplainArc
@@ -367,3 +369,12 @@ def test_no_number_of_rows_is_promised_to_check_a_statement_on_a_latent_variable
     (report,) = study.run().statements
     assert report.rows_needed is None
     assert "No column records Hose" in report.reason
+
+
+def test_json_gives_a_noisy_or_the_probabilities_that_released_programs_read(tmp_path):
+    model = e.edited(Network.empty(), e.AddVariable("Y"))
+    model = e.edited(model, e.SetNoisyMax("Y", NoisyMax((0.1, 0.9), {}, (1, 0))))
+    write_network(model, path := tmp_path / "model.json")
+    (entry,) = json.loads(path.read_text())["variables"]
+    assert entry["probabilities"] == [pytest.approx([0.1, 0.9])]
+    assert read_network(path).noisy.keys() == {"Y"}

@@ -43,7 +43,7 @@ class _Variable:
     cuts: list[float] = field(default_factory=list)
     annotation: Annotation | None = None
     noisy_max: NoisyMax | None = None
-    # A noisy-MAX or a large regression has none.
+    # A large family has none. Those of a noisy-MAX are only for other programs to read.
     probabilities: list[list[float]] | None = None
     scale: ScaleEntry | None = None
     regression: RegressionEntry | None = None
@@ -133,7 +133,7 @@ def _entry(network: Network, place: int) -> dict[str, Any]:
     )
     if variable.name in network.noisy:
         entry.noisy_max = network.noisy[variable.name].on(entry.parents)
-    elif place not in network.large:
+    if place not in network.large:
         entry.probabilities = network.tables[place].reshape(-1, len(variable.states)).tolist()
     if place in network.regressions:
         entry.regression = regression_entry(network.regressions[place], entry.parents)
