@@ -155,7 +155,8 @@ def press_a_key(monkey):
 
 @act(3, needs_network=False, edits=True)
 def add_or_rename(monkey):
-    monkey.user.double_click(monkey.point())
+    if monkey.user.canvas.isVisible():
+        monkey.user.double_click(monkey.point())
     if (editor := monkey.user.canvas.editing.name_editor).isVisible():
         editor.setText(monkey.random.choice(NAMES))
         QTest.keySequence(editor, monkey.random.choice(["Return", "Return", "Esc"]))

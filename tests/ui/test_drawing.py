@@ -225,3 +225,12 @@ def test_a_drawing_for_smaller_boxes_is_spread_out_and_completed():
     assert b[0] - a[0] > 100
     assert (b[0] - a[0]) / (c[1] - a[1]) == pytest.approx(70 / 80)
     assert all(abs(d[0] - x) > 100 or abs(d[1] - y) > NODE_HEIGHT for x, y in (a, b, c))
+
+
+def test_a_mirrored_layout_takes_along_the_unlinked_variables_of_a_tier():
+    widths = dict.fromkeys("ABCD", 100.0)
+    fresh = {"A": (-120.0, 0.0), "B": (120.0, 0.0), "C": (-120.0, 96.0), "D": (-120.0, 192.0)}
+    placement = Placement()
+    placement.positions = {"A": (120.0, 0.0), "C": (120.0, 96.0)}
+    placement.apply_layout(fresh, widths, [("A", "C")])
+    assert [placement.positions[name][0] for name in "ABCD"] == [120, -120, 120, -120]

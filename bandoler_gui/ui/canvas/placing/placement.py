@@ -73,7 +73,9 @@ class Placement:
         # A mirror image is as good a layout, so take whichever moves the variables less.
         linked = {name: fresh[name] for arc in arcs for name in arc}
         if sum(x * self.positions.get(name, (0, 0))[0] for name, (x, _) in linked.items()) < 0:
-            fresh |= {name: (-x, y) for name, (x, y) in linked.items()}
+            # In a tier, unlinked variables stand in the same rows.
+            rows = {y for _, y in linked.values()}
+            fresh |= {name: (-x, y) for name, (x, y) in fresh.items() if y in rows}
         fixed = {name: width for name, width in widths.items() if name in self.pinned}
         free = {name: point for name, point in fresh.items() if name not in fixed}
         displaced = [name for name in free if self._collides(free[name], widths[name], fixed)]
