@@ -55,7 +55,11 @@ class VariablesPanel(Panel):
         if snapshot is None:
             return
         unfinished = unfinished_variables(self._study.layout.unfinished, snapshot.model)
+        listed = list(map(_name, self.list.entries))
         self.list.show_entries(_entries(snapshot, unfinished))
+        # A variable that is added or renamed is selected before it is listed.
+        if listed != list(map(_name, self.list.entries)):
+            self._show_selection()
         self.worth.setVisible(snapshot.model is not None)
         summary = f"{counted(len(snapshot.network.variables), 'variable')} in the network."
         self._summary.setText(summary + " Untick one to ignore it." * (snapshot.model is None))

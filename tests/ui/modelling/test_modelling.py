@@ -95,6 +95,7 @@ def test_the_canvas_renames_reverses_and_deletes_one_step_at_a_time(user, modell
     user.type("R&D\n")
     modeller.settle()
     assert (user.node("R&D"), user.workspace.focus.names) == (place, ("R&D",))
+    assert user.workspace.variables.list.selected_rows == [1]
     modeller.add("R&D", 500, 60)
     assert "already" in user.notice
     assert user.node("R&D") == place
