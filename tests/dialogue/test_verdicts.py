@@ -165,3 +165,11 @@ def test_the_heart_table_shows_that_sex_bears_on_disease():
     study = heart(f"{said}\nrequire disease -> {FINDINGS}")
     assert [prompt.variables for prompt in study.prompts] == [("sex", "disease")]
     assert sum(each.status is Status.SUPPORTED for each in verdicts_of(study, 2).values()) >= 5
+
+
+def test_a_clear_link_among_rough_measurements_is_supported():
+    said = "require Glucose, BMI, BloodPressure, SkinThickness -> Outcome"
+    (study := Study(shared_path("tables/tiers/pima.txt"), Settings(chunk="all"), said)).run()
+    found = verdicts_of(study)
+    assert found["BMI", "Outcome"].status in (Status.SUPPORTED, Status.UNDIRECTED)
+    assert found["SkinThickness", "Outcome"].status is Status.UNCHECKED

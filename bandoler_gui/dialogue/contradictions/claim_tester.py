@@ -25,7 +25,7 @@ from bandoler_gui.dialogue.contradictions.links import (
     Shown,
 )
 from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult, deviations_of
-from bandoler_gui.graphs.dag import Arc
+from bandoler_gui.graphs.dag import Arc, Parents
 from bandoler_gui.graphs.reachability import with_ancestors
 from bandoler_gui.knowledge.compile.space_compiler import compile_space
 from bandoler_gui.knowledge.statements import Believe, Knowledge, Statement, is_structural
@@ -99,12 +99,12 @@ class ClaimTester:
         return self._findings[claim]
 
     def _asserted_link(self, claim: Claim) -> Finding:
-        shown = self._links.presence(claim.pair)
+        shown = self._supporting_links.presence(claim.pair)
         first, second = map(self._separators.neighbours, claim.pair)
         is_drawn = claim.second in first
         is_plain = is_drawn and shown.deviations >= _PLAIN and not first & second
         if shown.deviations >= LINK_SHOWN and not is_plain:
-            shown = self._links.challenged(claim.pair)
+            shown = self._supporting_links.challenged(claim.pair)
         if shown.deviations >= LINK_SHOWN or is_drawn:
             return self._support(claim, shown)
         leaning = self._budget.to_lean(Subject.LINK)
@@ -226,6 +226,16 @@ class ClaimTester:
         steps = [tester.orientation(step) for step in pairwise(path)]
         found = [step for step in steps if step is not None]
         return reduce(add, found) if steps and len(found) == len(steps) else None
+
+    @cached_property
+    def _supporting_links(self) -> LinkTester:
+        """The floor for misfit guards against accusing. For support, a weak link is enough."""
+
+        def test(pair: Arc, given: Parents) -> CiTestResult:
+            result = self._quick(pair, given)
+            return replace(result, floor=WEAK / 2) if result.faintest > WEAK else result
+
+        return replace(self._links, test=CachedTests(test, self._free.poll_cancel))
 
     @cached_property
     def _supporting(self) -> DirectionTester:
