@@ -18,6 +18,7 @@ from bandoler_gui.cli.options import (
     Encoding,
     JsonFlag,
     KnowledgeFiles,
+    OutputFiles,
     ScoreName,
     chunk_of,
 )
@@ -164,12 +165,7 @@ def learn(
     prior_rows: Annotated[
         float, typer.Option(metavar="ROWS", help="The weight of the bdeu prior.")
     ] = Prior.rows,
-    output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", help="A network, picture, .html, .knowledge or .bandoler file."
-        ),
-    ] = None,
+    output: OutputFiles = None,
     as_json: JsonFlag = False,
     suggest: Annotated[
         bool,

@@ -16,6 +16,10 @@ SourceFile = Annotated[
     Path, typer.Argument(metavar="SOURCE", help="A project, a network, or a table to learn from.")
 ]
 LearningSeed = Annotated[int, typer.Option(min=0, help="Seeds the learning of a table.")]
+OutputFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--output", "-o", help="A network, picture, .html, .knowledge or .bandoler file."),
+]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 KnowledgeFiles = Annotated[
     list[Path] | None, typer.Option("--knowledge", "-k", help="Statements, as for learn.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bandoler_gui.cli.importing import with_import_flags
-from bandoler_gui.cli.options import ChunkText, JsonFlag, KnowledgeFiles, chunk_of
+from bandoler_gui.cli.options import ChunkText, JsonFlag, KnowledgeFiles, OutputFiles, chunk_of
 from bandoler_gui.data.options import ImportOptions
 from bandoler_gui.study.settings import Settings
 
@@ -40,12 +40,7 @@ def refine(
     ] = False,
     chunk: ChunkText = None,
     seed: Annotated[int, typer.Option(help="Seeds the shuffle and the draws for gaps.")] = 0,
-    output: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--output", "-o", help="A network, picture, .html, .knowledge or .bandoler file."
-        ),
-    ] = None,
+    output: OutputFiles = None,
     as_json: JsonFlag = False,
     *,
     importing: ImportOptions,

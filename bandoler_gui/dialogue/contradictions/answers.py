@@ -13,11 +13,11 @@ from bandoler_gui.dialogue.contradictions.narrowing import (
     with_pair_redrawn,
     without_table,
 )
+from bandoler_gui.dialogue.contradictions.reasons import quoted_statements
 from bandoler_gui.dialogue.prompts import FOR_GOOD, Answer, Settled
 from bandoler_gui.knowledge.checks.infeasibility import explain_infeasibility
 from bandoler_gui.knowledge.compile.scope import terms_in
 from bandoler_gui.knowledge.compile.stages import in_force, stage_starts
-from bandoler_gui.knowledge.language.plain_words import describe
 from bandoler_gui.knowledge.statements import (
     Believe,
     Expect,
@@ -105,11 +105,11 @@ class _PairDispute:
         is_direction = self._contradiction.is_about_direction
         # Where only an arc's direction is disputed, its link stands.
         links = tuple(link for s in self._of_pair if is_direction for link in _as_link(s))
-        text = f"Withdraw only {_cited(self._of_pair)}. All else that you said stands."
+        text = f"Withdraw only {quoted_statements(self._of_pair)}. All else that you said stands."
         if links:
             text = f"Keep the link between {listed(self._pair)}, and leave its direction open."
             if others := [statement for statement in self._of_pair if not _as_link(statement)]:
-                text += f" That also withdraws {_cited(others)}."
+                text += f" That also withdraws {quoted_statements(others)}."
         label = "Leave the direction open" if links else "Withdraw it for this pair only"
         answer = Answer("narrow", label, text, (*self._rest, *links), tuple(self._splits))
         # An exact structure stays in one piece if the pair is redrawn as the data would have it.
@@ -173,7 +173,9 @@ class _PairDispute:
             remove.append(statement)
         if kept or settles:
             add += (replace(s, fact=True, note=f"{s.note} {reason}".strip()) for s in kept)
-            keeping = f"Keep {_cited(kept)} as a fact." if kept else "Keep what you said."
+            keeping = (
+                f"Keep {quoted_statements(kept)} as a fact." if kept else "Keep what you said."
+            )
             text = f"{reason} {keeping} {_NEVER_AGAIN}".strip()
             yield Answer(kind, label, text, tuple(add), tuple(remove), settles)
 
@@ -189,7 +191,7 @@ class _PairDispute:
         if not self._arcs and is_possible(added, self._context):
             yield added
         elif self._splits:
-            text += f" This takes the place of {_cited(self._of_pair)}."
+            text += f" This takes the place of {quoted_statements(self._of_pair)}."
             add = (*self._without_link(narrowed), hidden)
             instead = replace(added, explanation=text, add=add, remove=narrowed.remove)
             yield from self._if_possible(instead)
@@ -213,7 +215,7 @@ class _PairDispute:
 
     def _instead(self, statement: Statement) -> str:
         stands = " All else that you said stands." * bool(self._rest)
-        return f"Say instead: {_cited([statement])}.{stands}"
+        return f"Say instead: {quoted_statements([statement])}.{stands}"
 
     def _if_possible(self, answer: Answer) -> tuple[Answer, ...]:
         return (answer,) if is_possible(answer, self._context) else ()
@@ -235,7 +237,7 @@ def _about_probabilities(
     weighed = (s for s in statements if isinstance(s, Expect | PriorNetwork))
     softer = tuple(replace(s, rows=max(s.rows * _SOFT_WORTH, 0.001)) for s in weighed)
     if softer != statements:
-        text = f"Say instead: {_cited(softer)}. Enough rows can then overrule you."
+        text = f"Say instead: {quoted_statements(softer)}. Enough rows can then overrule you."
         yield Answer("soften", "Soften to a belief", text, softer, statements, settled)
     # A network cannot be split, and as a fact its other tables could never be disputed.
     single = tuple(s for s in statements if s not in networks)
@@ -247,7 +249,7 @@ def _about_probabilities(
 
 def _withdrawal(statements: Knowledge) -> Answer:
     label = "Withdraw the whole statement" if len(statements) == 1 else "Withdraw them all"
-    return Answer("withdraw", label, f"Withdraw {_cited(statements)}.", (), statements)
+    return Answer("withdraw", label, f"Withdraw {quoted_statements(statements)}.", (), statements)
 
 
 def _as_link(statement: Statement) -> Knowledge:
@@ -260,7 +262,3 @@ def _as_link(statement: Statement) -> Knowledge:
             either = round((1 + chance) / 2, 12)
             return (replace(statement, probability=either, relation=Relation.LINK),)
     return ()
-
-
-def _cited(statements: Iterable[Statement]) -> str:
-    return listed(list(dict.fromkeys(f"“{describe(statement)}”" for statement in statements)))

@@ -20,9 +20,9 @@ from bandoler_gui.dialogue.contradictions.links import (
     LINK_SHOWN,
     WEAK,
     CachedTests,
+    Evidence,
     LinkTester,
     Separators,
-    Shown,
 )
 from bandoler_gui.dialogue.independence_test import NEGLIGIBLE, CiTestResult, deviations_of
 from bandoler_gui.graphs.dag import Arc, Parents
@@ -72,16 +72,16 @@ class ClaimTester:
         self._budget = ErrorBudget(counts, context.finished, lambda: free.faint_share)
         self._quick, self._thorough = tests
         self._separators = Separators(free.dag)
-        self._never_leads = _never_leads(context.biases.space)
-        shown = Separators(context.shown)
         space, terms = context.biases.space, context.schema.terms
-        latent = with_latents(space.causal_part(context.shown), space.confounded)
+        self._never_leads = _never_leads(space)
         self._links = LinkTester(
             self._quick,
             self._separators,
-            shown,
+            Separators(context.shown),
             self._never_leads,
-            latent if space.confounded else None,
+            with_latents(space.causal_part(context.shown), space.confounded)
+            if space.confounded
+            else None,
             frozenset(variable for variable, own in enumerate(terms) if own.is_tied),
         )
         self._thorough_links = replace(self._links, test=self._thorough)
@@ -99,60 +99,62 @@ class ClaimTester:
         return self._findings[claim]
 
     def _asserted_link(self, claim: Claim) -> Finding:
-        shown = self._supporting_links.presence(claim.pair)
+        presence = self._supporting_links.presence(claim.pair)
         first, second = map(self._separators.neighbours, claim.pair)
         is_drawn = claim.second in first
-        is_plain = is_drawn and shown.deviations >= _PLAIN and not first & second
-        if shown.deviations >= LINK_SHOWN and not is_plain:
-            shown = self._supporting_links.challenged(claim.pair)
-        if shown.deviations >= LINK_SHOWN or is_drawn:
-            return self._support(claim, shown)
+        is_plain = is_drawn and presence.deviations >= _PLAIN and not first & second
+        if presence.deviations >= LINK_SHOWN and not is_plain:
+            presence = self._supporting_links.challenged(claim.pair)
+        if presence.deviations >= LINK_SHOWN or is_drawn:
+            return self._support(claim, presence)
         leaning = self._budget.to_lean(Subject.LINK)
         # The quick test may have missed a cause that acts only together with another.
         for links in (self._links, self._thorough_links):
             if links.absence(claim.pair).deviations < leaning or links.is_in_doubt(claim.pair):
-                return self._support(claim, shown)
+                return self._support(claim, presence)
         absence = self._thorough_links.absence(claim.pair, self._budget.negligible)
         return (
-            self._missing(claim, absence) if absence.test.is_quiet else self._support(claim, shown)
+            self._missing(claim, absence)
+            if absence.test.is_quiet
+            else self._support(claim, presence)
         )
 
-    def _support(self, claim: Claim, shown: Shown) -> Finding:
+    def _support(self, claim: Claim, presence: Evidence) -> Finding:
         """The support for a link, and the rows that would show it or else rule it out."""
-        test = shown.test
-        if shown.deviations >= _SHOWN:
+        test = presence.test
+        if presence.deviations >= _SHOWN:
             needed = self._rows_needed(test, test.information, LINK_SHOWN)
         else:
             needed = self._rows_needed(test, NEGLIGIBLE, self._budget.to_contradict(Subject.LINK))
-        return Finding(claim, shown.deviations / LINK_SHOWN, rows_needed=needed, test=test)
+        return Finding(claim, presence.deviations / LINK_SHOWN, rows_needed=needed, test=test)
 
-    def _missing(self, claim: Claim, absence: Shown) -> Finding:
+    def _missing(self, claim: Claim, absence: Evidence) -> Finding:
         """The case against a link that is less than weak, and may be negligible."""
         evidence = -absence.deviations / self._budget.to_contradict(Subject.LINK)
         return Finding(claim, evidence, absence.deviations**2, leans=True, test=absence.test)
 
     def _denied_link(self, claim: Claim) -> Finding:
-        shown, leaning = self._links.presence(claim.pair), self._budget.to_lean(Subject.NO_LINK)
-        if shown.deviations >= leaning or self._free.dag.adjacent(*claim.pair):
-            shown = self._thorough_links.challenged(claim.pair)
-        if shown.deviations < leaning:
-            return self._unlinked(claim, self._links.absence(claim.pair), shown)
+        presence, leaning = self._links.presence(claim.pair), self._budget.to_lean(Subject.NO_LINK)
+        if presence.deviations >= leaning or self._free.dag.adjacent(*claim.pair):
+            presence = self._thorough_links.challenged(claim.pair)
+        if presence.deviations < leaning:
+            return self._unlinked(claim, self._links.absence(claim.pair), presence)
         deviations = self._budget.to_contradict(Subject.NO_LINK)
         alone = replace(self._thorough_links, never_leads=None).challenged(claim.pair).deviations
-        stands_alone = alone >= (deviations if shown.deviations >= deviations else leaning)
+        stands_alone = alone >= (deviations if presence.deviations >= deviations else leaning)
         return Finding(
             claim,
-            -shown.deviations / deviations,
-            shown.test.excess / 2,
+            -presence.deviations / deviations,
+            presence.test.excess / 2,
             leans=True,
-            test=shown.test,
+            test=presence.test,
             premises=() if stands_alone else self._ruling_out(claim.pair),
         )
 
-    def _unlinked(self, claim: Claim, absence: Shown, shown: Shown) -> Finding:
+    def _unlinked(self, claim: Claim, absence: Evidence, presence: Evidence) -> Finding:
         """The support for a denial, from there being no link to speak of."""
-        if shown.deviations >= LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
-            return Finding(claim, 0.0, test=shown.test)
+        if presence.deviations >= LINK_SHOWN or self._free.dag.adjacent(*claim.pair):
+            return Finding(claim, 0.0, test=presence.test)
         needed = self._rows_needed(absence.test, WEAK, _SHOWN)
         return Finding(claim, absence.deviations / _SHOWN, rows_needed=needed, test=absence.test)
 
@@ -187,17 +189,19 @@ class ClaimTester:
                 found = joint
         if found is None:
             return None
-        shown = deviations_of(found.chance)
-        if shown >= (leaning := self._budget.to_lean(Subject.DIRECTION)):
+        presence = deviations_of(found.chance)
+        if presence >= (leaning := self._budget.to_lean(Subject.DIRECTION)):
             # A direction means nothing without its link.
             links = replace(self._thorough_links, never_leads=None)
-            shown = min(shown, *(links.challenged(step).deviations for step in pairwise(path)))
+            presence = min(
+                presence, *(links.challenged(step).deviations for step in pairwise(path))
+            )
         premises = (s for arc in found.assumed if arc != claim.arc for s in self._directed[arc])
         return Finding(
             claim,
-            -shown / deviations,
+            -presence / deviations,
             found.nats,
-            shown >= leaning,
+            presence >= leaning,
             opposite=found,
             premises=tuple(dict.fromkeys(premises)),
         )
@@ -207,20 +211,20 @@ class ClaimTester:
         if claim.kind is ClaimKind.ARC:
             return Finding(claim, float(self._never_leads[claim.second, claim.first]), is_tied=True)
         if claim.kind is ClaimKind.NO_ARC:
-            shown, absence = self._links.presence(claim.pair), self._links.absence(claim.pair)
+            presence, absence = self._links.presence(claim.pair), self._links.absence(claim.pair)
         else:
             bare = self._quick(claim.pair, ())
-            shown, absence = Shown(bare.presence, bare), Shown(bare.below(WEAK), bare)
-        if shown.deviations >= LINK_SHOWN:
-            return Finding(claim, 0.0, is_tied=True, test=shown.test)
+            presence, absence = Evidence(bare.presence, bare), Evidence(bare.below(WEAK), bare)
+        if presence.deviations >= LINK_SHOWN:
+            return Finding(claim, 0.0, is_tied=True, test=presence.test)
         if claim.is_denial:
-            return self._unlinked(claim, absence, shown)
+            return self._unlinked(claim, absence, presence)
         # A long path may leave its ends all but independent.
         first, second = (with_ancestors(self._free.dag, [end]) for end in claim.pair)
         bare = self._thorough(claim.pair, ())
         if first & second or bare.below(WEAK) < self._budget.to_lean(Subject.LINK):
-            return self._support(claim, shown)
-        return self._missing(claim, Shown(bare.below(self._budget.negligible), bare))
+            return self._support(claim, presence)
+        return self._missing(claim, Evidence(bare.below(self._budget.negligible), bare))
 
     def _along(self, path: tuple[int, ...], tester: DirectionTester) -> Orientation | None:
         steps = [tester.orientation(step) for step in pairwise(path)]
@@ -245,11 +249,8 @@ class ClaimTester:
     def _accusing(self) -> tuple[DirectionTester, DirectionTester]:
         """A tester by the rows alone, and one that takes the other stated directions as true."""
         level = self._budget.level(Subject.DIRECTION)
-        alone, assuming = (
-            replace(self._direction_tester(self._thorough, level), checks=self._budget.checks)
-            for _ in range(2)
-        )
-        return alone, replace(assuming, assumed=set(self._directed))
+        alone = replace(self._direction_tester(self._thorough, level), checks=self._budget.checks)
+        return alone, replace(alone, assumed=set(self._directed))
 
     def _direction_tester(self, test: CachedTests, enough: float) -> DirectionTester:
         free, hidden = self._free, self._context.biases.space.confounded

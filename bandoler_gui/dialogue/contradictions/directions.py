@@ -28,20 +28,22 @@ class Triple:
 
     middle: int
     # The test in which the ends go together, and the one in which they should not.
-    shown: CiTestResult
-    hidden: CiTestResult
+    dependence: CiTestResult
+    independence: CiTestResult
 
     def chance(self, checks: int = 1) -> float:
-        """Of such a pattern by luck at one of so many checks, or by a link that cancels."""
-        shown, hidden = self.shown, self.hidden
-        if not (shown.presence and hidden.dof and shown.information):
+        """The probability of the pattern by luck at any of so many checks, or by cancellation."""
+        dependence, independence = self.dependence, self.independence
+        if not (dependence.presence and independence.dof and dependence.information):
             return 1.0
         # How much of the link may be left, by one standard deviation above what was seen.
-        left = (hidden.excess + sqrt(2 * hidden.dof + 4 * hidden.excess)) / (2 * hidden.rows)
-        kept = left / hidden.informative / shown.information
+        left = (independence.excess + sqrt(2 * independence.dof + 4 * independence.excess)) / (
+            2 * independence.rows
+        )
+        kept = left / independence.informative / dependence.information
         # One slope can cancel by itself, where a table has several differences that all must.
-        cancels = sqrt(kept) if hidden.method == REGRESSION else kept
-        return min(checks * shown.p_value + _SHIELDED * cancels, 1.0) if kept < 1 else 1.0
+        cancels = sqrt(kept) if independence.method == REGRESSION else kept
+        return min(checks * dependence.p_value + _SHIELDED * cancels, 1.0) if kept < 1 else 1.0
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ class Orientation:
     @property
     def nats(self) -> float:
         """Its weight, which grows with the rows."""
-        return min((each.shown.excess / 2 for each in self.triples), default=self.experiment)
+        return min((each.dependence.excess / 2 for each in self.triples), default=self.experiment)
 
 
 def shields_a_triple(dag: Dag, allowed: Flags, test: CachedTests) -> bool:
@@ -81,8 +83,13 @@ def shields_a_triple(dag: Dag, allowed: Flags, test: CachedTests) -> bool:
         given = dag.parents[child]
         for third in (*given, *dag.children[child]):
             if dag.adjacent(parent, third) and not bound.isdisjoint((parent, child, third)):
-                shown, hidden = (test((parent, child), z) for z in (given, set(given) ^ {third}))
-                if hidden.is_quiet and Triple(third, shown, hidden).chance() < _SUSPECT:
+                dependence, independence = (
+                    test((parent, child), z) for z in (given, set(given) ^ {third})
+                )
+                if (
+                    independence.is_quiet
+                    and Triple(third, dependence, independence).chance() < _SUSPECT
+                ):
                     return True
     return False
 
@@ -103,7 +110,7 @@ class DirectionTester:
     enough: float
     checks: int = 1
     assumed: Collection[Arc] = ()
-    _found: dict[Arc, Orientation | None] = field(default_factory=dict)
+    _found: dict[Arc, Orientation | None] = field(default_factory=dict, init=False)
 
     def orientation(self, arc: Arc) -> Orientation | None:
         """The evidence for this direction, or None if no number of rows could show it."""

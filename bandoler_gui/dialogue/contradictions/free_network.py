@@ -68,6 +68,7 @@ class FreeNetwork:
         """The two themselves if they are linked, or else a compelled path, if there is one."""
         if self.adjacent[start, end]:
             return start, end
+        # `shortest_path` builds a networkx graph, which is too slow for hundreds of claims.
         path = [end] * bool(self.leads[start, end])
         while path and path[-1] != start:
             parents = self.compelled_part.parents[path[-1]]

@@ -28,7 +28,7 @@ _DOUBT = 3.0
 _REMNANT = 1 / 3
 
 
-class Shown(NamedTuple):
+class Evidence(NamedTuple):
     """The standard deviations by which something is established, and the test that shows it."""
 
     deviations: float
@@ -102,11 +102,11 @@ class LinkTester:
     # The numbers with a spike, such as many zeros, which may hide the value that really acts.
     censored: frozenset[int] = frozenset()
 
-    def presence(self, pair: Arc) -> Shown:
+    def presence(self, pair: Arc) -> Evidence:
         """The evidence of a link under the likeliest conditions: the shown ones, if it is shown."""
         return self._presence(self.shown if self.shown.dag.adjacent(*pair) else self.free, pair)
 
-    def challenged(self, pair: Arc) -> Shown:
+    def challenged(self, pair: Arc) -> Evidence:
         """An intersection-union test: the link must show under every set that might explain it.
 
         Its test is the one that leaves the link in doubt, if any does.
@@ -114,26 +114,26 @@ class LinkTester:
         likeliest = self.presence(pair)
         both = [self._presence(network, pair) for network in (self.free, self.shown)]
 
-        def rival(deviations: float, test: CiTestResult) -> Shown:
+        def rival(deviations: float, test: CiTestResult) -> Evidence:
             has_others = not set(test.given) <= set(likeliest.test.given)
-            return Shown(deviations * (_ELSEWHERE if has_others else 1.0), test)
+            return Evidence(deviations * (_ELSEWHERE if has_others else 1.0), test)
 
         # Where the data's network has no link, either may have missed what explains the pair.
         rivals = [rival(*each) if self.free.dag.adjacent(*pair) else each for each in both]
         for given in self._variations(pair, max(both, key=_deviations).test.given):
             if (test := self._either_way(self.free.in_order(pair), given)).dof:
                 rivals.append(rival(test.presence, test))
-        rivals += (Shown(0.0, test) for _, test in both if self._may_be_leak(test))
+        rivals += (Evidence(0.0, test) for _, test in both if self._may_be_leak(test))
         if self.with_latents is not None and not self.shown.dag.adjacent(*pair):
             found = observed_separator(self.with_latents, pair, len(self.shown.dag))
             # Beside a hidden cause, as with an instrument, nothing may separate an unlinked pair.
             test = likeliest.test if found is None else self.test(pair, found)
-            rivals.append(Shown(0.0 if found is None else test.presence, test))
+            rivals.append(Evidence(0.0 if found is None else test.presence, test))
         weakest = min(rivals, key=_deviations)
         in_doubt = weakest.deviations < LINK_SHOWN
-        return weakest if in_doubt else Shown(weakest.deviations, likeliest.test)
+        return weakest if in_doubt else Evidence(weakest.deviations, likeliest.test)
 
-    def absence(self, pair: Arc, information: float = WEAK) -> Shown:
+    def absence(self, pair: Arc, information: float = WEAK) -> Evidence:
         """The evidence that the link has fewer nats a row than this.
 
         It must also be less than weak in just the rows that could have shown it.
@@ -142,7 +142,7 @@ class LinkTester:
         ways = [pair] if self.free.leads(early, late) else [pair, (late, early)]
         tests = (self.test(way, self._possible(way, self.free.fewest(way))) for way in ways)
         bounds = (
-            Shown(each.below(min(information, WEAK * each.informative)), each) for each in tests
+            Evidence(each.below(min(information, WEAK * each.informative)), each) for each in tests
         )
         return max(bounds, key=_deviations)
 
@@ -155,14 +155,14 @@ class LinkTester:
                 return True
         return False
 
-    def _presence(self, network: Separators, pair: Arc) -> Shown:
+    def _presence(self, network: Separators, pair: Arc) -> Evidence:
         pair = network.in_order(pair)
         sets = network.fewest(pair), network.dag.parents[pair[1]]
         sharp, full = (self._either_way(pair, self._possible(pair, given)) for given in sets)
         first = min(sharp.presence, _ELSEWHERE * full.presence) if full.dof else sharp.presence
         # Some causes act only together with the child's other parents.
         second = _SECOND_CHANCE * full.presence
-        return Shown(first, sharp) if first >= second else Shown(second, full)
+        return Evidence(first, sharp) if first >= second else Evidence(second, full)
 
     def _either_way(self, pair: Arc, given: set[int]) -> CiTestResult:
         """A curve may show only one way round, and the data's network knows which."""

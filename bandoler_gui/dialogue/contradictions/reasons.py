@@ -1,6 +1,6 @@
 """What the data show against a claim, in plain words, and the statistics behind that."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bandoler_gui.dialogue.context import DialogueContext
 from bandoler_gui.dialogue.contradictions.claims import ClaimKind
@@ -12,7 +12,7 @@ from bandoler_gui.dialogue.independence_test import CiTestResult
 from bandoler_gui.dialogue.prompts import EffectSize, Status
 from bandoler_gui.dialogue.regression_test import REGRESSION
 from bandoler_gui.knowledge.language.plain_words import describe
-from bandoler_gui.knowledge.statements import Knowledge
+from bandoler_gui.knowledge.statements import Statement
 from bandoler_gui.support.phrases import counted, listed
 
 _TESTS = {
@@ -23,9 +23,9 @@ _TESTS = {
 _MOST_TRIPLES = 3
 
 
-def quoted_statements(statements: Knowledge) -> str:
+def quoted_statements(statements: Iterable[Statement]) -> str:
     """The statements in plain words, each in quotation marks."""
-    return listed([f"“{describe(statement)}”" for statement in statements])
+    return listed(list(dict.fromkeys(f"“{describe(statement)}”" for statement in statements)))
 
 
 def size_of(finding: Finding, context: DialogueContext) -> EffectSize | None:
@@ -52,7 +52,9 @@ def statistics_of(finding: Finding, names: Sequence[str]) -> str:
         return better if finding.nats else ""
     if finding.opposite is None or not finding.leans:
         return _outcome(finding.test, names) if finding.test else ""
-    tests = (test for each in finding.opposite.triples for test in (each.shown, each.hidden))
+    tests = (
+        test for each in finding.opposite.triples for test in (each.dependence, each.independence)
+    )
     lines = [_outcome(test, names) for test in tests]
     if nats := finding.opposite.experiment:
         lines.append(f"The interventions favour the other way by {nats:,.1f} nats (BDeu).")
@@ -101,17 +103,17 @@ def _of_direction(finding: Finding, context: DialogueContext) -> str:
 
 
 def _pattern(triple: Triple, names: Sequence[str]) -> str:
-    first, second = (names[variable] for variable in triple.hidden.pair or ())
-    middle = names[triple.middle]
-    if triple.middle in triple.shown.given:
+    apart, together, middle = triple.independence, triple.dependence, names[triple.middle]
+    first, second = (names[variable] for variable in apart.pair or ())
+    if triple.middle in together.given:
         return (
-            f"{first} and {second} look unrelated{_once_known(triple.hidden, names)}, yet go "
-            f"together once {middle} is known{' too' * bool(triple.hidden.given)}, as two causes "
+            f"{first} and {second} look unrelated{_once_known(apart, names)}, yet go "
+            f"together once {middle} is known{' too' * bool(apart.given)}, as two causes "
             f"of {middle} would."
         )
     return (
-        f"{first} and {second} go together{_once_known(triple.shown, names)}, but not once "
-        f"{middle} is known{' too' * bool(triple.shown.given)}, so they are not both its causes."
+        f"{first} and {second} go together{_once_known(together, names)}, but not once "
+        f"{middle} is known{' too' * bool(together.given)}, so they are not both its causes."
     )
 
 

@@ -76,7 +76,9 @@ class RowEvidence:
         finding = contradiction.finding
         test = finding.test if finding.claim.kind is ClaimKind.APART else None
         if finding.opposite is not None and finding.opposite.triples:
-            test = min((each.shown for each in finding.opposite.triples), key=lambda t: t.z_score)
+            test = min(
+                (each.dependence for each in finding.opposite.triples), key=lambda t: t.z_score
+            )
         if test is None or test.pair is None:
             return None
         block = join_blocks(context.blocks, context.schema)

@@ -23,7 +23,8 @@ _MOST_POINTS = 100
 _MOST_OPEN = 5
 # Beyond so many verdicts, a denial that the data do not object to goes without a size.
 _MOST_SIZES = 100
-_OBJECTIONS = (Status.CONTRADICTED, Status.TENSION, Status.OVERRULED, Status.LEANING)
+# The objections that raise no prompt, and so are told in a remark.
+_QUIET = (Status.TENSION, Status.OVERRULED, Status.LEANING)
 _Findings = Mapping[Statement, dict[Claim, Finding]]
 
 
@@ -71,8 +72,7 @@ def _next_check(
     """A statement stands as its weakest claim does."""
     statuses = [(_status(statement, each, context), each) for each in findings.values()]
     status, weakest = min(statuses, key=lambda pair: pair[0] is not Status.CONTRADICTED)
-    is_quiet = status in _OBJECTIONS and status is not Status.CONTRADICTED
-    remark, needed = what_the_data_show(weakest, context) if is_quiet else "", None
+    remark, needed = what_the_data_show(weakest, context) if status in _QUIET else "", None
     if status is Status.UNCHECKED:
         unsure = (each.rows_needed or 0.0 for standing, each in statuses if standing is status)
         rows = max(*unsure, 1.5 * context.counts.weight, 10.0)

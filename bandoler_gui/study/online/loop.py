@@ -1,6 +1,6 @@
 """The online loop: what happens when a chunk or a command comes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from time import perf_counter
 from typing import Self
@@ -8,7 +8,7 @@ from typing import Self
 from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.dialogue.context import DialogueContext
-from bandoler_gui.dialogue.dialogue import Dialogue, DialogueState
+from bandoler_gui.dialogue.dialogue import Dialogue
 from bandoler_gui.dialogue.prompts import Alternative, Answer, NamedArc, Prompt
 from bandoler_gui.dialogue.refinement.disagreements import find_disagreements
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
@@ -16,15 +16,16 @@ from bandoler_gui.knowledge.language.printer import brief
 from bandoler_gui.learners.base.learner import Seed
 from bandoler_gui.study.commands import Command, SetLearner, Settle
 from bandoler_gui.study.online.not_yet import NotYetBuffer
-from bandoler_gui.study.online.recasting import recast_dialogue, recast_rows
+from bandoler_gui.study.online.recasting import recast_loop
 from bandoler_gui.study.online.refining.model_imputation import ModelImputation
 from bandoler_gui.study.online.refining.model_structure import ModelStructure
-from bandoler_gui.study.online.statistics import SavedStatistics, SufficientStatistics
+from bandoler_gui.study.online.saved_loop import SavedLoop
+from bandoler_gui.study.online.statistics import SufficientStatistics
 from bandoler_gui.study.online.structural_em import StructuralEm
-from bandoler_gui.study.online.structure import SavedStructure, StructureState
+from bandoler_gui.study.online.structure import StructureState
 from bandoler_gui.study.online.timeline import Timeline
 from bandoler_gui.study.settings import Settings
-from bandoler_gui.study.snapshot import Mark, Moment
+from bandoler_gui.study.snapshot import Mark
 from bandoler_gui.study.undo_history import UndoHistory
 from bandoler_gui.support.cache_checkpoint import copy_state
 from bandoler_gui.support.errors import BandolerError, CancelledError
@@ -35,26 +36,6 @@ _IDLE_GROWTH = 0.1
 _MANY_VARIABLES, _ROWS_A_VARIABLE = 100, 20
 # What a random seed is for.
 _LEARNER, _DIALOGUE, _IMPUTATION, _EM = range(4)
-
-
-@dataclass(frozen=True, eq=False)
-class SavedLoop:
-    """All of the online loop that a user can see, as a project saves it."""
-
-    settings: Settings
-    undo_history: UndoHistory
-    statistics: SavedStatistics
-    structure: SavedStructure
-    # The rows in the "not yet" buffer.
-    waiting: Block
-    # None if a version 1 file has lost it, so that the statements must be checked afresh.
-    dialogue: DialogueState | None
-    history: tuple[Moment, ...]
-    marks: tuple[Mark, ...]
-    chunks: int
-    round: int
-    finished: bool
-    disagreements: tuple[Prompt, ...] = ()
 
 
 class OnlineLoop:
@@ -162,11 +143,8 @@ class OnlineLoop:
 
     def context(self) -> DialogueContext:
         """What the dialogue may look at now."""
-        statistics, structure, revision = (
-            self.statistics,
-            self.structure,
-            self.undo_history.revision,
-        )
+        statistics, structure = self.statistics, self.structure
+        revision = self.undo_history.revision
         return DialogueContext(
             revision.knowledge,
             statistics.numbered,
@@ -325,7 +303,7 @@ class OnlineLoop:
         A loop is resumed from the recoded rows. This one changes only once that has searched.
         """
         now, old = history.revision, self.statistics
-        recoder, saved = now.recoder(old.recoder.source), self.saved()
+        recoder = now.recoder(old.recoder.source)
         check_knowledge(now.knowledge, recoder.schema)
         is_alike = recoder.codes_alike(old.recoder)
         if not (is_alike or old.buffer.can_replay or self.has_model):
@@ -334,23 +312,14 @@ class OnlineLoop:
                 "counted again in other states or bins. Names can still change. For this edit, "
                 "choose it in the import options and start again."
             )
-        # The counts of rows that have left the memory cannot be had again.
-        keeps_counts = is_alike and old.has_lost_rows
         renaming = history.renaming_since(self.undo_history, old.schema)
-        saved = replace(
-            saved,
-            undo_history=history,
-            statistics=replace(
-                saved.statistics,
-                kept=recast_rows(saved.statistics.kept, old.recoder, recoder),
-                window=saved.statistics.window if keeps_counts else None,
-            ),
-            structure=saved.structure
-            if keeps_counts
-            else replace(saved.structure, lasting_counts=None),
-            waiting=recast_rows(saved.waiting, old.recoder, recoder),
-            dialogue=recast_dialogue(self.dialogue.state(), renaming, recoder.schema.names),
-            disagreements=tuple(map(renaming.prompt, self.disagreements)),
+        saved = recast_loop(
+            replace(self.saved(), undo_history=history),
+            old.recoder,
+            recoder,
+            renaming,
+            # The counts of rows that have left the memory cannot be had again.
+            keeps_counts=is_alike and old.has_lost_rows,
         )
         poll_cancel, is_polling = self._poll_cancel, searching
         # Without a search there must be no cancel, but later the new parts poll as the old did.

@@ -7,15 +7,36 @@ from bandoler_gui.data.encoded.block import Block, join_blocks
 from bandoler_gui.data.encoded.recoding import Recoder
 from bandoler_gui.dialogue.dialogue import DialogueState
 from bandoler_gui.dialogue.prompts import Prompt
+from bandoler_gui.study.online.saved_loop import SavedLoop
 from bandoler_gui.study.renaming import Renaming
 
 
-def recast_rows(block: Block, earlier: Recoder, recoder: Recoder) -> Block:
+def recast_loop(
+    saved: SavedLoop, earlier: Recoder, recoder: Recoder, renaming: Renaming, *, keeps_counts: bool
+) -> SavedLoop:
+    """The loop under the new recoding. Unless it `keeps_counts`, its rows are counted afresh."""
+    statistics = replace(
+        saved.statistics, kept=_recast_rows(saved.statistics.kept, earlier, recoder)
+    )
+    names = recoder.schema.names
+    return replace(
+        saved,
+        statistics=statistics if keeps_counts else replace(statistics, window=None),
+        structure=saved.structure
+        if keeps_counts
+        else replace(saved.structure, lasting_counts=None),
+        waiting=_recast_rows(saved.waiting, earlier, recoder),
+        dialogue=saved.dialogue and _recast_dialogue(saved.dialogue, renaming, names),
+        disagreements=tuple(map(renaming.prompt, saved.disagreements)),
+    )
+
+
+def _recast_rows(block: Block, earlier: Recoder, recoder: Recoder) -> Block:
     """Rows that were recoded by `earlier`, under the new recoding."""
     return recoder.converted(block, earlier) if len(block) else join_blocks([], recoder.schema)
 
 
-def recast_dialogue(
+def _recast_dialogue(
     state: DialogueState, renaming: Renaming, names: Collection[str]
 ) -> DialogueState:
     """The dialogue under the new names, without the prompts on variables that are gone."""

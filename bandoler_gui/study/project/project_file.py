@@ -15,7 +15,8 @@ from bandoler_gui.data.encoded.block import Block
 from bandoler_gui.data.encoded.schema import Schema
 from bandoler_gui.knowledge.checks.consistency import check_knowledge
 from bandoler_gui.study.online.feeds import FeedChainState
-from bandoler_gui.study.online.loop import OnlineLoop, SavedLoop
+from bandoler_gui.study.online.loop import OnlineLoop
+from bandoler_gui.study.online.saved_loop import SavedLoop
 from bandoler_gui.study.project import migrate_v1
 from bandoler_gui.study.project.archive import read_archive, write_archive
 from bandoler_gui.study.project.project_json import MISSHAPEN, cause_of, from_json, to_json
